@@ -1,0 +1,73 @@
+"""A fast, accurate trigram HMM part-of-speech tagger.
+
+Names are imported on first use, because every spaCy pipeline imports this module.
+"""
+
+from importlib import import_module
+from pkgutil import extend_path
+from typing import TYPE_CHECKING
+
+# After `pip install .`, the checkout would otherwise hide the compiled modules.
+__path__ = extend_path(__path__, __name__)
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from hmm_pos.counts import Counts as Counts
+    from hmm_pos.english import pos_tag as pos_tag
+    from hmm_pos.english import pos_tag_sents as pos_tag_sents
+    from hmm_pos.evaluation import Evaluation as Evaluation
+    from hmm_pos.evaluation import cross_validate as cross_validate
+    from hmm_pos.evaluation import evaluate as evaluate
+    from hmm_pos.formats import FormatError as FormatError
+    from hmm_pos.formats.corpus import read_corpus as read_corpus
+    from hmm_pos.formats.lexicon import read_lexicon as read_lexicon
+    from hmm_pos.language_model import NgramModel as NgramModel
+    from hmm_pos.modelfile import ModelFileError as ModelFileError
+    from hmm_pos.options import PRESETS as PRESETS
+    from hmm_pos.options import Options as Options
+    from hmm_pos.smoothing import MLE as MLE
+    from hmm_pos.smoothing import AddLambda as AddLambda
+    from hmm_pos.smoothing import GoodTuring as GoodTuring
+    from hmm_pos.smoothing import Interpolation as Interpolation
+    from hmm_pos.smoothing import Katz as Katz
+    from hmm_pos.smoothing import KneserNey as KneserNey
+    from hmm_pos.smoothing import WittenBell as WittenBell
+    from hmm_pos.tagger import Tagger as Tagger
+    from hmm_pos.tagger import Token as Token
+    from hmm_pos.tagger import load as load
+    from hmm_pos.tagger import train as train
+    from hmm_pos.unknown import GoodTuringSuffix as GoodTuringSuffix
+    from hmm_pos.unknown import GoodTuringUnknown as GoodTuringUnknown
+    from hmm_pos.unknown import LogLinear as LogLinear
+    from hmm_pos.unknown import Suffix as Suffix
+    from hmm_pos.unknown import Weischedel as Weischedel
+
+_EXPORTS = {
+    "counts": "Counts",
+    "english": "pos_tag pos_tag_sents",
+    "evaluation": "Evaluation cross_validate evaluate",
+    "formats": "FormatError",
+    "formats.corpus": "read_corpus",
+    "formats.lexicon": "read_lexicon",
+    "language_model": "NgramModel",
+    "modelfile": "ModelFileError",
+    "options": "Options PRESETS",
+    "smoothing": "AddLambda GoodTuring Interpolation Katz KneserNey MLE WittenBell",
+    "tagger": "Tagger Token load train",
+    "unknown": "GoodTuringSuffix GoodTuringUnknown LogLinear Suffix Weischedel",
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_MODULES})
+
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'hmm_pos' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"hmm_pos.{_MODULES[name]}"), name)
+        return value

@@ -1,0 +1,51 @@
+"""Checks on what callers pass as words and sentences."""
+
+from collections.abc import Iterable, Mapping
+from reprlib import repr as brief
+from typing import Any
+
+
+def _in_order(items: object) -> bool:
+    """False for things that iterate, but not as a sequence of tokens would."""
+    iterable = isinstance(items, Iterable) or hasattr(items, "__getitem__")
+    return iterable and not isinstance(items, str | bytes | Mapping | set | frozenset)
+
+
+def as_words(words: Any) -> list[str]:
+    if not _in_order(words):
+        fix = "tokenise the text first" if isinstance(words, str) else "pass one sentence"
+        raise TypeError(
+            f"expected a list of strings, got {_describe(words)}; {fix}, as in ['a', 'cat']"
+        )
+    return list(words)
+
+
+def as_sentences(sentences: Any) -> Iterable[Any]:
+    if not _in_order(sentences):
+        raise TypeError(
+            f"expected a list of sentences, each a list of tokens, got {_describe(sentences)}; "
+            "wrap a single sentence in a list, as in [['a', 'cat']]"
+        )
+    checked: Iterable[Any] = sentences
+    return checked
+
+
+def not_a_word(token: object, position: int) -> TypeError:
+    fix = "pass a list of strings, as in ['a', 'cat']"
+    if isinstance(token, list | tuple):
+        fix += ", and use tag_sents for several sentences"
+    elif hasattr(token, "text"):
+        fix = "pass [token.text for token in doc]"
+    return TypeError(f"token {position} is {_describe(token)}, not a string; {fix}")
+
+
+def not_one_of(what: str, value: object, choices: Iterable[object]) -> ValueError:
+    listed = [repr(choice) for choice in choices]
+    more = f" and {len(listed) - 60} more" if len(listed) > 60 else ""
+    return ValueError(f"unknown {what} {brief(value)}; choose from {', '.join(listed[:60])}{more}")
+
+
+def _describe(value: object) -> str:
+    if isinstance(value, str):
+        return f"a string, {brief(value)}"
+    return "None" if value is None else f"the {type(value).__name__} {brief(value)}"

@@ -1,0 +1,215 @@
+"""Everything that training keeps of a corpus."""
+
+from collections.abc import Iterable, Sequence
+from reprlib import repr as brief
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hmm_pos.arguments import as_sentences
+from hmm_pos.arrays import Array, Table, pack, tally, unpack
+from hmm_pos.kernel.spelling import describe
+
+MAX_STATES = 8192
+_CHUNK_TOKENS = 1 << 19  # counted at a time, so that memory does not follow the corpus
+
+TaggedSentences = Iterable[Iterable[Sequence[str]]]
+
+
+class State(NamedTuple):
+    """What the HMM predicts for a token. A bare tag has neither of the other layers."""
+
+    tag: str
+    upos: str = ""
+    feats: str = ""
+
+
+BOUNDARY = State("")
+
+
+class Counts:
+    """Unpruned counts of tagged sentences. `Counts(a) + Counts(b) == Counts(a + b)`.
+
+    `words` and `states` are sorted, and state 0 is the sentence boundary. The three tables
+    count triples of ids (see `hmm_pos.arrays`):
+
+    - `trigrams`: three states in a row, each as 2 * state + (its word is capitalised);
+    - `before`: a word, its state and the previous state;
+    - `after`: a word, its state and the next state.
+    """
+
+    words: tuple[str, ...]
+    states: tuple[State, ...]
+    trigrams: Table
+    before: Table
+    after: Table
+
+    def __init__(self, sentences: TaggedSentences = ()) -> None:
+        counter = _Counter()
+        for sentence in as_sentences(sentences):
+            counter.add(sentence)
+        counter.flush()
+        self._merge([(list(counter.words), list(counter.states), counter.tables)])
+
+    @classmethod
+    def assemble(
+        cls, words: Sequence[str], states: Sequence[State], tables: Sequence[Table]
+    ) -> "Counts":
+        """Counts from their parts, in any order; equal words or states are pooled."""
+        counts = cls.__new__(cls)
+        counts._merge([(words, states, tables)])
+        return counts
+
+    def _merge(self, parts: list[tuple[Sequence[str], Sequence[State], Sequence[Table]]]) -> None:
+        self.words = tuple(sorted({word for words, _, _ in parts for word in words}))
+        self.states = tuple(sorted({state for _, states, _ in parts for state in states}))
+        _check_state_count(len(self.states) - 1, "in these corpora together")
+        word_ids = {word: i for i, word in enumerate(self.words)}
+        state_ids = {state: i for i, state in enumerate(self.states)}
+        renumbered = [
+            renumber(
+                tables,
+                np.array([word_ids[word] for word in words], "i8"),
+                np.array([state_ids[state] for state in states], "i8"),
+            )
+            for words, states, tables in parts
+        ]
+        self.trigrams, self.before, self.after = map(_add, zip(*renumbered, strict=True))
+
+    @property
+    def tables(self) -> tuple[Table, Table, Table]:
+        return self.trigrams, self.before, self.after
+
+    @property
+    def n_tokens(self) -> int:
+        return int(self.before.counts.sum())
+
+    @property
+    def n_sentences(self) -> int:
+        return int(self.before.counts[unpack(self.before.keys)[2] == 0].sum())
+
+    def __add__(self, other: "Counts") -> "Counts":
+        if not isinstance(other, Counts):
+            return NotImplemented
+        total = Counts.__new__(Counts)
+        total._merge([(part.words, part.states, part.tables) for part in (self, other)])
+        return total
+
+    def __radd__(self, other: int) -> "Counts":
+        """Lets `sum` start from 0."""
+        return self if other == 0 else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Counts)
+            and (self.words, self.states) == (other.words, other.states)
+            and all(map(np.array_equal, self.tables, other.tables))
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Counts: {self.n_sentences:,} sentences, {self.n_tokens:,} tokens, "
+            f"{len(self.words):,} words, {len(self.states) - 1:,} states>"
+        )
+
+
+def renumber(tables: Sequence[Table], word_ids: Array, state_ids: Array) -> list[Table]:
+    """The three tables under new ids, unsorted."""
+    trigrams, *sides = tables
+    symbols = [2 * state_ids[symbol // 2] + symbol % 2 for symbol in unpack(trigrams.keys)]
+    result = [Table(pack(*symbols), trigrams.counts)]
+    for side in sides:
+        word, state, neighbor = unpack(side.keys)
+        result.append(
+            Table(pack(word_ids[word], state_ids[state], state_ids[neighbor]), side.counts)
+        )
+    return result
+
+
+def _add(tables: Iterable[Table]) -> Table:
+    return tally(*map(np.concatenate, zip(*tables, strict=True)))
+
+
+def _check_state_count(count: int, where: str) -> None:
+    if count > MAX_STATES:
+        raise ValueError(
+            f"found {count:,} different tags {where}, and the limit is {MAX_STATES:,}; "
+            "check that the tag column holds tags, not IDs or words"
+        )
+
+
+def parse_token(token: Any, sentence: int) -> tuple[str, State]:
+    """Check a training token. `sentence` counts from 1, for the message."""
+    where = f"sentence {sentence:,} has the token {brief(token)}"
+    if not isinstance(token, tuple | list | np.ndarray) or not 2 <= len(token) <= 4:
+        raise TypeError(
+            f"{where}; pass a list of sentences, each a list of (word, tag) "
+            "or (word, tag, upos, feats) tuples"
+        )
+    word, tag, *layers = token
+    if tag is None or (isinstance(tag, str) and not tag.strip()):
+        raise ValueError(f"{where}, which has no tag; give it one, or leave the token out")
+    layers = ["" if layer is None or layer == "_" else layer for layer in layers]
+    if not all(isinstance(field, str) for field in (word, tag, *layers)):
+        raise TypeError(f"{where}; words and tags must be strings")
+    return str(word), State(str(tag), *map(str, layers))
+
+
+class _Counter(dict[Any, int]):
+    """Maps each distinct token to a code, so that it is checked and split only once.
+
+    A code is word id << 16 | state id, and 0 is the boundary between sentences.
+    """
+
+    def __init__(self) -> None:
+        self.words: dict[str, int] = {}
+        self.states = {BOUNDARY: 0}
+        self.tables = [Table(np.empty(0, "i8"), np.empty(0, "i8"))] * 3
+        self.capitals = np.empty(0, "u1")
+        self.codes = [0]
+        self.n_sentences = 0
+
+    def __missing__(self, token: Any) -> int:
+        if type(token) is tuple and len(token) == 2 and type(token[0]) is type(token[1]) is str:
+            word, state_id = token[0], self.states.get((token[1], "", ""), 0)  # type: ignore[call-overload]
+        else:
+            word, state_id = "", 0
+        if state_id == 0:
+            word, state = parse_token(token, self.n_sentences)
+            state_id = self.states.setdefault(state, len(self.states))
+            _check_state_count(len(self.states) - 1, f"by sentence {self.n_sentences:,}")
+        code = self[token] = self.words.setdefault(word, len(self.words)) << 16 | state_id
+        return code
+
+    def add(self, sentence: Any) -> None:
+        self.n_sentences += 1
+        if isinstance(sentence, str) or not hasattr(sentence, "__iter__"):
+            parse_token(sentence, self.n_sentences)  # raises, and says what to pass
+        tokens = sentence if isinstance(sentence, list) else list(sentence)
+        try:
+            codes = list(map(self.__getitem__, tokens))
+        except TypeError:  # lists, as JSON gives them, cannot be keys
+            parsed = (parse_token(token, self.n_sentences) for token in tokens)
+            codes = [self[(word, *state)] for word, state in parsed]
+        if codes:
+            self.codes += codes
+            self.codes.append(0)
+        if len(self.codes) >= _CHUNK_TOKENS:
+            self.flush()
+
+    def flush(self) -> None:
+        codes, self.codes = np.array(self.codes, "i8"), [0]
+        new_words = list(self.words)[len(self.capitals) :]
+        self.capitals = np.concatenate([self.capitals, describe(new_words)[4]])
+        words, states = codes >> 16, codes & 0xFFFF
+        at = np.flatnonzero(states)
+        symbols = np.zeros_like(states)
+        symbols[at] = 2 * states[at] + self.capitals[words[at]]
+        previous = symbols[:-1]
+        second_previous = np.where(previous == 0, 0, np.roll(previous, 1))
+        keys = (
+            pack(second_previous, previous, symbols[1:]),
+            pack(words[at], states[at], states[at - 1]),
+            pack(words[at], states[at], states[at + 1]),
+        )
+        self.tables = [_add([old, tally(new)]) for old, new in zip(self.tables, keys, strict=True)]

@@ -1,0 +1,1 @@
+"""The bundled English model; its credit and licence are in LICENSE.md."""

@@ -1,0 +1,1 @@
+"""From counts and options to the decoder's tables, deterministically."""

@@ -1,0 +1,121 @@
+"""Runs the estimators and gathers their results into tables."""
+
+import numpy as np
+
+from hmm_pos.arrays import Array, pack, shares
+from hmm_pos.counts import Counts, State
+from hmm_pos.estimation.companions import companion_rates, with_companions
+from hmm_pos.estimation.contexts import Contexts
+from hmm_pos.estimation.frequencies import Frequencies, Lexicon
+from hmm_pos.estimation.rows import Rows
+from hmm_pos.estimation.transitions import Transitions
+from hmm_pos.estimation.vocabulary import Vocabulary
+from hmm_pos.kernel.features import Features
+from hmm_pos.kernel.guesser import Guesser
+from hmm_pos.kernel.spelling import describe
+from hmm_pos.kernel.training import interleave
+from hmm_pos.kernel.words import all_traits
+from hmm_pos.options import Options
+from hmm_pos.tables import Tables, typed
+
+_SUSPECT_TAG_COUNT = 100
+# Where case is ignored, the small-letter spelling still counts for more than the others: most
+# sentences without capitals were written so.
+_OTHER_CASINGS = 0.6
+
+
+def build_tables(counts: Counts, options: Options) -> tuple[list[State], Tables]:
+    """The model's states, numbered as the tables number them, and the tables."""
+    _check_corpus(counts)
+    frequencies = Frequencies(counts)
+    vocabulary = Vocabulary(frequencies, options.respell)
+    contexts = Contexts(vocabulary, options.lexicalized)
+    transitions = Transitions(frequencies, options)
+
+    tables, trigram_rows = transitions.tables(first_row=2 * contexts.size)
+    weight = options.context_weight / options.temperature
+    left = contexts.rows(frequencies.before).scaled(weight)
+    right = contexts.rows(frequencies.after).scaled(weight)
+    tables |= _row_tables(left, right, trigram_rows)
+    tables |= contexts.ending_tables()
+    tables |= _state_tables(vocabulary, transitions)
+    tables |= options.unknown.tables(vocabulary, options.recase)
+    tables |= _word_tables(vocabulary, contexts, typed(tables), options)
+    return frequencies.states, typed(tables)
+
+
+def _check_corpus(counts: Counts) -> None:
+    if counts.n_tokens == 0:
+        raise ValueError(
+            "no tagged sentences to train on; pass a list such as [[('a', 'DT'), ('cat', 'NN')]]"
+        )
+    if counts.n_tokens == len(counts.states) - 1 >= _SUSPECT_TAG_COUNT:
+        raise ValueError(
+            f"found {counts.n_tokens:,} different tags, one for every token; "
+            "check that the tag column holds tags, not IDs"
+        )
+
+
+def _row_tables(left: Rows, right: Rows, trigrams: Rows) -> Tables:
+    """Context i has rows 2i and 2i + 1; the trigram contexts follow."""
+    paired = np.stack([left.backoffs, right.backoffs], axis=1).ravel()
+    backoffs = np.concatenate([paired, trigrams.backoffs])
+    rows = np.concatenate([2 * left.rows, 2 * right.rows + 1, len(paired) + trigrams.rows])
+    columns = np.concatenate([left.columns, right.columns, trigrams.columns])
+    order = np.argsort(pack(rows, columns, 0), kind="stable")
+    lengths = np.bincount(rows, minlength=len(backoffs)).astype("u2")
+    return {
+        "row_offsets": interleave(lengths, columns[order].astype("u2")),
+        "row_lengths": lengths,
+        "row_backoffs": backoffs,
+        "row_columns": columns[order],
+        "row_values": np.concatenate([left.values, right.values, trigrams.values])[order],
+    }
+
+
+def _state_tables(vocabulary: Vocabulary, transitions: Transitions) -> Tables:
+    frequencies = vocabulary.frequencies
+    lexicon, size = frequencies.lexicon, len(frequencies.states)
+    symbols = transitions.symbols[lexicon.states, vocabulary.capitals[lexicon.words]]
+    symbol_counts = np.bincount(symbols, lexicon.counts, transitions.size)
+    class_counts = np.column_stack([symbol_counts[transitions.symbols], frequencies.state_counts])
+    types = np.bincount(lexicon.states, shares(lexicon.words, lexicon.counts), size)
+    return {
+        "class_symbols": np.column_stack([transitions.symbols, transitions.commoner_symbols]),
+        "class_log_counts": np.log(np.where(class_counts > 0, class_counts, 1)),
+        "state_shares": types / types.sum(),
+        "state_tags": frequencies.state_tags,
+    }
+
+
+def _word_tables(
+    vocabulary: Vocabulary, contexts: Contexts, tables: Tables, options: Options
+) -> Tables:
+    """The candidates of each known form, and then of each family with its case ignored."""
+    guesser, features = Guesser(tables, options), Features(tables)
+    companions = companion_rates(vocabulary.frequencies.lexicon, options.known_smoothing)
+
+    def section(keys: Array, words: Array, lexicon: Lexicon, caseless: bool) -> Tables:
+        spellings = [vocabulary.spellings[word] for word in words.tolist()]
+        if options.known_smoothing:
+            lexicon = with_companions(lexicon, companions)
+        starts = np.searchsorted(lexicon.words, np.arange(len(words) + 1)).astype("i8")
+        lengths, states, masses = guesser.choose_all(
+            spellings, caseless, starts, lexicon.states.astype("i4"), lexicon.counts.astype("f4")
+        )
+        return {
+            "word_keys": keys,
+            "word_lengths": lengths,
+            "word_traits": all_traits(features, spellings),
+            "candidate_states": states,
+            "candidate_log_masses": np.log(np.maximum(masses, 1e-30)),
+            "candidate_contexts": contexts.ids(np.repeat(words, lengths), states),
+        }
+
+    forms, words, lexicon = vocabulary.cased
+    cased = section(describe(forms)[0], words, lexicon, False)
+    if not options.recase:
+        return cased
+    words, lexicon = vocabulary.caseless(_OTHER_CASINGS)
+    caseless = section(vocabulary.family_keys[vocabulary.families[words]], words, lexicon, True)
+    return {name: np.concatenate([cased[name], caseless[name]]) for name in cased}

@@ -1,0 +1,101 @@
+"""P(state | the states before it), under any smoothing method."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from hmm_pos.arrays import Array, locate, pack, unpack
+from hmm_pos.counts import parse_token
+from hmm_pos.estimation.frequencies import Frequencies
+from hmm_pos.estimation.rows import Rows, corrections, log
+from hmm_pos.kernel.training import interleave
+from hmm_pos.ngrams import count_levels, windows
+from hmm_pos.options import Options
+
+
+class Transitions:
+    """Transitions run between symbols: states or, with `capital_states`, states split by capital.
+
+    `symbols[state, capitalised]` numbers them. A state seen only one way has one symbol.
+    """
+
+    def __init__(self, frequencies: Frequencies, options: Options) -> None:
+        self._states, self._order = frequencies.states, options.order
+        grams, counts = np.stack(unpack(frequencies.trigrams.keys), 1), frequencies.trigrams.counts
+        size = len(frequencies.states)
+        seen = np.bincount(grams[:, 2], counts, 2 * size).reshape(size, 2)
+        self.symbols = np.repeat(np.arange(size), 2).reshape(size, 2)
+        if options.capital_states:
+            both = (seen > 0).all(axis=1)
+            self.symbols[both, 1] = size + np.arange(both.sum())
+        self.commoner_symbols = self.symbols[np.arange(size), seen.argmax(axis=1)]
+        self.size = int(self.symbols.max()) + 1
+
+        grams = self.symbols.ravel()[grams[:, 3 - options.order :]]
+        kept = (grams[:, -1] != 0) | options.end_transition
+        n_outcomes = self.size if options.end_transition else self.size - 1
+        self._levels = count_levels(grams[kept], counts[kept], n_outcomes)
+        self._smoothing = options.smoothing
+        self._estimates = options.smoothing.estimate(self._levels, self._encode)
+        self._weight = options.transition_weight / options.temperature
+
+    def _encode(self, sentences: Sequence[Sequence[Any]]) -> Array:
+        """Held-out sentences as n-grams. A bare tag stands for its commonest state."""
+        ids = {state[:1]: i for i, state in reversed(list(enumerate(self._states)))}
+        ids |= {state: i for i, state in enumerate(self._states)}  # type: ignore[misc]
+        encoded = []
+        for number, sentence in enumerate(sentences, 1):
+            tokens = [parse_token(token, number) for token in sentence]
+            states = [ids.get(state, ids.get(state[:1], -1)) for _, state in tokens]
+            encoded.append([
+                self.symbols[state, int(word == "X")] if state >= 0 else -1
+                for (word, _), state in zip(tokens, states, strict=True)
+            ])  # fmt: skip
+        grams = windows(encoded, self._order)
+        return np.asarray(grams[(grams >= 0).all(axis=1)])
+
+    def _rows(self, order: int) -> tuple[Array, Rows]:
+        """The contexts of one order, and their rows. An order that is not used has none."""
+        if order > self._order or (order < self._order and not self._smoothing.backs_off):
+            none = np.empty(0, "i8")
+            return np.empty((0, order - 1), "i8"), Rows(np.empty(0), none, none, np.empty(0))
+        level, estimate = self._levels[order - 1], self._estimates[order - 1]
+        lower = np.full(len(level.counts), 1 / level.size)
+        if order > 1 and self._smoothing.backs_off:
+            lower = self._estimates[order - 2].probabilities[level.parents]
+        rows = corrections(
+            level.contexts, level.grams[:, -1], estimate.probabilities, lower, estimate.backoffs
+        )
+        contexts = np.empty((len(level.context_keys), order - 1), "i8")
+        contexts[level.contexts] = level.grams[:, :-1]
+        return contexts, rows.scaled(self._weight)
+
+    def tables(self, first_row: int) -> tuple[dict[str, Array], Rows]:
+        """The unigram and bigram tables, and the trigram rows, numbered from `first_row`."""
+        (_, unigrams), (previous, bigrams), (pairs, trigrams) = map(self._rows, (1, 2, 3))
+        scores = np.full(self.size, self._weight * log(np.array(1 / self._levels[0].size)))
+        scores += unigrams.backoffs.sum()
+        scores[unigrams.columns] += unigrams.values
+        backoffs = np.zeros(self.size)
+        backoffs[previous[:, 0]] = bigrams.backoffs
+
+        # A pair needs a cell if it is a bigram or if it is a trigram's context.
+        bigram_keys = pack(previous[bigrams.rows, 0], bigrams.columns, 0)
+        context_keys = pack(pairs[:, 0], pairs[:, 1], 0)
+        keys = np.union1d(bigram_keys, context_keys)
+        values, rows = np.zeros(len(keys), "f4"), np.zeros(len(keys), "i4")
+        values[locate(keys, bigram_keys)] = bigrams.values
+        rows[locate(keys, context_keys)] = first_row + np.arange(len(pairs))
+        firsts, columns, _ = unpack(keys)
+        lengths = np.bincount(firsts, minlength=self.size).astype("u2")
+        tables = {
+            "symbol_scores": scores,
+            "symbol_backoffs": backoffs,
+            "pair_offsets": interleave(lengths, columns.astype("u2")),
+            "pair_lengths": lengths,
+            "pair_columns": columns,
+            "pair_values": values,
+            "pair_rows": rows,
+        }
+        return tables, trigrams

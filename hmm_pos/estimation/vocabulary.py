@@ -1,0 +1,130 @@
+"""The spellings under which words are found, and what their casings say about them."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+
+import numpy as np
+
+from hmm_pos import typography
+from hmm_pos.arrays import Array, expand, pack, ranks, shares, tally, unpack
+from hmm_pos.estimation.frequencies import Frequencies, Lexicon
+from hmm_pos.kernel import spelling
+
+FREQUENT = 15  # a word seen more often than this, in all its casings, is frequent
+_SAME_TAGGING = 0.65  # the overlap at which two spellings' tag distributions count as one
+_MOST_VARIANTS = 16  # of one word, compared in pairs
+
+
+class Vocabulary:
+    """Arrays by training word, in its plain spelling. A family is all the casings of a word."""
+
+    def __init__(self, frequencies: Frequencies, respell: bool) -> None:
+        self.frequencies = frequencies
+        self.respell = respell
+        self.spellings = list(frequencies.words)
+        if respell:
+            for i in spelling.not_plain(self.spellings):
+                self.spellings[i] = typography.plain(self.spellings[i])
+        _, families, self.endings, self.casings, self.capitals = spelling.describe(self.spellings)
+        self.family_keys, self.family_members, self.families = np.unique(
+            families, return_index=True, return_inverse=True
+        )
+        self.family_counts = np.bincount(self.families, frequencies.word_counts)
+
+    @cached_property
+    def cased(self) -> tuple[list[str], Array, Lexicon]:
+        """The forms to look up, a training word like each, and each form's counts.
+
+        Spellings of one word pool their counts only if the corpus tags them alike. A plain
+        spelling or a stand-in that the corpus lacks gets the counts of all that it stands for.
+        """
+        words, lexicon = self.frequencies.words, self.frequencies.lexicon
+        starts = np.searchsorted(lexicon.words, np.arange(len(words) + 1))
+        ids = {word: i for i, word in enumerate(words)}
+        variants: dict[str, list[int]] = defaultdict(list)
+        for i, (word, plain) in enumerate(zip(words, self.spellings, strict=True)):
+            if word != plain:
+                variants[plain].append(i)
+
+        def tagging(word: int) -> Counter[int]:
+            rows = slice(starts[word], starts[word + 1])
+            result: Counter[int] = Counter()
+            tags = self.frequencies.state_tags[lexicon.states[rows]]
+            for tag, count in zip(tags, lexicon.counts[rows], strict=True):
+                result[tag] += count / self.frequencies.word_counts[word]
+            return result
+
+        pools = {plain: members for plain, members in variants.items() if plain not in ids}
+        if self.respell and '"' not in ids and '"' not in pools:
+            quotes = [i for i, plain in enumerate(self.spellings) if plain in ("``", "''")]
+            pools |= {'"': quotes} if quotes else {}
+        forms = [*words, *pools]
+        links = [(len(words) + i, word) for i, pool in enumerate(pools.values()) for word in pool]
+        for plain, members in variants.items():
+            group = [*members, ids[plain]] if plain in ids else members
+            taggings = {word: tagging(word) for word in group[-_MOST_VARIANTS:]}
+            links += [
+                (form, word)
+                for form in taggings
+                for word in taggings
+                if form != word and (taggings[form] & taggings[word]).total() >= _SAME_TAGGING
+            ]
+        form_ids, word_ids = np.array(links, "i8").reshape(-1, 2).T
+        which, rows = expand(starts, word_ids)
+        pooled = Lexicon.add_up(
+            np.concatenate([lexicon.words, form_ids[which]]),
+            np.concatenate([lexicon.states, lexicon.states[rows]]),
+            np.concatenate([lexicon.counts, lexicon.counts[rows]]),
+        )
+        return forms, np.array([*range(len(words)), *(pool[0] for pool in pools.values())]), pooled
+
+    def caseless(self, other_casings: float = 1.0) -> tuple[Array, Lexicon]:
+        """A training word from each family that has a case, and each such family's counts."""
+        lexicon = self.frequencies.lexicon
+        lexicon = lexicon.where(self.casings[lexicon.words] != spelling.UNCASED)
+        families, ids = np.unique(self.families[lexicon.words], return_inverse=True)
+        weights = np.where(self.casings[lexicon.words] == spelling.LOWER, 1, other_casings)
+        return self.family_members[families], Lexicon.add_up(
+            ids, lexicon.states, lexicon.counts * weights
+        )
+
+    def family_table(self) -> Array:
+        """One `Family` row (see kernel/features.pxd) for each family."""
+        lexicon, size = self.frequencies.lexicon, len(self.family_keys)
+        tags = self.frequencies.state_tags[lexicon.states]
+        keys, counts = tally(
+            pack(self.families[lexicon.words], self.casings[lexicon.words], tags), lexicon.counts
+        )
+        families, casings, tags = unpack(keys)
+        groups, group = np.unique(keys >> 16, return_inverse=True)
+        casing_rank = ranks(groups >> 16, np.bincount(group, counts))[group]
+        tag_rank = ranks(group, counts)
+        main = (
+            (casing_rank < 2) & (tag_rank < 3) & ((shares(group, counts) >= 0.1) | (tag_rank == 0))
+        )
+        table = np.zeros((size, 10), "u2")
+        table[families[casing_rank == 0], 0] = casings[casing_rank == 0]
+        table[families[main], (1 + 3 * casing_rank + tag_rank)[main]] = tags[main]
+        table[:, 7] = self.family_counts > FREQUENT
+
+        # How surprising each kind of capitals is on this word, away from the start of a sentence.
+        words, _, previous = unpack(self.frequencies.before.keys)
+        inside = self.frequencies.before.counts * (previous != 0)
+        by_word = np.bincount(words, inside, len(self.families))
+        totals = np.bincount(self.families, by_word)
+        for column, casing, prior in (8, spelling.TITLE, 0.3), (9, spelling.UPPER, 0.05):
+            cased = np.bincount(self.families, by_word * (self.casings == casing))
+            table[:, column] = np.rint(-4 * np.log((cased + prior) / (totals + 1)))
+        return table
+
+    def common_extensions(self, count: int) -> Array:
+        """The suffixes that most often turn one known word into another, as rows of code points."""
+        known = {word for word in self.spellings if word.islower() and len(word) >= 3}
+        sample = sorted(known)[:: len(known) // 5000 + 1]
+        suffixes = Counter(
+            word[-size:] for word in sample for size in (1, 2, 3) if word[:-size] in known
+        )
+        table = np.zeros((min(count, len(suffixes)), 3), "i4")
+        for row, (suffix, _) in zip(table, suffixes.most_common(count), strict=True):
+            row[: len(suffix)] = [ord(character) for character in suffix]
+        return table

@@ -1,0 +1,197 @@
+"""Scoring a tagger against gold tags."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+from hmm_pos.arguments import as_sentences
+from hmm_pos.counts import Counts, State, TaggedSentences, parse_token
+from hmm_pos.tagger import Tagger, train
+
+N_BINS = 10
+
+
+class TagScore(NamedTuple):
+    precision: float
+    recall: float
+    f1: float
+    support: int
+
+
+class Bin(NamedTuple):
+    """The tokens whose tags had about the same probability."""
+
+    probability: float
+    accuracy: float
+    tokens: int
+
+
+@dataclass(repr=False)
+class Evaluation:
+    """Scores as fractions; one that has no tokens to go by is NaN. Evaluations can be added."""
+
+    confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # (gold, predicted)
+    _hits: Counter[Any] = field(default_factory=Counter)
+    _totals: Counter[Any] = field(default_factory=Counter)
+    _probabilities: Counter[Any] = field(default_factory=Counter)  # summed by bin
+    _sentences: Counter[tuple[int, int]] = field(default_factory=Counter)  # (hits, tokens)
+
+    def __add__(self, other: "Evaluation") -> "Evaluation":
+        return Evaluation(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
+
+    def __repr__(self) -> str:
+        return (
+            f"<Evaluation: accuracy {self.accuracy:.4f} on {self.n_tokens:,} tokens, "
+            f"known {self.known_accuracy:.4f}, unknown {self.unknown_accuracy:.4f}>"
+        )
+
+    def _count(self, what: object, hit: bool) -> None:
+        self._hits[what] += hit
+        self._totals[what] += 1
+
+    def _rate(self, *what: object) -> float:
+        total = sum(self._totals[item] for item in what)
+        return sum(self._hits[item] for item in what) / total if total else math.nan
+
+    @property
+    def n_tokens(self) -> int:
+        return self.confusion.total()
+
+    @property
+    def n_unknown(self) -> int:
+        return self._totals["unknown"]
+
+    @property
+    def n_sentences(self) -> int:
+        return self._sentences.total()
+
+    @property
+    def accuracy(self) -> float:
+        return self._rate("known", "unknown")
+
+    @property
+    def known_accuracy(self) -> float:
+        return self._rate("known")
+
+    @property
+    def unknown_accuracy(self) -> float:
+        return self._rate("unknown")
+
+    @property
+    def sentence_accuracy(self) -> float:
+        return self._rate("sentence")
+
+    @property
+    def upos_accuracy(self) -> float:
+        return self._rate("upos")
+
+    @property
+    def feats_accuracy(self) -> float:
+        return self._rate("feats")
+
+    @property
+    def confidence_interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for `accuracy`, widened because errors cluster in sentences."""
+        p, n, groups = self.accuracy, float(self.n_tokens), self.n_sentences
+        if groups > 1 and 0 < p < 1:
+            spread = sum(k * (hits - p * size) ** 2 for (hits, size), k in self._sentences.items())
+            n /= max(spread * groups / (groups - 1) / (n * p * (1 - p)), 1)
+        z2 = 1.96**2 / n
+        middle, half = p + z2 / 2, math.sqrt(z2 * p * (1 - p) + z2 * z2 / 4)
+        return max((middle - half) / (1 + z2), 0), min((middle + half) / (1 + z2), 1)
+
+    @property
+    def per_tag(self) -> dict[str, TagScore]:
+        """Scores by tag, the commonest gold tag first."""
+        gold: Counter[str] = Counter()
+        predicted: Counter[str] = Counter()
+        for (expected, found), count in self.confusion.items():
+            gold[expected] += count
+            predicted[found] += count
+        return {
+            tag: TagScore(
+                self.confusion[tag, tag] / max(predicted[tag], 1),
+                self.confusion[tag, tag] / max(gold[tag], 1),
+                2 * self.confusion[tag, tag] / (gold[tag] + predicted[tag]),
+                gold[tag],
+            )
+            for tag in sorted(gold | predicted, key=lambda tag: (-gold[tag], tag))
+        }
+
+    def confusions(self, n: int = 10) -> list[tuple[str, str, int]]:
+        """The commonest errors, as (gold, predicted, count)."""
+        errors = [(*pair, count) for pair, count in self.confusion.items() if pair[0] != pair[1]]
+        return sorted(errors, key=lambda error: (-error[2], error))[:n]
+
+    @property
+    def calibration(self) -> list[Bin]:
+        return [
+            Bin(self._probabilities[i] / self._totals[i], self._rate(i), self._totals[i])
+            for i in range(N_BINS)
+            if self._totals[i]
+        ]
+
+    @property
+    def calibration_error(self) -> float:
+        """The expected gap between a tag's probability and its accuracy, over ten bins."""
+        gaps = [each.tokens * abs(each.probability - each.accuracy) for each in self.calibration]
+        return sum(gaps) / self.n_tokens if gaps else math.nan
+
+
+def evaluate(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -> Evaluation:
+    """Tag the words of `gold` and compare. With `tagset`, the gold tags are in that tag set."""
+    tagger = getattr(tagger, "model", tagger)  # the NLTK wrapper keeps it there
+    if not isinstance(tagger, Tagger):
+        raise TypeError("evaluate takes a tagger from hmm_pos.train or hmm_pos.load, then the gold")
+    has_feats = any(state.feats for state in tagger.states)
+    result = Evaluation()
+    for sentence in _parsed(gold):
+        words = [word for word, _ in sentence]
+        tokens = tagger.analyze(words)
+        tagged = tokens if tagset is None else tagger.tag(words, tagset)
+        hits = 0
+        for (_, expected), token, (_, tag, *_) in zip(sentence, tokens, tagged, strict=True):
+            hit = tag == expected.tag
+            hits += hit
+            result.confusion[expected.tag, tag] += 1
+            result._count("known" if token.known else "unknown", hit)
+            if expected.upos and token.pos:
+                result._count("upos", token.pos == expected.upos)
+            if expected.upos and has_feats:
+                result._count("feats", token.morph == expected.feats)
+            if tagset is None:  # the probability is that of the model's own tag
+                bin_number = min(int(token.probability * N_BINS), N_BINS - 1)
+                result._count(bin_number, hit)
+                result._probabilities[bin_number] += token.probability  # type: ignore[assignment]
+        result._count("sentence", hits == len(words))
+        result._sentences[hits, len(words)] += 1
+    if not result.confusion:
+        raise ValueError("no gold sentences to evaluate on; check that the data is not empty")
+    return result
+
+
+def cross_validate(sentences: TaggedSentences, folds: int = 10, **options: Any) -> list[Evaluation]:
+    """Test on each of `folds` consecutive parts, training on the others.
+
+    Parts are consecutive so that a document's words seldom fall on both sides.
+    """
+    data = [[(word, *state) for word, state in sentence] for sentence in _parsed(sentences)]
+    if not isinstance(folds, int) or not 2 <= folds <= len(data):
+        raise ValueError(
+            f"folds must be from 2 to the number of sentences ({len(data):,}); got {folds!r}"
+        )
+    parts = [data[len(data) * i // folds : len(data) * (i + 1) // folds] for i in range(folds)]
+    counts = [Counts(part) for part in parts]
+    return [
+        evaluate(train(sum(counts[:i] + counts[i + 1 :], Counts()), **options), part)
+        for i, part in enumerate(parts)
+    ]
+
+
+def _parsed(sentences: Iterable[Any]) -> Iterator[list[tuple[str, State]]]:
+    for number, sentence in enumerate(as_sentences(sentences), 1):
+        tokens = [sentence] if isinstance(sentence, str) else sentence
+        if parsed := [parse_token(token, number) for token in tokens]:
+            yield parsed

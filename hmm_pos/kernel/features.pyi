@@ -1,0 +1,13 @@
+from hmm_pos.arrays import Array
+from hmm_pos.tables import Tables
+
+ENDINGS: int
+ENDINGS_BY_CAPITAL: int
+ENDINGS_BY_HYPHEN: int
+SPELLING: int
+MAX_ENDING: int
+MAX_EXTENSIONS: int
+
+class Features:
+    def __init__(self, tables: Tables) -> None: ...
+    def extract_all(self, words: list[str], caseless: bool) -> tuple[Array, Array]: ...

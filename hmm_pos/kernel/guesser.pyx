@@ -1,0 +1,136 @@
+# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
+"""A word's candidate states: its counts, if it has any, and a guess from its spelling.
+
+Every unknown-word method is held as one sparse row of weights per feature. A guess is the
+softmax of the sum of the word's rows.
+"""
+
+import numpy as np
+
+from libc.math cimport expf, logf
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from hmm_pos.kernel.features cimport MAX_FEATURES
+from hmm_pos.kernel.hashing cimport build_index, find
+from hmm_pos.kernel.memory cimport data
+from hmm_pos.kernel.spelling cimport spell
+
+# In natural logs below the best state:
+cdef float NEGLIGIBLE = 7  # adds nothing to the normaliser worth an exp()
+cdef float IMPOSSIBLE = 25  # stands for a probability of zero
+
+
+cdef class Guesser:
+    def __init__(self, tables, options):
+        self.features = Features(tables)
+        lengths = tables["feature_lengths"].astype("u8")
+        spans = (np.cumsum(lengths) - lengths) << 16 | lengths
+        slots = build_index(&self.index, tables["feature_keys"], spans)
+        self.columns = <uint16_t*> data(tables["feature_columns"], "u2")
+        self.weights = <float*> data(tables["feature_weights"], "f4")
+        self.states = <uint16_t*> data(tables["guess_states"], "u2")
+        self.unknown_bias = <float*> data(tables["unknown_bias"], "f4")
+        self.outputs.n_states = len(tables["guess_states"])
+        self.outputs.width = len(tables["unknown_bias"])
+        self.outputs.n_links = len(tables["guess_links"])
+        self.outputs.links = <uint16_t*> data(tables["guess_links"], "u2")
+        self.unknown_mass = tables["unknown_mass"][0]
+        self.known_smoothing = options.known_smoothing
+        n_states = len(tables["class_symbols"])
+        self.max_candidates = min(options.max_candidates or n_states, n_states)
+        self.min_ratio = options.candidate_ratio if options.max_candidates else 0
+        scores = np.zeros(self.outputs.width, "f4")
+        choices = np.zeros((n_states + self.outputs.n_states, 2), "i4")
+        self.scores = <float*> data(scores, "f4")
+        self.choices = <Choice*> data(choices, "i4")
+        self.owners = dict(tables), slots, scores, choices
+
+    cdef int guess(self, const Spelling* word, bint caseless, bint known, float depth) noexcept:
+        """Put the states within `depth` of the best into `choices`, with their probabilities."""
+        cdef uint64_t spans[MAX_FEATURES]
+        cdef int i, count = 0, n_features = self.features.extract(word, caseless, spans)
+        cdef float* scores = self.scores
+        cdef float best, total = 0
+        # All lookups first, so that their cache misses overlap.
+        for i in range(n_features):
+            spans[i] = find(&self.index, spans[i])
+        if known:
+            memset(scores, 0, self.outputs.width * sizeof(float))
+        else:
+            memcpy(scores, self.unknown_bias, self.outputs.width * sizeof(float))
+        for i in range(n_features):
+            add_row(scores, &self.outputs, self.columns + (spans[i] >> 16),
+                    self.weights + (spans[i] >> 16), spans[i] & 0xFFFF)
+        best = total_scores(scores, &self.outputs)
+        for i in range(self.outputs.n_states):
+            self.choices[count] = Choice(self.states[i], scores[i] - best)
+            count += scores[i] >= best - depth
+        for i in range(count):
+            self.choices[i].mass = expf(self.choices[i].mass)
+            total += self.choices[i].mass
+        for i in range(count):
+            self.choices[i].mass /= total
+        return count
+
+    cdef int choose(
+        self, const Spelling* word, bint caseless, const int32_t* seen, const float* counts, int n
+    ) noexcept:
+        """Put the candidates of a word seen with `n` states into `choices`, likeliest first."""
+        cdef Choice* choices = self.choices
+        cdef Choice choice
+        cdef int i, j, guessed = 0, count, kept = 0
+        cdef float scale = self.unknown_mass, total = 0, best = 0
+        cdef float depth = min(max(-logf(self.min_ratio), NEGLIGIBLE), IMPOSSIBLE)
+        if n == 0 or self.known_smoothing > 0:
+            guessed = self.guess(word, caseless, n > 0, depth)
+        count = guessed
+        if n > 0:
+            for i in range(guessed):
+                choices[i].mass *= self.known_smoothing
+            for j in range(n):
+                i = 0
+                while i < guessed and choices[i].state != seen[j]:
+                    i += 1
+                if i == guessed:
+                    i, count = count, count + 1
+                    choices[i] = Choice(seen[j], 0)
+                choices[i].mass += counts[j]
+                total += counts[j]
+            scale = total / (total + self.known_smoothing)
+        for i in range(count):
+            best = max(best, choices[i].mass)
+        for i in range(count):  # an insertion sort that drops the unlikely
+            choice = choices[i]
+            if choice.mass < best * self.min_ratio and choice.mass < 1:  # a mass of 1 was seen
+                continue
+            choice.mass *= scale
+            j = kept
+            while j > 0 and choices[j - 1].mass < choice.mass:
+                choices[j] = choices[j - 1]
+                j -= 1
+            choices[j] = choice
+            kept = min(kept + 1, self.max_candidates)
+        return kept
+
+    def choose_all(self, list words, bint caseless, starts, states, counts):
+        """The candidates of known words: how many each has, their states and their masses.
+
+        Word `i` was seen with `states[starts[i]:starts[i + 1]]`, `counts` times.
+        """
+        cdef const int64_t* start = <int64_t*> data(starts, "i8")
+        cdef const int32_t* state = <int32_t*> data(states, "i4")
+        cdef const float* count = <float*> data(counts, "f4")
+        lengths = np.empty(len(words), "i8")
+        cdef int64_t* length = <int64_t*> data(lengths, "i8")
+        cdef Spelling spelling
+        cdef Py_ssize_t i
+        cdef bytearray chosen = bytearray()
+        for i in range(len(words)):
+            spell(<str?> words[i], &spelling)
+            length[i] = self.choose(
+                &spelling, caseless, state + start[i], count + start[i], start[i + 1] - start[i]
+            )
+            chosen += (<char*> self.choices)[:length[i] * sizeof(Choice)]
+        records = np.frombuffer(chosen, [("state", "i4"), ("mass", "f4")])
+        return lengths, records["state"], records["mass"]

@@ -1,0 +1,28 @@
+from libc.stdint cimport uint64_t
+
+
+cdef struct Slot:
+    uint64_t key  # 0 marks a free slot
+    uint64_t value
+
+
+cdef struct Index:
+    Slot* slots
+    uint64_t mask
+
+
+cdef inline uint64_t mix(uint64_t key, uint64_t item) noexcept nogil:
+    """Extend a key by an item. Keys are saved, so a change here needs a new tables version."""
+    key = (key * 0xD6E8FEB86659FD93ULL + item + 1) * 0x9E3779B97F4A7C15ULL
+    return key ^ (key >> 32)
+
+
+cdef inline uint64_t find(const Index* index, uint64_t key) noexcept nogil:
+    """The value under a key, or 0."""
+    cdef uint64_t at = key & index.mask
+    while index.slots[at].key != key and index.slots[at].key != 0:
+        at = (at + 1) & index.mask
+    return index.slots[at].value
+
+
+cdef object build_index(Index* index, object keys, object values)

@@ -1,0 +1,3 @@
+from hmm_pos.arrays import Array
+
+def pair_keys(keys: Array, items: Array | int) -> Array: ...

@@ -1,0 +1,44 @@
+# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
+"""Read-only maps from 64-bit keys to 64-bit values.
+
+Words and features are known by their keys alone, so loading a model makes no strings.
+"""
+
+import numpy as np
+
+from hmm_pos.kernel.memory cimport data
+
+
+cdef object build_index(Index* index, object keys, object values):
+    """Fill `index`, and return the array that owns its memory."""
+    values = np.ascontiguousarray(values, "u8")
+    cdef const uint64_t* key = <uint64_t*> data(keys, "u8")
+    cdef const uint64_t* value = <uint64_t*> data(values, "u8")
+    cdef Py_ssize_t i, count = len(keys)
+    cdef uint64_t at, size = 8, probes = 0
+    while size < 2 * <uint64_t> count:
+        size *= 2
+    owner = np.zeros((size, 2), "u8")
+    index.slots = <Slot*> data(owner, "u8")
+    index.mask = size - 1
+    for i in range(count):
+        at = key[i] & index.mask
+        while index.slots[at].key != 0:
+            at = (at + 1) & index.mask
+            probes += 1
+        if probes > 16 * size:
+            raise ValueError("the keys of an index are not hashes")
+        index.slots[at] = Slot(key[i], value[i])
+    return owner
+
+
+def pair_keys(keys, items):
+    """`mix`, element by element."""
+    result = np.array(keys, "u8")
+    items = np.ascontiguousarray(np.broadcast_to(items, result.shape), "u8")
+    cdef uint64_t* key = <uint64_t*> data(result, "u8")
+    cdef const uint64_t* item = <uint64_t*> data(items, "u8")
+    cdef Py_ssize_t i
+    for i in range(result.size):
+        key[i] = mix(key[i], item[i])
+    return result

@@ -1,0 +1,13 @@
+from collections.abc import Callable
+
+from hmm_pos.arrays import Array
+from hmm_pos.kernel.features import Features
+from hmm_pos.options import Options
+from hmm_pos.tables import Tables
+
+def all_traits(features: Features, words: list[str]) -> Array: ...
+
+class Words:
+    def __init__(
+        self, tables: Tables, options: Options, spellings: Callable[[str], tuple[str, ...]] | None
+    ) -> None: ...

@@ -1,0 +1,117 @@
+"""An n-gram language model, on the tagger's smoothing code."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hmm_pos.arguments import as_sentences, as_words, not_a_word
+from hmm_pos.arrays import Array
+from hmm_pos.method import check_number
+from hmm_pos.ngrams import count_levels, find_grams, windows
+from hmm_pos.smoothing import Smoothing
+
+MAX_ORDER = 9
+_BOUNDARY_ID, _UNKNOWN_ID = 0, 1
+
+
+@dataclass(eq=False)
+class NgramModel:
+    """P(symbol | context) over the training symbols, `END` and `UNKNOWN`. Make one with `train`."""
+
+    START = "<s>"
+    END = "</s>"
+    UNKNOWN = "<UNK>"
+
+    order: int
+    smoothing: Smoothing
+
+    @classmethod
+    def train(
+        cls,
+        sequences: Iterable[Iterable[str]],
+        order: int = 3,
+        smoothing: str | Smoothing | dict[str, Any] = "witten-bell",
+    ) -> "NgramModel":
+        model = cls(order, Smoothing.parse(smoothing))
+        check_number(model, "order", 1, MAX_ORDER, whole=True)
+        model._fit(sequences)
+        return model
+
+    def _fit(self, sequences: Iterable[Iterable[str]]) -> None:
+        ids = self._ids = {self.END: _BOUNDARY_ID, self.UNKNOWN: _UNKNOWN_ID}
+        encoded = [
+            [ids.setdefault(symbol, len(ids)) for symbol in self._symbols(sequence)]
+            for sequence in as_sentences(sequences)
+        ]
+        if not any(encoded):
+            raise ValueError("no sequences to train on; pass a list such as [['a', 'cat']]")
+        grams = windows(encoded, self.order)
+        self._levels = count_levels(grams, np.ones(len(grams)), len(ids))
+        self._estimates = self.smoothing.estimate(self._levels, self._encode)
+
+    @property
+    def vocabulary(self) -> tuple[str, ...]:
+        """Every outcome: each conditional distribution sums to 1 over these."""
+        return tuple(self._ids)
+
+    def prob(self, symbol: str, context: Iterable[str] = ()) -> float:
+        """The probability of `symbol` after `context`, of which the last order - 1 count.
+
+        A shorter context uses the lower order, unless it opens with `START`.
+        """
+        symbols = [*as_words(context), symbol]
+        for position, item in enumerate(symbols):
+            if not isinstance(item, str):
+                raise not_a_word(item, position)
+        if symbol == self.START:
+            return 0.0
+        if symbols[0] == self.START:
+            symbols = [self.START] * self.order + symbols
+        gram = [
+            _BOUNDARY_ID if item == self.START else self._ids.get(item, _UNKNOWN_ID)
+            for item in symbols[-self.order :]
+        ]
+        return float(self._probabilities(np.array([gram]))[0])
+
+    def log_prob(self, sequence: Iterable[str]) -> float:
+        """The natural log of the probability of a whole sequence, its end included."""
+        return float(self._log_probabilities([sequence]).sum())
+
+    def perplexity(self, sequences: Iterable[Iterable[str]]) -> float:
+        """Per predicted symbol, counting each sequence's end as one."""
+        logs = self._log_probabilities(sequences)
+        if len(logs) == 0:
+            raise ValueError("no sequences to score; pass a list such as [['a', 'cat']]")
+        return math.exp(-logs.mean())
+
+    def _symbols(self, sequence: Iterable[str]) -> list[str]:
+        symbols = as_words(sequence)
+        for position, symbol in enumerate(symbols):
+            if not isinstance(symbol, str):
+                raise not_a_word(symbol, position)
+            if symbol in (self.START, self.END):
+                raise ValueError(f"the model adds {symbol} itself; pass sequences without it")
+        return symbols
+
+    def _encode(self, sequences: Iterable[Iterable[str]] | Sequence[Sequence[Any]]) -> Array:
+        encoded = [
+            [self._ids.get(symbol, _UNKNOWN_ID) for symbol in self._symbols(sequence)]
+            for sequence in as_sentences(sequences)
+        ]
+        return windows(encoded, self.order)
+
+    def _log_probabilities(self, sequences: Iterable[Iterable[str]]) -> Array:
+        with np.errstate(divide="ignore"):
+            logs: Array = np.log(self._probabilities(self._encode(sequences)))
+        return logs
+
+    def _probabilities(self, grams: Array) -> Array:
+        found = list(zip(find_grams(self._levels, grams), self._estimates, strict=False))
+        result = np.full(len(grams), 1 / len(self._ids))
+        for (contexts, ids), estimate in found if self.smoothing.backs_off else found[-1:]:
+            unseen = result * np.where(contexts >= 0, estimate.backoffs[contexts], 1)
+            result = np.where(ids >= 0, estimate.probabilities[ids], unseen)
+        return result

@@ -1,0 +1,53 @@
+"""What smoothing and unknown-word methods have in common: a name, and parameters."""
+
+import math
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, TypeVar
+
+from hmm_pos.arguments import not_one_of
+
+M = TypeVar("M", bound="Method")
+
+
+@dataclass(frozen=True)
+class Method:
+    """Subclass a family as a frozen dataclass with a `name`, and that name becomes an option."""
+
+    option: ClassVar[str]
+    registry: ClassVar[dict[str, Any]]
+    name: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls):
+            cls.registry[cls.name] = cls
+
+    @classmethod
+    def parse(cls: type[M], value: object) -> M:
+        """Accept a method, its name, or a dictionary of its name and parameters."""
+        if isinstance(value, cls):
+            return value
+        parameters = dict(value) if isinstance(value, dict) else {"name": value}
+        name = parameters.pop("name", None)
+        if not isinstance(name, str) or name not in cls.registry:
+            raise not_one_of(f"value for {cls.option}:", name, cls.registry)
+        known = [field.name for field in fields(cls.registry[name])]
+        for parameter in parameters.keys() - known:
+            raise not_one_of(f"parameter for {name}:", parameter, ["name", *known])
+        method: M = cls.registry[name](**parameters)
+        return method
+
+    def to_json(self) -> dict[str, Any]:
+        return {"name": self.name} | {f.name: getattr(self, f.name) for f in fields(self)}
+
+
+def check_number(
+    owner: object, name: str, low: float, high: float = math.inf, *, whole: bool = False
+) -> None:
+    """Check a field of a frozen dataclass, and store it as a plain int or float."""
+    value = getattr(owner, name)
+    numeric = hasattr(value, "__index__" if whole else "__float__") and not isinstance(value, bool)
+    if not (numeric and low <= value <= high and abs(value) < 1e18):
+        bounds = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        kind = "a whole number" if whole else "a number"
+        raise ValueError(f"{name} must be {kind}, {bounds}; got {value!r}")
+    object.__setattr__(owner, name, int(value) if whole else float(value))

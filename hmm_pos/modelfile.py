@@ -1,0 +1,179 @@
+"""The model file: JSON and plain arrays. docs/model-file.md gives the layout."""
+
+import json
+import math
+import struct
+import zlib
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hmm_pos import tables as table_layout
+from hmm_pos.arrays import Array, Table, unpack
+from hmm_pos.counts import BOUNDARY, MAX_STATES, Counts, State
+from hmm_pos.options import Options
+from hmm_pos.tables import Tables
+
+FORMAT_VERSION = 1
+MAGIC = b"HMM-POS\n"
+_PREAMBLE = struct.Struct(
+    "<8sIIQQ"
+)  # magic, format version, CRC-32 of the rest, its size, header's
+_DTYPES = ("u1", "u2", "i4", "i8", "u8", "f4")
+_COUNT_TABLES = ("trigrams", "before", "after")
+_DAMAGE = (
+    ValueError,
+    TypeError,
+    KeyError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+    zlib.error,
+)
+
+
+class ModelFileError(ValueError):
+    """A file that is not a model, or is damaged, or is too new."""
+
+
+class Model(NamedTuple):
+    """What a file holds. The counts stay packed until something needs them."""
+
+    options: Options
+    lexicon: dict[str, tuple[str, ...]]
+    counts: Counts | bytes
+    states: list[State]
+    tables: Tables | None  # None if the file's are of another version
+
+
+def encode(model: Model) -> bytes:
+    assert model.tables is not None
+    counts = model.counts if isinstance(model.counts, bytes) else _pack_counts(model.counts)
+    header = {
+        "options": model.options.to_json(),
+        "lexicon": model.lexicon,
+        "tables_version": table_layout.VERSION,
+        "states": model.states,
+    }
+    arrays = {"counts": np.frombuffer(counts, "u1")} | dict(sorted(model.tables.items()))
+    return _pack(header, arrays)
+
+
+def decode(content: bytes, name: str) -> Model:
+    try:
+        header, arrays = _unpack(content, name)
+        options = Options.resolve(header["options"])
+        lexicon = {word: _strings(tags) for word, tags in header["lexicon"].items()}
+        counts = arrays.pop("counts").tobytes()
+        if header["tables_version"] != table_layout.VERSION:
+            return Model(options, lexicon, counts, [], None)
+        states = _states(header["states"])
+        table_layout.check(arrays, len(states))
+    except ModelFileError:
+        raise
+    except _DAMAGE as error:
+        raise damaged(name, error) from None
+    return Model(options, lexicon, counts, states, arrays)
+
+
+def damaged(name: str, reason: object) -> ModelFileError:
+    return ModelFileError(f"{name} is damaged ({reason}); restore it from a copy, or train again")
+
+
+def _pack(header: dict[str, Any], arrays: dict[str, Array]) -> bytes:
+    blobs, listing = [], []
+    for name, array in arrays.items():
+        blob = array.astype(array.dtype.newbyteorder("<")).tobytes()
+        squeezed = zlib.compress(blob, 4)
+        # Inflating costs load time, so it has to pay.
+        deflated = len(squeezed) < 0.6 * len(blob)
+        blobs.append(squeezed if deflated else blob)
+        listing.append([name, array.dtype.str[1:], array.shape, len(blobs[-1]), deflated])
+    text = json.dumps(header | {"arrays": listing}, allow_nan=False).encode("ascii")
+    body = b"".join([text, *blobs])
+    return _PREAMBLE.pack(MAGIC, FORMAT_VERSION, zlib.crc32(body), len(body), len(text)) + body
+
+
+def _unpack(content: bytes, name: str) -> tuple[dict[str, Any], dict[str, Array]]:
+    if not content.startswith(MAGIC):
+        kind = (
+            "a pickle, which is never loaded" if content[:1] == b"\x80" else "not an hmm_pos model"
+        )
+        raise ModelFileError(
+            f"{name} is {kind}; pass a file written by Tagger.save or `hmm-pos train`"
+        )
+    if len(content) < _PREAMBLE.size:
+        raise damaged(name, "it is cut short")
+    _, version, checksum, size, position = _PREAMBLE.unpack_from(content)
+    if version > FORMAT_VERSION:
+        raise ModelFileError(
+            f"{name} has format version {version}, which is newer than this hmm_pos reads "
+            f"({FORMAT_VERSION}); upgrade hmm_pos"
+        )
+    body = memoryview(content)[_PREAMBLE.size :]
+    if len(body) < size:
+        raise damaged(name, f"it is cut short: {len(body):,} of {size:,} bytes")
+    if version < 1 or len(body) > size or zlib.crc32(body) != checksum:
+        raise damaged(name, "its checksum is wrong")
+    header = json.loads(bytes(body[:position]))
+    arrays = {}
+    for array_name, dtype, shape, length, deflated in header["arrays"]:
+        if dtype not in _DTYPES or min(length, *shape) < 0:
+            raise ValueError(f"{array_name!r} has an impossible type or size")
+        blob: bytes | memoryview = body[position : position + length]
+        position += length
+        if deflated:
+            blob = zlib.decompressobj().decompress(blob, math.prod(shape) * int(dtype[1]) + 1)
+        arrays[array_name] = np.frombuffer(blob, "<" + dtype).reshape(shape).astype(dtype)
+    return header, arrays
+
+
+def _pack_counts(counts: Counts) -> bytes:
+    words = json.dumps(counts.words).encode("ascii")
+    arrays: dict[str, Array] = {"words": np.frombuffer(words, "u1")}
+    for name, table in zip(_COUNT_TABLES, counts.tables, strict=True):
+        arrays[f"{name}_key_steps"] = np.diff(table.keys, prepend=0)
+        arrays[f"{name}_counts"] = table.counts
+    return _pack({"states": counts.states}, arrays)
+
+
+def unpack_counts(content: bytes, name: str) -> Counts:
+    try:
+        header, arrays = _unpack(content, name)
+        words, states = _strings(json.loads(arrays["words"].tobytes())), _states(header["states"])
+        tables = []
+        for table in _COUNT_TABLES:
+            steps, counts = arrays[f"{table}_key_steps"], arrays[f"{table}_counts"]
+            if not (
+                steps.dtype == counts.dtype == "i8" and steps.shape == counts.shape == (len(steps),)
+            ):
+                raise ValueError(f"the {table} counts have the wrong type or shape")
+            keys = np.cumsum(steps)
+            limits = (
+                [2 * len(states)] * 3 if table == "trigrams" else [len(words), *[len(states)] * 2]
+            )
+            if keys.min() < 0 or counts.min() < 1 or (np.max(unpack(keys), axis=1) >= limits).any():
+                raise ValueError(f"the {table} counts are out of range")
+            tables.append(Table(keys, counts))
+        for side in tables[1:]:
+            word_ids, state_ids, _ = unpack(side.keys)
+            if len(np.unique(word_ids)) != len(words) or state_ids.min() == 0:
+                raise ValueError("the counts do not match the vocabulary")
+        return Counts.assemble(words, states, tables)
+    except ModelFileError:
+        raise
+    except _DAMAGE as error:
+        raise damaged(name, error) from None
+
+
+def _strings(values: object) -> tuple[str, ...]:
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise ValueError("a list of strings holds something else")
+    return tuple(values)
+
+
+def _states(values: list[object]) -> list[State]:
+    states = [State(*_strings(value)) for value in values]
+    if states[:1] != [BOUNDARY] or len(states) > MAX_STATES + 1:
+        raise ValueError("the list of states is wrong")
+    return states

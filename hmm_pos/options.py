@@ -1,0 +1,85 @@
+"""Training options and presets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from hmm_pos.arguments import not_one_of
+from hmm_pos.method import Method, check_number
+from hmm_pos.smoothing import Smoothing, WittenBell
+from hmm_pos.unknown import LogLinear, UnknownWords
+
+_CLASSICAL = {"smoothing": "interpolation", "lexicalized": False, "known_smoothing": 0}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "textbook": _CLASSICAL
+    | {
+        "unknown": "good-turing-suffix",
+        "end_transition": False,
+        "beam": None,
+        "candidate_ratio": 0,
+        "recase": False,
+    },
+    # A beam ratio of 1,000 is 6.908 in natural logs.
+    "tnt": _CLASSICAL
+    | {"unknown": "suffix", "capital_states": True, "beam": 6.908, "recase": False},
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    """The resolved options of a model. docs/options.md describes each."""
+
+    order: int = 3
+    smoothing: Smoothing = field(default_factory=WittenBell)
+    unknown: UnknownWords = field(default_factory=LogLinear)
+    lexicalized: bool = True
+    beam: float | None = 3.0
+    max_candidates: int | None = 20
+    candidate_ratio: float = 0.003
+    known_smoothing: float = 1.0
+    transition_weight: float = 0.75
+    context_weight: float = 0.72
+    temperature: float = 1.15
+    end_transition: bool = True
+    capital_states: bool = False
+    respell: bool = True
+    recase: bool = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "smoothing", Smoothing.parse(self.smoothing))
+        object.__setattr__(self, "unknown", UnknownWords.parse(self.unknown))
+        check_number(self, "order", 1, 3, whole=True)
+        if self.beam is not None:
+            check_number(self, "beam", 0)
+        if self.max_candidates is not None:
+            check_number(self, "max_candidates", 1, whole=True)
+        check_number(self, "candidate_ratio", 0, 1)
+        check_number(self, "known_smoothing", 0, 1000)
+        # These three ranges keep the exponential of any edge score within a double.
+        check_number(self, "transition_weight", 0, 2)
+        check_number(self, "context_weight", 0, 2)
+        check_number(self, "temperature", 0.25, 100)
+        for name in ("lexicalized", "end_transition", "capital_states", "respell", "recase"):
+            if not isinstance(getattr(self, name), bool):
+                raise ValueError(f"{name} must be True or False; got {getattr(self, name)!r}")
+
+    @classmethod
+    def resolve(cls, given: Mapping[str, Any]) -> "Options":
+        """Options from keywords, which override those of their `preset`."""
+        names = [field.name for field in fields(cls)]
+        for name in given.keys() - {"preset", *names}:
+            raise not_one_of("option", name, ["preset", *names])
+        preset = given.get("preset") or "default"
+        if not isinstance(preset, str) or preset not in PRESETS:
+            raise not_one_of("preset", preset, PRESETS)
+        options = PRESETS[preset] | {name: given[name] for name in names if name in given}
+        if options.get("lexicalized") is False:
+            # The default weights make room for the context terms. Without those, it is a plain HMM.
+            options = {"transition_weight": 1, "temperature": 1} | options
+        return cls(**options)
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain data that `train` accepts as keywords."""
+        return {k: v.to_json() if isinstance(v, Method) else v for k, v in vars(self).items()}

@@ -1,0 +1,24 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from hmm_pos.arrays import Array
+from hmm_pos.method import check_number
+from hmm_pos.ngrams import Estimate, Level
+from hmm_pos.smoothing.base import Smoothing, interpolate
+
+
+@dataclass(frozen=True)
+class AddLambda(Smoothing):
+    """Add `lam` to every count: Lidstone's rule, or Laplace's when it is 1."""
+
+    name = "add-lambda"
+    backs_off = False
+    lam: float = 0.1
+
+    def __post_init__(self) -> None:
+        check_number(self, "lam", 1e-12)
+
+    def smooth(self, level: Level, lower: Array) -> Estimate:
+        added = np.full(len(level.context_keys), self.lam * level.size)
+        return interpolate(level, level.counts, added, lower)

@@ -1,0 +1,57 @@
+"""The contract of a smoothing method."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from hmm_pos.arrays import Array
+from hmm_pos.method import Method
+from hmm_pos.ngrams import Estimate, Level
+
+# Turns sentences into rows of n-grams, numbered as the training data is.
+Encoder = Callable[[Sequence[Sequence[Any]]], Array]
+
+
+@dataclass(frozen=True)
+class Smoothing(Method):
+    """A method implements `smooth`, for one level."""
+
+    option = "smoothing"
+    registry: ClassVar[dict[str, Any]] = {}
+    backs_off: ClassVar[bool] = True  # if not, the lower distribution is always uniform
+
+    def smooth(self, level: Level, lower: Array) -> Estimate:
+        """`lower` has the probability of each n-gram's outcome one level down."""
+        raise NotImplementedError
+
+    def estimate(self, levels: list[Level], encode: Encoder) -> list[Estimate]:
+        """Smooth every level. A method that must see them all at once overrides this."""
+        estimates: list[Estimate] = []
+        for level in levels:
+            if estimates and self.backs_off:
+                lower = estimates[-1].probabilities[level.parents]
+            else:
+                lower = np.full(len(level.counts), 1 / level.size)
+            estimates.append(self.smooth(level, lower))
+        return estimates
+
+
+def interpolate(level: Level, kept: Array, freed: Array, lower: Array) -> Estimate:
+    """Keep a count for each n-gram, and spread each context's `freed` count as `lower` does."""
+    totals = level.by_context(kept) + freed
+    return Estimate((kept + freed[level.contexts] * lower) / totals[level.contexts], freed / totals)
+
+
+def back_off(level: Level, kept: Array, freed: Array, lower: Array) -> Estimate:
+    """The same, but `freed` goes to unseen outcomes alone, if the context has any."""
+    room = np.maximum(1 - level.by_context(lower), 1e-15)
+    freed = np.where(level.n_unseen > 0, freed, 0)
+    totals = level.by_context(kept) + freed
+    return Estimate(kept / totals[level.contexts], freed / totals / room)
+
+
+def unigram_floor(level: Level, lower: Array) -> Estimate:
+    """Relative frequencies, except that all unseen symbols together count as seen once."""
+    return back_off(level, level.counts, np.ones(1), lower)

@@ -1,0 +1,17 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from hmm_pos.arrays import Array
+from hmm_pos.ngrams import Estimate, Level
+from hmm_pos.smoothing.base import Smoothing, interpolate
+
+
+@dataclass(frozen=True)
+class MLE(Smoothing):
+    """Relative frequency. Only a context that was never seen falls back on a shorter one."""
+
+    name = "mle"
+
+    def smooth(self, level: Level, lower: Array) -> Estimate:
+        return interpolate(level, level.counts, np.zeros(len(level.context_keys)), lower)

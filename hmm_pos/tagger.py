@@ -1,0 +1,289 @@
+"""The tagger: a trained model and everything that can be asked of it."""
+
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from hmm_pos import modelfile, typography
+from hmm_pos.arguments import as_words, not_one_of
+from hmm_pos.atomic import replacing
+from hmm_pos.counts import Counts, State, TaggedSentences
+from hmm_pos.kernel.decoder import Decoder
+from hmm_pos.kernel.inference import Posterior
+from hmm_pos.kernel.words import Words
+from hmm_pos.modelfile import Model
+from hmm_pos.nbest import best_sequences
+from hmm_pos.options import Options
+from hmm_pos.tagsets import TagMap
+
+if TYPE_CHECKING:
+    from hmm_pos.trellis import Trellis
+
+R = TypeVar("R")
+Tags = str | Iterable[str]
+Allowed = Mapping[int, Tags]
+TaggedWords = list[tuple[str, str]]
+
+BUNDLED = os.path.join(os.path.dirname(__file__), "data", "english.hmm")
+TAGSETS = (None, "upos", "universal")
+MAX_N_BEST = 100_000
+
+
+class Token(NamedTuple):
+    """A word's analysis. `pos` and `morph` are "" where the model has none."""
+
+    word: str
+    tag: str
+    pos: str
+    morph: str
+    known: bool
+    probability: float
+    alternatives: dict[str, float]
+
+
+class Tagger:
+    """An immutable tagger, safe to share between threads. Get one from `train` or `load`."""
+
+    def __init__(self, model: Model, name: str = "the model") -> None:
+        if not isinstance(model, Model):
+            raise TypeError("make a Tagger with hmm_pos.train(sentences) or hmm_pos.load(path)")
+        self._model, self._name = model, name
+        if model.tables is None:
+            from hmm_pos.estimation.build import build_tables
+
+            states, tables = build_tables(self.counts, model.options)
+            self._model = model = model._replace(states=states, tables=tables)
+        spellings = typography.spellings if model.options.respell else None
+        self._words = Words(model.tables, model.options, spellings)
+        self._states_of: dict[str, tuple[int, ...]] = {}
+        for i, state in enumerate(model.states[1:], 1):
+            self._states_of[state.tag] = (*self._states_of.get(state.tag, ()), i)
+        self._lexicon = {word: self._states_for(tags) for word, tags in model.lexicon.items()}
+        if spellings is not None:
+            self._lexicon = {spellings(w)[0]: s for w, s in self._lexicon.items()} | self._lexicon
+        self._decoders: dict[str | None, Decoder[Any]] = {}
+
+    @property
+    def options(self) -> Options:
+        return self._model.options
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return tuple(sorted(self._states_of))
+
+    @cached_property
+    def states(self) -> tuple[State, ...]:
+        """The (tag, upos, feats) of each state, by number. State 0 is the sentence boundary."""
+        return tuple(self._model.states)
+
+    @property
+    def lexicon(self) -> dict[str, tuple[str, ...]]:
+        return dict(self._model.lexicon)
+
+    @cached_property
+    def counts(self) -> Counts:
+        counts = self._model.counts
+        return modelfile.unpack_counts(counts, self._name) if isinstance(counts, bytes) else counts
+
+    @cached_property
+    def tag_map(self) -> TagMap:
+        return TagMap(self._model.states)
+
+    def tag(
+        self, words: Iterable[str], tagset: str | None = None, allowed: Allowed | None = None
+    ) -> TaggedWords:
+        """Tag one sentence. `allowed` maps a position to the tag or tags that it may take."""
+        decoder = self._decoders.get(tagset) or self._decoder_for(tagset)
+        if allowed is None:
+            tagged = decoder.tag(words)
+        else:
+            words = as_words(words)
+            tagged = decoder.tag(words, self.constraints(allowed, len(words)))
+        return self._upos(tagged) if tagset == "upos" and self.tag_map.needs_context else tagged
+
+    def tag_sents(
+        self, sentences: Iterable[Iterable[str]], tagset: str | None = None
+    ) -> list[TaggedWords]:
+        """Tag many sentences: faster than calling `tag` on each."""
+        tagged = self._decoder_for(tagset).tag_sents(sentences)
+        if tagset == "upos" and self.tag_map.needs_context:
+            return [self._upos(sentence) for sentence in tagged]
+        return tagged
+
+    def analyze(self, words: Iterable[str], allowed: Allowed | None = None) -> list[Token]:
+        """The tags of `tag`, each with its other layers, its probability and its rivals'."""
+        words = as_words(words)
+        tokens = self._posterior(words, allowed).tokens(Token, self._labels)
+        if self.tag_map.needs_context:
+            tagged = self.tag(words, "upos", allowed)
+            return [t._replace(pos=pos) for t, (_, pos) in zip(tokens, tagged, strict=True)]
+        return tokens
+
+    def n_best(self, words: Iterable[str], n: int) -> list[tuple[list[str], float]]:
+        """Up to `n` distinct tag sequences with their probabilities, best first."""
+        if isinstance(n, bool) or not hasattr(n, "__index__") or not 1 <= n <= MAX_N_BEST:
+            raise ValueError(f"n must be a whole number from 1 to {MAX_N_BEST:,}; got {n!r}")
+        words = as_words(words)
+        posterior = self._posterior(words)
+        tags = [state.tag for state in self._model.states]
+        return [
+            (sequence, min(math.exp(score - posterior.log_total), 1.0))
+            for sequence, score in best_sequences(posterior.edges(), len(words), tags, n)
+        ]
+
+    def log_score(self, words: Iterable[str], tags: Iterable[str] | None = None) -> float:
+        """The natural log of the score of these tags, or of the sum over all tag sequences."""
+        words = as_words(words)
+        if tags is None:
+            return self._posterior(words).log_total
+        tags = as_words(tags)
+        if len(tags) != len(words):
+            raise ValueError(f"got {len(words)} words and {len(tags)} tags; give one tag a word")
+        return self._posterior(words, dict(enumerate(tags)), narrow=True).log_total
+
+    def explain(self, words: Iterable[str], allowed: Allowed | None = None) -> "Trellis":
+        """The trellis of one sentence: print it, show it in Jupyter, or save it as SVG."""
+        from hmm_pos.trellis import Trellis
+
+        posterior = self._posterior(as_words(words), allowed)
+        return Trellis(posterior.tokens(Token, self._labels), posterior.terms())
+
+    def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
+        """A new tagger, equal to one trained on the old and the new sentences together."""
+        counts = self.counts + _as_counts(sentences)
+        return Tagger(self._model._replace(counts=counts, tables=None))
+
+    def with_lexicon(self, lexicon: Mapping[str, Tags]) -> "Tagger":
+        """A new tagger in which each listed word takes one of its listed tags, as context decides."""
+        if not isinstance(lexicon, Mapping) or not all(isinstance(word, str) for word in lexicon):
+            raise TypeError("pass a dictionary from words to tags, as in {'quillet': ['NN', 'VB']}")
+        entries = {word: _as_tags(tags) for word, tags in lexicon.items()}
+        return Tagger(self._model._replace(lexicon=self._model.lexicon | entries), self._name)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to one file. A failed save leaves the old file as it was."""
+        with replacing(path) as file:
+            file.write(self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        return modelfile.encode(self._model)
+
+    @classmethod
+    def from_bytes(cls, content: bytes, name: str = "the model") -> "Tagger":
+        model = modelfile.decode(content, name)
+        try:
+            return cls(model, name)
+        except modelfile.ModelFileError:
+            raise
+        except (ValueError, IndexError) as error:
+            raise modelfile.damaged(name, error) from None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tagger, (self._model, self._name)
+
+    def __repr__(self) -> str:
+        options = self.options
+        return (
+            f"<Tagger: {len(self.tags)} tags, order {options.order}, "
+            f"{options.smoothing.name} smoothing, {options.unknown.name} unknown words>"
+        )
+
+    def decoder(self, render: Callable[[str, int], R]) -> "Decoder[R]":
+        """A decoder whose `tag` and `tag_sents` give `render(word, state number)` for each token.
+
+        Each result is made once and reused, which is how the integrations avoid per-token work.
+        """
+        return Decoder(self._words, self.options, self._lexicon, render)
+
+    def constraints(self, allowed: Allowed, n_words: int) -> dict[int, tuple[int, ...]]:
+        """`allowed` as a decoder takes it: the state numbers for each position."""
+        if not isinstance(allowed, Mapping):
+            raise TypeError("allowed must map positions to tags, as in {1: 'VBP', 2: ['NN', 'VB']}")
+        for position in allowed:
+            if not hasattr(position, "__index__") or not -n_words <= position < n_words:
+                raise ValueError(
+                    f"allowed has the position {position!r}, but the sentence has {n_words} "
+                    "words; positions count from 0"
+                )
+        return {i % n_words: self._states_for(_as_tags(tags)) for i, tags in allowed.items()}
+
+    def _states_for(self, tags: tuple[str, ...]) -> tuple[int, ...]:
+        if not tags:
+            raise ValueError("got an empty list of tags; list at least one")
+        for tag in tags:
+            if tag not in self._states_of:
+                raise not_one_of("tag", tag, self.tags)
+        return tuple(sorted({state for tag in tags for state in self._states_of[tag]}))
+
+    def _decoder_for(self, tagset: str | None) -> "Decoder[Any]":
+        if tagset not in self._decoders:
+            labels = self._labels_in(tagset)
+            self._decoders[tagset] = self.decoder(lambda word, state: (word, labels[state]))
+        return self._decoders[tagset]
+
+    def _labels_in(self, tagset: str | None) -> list[str] | range:
+        if tagset is None:
+            return [state.tag for state in self._model.states]
+        if tagset not in TAGSETS:
+            raise not_one_of("tagset", tagset, TAGSETS)
+        if not self.tag_map.known:
+            raise ValueError(
+                f"this model's tags have no known mapping to {tagset!r}; "
+                "train on (word, tag, upos, feats) tokens, or leave tagset out"
+            )
+        if tagset == "universal":
+            return self.tag_map.universal
+        # State numbers, where `_upos` has to see the whole sentence.
+        return range(len(self._model.states)) if self.tag_map.needs_context else self.tag_map.upos
+
+    def _upos(self, numbered: list[tuple[str, int]]) -> TaggedWords:
+        words = [word for word, _ in numbered]
+        classes = self.tag_map.upos_in_context(words, [state for _, state in numbered])
+        return list(zip(words, classes, strict=True))
+
+    @cached_property
+    def _labels(self) -> list[tuple[str, str, str]]:
+        layers = zip(self._model.states, self.tag_map.upos, strict=True)
+        return [(state.tag, upos, state.feats) for state, upos in layers]
+
+    def _posterior(
+        self, words: list[str], allowed: Allowed | None = None, narrow: bool = False
+    ) -> Posterior:
+        constraints = None if allowed is None else self.constraints(allowed, len(words))
+        return Posterior(self._decoder_for(None), words, constraints, narrow)
+
+
+def _as_tags(tags: Tags) -> tuple[str, ...]:
+    if isinstance(tags, str):
+        return (tags,)
+    listed = list(tags) if isinstance(tags, Iterable) else [tags]
+    if not all(isinstance(tag, str) for tag in listed):
+        raise TypeError(f"expected a tag or a list of tags, as in ['NN', 'VB']; got {tags!r}")
+    return tuple(sorted(set(listed)))
+
+
+def _as_counts(sentences: TaggedSentences | Counts) -> Counts:
+    return sentences if isinstance(sentences, Counts) else Counts(sentences)
+
+
+def train(sentences: TaggedSentences | Counts, **options: Any) -> Tagger:
+    """Train on sentences of (word, tag) or (word, tag, upos, feats) tokens, or on their counts."""
+    resolved = Options.resolve(options)
+    return Tagger(Model(resolved, {}, _as_counts(sentences), [], None))
+
+
+def load(path: str | os.PathLike[str] | None = None) -> Tagger:
+    """Open a saved model or, with no path, the bundled English one."""
+    if path is None:
+        return _bundled()
+    with open(os.fspath(path), "rb") as file:
+        start = file.read(len(modelfile.MAGIC))
+        content = start + file.read() if start == modelfile.MAGIC else start
+    return Tagger.from_bytes(content, os.fspath(path))
+
+
+@cache
+def _bundled() -> Tagger:
+    return load(BUNDLED)

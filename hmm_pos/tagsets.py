@@ -1,0 +1,120 @@
+"""From a model's own tags to UD's 17 classes ("upos") and NLTK's 12 ("universal")."""
+
+import re
+from collections.abc import Sequence
+
+from hmm_pos.counts import State
+
+
+def _table(**classes: str) -> dict[str, str]:
+    return {tag: name for name, tags in classes.items() for tag in tags.split()}
+
+
+_UNIVERSAL_OF_UPOS = _table(
+    ADJ="ADJ", ADP="ADP SCONJ", ADV="ADV", CONJ="CCONJ", DET="DET", NOUN="NOUN PROPN", NUM="NUM",
+    PRON="PRON", PRT="PART", VERB="VERB AUX", X="X INTJ", **{".": "PUNCT SYM"},
+)  # fmt: skip
+UPOS_TAGS = frozenset(_UNIVERSAL_OF_UPOS)
+
+# Each known tag set: its tags' UPOS, and the tags whose NLTK class does not follow from that.
+_PENN = _table(
+    ADJ="JJ JJR JJS AFX", ADP="IN RP", ADV="RB RBR RBS WRB", AUX="MD", CCONJ="CC",
+    DET="DT PDT WDT", INTJ="UH", NOUN="NN NNS", NUM="CD", PART="POS TO",
+    PRON="PRP PRP$ WP WP$ EX", PROPN="NNP NNPS", SYM="SYM $ #", VERB="VB VBD VBG VBN VBP VBZ",
+    PUNCT=". , : `` '' ( ) -LRB- -RRB- HYPH NFP", X="FW LS ADD GW XX -NONE-",
+), _table(PRT="RP", DET="EX", X="SYM")  # fmt: skip
+_BROWN = _table(
+    ADJ="JJ JJ$ JJR JJS JJT OD AP AP$", ADP="IN RP", ADV="RB RB$ RBR RBT RN QL QLP WRB WQL",
+    AUX="MD BE BED BEDZ BEG BEM BEN BER BEZ", CCONJ="CC",
+    DET="AT DT DT$ DTI DTS DTX ABL ABN ABX WDT", INTJ="UH", NUM="CD CD$", PART="TO *",
+    NOUN="NN NN$ NNS NNS$ NR NR$ NRS", PROPN="NP NP$ NPS NPS$", SCONJ="CS",
+    PRON="PN PN$ PP$ PP$$ PPL PPLS PPO PPS PPSS WP$ WPO WPS EX",
+    VERB="VB VBD VBG VBN VBZ DO DOD DOZ HV HVD HVG HVN HVZ",
+    PUNCT=". , : `` '' ' ( ) --", X="FW NIL",
+), _table(PRT="RP EX UH ABL ABN", ADV="*", DET="PP$ WP$")  # fmt: skip
+_UPOS = {tag: tag for tag in UPOS_TAGS}, {}  # type: ignore[var-annotated]
+_UNIVERSAL = (
+    {tag: tag for tag in _UNIVERSAL_OF_UPOS.values()} | {"CONJ": "CCONJ", "PRT": "PART", ".": "PUNCT"},
+    {},
+)  # type: ignore[var-annotated]  # fmt: skip
+_RECOGNIZED = 0.8  # the share of a model's tags that a tag set must cover
+
+_BE = frozenset("be am is are was were been being 'm 're 's ai".split())
+_HAVE = frozenset("have has had having 've 'd haven't hasn't hadn't".split())
+_DO = frozenset("do does did don't doesn't didn't".split())
+_SUBORDINATORS = frozenset("although because if that though unless whereas whether while".split())
+
+
+def simplify_brown(tag: str) -> str:
+    """Drop the marks of titles, headlines, citations and foreign words, and any clitic's tag."""
+    return re.sub(r"^FW-|(-(TL|HL|NC))+$", "", tag.partition("+")[0]) or tag
+
+
+def _brown_base(tag: str) -> str:
+    base = "FW" if tag.startswith("FW-") else simplify_brown(tag)
+    return base[:-1] if len(base) > 1 and base.endswith("*") else base
+
+
+class TagMap:
+    """The coarse classes of a model's states: from their UPOS layer, or else from their tags.
+
+    `upos` and `universal` are by state, and hold "" throughout if nothing is known.
+    """
+
+    def __init__(self, states: Sequence[State]) -> None:
+        tags = [state.tag for state in states]
+        # "NOUN|Case=Nom" and "VBG|NN" go by their first part.
+        heads = [tag.partition("|")[0] for tag in tags]
+        candidates = [
+            (heads, _PENN), (heads, _UPOS), (heads, _UNIVERSAL), (list(map(_brown_base, tags)), _BROWN)
+        ]  # fmt: skip
+        bases, tagset = max(candidates, key=lambda pair: sum(tag in pair[1][0] for tag in pair[0]))
+        recognized = sum(tag in tagset[0] for tag in bases) >= _RECOGNIZED * (len(tags) - 1)
+        upos_of, universal_of = tagset if recognized else ({}, {})
+        other = "X" if recognized or any(state.upos for state in states) else ""
+        self.upos, self.universal = [], []
+        for state, base in zip(states, bases, strict=True):
+            self.upos.append(state.upos or upos_of.get(base, other))
+            coarse = _UNIVERSAL_OF_UPOS.get(upos_of.get(base, self.upos[-1]), other)
+            self.universal.append(universal_of.get(base, coarse))
+        english = recognized and (tagset is _PENN or tagset is _BROWN)
+        self._bases = bases
+        self._guessed = [english and not state.upos for state in states]
+        self._is_penn = tagset is _PENN
+        self.known = bool(other)
+        self.needs_context = any(self._guessed[1:])
+
+    def upos_in_context(self, words: Sequence[str], states: Sequence[int]) -> list[str]:
+        """UPOS for a sentence, with a best guess where English tags leave the class open."""
+        classes = [self.upos[state] for state in states]
+        bases = [self._bases[state] for state in states]
+        for i, word in enumerate(words):
+            if not self._guessed[states[i]]:
+                continue
+            word = word.lower().replace("’", "'")
+            if classes[i] == "VERB":
+                if word in _BE or (
+                    (word in _HAVE or word in _DO)
+                    and _verb_follows(word, classes[i + 1 : i + 6], bases[i + 1 : i + 6])
+                ):
+                    classes[i] = "AUX"
+            elif word in ("not", "n't"):
+                classes[i] = "PART"
+            elif self._is_penn and bases[i] == "IN" and word in _SUBORDINATORS:
+                classes[i] = "SCONJ"
+            elif (
+                self._is_penn and bases[i] == "TO" and not {"VB", "RB"} & set(bases[i + 1 : i + 2])
+            ):
+                classes[i] = "ADP"
+        return classes
+
+
+def _verb_follows(word: str, classes: list[str], bases: list[str]) -> bool:
+    """Whether "have" leads to a participle, or "do" to a base form, past adverbs and pronouns."""
+    forms = ("VBN", "VBD", "BEN", "HVN") if word in _HAVE else ("VB", "VBP", "BE", "DO", "HV")
+    for upos, base in zip(classes, bases, strict=True):
+        if base in forms:
+            return True
+        if upos not in ("ADV", "PRON", "PROPN") and base != "*":
+            break
+    return False

@@ -1,0 +1,176 @@
+"""The counting methods: Good-Turing, Weischedel's and TnT's.
+
+Each smooths the tag distribution of an ending by that of the next shorter one. The log of the
+longest known ending's distribution is then a sum of one sparse row per length, up to a
+constant, so these methods fill the same table as the log-linear guesser.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hmm_pos.arrays import Array, locate, pack, shares, tally, unpack
+from hmm_pos.kernel import features
+from hmm_pos.method import check_number
+from hmm_pos.unknown.base import Examples, UnknownWords, Weights
+
+if TYPE_CHECKING:
+    from hmm_pos.estimation.vocabulary import Vocabulary
+
+_IMPOSSIBLE = -60.0  # a weight that no evidence overcomes
+_CAPITAL, _EMPTY_ENDING = 0, 1  # where the endings templates put these two features
+
+_Entries = tuple[Array, Array, Array]  # features, outputs, weights
+# From each ending's token count and number of distinct tags, the count lent to the shorter one.
+_Lending = Callable[[Array, Array], Array]
+
+
+def _counts_at(examples: Examples, place: int) -> tuple[Array, Array, Array, Array]:
+    """(feature, output, count) for one place in the template, and each one's previous feature."""
+    long_enough = np.diff(examples.starts)[examples.owners] > place
+    at = examples.starts[examples.owners[long_enough]] + place
+    keys = pack(examples.features[at], examples.outputs[long_enough], 0)
+    unique, first, entry = np.unique(keys, return_index=True, return_inverse=True)
+    counts = np.bincount(entry, examples.counts[long_enough], len(unique))
+    return *unpack(unique)[:2], counts, examples.features[at[first] - 1]
+
+
+def _full_rows(rows: Array, width: int, weights: Array) -> _Entries:
+    return np.repeat(rows, width), np.tile(np.arange(width), len(rows)), weights.ravel()
+
+
+def _ending_chain(examples: Examples, lending: _Lending) -> list[_Entries]:
+    """Rows that add up to log P(state | longest known ending) / P(state | empty ending)."""
+    rows, outputs, counts, _ = _counts_at(examples, _EMPTY_ENDING)
+    probabilities = shares(rows, counts)
+    chain = []
+    for place in range(_EMPTY_ENDING + 1, int(np.diff(examples.starts).max())):
+        shorter = pack(rows, outputs, 0)
+        rows, outputs, counts, parents = _counts_at(examples, place)
+        lower = probabilities[locate(shorter, pack(parents, outputs, 0))]
+        totals = np.bincount(rows, counts)[rows]
+        lent = lending(totals, np.bincount(rows, np.minimum(counts, 1))[rows])
+        probabilities = (counts + lent * lower) / (totals + lent)
+        chain.append((rows, outputs, np.log1p(counts / (lent * lower))))
+    return chain
+
+
+def _likelihoods(examples: Examples, place: int) -> _Entries:
+    """log P(feature | state) for a feature with few values, adding half a count to each."""
+    rows, outputs, counts, _ = _counts_at(examples, place)
+    values, rows = np.unique(rows, return_inverse=True)
+    table = np.full((len(values), len(examples.states)), 0.5)
+    table[rows, outputs] += counts
+    return _full_rows(values, table.shape[1], np.log(table / table.sum(axis=0)))
+
+
+def _good_turing_prior(examples: Examples, vocabulary: "Vocabulary") -> _Entries:
+    """P(state | unknown) in proportion to n_1(state), or to the tag prior if that is all 0."""
+    mass = examples.singletons
+    if not mass.any():
+        mass = vocabulary.frequencies.state_counts[examples.states]
+    logs = np.log(mass / mass.sum(), out=np.full(len(mass), _IMPOSSIBLE), where=mass > 0)
+    roots = np.unique(examples.features[examples.starts[:-1] + _EMPTY_ENDING])
+    return _full_rows(roots, len(mass), np.tile(logs, len(roots)))
+
+
+def _weights(examples: Examples, parts: list[_Entries]) -> Weights:
+    rows, outputs, values = map(np.concatenate, zip(*parts, strict=True))
+    keys, values = tally(pack(rows, outputs, 0), values)
+    return Weights(*unpack(keys)[:2], values, np.zeros(len(examples.states)))
+
+
+def _witten_bell(_totals: Array, distinct: Array) -> Array:
+    return distinct
+
+
+@dataclass(frozen=True)
+class GoodTuringUnknown(UnknownWords):
+    """P(unknown | t) = n_1(t) / (n0 * N(t)). `n0`, the number of unknown words, changes no tag."""
+
+    name = "good-turing"
+    template = features.ENDINGS
+    n0: int = 1
+
+    def __post_init__(self) -> None:
+        check_number(self, "n0", 1, whole=True)
+
+    def settings(self) -> tuple[int, int]:
+        return 1, 0
+
+    def unknown_mass(self, singletons: float) -> float:
+        return super().unknown_mass(singletons) / self.n0
+
+    def fit(self, examples: Examples, vocabulary: "Vocabulary") -> Weights:
+        return _weights(examples, [_good_turing_prior(examples, vocabulary)])
+
+
+@dataclass(frozen=True)
+class _ByEnding(UnknownWords):
+    max_length: int = 5
+    rare: int = 10
+
+    def __post_init__(self) -> None:
+        check_number(self, "max_length", 0, features.MAX_ENDING, whole=True)
+        check_number(self, "rare", 1, whole=True)
+
+    def settings(self) -> tuple[int, int]:
+        return self.rare, self.max_length
+
+
+@dataclass(frozen=True)
+class GoodTuringSuffix(_ByEnding):
+    """Good-Turing's P(unknown | t), times P(longest known ending | t)."""
+
+    name = "good-turing-suffix"
+    template = features.ENDINGS
+
+    def fit(self, examples: Examples, vocabulary: "Vocabulary") -> Weights:
+        prior = _good_turing_prior(examples, vocabulary)
+        return _weights(examples, [prior, *_ending_chain(examples, _witten_bell)])
+
+
+@dataclass(frozen=True)
+class Weischedel(_ByEnding):
+    """P(unknown | t) * P(capitalised | t) * P(ending, hyphen | t)."""
+
+    name = "weischedel"
+    template = features.ENDINGS_BY_HYPHEN
+    max_length: int = 3
+
+    def fit(self, examples: Examples, vocabulary: "Vocabulary") -> Weights:
+        cased = examples.owners < examples.n_cased
+        with_case = examples._replace(
+            owners=examples.owners[cased],
+            outputs=examples.outputs[cased],
+            counts=examples.counts[cased],
+        )
+        parts = [
+            _good_turing_prior(examples, vocabulary),
+            _likelihoods(with_case, _CAPITAL),
+            _likelihoods(with_case, _EMPTY_ENDING),
+            *_ending_chain(examples, _witten_bell),
+        ]
+        return _weights(examples, parts)
+
+
+@dataclass(frozen=True)
+class Suffix(_ByEnding):
+    """TnT's model: endings of capitalised and other rare words apart, smoothed with weight θ."""
+
+    name = "suffix"
+    template = features.ENDINGS_BY_CAPITAL
+    max_length: int = 10
+
+    def fit(self, examples: Examples, vocabulary: "Vocabulary") -> Weights:
+        totals = vocabulary.frequencies.state_counts[1:]
+        spread = np.std(totals / totals.sum(), ddof=1) if len(totals) > 1 else 0
+        theta = max(spread, 1e-3)  # equally common tags would leave no smoothing at all
+        rows, outputs, counts, _ = _counts_at(examples, _EMPTY_ENDING)
+        roots, root = np.unique(rows, return_inverse=True)
+        table = np.full((len(roots), len(examples.states)), _IMPOSSIBLE)
+        table[root, outputs] = np.log(shares(rows, counts))
+        chain = _ending_chain(examples, lambda tokens, _: theta * tokens)
+        return _weights(examples, [_full_rows(roots, table.shape[1], table), *chain])

@@ -1,0 +1,105 @@
+"""The default guesser: softmax regression from a word's spelling and relatives to its state."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hmm_pos.arrays import Array, expand, pack, shares, starts_of, unpack
+from hmm_pos.counts import State
+from hmm_pos.kernel import features
+from hmm_pos.kernel.hashing import pair_keys
+from hmm_pos.kernel.training import fit_softmax
+from hmm_pos.method import check_number
+from hmm_pos.unknown.base import Examples, UnknownWords, Weights
+
+if TYPE_CHECKING:
+    from hmm_pos.estimation.vocabulary import Vocabulary
+
+_FULL_ROW_COUNT = 20  # a rarer feature has weights only for the outputs it was seen with
+_LEAST_WEIGHT = 0.1  # smaller ones are dropped, at no cost in accuracy
+_LEAST_STEPS = 70_000  # a small corpus gets more passes, up to five times as many
+_FEW_EXAMPLES = 50  # per state; with fewer, states share what they learn through their parts
+_GOOD_TURING_WEIGHT = 0.7
+
+
+@dataclass(frozen=True)
+class LogLinear(UnknownWords):
+    """Learns from the words seen at most `rare` times, by AdaGrad with feature dropout."""
+
+    name = "log-linear"
+    template = features.SPELLING
+    n_extensions = 8
+    caseless_step = 4
+    rare: int = 30
+    passes: int = 3
+    rate: float = 0.2
+    l2: float = 0.006
+    dropout: float = 0.1
+
+    def __post_init__(self) -> None:
+        check_number(self, "rare", 1, whole=True)
+        check_number(self, "passes", 1, 100, whole=True)
+        check_number(self, "rate", 1e-6, 2)
+        check_number(self, "l2", 0, 1)
+        check_number(self, "dropout", 0, 0.9)
+
+    def settings(self) -> tuple[int, int]:
+        return self.rare, 0
+
+    def fit(self, examples: Examples, vocabulary: "Vocabulary") -> Weights:
+        n_examples, n_states = len(examples.starts) - 1, len(examples.states)
+        states = [vocabulary.frequencies.states[i] for i in examples.states]
+        links = _shared_parts(states if n_examples < _FEW_EXAMPLES * n_states else [])
+        width = int(links[:, 1].max(initial=n_states - 1)) + 1
+        targets = shares(examples.owners, examples.counts)
+        rows, outputs = _weight_slots(examples, links, width)
+        # A hash of the step shuffles the same way on every machine and in every NumPy.
+        passes = max(self.passes, min(_LEAST_STEPS // n_examples, 5 * self.passes))
+        steps = np.arange(passes * n_examples).reshape(passes, n_examples)
+        order = np.argsort(pair_keys(pair_keys(steps, 0), 0), axis=1).ravel()
+        values = fit_softmax(
+            (examples.starts, examples.features),
+            (starts_of(np.bincount(examples.owners)), examples.outputs, targets),
+            (starts_of(np.bincount(rows, minlength=len(examples.feature_keys))), outputs),
+            links, n_states, width, order.astype("i8"), self.rate, self.l2, self.dropout,
+        )  # fmt: skip
+
+        # The guesser learnt from all rare words; unknown ones are like those seen once.
+        cased = examples.owners < examples.n_cased
+        learnt = np.bincount(examples.outputs[cased], targets[cased], n_states)
+        bias = np.zeros(width)
+        bias[:n_states] = _GOOD_TURING_WEIGHT * np.log((examples.singletons + 0.5) / (learnt + 1))
+        kept = np.abs(values) >= _LEAST_WEIGHT
+        return Weights(rows[kept], outputs[kept], values[kept], bias, links)
+
+
+def _shared_parts(states: list[State]) -> Array:
+    """Link each state to an extra output for each part it shares with another, as `Case=Nom`."""
+    parts = [
+        sorted({part for text in state for part in text.split("|") if part}) for state in states
+    ]
+    counts = Counter(part for own in parts for part in own)
+    shared = sorted(part for part, count in counts.items() if count > 1)[: 4 * len(states)]
+    ids = {part: len(states) + i for i, part in enumerate(shared)}
+    links = [(i, ids[part]) for i, own in enumerate(parts) for part in own if part in ids]
+    return np.array(links, "u2").reshape(-1, 2)
+
+
+def _weight_slots(examples: Examples, links: Array, width: int) -> tuple[Array, Array]:
+    """The (feature, output) pairs that get a weight, sorted."""
+    counts = np.bincount(examples.features)
+    which, at = expand(examples.starts, examples.owners)
+    rows, outputs = examples.features[at], examples.outputs[which]
+    rare = counts[rows] < _FULL_ROW_COUNT
+    rows, outputs, _ = unpack(np.unique(pack(rows[rare], outputs[rare], 0), return_counts=True)[0])
+    which, link = expand(np.searchsorted(links[:, 0], np.arange(width + 1)), outputs)
+    common = np.flatnonzero(counts >= _FULL_ROW_COUNT)
+    keys = np.concatenate([
+        pack(rows, outputs, 0),
+        pack(rows[which], links[link, 1], 0),
+        pack(common[:, None], np.arange(width), 0).ravel(),
+    ])  # fmt: skip
+    rows, outputs, _ = unpack(np.unique(keys, return_counts=True)[0])
+    return rows, outputs.astype("u2")
