@@ -1,0 +1,106 @@
+"""`hmm-pos compare`."""
+
+import json
+import time
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from typing import Annotated, Any
+
+import typer
+
+import hmm_pos
+
+from ..sources import read_sources
+from . import flags
+from .console import counted, print_table, progress, say
+
+Sentences = list[list[tuple[str, str]]]
+
+
+def compare(
+    sources: flags.Sources,
+    test: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SOURCE", help="Test on this; by default, on the last tenth of SOURCE."
+        ),
+    ] = None,
+    slow: Annotated[
+        bool, typer.Option("--slow", help="Add NLTK's HMM and perceptron, which may take minutes.")
+    ] = False,
+    as_json: flags.Json = False,
+    format: flags.Format = None,
+    column: flags.Column = None,
+    encoding: flags.Encoding = "utf-8",
+) -> None:
+    """Train our presets and NLTK's taggers on one split, and compare them."""
+
+    def read(names: list[str]) -> Sentences:
+        sentences = read_sources(names, format, column, encoding)
+        return [[(token[0], token[1]) for token in sentence] for sentence in sentences]
+
+    training = read(sources)
+    if test is not None:
+        gold = read([test])
+    elif len(training) < 2:
+        raise ValueError("one sentence cannot be split; add more, or give --test")
+    else:
+        cut = len(training) * 9 // 10
+        training, gold = training[:cut], training[cut:]
+
+    trainers: dict[str, Callable[[Sentences], Any]] = {
+        f"hmm_pos {preset}": partial(hmm_pos.train, preset=preset) for preset in hmm_pos.PRESETS
+    }
+    if find_spec("nltk") is None:
+        say("NLTK's taggers are left out; to add them, run: python -m pip install nltk")
+    else:
+        from ..nltk import peers
+
+        trainers |= peers.QUICK | (peers.SLOW if slow else {})
+    hmm_pos.train(training[:1])  # so that no timing includes an import
+    with progress("Taggers", len(trainers)) as advance:
+        results = [
+            {"tagger": name} | measure(trainer, training, gold)
+            for name, trainer in counted(trainers.items(), advance)
+        ]
+    if as_json:
+        print(json.dumps(results, indent=2))
+        return
+    print(f"Trained on {sum(map(len, training)):,} tokens, tested on {sum(map(len, gold)):,}.\n")
+    rows = [
+        [
+            result["tagger"],
+            *("" if result[key] is None else f"{result[key]:.2%}" for key in _ACCURACIES),
+            f"{result['training_seconds']:.2f}",
+            f"{result['tokens_per_second']:,.0f}",
+        ]
+        for result in results
+    ]
+    print_table(["Tagger", "Accuracy", "Known", "Unknown", "Training, s", "Tokens/s"], rows)
+
+
+_ACCURACIES = ("accuracy", "known_accuracy", "unknown_accuracy")
+
+
+def measure(
+    trainer: Callable[[Sentences], Any], training: Sentences, gold: Sentences
+) -> dict[str, Any]:
+    """Train any tagger, and tag the test words once. A word is known if `training` has it as it is."""
+    words = [[word for word, _ in sentence] for sentence in gold]
+    start = time.perf_counter()
+    tagger = trainer(training)
+    trained = time.perf_counter()
+    tagged = tagger.tag_sents(words)
+    finished = time.perf_counter()
+    vocabulary = {word for sentence in training for word, _ in sentence}
+    known: list[bool] = []
+    unknown: list[bool] = []
+    for pair in zip(gold, tagged, strict=True):
+        for (word, expected), (_, found) in zip(*pair, strict=True):
+            (known if word in vocabulary else unknown).append(found == expected)
+    groups = zip(_ACCURACIES, (known + unknown, known, unknown), strict=True)
+    return {name: sum(hits) / len(hits) if hits else None for name, hits in groups} | {
+        "training_seconds": trained - start,
+        "tokens_per_second": len(known + unknown) / (finished - trained),
+    }

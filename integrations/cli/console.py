@@ -1,0 +1,71 @@
+"""Messages, tables and progress bars. Rich is imported only when there is something to draw."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import TypeVar
+
+from hmm_pos.display import printable
+
+T = TypeVar("T")
+
+
+def say(message: str) -> None:
+    print(printable(message, keep="\n"), file=sys.stderr)
+
+
+def require(package: str, purpose: str, alternative: str = "") -> None:
+    if find_spec(package) is None:
+        raise ImportError(
+            f"{purpose} needs {package}; install it with `python -m pip install {package}`{alternative}"
+        )
+
+
+def refuse_overwriting(output: object, inputs: Iterable[object]) -> None:
+    for path in inputs:
+        both_exist = all(p is not None and os.path.isfile(str(p)) for p in (output, path))
+        if both_exist and os.path.samefile(str(output), str(path)):
+            raise ValueError(f"writing to {output} would destroy that input; choose another name")
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:
+    """The first `left` columns are text, and the others numbers."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for i, heading in enumerate(header):
+        table.add_column(heading, justify="left" if i < left else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+
+
+@contextmanager
+def progress(
+    description: str, total: int | None, shown: bool = True
+) -> Iterator[Callable[[int], object]]:
+    """Gives a function that advances the bar, which appears only on a terminal."""
+    if not (shown and sys.stderr.isatty()):
+        yield lambda amount: None
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    amount = bars.TextColumn("{task.completed:,}") if total is None else bars.TaskProgressColumn()
+    with bars.Progress(
+        description, bars.BarColumn(), amount, bars.TimeElapsedColumn(),
+        console=Console(stderr=True), transient=True, redirect_stdout=False,
+    ) as bar:  # fmt: skip
+        task = bar.add_task(description, total=total)
+        yield lambda amount: bar.advance(task, amount)
+
+
+def counted(items: Iterable[T], advance: Callable[[int], object]) -> Iterator[T]:
+    for item in items:
+        advance(1)
+        yield item

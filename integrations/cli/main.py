@@ -1,0 +1,60 @@
+"""The commands, and what becomes of their errors."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import hmm_pos
+
+from .compare import compare
+from .console import say
+from .evaluate import evaluate
+from .show import explain, info
+from .tag import tag
+from .train import train
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in tag, train, evaluate, compare, explain, info:
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(hmm_pos.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def overview(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    """Part-of-speech tagging with a trigram hidden Markov model."""
+
+
+def main() -> None:
+    # No command multiplies matrices, and starting BLAS's threads takes longer than loading a model.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app()
+    except OSError as error:
+        where = "" if error.filename is None else f"{error.filename}: "
+        fix = "; check the path" if isinstance(error, FileNotFoundError | IsADirectoryError) else ""
+        _fail(f"{where}{error.strerror or error}{fix}")
+    except (KeyError, IndexError):
+        raise  # our own fault, unlike the LookupError of a missing corpus
+    except (ValueError, LookupError, ImportError, MemoryError) as error:
+        _fail(str(error) or "out of memory")
+
+
+def _fail(message: str) -> None:
+    say(f"hmm-pos: error: {message}")
+    sys.exit(1)

@@ -1,0 +1,85 @@
+"""`hmm-pos explain` and `hmm-pos info`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import hmm_pos
+
+from . import flags
+from .console import print_table, require
+
+
+def explain(
+    sentence: Annotated[str, typer.Argument(help="One sentence, in quotes.")],
+    model: flags.Model = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE.svg", help="Also save a picture.")
+    ] = None,
+    tokens: Annotated[
+        bool, typer.Option("--tokens", help="Split the sentence at spaces only.")
+    ] = False,
+    lang: Annotated[str, typer.Option(help="spaCy's code for the sentence's language.")] = "en",
+) -> None:
+    """Show how a sentence gets its tags."""
+    words = sentence.split()
+    if not words:
+        raise ValueError('the sentence is empty; give one, as in "They can fish."')
+    if not tokens:
+        require("spacy", "raw text", ", or put spaces between the tokens and add --tokens")
+        from .inputs import Splitter
+
+        words = [word for part in Splitter(lang)(sentence).words for word in part]
+    trellis = hmm_pos.load(model).explain(words)
+    if output is not None:
+        trellis.save(output)
+    print(trellis)
+
+
+def info(
+    model: Annotated[Path | None, typer.Argument(help="By default, bundled English.")] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Describe a model."""
+    from hmm_pos.tagger import BUNDLED
+
+    tagger = hmm_pos.load(model)
+    counts, options = tagger.counts, tagger.options.to_json()
+    if held_out := options["smoothing"].get("held_out"):
+        options["smoothing"]["held_out"] = f"{len(held_out):,} sentences"
+    facts: dict[str, Any] = {
+        "file": str(model or BUNDLED),
+        "bytes": Path(model or BUNDLED).stat().st_size,
+        "sentences": counts.n_sentences,
+        "tokens": counts.n_tokens,
+        "words": len(counts.words),
+        "lexicon_entries": len(tagger.lexicon),
+        "layers": [
+            name
+            for name in ("tag", "upos", "feats")
+            if any(getattr(s, name) for s in tagger.states)
+        ],
+        "states": len(tagger.states) - 1,
+        "tags": list(tagger.tags),
+    }
+    if as_json:
+        print(json.dumps(facts | {"options": options}, indent=2))
+        return
+    tags = facts["tags"]
+    facts["tags"] = (
+        f"{len(tags):,}: {' '.join(tags)[:300]}{' …' if len(' '.join(tags)) > 300 else ''}"
+    )
+    print_table(["Model", ""], [[name, _words(value)] for name, value in facts.items()], left=2)
+    print()
+    print_table(["Option", ""], [[name, _words(value)] for name, value in options.items()], left=2)
+
+
+def _words(value: object) -> str:
+    if isinstance(value, dict):
+        settings = [f"{k}={_words(v)}" for k, v in value.items() if k != "name" and v is not None]
+        return ":".join([value["name"], *settings])
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return f"{value:,}" if type(value) is int else str(value)

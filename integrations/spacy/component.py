@@ -1,0 +1,162 @@
+"""The pipeline component: its model's life cycle."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import srsly  # type: ignore[import-untyped]
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc, Token
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+import hmm_pos
+
+from ..sources import NLTK_PREFIX, read_sources
+from .annotator import Annotator
+from .examples import TrainingSentences, whole_corpus
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The settings that say where the model comes from."""
+
+    model: str | None
+    corpus: str | None
+    options: dict[str, Any]
+    lexicon: dict[str, Any] | str | None
+
+    def __post_init__(self) -> None:
+        if self.model is not None and (self.corpus is not None or self.options):
+            raise ValueError("a saved model is already trained; drop model, or corpus and options")
+        hmm_pos.Options.resolve(self.options)
+
+    @property
+    def has_data(self) -> bool:
+        return self.corpus is not None or not self.options
+
+    @property
+    def reads_files(self) -> bool:
+        """Or has a lexicon, whose tags may be those of a model yet to be restored or trained."""
+        return bool(self.model or self.corpus or self.lexicon)
+
+    def build(self) -> hmm_pos.Tagger:
+        if not self.has_data:
+            raise ValueError(
+                "hmm_tagger has training options but no data; set corpus, or call "
+                "nlp.initialize(get_examples) with tagged examples"
+            )
+        if self.corpus is None:
+            return self.with_lexicon(hmm_pos.load(self.model))
+        is_name = self.corpus.isidentifier() and not Path(self.corpus).is_file()
+        source = NLTK_PREFIX + self.corpus if is_name else self.corpus
+        return self.with_lexicon(hmm_pos.train(read_sources([source]), **self.options))
+
+    def with_lexicon(self, model: hmm_pos.Tagger) -> hmm_pos.Tagger:
+        lexicon = (
+            hmm_pos.read_lexicon(self.lexicon) if isinstance(self.lexicon, str) else self.lexicon
+        )
+        return model.with_lexicon(lexicon) if lexicon else model
+
+
+class HMMTagger(Pipe):
+    """Sets `tag_`, `pos_` and `morph`. `tagger` is the `hmm_pos.Tagger` inside, and can be set."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str,
+        recipe: Recipe,
+        *,
+        overwrite: bool = False,
+        probabilities: bool = False,
+        scorer: Callable[..., dict[str, Any]] | None = None,
+    ) -> None:
+        self.vocab, self.name, self.scorer = vocab, name, scorer
+        self.overwrite, self.probabilities = overwrite, probabilities
+        self._recipe = recipe
+        self._tagger: hmm_pos.Tagger | None = None
+        self._annotator: Annotator | None = None
+        self._writes_tags = True
+        if probabilities and not Token.has_extension("tag_probability"):
+            Token.set_extension("tag_probability", default=None)
+
+    @property
+    def tagger(self) -> hmm_pos.Tagger:
+        if self._tagger is None:
+            return self._use(self._recipe.build())
+        return self._tagger
+
+    @tagger.setter
+    def tagger(self, model: hmm_pos.Tagger) -> None:
+        self._use(model)
+
+    def _use(self, model: hmm_pos.Tagger, writes_tags: bool = True) -> hmm_pos.Tagger:
+        self._annotator = Annotator(model, self.vocab, writes_tags)
+        self._tagger, self._writes_tags = model, writes_tags
+        return model
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return () if self._tagger is None else self._tagger.tags
+
+    def __call__(self, doc: Doc) -> Doc:
+        if len(doc):
+            annotator = self._annotator
+            if annotator is None or annotator.vocab is not doc.vocab:  # as after sourcing
+                annotator = self._annotator = Annotator(self.tagger, doc.vocab, self._writes_tags)
+            annotator.annotate(doc, self.overwrite, self.probabilities)
+        return doc
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        path: Path | None = None,
+    ) -> None:
+        """Load the model at `path`, or train on the examples. Untagged ones change nothing."""
+        if path is not None:
+            self._use(self._recipe.with_lexicon(hmm_pos.load(path)))
+            return
+        sentences = TrainingSentences(whole_corpus(get_examples(), nlp))
+        counts = hmm_pos.Counts(sentences)
+        if counts.n_tokens:
+            model = hmm_pos.train(counts, **self._recipe.options)
+            self._use(self._recipe.with_lexicon(model), sentences.has_tags)
+        elif self._tagger is None:
+            self._use(self._recipe.build())
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        content = {"model": self.tagger.to_bytes(), "writes_tags": self._writes_tags}
+        return bytes(srsly.msgpack_dumps(content))
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "HMMTagger":
+        content = srsly.msgpack_loads(bytes_data)
+        self._use(hmm_pos.Tagger.from_bytes(content["model"]), content["writes_tags"])
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        self.tagger.save(Path(path, "model.hmm"))
+        srsly.write_json(Path(path, "cfg"), {"writes_tags": self._writes_tags})
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "HMMTagger":
+        writes_tags = srsly.read_json(Path(path, "cfg"))["writes_tags"]
+        self._use(hmm_pos.load(Path(path, "model.hmm")), writes_tags)
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        settings = {key: getattr(self, key) for key in ("overwrite", "probabilities", "scorer")}
+        state = vars(self) | {"_annotator": None}
+        return _restore, (self.vocab, self.name, self._recipe, settings, state)
+
+
+def _restore(
+    vocab: Vocab, name: str, recipe: Recipe, settings: dict[str, Any], state: dict[str, Any]
+) -> HMMTagger:
+    component = HMMTagger(vocab, name, recipe, **settings)
+    vars(component).update(state)
+    return component
