@@ -13,12 +13,12 @@ from libc.string cimport memcpy, memset
 
 from hmm_pos.kernel.features cimport MAX_FEATURES
 from hmm_pos.kernel.hashing cimport build_index, find
-from hmm_pos.kernel.memory cimport data
+from hmm_pos.kernel.memory cimport data, prefetch
 from hmm_pos.kernel.spelling cimport spell
 
-# In natural logs below the best state:
-cdef float NEGLIGIBLE = 7  # adds nothing to the normaliser worth an exp()
-cdef float IMPOSSIBLE = 25  # stands for a probability of zero
+# Guesses are flat, so an unknown word is pruned harder; on the dev splits that costs nothing.
+cdef float UNKNOWN_PRUNING = 3
+cdef float IMPOSSIBLE = 25  # so many natural logs below the best state stands for probability 0
 
 
 cdef class Guesser:
@@ -52,9 +52,13 @@ cdef class Guesser:
         cdef int i, count = 0, n_features = self.features.extract(word, caseless, spans)
         cdef float* scores = self.scores
         cdef float best, total = 0
-        # All lookups first, so that their cache misses overlap.
+        # In stages, so that the features' cache misses overlap.
+        for i in range(n_features):
+            prefetch(&self.index.slots[spans[i] & self.index.mask])
         for i in range(n_features):
             spans[i] = find(&self.index, spans[i])
+            prefetch(self.columns + (spans[i] >> 16))
+            prefetch(self.weights + (spans[i] >> 16))
         if known:
             memset(scores, 0, self.outputs.width * sizeof(float))
         else:
@@ -81,9 +85,9 @@ cdef class Guesser:
         cdef Choice choice
         cdef int i, j, guessed = 0, count, kept = 0
         cdef float scale = self.unknown_mass, total = 0, best = 0
-        cdef float depth = min(max(-logf(self.min_ratio), NEGLIGIBLE), IMPOSSIBLE)
+        cdef float ratio = self.min_ratio if n else min(UNKNOWN_PRUNING * self.min_ratio, 1)
         if n == 0 or self.known_smoothing > 0:
-            guessed = self.guess(word, caseless, n > 0, depth)
+            guessed = self.guess(word, caseless, n > 0, min(-logf(ratio), IMPOSSIBLE))
         count = guessed
         if n > 0:
             for i in range(guessed):
@@ -102,7 +106,7 @@ cdef class Guesser:
             best = max(best, choices[i].mass)
         for i in range(count):  # an insertion sort that drops the unlikely
             choice = choices[i]
-            if choice.mass < best * self.min_ratio and choice.mass < 1:  # a mass of 1 was seen
+            if choice.mass < best * ratio:
                 continue
             choice.mass *= scale
             j = kept

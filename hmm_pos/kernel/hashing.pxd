@@ -1,13 +1,14 @@
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 
 cdef struct Slot:
-    uint64_t key  # 0 marks a free slot
+    uint64_t key
     uint64_t value
 
 
 cdef struct Index:
     Slot* slots
+    uint8_t* marks  # by slot, 0 if free: small enough to stay in cache, and most misses end here
     uint64_t mask
 
 
@@ -17,12 +18,18 @@ cdef inline uint64_t mix(uint64_t key, uint64_t item) noexcept nogil:
     return key ^ (key >> 32)
 
 
+cdef inline uint8_t mark_of(uint64_t key) noexcept nogil:
+    return key >> 56 | 1
+
+
 cdef inline uint64_t find(const Index* index, uint64_t key) noexcept nogil:
     """The value under a key, or 0."""
     cdef uint64_t at = key & index.mask
-    while index.slots[at].key != key and index.slots[at].key != 0:
+    while index.marks[at]:
+        if index.marks[at] == mark_of(key) and index.slots[at].key == key:
+            return index.slots[at].value
         at = (at + 1) & index.mask
-    return index.slots[at].value
+    return 0
 
 
 cdef object build_index(Index* index, object keys, object values)

@@ -10,7 +10,7 @@ from hmm_pos.kernel.memory cimport data
 
 
 cdef object build_index(Index* index, object keys, object values):
-    """Fill `index`, and return the array that owns its memory."""
+    """Fill `index`, and return what owns its memory."""
     values = np.ascontiguousarray(values, "u8")
     cdef const uint64_t* key = <uint64_t*> data(keys, "u8")
     cdef const uint64_t* value = <uint64_t*> data(values, "u8")
@@ -18,17 +18,17 @@ cdef object build_index(Index* index, object keys, object values):
     cdef uint64_t at, size = 8, probes = 0
     while size < 2 * <uint64_t> count:
         size *= 2
-    owner = np.zeros((size, 2), "u8")
-    index.slots = <Slot*> data(owner, "u8")
+    owner = np.empty((size, 2), "u8"), np.zeros(size, "u1")
+    index.slots, index.marks = <Slot*> data(owner[0], "u8"), <uint8_t*> data(owner[1], "u1")
     index.mask = size - 1
     for i in range(count):
         at = key[i] & index.mask
-        while index.slots[at].key != 0:
+        while index.marks[at]:
             at = (at + 1) & index.mask
             probes += 1
         if probes > 16 * size:
             raise ValueError("the keys of an index are not hashes")
-        index.slots[at] = Slot(key[i], value[i])
+        index.slots[at], index.marks[at] = Slot(key[i], value[i]), mark_of(key[i])
     return owner
 
 

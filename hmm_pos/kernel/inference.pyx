@@ -5,7 +5,7 @@ from hmm_pos.kernel.decoder cimport Batch, Decoder, entry_of
 from hmm_pos.kernel.lattice cimport Candidate, Column, Lattice
 
 # A beam that finds the best path still drops paths that matter to a sum.
-cdef float SUM_BEAM_FACTOR = 3
+cdef float SUM_BEAM_FACTOR = 2.5
 
 cdef object new_tuple = tuple.__new__
 

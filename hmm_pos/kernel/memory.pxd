@@ -4,6 +4,17 @@ from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBu
 from libc.stdlib cimport realloc
 
 
+cdef extern from *:
+    """
+    #if defined(__GNUC__)
+    #define hmm_pos_prefetch(address) __builtin_prefetch(address)
+    #else
+    #define hmm_pos_prefetch(address) ((void) (address))
+    #endif
+    """
+    void prefetch "hmm_pos_prefetch" (const void* address) noexcept nogil
+
+
 cdef inline void* data(object array, str dtype) except? NULL:
     """The first element of a contiguous array, which the caller must keep alive."""
     cdef Py_buffer view

@@ -48,6 +48,7 @@ class UnknownWords(Method):
     template: ClassVar[int]
     n_extensions: ClassVar[int] = 0
     caseless_step: ClassVar[int] = 1  # every so-manieth rare word is also shown without case
+    least_share: ClassVar[float] = 0  # of the rare words, for a state to be guessed at all
 
     def settings(self) -> tuple[int, int]:
         """The count up to which a word is rare, and the longest ending to look at."""
@@ -83,6 +84,8 @@ class UnknownWords(Method):
         frequencies = vocabulary.frequencies
         totals, lexicon = frequencies.word_counts, frequencies.lexicon
         chosen = totals <= rare if totals.min() <= rare else totals > 0
+        types = np.bincount(lexicon.states, chosen[lexicon.words])
+        guessable = types >= min(self.least_share * chosen.sum(), types.max())
         groups = [(np.arange(len(totals)), lexicon, chosen)]
         if recase:
             words, pooled = vocabulary.caseless()
@@ -92,6 +95,8 @@ class UnknownWords(Method):
             )
         parts, sizes = [], [0]
         for hidden, (words, counted, chosen) in enumerate(groups):
+            counted = counted.where(guessable[counted.states])
+            chosen = chosen & (np.bincount(counted.words, minlength=len(words)) > 0)
             spellings = [vocabulary.spellings[word] for word in words[chosen].tolist()]
             targets: Lexicon = counted.where(chosen[counted.words])
             owners = sizes[-1] + np.cumsum(chosen)[targets.words] - 1

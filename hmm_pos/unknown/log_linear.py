@@ -32,6 +32,7 @@ class LogLinear(UnknownWords):
     template = features.SPELLING
     n_extensions = 8
     caseless_step = 4
+    least_share = 1 / 8000
     rare: int = 30
     passes: int = 3
     rate: float = 0.2

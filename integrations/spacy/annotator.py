@@ -1,9 +1,13 @@
-"""Reading a doc's words, and writing a model's answers into it."""
+"""Reading a doc's words, and writing a model's answers into it.
 
+Tokens are read and set one by one. spaCy's array calls cost more than that on short docs, and
+on long ones they cannot set `morph` quickly.
+"""
+
+from collections import defaultdict
 from typing import Any
 
-import numpy as np
-from spacy.attrs import MORPH, ORTH, POS, SENT_START, TAG
+from spacy.attrs import MORPH, POS, SENT_START, TAG
 from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.tokens import Doc, MorphAnalysis
 from spacy.vocab import Vocab
@@ -14,10 +18,10 @@ from hmm_pos.tagsets import UPOS_TAGS
 
 from .sentences import interrupts, split
 
-_READ = [ORTH, SENT_START, TAG, POS, MORPH]
+_LAYERS = int(TAG), int(POS), int(MORPH)
+_SENT_START = int(SENT_START)
 _SPACE = State("_SP", "SPACE")
 _MOST_WORDS, _LONGEST_WORD = 100_000, 100  # kept in `_Words`
-_LONG_DOC = 40  # tokens; from here one array call beats the setters
 
 
 class _Words(dict[int, str]):
@@ -26,8 +30,10 @@ class _Words(dict[int, str]):
     def __init__(self, vocab: Vocab) -> None:
         self.strings = vocab.strings
         self.interrupting: set[str] = set()
+        self.misses = 0
 
     def __missing__(self, orth: int) -> str:
+        self.misses += 1
         word = self.strings[orth]
         if interrupts(word):
             self.interrupting.add(word)
@@ -43,104 +49,96 @@ class Annotator:
         self.vocab, self._model = vocab, model
         self._decoder = model.decoder(lambda _word, state: state)
         self._words = _Words(vocab)
-        # By state. Whitespace takes the place of the boundary, which no word ever has.
+        # Whitespace takes the place of the boundary state, which no word ever has.
         states = [_SPACE, *model.states[1:]]
-        self._labels = [state.tag if writes_tags else "" for state in states]
+        self._tags = {state.tag for state in states if writes_tags}
         self._intern()
-        self._tags = [vocab.strings[label] for label in self._labels]
-        self._pos = [_pos_id(upos) for upos in model.tag_map.upos]
-        self._pos[0] = int(POS_IDS["SPACE"]) if model.tag_map.known else 0
-        self._morphs = None
-        if any(state.feats for state in states):
-            self._morphs = [MorphAnalysis(vocab, state.feats) for state in states]
-        self._columns = np.array([self._tags, self._pos], "u8").T.copy()
+        has_pos, has_feats = model.tag_map.known, any(state.feats for state in states)
+        pos = [int(POS_IDS["SPACE"]) * has_pos, *map(_pos_id, model.tag_map.upos[1:])]
+        # By state. A layer that the model lacks has 0 or None.
+        self._labels = [
+            (
+                vocab.strings[state.tag] if writes_tags else 0,
+                upos,
+                MorphAnalysis(vocab, state.feats) if has_feats else None,
+            )
+            for state, upos in zip(states, pos, strict=True)
+        ]
+        self._sets_all = writes_tags and has_pos and has_feats
+        self._guesses_pos = model.tag_map.needs_context
+        agreeing = defaultdict(list)
+        for state, (tag, upos, _) in enumerate(self._labels[1:], 1):
+            for key in {(tag, upos), (tag, 0), (0, upos)} - {(0, 0)}:
+                agreeing[key].append(state)
+        self._agreeing = {key: tuple(states) for key, states in agreeing.items()}
 
     def _intern(self) -> None:
-        for label in self._labels:
-            self.vocab.strings.add(label, allow_transient=False)
+        for tag in self._tags:
+            self.vocab.strings.add(tag, allow_transient=False)
         # A tag such as "," that a memory zone already holds as a word will vanish with the zone.
-        self._labels_last = not self.vocab.in_memory_zone
+        self._tags_last = not self.vocab.in_memory_zone
 
     def annotate(self, doc: Doc, overwrite: bool, probabilities: bool) -> None:
-        if not self._labels_last:
+        if not self._tags_last:
             self._intern()
-        if len(self._words) + len(self._words.interrupting) > _MOST_WORDS:
+        if self._words.misses > _MOST_WORDS:
             self._words = _Words(self.vocab)
-        known = self._words
-        orths, starts, *existing = doc.to_array(_READ).T.tolist()
-        words = list(map(known.__getitem__, orths))
-        keep = not overwrite and any(map(any, existing))
-        one_sentence = 1 not in starts[1:] and known.interrupting.isdisjoint(words[:-1])
-        simple = not (keep or probabilities or self._model.tag_map.needs_context)
-        if simple and one_sentence and not words[-1].isspace():
-            self._write(doc, self._decoder.tag(words))
-            return
-
-        states = [0] * len(words)
-        pos = [self._pos[0]] * len(words)
-        for positions in split(doc, words, starts):
-            sentence = [words[i] for i in positions]
-            allowed = self._kept_states(positions, existing[0], existing[1]) if keep else None
-            decoded = self._decoder.tag(sentence, allowed)
-            for i, state in zip(positions, decoded, strict=True):
-                states[i] = state
-            if simple:
-                continue
-            classes = self._model.tag_map.upos_in_context(sentence, decoded)
-            for i, upos in zip(positions, classes, strict=True):
-                pos[i] = _pos_id(upos)
-            if probabilities:
-                tags = {
-                    i: {self._model.states[s].tag for s in own}
-                    for i, own in (allowed or {}).items()
-                }
-                for i, token, state in zip(
-                    positions, self._model.analyze(sentence, tags), decoded, strict=True
-                ):
-                    doc[i]._.tag_probability = token.alternatives.get(
-                        self._model.states[state].tag, 0.0
-                    )
-        if simple:
-            self._write(doc, states)
+        known, has = self._words, doc.has_annotation
+        tokens: list[Any] = list(doc)
+        words = [known[token.orth] for token in tokens]
+        keep = not overwrite and any(map(has, _LAYERS))
+        if words[-1].isspace() or not known.interrupting.isdisjoint(words[:-1]) or has(_SENT_START):
+            spaces = [token for token, word in zip(tokens, words, strict=True) if word.isspace()]
+            self._write(spaces, [self._labels[0]] * len(spaces), keep)
+            for positions in split(doc, words):
+                sentence = [tokens[i] for i in positions], [words[i] for i in positions]
+                self._annotate_sentence(*sentence, keep, probabilities)
         else:
-            self._write_around(doc, states, pos, keep)
+            self._annotate_sentence(tokens, words, keep, probabilities)
 
-    def _kept_states(
-        self, positions: list[int], tags: list[int], pos: list[int]
-    ) -> dict[int, tuple[int, ...]]:
+    def _annotate_sentence(
+        self, tokens: list[Any], words: list[str], keep: bool, probabilities: bool
+    ) -> None:
+        allowed = self._kept_states(tokens) if keep else None
+        states = self._decoder.tag(words, allowed)
+        labels = list(map(self._labels.__getitem__, states))
+        if self._guesses_pos:
+            classes = self._model.tag_map.upos_in_context(words, states)
+            labels = [
+                (tag, _pos_id(upos), morph)
+                for (tag, _, morph), upos in zip(labels, classes, strict=True)
+            ]
+        self._write(tokens, labels, keep)
+        if probabilities:
+            named = self._model.states
+            tags = {i: {named[state].tag for state in own} for i, own in (allowed or {}).items()}
+            analyses = self._model.analyze(words, tags)
+            for token, state, analysis in zip(tokens, states, analyses, strict=True):
+                tag = token.tag_ if self._tags else named[state].tag
+                token._.tag_probability = analysis.alternatives.get(tag, 0.0)
+
+    def _kept_states(self, tokens: list[Any]) -> dict[int, tuple[int, ...]]:
         """The states that agree with each kept tag and POS, as far as the model has any."""
-        allowed = {}
-        for place, i in enumerate(positions):
-            if tags[i] or pos[i]:
-                fits = self._columns[1:] == np.array([tags[i] or 1, pos[i] or 1], "u8")
-                for match in fits.all(axis=1), fits[:, 0], fits[:, 1]:
-                    if match.any():
-                        allowed[place] = tuple((np.flatnonzero(match) + 1).tolist())
-                        break
-        return allowed
+        agree = self._agreeing.get
+        return {
+            i: states
+            for i, token in enumerate(tokens)
+            if (states := agree((token.tag, token.pos)) or agree((token.tag, 0)) or agree((0, token.pos)))
+        }
 
-    def _write(self, doc: Any, states: list[int]) -> None:
-        tags, pos, morphs = self._tags, self._pos, self._morphs
-        if not (tags[0] and pos[0]):  # a layer that the model lacks must be left as it is
-            self._write_around(doc, states, [pos[state] for state in states], keep=False)
-        elif len(states) < _LONG_DOC and morphs is not None:
-            for token, state in zip(doc, states, strict=False):
-                token.tag, token.pos, token.morph = tags[state], pos[state], morphs[state]
-        else:
-            doc.from_array([TAG, POS], self._columns[states])
-            if morphs is not None:
-                for token, state in zip(doc, states, strict=False):
-                    token.morph = morphs[state]
-
-    def _write_around(self, doc: Any, states: list[int], pos: list[int], keep: bool) -> None:
-        """Write the layers that the model has and, with `keep`, that the token lacks."""
-        for token, state, upos in zip(doc, states, pos, strict=True):
-            if self._tags[state] and not (keep and token.tag):
-                token.tag = self._tags[state]
-            if upos and not (keep and token.pos):
-                token.pos = upos
-            if self._morphs is not None and not (keep and token.has_morph()):
-                token.morph = self._morphs[state]
+    def _write(self, tokens: list[Any], labels: list[tuple[int, int, Any]], keep: bool) -> None:
+        """Set the layers that the model has and, with `keep`, that the token lacks."""
+        if self._sets_all and not keep:
+            for token, label in zip(tokens, labels):  # noqa: B905 (a keyword is slow)
+                token.tag, token.pos, token.morph = label
+            return
+        for token, (tag, pos, morph) in zip(tokens, labels, strict=True):
+            if tag and not (keep and token.tag):
+                token.tag = tag
+            if pos and not (keep and token.pos):
+                token.pos = pos
+            if morph is not None and not (keep and token.has_morph()):
+                token.morph = morph
 
 
 def _pos_id(upos: str) -> int:

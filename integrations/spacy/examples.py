@@ -11,7 +11,7 @@ from hmm_pos.arguments import not_one_of
 from hmm_pos.counts import parse_token
 
 from ..sources import read_sources
-from .sentences import sentence_positions
+from .sentences import split as split_sentences
 
 _SPLITS = ("all", "train", "dev")
 _DEV_BLOCK = 20  # every tenth block of so many sentences is the dev split
@@ -68,7 +68,7 @@ class TrainingSentences:
             doc = example.reference
             tagged = any(token.tag and not token.is_space for token in doc)
             self.has_tags |= tagged
-            for positions in sentence_positions(doc):
+            for positions in split_sentences(doc, [token.text for token in doc]):
                 run: list[tuple[str, str, str, str]] = []
                 for token in (doc[i] for i in positions):
                     feats = str(token.morph)

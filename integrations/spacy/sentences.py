@@ -2,7 +2,7 @@
 
 import re
 
-from spacy.attrs import ORTH, SENT_START
+from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
 _FINAL = re.compile(r"(?!\.\.+$)[.!?。！？؟।]+")
@@ -15,16 +15,12 @@ def interrupts(word: str) -> bool:
     return word.isspace() or _FINAL.fullmatch(word) is not None
 
 
-def sentence_positions(doc: Doc) -> list[list[int]]:
-    orths, starts = doc.to_array([ORTH, SENT_START]).T.tolist()
-    return split(doc, [doc.vocab.strings[orth] for orth in orths], starts)
-
-
-def split(doc: Doc, words: list[str], starts: list[int]) -> list[list[int]]:
+def split(doc: Doc, words: list[str]) -> list[list[int]]:
     """The positions of each sentence's tokens, without whitespace.
 
     A doc with no boundaries of its own is split at final punctuation and at blank lines.
     """
+    starts = doc.to_array(SENT_START).tolist()
     given = any(starts[1:])
     sentences: list[list[int]] = []
     ended = True
