@@ -12,7 +12,7 @@ def _in_order(items: object) -> bool:
 
 
 def as_words(words: Any) -> list[str]:
-    if not _in_order(words):
+    if type(words) is not list and not _in_order(words):
         fix = "tokenise the text first" if isinstance(words, str) else "pass one sentence"
         raise TypeError(
             f"expected a list of strings, got {_describe(words)}; {fix}, as in ['a', 'cat']"

@@ -86,12 +86,18 @@ def _pack(header: dict[str, Any], arrays: dict[str, Array]) -> bytes:
         blob = array.astype(array.dtype.newbyteorder("<")).tobytes()
         squeezed = zlib.compress(blob, 4)
         # Inflating costs load time, so it has to pay.
-        deflated = len(squeezed) < 0.6 * len(blob)
-        blobs.append(squeezed if deflated else blob)
-        listing.append([name, array.dtype.str[1:], array.shape, len(blobs[-1]), deflated])
-    text = json.dumps(header | {"arrays": listing}, allow_nan=False).encode("ascii")
+        deflated = len(squeezed) < 0.45 * len(blob)
+        blob = squeezed if deflated else blob
+        blobs.append(_padded(blob))
+        listing.append([name, array.dtype.str[1:], array.shape, len(blob), deflated])
+    text = _padded(json.dumps(header | {"arrays": listing}, allow_nan=False).encode("ascii"))
     body = b"".join([text, *blobs])
     return _PREAMBLE.pack(MAGIC, FORMAT_VERSION, zlib.crc32(body), len(body), len(text)) + body
+
+
+def _padded(blob: bytes) -> bytes:
+    """Starting each array at a multiple of 8 lets it be used where it lies."""
+    return blob + b" " * (-len(blob) % 8)
 
 
 def _unpack(content: bytes, name: str) -> tuple[dict[str, Any], dict[str, Array]]:
@@ -121,10 +127,11 @@ def _unpack(content: bytes, name: str) -> tuple[dict[str, Any], dict[str, Array]
         if dtype not in _DTYPES or min(length, *shape) < 0:
             raise ValueError(f"{array_name!r} has an impossible type or size")
         blob: bytes | memoryview = body[position : position + length]
-        position += length
+        position += length + -length % 8
         if deflated:
             blob = zlib.decompressobj().decompress(blob, math.prod(shape) * int(dtype[1]) + 1)
-        arrays[array_name] = np.frombuffer(blob, "<" + dtype).reshape(shape).astype(dtype)
+        arrays[array_name] = np.frombuffer(blob, "<" + dtype).reshape(shape)
+        arrays[array_name] = np.require(arrays[array_name], dtype, "A")
     return header, arrays
 
 

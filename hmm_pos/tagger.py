@@ -278,9 +278,10 @@ def load(path: str | os.PathLike[str] | None = None) -> Tagger:
     """Open a saved model or, with no path, the bundled English one."""
     if path is None:
         return _bundled()
-    with open(os.fspath(path), "rb") as file:
-        start = file.read(len(modelfile.MAGIC))
-        content = start + file.read() if start == modelfile.MAGIC else start
+    with open(os.fspath(path), "rb", buffering=0) as file:
+        content = file.read(len(modelfile.MAGIC))
+        if content == modelfile.MAGIC:  # anything else is refused unread, however big
+            content += file.readall()
     return Tagger.from_bytes(content, os.fspath(path))
 
 

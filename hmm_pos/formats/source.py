@@ -40,6 +40,7 @@ class Source:
 
     path: str
     encoding: str = "utf-8"
+    chunk_size: int = 1 << 15  # few enough bytes that their tokens stay in the processor's cache
 
     @property
     def name(self) -> str:
@@ -65,14 +66,16 @@ class Source:
         `progress` is told how many bytes of the file each step has read.
         """
         held, line = "", 1
-        for block in self._blocks(progress):
+        for block in self._blocks(progress, lambda: line + held.count("\n")):
             held += block
-            while len(held) > PIECE and (gap := layout.token_gap.search(held, PIECE)):
-                if layout.sentence_end.search(held, 0, gap.end()):
+            while len(held) > PIECE:
+                first_token = len(held) - len(held.lstrip())
+                gap = layout.token_gap.search(held, first_token + PIECE)
+                if gap is None or layout.sentence_end.search(held, first_token, gap.end()):
                     break
                 yield Piece(held[: gap.end()], line, True)
                 held, line = held[gap.end() :], line + held.count("\n", 0, gap.end())
-            if end := _last_end(layout.sentence_end, held):
+            if end := _last_end(layout.sentence_end, held, len(block)):
                 yield Piece(held[:end], line, False)
                 held, line = held[end:], line + held.count("\n", 0, end)
             if len(held) > MAX_UNBROKEN:
@@ -84,7 +87,7 @@ class Source:
         if held:
             yield Piece(held, line, False)
 
-    def _blocks(self, progress: Callable[[int], object]) -> Iterator[str]:
+    def _blocks(self, progress: Callable[[int], object], line: Callable[[], int]) -> Iterator[str]:
         import webencodings
 
         try:
@@ -94,7 +97,6 @@ class Source:
         codec = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
         decoder = webencodings.IncrementalDecoder(codec, "strict")
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        line = 1
         for chunk in self._chunks(progress):
             # The decoder waits for three bytes, which a co-process's first line may not have.
             final = not chunk or (
@@ -105,16 +107,15 @@ class Source:
             except UnicodeError as error:
                 before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
                 raise self.error(
-                    line + before.count(b"\n"),
+                    line() + before.count(b"\n"),
                     f"not valid {self.encoding} text; save it as UTF-8, or name its encoding, "
                     "as in --encoding cp1252 (in Python, encoding='cp1252')",
                 ) from None
             if "\0" in text:
                 raise self.error(
-                    line + text.count("\n", 0, text.index("\0")),
+                    line() + text.count("\n", 0, text.index("\0")),
                     "a NUL character, so not a text file; for UTF-16, add --encoding utf-16-le",
                 )
-            line += text.count("\n")
             yield text
 
     def _chunks(self, progress: Callable[[int], object]) -> Iterator[bytes]:
@@ -124,7 +125,7 @@ class Source:
             file = gzip.GzipFile(fileobj=raw) if self.path.lower().endswith(".gz") else raw
             read = 0
             try:
-                while chunk := file.read1(PIECE):
+                while chunk := file.read1(self.chunk_size):
                     position = raw.tell() if raw.seekable() else read + len(chunk)
                     progress(position - read)
                     read = position
@@ -135,9 +136,10 @@ class Source:
         yield b""
 
 
-def _last_end(pattern: re.Pattern[str], text: str) -> int:
-    """Where the last match ends, or 0; one is nearly always close to the end."""
-    for start in max(len(text) - 4096, 0), 0:
+def _last_end(pattern: re.Pattern[str], text: str, new: int) -> int:
+    """Where the last match ends, or 0. There is none before the last `new` characters' line."""
+    earliest = max(text.rfind("\n", 0, max(len(text) - new, 0)), 0)
+    for start in max(len(text) - 1024, earliest), earliest:
         ends = [match.end() for match in pattern.finditer(text, start)]
         if ends:
             return ends[-1]

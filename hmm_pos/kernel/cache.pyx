@@ -10,7 +10,7 @@ cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.stdlib cimport calloc, free
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 cdef size_t BLOCK_SIZE = 1 << 16
 
@@ -46,6 +46,10 @@ cdef class Cache:
         Py_INCREF(word)
         entry.word, entry.count, entry.older = <PyObject*> word, count, self.newest
         self.newest = entry
+        entry.length = -1
+        if PyUnicode_KIND(word) == 1 and <size_t> len(word) <= sizeof(entry.text):
+            entry.length = len(word)
+            memcpy(entry.text, PyUnicode_DATA(word), entry.length)
         return entry
 
     cdef int remember(self, Entry* entry, Py_hash_t hash) except -1:

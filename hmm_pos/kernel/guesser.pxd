@@ -32,13 +32,16 @@ cdef inline void add_row(
 cdef inline float total_scores(float* scores, const Outputs* outputs) noexcept nogil:
     """Add each part's score, at half weight, to its states; return the best state's."""
     cdef int i
-    cdef float best
+    cdef float best, second, third
     for i in range(outputs.n_links):
         scores[outputs.links[2 * i]] += 0.5 * scores[outputs.links[2 * i + 1]]
-    best = scores[0]
-    for i in range(1, outputs.n_states):
+    # Three running maxima, because one would wait on itself at every step.
+    best = second = third = scores[outputs.n_states - 1]
+    for i in range(0, outputs.n_states - 2, 3):
         best = scores[i] if scores[i] > best else best
-    return best
+        second = scores[i + 1] if scores[i + 1] > second else second
+        third = scores[i + 2] if scores[i + 2] > third else third
+    return max(best, second, third, scores[max(outputs.n_states - 2, 0)])
 
 
 cdef class Guesser:

@@ -5,7 +5,7 @@ from hmm_pos.kernel.decoder cimport Batch, Decoder, entry_of
 from hmm_pos.kernel.lattice cimport Candidate, Column, Lattice
 
 # A beam that finds the best path still drops paths that matter to a sum.
-cdef float SUM_BEAM_FACTOR = 2.5
+cdef float SUM_BEAM_FACTOR = 2.25
 
 cdef object new_tuple = tuple.__new__
 
@@ -42,7 +42,7 @@ cdef class Posterior:
             alternatives = tag_probabilities(lattice, column, i + 1, labels)
             tokens.append(new_tuple(token_type, (
                 <object> entry_of(column).word, label[0], label[1], label[2],
-                entry_of(column).known, alternatives[label[0]], alternatives,
+                entry_of(column).known != 0, alternatives[label[0]], alternatives,
             )))
         return tokens
 

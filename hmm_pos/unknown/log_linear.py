@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from hmm_pos.estimation.vocabulary import Vocabulary
 
 _FULL_ROW_COUNT = 20  # a rarer feature has weights only for the outputs it was seen with
+_LEAST_SHARE = 1 / 20_000  # of the examples, for a feature to have any weights
 _LEAST_WEIGHT = 0.1  # smaller ones are dropped, at no cost in accuracy
 _LEAST_STEPS = 70_000  # a small corpus gets more passes, up to five times as many
 _FEW_EXAMPLES = 50  # per state; with fewer, states share what they learn through their parts
@@ -32,7 +33,7 @@ class LogLinear(UnknownWords):
     template = features.SPELLING
     n_extensions = 8
     caseless_step = 4
-    least_share = 1 / 8000
+    least_share = 1 / 6000
     rare: int = 30
     passes: int = 3
     rate: float = 0.2
@@ -93,7 +94,7 @@ def _weight_slots(examples: Examples, links: Array, width: int) -> tuple[Array, 
     counts = np.bincount(examples.features)
     which, at = expand(examples.starts, examples.owners)
     rows, outputs = examples.features[at], examples.outputs[which]
-    rare = counts[rows] < _FULL_ROW_COUNT
+    rare = (counts[rows] < _FULL_ROW_COUNT) & (counts[rows] > _LEAST_SHARE * len(examples.starts))
     rows, outputs, _ = unpack(np.unique(pack(rows[rare], outputs[rare], 0), return_counts=True)[0])
     which, link = expand(np.searchsorted(links[:, 0], np.arange(width + 1)), outputs)
     common = np.flatnonzero(counts >= _FULL_ROW_COUNT)

@@ -1,5 +1,6 @@
 """The commands, and what becomes of their errors."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -43,6 +44,8 @@ def overview(
 def main() -> None:
     # No command multiplies matrices, and starting BLAS's threads takes longer than loading a model.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Tagging makes a list for each sentence, and no cycles for the collector to find.
+    gc.set_threshold(100_000)
     try:
         app()
     except OSError as error:

@@ -14,7 +14,7 @@ import hmm_pos
 from hmm_pos.arguments import not_one_of
 from hmm_pos.atomic import replacing
 from hmm_pos.formats.corpus import format_of
-from hmm_pos.formats.source import Piece, Source
+from hmm_pos.formats.source import PIECE, Piece, Source
 
 from . import flags
 from .console import progress, refuse_overwriting, require
@@ -65,7 +65,8 @@ def tag(
     from . import inputs, outputs
     from .job import Job
 
-    sources = [Source(file, encoding) for file in files or ["-"]]
+    chunk_size = Source.chunk_size if jobs == 1 else PIECE  # each hand-over to a worker costs
+    sources = [Source(file, encoding, chunk_size) for file in files or ["-"]]
     formats = [input_format or _input_format(source) for source in sources]
     if formats[0] not in inputs.LAYOUTS:
         raise not_one_of("input format", input_format, inputs.LAYOUTS)

@@ -7,7 +7,7 @@ on long ones they cannot set `morph` quickly.
 from collections import defaultdict
 from typing import Any
 
-from spacy.attrs import MORPH, POS, SENT_START, TAG
+from spacy.attrs import MORPH, POS, TAG
 from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.tokens import Doc, MorphAnalysis
 from spacy.vocab import Vocab
@@ -18,8 +18,6 @@ from hmm_pos.tagsets import UPOS_TAGS
 
 from .sentences import interrupts, split
 
-_LAYERS = int(TAG), int(POS), int(MORPH)
-_SENT_START = int(SENT_START)
 _SPACE = State("_SP", "SPACE")
 _MOST_WORDS, _LONGEST_WORD = 100_000, 100  # kept in `_Words`
 
@@ -83,18 +81,27 @@ class Annotator:
             self._intern()
         if self._words.misses > _MOST_WORDS:
             self._words = _Words(self.vocab)
-        known, has = self._words, doc.has_annotation
+        known = self._words
         tokens: list[Any] = list(doc)
-        words = [known[token.orth] for token in tokens]
-        keep = not overwrite and any(map(has, _LAYERS))
-        if words[-1].isspace() or not known.interrupting.isdisjoint(words[:-1]) or has(_SENT_START):
-            spaces = [token for token, word in zip(tokens, words, strict=True) if word.isspace()]
-            self._write(spaces, [self._labels[0]] * len(spaces), keep)
-            for positions in split(doc, words):
-                sentence = [tokens[i] for i in positions], [words[i] for i in positions]
-                self._annotate_sentence(*sentence, keep, probabilities)
-        else:
-            self._annotate_sentence(tokens, words, keep, probabilities)
+        # The usual doc has nothing set yet. Seeing that here is quicker than `has_annotation`.
+        words = [
+            known[token.orth]
+            for token in tokens
+            if not (token.tag or token.pos or token.sent_start > 0 or token.has_morph())
+        ]
+        untouched = len(words) == len(tokens)
+        if untouched and known.interrupting.isdisjoint(words[:-1]) and not words[-1].isspace():
+            self._annotate_sentence(tokens, words, False, probabilities)
+            return
+        if not untouched:
+            words = [known[token.orth] for token in tokens]
+        keep = not (overwrite or untouched) and any(map(doc.has_annotation, (TAG, POS, MORPH)))
+        for token, word in zip(tokens, words, strict=True):
+            if word.isspace():
+                self._write([token], self._labels[:1], keep)
+        for positions in split(doc, words):
+            sentence = [tokens[i] for i in positions], [words[i] for i in positions]
+            self._annotate_sentence(*sentence, keep, probabilities)
 
     def _annotate_sentence(
         self, tokens: list[Any], words: list[str], keep: bool, probabilities: bool
