@@ -23,6 +23,11 @@ class State(NamedTuple):
     upos: str = ""
     feats: str = ""
 
+    @property
+    def parts(self) -> list[str]:
+        """The pieces of all layers, as separated by "|"."""
+        return sorted({part for layer in self for part in layer.split("|") if part})
+
 
 BOUNDARY = State("")
 

@@ -44,6 +44,7 @@ class Options:
     temperature: float = 1.15
     end_transition: bool = True
     capital_states: bool = False
+    agreement: bool = True
     respell: bool = True
     recase: bool = True
 
@@ -61,7 +62,7 @@ class Options:
         check_number(self, "transition_weight", 0, 2)
         check_number(self, "context_weight", 0, 2)
         check_number(self, "temperature", 0.25, 100)
-        for name in ("lexicalized", "end_transition", "capital_states", "respell", "recase"):
+        for name in (field.name for field in fields(self) if field.type is bool):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be True or False; got {getattr(self, name)!r}")
 
@@ -77,7 +78,7 @@ class Options:
         options = PRESETS[preset] | {name: given[name] for name in names if name in given}
         if options.get("lexicalized") is False:
             # The default weights make room for the context terms. Without those, it is a plain HMM.
-            options = {"transition_weight": 1, "temperature": 1} | options
+            options = {"transition_weight": 1, "temperature": 1, "agreement": False} | options
         return cls(**options)
 
     def to_json(self) -> dict[str, Any]:

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from hmm_pos.arrays import Array, locate, pack, unpack
+from hmm_pos.arrays import Array, locate, pack, tally, unpack
 from hmm_pos.counts import parse_token
+from hmm_pos.estimation.agreement import with_agreement
 from hmm_pos.estimation.frequencies import Frequencies
-from hmm_pos.estimation.rows import Rows, corrections, log
+from hmm_pos.estimation.rows import Rows, corrections
 from hmm_pos.kernel.training import interleave
 from hmm_pos.ngrams import count_levels, windows
 from hmm_pos.options import Options
@@ -36,6 +37,7 @@ class Transitions:
         kept = (grams[:, -1] != 0) | options.end_transition
         n_outcomes = self.size if options.end_transition else self.size - 1
         self._levels = count_levels(grams[kept], counts[kept], n_outcomes)
+        self._agreement = options.agreement and options.order > 1 and options.smoothing.backs_off
         self._smoothing = options.smoothing
         self._estimates = options.smoothing.estimate(self._levels, self._encode)
         self._weight = options.transition_weight / options.temperature
@@ -69,33 +71,37 @@ class Transitions:
         )
         contexts = np.empty((len(level.context_keys), order - 1), "i8")
         contexts[level.contexts] = level.grams[:, :-1]
-        return contexts, rows.scaled(self._weight)
+        return contexts, rows
 
     def tables(self, first_row: int) -> tuple[dict[str, Array], Rows]:
         """The unigram and bigram tables, and the trigram rows, numbered from `first_row`."""
         (_, unigrams), (previous, bigrams), (pairs, trigrams) = map(self._rows, (1, 2, 3))
-        scores = np.full(self.size, self._weight * log(np.array(1 / self._levels[0].size)))
-        scores += unigrams.backoffs.sum()
+        scores = np.full(self.size, unigrams.backoffs.sum() - np.log(self._levels[0].size))
         scores[unigrams.columns] += unigrams.values
         backoffs = np.zeros(self.size)
         backoffs[previous[:, 0]] = bigrams.backoffs
+        bigrams = bigrams._replace(backoffs=backoffs, rows=previous[bigrams.rows, 0])
+        if self._agreement:
+            state_ids = np.empty(self.size, "i8")
+            state_ids[self.symbols] = np.arange(len(self._states))[:, None]
+            bigrams = with_agreement(bigrams, self._levels[1], [self._states[i] for i in state_ids])
 
         # A pair needs a cell if it is a bigram or if it is a trigram's context.
-        bigram_keys = pack(previous[bigrams.rows, 0], bigrams.columns, 0)
+        bigram_keys = pack(bigrams.rows, bigrams.columns, 0)
         context_keys = pack(pairs[:, 0], pairs[:, 1], 0)
-        keys = np.union1d(bigram_keys, context_keys)
+        keys = tally(np.concatenate([bigram_keys, context_keys])).keys
         values, rows = np.zeros(len(keys), "f4"), np.zeros(len(keys), "i4")
         values[locate(keys, bigram_keys)] = bigrams.values
         rows[locate(keys, context_keys)] = first_row + np.arange(len(pairs))
         firsts, columns, _ = unpack(keys)
         lengths = np.bincount(firsts, minlength=self.size).astype("u2")
         tables = {
-            "symbol_scores": scores,
-            "symbol_backoffs": backoffs,
+            "symbol_scores": self._weight * scores,
+            "symbol_backoffs": self._weight * backoffs,
             "pair_offsets": interleave(lengths, columns.astype("u2")),
             "pair_lengths": lengths,
             "pair_columns": columns,
-            "pair_values": values,
+            "pair_values": self._weight * values,
             "pair_rows": rows,
         }
-        return tables, trigrams
+        return tables, trigrams.scaled(self._weight)

@@ -79,9 +79,7 @@ class LogLinear(UnknownWords):
 
 def _shared_parts(states: list[State]) -> Array:
     """Link each state to an extra output for each part it shares with another, as `Case=Nom`."""
-    parts = [
-        sorted({part for text in state for part in text.split("|") if part}) for state in states
-    ]
+    parts = [state.parts for state in states]
     counts = Counter(part for own in parts for part in own)
     shared = sorted(part for part, count in counts.items() if count > 1)[: 4 * len(states)]
     ids = {part: len(states) + i for i, part in enumerate(shared)}

@@ -61,6 +61,7 @@ _TRAINING: dict[str, tuple[type, str]] = {
     "temperature": (float, "Divides all scores; higher gives less confident probabilities."),
     "end_transition": (bool, "Score the end of the sentence."),
     "capital_states": (bool, "Make capitalisation part of the state, as TnT does."),
+    "agreement": (bool, "In a small corpus, learn from the parts of tags such as NOUN|Case=Nom."),
     "respell": (bool, "Look words up under typographic variants too."),
     "recase": (bool, "Ignore case in headings, capitals and all-lower-case sentences."),
 }
