@@ -10,11 +10,12 @@ _GENERIC = re.compile(
 )
 _DOMAINS = "com|org|net|edu|gov|mil|info|biz|int|uk|ca|au|de|fr|ru|cn|nl|nz|za|ie|tv|ly|fm|gl|hk|jp"
 _ADDRESS = re.compile(
-    rf"\w@|@\w|://|^www\.|^mailto:|\w\.({_DOMAINS})\b|\w\.[a-z]{{2,4}}/\w|^\d+(\.\d+){{3}}", re.I
+    rf"\w@|@\w|://|\w\?\w+[=&]|^www\.|^mailto:|\w\.({_DOMAINS})\b|\w\.[a-z]{{2,4}}/\w|^\d+(\.\d+){{3}}",
+    re.I,
 )
 # A whole number, or a piece of one that was cut at a space or a bracket.
 _PHONE = re.compile(
-    r"(?<![\d.,])\d{3}[-./ )]{1,2}\d{4}(?!\d)|\d{3}[-./]\d{3}|^\+?\d{7,}$|^x?\d-\d{4}$|^x\d{4,}$"
+    r"(?<![\d.,])\d{3}[-./ )]{1,2}\d{4}(?!\d)|\d{3}[-./]\d{3}|\d{7}|^x?\d-\d{4}$|^x\d{4,}$"
 )
 _PHONE_PIECE = re.compile(r"[\d\-./()+]+")
 _LEAST_PHONE_DIGITS = 7

@@ -63,7 +63,11 @@ def tokens(source: Source, column: str | int | None) -> Iterator[tuple[str, ...]
         elif fields[tag_field] in _EMPTY:
             # Released treebanks have the odd word with a UPOS but no XPOS. It keeps its "_".
             gaps += 1
-            if column == "all" and fields[UPOS] not in _EMPTY and gaps <= _MOST_GAPS * max(count, len(ahead)):
+            if (
+                column == "all"
+                and fields[UPOS] not in _EMPTY
+                and gaps <= _MOST_GAPS * max(count, len(ahead))
+            ):
                 yield fields[FORM], "_", fields[UPOS], fields[FEATS]
                 continue
             empty, other = ("XPOS", "upos") if tag_field == XPOS else ("UPOS", "xpos")

@@ -130,7 +130,11 @@ class Annotator:
         return {
             i: states
             for i, token in enumerate(tokens)
-            if (states := agree((token.tag, token.pos)) or agree((token.tag, 0)) or agree((0, token.pos)))
+            if (
+                states := agree((token.tag, token.pos))
+                or agree((token.tag, 0))
+                or agree((0, token.pos))
+            )
         }
 
     def _write(self, tokens: list[Any], labels: list[tuple[int, int, Any]], keep: bool) -> None:

@@ -1,0 +1,63 @@
+import os
+from functools import cache
+from pathlib import Path
+
+import pytest
+from helpers import TOY, missing
+
+import hmm_pos
+
+
+@pytest.fixture(scope="session")
+def english():
+    return hmm_pos.load()
+
+
+@pytest.fixture(scope="session")
+def toy():
+    return hmm_pos.train(TOY)
+
+
+@pytest.fixture(scope="session")
+def nltk_data():
+    import nltk.data
+
+    for name in (
+        "corpora/treebank",
+        "corpora/brown",
+        "corpora/masc_tagged",
+        "taggers/universal_tagset",
+    ):
+        try:
+            nltk.data.find(f"{name}.zip")
+        except LookupError:
+            missing(f"NLTK's {name} was not found; point NLTK_DATA at it (docs/development.md)")
+
+
+@pytest.fixture(scope="session")
+def treebank(nltk_data):
+    """Training and development sentences."""
+    import nltk.corpus
+
+    from hmm_pos.integrations.nltk import tagged_sentences
+
+    files = sorted(nltk.corpus.treebank.fileids())
+    training = [file for i, file in enumerate(files) if i % 6 not in (2, 5)]
+    return [list(tagged_sentences("treebank", fileids=part)) for part in (training, files[2::6])]
+
+
+@pytest.fixture(scope="session")
+def ud():
+    """Gives the sentences of, say, `ud("en_ewt", "dev", "xpos")`."""
+    folder = os.environ.get("HMM_POS_UD")
+    if not folder:
+        missing("HMM_POS_UD is not set to a folder of UD treebanks (docs/development.md)")
+
+    @cache
+    def read(treebank, split, column="all"):
+        paths = sorted(Path(folder).glob(f"{treebank}-ud-{split}.conllu*"))
+        if not paths:
+            missing(f"HMM_POS_UD has no {treebank}-ud-{split}.conllu")
+        return list(hmm_pos.read_corpus(paths[0], column=column))
+
+    return read

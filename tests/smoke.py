@@ -1,0 +1,23 @@
+"""The main job, for an installation with no extras. Run it from outside the checkout."""
+
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+
+import hmm_pos
+
+assert find_spec("integrations") is None
+assert hmm_pos.pos_tag(["Book", "that", "flight", "."])[0] == ("Book", "VB")
+command = str(Path(sysconfig.get_path("scripts"), "hmm-pos"))
+with tempfile.TemporaryDirectory() as folder:
+    Path(folder, "corpus.txt").write_text("a/X b/Y\n")
+    subprocess.run([command, "train", "corpus.txt", "-o", "m"], cwd=folder, check=True)
+    tag = [command, "tag", "-m", "m", "--input-format", "tokens"]
+    assert subprocess.check_output(tag, input=b"a b\n", cwd=folder) == b"a/X b/Y\n"
+if find_spec("spacy") is None:
+    refusal = subprocess.run([command, "tag"], input=b"Raw text.", capture_output=True)
+    assert refusal.returncode == 1 and b"pip install spacy" in refusal.stderr
+print(f"hmm_pos {hmm_pos.__version__} works on Python {sys.version.split()[0]}")

@@ -1,0 +1,63 @@
+"""Every example runs, and shows what it claims to."""
+
+import re
+import sys
+
+from helpers import HMM_POS, ROOT, SMOOTHING, TOY, TOY_TEXT, python, run, words_of
+
+import hmm_pos
+
+
+def example(name, *arguments, cwd):
+    return run(sys.executable, ROOT / "examples" / name, *arguments, cwd=cwd).stdout
+
+
+def percentages(text):
+    return [float(number) for number in re.findall(r"([\d.]+)%", text)]
+
+
+def test_no_example_is_left_out():
+    tests = (ROOT / "tests/test_examples.py").read_text()
+    assert all(path.name in tests for path in (ROOT / "examples").glob("*.py"))
+
+
+def test_the_teachers(nltk_data, tmp_path):
+    output = example("compare_methods.py", cwd=tmp_path)
+    assert all(
+        re.search(rf"^{name}( +\d\d\.\d\d){{5}}$", output, re.MULTILINE) for name in SMOOTHING
+    )
+    assert (tmp_path / "learning_curve.png").stat().st_size > 10_000
+
+
+def test_the_linguists(nltk_data, tmp_path):
+    before, after = percentages(example("review_and_update.py", cwd=tmp_path))
+    assert after > before + 1
+
+
+def test_the_comparison_with_nltk(nltk_data, tmp_path):
+    scores = percentages(example("against_nltk.py", cwd=tmp_path))
+    assert scores[0] == max(scores[:4]) and scores[4] == max(scores[4:])
+
+
+def test_dask_gives_what_one_process_gives(tmp_path):
+    for folder in "tagged", "text":
+        (tmp_path / folder).mkdir()
+    for i, line in enumerate(TOY_TEXT.splitlines()):
+        (tmp_path / f"tagged/{i}.txt").write_text(line)
+        (tmp_path / f"text/{i}.txt").write_text(" ".join(words_of(TOY)[i]) + "\nThe zorblat swam")
+    example("on_dask.py", "tagged", "text", "out", cwd=tmp_path)
+    assert (tmp_path / "out/model.hmm").read_bytes() == hmm_pos.train(TOY).to_bytes()
+    files = sorted(tmp_path.glob("text/*"))
+    expected = run(
+        *HMM_POS, "tag", "-m", tmp_path / "out/model.hmm", "--input-format", "tokens", *files
+    )
+    assert (
+        "".join((tmp_path / "out/tagged" / file.name).read_text() for file in files)
+        == expected.stdout
+    )
+
+
+def test_the_readmes_example_prints_what_it_shows(tmp_path):
+    program = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    shown = [line[2:] for line in program.splitlines() if line.startswith("# ")]
+    assert shown and python(program, cwd=tmp_path).splitlines() == shown

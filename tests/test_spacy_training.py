@@ -1,0 +1,111 @@
+"""Training the component, in Python and with spaCy's commands."""
+
+import json
+import sys
+
+import pytest
+import spacy
+from helpers import ROOT, TOY, run
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+
+import hmm_pos
+
+CONFIG = ROOT / "examples/spacy_config.cfg"
+GOLD = {"tags": ["A", "B"], "pos": ["DET", "NOUN"], "morphs": ["", "Number=Sing"]}
+
+
+def command(*arguments, cwd):
+    return run(sys.executable, "-m", "spacy", *arguments, cwd=cwd).stdout
+
+
+@pytest.mark.parametrize("given", [["tags"], ["pos"], ["morphs"], ["pos", "morphs"], list(GOLD)])
+def test_it_learns_the_layers_that_the_data_has(given):
+    nlp = spacy.blank("en")
+    component = nlp.add_pipe("hmm_tagger", config={"options": {"order": 2}})
+    reference = Doc(nlp.vocab, ["a", "cat"], **{name: GOLD[name] for name in given})
+    examples = [Example(nlp.make_doc("a cat"), reference)]
+    nlp.initialize(lambda: examples)
+    nlp.initialize()  # with no data, it must not wipe the model
+    component.from_bytes(component.to_bytes())
+    doc = nlp("a cat")
+    found = {
+        "tags": [t.tag_ for t in doc],
+        "pos": [t.pos_ for t in doc],
+        "morphs": [str(t.morph) for t in doc],
+    }
+    assert found == {name: GOLD[name] if name in given else ["", ""] for name in GOLD}
+    scores = nlp.evaluate(examples)
+    names = {"tags": "tag_acc", "pos": "pos_acc", "morphs": "morph_acc"}
+    assert {name: scores[key] for name, key in names.items()} == {
+        n: 1 if n in given else None for n in GOLD
+    }
+
+
+def test_whitespace_and_untagged_tokens_are_not_counted():
+    nlp = spacy.blank("en")
+    component = nlp.add_pipe("hmm_tagger")
+    reference = Doc(nlp.vocab, ["a", "\n", "b", "c", "d"], tags=["A", "_SP", "B", "", "D"])
+    nlp.initialize(lambda: [Example(reference.copy(), reference)])
+    assert component.tagger.counts == hmm_pos.Counts([[("a", "A"), ("b", "B")], [("d", "D")]])
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A folder with .spacy data, and the example config without its corpus blocks."""
+    vocab = spacy.blank("en").vocab
+    docs = [Doc(vocab, [w for w, _ in s], tags=[t for _, t in s]) for s in TOY * 15]
+    DocBin(docs=docs).to_disk(tmp_path / "data.spacy")
+    text = (
+        CONFIG.read_text()
+        .partition("\n[corpora]")[0]
+        .replace("null\ndev = null", '"data.spacy"\ndev = "data.spacy"')
+    )
+    (tmp_path / "config.cfg").write_text(text)
+    return tmp_path
+
+
+def trained_counts(path):
+    return spacy.load(path).get_pipe("hmm_tagger").tagger.counts
+
+
+def test_a_streamed_corpus_is_read_whole_and_the_result_can_be_evaluated_and_packaged(project):
+    command("train", "config.cfg", "-o", ".", "--training.max_epochs", -1, cwd=project)
+    assert trained_counts(project / "model-best") == hmm_pos.Counts(TOY * 15)
+    command("evaluate", "model-best", "data.spacy", "-G", "-o", "scores.json", cwd=project)
+    assert json.loads((project / "scores.json").read_text())["tag_acc"] > 0.9
+    (project / "out").mkdir()
+    command("package", "model-best", "out", "--build", "none", cwd=project)
+    meta = json.loads(next(project.glob("out/*/meta.json")).read_text())
+    assert any(name.replace("-", "_").startswith("hmm_pos") for name in meta["requirements"])
+
+
+def test_assemble_sourcing_and_freezing_keep_the_model(project):
+    small = hmm_pos.train(TOY[:2])
+    small.save(project / "m")
+    config = (project / "config.cfg").read_text()
+    path = (
+        '\n[initialize]\n[initialize.components]\n[initialize.components.hmm_tagger]\npath = "m"\n'
+    )
+    (project / "assemble.cfg").write_text(config + path)
+    command("assemble", "assemble.cfg", "assembled", cwd=project)
+    assert trained_counts(project / "assembled") == small.counts
+
+    frozen = config.replace(
+        'factory = "hmm_tagger"\n\n[components.hmm_tagger.options]\norder = 3',
+        'source = "assembled"',
+    )
+    lists = 'frozen_components = ["hmm_tagger"]\nannotating_components = ["hmm_tagger"]\n'
+    (project / "frozen.cfg").write_text(frozen + lists)
+    command("train", "frozen.cfg", "-o", ".", cwd=project)
+    assert trained_counts(project / "model-last") == small.counts
+
+
+def test_the_example_config_trains_on_treebank(nltk_data, tmp_path):
+    command("train", CONFIG, "-o", ".", cwd=tmp_path)
+    assert spacy.load(tmp_path / "model-best").meta["performance"]["tag_acc"] > 0.955
+
+
+def test_debug_config(project):
+    command("init", "fill-config", "config.cfg", "filled.cfg", cwd=project)
+    assert "Config is valid" in command("debug", "config", "filled.cfg", cwd=project)

@@ -1,0 +1,125 @@
+"""Text as people write it, for the bundled model and for models that users train."""
+
+import re
+import unicodedata
+
+import pytest
+from helpers import tagged, tags_of
+
+import hmm_pos
+
+
+@pytest.fixture(scope="module", params=["bundled", "treebank", "ewt"])
+def tagger(request):
+    if request.param == "bundled":
+        return hmm_pos.load()
+    if request.param == "treebank":
+        return hmm_pos.train(request.getfixturevalue("treebank")[0])
+    return hmm_pos.train(request.getfixturevalue("ud")("en_ewt", "train", "xpos"))
+
+
+def tags(tagger, text, tagset=None):
+    return tags_of(tagger.tag(text.split(), tagset))
+
+
+@pytest.mark.parametrize(
+    "variants",
+    [
+        ["They were n't there .", "They were n’t there ."],
+        ["It is Kim 's dog .", "It is Kim ’s dog ."],
+        [
+            'She said " stop " to him .',
+            "She said “ stop ” to him .",
+            "She said `` stop '' to him .",
+        ],
+        ["It fell -- and broke .", "It fell — and broke ."],
+        ["He waited ... and left .", "He waited … and left ."],
+        ["A loan ( a big one ) is due .", "A loan -LRB- a big one -RRB- is due ."],
+        ["It rose 1/2 point .", r"It rose 1\/2 point ."],
+        [unicodedata.normalize(form, "The café was shut .") for form in ("NFC", "NFD")],
+    ],
+)
+def test_spellings_are_tagged_alike(tagger, variants):
+    assert len({tuple(tags(tagger, text)) for text in variants}) == 1
+    for text in variants:
+        assert [word for word, _ in tagger.tag(text.split())] == text.split()
+
+
+def test_spellings_that_a_corpus_tags_differently_stay_apart():
+    corpus = tagged("a/X —/LONG b/X\na/X --/SHORT b/X\nUS/NAME us/PRON\n``/OPEN ''/CLOSE") * 3
+    model = hmm_pos.train(corpus)
+    assert [model.tag([word for word, _ in sentence]) for sentence in corpus] == corpus
+    assert tags(model, "“ ”") == tags(model, '" "') == ["OPEN", "CLOSE"]
+
+
+def test_hyphenated_words_whole_and_split(tagger):
+    assert tags(tagger, "She is a well-known author .")[3:5] == ["JJ", "NN"]
+    split = tags(tagger, "She is a well - known author .")
+    assert split[3] == "RB" and split[4] in ("HYPH", ":") and split[5] in ("VBN", "JJ")
+
+
+@pytest.mark.parametrize(
+    ("token", "fitting"),
+    [
+        ("https://example.org/reading?page=12", {"ADD", "NN", "NNP"}),
+        ("someone@example.org", {"ADD", "NN", "NNP"}),
+        ("48,151.62", {"CD"}),
+    ],
+)
+def test_addresses_and_numbers(tagger, token, fitting):
+    found = tags(tagger, f"We sent it to {token} on Monday .")
+    assert found[4] in fitting
+    assert found[:3] + found[5:] == ["PRP", "VBD", "PRP", "IN", "NNP", "."]
+
+
+@pytest.mark.parametrize("emoji", ["😀", "❤️", "👍🏽"])
+def test_emoji(tagger, emoji):
+    found = tags(tagger, f"We liked the new store {emoji}")
+    assert found[:5] == ["PRP", "VBD", "DT", "JJ", "NN"]
+    assert found[5] in ("NFP", "SYM", ".")
+
+
+def test_case_is_not_taken_at_face_value(tagger):
+    assert tags(tagger, "THE COMPANY CLOSED TWO PLANTS") == ["DT", "NN", "VBD", "CD", "NNS"]
+    assert tags(tagger, "Council Votes To Close Old Bridge")[2:4] == ["TO", "VB"]
+    assert tags(tagger, "i left it in london") == ["PRP", "VBD", "PRP", "IN", "NNP"]
+    assert tags(tagger, "She joined General Motors in New York .")[2:4] in (
+        ["NNP", "NNPS"],
+        ["NNP"] * 2,
+    )
+
+
+def test_verb_or_auxiliary(tagger):
+    assert tags(tagger, "She has a boat", "upos")[1] == "VERB"
+    assert tags(tagger, "She has left", "upos")[1] == "AUX"
+    assert tagger.analyze(["She", "has", "left"])[1].pos == "AUX"
+
+
+def test_universal_classes_fit_the_newer_penn_tags(english):
+    for tag, expected in {
+        "HYPH": ".",
+        "NFP": ".",
+        "AFX": "ADJ",
+        "-LRB-": ".",
+        "MD": "VERB",
+    }.items():
+        assert english.tag(["x"], "universal", allowed={0: tag}) == [("x", expected)]
+
+
+def test_an_unknown_tag_set_has_no_mapping():
+    model = hmm_pos.train(tagged("il-/DEF kelb/NOM"))
+    assert model.analyze(["kelb"])[0].pos == ""
+    with pytest.raises(ValueError, match="no known mapping"):
+        model.tag(["kelb"], tagset="upos")
+
+
+def test_the_bundled_model_gives_all_three_layers(english):
+    token = english.analyze(["Two", "dogs", "barked"])[1]
+    assert token[:5] == ("dogs", "NNS", "NOUN", "Number=Plur", True)
+
+
+def test_the_bundled_model_has_none_of_the_treebanks_contacts(english, ud):
+    contact = re.compile(r"\w@\w|://\w+\.|^www\.\w|\d{3}[-./ ]\d{4}$")
+    real = {token[0] for s in ud("en_ewt", "train") for token in s if contact.search(token[0])}
+    assert len(real) > 200
+    assert real.isdisjoint(english.counts.words)
