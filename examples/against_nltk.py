@@ -16,6 +16,5 @@ for corpus, selection in ("treebank", {}), ("brown", {"categories": "news"}):
         tagger = train(sentences[:cut])
         trained = time.perf_counter()
         accuracy = tagger.accuracy(sentences[cut:])  # the same TaggerI call for all
-        print(
-            f"{name:20} {accuracy:8.2%} {trained - start:12.2f} {time.perf_counter() - trained:11.3f}"
-        )
+        tested = time.perf_counter()
+        print(f"{name:20} {accuracy:8.2%} {trained - start:12.2f} {tested - trained:11.3f}")

@@ -183,7 +183,8 @@ class _Counter(dict[Any, int]):
             word, state = parse_token(token, self.n_sentences)
             state_id = self.states.setdefault(state, len(self.states))
             _check_state_count(len(self.states) - 1, f"by sentence {self.n_sentences:,}")
-        code = self[token] = self.words.setdefault(word, len(self.words)) << 16 | state_id
+        code: int = self.words.setdefault(word, len(self.words)) << 16 | state_id
+        self[token] = code
         return code
 
     def add(self, sentence: Any) -> None:

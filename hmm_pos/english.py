@@ -70,7 +70,7 @@ def _tagging(tagset: str | None, lang: str) -> Callable[[list[str]], TaggedWords
 def _tag_around_apostrophes(
     tag: Callable[[list[str]], TaggedWords], words: list[str]
 ) -> TaggedWords:
-    """`word_tokenize` cuts "don’t" into don, ’ and t. Tag do and n't, and give both ends n't's tag."""
+    """`word_tokenize` cuts "don’t" into don, ’ and t. Tag do and n’t; ’ and t share a tag."""
     joined: list[str] = []
     places = []
     for i, word in enumerate(words):

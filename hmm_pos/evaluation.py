@@ -150,9 +150,11 @@ def evaluate(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -
     for sentence in _parsed(gold):
         words = [word for word, _ in sentence]
         tokens = tagger.analyze(words)
-        tagged = tokens if tagset is None else tagger.tag(words, tagset)
+        tags = (
+            [t.tag for t in tokens] if tagset is None else [t for _, t in tagger.tag(words, tagset)]
+        )
         hits = 0
-        for (_, expected), token, (_, tag, *_) in zip(sentence, tokens, tagged, strict=True):
+        for (_, expected), token, tag in zip(sentence, tokens, tags, strict=True):
             hit = tag == expected.tag
             hits += hit
             result.confusion[expected.tag, tag] += 1

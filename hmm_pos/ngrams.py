@@ -93,4 +93,5 @@ def windows(sequences: list[list[int]], order: int) -> Array:
         padded += [0] * (order - 1)
         ends += range(len(padded), len(padded) + len(sequence) + 1)
         padded += [*sequence, 0]
-    return np.array(padded, "i8")[np.array(ends, "i8")[:, None] + np.arange(1 - order, 1)]
+    grams: Array = np.array(padded, "i8")[np.array(ends, "i8")[:, None] + np.arange(1 - order, 1)]
+    return grams

@@ -62,14 +62,14 @@ class Options:
         check_number(self, "transition_weight", 0, 2)
         check_number(self, "context_weight", 0, 2)
         check_number(self, "temperature", 0.25, 100)
-        for name in (field.name for field in fields(self) if field.type is bool):
+        for name in (each.name for each in fields(self) if each.type is bool):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be True or False; got {getattr(self, name)!r}")
 
     @classmethod
     def resolve(cls, given: Mapping[str, Any]) -> "Options":
         """Options from keywords, which override those of their `preset`."""
-        names = [field.name for field in fields(cls)]
+        names = [each.name for each in fields(cls)]
         for name in given.keys() - {"preset", *names}:
             raise not_one_of("option", name, ["preset", *names])
         preset = given.get("preset") or "default"

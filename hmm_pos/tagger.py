@@ -50,13 +50,14 @@ class Tagger:
         if not isinstance(model, Model):
             raise TypeError("make a Tagger with hmm_pos.train(sentences) or hmm_pos.load(path)")
         self._model, self._name = model, name
-        if model.tables is None:
+        tables = model.tables
+        if tables is None:
             from hmm_pos.estimation.build import build_tables
 
             states, tables = build_tables(self.counts, model.options)
             self._model = model = model._replace(states=states, tables=tables)
         spellings = typography.spellings if model.options.respell else None
-        self._words = Words(model.tables, model.options, spellings)
+        self._words = Words(tables, model.options, spellings)
         self._states_of: dict[str, tuple[int, ...]] = {}
         for i, state in enumerate(model.states[1:], 1):
             self._states_of[state.tag] = (*self._states_of.get(state.tag, ()), i)
@@ -156,7 +157,7 @@ class Tagger:
         return Tagger(self._model._replace(counts=counts, tables=None))
 
     def with_lexicon(self, lexicon: Mapping[str, Tags]) -> "Tagger":
-        """A new tagger in which each listed word takes one of its listed tags, as context decides."""
+        """A new tagger in which each listed word takes whichever of its tags fits best."""
         if not isinstance(lexicon, Mapping) or not all(isinstance(word, str) for word in lexicon):
             raise TypeError("pass a dictionary from words to tags, as in {'quillet': ['NN', 'VB']}")
         entries = {word: _as_tags(tags) for word, tags in lexicon.items()}

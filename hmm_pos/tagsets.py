@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from hmm_pos.counts import State
 
@@ -16,33 +17,46 @@ _UNIVERSAL_OF_UPOS = _table(
 )  # fmt: skip
 UPOS_TAGS = frozenset(_UNIVERSAL_OF_UPOS)
 
-# Each known tag set: its tags' UPOS, and the tags whose NLTK class does not follow from that.
-_PENN = _table(
-    ADJ="JJ JJR JJS AFX", ADP="IN RP", ADV="RB RBR RBS WRB", AUX="MD", CCONJ="CC",
-    DET="DT PDT WDT", INTJ="UH", NOUN="NN NNS", NUM="CD", PART="POS TO",
-    PRON="PRP PRP$ WP WP$ EX", PROPN="NNP NNPS", SYM="SYM $ #", VERB="VB VBD VBG VBN VBP VBZ",
-    PUNCT=". , : `` '' ( ) -LRB- -RRB- HYPH NFP", X="FW LS ADD GW XX -NONE-",
-), _table(PRT="RP", DET="EX", X="SYM")  # fmt: skip
-_BROWN = _table(
-    ADJ="JJ JJ$ JJR JJS JJT OD AP AP$", ADP="IN RP", ADV="RB RB$ RBR RBT RN QL QLP WRB WQL",
-    AUX="MD BE BED BEDZ BEG BEM BEN BER BEZ", CCONJ="CC",
-    DET="AT DT DT$ DTI DTS DTX ABL ABN ABX WDT", INTJ="UH", NUM="CD CD$", PART="TO *",
-    NOUN="NN NN$ NNS NNS$ NR NR$ NRS", PROPN="NP NP$ NPS NPS$", SCONJ="CS",
-    PRON="PN PN$ PP$ PP$$ PPL PPLS PPO PPS PPSS WP$ WPO WPS EX",
-    VERB="VB VBD VBG VBN VBZ DO DOD DOZ HV HVD HVG HVN HVZ",
-    PUNCT=". , : `` '' ' ( ) --", X="FW NIL",
-), _table(PRT="RP EX UH ABL ABN", ADV="*", DET="PP$ WP$")  # fmt: skip
-_UPOS = {tag: tag for tag in UPOS_TAGS}, {}  # type: ignore[var-annotated]
-_UNIVERSAL = (
-    {tag: tag for tag in _UNIVERSAL_OF_UPOS.values()} | {"CONJ": "CCONJ", "PRT": "PART", ".": "PUNCT"},
+
+class _TagSet(NamedTuple):
+    upos: dict[str, str]
+    universal: dict[str, str]  # where NLTK's class does not follow from the UPOS
+
+
+# fmt: off
+_PENN = _TagSet(
+    _table(
+        ADJ="JJ JJR JJS AFX", ADP="IN RP", ADV="RB RBR RBS WRB", AUX="MD", CCONJ="CC",
+        DET="DT PDT WDT", INTJ="UH", NOUN="NN NNS", NUM="CD", PART="POS TO",
+        PRON="PRP PRP$ WP WP$ EX", PROPN="NNP NNPS", SYM="SYM $ #", VERB="VB VBD VBG VBN VBP VBZ",
+        PUNCT=". , : `` '' ( ) -LRB- -RRB- HYPH NFP", X="FW LS ADD GW XX -NONE-",
+    ),
+    _table(PRT="RP", DET="EX", X="SYM"),
+)
+_BROWN = _TagSet(
+    _table(
+        ADJ="JJ JJ$ JJR JJS JJT OD AP AP$", ADP="IN RP", ADV="RB RB$ RBR RBT RN QL QLP WRB WQL",
+        AUX="MD BE BED BEDZ BEG BEM BEN BER BEZ", CCONJ="CC",
+        DET="AT DT DT$ DTI DTS DTX ABL ABN ABX WDT", INTJ="UH", NUM="CD CD$", PART="TO *",
+        NOUN="NN NN$ NNS NNS$ NR NR$ NRS", PROPN="NP NP$ NPS NPS$", SCONJ="CS",
+        PRON="PN PN$ PP$ PP$$ PPL PPLS PPO PPS PPSS WP$ WPO WPS EX",
+        VERB="VB VBD VBG VBN VBZ DO DOD DOZ HV HVD HVG HVN HVZ",
+        PUNCT=". , : `` '' ' ( ) --", X="FW NIL",
+    ),
+    _table(PRT="RP EX UH ABL ABN", ADV="*", DET="PP$ WP$"),
+)
+# fmt: on
+_UPOS = _TagSet({tag: tag for tag in UPOS_TAGS}, {})
+_UNIVERSAL = _TagSet(
+    {tag: tag for tag in _UNIVERSAL_OF_UPOS.values()} | _table(CCONJ="CONJ", PART="PRT", PUNCT="."),
     {},
-)  # type: ignore[var-annotated]  # fmt: skip
+)
 _RECOGNIZED = 0.8  # the share of a model's tags that a tag set must cover
 
-_BE = frozenset("be am is are was were been being 'm 're 's ai".split())
-_HAVE = frozenset("have has had having 've 'd haven't hasn't hadn't".split())
-_DO = frozenset("do does did don't doesn't didn't".split())
-_SUBORDINATORS = frozenset("although because if that though unless whereas whether while".split())
+_BE = {"be", "am", "is", "are", "was", "were", "been", "being", "'m", "'re", "'s", "ai"}
+_HAVE = {"have", "has", "had", "having", "'ve", "'d", "haven't", "hasn't", "hadn't"}
+_DO = {"do", "does", "did", "don't", "doesn't", "didn't"}
+_SUBORDINATORS = {"although", "because", "if", "that", "though", "unless", "whether", "while"}
 
 
 def simplify_brown(tag: str) -> str:
@@ -65,11 +79,12 @@ class TagMap:
         tags = [state.tag for state in states]
         # "NOUN|Case=Nom" and "VBG|NN" go by their first part.
         heads = [tag.partition("|")[0] for tag in tags]
-        candidates = [
-            (heads, _PENN), (heads, _UPOS), (heads, _UNIVERSAL), (list(map(_brown_base, tags)), _BROWN)
-        ]  # fmt: skip
-        bases, tagset = max(candidates, key=lambda pair: sum(tag in pair[1][0] for tag in pair[0]))
-        recognized = sum(tag in tagset[0] for tag in bases) >= _RECOGNIZED * (len(tags) - 1)
+        candidates = [(heads, tagset) for tagset in (_PENN, _UPOS, _UNIVERSAL)]
+        candidates.append((list(map(_brown_base, tags)), _BROWN))
+        bases, tagset = max(
+            candidates, key=lambda pair: sum(tag in pair[1].upos for tag in pair[0])
+        )
+        recognized = sum(tag in tagset.upos for tag in bases) >= _RECOGNIZED * (len(tags) - 1)
         upos_of, universal_of = tagset if recognized else ({}, {})
         other = "X" if recognized or any(state.upos for state in states) else ""
         self.upos, self.universal = [], []

@@ -43,15 +43,13 @@ class Trellis:
         for token, *terms in self.steps:
             rivals = [f"{_name(tag)} {p:.3f}" for tag, p in _shown(token) if tag != token.tag]
             word = shortened(token.word, _LONGEST_WORD) + ("" if token.known else " (unknown)")
-            numbers = [f"{term:.2f}" for term in terms[:shown]]  # type: ignore[str-format]
+            numbers = [f"{term:.2f}" for term in terms[:shown]]
             rows.append(
                 [word, _name(token.tag), f"{token.probability:.3f}", *numbers, ", ".join(rivals)]
             )
         if self.end is not None:
-            rows.append(
-                ["(end)", "", "", f"{self.end[0]:.2f}", "", f"{self.end[2]:.2f}"][: 3 + shown]
-                + [""]
-            )
+            numbers = [f"{self.end[0]:.2f}", "", f"{self.end[2]:.2f}"]
+            rows.append(["(end)", "", "", *numbers[:shown], ""])
         widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
         lines = []
         for row in rows:
@@ -71,7 +69,7 @@ class Trellis:
         for steps in self._lines():
             top, end = self._draw_line(steps, top, shapes)
             right = max(right, end)
-        key = "Blue: the winning path. Each box: a candidate tag and its probability. Italic: unknown word."
+        key = "Blue: the winning path. Boxes: tags and their probabilities. Italic: unknown words."
         end_note = (
             "" if self.end is None else f", of which {sum(self.end):.2f} for the sentence's end"
         )

@@ -61,7 +61,7 @@ class Reference:
         def alike(form):
             return frequent(form) == frequent(word)
 
-        prior = sum(token[side] == neighbor for token in self.tokens) / len(self.tokens)
+        prior = sum(token[side] == neighbor for token in self.tokens) / len(self.tokens) or 1e-12
         by_state = witten_bell(neighbors(lambda _: True), neighbor, prior, 2)
         cased = neighbors(lambda w: alike(w) and w[0].isupper() == word[0].isupper())
         pooled = witten_bell(neighbors(alike), neighbor, by_state, 12)

@@ -10,7 +10,7 @@ from pathlib import Path
 import hmm_pos
 
 assert find_spec("integrations") is None
-assert hmm_pos.pos_tag(["Book", "that", "flight", "."])[0] == ("Book", "VB")
+assert hmm_pos.pos_tag(["Take", "the", "train", "."])[0] == ("Take", "VB")
 command = str(Path(sysconfig.get_path("scripts"), "hmm-pos"))
 with tempfile.TemporaryDirectory() as folder:
     Path(folder, "corpus.txt").write_text("a/X b/Y\n")

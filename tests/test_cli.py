@@ -24,9 +24,9 @@ def cli(tmp_path):
 
 
 def test_raw_text_is_split_into_sentences_across_wrapped_lines(cli):
-    text = "Book that flight. We saw Dr.\nLee on the\nboat.\n\nA heading\n\nIt wasn’t there"
+    text = "Take the train. We saw Dr.\nLee on the\nboat.\n\nA heading\n\nIt wasn’t there"
     assert cli("tag", stdin=text).stdout.splitlines() == [
-        "Book/VB that/DT flight/NN ./.",
+        "Take/VB the/DT train/NN ./.",
         "We/PRP saw/VBD Dr./NNP Lee/NNP on/IN the/DT boat/NN ./.",
         "A/DT heading/NN",
         "It/PRP was/VBD n’t/RB there/RB",

@@ -184,7 +184,7 @@ def test_named_corpora_feed_a_rule_lemmatizer(nltk_data, tmp_path, corpus, deter
 def test_replacing_the_tagger_of_en_core_web_sm(tmp_path):
     if not spacy.util.is_package("en_core_web_sm"):
         missing("en_core_web_sm is not installed (docs/development.md)")
-    text = "The children were feeding two geese in Paris."
+    text = "The children were feeding two rabbits in Paris."
 
     def reading(nlp):
         doc = nlp(text)

@@ -16,7 +16,7 @@ from hmm_pos.kernel.spelling import describe
 from hmm_pos.kernel.training import interleave
 from hmm_pos.kernel.words import all_traits
 from hmm_pos.options import Options
-from hmm_pos.tables import Tables, typed
+from hmm_pos.tables import Tables, check, typed
 
 _SUSPECT_TAG_COUNT = 100
 # Where case is ignored, the small-letter spelling still counts for more than the others: most
@@ -41,7 +41,9 @@ def build_tables(counts: Counts, options: Options) -> tuple[list[State], Tables]
     tables |= _state_tables(vocabulary, transitions)
     tables |= options.unknown.tables(vocabulary, options.recase)
     tables |= _word_tables(vocabulary, contexts, typed(tables), options)
-    return frequencies.states, typed(tables)
+    tables = typed(tables)
+    check(tables, len(frequencies.states))  # the counts may have come from a damaged file
+    return frequencies.states, tables
 
 
 def _check_corpus(counts: Counts) -> None:

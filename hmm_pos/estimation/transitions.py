@@ -45,7 +45,7 @@ class Transitions:
     def _encode(self, sentences: Sequence[Sequence[Any]]) -> Array:
         """Held-out sentences as n-grams. A bare tag stands for its commonest state."""
         ids = {state[:1]: i for i, state in reversed(list(enumerate(self._states)))}
-        ids |= {state: i for i, state in enumerate(self._states)}  # type: ignore[misc]
+        ids |= {state: i for i, state in enumerate(self._states)}
         encoded = []
         for number, sentence in enumerate(sentences, 1):
             tokens = [parse_token(token, number) for token in sentence]

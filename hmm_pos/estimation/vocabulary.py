@@ -12,6 +12,7 @@ from hmm_pos.kernel import spelling
 
 FREQUENT = 15  # a word seen more often than this, in all its casings, is frequent
 _SAME_TAGGING = 0.65  # the overlap at which two spellings' tag distributions count as one
+_FEW = 10  # a rarer spelling need only fit in with the other's usual tags
 _MOST_VARIANTS = 16  # of one word, compared in pairs
 
 
@@ -51,7 +52,7 @@ class Vocabulary:
             result: Counter[int] = Counter()
             tags = self.frequencies.state_tags[lexicon.states[rows]]
             for tag, count in zip(tags, lexicon.counts[rows], strict=True):
-                result[tag] += count / self.frequencies.word_counts[word]
+                result[tag] += count
             return result
 
         pools = {plain: members for plain, members in variants.items() if plain not in ids}
@@ -67,7 +68,7 @@ class Vocabulary:
                 (form, word)
                 for form in taggings
                 for word in taggings
-                if form != word and (taggings[form] & taggings[word]).total() >= _SAME_TAGGING
+                if form != word and _tagged_alike(taggings[form], taggings[word])
             ]
         form_ids, word_ids = np.array(links, "i8").reshape(-1, 2).T
         which, rows = expand(starts, word_ids)
@@ -128,3 +129,12 @@ class Vocabulary:
         for row, (suffix, _) in zip(table, suffixes.most_common(count), strict=True):
             row[: len(suffix)] = [ord(character) for character in suffix]
         return table
+
+
+def _tagged_alike(first: Counter[int], second: Counter[int]) -> bool:
+    rarer, commoner = sorted((first, second), key=Counter.total)
+    usual = {tag: count / commoner.total() for tag, count in commoner.items()}
+    if rarer.total() < _FEW <= commoner.total():
+        usual = {tag: 1 if share >= 0.1 else share for tag, share in usual.items()}
+    overlap = sum(min(count / rarer.total(), usual.get(tag, 0)) for tag, count in rarer.items())
+    return overlap >= _SAME_TAGGING

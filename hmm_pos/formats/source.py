@@ -66,7 +66,11 @@ class Source:
         `progress` is told how many bytes of the file each step has read.
         """
         held, line = "", 1
-        for block in self._blocks(progress, lambda: line + held.count("\n")):
+
+        def next_line() -> int:
+            return line + held.count("\n")
+
+        for block in self._blocks(progress, next_line):
             held += block
             while len(held) > PIECE:
                 first_token = len(held) - len(held.lstrip())

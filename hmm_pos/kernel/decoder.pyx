@@ -13,7 +13,7 @@ from libc.stdlib cimport free
 from hmm_pos.kernel.cache cimport candidates_of, recall
 from hmm_pos.kernel.lattice cimport Candidate
 from hmm_pos.kernel.memory cimport reserve
-from hmm_pos.kernel.words cimport ALL_CAPITALS, HAS_CAPITAL, HAS_CASE
+from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, HAS_CAPITAL, HAS_CASE
 
 from hmm_pos.arguments import as_sentences, as_words, not_a_word
 
@@ -117,19 +117,23 @@ cdef class Decoder:
                 evidence += <int8_t> (entry.traits >> 8)
             traits |= entry.traits
             i += 1
-        cdef bint caseless = (
-            self.recase and (evidence > RECASE_EVIDENCE or not traits & HAS_CAPITAL)
-        )
-        if caseless:
+        if self.recase and (evidence > RECASE_EVIDENCE or not traits & HAS_CAPITAL):
             ignore_case(self, cache, columns, i)
+        elif self.recase and i > 1 and is_new_name(entry_of(columns)):
+            ignore_case(self, cache, columns, 1)
         if allowed is not None:
             for position, states in allowed.items():
                 if 0 <= position < i:
-                    constrain(self, cache, &columns[<Py_ssize_t> position], caseless, states, narrow)
+                    constrain(self, cache, &columns[<Py_ssize_t> position], states, narrow)
         batch.n_columns += i
         batch.ends[batch.n_sentences] = batch.n_columns
         batch.n_sentences += 1
         return 0
+
+
+cdef inline bint is_new_name(const Entry* entry) noexcept:
+    """Or so it would seem, if it did not start the sentence."""
+    return not entry.known and entry.traits & (CAPITALIZED | ALL_CAPITALS) == CAPITALIZED
 
 
 cdef Entry* make_entry(Decoder self, Cache cache, str word, bint caseless) except NULL:
@@ -139,7 +143,7 @@ cdef Entry* make_entry(Decoder self, Cache cache, str word, bint caseless) excep
         if states is None and self.words.spellings is not None:
             states = self.lexicon.get(self.words.spellings(word)[0])
         if states is not None:
-            entry = self.words.with_states(cache, entry, caseless, states, True)
+            entry = self.words.with_states(cache, entry, states, True)
             entry.known = True
     return entry
 
@@ -153,16 +157,14 @@ cdef int ignore_case(Decoder self, Cache cache, Column* columns, Py_ssize_t n) e
         if entry.traits & HAS_CASE:
             if entry.caseless == NULL:
                 caseless = make_entry(self, cache, <str> entry.word, True)
-                caseless.traits |= HAS_CASE
+                caseless.known = entry.known
                 entry.caseless = caseless
             columns[i].candidates = candidates_of(entry.caseless)
             columns[i].count = entry.caseless.count
     return 0
 
 
-cdef int constrain(
-    Decoder self, Cache cache, Column* column, bint caseless, tuple states, bint narrow
-) except -1:
+cdef int constrain(Decoder self, Cache cache, Column* column, tuple states, bint narrow) except -1:
     cdef Entry* entry = entry_of(column)
     cdef int i
     cdef list own = []
@@ -170,9 +172,7 @@ cdef int constrain(
         for i in range(column.count):
             if column.candidates[i].state in states:
                 own.append(column.candidates[i].state)
-    entry = self.words.with_states(
-        cache, entry, caseless and entry.traits & HAS_CASE, tuple(own) or states, False
-    )
+    entry = self.words.with_states(cache, entry, tuple(own) or states, False)
     column.candidates, column.count = candidates_of(entry), entry.count
     return 0
 

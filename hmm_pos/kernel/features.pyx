@@ -46,9 +46,9 @@ cdef class Features:
             end = endings(self, word, case, out)
         elif word.address:
             # Its letters say nothing. Where the corpus has no addresses, it passes for a name.
-            out[0], out[1], out[2] = mix(BIAS, 0), mix(ADDRESS, 0), mix(CASE, TITLE)
-            out[3] = mix(mix(OTHER_MAIN_TAG, CAPITAL), 0)
-            end = out + 4
+            end = put(put(put(out, BIAS, 0), ADDRESS, 0), CASE, TITLE)
+            end = put(end, mix(SHAPE, CAPITAL), mix(mix(0, ord("X")), ord("x")))
+            end = put(put(end, mix(OTHER_MAIN_TAG, CAPITAL), 0), NO_STEM, CAPITAL)
         else:
             end = relatives(self, word, case, letters(word, case, out))
         return end - out

@@ -11,6 +11,8 @@ cdef enum:  # an entry's traits; the high byte is its evidence (see `traits_of`)
     HAS_CASE = 4
     HAS_CAPITAL = 8
     ALL_CAPITALS = 16
+    COUNTED = 32  # its candidates come from counts
+    CASELESS = 64  # and were chosen with its case ignored
 
 
 cdef struct Context:  # a distribution over the previous state, and one over the next
@@ -32,8 +34,9 @@ cdef class Words:
     cdef const float* state_shares
     cdef const uint16_t* state_tags
     cdef float emission_weight
+    cdef int n_states
 
     cdef Entry* look_up(self, Cache cache, str word, bint caseless) except NULL
     cdef Entry* with_states(
-        self, Cache cache, const Entry* entry, bint caseless, tuple states, bint level
+        self, Cache cache, const Entry* entry, tuple states, bint level
     ) except NULL

@@ -84,6 +84,7 @@ cdef class Words:
         self.class_log_counts = <float*> data(tables["class_log_counts"], "f4")
         self.state_shares = <float*> data(tables["state_shares"], "f4")
         self.state_tags = <uint16_t*> data(tables["state_tags"], "u2")
+        self.n_states = len(tables["state_tags"])
         self.emission_weight = 1 / options.temperature
 
     cdef Entry* look_up(self, Cache cache, str word, bint caseless) except NULL:
@@ -102,34 +103,38 @@ cdef class Words:
         if span != 0:
             start, count = span >> 32, (span >> 16) & 0xFFFF
             entry = cache.allocate(word, count)
-            entry.traits, entry.known = span & 0xFFFF, True
+            entry.traits, entry.known = span & 0xFFFF | COUNTED | CASELESS * caseless, True
             for i in range(count):
-                fill(self, entry, i, caseless, self.states[start + i],
+                fill(self, entry, i, self.states[start + i],
                      self.log_masses[start + i], self.context_ids[start + i])
             return entry
         count = self.guesser.choose(&spelling, caseless, NULL, NULL, 0)
         entry = cache.allocate(word, count)
-        entry.traits = traits_of(self.guesser.features, &spelling)
+        entry.traits = traits_of(self.guesser.features, &spelling) | CASELESS * caseless
         for i in range(count):
-            fill_unseen(self, entry, i, caseless, self.guesser.choices[i].state,
+            fill_unseen(self, entry, i, self.guesser.choices[i].state,
                         self.guesser.choices[i].mass, &spelling)
         return entry
 
     cdef Entry* with_states(
-        self, Cache cache, const Entry* entry, bint caseless, tuple states, bint level
+        self, Cache cache, const Entry* entry, tuple states, bint level
     ) except NULL:
         """A copy of an entry with exactly these states, whether or not they were candidates.
 
         With `level`, half of the word's mass is spread evenly over the states' tags, so that
         context can choose a tag that the word's counts and spelling speak against.
         """
+        if not states or min(states) < 1 or max(states) >= self.n_states:
+            raise ValueError(f"{states} are not states of this model")
         cdef Spelling spelling
         respell(self, <str> entry.word, &spelling)
         cdef Entry* copy = cache.allocate(<str> entry.word, len(states))
         cdef Candidate* out = candidates_of(copy)
         cdef int i, j, state, guessed = -1
         cdef float mass
-        cdef float scale = self.guesser.known_smoothing if entry.known else self.guesser.unknown_mass
+        cdef bint caseless = entry.traits & CASELESS != 0
+        cdef bint counted = entry.traits & COUNTED != 0
+        cdef float scale = self.guesser.known_smoothing if counted else self.guesser.unknown_mass
         copy.traits, copy.known = entry.traits, entry.known
         for i in range(copy.count):
             state = states[i]
@@ -140,14 +145,14 @@ cdef class Words:
                     break
             else:
                 if guessed < 0:
-                    guessed = self.guesser.guess(&spelling, caseless, entry.known, 25)
+                    guessed = self.guesser.guess(&spelling, caseless, counted, 25)
                 mass = FORCED_MASS * self.state_shares[state]
                 for j in range(guessed):
                     if self.guesser.choices[j].state == state:
                         mass += scale * self.guesser.choices[j].mass
-                fill_unseen(self, copy, i, caseless, state, mass, &spelling)
+                fill_unseen(self, copy, i, state, mass, &spelling)
         if level:
-            level_tags(self, copy, caseless)
+            level_tags(self, copy)
         return copy
 
 
@@ -158,15 +163,15 @@ cdef tuple respell(Words self, str word, Spelling* spelling):
     return others
 
 
-cdef inline int class_of(const Entry* entry, bint caseless, int state) noexcept:
-    return 3 * state + (HIDDEN if caseless else entry.traits & CAPITALIZED)
+cdef inline int class_of(const Entry* entry, int state) noexcept:
+    return 3 * state + (HIDDEN if entry.traits & CASELESS else entry.traits & CAPITALIZED)
 
 
 cdef inline void fill(
-    Words self, Entry* entry, int i, bint caseless, int state, float log_mass, int context_id
+    Words self, Entry* entry, int i, int state, float log_mass, int context_id
 ) noexcept:
     cdef Candidate* out = &candidates_of(entry)[i]
-    cdef int kind = class_of(entry, caseless, state)
+    cdef int kind = class_of(entry, state)
     cdef const Context* shared = &self.contexts[2 * kind + (entry.traits & FREQUENT != 0)]
     cdef const Context* own = &self.contexts[context_id]
     out.state, out.symbol = state, self.class_symbols[kind]
@@ -180,12 +185,12 @@ cdef inline void fill(
 
 
 cdef inline void fill_unseen(
-    Words self, Entry* entry, int i, bint caseless, int state, float mass, const Spelling* word
+    Words self, Entry* entry, int i, int state, float mass, const Spelling* word
 ) noexcept:
-    fill(self, entry, i, caseless, state, logf(mass), find(&self.endings, mix(word.ending, state)))
+    fill(self, entry, i, state, logf(mass), find(&self.endings, mix(word.ending, state)))
 
 
-cdef int level_tags(Words self, Entry* entry, bint caseless) except -1:
+cdef int level_tags(Words self, Entry* entry) except -1:
     cdef Candidate* candidate
     cdef int i
     cdef float gain
@@ -195,12 +200,13 @@ cdef int level_tags(Words self, Entry* entry, bint caseless) except -1:
         tag = self.state_tags[candidate.state]
         masses[tag] = masses.get(tag, 1e-30) + expf(
             candidate.emission / self.emission_weight
-            + self.class_log_counts[class_of(entry, caseless, candidate.state)]
+            + self.class_log_counts[class_of(entry, candidate.state)]
         )
     mean = sum(masses.values()) / len(masses)
     for i in range(entry.count):
         candidate = &candidates_of(entry)[i]
-        gain = self.emission_weight * logf(0.5 + 0.5 * mean / masses[self.state_tags[candidate.state]])
+        own = masses[self.state_tags[candidate.state]]
+        gain = self.emission_weight * logf(0.5 + 0.5 * mean / own)
         candidate.emission += gain
         candidate.enter += gain
     return 0

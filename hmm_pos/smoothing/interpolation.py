@@ -30,10 +30,11 @@ class Interpolation(Smoothing):
         if self.weights is not None and self.held_out is not None:
             raise ValueError("give interpolation either weights or held_out sentences, not both")
         if self.weights is not None:
-            weights = np.array(self.weights, float, ndmin=1)
-            if weights.ndim > 1 or not ((weights >= 0).all() and abs(weights.sum() - 1) < 1e-6):
-                raise ValueError(f"weights must be 0 or more and sum to 1; got {self.weights}")
-            object.__setattr__(self, "weights", tuple(weights.tolist()))
+            weights = np.array(self.weights, ndmin=1)
+            numbers = weights.ndim == 1 and weights.dtype.kind in "fi"
+            if not (numbers and weights.min(initial=0) >= 0 and abs(weights.sum() - 1) < 1e-6):
+                raise ValueError(f"weights must be 0 or more and sum to 1; got {self.weights!r}")
+            object.__setattr__(self, "weights", tuple(map(float, weights)))
         if self.held_out is not None:
             held_out = tuple(
                 tuple(_without_word(token, number) for token in as_sentences(sentence))

@@ -86,7 +86,7 @@ _ACCURACIES = ("accuracy", "known_accuracy", "unknown_accuracy")
 def measure(
     trainer: Callable[[Sentences], Any], training: Sentences, gold: Sentences
 ) -> dict[str, Any]:
-    """Train any tagger, and tag the test words once. A word is known if `training` has it as it is."""
+    """Train any tagger, and tag the test words once. Known words are those in `training`."""
     words = [[word for word, _ in sentence] for sentence in gold]
     start = time.perf_counter()
     tagger = trainer(training)

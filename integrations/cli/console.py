@@ -19,7 +19,8 @@ def say(message: str) -> None:
 def require(package: str, purpose: str, alternative: str = "") -> None:
     if find_spec(package) is None:
         raise ImportError(
-            f"{purpose} needs {package}; install it with `python -m pip install {package}`{alternative}"
+            f"{purpose} needs {package}; "
+            f"install it with `python -m pip install {package}`{alternative}"
         )
 
 

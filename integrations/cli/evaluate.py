@@ -73,14 +73,16 @@ def evaluate(
             parts = hmm_pos.cross_validate(sentences, folds, **options)
     result = sum(parts[1:], parts[0])
     by_fold = [part.accuracy for part in parts] if folds else []
-    if as_json:
-        print(json.dumps(_report(result, by_fold), indent=2))
-    else:
-        _print_report(result, by_fold)
-    if plot is not None:
-        from .plots import save_plot
+    try:
+        if as_json:
+            print(json.dumps(_report(result, by_fold), indent=2))
+        else:
+            _print_report(result, by_fold)
+    finally:  # the report's reader may have left, as under `| head`
+        if plot is not None:
+            from .plots import save_plot
 
-        save_plot(result, plot)
+            save_plot(result, plot)
 
 
 def _is_conllu(source: str, format: str | None) -> bool:

@@ -41,7 +41,7 @@ class Job:
             return plain.join(list(map(plain.tokens, tagged)), continues)
         if self.output_format == "jsonl":
             return "".join(map(outputs.json_line, tagged))
-        spaces = sentences.spaces or [None] * len(tagged)
+        spaces = sentences.spaces or [[]] * len(tagged)
         lines = sentences.lines or map(outputs.new_conllu_lines, sentences.words, spaces)
         text = "".join(
             outputs.fill_conllu(*pair, self._column) + "\n"

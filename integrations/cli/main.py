@@ -42,7 +42,7 @@ def overview(
 
 
 def main() -> None:
-    # No command has big matrices to multiply, and starting BLAS's threads takes longer than loading a model.
+    # No command has big matrices to multiply, and BLAS's threads are slow to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Tagging makes a list for each sentence, and no cycles for the collector to find.
     gc.set_threshold(100_000)

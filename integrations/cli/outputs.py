@@ -54,9 +54,9 @@ def conllu_column(states: Sequence[State]) -> str:
     return "upos+feats" if any(feats for _, _, feats in parts) else "upos"
 
 
-def new_conllu_lines(words: list[str], spaces: list[bool] | None) -> list[str | list[str]]:
+def new_conllu_lines(words: list[str], spaces: list[bool]) -> list[str | list[str]]:
     lines: list[str | list[str]] = []
-    if spaces is not None:
+    if spaces:
         text = "".join(word + " " * space for word, space in zip(words, spaces, strict=True))
         lines.append(f"# text = {text.rstrip()}")
     for i, word in enumerate(words):

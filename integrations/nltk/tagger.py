@@ -31,7 +31,7 @@ def _not_on_the_class(method: Callable[..., None]) -> Callable[..., None]:
     return checked
 
 
-@register_tag  # type: ignore[untyped-decorator]
+@register_tag
 class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
     """The bundled English model, or one trained on `tagged_sents` with hmm_pos's options.
 

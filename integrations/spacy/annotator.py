@@ -44,7 +44,8 @@ class Annotator:
     """One model, bound to one vocab."""
 
     def __init__(self, model: Tagger, vocab: Vocab, writes_tags: bool) -> None:
-        self.vocab, self._model = vocab, model
+        self.vocab: Any = vocab  # spaCy's stubs leave out memory zones
+        self._model = model
         self._decoder = model.decoder(lambda _word, state: state)
         self._words = _Words(vocab)
         # Whitespace takes the place of the boundary state, which no word ever has.

@@ -28,7 +28,7 @@ def read_examples(
             tokens = [parse_token(token, number + 1) for token in sentence]
             words = [word for word, _ in tokens]
             tags, upos, feats = map(list, zip(*(state for _, state in tokens), strict=True))
-            starts: list[bool | int | None] = [True] + [False] * (len(words) - 1)
+            starts: list[bool | int | None] = [i == 0 for i in range(len(words))]
             reference = Doc(
                 nlp.vocab,
                 words,

@@ -24,12 +24,12 @@ def _morph_key(token: Any, _attribute: str) -> Any:
     return token.morph.key
 
 
-@registry.scorers("hmm_pos.scorer.v1")
+@registry.scorers("hmm_pos.scorer.v1")  # type: ignore[untyped-decorator]
 def make_scorer() -> Callable[..., dict[str, Any]]:
     return score
 
 
-@registry.readers("hmm_pos.Corpus.v1")
+@registry.readers("hmm_pos.Corpus.v1")  # type: ignore[untyped-decorator]
 def make_corpus_reader(
     source: str,
     split: str = "all",
