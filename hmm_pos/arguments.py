@@ -1,6 +1,6 @@
 """Checks on what callers pass as words and sentences."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from reprlib import repr as brief
 from typing import Any
 
@@ -22,18 +22,30 @@ def as_words(words: Any) -> list[str]:
 
 def as_sentences(sentences: Any) -> Iterable[Any]:
     if not _in_order(sentences):
-        raise TypeError(
-            f"expected a list of sentences, each a list of tokens, got {_describe(sentences)}; "
-            "wrap a single sentence in a list, as in [['a', 'cat']]"
-        )
+        raise not_sentences(sentences)
     checked: Iterable[Any] = sentences
     return checked
+
+
+def not_sentences(value: object) -> TypeError:
+    return TypeError(
+        f"expected a list of sentences, each a list of tokens, got {_describe(value)}; "
+        "wrap a single sentence in a list, or read a tagged file with hmm_pos.read_corpus(path)"
+    )
+
+
+def each_sentence(sentences: Any) -> Iterator[Any]:
+    """The sentences, unless they turn out to be words."""
+    for sentence in as_sentences(sentences):
+        if isinstance(sentence, str):
+            raise not_sentences(sentence)
+        yield sentence
 
 
 def not_a_word(token: object, position: int) -> TypeError:
     fix = "pass a list of strings, as in ['a', 'cat']"
     if isinstance(token, list | tuple):
-        fix += ", and use tag_sents for several sentences"
+        fix += ", without tags; to tag several sentences, use tag_sents"
     elif hasattr(token, "text"):
         fix = "pass [token.text for token in doc]"
     return TypeError(f"token {position} is {_describe(token)}, not a string; {fix}")

@@ -146,7 +146,7 @@ def _check_state_count(count: int, where: str) -> None:
 def parse_token(token: Any, sentence: int) -> tuple[str, State]:
     """Check a training token. `sentence` counts from 1, for the message."""
     where = f"sentence {sentence:,} has the token {brief(token)}"
-    if not isinstance(token, tuple | list | np.ndarray) or not 2 <= len(token) <= 4:
+    if not isinstance(token, tuple | list | np.ndarray) or len(token) not in (2, 4):
         raise TypeError(
             f"{where}; pass a list of sentences, each a list of (word, tag) "
             "or (word, tag, upos, feats) tuples"
@@ -156,7 +156,9 @@ def parse_token(token: Any, sentence: int) -> tuple[str, State]:
         raise ValueError(f"{where}, which has no tag; give it one, or leave the token out")
     layers = ["" if layer is None or layer == "_" else layer for layer in layers]
     if not all(isinstance(field, str) for field in (word, tag, *layers)):
-        raise TypeError(f"{where}; words and tags must be strings")
+        raise TypeError(
+            f"{where}; all its parts must be strings, with features as 'Case=Nom|Number=Sing'"
+        )
     return str(word), State(str(tag), *map(str, layers))
 
 

@@ -7,7 +7,7 @@ conventions, which chunk grammars written for it rely on.
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 
-from hmm_pos.arguments import as_sentences, as_words, not_one_of
+from hmm_pos.arguments import as_words, each_sentence, not_one_of
 from hmm_pos.counts import State
 from hmm_pos.tagger import TaggedWords, load
 from hmm_pos.tagsets import TagMap
@@ -38,10 +38,7 @@ def pos_tag_sents(
 ) -> list[TaggedWords]:
     """Tag many sentences, as `nltk.pos_tag_sents` does."""
     _tagging(tagset, lang)
-    return [
-        pos_tag(as_sentences(sentence) if isinstance(sentence, str) else sentence, tagset, lang)
-        for sentence in as_sentences(sentences)
-    ]
+    return [pos_tag(sentence, tagset, lang) for sentence in each_sentence(sentences)]
 
 
 @cache

@@ -11,6 +11,7 @@ from hmm_pos.counts import Counts, State, TaggedSentences, parse_token
 from hmm_pos.tagger import Tagger, train
 
 N_BINS = 10
+_LEAST_MISMATCHES = 20  # fewer are no proof of a different tag set
 
 
 class TagScore(NamedTuple):
@@ -40,6 +41,10 @@ class Evaluation:
 
     def __add__(self, other: "Evaluation") -> "Evaluation":
         return Evaluation(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
+
+    def __radd__(self, other: int) -> "Evaluation":
+        """Lets `sum` start from 0."""
+        return self if other == 0 else NotImplemented
 
     def __repr__(self) -> str:
         return (
@@ -145,6 +150,21 @@ def evaluate(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -
     tagger = getattr(tagger, "model", tagger)  # the NLTK wrapper keeps it there
     if not isinstance(tagger, Tagger):
         raise TypeError("evaluate takes a tagger from hmm_pos.train or hmm_pos.load, then the gold")
+    result = compare(tagger, gold, tagset)
+    pairs = result.confusion
+    expected, found = ({pair[side] for pair in pairs} for side in (0, 1))
+    apart = sum(n for (a, b), n in pairs.items() if a not in found and b not in expected)
+    if apart > max(result.n_tokens / 2, _LEAST_MISMATCHES):
+        a, b, _ = result.confusions(1)[0]
+        raise ValueError(
+            f"the gold tags, such as {a!r}, are from another tag set than the tagger's, such as "
+            f"{b!r}; choose another model, column or tagset"
+        )
+    return result
+
+
+def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -> Evaluation:
+    """`evaluate`, whatever the two tag sets."""
     has_feats = any(state.feats for state in tagger.states)
     result = Evaluation()
     for sentence in _parsed(gold):
@@ -155,9 +175,10 @@ def evaluate(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -
         )
         hits = 0
         for (_, expected), token, tag in zip(sentence, tokens, tags, strict=True):
-            hit = tag == expected.tag
+            wanted = (tagset == "upos" and expected.upos) or expected.tag
+            hit = tag == wanted
             hits += hit
-            result.confusion[expected.tag, tag] += 1
+            result.confusion[wanted, tag] += 1
             result._count("known" if token.known else "unknown", hit)
             if expected.upos and token.pos:
                 result._count("upos", token.pos == expected.upos)
@@ -187,7 +208,7 @@ def cross_validate(sentences: TaggedSentences, folds: int = 10, **options: Any) 
     parts = [data[len(data) * i // folds : len(data) * (i + 1) // folds] for i in range(folds)]
     counts = [Counts(part) for part in parts]
     return [
-        evaluate(train(sum(counts[:i] + counts[i + 1 :], Counts()), **options), part)
+        compare(train(sum(counts[:i] + counts[i + 1 :], Counts()), **options), part)
         for i, part in enumerate(parts)
     ]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from hmm_pos.arguments import as_sentences, as_words, not_a_word
+from hmm_pos.arguments import as_words, each_sentence, not_a_word
 from hmm_pos.arrays import Array
 from hmm_pos.method import check_number
 from hmm_pos.ngrams import count_levels, find_grams, windows
@@ -44,7 +44,7 @@ class NgramModel:
         ids = self._ids = {self.END: _BOUNDARY_ID, self.UNKNOWN: _UNKNOWN_ID}
         encoded = [
             [ids.setdefault(symbol, len(ids)) for symbol in self._symbols(sequence)]
-            for sequence in as_sentences(sequences)
+            for sequence in each_sentence(sequences)
         ]
         if not any(encoded):
             raise ValueError("no sequences to train on; pass a list such as [['a', 'cat']]")
@@ -99,7 +99,7 @@ class NgramModel:
     def _encode(self, sequences: Iterable[Iterable[str]] | Sequence[Sequence[Any]]) -> Array:
         encoded = [
             [self._ids.get(symbol, _UNKNOWN_ID) for symbol in self._symbols(sequence)]
-            for sequence in as_sentences(sequences)
+            for sequence in each_sentence(sequences)
         ]
         return windows(encoded, self.order)
 

@@ -9,6 +9,10 @@ from hmm_pos.arguments import not_one_of
 M = TypeVar("M", bound="Method")
 
 
+class UnknownMethodError(ValueError):
+    """No method has this name."""
+
+
 @dataclass(frozen=True)
 class Method:
     """Subclass a family as a frozen dataclass with a `name`, and that name becomes an option."""
@@ -26,10 +30,12 @@ class Method:
         """Accept a method, its name, or a dictionary of its name and parameters."""
         if isinstance(value, cls):
             return value
+        if isinstance(value, type) and issubclass(value, cls):
+            return value()
         parameters = dict(value) if isinstance(value, dict) else {"name": value}
         name = parameters.pop("name", None)
         if not isinstance(name, str) or name not in cls.registry:
-            raise not_one_of(f"value for {cls.option}:", name, cls.registry)
+            raise UnknownMethodError(not_one_of(f"value for {cls.option}:", name, cls.registry))
         known = [field.name for field in fields(cls.registry[name])]
         for parameter in parameters.keys() - known:
             raise not_one_of(f"parameter for {name}:", parameter, ["name", *known])

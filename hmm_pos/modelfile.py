@@ -11,6 +11,7 @@ import numpy as np
 from hmm_pos import tables as table_layout
 from hmm_pos.arrays import Array, Table, unpack
 from hmm_pos.counts import BOUNDARY, MAX_STATES, Counts, State
+from hmm_pos.method import UnknownMethodError
 from hmm_pos.options import Options
 from hmm_pos.tables import Tables
 
@@ -69,6 +70,11 @@ def decode(content: bytes, name: str) -> Model:
             return Model(options, lexicon, counts, [], None)
         states = _states(header["states"])
         table_layout.check(arrays, len(states))
+    except UnknownMethodError as error:
+        raise ModelFileError(
+            f"{name} needs a method that is not defined here ({error}); "
+            "import the class that defines it, and then load the model"
+        ) from None
     except ModelFileError:
         raise
     except _DAMAGE as error:

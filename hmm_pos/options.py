@@ -1,7 +1,7 @@
 """Training options and presets."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from hmm_pos.arguments import not_one_of
@@ -9,21 +9,21 @@ from hmm_pos.method import Method, check_number
 from hmm_pos.smoothing import Smoothing, WittenBell
 from hmm_pos.unknown import LogLinear, UnknownWords
 
-_CLASSICAL = {"smoothing": "interpolation", "lexicalized": False, "known_smoothing": 0}
+# The default weights make room for the context terms; without those, the model is a plain HMM.
+_PLAIN = {"lexicalized": False, "transition_weight": 1, "temperature": 1, "agreement": False}
+_CLASSICAL = _PLAIN | {"smoothing": "interpolation", "known_smoothing": 0, "recase": False}
+_WIDE_BEAM = 6.908  # a ratio of 1,000, in natural logs
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
-    "textbook": _CLASSICAL
-    | {
+    "textbook": {
+        **_CLASSICAL,
         "unknown": "good-turing-suffix",
         "end_transition": False,
         "beam": None,
         "candidate_ratio": 0,
-        "recase": False,
     },
-    # A beam ratio of 1,000 is 6.908 in natural logs.
-    "tnt": _CLASSICAL
-    | {"unknown": "suffix", "capital_states": True, "beam": 6.908, "recase": False},
+    "tnt": {**_CLASSICAL, "unknown": "suffix", "capital_states": True, "beam": _WIDE_BEAM},
 }
 
 
@@ -35,7 +35,7 @@ class Options:
     smoothing: Smoothing = field(default_factory=WittenBell)
     unknown: UnknownWords = field(default_factory=LogLinear)
     lexicalized: bool = True
-    beam: float | None = 3.0
+    beam: float | None = 3.5
     max_candidates: int | None = 20
     candidate_ratio: float = 0.003
     known_smoothing: float = 1.0
@@ -71,15 +71,18 @@ class Options:
         """Options from keywords, which override those of their `preset`."""
         names = [each.name for each in fields(cls)]
         for name in given.keys() - {"preset", *names}:
-            raise not_one_of("option", name, ["preset", *names])
+            error = not_one_of("option", name, ["preset", *names])
+            raise ValueError(f"{error}. A method's parameters go with it, as in AddLambda(0.5)")
         preset = given.get("preset") or "default"
         if not isinstance(preset, str) or preset not in PRESETS:
             raise not_one_of("preset", preset, PRESETS)
         options = PRESETS[preset] | {name: given[name] for name in names if name in given}
-        if options.get("lexicalized") is False:
-            # The default weights make room for the context terms. Without those, it is a plain HMM.
-            options = {"transition_weight": 1, "temperature": 1, "agreement": False} | options
-        return cls(**options)
+        resolved = cls(**_PLAIN | options if options.get("lexicalized") is False else options)
+        # The narrow beam was tuned for the default methods. Others give sharper scores.
+        methods = type(resolved.smoothing), type(resolved.unknown), resolved.lexicalized
+        if "beam" not in options and methods != (WittenBell, LogLinear, True):
+            return replace(resolved, beam=_WIDE_BEAM)
+        return resolved
 
     def to_json(self) -> dict[str, Any]:
         """Plain data that `train` accepts as keywords."""

@@ -61,7 +61,12 @@ class Tagger:
         self._states_of: dict[str, tuple[int, ...]] = {}
         for i, state in enumerate(model.states[1:], 1):
             self._states_of[state.tag] = (*self._states_of.get(state.tag, ()), i)
-        self._lexicon = {word: self._states_for(tags) for word, tags in model.lexicon.items()}
+        self._lexicon = {}
+        for word, tags in model.lexicon.items():
+            try:
+                self._lexicon[word] = self._states_for(tags)
+            except ValueError as error:
+                raise ValueError(f"the lexicon's entry for {word!r}: {error}") from None
         if spellings is not None:
             self._lexicon = {spellings(w)[0]: s for w, s in self._lexicon.items()} | self._lexicon
         self._decoders: dict[str | None, Decoder[Any]] = {}
@@ -122,12 +127,14 @@ class Tagger:
             return [t._replace(pos=pos) for t, (_, pos) in zip(tokens, tagged, strict=True)]
         return tokens
 
-    def n_best(self, words: Iterable[str], n: int) -> list[tuple[list[str], float]]:
+    def n_best(
+        self, words: Iterable[str], n: int, allowed: Allowed | None = None
+    ) -> list[tuple[list[str], float]]:
         """Up to `n` distinct tag sequences with their probabilities, best first."""
         if isinstance(n, bool) or not hasattr(n, "__index__") or not 1 <= n <= MAX_N_BEST:
             raise ValueError(f"n must be a whole number from 1 to {MAX_N_BEST:,}; got {n!r}")
         words = as_words(words)
-        posterior = self._posterior(words)
+        posterior = self._posterior(words, allowed, exact=True)
         tags = [state.tag for state in self._model.states]
         return [
             (sequence, min(math.exp(score - posterior.log_total), 1.0))
@@ -138,11 +145,11 @@ class Tagger:
         """The natural log of the score of these tags, or of the sum over all tag sequences."""
         words = as_words(words)
         if tags is None:
-            return self._posterior(words).log_total
+            return self._posterior(words, exact=True).log_total
         tags = as_words(tags)
         if len(tags) != len(words):
             raise ValueError(f"got {len(words)} words and {len(tags)} tags; give one tag a word")
-        return self._posterior(words, dict(enumerate(tags)), narrow=True).log_total
+        return self._posterior(words, dict(enumerate(tags)), exact=True, narrow=True).log_total
 
     def explain(self, words: Iterable[str], allowed: Allowed | None = None) -> "Trellis":
         """The trellis of one sentence: print it, show it in Jupyter, or save it as SVG."""
@@ -200,10 +207,13 @@ class Tagger:
 
     def constraints(self, allowed: Allowed, n_words: int) -> dict[int, tuple[int, ...]]:
         """`allowed` as a decoder takes it: the state numbers for each position."""
-        if not isinstance(allowed, Mapping):
-            raise TypeError("allowed must map positions to tags, as in {1: 'VBP', 2: ['NN', 'VB']}")
+        if not isinstance(allowed, Mapping) or not all(hasattr(i, "__index__") for i in allowed):
+            raise TypeError(
+                "allowed must map positions to tags, as in {1: 'VBP', 2: ['NN', 'VB']}; "
+                "for words, use with_lexicon"
+            )
         for position in allowed:
-            if not hasattr(position, "__index__") or not -n_words <= position < n_words:
+            if not -n_words <= position < n_words:
                 raise ValueError(
                     f"allowed has the position {position!r}, but the sentence has {n_words} "
                     "words; positions count from 0"
@@ -250,10 +260,14 @@ class Tagger:
         return [(state.tag, upos, state.feats) for state, upos in layers]
 
     def _posterior(
-        self, words: list[str], allowed: Allowed | None = None, narrow: bool = False
+        self,
+        words: list[str],
+        allowed: Allowed | None = None,
+        exact: bool = False,
+        narrow: bool = False,
     ) -> Posterior:
         constraints = None if allowed is None else self.constraints(allowed, len(words))
-        return Posterior(self._decoder_for(None), words, constraints, narrow)
+        return Posterior(self._decoder_for(None), words, constraints, exact, narrow)
 
 
 def _as_tags(tags: Tags) -> tuple[str, ...]:

@@ -51,7 +51,7 @@ _UNIVERSAL = _TagSet(
     {tag: tag for tag in _UNIVERSAL_OF_UPOS.values()} | _table(CCONJ="CONJ", PART="PRT", PUNCT="."),
     {},
 )
-_RECOGNIZED = 0.8  # the share of a model's tags that a tag set must cover
+_COMMON_STATES, _RECOGNIZED = 40, 0.8  # a tag set must cover this share of so many states
 
 _BE = {"be", "am", "is", "are", "was", "were", "been", "being", "'m", "'re", "'s", "ai"}
 _HAVE = {"have", "has", "had", "having", "'ve", "'d", "haven't", "hasn't", "hadn't"}
@@ -84,7 +84,8 @@ class TagMap:
         bases, tagset = max(
             candidates, key=lambda pair: sum(tag in pair[1].upos for tag in pair[0])
         )
-        recognized = sum(tag in tagset.upos for tag in bases) >= _RECOGNIZED * (len(tags) - 1)
+        common = bases[1 : 1 + _COMMON_STATES]  # a corpus's rarest tags are often slips
+        recognized = sum(tag in tagset.upos for tag in common) >= _RECOGNIZED * len(common)
         upos_of, universal_of = tagset if recognized else ({}, {})
         other = "X" if recognized or any(state.upos for state in states) else ""
         self.upos, self.universal = [], []

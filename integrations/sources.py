@@ -1,10 +1,17 @@
 """Training data by name: a file, a folder, or `nltk:` and the name of a corpus."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 import hmm_pos
 
 NLTK_PREFIX = "nltk:"
+
+
+def with_prefix(source: str) -> str:
+    """Lets a bare name such as "brown" stand for "nltk:brown", unless a file has that name."""
+    is_name = source.isidentifier() and not Path(source).exists()
+    return NLTK_PREFIX + source if is_name else source
 
 
 def read_sources(

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import select
+import signal
 import subprocess
 
 import conllu
@@ -140,6 +141,44 @@ def test_control_characters_reach_a_pipe_but_not_a_terminal(cli):
     os.close(theirs)
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.conll", "The DT B-NP\ncat NN I-NP\n"),
+        ("a.tsv", "word\ttag\tlemma\nThe\tX\tthe\ncat\tX\tcat\n"),
+        ("a.vrt", '<text id="a b">\n<s>\nThe\ncat\n</s>\n</text>\n'),
+    ],
+)
+def test_tables_give_their_words_but_are_not_overwritten_with_less(cli, tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    assert cli("tag", name, "-m", "toy.hmm").stdout == "The\tDT\ncat\tNN\n\n"
+    assert "would lose" in cli("tag", name, "-m", "toy.hmm", "-o", name, check=False).stderr
+    assert (tmp_path / name).read_text() == content
+
+
+@pytest.mark.parametrize(
+    ("arguments", "content", "message"),
+    [
+        ("tag", TREEBANK, "--input-format conllu"),
+        ("tag --input-format vertical", "id\tword\ttag\n1\ta\tX\n", "first column"),
+        ("tag --input-format vertical", "a b\nc d\ne f\n", "--input-format tokens"),
+        ("train - -o m", "a/DT/0.9871\n", "--confidence"),
+    ],
+)
+def test_input_in_another_format_is_not_misread(cli, arguments, content, message):
+    assert message in cli(*arguments.split(), stdin=content, check=False).stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_stops_its_workers_and_leaves_no_file(tmp_path, number):
+    command = [*HMM_POS, "tag", *TOKENS, "--confidence", "-j", "2", "-o", tmp_path / "out"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdin.write(b"They can fish .\n" * 100_000)
+        process.send_signal(number)
+        assert process.communicate(timeout=120)[1] == b""  # the workers hold this pipe too
+    assert process.returncode and not list(tmp_path.iterdir())
+
+
 def test_lexicon(cli, tmp_path):
     (tmp_path / "lexicon.txt").write_text("can VBP\n")
     result = cli(
@@ -212,7 +251,9 @@ def test_training_on_a_named_corpus(cli, nltk_data):
         ("train toy.txt -o no/m", "no/m: No such file"),
         ("train toy.txt -o m --smoothing kats", "'katz'"),
         ("train toy.txt -o m --smoothing interpolation:weights=a", "weights must"),
-        ("train toy.hmm -o m", "toy.hmm, line"),
+        ("train toy.hmm -o m", "not a text file"),
+        ("train nltk:brown -o toy.txt", "looks like a corpus"),
+        ("tag toy.txt -o out.csv", ".tsv"),
         ("train nltk:nothing -o m", "no corpus 'nothing'"),
         ("evaluate toy.txt --order 2", "--folds"),
         ("evaluate toy.txt --plot p.txt", ".png"),

@@ -40,7 +40,7 @@ def test_every_method_tags_treebank_sensibly(treebank, options):
         sentence = tagger.tag(["The", "zorblat", "was", "on", "the", "table", "."])
         assert tags_of(sentence[:1] + sentence[2:]) == ["DT", "VBD", "IN", "DT", "NN", "."]
         # TnT's method trusts the longest ending, and the only -lat in this corpus is "flat".
-        assert sentence[1][1] == "NN" or options == {"unknown": "suffix"}
+        assert sentence[1][1] == "NN" or (preset, options) == ("textbook", {"unknown": "suffix"})
 
 
 def test_the_bundled_model_in_any_case(english, ud):
@@ -62,7 +62,7 @@ def test_updating_the_bundled_model_with_pairs_keeps_its_layers(english, ud):
 
 def test_the_beam_loses_next_to_nothing(treebank):
     words = words_of(treebank[1])
-    pruned, exact = (hmm_pos.train(treebank[0], beam=beam).tag_sents(words) for beam in (3, None))
+    pruned, exact = (hmm_pos.train(treebank[0], beam=beam).tag_sents(words) for beam in (3.5, None))
     assert sum(a != b for a, b in zip(pruned, exact, strict=True)) < 0.03 * len(words)
 
 

@@ -6,7 +6,7 @@ import random
 from collections import defaultdict
 
 import pytest
-from helpers import SMOOTHING, UNKNOWN, random_corpus, tagged, tags_of
+from helpers import SMOOTHING, UNKNOWN, random_corpus, tagged, tags_of, words_of
 from reference import Reference
 
 import hmm_pos
@@ -140,6 +140,16 @@ def test_a_textbook_score_worked_by_hand():
     assert math.exp(tagger.log_score(["x", "y"], ["A", "B"])) == pytest.approx(
         first * second * emissions, rel=1e-5
     )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_sums_always_include_the_path_that_the_beam_found(seed):
+    generator = random.Random(seed)
+    corpus = random_corpus(generator, n_tags=6, n_words=8, n_sentences=10)
+    tagger = hmm_pos.train(corpus, smoothing="mle", beam=1)
+    for words in words_of(random_corpus(generator, n_words=8, n_sentences=100)):
+        assert all(token.probability > 0 for token in tagger.analyze(words))
+        assert tagger.log_score(words, tags_of(tagger.tag(words))) < tagger.log_score(words) + 1e-3
 
 
 def test_ties_do_not_depend_on_the_order_of_the_corpus():

@@ -24,7 +24,7 @@ def test_an_evaluation_worked_by_hand():
     assert result.confusions() == [("Y", "X", 1), ("Z", "Y", 1)]
     assert result.calibration_error == pytest.approx(2 / 5)
     assert math.isnan(result.upos_accuracy)
-    assert (result + result).n_tokens == 10
+    assert sum([result, result]).n_tokens == 10
 
 
 def test_the_interval_is_wilsons_and_widens_when_errors_cluster():
@@ -41,6 +41,13 @@ def test_cross_validation_never_tests_on_its_training_data():
     assert [(fold.n_sentences, fold.n_unknown) for fold in folds] == [(2, 2), (2, 2), (3, 3)]
     with pytest.raises(ValueError, match="folds must"):
         hmm_pos.cross_validate(TOY, 11)
+
+
+def test_gold_in_another_tag_set(english):
+    layered = [[("Dogs", "sb", "NOUN", ""), ("bark", "vb", "VERB", "")]] * 20
+    with pytest.raises(ValueError, match="another tag set"):
+        hmm_pos.evaluate(english, layered)
+    assert hmm_pos.evaluate(english, layered, "upos").per_tag["NOUN"].recall == 1
 
 
 def test_empty_gold_is_an_error(toy):

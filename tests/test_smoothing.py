@@ -108,7 +108,7 @@ def test_distributions_sum_to_one_and_leave_nothing_at_zero(smoothing, data):
 
 
 def nltk_model(model, sequences, order):
-    """Fit on our events: starts are never predicted, and the unknown symbol is seen once."""
+    """Fit on our events, in which the start is never predicted."""
     padded = [["<s>"] * (order - 1) + sequence + ["</s>"] for sequence in sequences]
     grams = [[g for g in everygrams(s, max_len=order) if g[-1] != "<s>"] for s in padded]
     model.fit(grams, [symbol for sequence in padded for symbol in sequence])
@@ -179,7 +179,7 @@ def test_sentence_scores_are_the_product_of_their_steps():
     ("call", "message"),
     [
         (lambda: NgramModel.train([]), "no sequences"),
-        (lambda: NgramModel.train(["a cat"]), "list of strings"),
+        (lambda: NgramModel.train(["a cat"]), "list of sentences"),
         (lambda: NgramModel.train([["<s>", "a"]]), "adds <s> itself"),
         (lambda: NgramModel.train([["a"]], order=0), "order must"),
         (lambda: NgramModel.train([["a"]], 2, hmm_pos.Interpolation([1])), "needs 2"),

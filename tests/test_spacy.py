@@ -163,7 +163,9 @@ def test_a_foreign_tag_set_leaves_pos_alone(tmp_path):
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("corpus", "determiner"), [("treebank", "DT"), ("brown", "AT")])
+@pytest.mark.parametrize(
+    ("corpus", "determiner"), [("treebank", "DT"), ("brown", "AT"), ("masc_tagged", "DT")]
+)
 def test_named_corpora_feed_a_rule_lemmatizer(nltk_data, tmp_path, corpus, determiner):
     nlp = pipeline(corpus=corpus, options={"smoothing": "kneser-ney"})
     nlp.add_pipe("lemmatizer", config={"mode": "rule"})
@@ -196,9 +198,15 @@ def test_replacing_the_tagger_of_en_core_web_sm(tmp_path):
     nlp.to_disk(tmp_path)
     assert reading(nlp) == reading(spacy.load(tmp_path)) == expected
 
-    fast = spacy.load(
-        "en_core_web_sm",
-        exclude=["tok2vec", "tagger", "parser", "senter", "ner", "attribute_ruler"],
-    )
+    fast = spacy.load("en_core_web_sm", exclude=["tok2vec", "tagger", "parser", "senter", "ner"])
     fast.add_pipe("hmm_tagger", first=True)
-    assert [t.lemma_ for t in fast(text)][1::2] == [lemma for lemma, _, _ in expected[0]][1::2]
+    assert [t.lemma_ for t in fast(text)] == [lemma for lemma, _, _ in expected[0]]
+
+
+def test_another_language_does_not_get_the_english_model(toy):
+    nlp = spacy.blank("de")
+    component = nlp.add_pipe("hmm_tagger", config={"lexicon": {"Hund": "VB"}})
+    with pytest.raises(ValueError, match="bundled model is English"):
+        nlp("Der Hund")
+    component.tagger = toy
+    assert tags(nlp("Der Hund"))[1] == "VB"

@@ -46,22 +46,18 @@ def test_whitespace_and_untagged_tokens_are_not_counted():
     nlp = spacy.blank("en")
     component = nlp.add_pipe("hmm_tagger")
     reference = Doc(nlp.vocab, ["a", "\n", "b", "c", "d"], tags=["A", "_SP", "B", "", "D"])
-    nlp.initialize(lambda: [Example(reference.copy(), reference)])
+    pos_only = Doc(nlp.vocab, ["e"], pos=["NOUN"])
+    nlp.initialize(lambda: [Example(doc.copy(), doc) for doc in (pos_only, reference, pos_only)])
     assert component.tagger.counts == hmm_pos.Counts([[("a", "A"), ("b", "B")], [("d", "D")]])
 
 
 @pytest.fixture
 def project(tmp_path):
-    """A folder with .spacy data, and the example config without its corpus blocks."""
+    """A folder with .spacy data, and the example config pointed at it."""
     vocab = spacy.blank("en").vocab
     docs = [Doc(vocab, [w for w, _ in s], tags=[t for _, t in s]) for s in TOY * 15]
     DocBin(docs=docs).to_disk(tmp_path / "data.spacy")
-    text = (
-        CONFIG.read_text()
-        .partition("\n[corpora]")[0]
-        .replace("null\ndev = null", '"data.spacy"\ndev = "data.spacy"')
-    )
-    (tmp_path / "config.cfg").write_text(text)
+    (tmp_path / "config.cfg").write_text(CONFIG.read_text().replace("nltk:treebank", "data.spacy"))
     return tmp_path
 
 
@@ -84,19 +80,17 @@ def test_assemble_sourcing_and_freezing_keep_the_model(project):
     small = hmm_pos.train(TOY[:2])
     small.save(project / "m")
     config = (project / "config.cfg").read_text()
-    path = (
-        '\n[initialize]\n[initialize.components]\n[initialize.components.hmm_tagger]\npath = "m"\n'
-    )
-    (project / "assemble.cfg").write_text(config + path)
+    path = '[initialize.components]\n[initialize.components.hmm_tagger]\npath = "m"\n'
+    (project / "assemble.cfg").write_text(config.replace("[initialize.components]\n", path))
     command("assemble", "assemble.cfg", "assembled", cwd=project)
     assert trained_counts(project / "assembled") == small.counts
 
-    frozen = config.replace(
-        'factory = "hmm_tagger"\n\n[components.hmm_tagger.options]\norder = 3',
-        'source = "assembled"',
-    )
-    lists = 'frozen_components = ["hmm_tagger"]\nannotating_components = ["hmm_tagger"]\n'
-    (project / "frozen.cfg").write_text(frozen + lists)
+    frozen = spacy.util.load_config(project / "config.cfg")
+    frozen["components"]["hmm_tagger"] = {"source": "assembled"}
+    frozen["training"] |= {
+        key: ["hmm_tagger"] for key in ("frozen_components", "annotating_components")
+    }
+    frozen.to_disk(project / "frozen.cfg", interpolate=False)
     command("train", "frozen.cfg", "-o", ".", cwd=project)
     assert trained_counts(project / "model-last") == small.counts
 
@@ -107,5 +101,11 @@ def test_the_example_config_trains_on_treebank(nltk_data, tmp_path):
 
 
 def test_debug_config(project):
-    command("init", "fill-config", "config.cfg", "filled.cfg", cwd=project)
-    assert "Config is valid" in command("debug", "config", "filled.cfg", cwd=project)
+    assert "Config is valid" in command("debug", "config", "config.cfg", cwd=project)
+
+
+def test_spacys_own_reader_and_generated_config(project):
+    command("init", "config", "-p", "hmm_tagger", "made.cfg", cwd=project)
+    paths = "--paths.train", "data.spacy", "--paths.dev", "data.spacy"
+    command("train", "made.cfg", "-o", ".", *paths, "--training.max_steps", 1, cwd=project)
+    assert trained_counts(project / "model-best") == hmm_pos.Counts(TOY * 15)

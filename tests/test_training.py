@@ -89,6 +89,12 @@ def test_allowed_steers_the_neighbours(english, toy):
         assert tagger.analyze(words, {-3: ["VBP", "IN"]})[1].alternatives.keys() == {"VBP", "IN"}
 
 
+def test_n_best_can_be_steered(toy):
+    ranked = toy.n_best(["They", "can", "fish"], 99, {1: "VBP"})
+    assert {tags[1] for tags, _ in ranked} == {"VBP"}
+    assert sum(probability for _, probability in ranked) == pytest.approx(1, abs=0.01)
+
+
 def test_a_lexicon_replaces_candidates_and_lasts(english, toy, tmp_path):
     tagger = english.with_lexicon({"quillet": ["NN", "VB"], "can": "VBP"})
     assert tagger.tag(["We", "will", "quillet", "it"])[2][1] == "VB"
@@ -142,6 +148,7 @@ def test_a_wrong_option_lists_the_right_ones(options, message):
         ([[]], ValueError, "no tagged sentences"),
         ([*TOY, [("a", None)]], ValueError, "sentence 11 .* no tag"),
         ([[("a", "")]], ValueError, "sentence 1 .* no tag"),
+        ([[("cats", "cat", "NNS")]], TypeError, "upos, feats"),
         ([[("a", 3)]], TypeError, "must be strings"),
         (TOY[0], TypeError, "list of sentences"),
         ([["ab", "cd"]], TypeError, r"\(word, tag\)"),

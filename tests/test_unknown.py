@@ -99,3 +99,6 @@ def test_a_new_method_is_one_small_class(monkeypatch):
     tagger = hmm_pos.train(TOY, smoothing={"name": "dirichlet", "mass": 2})
     assert hmm_pos.Tagger.from_bytes(tagger.to_bytes()).options.smoothing == Dirichlet(2)
     assert tagger.tag(["The", "cat"]) == TOY[0][:2]
+    del Smoothing.registry["dirichlet"]
+    with pytest.raises(hmm_pos.ModelFileError, match="import the class"):
+        hmm_pos.Tagger.from_bytes(tagger.to_bytes())

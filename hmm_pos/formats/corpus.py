@@ -44,7 +44,7 @@ def format_of(path: str) -> str:
 
 
 def corpus_files(path: str | os.PathLike[str], format: str | None = None) -> list[str]:
-    """The file itself, or a folder's files without hidden ones, READMEs and licences.
+    """The file itself, or a folder's files without hidden ones, models, READMEs and licences.
 
     A folder with CoNLL-U files is a treebank, so its raw text and statistics are left out.
     """
@@ -55,6 +55,7 @@ def corpus_files(path: str | os.PathLike[str], format: str | None = None) -> lis
         for file in sorted(Path(path).rglob("*"))
         if file.is_file()
         and not any(part.startswith(".") for part in file.relative_to(path).parts)
+        and file.suffix != ".hmm"
         and file.name.lower().partition(".")[0] not in _NOT_CORPORA
     ]
     if not files:

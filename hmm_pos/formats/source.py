@@ -16,6 +16,13 @@ from hmm_pos.formats import FormatError
 
 PIECE = 1 << 18  # characters; a longer sentence is handed on in parts
 MAX_UNBROKEN = 1 << 22  # characters in one token, or in one line of a token-per-line file
+_NOT_TEXT = {
+    **dict.fromkeys((".xlsx", ".xls", ".ods"), "save it as CSV"),
+    **dict.fromkeys((".docx", ".doc", ".odt", ".pdf"), "save it as plain text"),
+    **dict.fromkeys((".zip", ".bz2", ".xz", ".zst", ".tar", ".tgz"), "unpack it first"),
+    ".hmm": "a model goes after --model",
+    ".spacy": "train on it with `spacy train`",
+}
 
 
 class Piece(NamedTuple):
@@ -94,6 +101,8 @@ class Source:
     def _blocks(self, progress: Callable[[int], object], line: Callable[[], int]) -> Iterator[str]:
         import webencodings
 
+        if self.extension in _NOT_TEXT:
+            raise self.error(None, f"not a text file; {_NOT_TEXT[self.extension]}")
         try:
             "".encode(self.encoding)
         except LookupError:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from reprlib import repr as brief
 from typing import NamedTuple
@@ -13,6 +13,8 @@ _WORD_HEADINGS = ("word", "words", "token", "tokens", "form", "wordform", "text"
 _TAG_HEADINGS = ("tag", "tags", "xpos", "pos", "postag", "partofspeech", "upos", "label")
 _SENTENCE_HEADINGS = ("sentence", "sentenceid", "sentid", "sent", "sentenceno", "sentencenumber")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+_MARKUP = re.compile(r"</?[A-Za-z][^\t]*>")
+MARKED_UP = (".vert", ".vrt")  # corpus managers' files, with structure such as <s> between tokens
 _LOOKAHEAD = 200  # rows examined for the shape of the table
 
 Row = tuple[int, list[str]]  # a line's number and its cells; no cells between sentences
@@ -27,9 +29,7 @@ class Columns(NamedTuple):
 def rows(source: Source, is_csv: bool) -> Iterator[Row]:
     """Cells with no space around them and no empty ones at the end."""
     separator, width = None, 0
-    for number, line in source.lines():
-        if not is_csv and _is_tnt_comment(line):
-            continue
+    for number, line in source.lines() if is_csv else token_lines(source, source.lines()):
         if not line.strip() or (is_csv and separator is None and not line.strip(",; \t")):
             yield number, []
             continue
@@ -40,7 +40,7 @@ def rows(source: Source, is_csv: bool) -> Iterator[Row]:
             if line.strip() == ",,," and width == 2:
                 raise source.error(number, 'for a comma tagged as a comma, write ",",","')
         elif "\t" in line.strip() or line.startswith("\t"):
-            cells = _unquoted([cell.strip() for cell in line.split("\t")])
+            cells = tab_cells(line)
         else:
             cells = line.split()
         while cells and not cells[-1]:
@@ -48,15 +48,15 @@ def rows(source: Source, is_csv: bool) -> Iterator[Row]:
         yield number, cells
 
 
-def first_cells(lines: list[str]) -> Iterator[str]:
-    """The words of a token-per-line file, which may have more columns; "" for a blank line."""
-    for line in lines:
-        if not _is_tnt_comment(line):
-            yield _unquoted([cell.strip() for cell in line.strip().split("\t", 2)])[0]
-
-
-def _is_tnt_comment(line: str) -> bool:
-    return line.startswith("%% ") or line.rstrip() == "%%"
+def token_lines(source: Source, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Numbered lines without TnT's comments and without markup, where </s> becomes a blank line."""
+    marked_up = source.extension in MARKED_UP
+    for number, line in lines:
+        if marked_up and _MARKUP.fullmatch(line.strip()):
+            if line.strip() == "</s>":
+                yield number, ""
+        elif not (line.startswith("%% ") or line.rstrip() == "%%"):
+            yield number, line
 
 
 def _separator(source: Source, number: int, line: str) -> str:
@@ -80,9 +80,10 @@ def _csv_cells(source: Source, number: int, line: str, separator: str) -> list[s
         raise source.error(number, problem) from None
 
 
-def _unquoted(cells: list[str]) -> list[str]:
-    """Undo a spreadsheet's quoting. Elsewhere in tab-separated files, a quote is a character."""
-    if not any(cell.startswith('"') for cell in cells):
+def tab_cells(line: str) -> list[str]:
+    """The cells, without a spreadsheet's quoting. Any other quote is a character."""
+    cells = [cell.strip() for cell in line.split("\t")]
+    if '"' not in line:
         return cells
     matches = [_QUOTED.fullmatch(cell) for cell in cells]
     all_quoted = sum(map(bool, matches)) > 1
@@ -125,7 +126,7 @@ def _shape(source: Source, sample: list[Row], column: str | int | None) -> tuple
             number, f"no header row names a word column and {column!r}; give the column's number"
         )
     if header is None:
-        advice = "start the file with a header row that names the word and tag columns word and tag"
+        advice = "give the file a header row with the headings 'word' and 'tag'"
         if any(header_columns(cells) for _, cells in sample[1:6]):
             raise source.error(number, "there is text above the header row; delete it")
         tags = [cells[columns.tag] for _, cells in sample if len(cells) > columns.tag]
@@ -134,7 +135,10 @@ def _shape(source: Source, sample: list[Row], column: str | int | None) -> tuple
             if (odd_one and tags[0][:1].isalpha()) or (
                 tags[0] != "POS" and _heading(tags[0]) in _TAG_HEADINGS
             ):
-                raise source.error(number, f"{brief(first)} looks like a header row; {advice}")
+                raise source.error(
+                    number,
+                    f"{brief(first)} looks like a header or a comment; delete it, or {advice}",
+                )
         if len(first) > 2 and len(sample) > 1 and all(c[0].isdecimal() for _, c in sample):
             raise source.error(number, f"the first column holds numbers, not words; {advice}")
     return columns, header is not None

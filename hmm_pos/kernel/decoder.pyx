@@ -15,7 +15,7 @@ from hmm_pos.kernel.lattice cimport Candidate
 from hmm_pos.kernel.memory cimport reserve
 from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, HAS_CAPITAL, HAS_CASE
 
-from hmm_pos.arguments import as_sentences, as_words, not_a_word
+from hmm_pos.arguments import as_sentences, as_words, not_a_word, not_sentences
 
 cdef Py_ssize_t BATCH_TOKENS = 4096
 cdef Py_ssize_t GIL_FREE_TOKENS = 1024  # for fewer, winning the GIL back costs more than it frees
@@ -58,7 +58,7 @@ cdef class Decoder:
         cdef Batch batch = self.start()
         for sentence in as_sentences(sentences):
             if isinstance(sentence, str):
-                as_sentences(sentence)  # raises: these were words, not sentences
+                raise not_sentences(sentence)
             self.read(batch, sentence, None, False)
             if batch.n_columns >= BATCH_TOKENS:
                 flush(self, batch, tagged)

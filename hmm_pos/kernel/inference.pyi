@@ -13,6 +13,7 @@ class Posterior:
         decoder: Decoder[Any],
         sentence: Iterable[str],
         allowed: dict[int, tuple[int, ...]] | None = None,
+        exact: bool = False,
         narrow: bool = False,
     ) -> None: ...
     def tokens(self, token_type: type[_T], labels: list[tuple[str, str, str]]) -> list[_T]: ...

@@ -1,27 +1,37 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """Answers beyond the best path, for one sentence."""
 
+from libc.math cimport INFINITY
+
 from hmm_pos.kernel.decoder cimport Batch, Decoder, entry_of
 from hmm_pos.kernel.lattice cimport Candidate, Column, Lattice
 
 # A beam that finds the best path still drops paths that matter to a sum.
-cdef float SUM_BEAM_FACTOR = 2.25
+cdef float SUM_BEAM_FACTOR = 2
 
 cdef object new_tuple = tuple.__new__
 
 
 cdef class Posterior:
-    """A sentence's lattice, with the best path marked and all paths summed."""
+    """A sentence's lattice, with the best path marked and all paths summed.
+
+    Unless `exact`, the sum leaves out paths far below the best.
+    """
 
     cdef Decoder decoder
     cdef Batch batch
     cdef readonly double log_total
 
-    def __cinit__(self, Decoder decoder not None, sentence, dict allowed=None, bint narrow=False):
+    def __cinit__(self, Decoder decoder not None, sentence, dict allowed=None,
+                  bint exact=False, bint narrow=False):
         cdef Batch batch = decoder.start()
         decoder.read(batch, sentence, allowed, narrow)
         batch.lattice.best_path(batch.columns, batch.n_columns, decoder.beam)
-        batch.lattice.build(batch.columns, batch.n_columns, SUM_BEAM_FACTOR * decoder.beam)
+        if not exact:
+            batch.lattice.build(batch.columns, batch.n_columns, SUM_BEAM_FACTOR * decoder.beam)
+        # A path that leads early and then fails can crowd the best one out of the wider beam.
+        if exact or not batch.lattice.has_best_path(batch.columns, batch.n_columns):
+            batch.lattice.build(batch.columns, batch.n_columns, INFINITY)
         self.log_total = batch.lattice.sum_paths()
         self.decoder, self.batch = decoder, batch
 

@@ -62,6 +62,7 @@ cdef class Lattice:
 
     cdef int build(self, const Column* columns, Py_ssize_t n, float beam) except -1 nogil
     cdef int best_path(self, Column* columns, Py_ssize_t n, float beam) except -1 nogil
+    cdef bint has_best_path(self, const Column* columns, Py_ssize_t n) noexcept
     cdef double sum_paths(self) except? -1
     cdef list edges(self, Py_ssize_t level)
     cdef tuple terms(self, const Candidate* first, const Candidate* second, const Candidate* third)

@@ -223,6 +223,22 @@ cdef class Lattice:
             node = self.nodes[node].back
         return 0
 
+    cdef bint has_best_path(self, const Column* columns, Py_ssize_t n) noexcept:
+        """Whether the built lattice has the path that the columns' `best` mark."""
+        cdef Py_ssize_t i, node
+        cdef const Candidate* previous = &self.transitions.boundary
+        cdef const Candidate* wanted
+        for i in range(self.n_levels - 1):
+            wanted = columns[i].best if i < n else &self.transitions.boundary
+            for node in range(self.levels[i + 1], self.levels[i + 2]):
+                if (self.nodes[node].candidate == wanted
+                        and self.nodes[self.nodes[node].back].candidate == previous):
+                    break
+            else:
+                return False
+            previous = wanted
+        return True
+
     cdef double sum_paths(self) except? -1:
         """Return the log of the sum over the built paths; leave each node's share in `masses`."""
         cdef const Scores* scores = &self.transitions.scores

@@ -53,5 +53,5 @@ def back_off(level: Level, kept: Array, freed: Array, lower: Array) -> Estimate:
 
 
 def unigram_floor(level: Level, lower: Array) -> Estimate:
-    """Relative frequencies, except that all unseen symbols together count as seen once."""
-    return back_off(level, level.counts, np.ones(1), lower)
+    """Relative frequencies, but the unseen symbols share a count: Good-Turing's n_1, or else 1."""
+    return back_off(level, level.counts, np.maximum(level.by_context(level.counts == 1), 1), lower)

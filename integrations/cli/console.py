@@ -24,11 +24,16 @@ def require(package: str, purpose: str, alternative: str = "") -> None:
         )
 
 
+def same_file(first: object, second: object) -> bool:
+    paths = str(first), str(second)
+    return (
+        None not in (first, second) and all(map(os.path.isfile, paths)) and os.path.samefile(*paths)
+    )
+
+
 def refuse_overwriting(output: object, inputs: Iterable[object]) -> None:
-    for path in inputs:
-        both_exist = all(p is not None and os.path.isfile(str(p)) for p in (output, path))
-        if both_exist and os.path.samefile(str(output), str(path)):
-            raise ValueError(f"writing to {output} would destroy that input; choose another name")
+    if any(same_file(output, path) for path in inputs):
+        raise ValueError(f"writing to {output} would destroy that input; choose another name")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:

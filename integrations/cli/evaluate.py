@@ -66,8 +66,6 @@ def evaluate(
                 column = "upos" if tagset == "upos" else _column_for(tagger)
             sentences = counted(read_sources(gold, format, column, encoding), advance)
             parts = [hmm_pos.evaluate(tagger, sentences, tagset)]
-            if tagset is None:
-                _check_tag_sets(tagger, parts[0])
         else:
             sentences = counted(read_sources(gold, format, column, encoding), advance)
             parts = hmm_pos.cross_validate(sentences, folds, **options)
@@ -95,16 +93,6 @@ def _column_for(tagger: "hmm_pos.Tagger") -> str:
     column = conllu_column(tagger.states)
     layered = any(state.upos for state in tagger.states)
     return "all" if column == "xpos" or layered else column
-
-
-def _check_tag_sets(tagger: "hmm_pos.Tagger", result: "hmm_pos.Evaluation") -> None:
-    tags = set(tagger.tags)
-    foreign = {tag: score.support for tag, score in result.per_tag.items() if tag not in tags}
-    if sum(foreign.values()) > result.n_tokens / 2:
-        raise ValueError(
-            f"most gold tags, such as {', '.join(map(repr, list(foreign)[:3]))}, are not the "
-            "model's; choose another --model, --column or --tagset"
-        )
 
 
 def _report(result: "hmm_pos.Evaluation", by_fold: list[float]) -> dict[str, Any]:

@@ -30,7 +30,7 @@ Column = Annotated[
         help="The tags: all, xpos, upos or upos+feats in CoNLL-U; a heading or number in a table."
     ),
 ]
-Encoding = Annotated[str, typer.Option(help="Of input files that have no byte-order mark.")]
+Encoding = Annotated[str, typer.Option(help="Of all input files that have no byte-order mark.")]
 Tagset = Annotated[
     str | None, typer.Option(metavar="upos|universal", help="Map the model's tags to these.")
 ]

@@ -3,15 +3,16 @@
 import re
 from typing import Any, NamedTuple
 
-from hmm_pos.formats import conllu
+from hmm_pos.formats import conllu, table
 from hmm_pos.formats.source import LINES, PARAGRAPHS, Layout, Piece, Source
-from hmm_pos.formats.table import first_cells
 
 # Raw text may be hard-wrapped, so a line ends a sentence only if it ends in final punctuation.
 _FULL_STOP = r"\." + "".join(rf"(?<!\b{title}\.)" for title in ("M[rs]", "Mrs", "Dr", "Prof", "St"))
 _LINE_END = rf"""(?:{_FULL_STOP}|[!?。！？؟।])["'”’»)\]]{{0,3}}[^\S\n]*\n"""
 _TEXT = Layout(re.compile(f"{_LINE_END}|{PARAGRAPHS.sentence_end.pattern}"), LINES.token_gap)
 LAYOUTS = {"text": _TEXT, "tokens": LINES, "vertical": PARAGRAPHS, "conllu": PARAGRAPHS}
+_SPACED_COLUMNS = (".conll", ".tt", ".tts")  # in other files, a token may hold a space
+_CONLLU_LINE = re.compile(r"^1(\t[^\t\n]+){9}$", re.MULTILINE)
 _MOST_STRINGS = 200_000  # spaCy never forgets a word, so its tokenizer is then made anew
 
 
@@ -56,23 +57,48 @@ class Splitter:
         return Sentences(words, spaces=spaces)
 
 
+def read_text(source: Source, piece: Piece, splitter: Splitter) -> Sentences:
+    if "\t" in piece.text and _CONLLU_LINE.search(piece.text):
+        raise source.error(None, "this looks like CoNLL-U; add --input-format conllu")
+    return splitter(piece.text)
+
+
 def read_tokens(piece: Piece) -> Sentences:
     return Sentences(list(filter(None, map(str.split, piece.text.split("\n")))))
 
 
-def read_vertical(piece: Piece) -> Sentences:
+def read_vertical(source: Source, piece: Piece, in_place: bool) -> Sentences:
+    """The first column. With `in_place`, refuses to drop anything but old tags."""
     text = piece.text
-    if not any(
-        mark in text for mark in (" ", "\t", "\xa0", "%%", '"""')
-    ):  # bare tokens: no line needs a look
+    marks = (" ", "\t", "\xa0", "%%", '"""', *["<"] * (source.extension in table.MARKED_UP))
+    if not any(mark in text for mark in marks):  # bare tokens: no line needs a look
         blocks = (block.strip("\n") for block in text.split("\n\n"))
         return Sentences([block.split("\n") for block in blocks if block])
     sentences: list[list[str]] = [[]]
-    for word in first_cells(text.split("\n")):
-        if word:
-            sentences[-1].append(word)
-        else:
+    lines, widest = text.split("\n"), 0
+    for number, line in table.token_lines(source, enumerate(lines, piece.line)):
+        line = line.strip()
+        if not line:
             sentences.append([])
+            continue
+        spaced = "\t" not in line and source.extension in _SPACED_COLUMNS
+        cells = line.split() if spaced else table.tab_cells(line)
+        widest = max(widest, len(cells))
+        header = table.header_columns(cells) if number == 1 else None
+        if (header and header.word) or (number == 1 and len(cells) > 3 and cells[0] == "1"):
+            raise source.error(number, "the words are not in the first column; put them there")
+        if not header:
+            sentences[-1].append(cells[0])
+        if len(sentences[-1]) == 3 and all(" " in word for word in sentences[-1]):
+            raise source.error(
+                number,
+                "line after line has spaces; separate columns with tabs or, for a sentence on "
+                "each line, give --input-format tokens",
+            )
+    if in_place and (widest > 2 or sum(map(len, sentences)) < sum(bool(x.strip()) for x in lines)):
+        raise source.error(
+            None, "tagging it in place would lose columns or lines; choose another -o"
+        )
     return Sentences(list(filter(None, sentences)))
 
 

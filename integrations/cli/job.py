@@ -19,14 +19,15 @@ class Job:
     confidence: bool
     lang: str
     to_terminal: bool
+    replaced: list[str]  # the inputs that the output will overwrite
 
     def __call__(self, source: Source, input_format: str, piece: Piece) -> bytes:
         if input_format == "text":
-            sentences = self._splitter(piece.text)
+            sentences = inputs.read_text(source, piece, self._splitter)
         elif input_format == "tokens":
             sentences = inputs.read_tokens(piece)
         elif input_format == "vertical":
-            sentences = inputs.read_vertical(piece)
+            sentences = inputs.read_vertical(source, piece, source.path in self.replaced)
         else:
             sentences = inputs.read_conllu(source, piece)
         text = self._write(sentences, piece.continues)

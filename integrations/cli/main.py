@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -46,6 +47,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Tagging makes a list for each sentence, and no cycles for the collector to find.
     gc.set_threshold(100_000)
+    # Leaving by an exception removes a half-written file, and stops the workers.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:
         app()
     except OSError as error:

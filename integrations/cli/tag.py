@@ -17,11 +17,11 @@ from hmm_pos.formats.corpus import format_of
 from hmm_pos.formats.source import PIECE, Piece, Source
 
 from . import flags
-from .console import progress, refuse_overwriting, require
+from .console import progress, refuse_overwriting, require, same_file
 
 _INPUT_OF_CORPUS_FORMAT = {"conllu": "conllu", "columns": "vertical", "slash": "text"}
 _OUTPUT_OF_INPUT = {"conllu": "conllu", "vertical": "tsv"}
-_OUTPUT_OF_EXTENSION = {".conllu": "conllu", ".tsv": "tsv", ".jsonl": "jsonl"}
+_OUTPUT_OF_CORPUS_FORMAT = {"conllu": "conllu", "columns": "tsv"}
 
 
 def tag(
@@ -70,11 +70,7 @@ def tag(
     formats = [input_format or _input_format(source) for source in sources]
     if formats[0] not in inputs.LAYOUTS:
         raise not_one_of("input format", input_format, inputs.LAYOUTS)
-    output_format = (
-        output_format
-        or _OUTPUT_OF_EXTENSION.get(Source(str(output)).extension)
-        or _OUTPUT_OF_INPUT.get(formats[0], "slash")
-    )
+    output_format = output_format or _output_format(output, formats[0])
     if output_format not in outputs.FORMATS:
         raise not_one_of("output format", output_format, outputs.FORMATS)
     if tagset is not None and output_format == "conllu":
@@ -84,6 +80,11 @@ def tag(
     if model is None and lang not in ("en", "xx"):
         raise ValueError(f"the bundled model is English; for --lang {lang}, give a --model too")
     refuse_overwriting(output, [model, lexicon])
+    replaced = [source.path for source in sources if same_file(output, source.path)]
+    if replaced and "conllu" in formats and output_format != "conllu":
+        refuse_overwriting(output, replaced)
+    if output is None and any(same_file("/dev/stdout", source.path) for source in sources):
+        raise ValueError("the output is redirected into an input; to replace a file, use -o")
     sizes = [os.path.getsize(source.path) for source in sources if source.path != "-"]
 
     tagger = hmm_pos.load(model)
@@ -95,11 +96,13 @@ def tag(
             raise hmm_pos.FormatError(str(lexicon), None, str(error)) from None
     tagger.tag([], tagset)  # refuses a wrong tag set before any input is read
     to_terminal = output is None and sys.stdout.isatty()
-    job = Job(tagger, output_format, tagset, confidence, lang, to_terminal)
+    job = Job(tagger, output_format, tagset, confidence, lang, to_terminal, replaced)
 
     def tasks() -> Iterator[tuple[Source, str, Piece]]:
+        # A bar would garble what is typed, or results that may reach the same terminal.
         typed = not files and sys.stdin.isatty()
-        with progress("Tagging", sum(sizes) or None, shown=not (to_terminal or typed)) as advance:
+        to_file = output is not None or (sys.stdout.seekable() and not to_terminal)
+        with progress("Tagging", sum(sizes) or None, shown=to_file and not typed) as advance:
             for source, format in zip(sources, formats, strict=True):
                 for piece in source.pieces(inputs.LAYOUTS[format], advance):
                     yield source, format, piece
@@ -125,6 +128,15 @@ def _input_format(source: Source) -> str:
             None, "cannot tell which cells to tag; save them one to a line, and give --input-format"
         )
     return format
+
+
+def _output_format(output: Path | None, input_format: str) -> str:
+    if Source(str(output)).extension == ".jsonl":
+        return "jsonl"
+    if format_of(str(output)) == "csv":
+        raise ValueError(f"cannot write CSV to {output}; name it .tsv, which spreadsheets open too")
+    by_name = _OUTPUT_OF_CORPUS_FORMAT.get(format_of(str(output)))
+    return by_name or _OUTPUT_OF_INPUT.get(input_format, "slash")
 
 
 def _writer(output: Path | None, stack: ExitStack) -> Callable[[bytes], None]:

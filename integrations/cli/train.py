@@ -7,7 +7,7 @@ import typer
 
 import hmm_pos
 from hmm_pos.atomic import replacing
-from hmm_pos.formats.corpus import corpus_files
+from hmm_pos.formats.corpus import corpus_files, format_of
 
 from ..sources import read_sources
 from . import flags
@@ -30,6 +30,8 @@ def train(
     refuse_overwriting(
         output, (file for source in sources for file in corpus_files(source, format))
     )
+    if output.is_file() and (format_of(str(output)) != "slash" or output.suffix == ".txt"):
+        raise ValueError(f"{output} looks like a corpus; give -o another name, such as my.hmm")
     # The output is opened first, so that a wrong path shows before a long training.
     with replacing(output) as file, progress("Sentences", None) as advance:
         sentences = counted(read_sources(sources, format, column, encoding), advance)
@@ -40,3 +42,5 @@ def train(
         f"Wrote {output}: {len(tagger.tags):,} tags, from {counts.n_tokens:,} tokens "
         f"in {counts.n_sentences:,} sentences."
     )
+    if len(tagger.tags) > max(len(counts.words) / 2, 100):
+        say("That is nearly a tag for every word. If they are lemmas, choose another --column.")

@@ -28,6 +28,10 @@ def run_in_workers(
         theirs.close()
     failures: list[BaseException] = []
 
+    def stop() -> None:
+        for worker in workers:
+            worker.kill()
+
     def collect() -> None:
         try:
             for pipe in cycle(pipes):
@@ -42,8 +46,7 @@ def run_in_workers(
         except Exception as error:
             failures.append(error)
         finally:
-            for worker in workers:
-                worker.terminate()
+            stop()
 
     collector = threading.Thread(target=collect, daemon=True)
     collector.start()
@@ -53,6 +56,9 @@ def run_in_workers(
         with suppress(ConnectionError):
             for task in tasks:
                 next(turns).send(task)
+    except (KeyboardInterrupt, SystemExit):  # perhaps halfway through a send
+        stop()
+        raise
     finally:
         with suppress(ConnectionError):
             next(turns).send(None)

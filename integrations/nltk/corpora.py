@@ -4,6 +4,7 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Iterator
+from reprlib import repr as brief
 from typing import Any
 
 import nltk.corpus
@@ -12,6 +13,8 @@ from nltk.corpus.reader.api import CorpusReader
 from nltk.corpus.util import LazyCorpusLoader
 
 from hmm_pos.tagsets import simplify_brown
+
+from ..sources import NLTK_PREFIX
 
 
 def tagged_sentences(
@@ -39,7 +42,10 @@ def tagged_sentences(
     elif hasattr(reader, "tagged_posts"):
         read = reader.tagged_posts
     else:
-        raise ValueError(f"{corpus!r} has no tagged sentences; try 'treebank' or 'brown'")
+        raise ValueError(
+            f"{brief(corpus)} is not a tagged corpus; try 'treebank' or 'brown', "
+            "or pass your own sentences to HMMTagger(tagged_sents)"
+        )
     # Traces are known only by their original tag, so a mapped corpus is read twice over.
     originals = read(**selection)
     pairs = ((sentence, sentence) for sentence in originals)
@@ -70,6 +76,7 @@ def tagged_sentences(
 def _reader(corpus: Any) -> Any:
     if not isinstance(corpus, str):
         return corpus
+    corpus = corpus.removeprefix(NLTK_PREFIX)
     reader = getattr(nltk.corpus, corpus, None)
     if not isinstance(reader, LazyCorpusLoader | CorpusReader):
         raise ValueError(

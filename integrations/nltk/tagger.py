@@ -13,6 +13,7 @@ from nltk.tag import SequentialBackoffTagger
 
 import hmm_pos
 from hmm_pos.counts import TaggedSentences
+from hmm_pos.evaluation import compare
 from hmm_pos.tagger import TaggedWords
 
 from .corpora import tagged_sentences
@@ -52,6 +53,11 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
             if options:
                 raise TypeError("a trained model keeps its options; pass sentences to use others")
             self._model = tagged_sents
+        elif isinstance(tagged_sents, str | os.PathLike) or hasattr(tagged_sents, "fileids"):
+            raise TypeError(
+                "HMMTagger takes tagged sentences; for a corpus use HMMTagger.from_corpus, "
+                "and for a model file HMMTagger.load"
+            )
         elif tagged_sents is not None:
             self.train(tagged_sents)
         else:
@@ -124,11 +130,11 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
         return tagged[index][1]
 
     def accuracy(self, gold: TaggedSentences) -> float:
-        return hmm_pos.evaluate(self.model, gold).accuracy
+        return compare(self.model, gold).accuracy
 
     def confusion(self, gold: TaggedSentences) -> Any:
         """Not NLTK's, whose cache would outlive `train`. Precision and recall use this too."""
-        pairs = list(hmm_pos.evaluate(self.model, gold).confusion.elements())
+        pairs = list(compare(self.model, gold).confusion.elements())
         return ConfusionMatrix(*zip(*pairs, strict=True))
 
     def encode_json_obj(self) -> str:

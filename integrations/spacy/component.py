@@ -14,7 +14,7 @@ from spacy.vocab import Vocab
 
 import hmm_pos
 
-from ..sources import NLTK_PREFIX, read_sources
+from ..sources import read_sources, with_prefix
 from .annotator import Annotator
 from .examples import TrainingSentences, whole_corpus
 
@@ -27,6 +27,7 @@ class Recipe:
     corpus: str | None
     options: dict[str, Any]
     lexicon: dict[str, Any] | str | None
+    lang: str | None
 
     def __post_init__(self) -> None:
         if self.model is not None and (self.corpus is not None or self.options):
@@ -34,25 +35,20 @@ class Recipe:
         hmm_pos.Options.resolve(self.options)
 
     @property
-    def has_data(self) -> bool:
-        return self.corpus is not None or not self.options
-
-    @property
-    def reads_files(self) -> bool:
-        """Or has a lexicon, whose tags may be those of a model yet to be restored or trained."""
-        return bool(self.model or self.corpus or self.lexicon)
+    def names_a_source(self) -> bool:
+        return self.model is not None or self.corpus is not None
 
     def build(self) -> hmm_pos.Tagger:
-        if not self.has_data:
+        if not self.names_a_source and (self.options or self.lang not in ("en", "xx")):
+            reason = "training options are set" if self.options else "the bundled model is English"
             raise ValueError(
-                "hmm_tagger has training options but no data; set corpus, or call "
-                "nlp.initialize(get_examples) with tagged examples"
+                f"hmm_tagger has no data, and {reason}; set model or corpus, "
+                "or call nlp.initialize(get_examples) with tagged examples"
             )
         if self.corpus is None:
             return self.with_lexicon(hmm_pos.load(self.model))
-        is_name = self.corpus.isidentifier() and not Path(self.corpus).is_file()
-        source = NLTK_PREFIX + self.corpus if is_name else self.corpus
-        return self.with_lexicon(hmm_pos.train(read_sources([source]), **self.options))
+        sentences = read_sources([with_prefix(self.corpus)])
+        return self.with_lexicon(hmm_pos.train(sentences, **self.options))
 
     def with_lexicon(self, model: hmm_pos.Tagger) -> hmm_pos.Tagger:
         lexicon = (
@@ -85,13 +81,16 @@ class HMMTagger(Pipe):
 
     @property
     def tagger(self) -> hmm_pos.Tagger:
-        if self._tagger is None:
-            return self._use(self._recipe.build())
-        return self._tagger
+        return self._tagger or self.load_recipe()
 
     @tagger.setter
     def tagger(self, model: hmm_pos.Tagger) -> None:
-        self._use(model)
+        if not isinstance(model, hmm_pos.Tagger):
+            raise TypeError("tagger must come from hmm_pos.train(sentences) or hmm_pos.load(path)")
+        self._use(self._recipe.with_lexicon(model))
+
+    def load_recipe(self) -> hmm_pos.Tagger:
+        return self._use(self._recipe.build())
 
     def _use(self, model: hmm_pos.Tagger, writes_tags: bool = True) -> hmm_pos.Tagger:
         self._annotator = Annotator(model, self.vocab, writes_tags)
@@ -119,7 +118,7 @@ class HMMTagger(Pipe):
     ) -> None:
         """Load the model at `path`, or train on the examples. Untagged ones change nothing."""
         if path is not None:
-            self._use(self._recipe.with_lexicon(hmm_pos.load(path)))
+            self.tagger = hmm_pos.load(path)
             return
         sentences = TrainingSentences(whole_corpus(get_examples(), nlp))
         counts = hmm_pos.Counts(sentences)
@@ -127,7 +126,7 @@ class HMMTagger(Pipe):
             model = hmm_pos.train(counts, **self._recipe.options)
             self._use(self._recipe.with_lexicon(model), sentences.has_tags)
         elif self._tagger is None:
-            self._use(self._recipe.build())
+            self.load_recipe()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         content = {"model": self.tagger.to_bytes(), "writes_tags": self._writes_tags}

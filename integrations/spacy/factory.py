@@ -1,6 +1,7 @@
 """What spaCy's registries hold. Every pipeline imports this, so it imports nothing of ours."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from traceback import walk_stack
 from typing import Any
@@ -31,7 +32,7 @@ def make_scorer() -> Callable[..., dict[str, Any]]:
 
 @registry.readers("hmm_pos.Corpus.v1")  # type: ignore[untyped-decorator]
 def make_corpus_reader(
-    source: str,
+    source: str | None,
     split: str = "all",
     format: str | None = None,
     column: str | None = None,
@@ -69,13 +70,17 @@ def make_hmm_tagger(
 ) -> Any:
     from .component import HMMTagger, Recipe
 
-    recipe = Recipe(model, corpus, dict(options), lexicon)
+    recipe = Recipe(model, corpus, dict(options), lexicon, nlp.lang)
     component = HMMTagger(
         nlp.vocab, name, recipe, overwrite=overwrite, probabilities=probabilities, scorer=scorer
     )
     # Loading a saved pipeline runs this factory again, from its config, and only then restores
     # the model. The original file or corpus may be gone by now, and is not needed.
     from_config = any(frame.f_code.co_name == "from_config" for frame, _ in walk_stack(None))
-    if recipe.has_data and not (from_config and recipe.reads_files):
-        component.tagger = recipe.build()
+    if not recipe.names_a_source:
+        # The bundled model may not suit, if `initialize` is to follow. If not, first use says so.
+        with suppress(ValueError, OSError):
+            component.load_recipe()
+    elif not from_config:
+        component.load_recipe()
     return component
