@@ -7,7 +7,7 @@ from importlib import import_module
 from pkgutil import extend_path
 from typing import TYPE_CHECKING
 
-# After `pip install .`, the checkout would otherwise hide the compiled modules.
+# After `pip install .`, the checkout would otherwise hide the installed subpackages.
 __path__ = extend_path(__path__, __name__)
 __version__ = "0.1.0"
 
