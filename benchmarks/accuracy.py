@@ -72,7 +72,9 @@ def confidence(training, gold):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument(
+        "--split", choices=["dev", "test"], default="test", help="tune on dev; default: test"
+    )
     parser.add_argument("--corpora", default=",".join(suite.NAMES), help="some of: %(default)s")
     parser.add_argument(
         "--slow", action="store_true", help="add NLTK's HMM and perceptron, and a CRF"

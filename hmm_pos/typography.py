@@ -14,9 +14,21 @@ _CHARACTERS = str.maketrans({
     "\N{ZERO WIDTH NO-BREAK SPACE}": None, "ﬁ": "fi", "ﬂ": "fl",
 })  # fmt: skip
 # What a corpus that lacks a spelling may have instead, best first.
-_STAND_INS = {"``": ('"',), "''": ('"',), "`": ("'",), "--": ("-",), "-": ("--",)}
-_EMOJI = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]")
-_EMOJI_STAND_INS = (":)", ":-)", "!")
+_STAND_INS = {
+    "``": ('"',),
+    "''": ('"',),
+    "`": ("'",),
+    "--": ("-",),
+    "-": ("--",),
+    **dict.fromkeys("€£¥₹₩₽₺", ("$",)),
+    **dict.fromkeys("½⅓⅔¼¾⅛⅜⅝⅞", ("1/2",)),
+}
+_FACE = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]|[:;]-?[()DP]+$")  # emoji, emoticons
+_FACE_STAND_INS = (":)", ":-)", "--", ",")  # failing those, a mark that can stand anywhere
+# A contraction left whole, in a corpus that splits them, is most like its first part.
+_CONTRACTION = re.compile(
+    r"(?i)([a-z]+?)(?:n't|'m|'re|'ve|'ll|'d)$|(it|he|she|that|there|here|what|who|let)'s$"
+)
 _LONGEST_NORMALIZED = 1000  # normalising is quadratic in a run of combining marks
 
 
@@ -30,11 +42,11 @@ def plain(word: str) -> str:
     return word.translate(_CHARACTERS).replace("\\/", "/").replace("\\*", "*")
 
 
-def stand_ins(spelling: str) -> tuple[str, ...]:
-    return _STAND_INS.get(spelling, ())
-
-
 def spellings(word: str) -> tuple[str, ...]:
     """The spellings to try for a word that the vocabulary lacks, the plain one first."""
     spelling = plain(word)
-    return spelling, *(_EMOJI_STAND_INS if _EMOJI.match(spelling) else stand_ins(spelling))
+    if _FACE.match(spelling):
+        return spelling, *_FACE_STAND_INS
+    if "'" in spelling[1:] and (match := _CONTRACTION.match(spelling)):
+        return spelling, match[1] or match[2]
+    return spelling, *_STAND_INS.get(spelling, ())

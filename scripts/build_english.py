@@ -17,6 +17,7 @@ from hmm_pos.integrations.nltk import tagged_sentences
 ROOT = Path(__file__).resolve().parent.parent
 TEACHER = "en_core_web_trf"
 CANDIDATE_RATIO = 0.007  # with 395 states, the default keeps many variants that never win
+EMOTICON = re.compile(r"[:;=]-?[()DPp/]+")
 LONG_SENTENCE = 6  # words; shorter ones, such as "Thank you .", recur by chance
 
 Sentence = list[tuple[str, ...]]
@@ -46,7 +47,12 @@ def with_layers(sentences: list[Sentence], model: hmm_pos.Tagger) -> list[Senten
     layered: list[Sentence] = []
     tags = set(model.tags)
     for sentence in sentences:
-        allowed = {i: tag for i, (_, tag) in enumerate(sentence) if tag in tags}
+        # The teacher takes an emoticon for a full stop; EWT has a tag for it.
+        allowed = {
+            i: tag
+            for i, (word, tag) in enumerate(sentence)
+            if tag in tags and not EMOTICON.fullmatch(word)
+        }
         tokens = model.analyze([word for word, _ in sentence], allowed)
         layered.append([(token.word, token.tag, token.pos, token.morph) for token in tokens])
     return layered

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _JOINS_LEFT = re.compile(r"[.,;:!?%)\]}”’…]+|n['’]t|['’](s|re|ve|ll|d|m)|'", re.IGNORECASE)
+_SPLIT_CLITIC = re.compile(r"(?<=\w)’ (s|t|re|ve|ll|d|m)\b", re.IGNORECASE)  # as in "won’ t"
 _JOINS_RIGHT = frozenset("([{$#“‘")
 
 
@@ -22,7 +23,7 @@ def _as_text(words: list[str]) -> str:
         pieces.append(word if joined or closes or _JOINS_LEFT.fullmatch(word) else " " + word)
         quoted ^= word == '"'
         joined = word in _JOINS_RIGHT or (word == '"' and quoted)
-    return "".join(pieces)
+    return _SPLIT_CLITIC.sub(r"’\1", "".join(pieces))
 
 
 def _texts() -> Iterator[str]:
@@ -36,14 +37,15 @@ def _texts() -> Iterator[str]:
 
 def labelled_sentences(teacher: str, cache: Path) -> list[list[tuple[str, str]]]:
     """Label each distinct sentence once; `cache` keeps the result for the next build."""
-    if not cache.exists():
+    labels = json.loads(cache.read_text(encoding="utf-8")) if cache.exists() else {}
+    # Batches of similar length waste no time on padding.
+    texts = sorted(set(filter(None, _texts())), key=lambda text: (len(text), text))
+    if new := [text for text in texts if text not in labels]:
         import spacy
 
         nlp = spacy.load(teacher, exclude=["parser", "ner", "attribute_ruler", "lemmatizer"])
-        # Batches of similar length waste no time on padding.
-        texts = sorted(set(filter(None, _texts())), key=lambda text: (len(text), text))
-        labelled = [[(t.text, t.tag_) for t in doc] for doc in nlp.pipe(texts, batch_size=32)]
+        for text, doc in zip(new, nlp.pipe(new, batch_size=32), strict=True):
+            labels[text] = [(token.text, token.tag_) for token in doc]
         cache.parent.mkdir(parents=True, exist_ok=True)
-        cache.write_text(json.dumps(labelled), encoding="utf-8")
-    sentences = json.loads(cache.read_text(encoding="utf-8"))
-    return [[(word, tag) for word, tag in sentence] for sentence in sentences]
+        cache.write_text(json.dumps(labels), encoding="utf-8")
+    return [[(word, tag) for word, tag in labels[text]] for text in texts]

@@ -36,6 +36,7 @@ def tags(tagger, text, tagset=None):
         ["He waited ... and left .", "He waited … and left ."],
         ["A loan ( a big one ) is due .", "A loan -LRB- a big one -RRB- is due ."],
         ["It rose 1/2 point .", r"It rose 1\/2 point ."],
+        ["It costs $ 5 .", "It costs € 5 ."],
         [unicodedata.normalize(form, "The café was shut .") for form in ("NFC", "NFD")],
     ],
 )
@@ -72,11 +73,17 @@ def test_addresses_and_numbers(tagger, token, fitting):
     assert found[:3] + found[5:] == ["PRP", "VBD", "PRP", "IN", "NNP", "."]
 
 
-@pytest.mark.parametrize("emoji", ["😀", "❤️", "👍🏽"])
+@pytest.mark.parametrize("emoji", ["😀", "❤️", "👍🏽", ";)"])
 def test_emoji(tagger, emoji):
     found = tags(tagger, f"We liked the new store {emoji}")
     assert found[:5] == ["PRP", "VBD", "DT", "JJ", "NN"]
-    assert found[5] in ("NFP", "SYM", ".")
+    assert found[5] in ("NFP", "SYM", ":")
+    assert tags(tagger, f"We liked {emoji} the store .")[2] in ("NFP", "SYM", ":")
+
+
+def test_contractions_left_whole(tagger):
+    assert tags(tagger, "I'm afraid you don't know .") == ["PRP", "JJ", "PRP", "VBP", "VB", "."]
+    assert tags(tagger, "We won the game .")[1] == "VBD"
 
 
 def test_case_is_not_taken_at_face_value(tagger):

@@ -45,7 +45,7 @@ cdef bint is_plain(str word) noexcept:
     for char in word:
         if char > 127 or char in "`'\\":
             return False
-    return not (len(word) == 5 and word[0] == "-")
+    return len(word) < 2 or word[0] not in "-:;"
 
 
 cdef bint has(const Spelling* word, int at, const char* text) noexcept nogil:

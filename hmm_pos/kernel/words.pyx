@@ -89,7 +89,7 @@ cdef class Words:
 
     cdef Entry* look_up(self, Cache cache, str word, bint caseless) except NULL:
         """A new entry for a word: from the vocabulary under some spelling, or else guessed."""
-        cdef Spelling spelling
+        cdef Spelling spelling, variant
         cdef Entry* entry
         cdef int i, count
         cdef uint64_t start, span = 0 if caseless else find(&self.vocabulary, word_key(word))
@@ -97,9 +97,10 @@ cdef class Words:
             others = respell(self, word, &spelling)
             if caseless:
                 span = find(&self.vocabulary, spelling.family)
-            else:
-                for other in others:
-                    span = span or find(&self.vocabulary, word_key(<str?> other))
+            for other in others:
+                if span == 0:
+                    spell(<str?> other, &variant)
+                    span = find(&self.vocabulary, variant.family if caseless else word_key(other))
         if span != 0:
             start, count = span >> 32, (span >> 16) & 0xFFFF
             entry = cache.allocate(word, count)
