@@ -201,7 +201,7 @@ def threads():
             "one": warm(lambda: list(map(data.ours.tag_sents, halves))),
             "two": warm(lambda: list(pool.map(data.ours.tag_sents, halves))),
         }
-        seconds = race(setups, 9, time.perf_counter)
+        seconds = race(setups, 21, time.perf_counter)
     one, two = (rate(40 * data.n_tokens, seconds[name]) for name in ("one", "two"))
     gain = f"{seconds['one'] / seconds['two']:.2f}×"
     yield [

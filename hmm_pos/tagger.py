@@ -121,11 +121,7 @@ class Tagger:
     def analyze(self, words: Iterable[str], allowed: Allowed | None = None) -> list[Token]:
         """The tags of `tag`, each with its other layers, its probability and its rivals'."""
         words = as_words(words)
-        tokens = self._posterior(words, allowed).tokens(Token, self._labels)
-        if self.tag_map.needs_context:
-            tagged = self.tag(words, "upos", allowed)
-            return [t._replace(pos=pos) for t, (_, pos) in zip(tokens, tagged, strict=True)]
-        return tokens
+        return self._tokens(words, self._posterior(words, allowed))
 
     def n_best(
         self, words: Iterable[str], n: int, allowed: Allowed | None = None
@@ -155,8 +151,9 @@ class Tagger:
         """The trellis of one sentence: print it, show it in Jupyter, or save it as SVG."""
         from hmm_pos.trellis import Trellis
 
-        posterior = self._posterior(as_words(words), allowed)
-        return Trellis(posterior.tokens(Token, self._labels), posterior.terms())
+        words = as_words(words)
+        posterior = self._posterior(words, allowed)
+        return Trellis(self._tokens(words, posterior), posterior.terms())
 
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger, equal to one trained on the old and the new sentences together."""
@@ -258,6 +255,12 @@ class Tagger:
     def _labels(self) -> list[tuple[str, str, str]]:
         layers = zip(self._model.states, self.tag_map.upos, strict=True)
         return [(state.tag, upos, state.feats) for state, upos in layers]
+
+    def _tokens(self, words: list[str], posterior: Posterior) -> list[Token]:
+        classes = None
+        if self.tag_map.needs_context:
+            classes = self.tag_map.upos_in_context(words, posterior.states())
+        return posterior.tokens(Token, self._labels, classes)
 
     def _posterior(
         self,

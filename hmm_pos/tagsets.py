@@ -95,7 +95,11 @@ class TagMap:
             self.universal.append(universal_of.get(base, coarse))
         english = recognized and (tagset is _PENN or tagset is _BROWN)
         self._bases = bases
-        self._guessed = [english and not state.upos for state in states]
+        # The states whose class depends on the word, or on what follows it.
+        self._guessed = [
+            english and not state.upos and (upos == "VERB" or base in ("IN", "TO", "RB"))
+            for state, upos, base in zip(states, self.upos, bases, strict=True)
+        ]
         self._is_penn = tagset is _PENN
         self.known = bool(other)
         self.needs_context = any(self._guessed[1:])
@@ -103,34 +107,27 @@ class TagMap:
     def upos_in_context(self, words: Sequence[str], states: Sequence[int]) -> list[str]:
         """UPOS for a sentence, with a best guess where English tags leave the class open."""
         classes = [self.upos[state] for state in states]
-        bases = [self._bases[state] for state in states]
-        for i, word in enumerate(words):
-            if not self._guessed[states[i]]:
-                continue
-            word = word.lower().replace("’", "'")
+        for i in [i for i, state in enumerate(states) if self._guessed[state]]:
+            word, base = words[i].lower().replace("’", "'"), self._bases[states[i]]
             if classes[i] == "VERB":
-                if word in _BE or (
-                    (word in _HAVE or word in _DO)
-                    and _verb_follows(word, classes[i + 1 : i + 6], bases[i + 1 : i + 6])
-                ):
+                may_help = word in _HAVE or word in _DO
+                if word in _BE or (may_help and self._verb_follows(word, states[i + 1 : i + 6])):
                     classes[i] = "AUX"
             elif word in ("not", "n't"):
                 classes[i] = "PART"
-            elif self._is_penn and bases[i] == "IN" and word in _SUBORDINATORS:
+            elif self._is_penn and base == "IN" and word in _SUBORDINATORS:
                 classes[i] = "SCONJ"
-            elif (
-                self._is_penn and bases[i] == "TO" and not {"VB", "RB"} & set(bases[i + 1 : i + 2])
-            ):
-                classes[i] = "ADP"
+            elif self._is_penn and base == "TO":
+                infinitive = i + 1 < len(states) and self._bases[states[i + 1]] in ("VB", "RB")
+                classes[i] = "PART" if infinitive else "ADP"
         return classes
 
-
-def _verb_follows(word: str, classes: list[str], bases: list[str]) -> bool:
-    """Whether "have" leads to a participle, or "do" to a base form, past adverbs and pronouns."""
-    forms = ("VBN", "VBD", "BEN", "HVN") if word in _HAVE else ("VB", "VBP", "BE", "DO", "HV")
-    for upos, base in zip(classes, bases, strict=True):
-        if base in forms:
-            return True
-        if upos not in ("ADV", "PRON", "PROPN") and base != "*":
-            break
-    return False
+    def _verb_follows(self, word: str, following: Sequence[int]) -> bool:
+        """Whether "have" leads to a participle, or "do" to a base form, past adverbs and names."""
+        forms = ("VBN", "VBD", "BEN", "HVN") if word in _HAVE else ("VB", "VBP", "BE", "DO", "HV")
+        for state in following:
+            if self._bases[state] in forms:
+                return True
+            if self.upos[state] not in ("ADV", "PRON", "PROPN") and self._bases[state] != "*":
+                break
+        return False

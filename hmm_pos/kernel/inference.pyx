@@ -39,19 +39,29 @@ cdef class Posterior:
         if self.decoder is not None and self.batch is not None:
             self.decoder.finish(self.batch)
 
-    def tokens(self, token_type, list labels):
-        """A `token_type` tuple for each word; `labels` has each state's (tag, pos, morph)."""
+    def states(self):
+        cdef Py_ssize_t i
+        return [self.batch.columns[i].best.state for i in range(self.batch.n_columns)]
+
+    def tokens(self, token_type, list labels, list classes=None):
+        """A `token_type` tuple for each word; `labels` has each state's (tag, pos, morph).
+
+        `classes`, if given, has each word's pos instead.
+        """
         cdef Lattice lattice = self.batch.lattice
         cdef const Column* column
         cdef Py_ssize_t i
         cdef list tokens = []
         cdef tuple label
+        if classes is not None and len(classes) != self.batch.n_columns:
+            raise ValueError("expected one class for each word")
         for i in range(self.batch.n_columns):
             column = &self.batch.columns[i]
             label = labels[column.best.state]
             alternatives = tag_probabilities(lattice, column, i + 1, labels)
             tokens.append(new_tuple(token_type, (
-                <object> entry_of(column).word, label[0], label[1], label[2],
+                <object> entry_of(column).word, label[0],
+                label[1] if classes is None else classes[i], label[2],
                 entry_of(column).known != 0, alternatives[label[0]], alternatives,
             )))
         return tokens

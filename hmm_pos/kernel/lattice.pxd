@@ -38,6 +38,11 @@ cdef struct Node:  # a pair of candidates: this one, and that of the node `back`
     int32_t back
 
 
+cdef struct Flow:  # the forward mass along one edge
+    int32_t source, target
+    double mass
+
+
 cdef struct Scores:
     const Cell* cells
     const Pair* pairs
@@ -58,7 +63,8 @@ cdef class Lattice:
     cdef Node* nodes
     cdef int32_t* levels  # level i has nodes levels[i]:levels[i + 1]; level 0 is the start
     cdef double* masses
-    cdef Py_ssize_t node_capacity, level_capacity, mass_capacity, n_levels
+    cdef Flow* flows
+    cdef Py_ssize_t node_capacity, level_capacity, mass_capacity, flow_capacity, n_levels
 
     cdef int build(self, const Column* columns, Py_ssize_t n, float beam) except -1 nogil
     cdef int best_path(self, Column* columns, Py_ssize_t n, float beam) except -1 nogil

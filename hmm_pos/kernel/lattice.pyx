@@ -175,6 +175,7 @@ cdef class Lattice:
         free(self.nodes)
         free(self.levels)
         free(self.masses)
+        free(self.flows)
 
     cdef int build(self, const Column* columns, Py_ssize_t n, float beam) except -1 nogil:
         """Keep every node whose best path is within `beam` of the best at its word."""
@@ -244,23 +245,30 @@ cdef class Lattice:
         cdef const Scores* scores = &self.transitions.scores
         cdef const int32_t* levels = self.levels
         cdef const Node* nodes = self.nodes
-        cdef Py_ssize_t level, n_nodes = levels[self.n_levels]
+        cdef Py_ssize_t i, level, n_flows = 0, n_nodes = levels[self.n_levels]
         reserve(<void**> &self.masses, &self.mass_capacity, 3 * n_nodes, sizeof(double))
         cdef double* share = self.masses
         cdef double* forward = self.masses + n_nodes  # scaled to sum to 1 at each level
         cdef double* inflow = self.masses + 2 * n_nodes  # the same before scaling
-        cdef double total, log_total = 0
-        cdef int32_t node, source
+        cdef double mass, total, log_total = 0
+        cdef int32_t node, source, first, last
+        cdef Flow flow
         memset(self.masses, 0, 3 * n_nodes * sizeof(double))
         forward[0] = 1
         for level in range(1, self.n_levels):
             total = 0
             for node in range(levels[level], levels[level + 1]):
-                for source in range(first_source(self, node, levels[level - 1]),
-                                    last_source(self, node, levels[level])):
-                    inflow[node] += forward[source] * exp(
+                first = first_source(self, node, levels[level - 1])
+                last = last_source(self, node, levels[level])
+                reserve(<void**> &self.flows, &self.flow_capacity, n_flows + last - first,
+                        sizeof(Flow))
+                for source in range(first, last):
+                    mass = forward[source] * exp(
                         edge_score(scores, &nodes[source], nodes[node].candidate)
                     )
+                    self.flows[n_flows] = Flow(source, node, mass)
+                    n_flows += 1
+                    inflow[node] += mass
                 total += inflow[node]
             for node in range(levels[level], levels[level + 1]):
                 forward[node] = inflow[node] / total
@@ -268,15 +276,10 @@ cdef class Lattice:
         for node in range(levels[self.n_levels - 1], n_nodes):
             share[node] = forward[node]
         # Each node hands its share back to its sources, in proportion to what they sent it.
-        for level in range(self.n_levels - 1, 0, -1):
-            for node in range(levels[level], levels[level + 1]):
-                if inflow[node] > 0:
-                    total = share[node] / inflow[node]
-                    for source in range(first_source(self, node, levels[level - 1]),
-                                        last_source(self, node, levels[level])):
-                        share[source] += total * forward[source] * exp(
-                            edge_score(scores, &nodes[source], nodes[node].candidate)
-                        )
+        for i in range(n_flows - 1, -1, -1):
+            flow = self.flows[i]
+            if flow.mass > 0:
+                share[flow.source] += share[flow.target] * (flow.mass / inflow[flow.target])
         return log_total
 
     cdef list edges(self, Py_ssize_t level):
