@@ -63,6 +63,18 @@ def test_a_bare_tag_is_shared_among_the_layered_states():
     assert [(t.tag, t.pos) for t in tokens] == [("VBZ", "AUX"), ("VBZ", "VERB"), ("NEW", "X")]
 
 
+def test_a_verb_can_take_features_that_it_was_never_seen_with():
+    def sentence(person, verb):
+        return [
+            (f"p{person}", "PRP", "PRON", f"Person={person}"),
+            (verb, "VBD", "VERB", f"Person={person}"),
+        ]
+
+    corpus = [sentence(person, verb) for person in (1, 3, 1, 3) for verb in "abcdefghijkl"]
+    tagger = hmm_pos.train(corpus + [sentence(3, "only")] * 400)
+    assert tagger.analyze(["p1", "only"])[1].morph == "Person=1"
+
+
 def test_agreement_reaches_pairs_of_tags_that_were_never_seen():
     forms = [(case, number, gender) for case in "NAD" for number in "SP" for gender in "MF"]
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from hmm_pos.arrays import Array, pack, shares
 from hmm_pos.counts import Counts, State
-from hmm_pos.estimation.companions import companion_rates, with_companions
+from hmm_pos.estimation.companions import companion_rates, with_companions, with_siblings
 from hmm_pos.estimation.contexts import Contexts
 from hmm_pos.estimation.frequencies import Frequencies, Lexicon
 from hmm_pos.estimation.rows import Rows
@@ -101,6 +101,7 @@ def _word_tables(
         spellings = [vocabulary.spellings[word] for word in words.tolist()]
         if options.known_smoothing:
             lexicon = with_companions(lexicon, companions)
+            lexicon = with_siblings(lexicon, vocabulary.frequencies.states, options.known_smoothing)
         starts = np.searchsorted(lexicon.words, np.arange(len(words) + 1)).astype("i8")
         lengths, states, masses = guesser.choose_all(
             spellings, caseless, starts, lexicon.states.astype("i4"), lexicon.counts.astype("f4")

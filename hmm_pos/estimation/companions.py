@@ -6,11 +6,15 @@ see how often it had a state that the rest of its word's tokens lack.
 
 import numpy as np
 
-from hmm_pos.arrays import Array, expand, shares
+from hmm_pos.arrays import Array, expand, pack, shares
+from hmm_pos.counts import State
 from hmm_pos.estimation.frequencies import Lexicon
 
 _PRIOR_WORDS = 3  # added to each state's words, so that one odd word sets no rate
 _LEAST_SHARE = 0.001  # of a word's count; a smaller addition is not made
+_SIBLING_COUNT, _SIBLING_SHARE = 10, 0.5  # the most that moves: in tokens, and as a share
+_LEAST_VARIETY = 0.3  # how often two tokens of a word must differ, for any to move
+_LEAST_SIBLING = 0.02  # of its group's words, for a state to receive any
 _MOST_STATES = 64  # a word with more says nothing about any pair of them
 
 
@@ -39,4 +43,41 @@ def with_companions(lexicon: Lexicon, rates: Lexicon) -> Lexicon:
     expected = shares(lexicon.words, lexicon.counts)[which] * rates.counts[pairs]
     worthwhile = expected > _LEAST_SHARE * np.bincount(lexicon.words, lexicon.counts)[words]
     added = Lexicon(words, rates.states[pairs], expected).where(worthwhile)
-    return Lexicon.add_up(*map(np.concatenate, zip(lexicon, added, strict=True)))
+    return _joined(lexicon, added)
+
+
+def with_siblings(lexicon: Lexicon, states: list[State], weight: float) -> Lexicon:
+    """Move some of each word's count to the states that differ from its own only in features.
+
+    This is done where the corpus shows that the features come from the sentence and not from the
+    word, as an English verb's person does: one never seen after "we" can still follow it.
+    """
+    ids: dict[object, int] = {}
+    # A tag that is only a UPOS leaves the word's own inflection to the features.
+    keys = [state if state.tag == state.upos else state[:2] for state in states]
+    groups = np.array([ids.setdefault(key, len(ids)) for key in keys])
+    if len(ids) == len(states):
+        return lexicon
+    group = groups[lexicon.states]
+    _, in_group = np.unique(pack(lexicon.words, group, 0), return_inverse=True)
+    totals = np.bincount(in_group, lexicon.counts)[in_group]
+    votes = lexicon.counts / totals  # one for each word in each group
+    # The chance that a second token of a word has another state of the group than the first.
+    repeated = votes * (totals > 1.5)
+    differing = repeated * (totals - lexicon.counts) / np.maximum(totals - 1, 1)
+    variety = np.bincount(group, differing) / (np.bincount(group, repeated) + _PRIOR_WORDS)
+
+    usual = Lexicon.add_up(group, lexicon.states, votes)
+    usual = usual.where(shares(usual.words, usual.counts) >= _LEAST_SIBLING)
+    varies = (variety[group] >= _LEAST_VARIETY) & np.isin(group, usual.words)
+    moved = varies * lexicon.counts * np.minimum(weight * _SIBLING_COUNT / totals, _SIBLING_SHARE)
+    which, rows = _rows_of(usual, group)
+    added = moved[which] * shares(usual.words, usual.counts)[rows]
+    return _joined(
+        lexicon._replace(counts=lexicon.counts - moved),
+        Lexicon(lexicon.words[which], usual.states[rows], added).where(added > 0),
+    )
+
+
+def _joined(first: Lexicon, second: Lexicon) -> Lexicon:
+    return Lexicon.add_up(*map(np.concatenate, zip(first, second, strict=True)))
