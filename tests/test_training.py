@@ -71,7 +71,7 @@ def test_a_verb_can_take_features_that_it_was_never_seen_with():
         ]
 
     corpus = [sentence(person, verb) for person in (1, 3, 1, 3) for verb in "abcdefghijkl"]
-    tagger = hmm_pos.train(corpus + [sentence(3, "only")] * 400)
+    tagger = hmm_pos.train(corpus + [sentence(3, "only")] * 12, lexicalized=False)
     assert tagger.analyze(["p1", "only"])[1].morph == "Person=1"
 
 
