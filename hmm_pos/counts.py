@@ -208,7 +208,7 @@ class _Counter(dict[Any, int]):
     def flush(self) -> None:
         codes, self.codes = np.array(self.codes, "i8"), [0]
         new_words = list(self.words)[len(self.capitals) :]
-        self.capitals = np.concatenate([self.capitals, describe(new_words)[4]])
+        self.capitals = np.concatenate([self.capitals, describe(new_words)[-1]])
         words, states = codes >> 16, codes & 0xFFFF
         at = np.flatnonzero(states)
         symbols = np.zeros_like(states)

@@ -106,7 +106,7 @@ class Tagger:
             tagged = decoder.tag(words)
         else:
             words = as_words(words)
-            tagged = decoder.tag(words, self.constraints(allowed, len(words)))
+            tagged = decoder.tag(words, self._constraints(allowed, len(words)))
         return self._upos(tagged) if tagset == "upos" and self.tag_map.needs_context else tagged
 
     def tag_sents(
@@ -202,7 +202,7 @@ class Tagger:
         """
         return Decoder(self._words, self.options, self._lexicon, render)
 
-    def constraints(self, allowed: Allowed, n_words: int) -> dict[int, tuple[int, ...]]:
+    def _constraints(self, allowed: Allowed, n_words: int) -> dict[int, tuple[int, ...]]:
         """`allowed` as a decoder takes it: the state numbers for each position."""
         if not isinstance(allowed, Mapping) or not all(hasattr(i, "__index__") for i in allowed):
             raise TypeError(
@@ -269,7 +269,7 @@ class Tagger:
         exact: bool = False,
         narrow: bool = False,
     ) -> Posterior:
-        constraints = None if allowed is None else self.constraints(allowed, len(words))
+        constraints = None if allowed is None else self._constraints(allowed, len(words))
         return Posterior(self._decoder_for(None), words, constraints, exact, narrow)
 
 

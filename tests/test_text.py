@@ -48,6 +48,7 @@ def test_spellings_are_tagged_alike(tagger, variants):
 
 def test_spellings_that_a_corpus_tags_differently_stay_apart():
     corpus = tagged("a/X —/LONG b/X\na/X --/SHORT b/X\nUS/NAME us/PRON\n``/OPEN ''/CLOSE") * 3
+    corpus += tagged("ma1/N\nma3/V\nkır/V\nkir/N") * 3
     model = hmm_pos.train(corpus)
     assert [model.tag([word for word, _ in sentence]) for sentence in corpus] == corpus
     assert tags(model, "“ ”") == tags(model, '" "') == ["OPEN", "CLOSE"]
@@ -82,6 +83,7 @@ def test_emoji(tagger, emoji):
 
 
 def test_contractions_left_whole(tagger):
+    assert not tagger.analyze(["They", "mustn't"])[1].known
     assert tags(tagger, "I'm afraid you don't know .") == ["PRP", "JJ", "PRP", "VBP", "VB", "."]
     assert tags(tagger, "We won the game .")[1] == "VBD"
 

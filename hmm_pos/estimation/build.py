@@ -93,7 +93,7 @@ def _state_tables(vocabulary: Vocabulary, transitions: Transitions) -> Tables:
 def _word_tables(
     vocabulary: Vocabulary, contexts: Contexts, tables: Tables, options: Options
 ) -> Tables:
-    """The candidates of each known form, and then of each family with its case ignored."""
+    """The candidates of each known form, and then of each word with its case ignored."""
     guesser, features = Guesser(tables, options), Features(tables)
     companions = companion_rates(vocabulary.frequencies.lexicon, options.known_smoothing)
 
@@ -120,5 +120,5 @@ def _word_tables(
     if not options.recase:
         return cased
     words, lexicon = vocabulary.caseless(_OTHER_CASINGS)
-    caseless = section(vocabulary.family_keys[vocabulary.families[words]], words, lexicon, True)
+    caseless = section(vocabulary.caseless_keys[words], words, lexicon, True)
     return {name: np.concatenate([cased[name], caseless[name]]) for name in cased}

@@ -17,7 +17,10 @@ _MOST_VARIANTS = 16  # of one word, compared in pairs
 
 
 class Vocabulary:
-    """Arrays by training word, in its plain spelling. A family is all the casings of a word."""
+    """Arrays by training word, in its plain spelling.
+
+    A family is the words that differ only in case or in their digits.
+    """
 
     def __init__(self, frequencies: Frequencies, respell: bool) -> None:
         self.frequencies = frequencies
@@ -26,10 +29,9 @@ class Vocabulary:
         if respell:
             for i in spelling.not_plain(self.spellings):
                 self.spellings[i] = typography.plain(self.spellings[i])
-        _, families, self.endings, self.casings, self.capitals = spelling.describe(self.spellings)
-        self.family_keys, self.family_members, self.families = np.unique(
-            families, return_index=True, return_inverse=True
-        )
+        described = spelling.describe(self.spellings)
+        _, self.caseless_keys, families, self.endings, self.casings, self.capitals = described
+        self.family_keys, self.families = np.unique(families, return_inverse=True)
         self.family_counts = np.bincount(self.families, frequencies.word_counts)
 
     @cached_property
@@ -80,14 +82,13 @@ class Vocabulary:
         return forms, np.array([*range(len(words)), *(pool[0] for pool in pools.values())]), pooled
 
     def caseless(self, other_casings: float = 1.0) -> tuple[Array, Lexicon]:
-        """A training word from each family that has a case, and each such family's counts."""
+        """One casing of each word that has a case, and the counts of all its casings."""
         lexicon = self.frequencies.lexicon
         lexicon = lexicon.where(self.casings[lexicon.words] != spelling.UNCASED)
-        families, ids = np.unique(self.families[lexicon.words], return_inverse=True)
+        keys = self.caseless_keys[lexicon.words]
+        _, firsts, ids = np.unique(keys, return_index=True, return_inverse=True)
         weights = np.where(self.casings[lexicon.words] == spelling.LOWER, 1, other_casings)
-        return self.family_members[families], Lexicon.add_up(
-            ids, lexicon.states, lexicon.counts * weights
-        )
+        return lexicon.words[firsts], Lexicon.add_up(ids, lexicon.states, lexicon.counts * weights)
 
     def family_table(self) -> Array:
         """One `Family` row (see kernel/features.pxd) for each family."""

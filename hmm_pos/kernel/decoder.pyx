@@ -13,7 +13,7 @@ from libc.stdlib cimport free
 from hmm_pos.kernel.cache cimport candidates_of, recall
 from hmm_pos.kernel.lattice cimport Candidate
 from hmm_pos.kernel.memory cimport reserve
-from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, HAS_CAPITAL, HAS_CASE
+from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, COUNTED, HAS_CAPITAL, HAS_CASE
 
 from hmm_pos.arguments import as_sentences, as_words, not_a_word, not_sentences
 
@@ -133,7 +133,7 @@ cdef class Decoder:
 
 cdef inline bint is_new_name(const Entry* entry) noexcept:
     """Or so it would seem, if it did not start the sentence."""
-    return not entry.known and entry.traits & (CAPITALIZED | ALL_CAPITALS) == CAPITALIZED
+    return not entry.known and entry.traits & (CAPITALIZED | ALL_CAPITALS | COUNTED) == CAPITALIZED
 
 
 cdef Entry* make_entry(Decoder self, Cache cache, str word, bint caseless) except NULL:

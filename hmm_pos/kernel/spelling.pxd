@@ -22,7 +22,8 @@ cdef struct Spelling:
     # prefixes[i] hashes the first i characters, without case and with every digit as 0
     uint64_t prefixes[MAX_CHARS + 1]
     uint64_t shape, caseless_shape
-    uint64_t family  # shared by all casings of the word
+    uint64_t caseless_key  # shared by all casings of the word
+    uint64_t family  # shared also by words that differ only in their digits
     uint64_t ending
     int casing
     bint capitalized, hyphen, digit, letter, address

@@ -74,6 +74,7 @@ cdef void spell(str word, Spelling* out) noexcept:
     cdef bint dotted = False
     out.length = len(word) - skipped
     out.prefixes[0] = out.shape = out.caseless_shape = 0
+    out.caseless_key = 2
     out.capitalized = out.hyphen = out.digit = out.letter = False
     for i in range(out.length):
         char = folded = kind = word[i if i < MAX_CHARS // 2 else i + skipped]
@@ -97,6 +98,8 @@ cdef void spell(str word, Spelling* out) noexcept:
             out.hyphen |= char == "-"
             dotted |= char in ".:"
         out.chars[i] = char
+        # Unlike the family, this keeps digits and the dotless i: ma1 is not ma3.
+        out.caseless_key = mix(out.caseless_key, char if kind == "0" or char == 0x131 else folded)
         out.prefixes[i + 1] = out.prefixes[i] * BASE + <uint64_t> folded + 1
         if kind != last_kind and shape_length < SHAPE_LENGTH:
             out.shape = mix(out.shape, kind)
@@ -121,10 +124,11 @@ cdef void spell(str word, Spelling* out) noexcept:
 
 
 def describe(list words):
-    """Arrays by word: its key, family, ending, casing and whether it is capitalised."""
-    keys, families, endings = np.empty((3, len(words)), "u8")
+    """Arrays by word: key, caseless key, family, ending, casing and whether it is capitalised."""
+    keys, caseless_keys, families, endings = np.empty((4, len(words)), "u8")
     casings, capitals = np.empty((2, len(words)), "u1")
     cdef uint64_t* key = <uint64_t*> data(keys, "u8")
+    cdef uint64_t* caseless_key = <uint64_t*> data(caseless_keys, "u8")
     cdef uint64_t* family = <uint64_t*> data(families, "u8")
     cdef uint64_t* ending = <uint64_t*> data(endings, "u8")
     cdef uint8_t* casing = <uint8_t*> data(casings, "u1")
@@ -133,9 +137,10 @@ def describe(list words):
     cdef Py_ssize_t i
     for i in range(len(words)):
         spell(<str?> words[i], &spelling)
-        key[i], family[i], ending[i] = word_key(words[i]), spelling.family, spelling.ending
+        key[i], caseless_key[i] = word_key(words[i]), spelling.caseless_key
+        family[i], ending[i] = spelling.family, spelling.ending
         casing[i], capital[i] = spelling.casing, spelling.capitalized
-    return keys, families, endings, casings, capitals
+    return keys, caseless_keys, families, endings, casings, capitals
 
 
 def not_plain(list words):

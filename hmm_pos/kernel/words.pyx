@@ -56,7 +56,7 @@ def all_traits(Features features not None, list words):
 
 
 cdef class Words:
-    """`spellings(word)` gives the other spellings to try for a word, the plainest first."""
+    """`spellings(word)` gives a word's plain spelling, and then any stand-ins to try."""
 
     def __init__(self, tables, options, spellings):
         self.spellings = spellings
@@ -92,19 +92,22 @@ cdef class Words:
         cdef Spelling spelling, variant
         cdef Entry* entry
         cdef int i, count
-        cdef uint64_t start, span = 0 if caseless else find(&self.vocabulary, word_key(word))
+        cdef bint stand_in = False
+        cdef uint64_t key, start, span = 0 if caseless else find(&self.vocabulary, word_key(word))
         if span == 0:
             others = respell(self, word, &spelling)
             if caseless:
-                span = find(&self.vocabulary, spelling.family)
-            for other in others:
+                span = find(&self.vocabulary, spelling.caseless_key)
+            for i, other in enumerate(others):
                 if span == 0:
                     spell(<str?> other, &variant)
-                    span = find(&self.vocabulary, variant.family if caseless else word_key(other))
+                    key = variant.caseless_key if caseless else word_key(other)
+                    span, stand_in = find(&self.vocabulary, key), i > 0
         if span != 0:
             start, count = span >> 32, (span >> 16) & 0xFFFF
             entry = cache.allocate(word, count)
-            entry.traits, entry.known = span & 0xFFFF | COUNTED | CASELESS * caseless, True
+            entry.traits = span & 0xFFFF | COUNTED | CASELESS * caseless
+            entry.known = not stand_in
             for i in range(count):
                 fill(self, entry, i, self.states[start + i],
                      self.log_masses[start + i], self.context_ids[start + i])
