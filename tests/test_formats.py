@@ -158,6 +158,7 @@ def test_conllu_columns(read, tmp_path):
     [
         ("a.txt", "a/X\n\nthe/DT cat sat/VBD\n", "line 3: 'cat' is not word/TAG"),
         ("a.txt", "a\tX\n", "--format"),
+        ("a.tsv", "word;tag\na;X\n", "line 1: .*--format csv"),
         ("a.tsv", "a\tX\nb\n", "line 2: expected a word"),
         ("a.tsv", "a X\nNew York Y\n", "line 2: found 3 columns"),
         ("a.tsv", "My corpus\tv2\nword\ttag\na\tX\n", "line 1: there is text above"),

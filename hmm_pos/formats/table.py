@@ -162,9 +162,9 @@ def tokens(
         if not is_csv and not has_header and cells[0]:
             cells = [cell for cell in cells if cell]  # TnT aligns its columns with several tabs
         if len(cells) <= max(columns[:2]) or not cells[columns.word] or not cells[columns.tag]:
-            fix = (
-                "quote any cell that holds the separator" if is_csv else "separate them with a tab"
-            )
+            fix = "quote any cell that holds the separator"
+            if not is_csv:
+                fix = "separate them with a tab (for commas or semicolons, add --format csv)"
             raise source.error(
                 number,
                 f"expected a word in column {columns.word + 1} and a tag in column "
