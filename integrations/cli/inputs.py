@@ -76,13 +76,13 @@ def read_vertical(source: Source, piece: Piece, in_place: bool) -> Sentences:
         return Sentences([block.split("\n") for block in blocks if block])
     sentences: list[list[str]] = [[]]
     lines, widest = text.split("\n"), 0
+    spaced = source.extension in _SPACED_COLUMNS
     for number, line in table.token_lines(source, enumerate(lines, piece.line)):
         line = line.strip()
         if not line:
             sentences.append([])
             continue
-        spaced = "\t" not in line and source.extension in _SPACED_COLUMNS
-        cells = line.split() if spaced else table.tab_cells(line)
+        cells = line.split() if spaced and "\t" not in line else table.tab_cells(line)
         widest = max(widest, len(cells))
         header = table.header_columns(cells) if number == 1 else None
         if (header and header.word) or (number == 1 and len(cells) > 3 and cells[0] == "1"):
