@@ -13,7 +13,7 @@ from pathlib import Path
 from dask.distributed import Client, LocalCluster
 
 import hmm_pos
-from hmm_pos.atomic import replacing
+from hmm_pos._util.atomic import replacing
 from hmm_pos.formats.corpus import corpus_files
 from hmm_pos.formats.source import LINES, Source
 

@@ -7,12 +7,11 @@ from importlib import import_module
 from pkgutil import extend_path
 from typing import TYPE_CHECKING
 
-# After `pip install .`, the checkout would otherwise hide the installed subpackages.
+# After `pip install .`, the checkout would otherwise hide the compiled modules.
 __path__ = extend_path(__path__, __name__)
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from hmm_pos.counts import Counts as Counts
     from hmm_pos.english import pos_tag as pos_tag
     from hmm_pos.english import pos_tag_sents as pos_tag_sents
     from hmm_pos.evaluation import Evaluation as Evaluation
@@ -22,7 +21,9 @@ if TYPE_CHECKING:
     from hmm_pos.formats.corpus import read_corpus as read_corpus
     from hmm_pos.formats.lexicon import read_lexicon as read_lexicon
     from hmm_pos.language_model import NgramModel as NgramModel
-    from hmm_pos.modelfile import ModelFileError as ModelFileError
+    from hmm_pos.model.counts import Counts as Counts
+    from hmm_pos.model.file import ModelFileError as ModelFileError
+    from hmm_pos.model.states import Token as Token
     from hmm_pos.options import PRESETS as PRESETS
     from hmm_pos.options import Options as Options
     from hmm_pos.smoothing import MLE as MLE
@@ -33,9 +34,8 @@ if TYPE_CHECKING:
     from hmm_pos.smoothing import KneserNey as KneserNey
     from hmm_pos.smoothing import WittenBell as WittenBell
     from hmm_pos.tagger import Tagger as Tagger
-    from hmm_pos.tagger import Token as Token
     from hmm_pos.tagger import load as load
-    from hmm_pos.tagger import train as train
+    from hmm_pos.training import train as train
     from hmm_pos.unknown import GoodTuringSuffix as GoodTuringSuffix
     from hmm_pos.unknown import GoodTuringUnknown as GoodTuringUnknown
     from hmm_pos.unknown import LogLinear as LogLinear
@@ -43,17 +43,19 @@ if TYPE_CHECKING:
     from hmm_pos.unknown import Weischedel as Weischedel
 
 _EXPORTS = {
-    "counts": "Counts",
+    "model.counts": "Counts",
     "english": "pos_tag pos_tag_sents",
     "evaluation": "Evaluation cross_validate evaluate",
     "formats": "FormatError",
     "formats.corpus": "read_corpus",
     "formats.lexicon": "read_lexicon",
     "language_model": "NgramModel",
-    "modelfile": "ModelFileError",
+    "model.file": "ModelFileError",
+    "model.states": "Token",
     "options": "Options PRESETS",
     "smoothing": "AddLambda GoodTuring Interpolation Katz KneserNey MLE WittenBell",
-    "tagger": "Tagger Token load train",
+    "tagger": "Tagger load",
+    "training": "train",
     "unknown": "GoodTuringSuffix GoodTuringUnknown LogLinear Suffix Weischedel",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

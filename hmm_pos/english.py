@@ -7,11 +7,11 @@ conventions, which chunk grammars written for it rely on.
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 
-from hmm_pos.arguments import as_words, each_sentence, not_one_of
-from hmm_pos.counts import State
+from hmm_pos._util.arguments import as_words, each_sentence, not_one_of
+from hmm_pos.model.states import State
 from hmm_pos.tagger import TaggedWords, load
-from hmm_pos.tagsets import TagMap
-from hmm_pos.typography import plain
+from hmm_pos.text.tagsets import TagMap
+from hmm_pos.text.typography import plain
 
 _BY_WORD = {
     "to": "TO", "#": "#", "%": "NN", ",": ",", "``": "``", "''": "''",

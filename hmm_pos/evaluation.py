@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
-from hmm_pos.arguments import as_sentences
-from hmm_pos.counts import Counts, State, TaggedSentences, parse_token
-from hmm_pos.tagger import Tagger, train
+from hmm_pos._util.arguments import as_sentences
+from hmm_pos.model.counts import Counts, TaggedSentences
+from hmm_pos.model.states import State, parse_token
+from hmm_pos.tagger import Tagger
+from hmm_pos.training import train
 
 N_BINS = 10
 _LEAST_MISMATCHES = 20  # fewer are no proof of a different tag set

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from hmm_pos.arguments import as_words, each_sentence, not_a_word
-from hmm_pos.arrays import Array
-from hmm_pos.method import check_number
-from hmm_pos.ngrams import count_levels, find_grams, windows
+from hmm_pos._util.arguments import as_words, each_sentence, not_a_word
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.method import check_number
 from hmm_pos.smoothing import Smoothing
+from hmm_pos.smoothing.ngrams import count_levels, find_grams, windows
 
 MAX_ORDER = 9
 _BOUNDARY_ID, _UNKNOWN_ID = 0, 1

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from hmm_pos.arguments import not_one_of
-from hmm_pos.method import Method, check_number
+from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.method import Method, check_number
 from hmm_pos.smoothing import Smoothing, WittenBell
 from hmm_pos.unknown import LogLinear, UnknownWords
 

@@ -4,22 +4,25 @@ import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from hmm_pos import modelfile, typography
-from hmm_pos.arguments import as_words, not_one_of
-from hmm_pos.atomic import replacing
-from hmm_pos.counts import Counts, State, TaggedSentences
+from hmm_pos._util.arguments import as_words, not_one_of
+from hmm_pos._util.atomic import replacing
+from hmm_pos._util.method import UnknownMethodError
 from hmm_pos.kernel.decoder import Decoder
 from hmm_pos.kernel.inference import Posterior
+from hmm_pos.kernel.nbest import best_sequences
 from hmm_pos.kernel.words import Words
-from hmm_pos.modelfile import Model
-from hmm_pos.nbest import best_sequences
+from hmm_pos.model import file as modelfile
+from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
+from hmm_pos.model.file import Model
+from hmm_pos.model.states import State, Token
 from hmm_pos.options import Options
-from hmm_pos.tagsets import TagMap
+from hmm_pos.text import typography
+from hmm_pos.text.tagsets import TagMap
 
 if TYPE_CHECKING:
-    from hmm_pos.trellis import Trellis
+    from hmm_pos.display.trellis import Trellis
 
 R = TypeVar("R")
 Tags = str | Iterable[str]
@@ -31,33 +34,17 @@ TAGSETS = (None, "upos", "universal")
 MAX_N_BEST = 100_000
 
 
-class Token(NamedTuple):
-    """A word's analysis. `pos` and `morph` are "" where the model has none."""
-
-    word: str
-    tag: str
-    pos: str
-    morph: str
-    known: bool
-    probability: float
-    alternatives: dict[str, float]
-
-
 class Tagger:
     """An immutable tagger, safe to share between threads. Get one from `train` or `load`."""
 
-    def __init__(self, model: Model, name: str = "the model") -> None:
-        if not isinstance(model, Model):
+    def __init__(
+        self, model: Model, options: Options | None = None, name: str = "the model"
+    ) -> None:
+        if not isinstance(model, Model) or model.tables is None or options is None:
             raise TypeError("make a Tagger with hmm_pos.train(sentences) or hmm_pos.load(path)")
-        self._model, self._name = model, name
-        tables = model.tables
-        if tables is None:
-            from hmm_pos.estimation.build import build_tables
-
-            states, tables = build_tables(self.counts, model.options)
-            self._model = model = model._replace(states=states, tables=tables)
-        spellings = typography.spellings if model.options.respell else None
-        self._words = Words(tables, model.options, spellings)
+        self._model, self._options, self._name = model, options, name
+        spellings = typography.spellings if options.respell else None
+        self._words = Words(model.tables, options, spellings)
         self._states_of: dict[str, tuple[int, ...]] = {}
         for i, state in enumerate(model.states[1:], 1):
             self._states_of[state.tag] = (*self._states_of.get(state.tag, ()), i)
@@ -73,7 +60,7 @@ class Tagger:
 
     @property
     def options(self) -> Options:
-        return self._model.options
+        return self._options
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -90,8 +77,7 @@ class Tagger:
 
     @cached_property
     def counts(self) -> Counts:
-        counts = self._model.counts
-        return modelfile.unpack_counts(counts, self._name) if isinstance(counts, bytes) else counts
+        return modelfile.unpack_counts(self._model.counts, self._name)
 
     @cached_property
     def tag_map(self) -> TagMap:
@@ -149,7 +135,7 @@ class Tagger:
 
     def explain(self, words: Iterable[str], allowed: Allowed | None = None) -> "Trellis":
         """The trellis of one sentence: print it, show it in Jupyter, or save it as SVG."""
-        from hmm_pos.trellis import Trellis
+        from hmm_pos.display.trellis import Trellis
 
         words = as_words(words)
         posterior = self._posterior(words, allowed)
@@ -157,15 +143,17 @@ class Tagger:
 
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger, equal to one trained on the old and the new sentences together."""
-        counts = self.counts + _as_counts(sentences)
-        return Tagger(self._model._replace(counts=counts, tables=None))
+        counts = self.counts + as_counts(sentences)
+        return estimated(self._model._replace(counts=counts), self._options)
 
     def with_lexicon(self, lexicon: Mapping[str, Tags]) -> "Tagger":
         """A new tagger in which each listed word takes whichever of its tags fits best."""
         if not isinstance(lexicon, Mapping) or not all(isinstance(word, str) for word in lexicon):
             raise TypeError("pass a dictionary from words to tags, as in {'quillet': ['NN', 'VB']}")
         entries = {word: _as_tags(tags) for word, tags in lexicon.items()}
-        return Tagger(self._model._replace(lexicon=self._model.lexicon | entries), self._name)
+        return Tagger(
+            self._model._replace(lexicon=self._model.lexicon | entries), self._options, self._name
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model to one file. A failed save leaves the old file as it was."""
@@ -179,14 +167,23 @@ class Tagger:
     def from_bytes(cls, content: bytes, name: str = "the model") -> "Tagger":
         model = modelfile.decode(content, name)
         try:
-            return cls(model, name)
+            options = Options.resolve(model.options)
+            if model.tables is None:
+                counts = modelfile.unpack_counts(model.counts, name)
+                return estimated(model._replace(counts=counts), options)
+            return cls(model, options, name)
+        except UnknownMethodError as error:
+            raise modelfile.ModelFileError(
+                f"{name} needs a method that is not defined here ({error}); "
+                "import the class that defines it, and then load the model"
+            ) from None
         except modelfile.ModelFileError:
             raise
-        except (ValueError, IndexError) as error:
+        except (*modelfile.DAMAGE, IndexError) as error:
             raise modelfile.damaged(name, error) from None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tagger, (self._model, self._name)
+        return Tagger, (self._model, self._options, self._name)
 
     def __repr__(self) -> str:
         options = self.options
@@ -282,14 +279,13 @@ def _as_tags(tags: Tags) -> tuple[str, ...]:
     return tuple(sorted(set(listed)))
 
 
-def _as_counts(sentences: TaggedSentences | Counts) -> Counts:
-    return sentences if isinstance(sentences, Counts) else Counts(sentences)
+def estimated(model: Model, options: Options) -> Tagger:
+    """A tagger for the model's counts, with tables estimated anew."""
+    from hmm_pos.estimation.build import build_tables
 
-
-def train(sentences: TaggedSentences | Counts, **options: Any) -> Tagger:
-    """Train on sentences of (word, tag) or (word, tag, upos, feats) tokens, or on their counts."""
-    resolved = Options.resolve(options)
-    return Tagger(Model(resolved, {}, _as_counts(sentences), [], None))
+    assert isinstance(model.counts, Counts)
+    states, tables = build_tables(model.counts, options)
+    return Tagger(model._replace(states=states, tables=tables), options)
 
 
 def load(path: str | os.PathLike[str] | None = None) -> Tagger:

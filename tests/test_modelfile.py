@@ -11,7 +11,9 @@ import pytest
 from helpers import ROOT, TOY
 
 import hmm_pos
-from hmm_pos import ModelFileError, Tagger, modelfile, tables
+from hmm_pos import ModelFileError, Tagger
+from hmm_pos.model import file as modelfile
+from hmm_pos.model import tables
 from hmm_pos.tagger import BUNDLED
 
 WORDS = ["They", "can", "zorblat", "the", "Fish", "."]

@@ -142,7 +142,7 @@ def test_brown_whole_and_simplified(nltk_data):
         "PART",
         "VERB",
     ]
-    simple = {hmm_pos.tagsets.simplify_brown(tag) for tag in tagger.model.tags}
+    simple = {hmm_pos.text.tagsets.simplify_brown(tag) for tag in tagger.model.tags}
     assert len(simple) == 104 and "--" in simple
     news = HMMTagger.from_corpus(nltk.corpus.brown, categories="news", simplify=True)
     assert set(news.model.tags) < simple

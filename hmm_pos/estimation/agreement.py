@@ -7,10 +7,10 @@ for the counted bigrams as far as these are sparse.
 
 import numpy as np
 
-from hmm_pos.arrays import Array
-from hmm_pos.counts import State
+from hmm_pos._util.arrays import Array
 from hmm_pos.estimation.rows import Rows
-from hmm_pos.ngrams import Level
+from hmm_pos.model.states import State
+from hmm_pos.smoothing.ngrams import Level
 
 _FEW_TOKENS = 300  # per state, on average; with more, the counted bigrams do as well
 _MOST_SYMBOLS = 500  # the commonest take part, since their table is dense

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from hmm_pos.arrays import Array, pack, shares
-from hmm_pos.counts import Counts, State
+from hmm_pos._util.arrays import Array, pack, shares
 from hmm_pos.estimation.companions import companion_rates, with_companions, with_siblings
 from hmm_pos.estimation.contexts import Contexts
 from hmm_pos.estimation.frequencies import Frequencies, Lexicon
+from hmm_pos.estimation.guesser import guesser_tables
 from hmm_pos.estimation.rows import Rows
 from hmm_pos.estimation.transitions import Transitions
 from hmm_pos.estimation.vocabulary import Vocabulary
@@ -15,8 +15,10 @@ from hmm_pos.kernel.guesser import Guesser
 from hmm_pos.kernel.spelling import describe
 from hmm_pos.kernel.training import interleave
 from hmm_pos.kernel.words import all_traits
+from hmm_pos.model.counts import Counts
+from hmm_pos.model.states import State
+from hmm_pos.model.tables import Tables, check, typed
 from hmm_pos.options import Options
-from hmm_pos.tables import Tables, check, typed
 
 _SUSPECT_TAG_COUNT = 100
 # Where case is ignored, the small-letter spelling still counts for more than the others: most
@@ -39,7 +41,7 @@ def build_tables(counts: Counts, options: Options) -> tuple[list[State], Tables]
     tables |= _row_tables(left, right, trigram_rows)
     tables |= contexts.ending_tables()
     tables |= _state_tables(vocabulary, transitions)
-    tables |= options.unknown.tables(vocabulary, options.recase)
+    tables |= guesser_tables(options.unknown, vocabulary, options.recase)
     tables |= _word_tables(vocabulary, contexts, typed(tables), options)
     tables = typed(tables)
     check(tables, len(frequencies.states))  # the counts may have come from a damaged file

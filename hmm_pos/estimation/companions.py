@@ -6,9 +6,9 @@ see how often it had a state that the rest of its word's tokens lack.
 
 import numpy as np
 
-from hmm_pos.arrays import Array, expand, pack, shares
-from hmm_pos.counts import State
+from hmm_pos._util.arrays import Array, expand, pack, shares
 from hmm_pos.estimation.frequencies import Lexicon
+from hmm_pos.model.states import State
 
 _PRIOR_WORDS = 3  # added to each state's words, so that one odd word sets no rate
 _LEAST_SHARE = 0.001  # of a word's count; a smaller addition is not made

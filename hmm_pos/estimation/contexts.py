@@ -7,7 +7,7 @@ whether it is frequent), and one for the word itself or, if it is too rare, for 
 
 import numpy as np
 
-from hmm_pos.arrays import Array, Table, locate, pack, tally, unpack
+from hmm_pos._util.arrays import Array, Table, locate, pack, tally, unpack
 from hmm_pos.estimation.frequencies import Lexicon
 from hmm_pos.estimation.rows import Rows, corrections
 from hmm_pos.estimation.vocabulary import FREQUENT, Vocabulary

@@ -6,8 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_pos.arrays import Array, Table, expand, locate, pack, run_starts, shares, tally, unpack
-from hmm_pos.counts import Counts, State, renumber
+from hmm_pos._util.arrays import (
+    Array,
+    Table,
+    expand,
+    locate,
+    pack,
+    run_starts,
+    shares,
+    tally,
+    unpack,
+)
+from hmm_pos.model.counts import Counts, renumber
+from hmm_pos.model.states import State
 
 _LEAST_SHARE = 0.02  # smaller shares of a bare tag's count are not worth a row
 

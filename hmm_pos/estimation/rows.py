@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_pos.arrays import Array
+from hmm_pos._util.arrays import Array
 
 _ZERO = 1e-9  # stands for a probability of 0, so that the paths after one can still be ranked
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from hmm_pos.arrays import Array, locate, pack, tally, unpack
-from hmm_pos.counts import parse_token
+from hmm_pos._util.arrays import Array, locate, pack, tally, unpack
 from hmm_pos.estimation.agreement import with_agreement
 from hmm_pos.estimation.frequencies import Frequencies
 from hmm_pos.estimation.rows import Rows, corrections
 from hmm_pos.kernel.training import interleave
-from hmm_pos.ngrams import count_levels, windows
+from hmm_pos.model.states import parse_token
 from hmm_pos.options import Options
+from hmm_pos.smoothing.ngrams import count_levels, windows
 
 
 class Transitions:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from hmm_pos import typography
-from hmm_pos.arrays import Array, expand, pack, ranks, shares, tally, unpack
+from hmm_pos._util.arrays import Array, expand, pack, ranks, shares, tally, unpack
 from hmm_pos.estimation.frequencies import Frequencies, Lexicon
 from hmm_pos.kernel import spelling
+from hmm_pos.text import typography
 
 FREQUENT = 15  # a word seen more often than this, in all its casings, is frequent
 _SAME_TAGGING = 0.65  # the overlap at which two spellings' tag distributions count as one

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from hmm_pos.arguments import not_one_of
+from hmm_pos._util.arguments import not_one_of
 from hmm_pos.formats import conllu, slash, table
 from hmm_pos.formats.source import Source
 

@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """The words met so far, each packed together with its candidates.
 
 Entries never move and are never freed one by one. When a cache is full the decoder starts a

@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """From sentences of strings to their best paths, a batch at a time."""
 
 from cpython.list cimport PyList_New, PyList_SET_ITEM
@@ -15,7 +14,7 @@ from hmm_pos.kernel.lattice cimport Candidate
 from hmm_pos.kernel.memory cimport reserve
 from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, COUNTED, HAS_CAPITAL, HAS_CASE
 
-from hmm_pos.arguments import as_sentences, as_words, not_a_word, not_sentences
+from hmm_pos._util.arguments import as_sentences, as_words, not_a_word, not_sentences
 
 cdef Py_ssize_t BATCH_TOKENS = 4096
 cdef Py_ssize_t GIL_FREE_TOKENS = 1024  # for fewer, winning the GIL back costs more than it frees

@@ -9,11 +9,8 @@ cpdef enum:  # feature templates
     ENDINGS_BY_HYPHEN = 2
     SPELLING = 3  # everything that the log-linear guesser uses
 
-cpdef enum:
-    MAX_ENDING = 20
-    MAX_EXTENSIONS = 16
-
 cdef enum:
+    MAX_EXTENSIONS = 16
     MAX_FEATURES = 64
 
 

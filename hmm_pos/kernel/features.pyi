@@ -1,12 +1,10 @@
-from hmm_pos.arrays import Array
-from hmm_pos.tables import Tables
+from hmm_pos._util.arrays import Array
+from hmm_pos.model.tables import Tables
 
 ENDINGS: int
 ENDINGS_BY_CAPITAL: int
 ENDINGS_BY_HYPHEN: int
 SPELLING: int
-MAX_ENDING: int
-MAX_EXTENSIONS: int
 
 class Features:
     def __init__(self, tables: Tables) -> None: ...

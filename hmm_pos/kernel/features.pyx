@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """The features of a word, as 64-bit keys: one definition for training and for tagging."""
 
 import numpy as np

@@ -1,6 +1,6 @@
-from hmm_pos.arrays import Array
+from hmm_pos._util.arrays import Array
+from hmm_pos.model.tables import Tables
 from hmm_pos.options import Options
-from hmm_pos.tables import Tables
 
 class Guesser:
     def __init__(self, tables: Tables, options: Options) -> None: ...

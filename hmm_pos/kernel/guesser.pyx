@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """A word's candidate states: its counts, if it has any, and a guess from its spelling.
 
 Every unknown-word method is held as one sparse row of weights per feature. A guess is the

@@ -1,3 +1,3 @@
-from hmm_pos.arrays import Array
+from hmm_pos._util.arrays import Array
 
 def pair_keys(keys: Array, items: Array | int) -> Array: ...

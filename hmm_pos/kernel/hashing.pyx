@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """Read-only maps from 64-bit keys to 64-bit values.
 
 Words and features are known by their keys alone, so loading a model makes no strings.

@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """Answers beyond the best path, for one sentence."""
 
 from libc.math cimport INFINITY

@@ -1,5 +1,5 @@
+from hmm_pos.model.tables import Tables
 from hmm_pos.options import Options
-from hmm_pos.tables import Tables
 
 class Transitions:
     def __init__(self, tables: Tables, options: Options) -> None: ...

@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """The trigram lattice: Viterbi and forward-backward over one edge score.
 
 It knows only numbers. Each smoothed distribution is a constant (its back-off weight) plus a

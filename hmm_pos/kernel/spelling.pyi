@@ -1,4 +1,4 @@
-from hmm_pos.arrays import Array
+from hmm_pos._util.arrays import Array
 
 UNCASED: int
 LOWER: int

@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """What can be read off a word's characters, with no temporary strings."""
 
 import numpy as np
@@ -40,7 +39,7 @@ cdef uint64_t word_key(str word) noexcept:
 
 
 cdef bint is_plain(str word) noexcept:
-    """True if `hmm_pos.typography` surely has no other spelling for the word."""
+    """True if `hmm_pos.text.typography` surely has no other spelling for the word."""
     cdef Py_UCS4 char
     for char in word:
         if char > 127 or char in "`'\\":

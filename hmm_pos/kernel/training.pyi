@@ -1,4 +1,4 @@
-from hmm_pos.arrays import Array
+from hmm_pos._util.arrays import Array
 
 def interleave(lengths: Array, columns: Array) -> Array: ...
 def fit_softmax(

@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """The two loops of training that NumPy cannot vectorise."""
 
 import numpy as np

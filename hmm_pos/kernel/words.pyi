@@ -1,9 +1,9 @@
 from collections.abc import Callable
 
-from hmm_pos.arrays import Array
+from hmm_pos._util.arrays import Array
 from hmm_pos.kernel.features import Features
+from hmm_pos.model.tables import Tables
 from hmm_pos.options import Options
-from hmm_pos.tables import Tables
 
 def all_traits(features: Features, words: list[str]) -> Array: ...
 

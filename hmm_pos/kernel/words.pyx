@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
 """Word lookup: from a string to the candidates that the lattice scores."""
 
 import numpy as np

@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from hmm_pos.arrays import Array
-from hmm_pos.method import Method
-from hmm_pos.ngrams import Estimate, Level
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.method import Method
+from hmm_pos.smoothing.ngrams import Estimate, Level
 
 # Turns sentences into rows of n-grams, numbered as the training data is.
 Encoder = Callable[[Sequence[Sequence[Any]]], Array]

@@ -3,9 +3,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_pos.arrays import Array
-from hmm_pos.ngrams import Estimate, Level
+from hmm_pos._util.arrays import Array
 from hmm_pos.smoothing.base import Smoothing, back_off
+from hmm_pos.smoothing.ngrams import Estimate, Level
 
 
 class GoodTuringFit(NamedTuple):

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from hmm_pos.arguments import as_sentences
-from hmm_pos.arrays import Array
-from hmm_pos.counts import parse_token
-from hmm_pos.ngrams import Estimate, Level, find_grams
+from hmm_pos._util.arguments import as_sentences
+from hmm_pos._util.arrays import Array
+from hmm_pos.model.states import parse_token
 from hmm_pos.smoothing.base import Encoder, Smoothing, interpolate, unigram_floor
+from hmm_pos.smoothing.ngrams import Estimate, Level, find_grams
 
 _LEAST_WEIGHT = 1e-6  # a fitted weight of zero would make unseen events impossible
 _EM_ROUNDS = 200

@@ -2,11 +2,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hmm_pos.arrays import Array
-from hmm_pos.method import check_number
-from hmm_pos.ngrams import Estimate, Level
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.method import check_number
 from hmm_pos.smoothing.base import Smoothing, back_off
 from hmm_pos.smoothing.good_turing import whole_counts
+from hmm_pos.smoothing.ngrams import Estimate, Level
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hmm_pos.arrays import Array
-from hmm_pos.ngrams import Estimate, Level
+from hmm_pos._util.arrays import Array
 from hmm_pos.smoothing.base import Smoothing, interpolate
+from hmm_pos.smoothing.ngrams import Estimate, Level
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 
-from hmm_pos.arrays import Array
-from hmm_pos.method import check_number
-from hmm_pos.ngrams import Estimate, Level
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.method import check_number
 from hmm_pos.smoothing.base import Smoothing, interpolate, unigram_floor
+from hmm_pos.smoothing.ngrams import Estimate, Level
 
 
 @dataclass(frozen=True)

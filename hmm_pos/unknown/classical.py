@@ -7,17 +7,14 @@ constant, so these methods fill the same table as the log-linear guesser.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hmm_pos.arrays import Array, locate, pack, shares, tally, unpack
+from hmm_pos._util.arrays import Array, locate, pack, shares, tally, unpack
+from hmm_pos._util.method import check_number
 from hmm_pos.kernel import features
-from hmm_pos.method import check_number
-from hmm_pos.unknown.base import Examples, UnknownWords, Weights
-
-if TYPE_CHECKING:
-    from hmm_pos.estimation.vocabulary import Vocabulary
+from hmm_pos.model.tables import MAX_ENDING
+from hmm_pos.unknown.base import Corpus, Examples, UnknownWords, Weights
 
 _IMPOSSIBLE = -60.0  # a weight that no evidence overcomes
 _CAPITAL, _EMPTY_ENDING = 0, 1  # where the endings templates put these two features
@@ -66,7 +63,7 @@ def _likelihoods(examples: Examples, place: int) -> _Entries:
     return _full_rows(values, table.shape[1], np.log(table / table.sum(axis=0)))
 
 
-def _good_turing_prior(examples: Examples, vocabulary: "Vocabulary") -> _Entries:
+def _good_turing_prior(examples: Examples, vocabulary: Corpus) -> _Entries:
     """P(state | unknown) in proportion to n_1(state), or to the tag prior if that is all 0."""
     mass = examples.singletons
     if not mass.any():
@@ -103,7 +100,7 @@ class GoodTuringUnknown(UnknownWords):
     def unknown_mass(self, singletons: float) -> float:
         return super().unknown_mass(singletons) / self.n0
 
-    def fit(self, examples: Examples, vocabulary: "Vocabulary") -> Weights:
+    def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
         return _weights(examples, [_good_turing_prior(examples, vocabulary)])
 
 
@@ -113,7 +110,7 @@ class _ByEnding(UnknownWords):
     rare: int = 10
 
     def __post_init__(self) -> None:
-        check_number(self, "max_length", 0, features.MAX_ENDING, whole=True)
+        check_number(self, "max_length", 0, MAX_ENDING, whole=True)
         check_number(self, "rare", 1, whole=True)
 
     def settings(self) -> tuple[int, int]:
@@ -127,7 +124,7 @@ class GoodTuringSuffix(_ByEnding):
     name = "good-turing-suffix"
     template = features.ENDINGS
 
-    def fit(self, examples: Examples, vocabulary: "Vocabulary") -> Weights:
+    def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
         prior = _good_turing_prior(examples, vocabulary)
         return _weights(examples, [prior, *_ending_chain(examples, _witten_bell)])
 
@@ -140,7 +137,7 @@ class Weischedel(_ByEnding):
     template = features.ENDINGS_BY_HYPHEN
     max_length: int = 3
 
-    def fit(self, examples: Examples, vocabulary: "Vocabulary") -> Weights:
+    def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
         cased = examples.owners < examples.n_cased
         with_case = examples._replace(
             owners=examples.owners[cased],
@@ -164,7 +161,7 @@ class Suffix(_ByEnding):
     template = features.ENDINGS_BY_CAPITAL
     max_length: int = 10
 
-    def fit(self, examples: Examples, vocabulary: "Vocabulary") -> Weights:
+    def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
         totals = vocabulary.frequencies.state_counts[1:]
         spread = np.std(totals / totals.sum(), ddof=1) if len(totals) > 1 else 0
         theta = max(spread, 1e-3)  # equally common tags would leave no smoothing at all

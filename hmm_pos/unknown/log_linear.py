@@ -2,20 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hmm_pos.arrays import Array, expand, pack, shares, starts_of, unpack
-from hmm_pos.counts import State
+from hmm_pos._util.arrays import Array, expand, pack, shares, starts_of, unpack
+from hmm_pos._util.method import check_number
 from hmm_pos.kernel import features
 from hmm_pos.kernel.hashing import pair_keys
 from hmm_pos.kernel.training import fit_softmax
-from hmm_pos.method import check_number
-from hmm_pos.unknown.base import Examples, UnknownWords, Weights
-
-if TYPE_CHECKING:
-    from hmm_pos.estimation.vocabulary import Vocabulary
+from hmm_pos.model.states import State
+from hmm_pos.unknown.base import Corpus, Examples, UnknownWords, Weights
 
 _FULL_ROW_COUNT = 20  # a rarer feature has weights only for the outputs it was seen with
 _LEAST_SHARE = 1 / 20_000  # of the examples, for a feature to have any weights
@@ -50,7 +46,7 @@ class LogLinear(UnknownWords):
     def settings(self) -> tuple[int, int]:
         return self.rare, 0
 
-    def fit(self, examples: Examples, vocabulary: "Vocabulary") -> Weights:
+    def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
         n_examples, n_states = len(examples.starts) - 1, len(examples.states)
         states = [vocabulary.frequencies.states[i] for i in examples.states]
         links = _shared_parts(states if n_examples < _FEW_EXAMPLES * n_states else [])

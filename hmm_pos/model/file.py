@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hmm_pos import tables as table_layout
-from hmm_pos.arrays import Array, Table, unpack
-from hmm_pos.counts import BOUNDARY, MAX_STATES, Counts, State
-from hmm_pos.method import UnknownMethodError
-from hmm_pos.options import Options
-from hmm_pos.tables import Tables
+from hmm_pos._util.arrays import Array, Table, unpack
+from hmm_pos.model import tables as table_layout
+from hmm_pos.model.counts import Counts
+from hmm_pos.model.states import BOUNDARY, MAX_STATES, State
+from hmm_pos.model.tables import Tables
 
 FORMAT_VERSION = 1
 MAGIC = b"HMM-POS\n"
@@ -22,7 +21,7 @@ _PREAMBLE = struct.Struct(
 )  # magic, format version, CRC-32 of the rest, its size, header's
 _DTYPES = ("u1", "u2", "i4", "i8", "u8", "f4")
 _COUNT_TABLES = ("trigrams", "before", "after")
-_DAMAGE = (
+DAMAGE = (
     ValueError,
     TypeError,
     KeyError,
@@ -40,7 +39,7 @@ class ModelFileError(ValueError):
 class Model(NamedTuple):
     """What a file holds. The counts stay packed until something needs them."""
 
-    options: Options
+    options: dict[str, Any]  # as `Options.to_json` gives them
     lexicon: dict[str, tuple[str, ...]]
     counts: Counts | bytes
     states: list[State]
@@ -51,7 +50,7 @@ def encode(model: Model) -> bytes:
     assert model.tables is not None
     counts = model.counts if isinstance(model.counts, bytes) else _pack_counts(model.counts)
     header = {
-        "options": model.options.to_json(),
+        "options": model.options,
         "lexicon": model.lexicon,
         "tables_version": table_layout.VERSION,
         "states": model.states,
@@ -63,21 +62,16 @@ def encode(model: Model) -> bytes:
 def decode(content: bytes, name: str) -> Model:
     try:
         header, arrays = _unpack(content, name)
-        options = Options.resolve(header["options"])
+        options = header["options"]
         lexicon = {word: _strings(tags) for word, tags in header["lexicon"].items()}
         counts = arrays.pop("counts").tobytes()
         if header["tables_version"] != table_layout.VERSION:
             return Model(options, lexicon, counts, [], None)
         states = _states(header["states"])
         table_layout.check(arrays, len(states))
-    except UnknownMethodError as error:
-        raise ModelFileError(
-            f"{name} needs a method that is not defined here ({error}); "
-            "import the class that defines it, and then load the model"
-        ) from None
     except ModelFileError:
         raise
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise damaged(name, error) from None
     return Model(options, lexicon, counts, states, arrays)
 
@@ -150,7 +144,9 @@ def _pack_counts(counts: Counts) -> bytes:
     return _pack({"states": counts.states}, arrays)
 
 
-def unpack_counts(content: bytes, name: str) -> Counts:
+def unpack_counts(content: Counts | bytes, name: str) -> Counts:
+    if isinstance(content, Counts):
+        return content
     try:
         header, arrays = _unpack(content, name)
         words, states = _strings(json.loads(arrays["words"].tobytes())), _states(header["states"])
@@ -175,7 +171,7 @@ def unpack_counts(content: bytes, name: str) -> Counts:
         return Counts.assemble(words, states, tables)
     except ModelFileError:
         raise
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise damaged(name, error) from None
 
 

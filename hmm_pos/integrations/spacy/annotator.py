@@ -13,8 +13,8 @@ from spacy.tokens import Doc, MorphAnalysis
 from spacy.vocab import Vocab
 
 from hmm_pos import Tagger
-from hmm_pos.counts import State
-from hmm_pos.tagsets import UPOS_TAGS
+from hmm_pos.model.states import State
+from hmm_pos.text.tagsets import UPOS_TAGS
 
 from .sentences import interrupts, split
 

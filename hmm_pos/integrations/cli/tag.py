@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import typer
 
 import hmm_pos
-from hmm_pos.arguments import not_one_of
-from hmm_pos.atomic import replacing
+from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.atomic import replacing
 from hmm_pos.formats.corpus import format_of
 from hmm_pos.formats.source import PIECE, Piece, Source
 

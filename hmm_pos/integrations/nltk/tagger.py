@@ -12,8 +12,8 @@ from nltk.metrics import ConfusionMatrix
 from nltk.tag import SequentialBackoffTagger
 
 import hmm_pos
-from hmm_pos.counts import TaggedSentences
 from hmm_pos.evaluation import compare
+from hmm_pos.model.counts import TaggedSentences
 from hmm_pos.tagger import TaggedWords
 
 from .corpora import tagged_sentences

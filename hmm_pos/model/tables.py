@@ -6,14 +6,15 @@ of all rows lie end to end. Scores are natural logs with their weights already a
 
 import numpy as np
 
-from hmm_pos.arrays import Array
-from hmm_pos.kernel import features
+from hmm_pos._util.arrays import Array
 
 # Raise this whenever an estimator, a feature or this layout changes: tables of another version
 # are then rebuilt from the counts as the model loads.
 VERSION = 1
 
 Tables = dict[str, Array]
+
+MAX_ENDING, MAX_EXTENSIONS = 20, 16  # what the guesser's features have room for
 
 # name: (dtype, what its first axis runs over, its second axis if it has one)
 SCHEMA: dict[str, tuple[str, str, int | None]] = {
@@ -89,7 +90,7 @@ def check(tables: Tables, n_states: int) -> None:
     _require(2 <= n_states <= sizes["symbol"] <= 2 * n_states, "symbol_scores", "shape")
     _require(1 <= sizes["guess"] <= sizes["output"] < 1 << 16, "guess_states", "shape")
     _require(sizes["row"] >= 12 * n_states, "row_offsets", "shape")
-    _require(sizes["extension"] <= features.MAX_EXTENSIONS, "extensions", "shape")
+    _require(sizes["extension"] <= MAX_EXTENSIONS, "extensions", "shape")
     ranges = {
         "class_symbols": (0, sizes["symbol"] - 1),
         "state_shares": (0, 1),
@@ -100,7 +101,7 @@ def check(tables: Tables, n_states: int) -> None:
         "word_lengths": (1, n_states),
         "candidate_states": (1, n_states - 1),
         "candidate_contexts": (0, sizes["row"] // 2 - 1),
-        "template": (0, features.MAX_ENDING),
+        "template": (0, MAX_ENDING),
         "extensions": (0, 0x10FFFF),
         "feature_lengths": (0, sizes["output"]),
         "feature_columns": (0, sizes["output"] - 1),

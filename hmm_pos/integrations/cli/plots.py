@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
-from hmm_pos.atomic import replacing
-from hmm_pos.display import printable
+from hmm_pos._util.atomic import replacing
+from hmm_pos.display.escaping import printable
 from hmm_pos.evaluation import Evaluation
 
 _MOST_TAGS = 20

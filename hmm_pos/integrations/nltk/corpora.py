@@ -12,9 +12,7 @@ import nltk.data
 from nltk.corpus.reader.api import CorpusReader
 from nltk.corpus.util import LazyCorpusLoader
 
-from hmm_pos.tagsets import simplify_brown
-
-from ..sources import NLTK_PREFIX
+from hmm_pos.text.tagsets import simplify_brown
 
 
 def tagged_sentences(
@@ -76,7 +74,7 @@ def tagged_sentences(
 def _reader(corpus: Any) -> Any:
     if not isinstance(corpus, str):
         return corpus
-    corpus = corpus.removeprefix(NLTK_PREFIX)
+    corpus = corpus.removeprefix("nltk:")
     reader = getattr(nltk.corpus, corpus, None)
     if not isinstance(reader, LazyCorpusLoader | CorpusReader):
         raise ValueError(

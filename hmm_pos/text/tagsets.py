@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hmm_pos.counts import State
+from hmm_pos.model.states import State
 
 
 def _table(**classes: str) -> dict[str, str]:

@@ -9,8 +9,8 @@ from spacy.tokens import Doc, Token
 from spacy.training import Corpus, Example
 from spacy.util import resolve_dot_names
 
-from hmm_pos.arguments import not_one_of
-from hmm_pos.counts import parse_token
+from hmm_pos._util.arguments import not_one_of
+from hmm_pos.model.states import parse_token
 
 from ..sources import NLTK_PREFIX, read_sources, with_prefix
 from .sentences import split as split_sentences

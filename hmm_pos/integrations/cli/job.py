@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from hmm_pos.display import printable
+from hmm_pos.display.escaping import printable
 from hmm_pos.formats.source import Piece, Source
 from hmm_pos.tagger import Tagger
 

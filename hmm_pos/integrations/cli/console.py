@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import TypeVar
 
-from hmm_pos.display import printable
+from hmm_pos.display.escaping import printable
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_pos.arrays import Array, locate
+from hmm_pos._util.arrays import Array, locate
 
 
 class Level(NamedTuple):

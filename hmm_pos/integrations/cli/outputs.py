@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hmm_pos.counts import State
 from hmm_pos.formats import conllu
-from hmm_pos.tagsets import UPOS_TAGS
+from hmm_pos.model.states import State
+from hmm_pos.text.tagsets import UPOS_TAGS
 
 
 class Tagged(NamedTuple):

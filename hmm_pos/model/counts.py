@@ -1,42 +1,24 @@
 """Everything that training keeps of a corpus."""
 
 from collections.abc import Iterable, Sequence
-from reprlib import repr as brief
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from hmm_pos.arguments import as_sentences
-from hmm_pos.arrays import Array, Table, pack, tally, unpack
-from hmm_pos.kernel.spelling import describe
+from hmm_pos._util.arguments import as_sentences
+from hmm_pos._util.arrays import Array, Table, pack, tally, unpack
+from hmm_pos.model.states import BOUNDARY, MAX_STATES, State, parse_token
 
-MAX_STATES = 8192
 _CHUNK_TOKENS = 1 << 19  # counted at a time, so that memory does not follow the corpus
 
 TaggedSentences = Iterable[Iterable[Sequence[str]]]
-
-
-class State(NamedTuple):
-    """What the HMM predicts for a token. A bare tag has neither of the other layers."""
-
-    tag: str
-    upos: str = ""
-    feats: str = ""
-
-    @property
-    def parts(self) -> list[str]:
-        """The pieces of all layers, as separated by "|"."""
-        return sorted({part for layer in self for part in layer.split("|") if part})
-
-
-BOUNDARY = State("")
 
 
 class Counts:
     """Unpruned counts of tagged sentences. `Counts(a) + Counts(b) == Counts(a + b)`.
 
     `words` and `states` are sorted, and state 0 is the sentence boundary. The three tables
-    count triples of ids (see `hmm_pos.arrays`):
+    count triples of ids (see `hmm_pos._util.arrays`):
 
     - `trigrams`: three states in a row, each as 2 * state + (its word is capitalised);
     - `before`: a word, its state and the previous state;
@@ -118,6 +100,10 @@ class Counts:
         )
 
 
+def as_counts(sentences: TaggedSentences | Counts) -> Counts:
+    return sentences if isinstance(sentences, Counts) else Counts(sentences)
+
+
 def renumber(tables: Sequence[Table], word_ids: Array, state_ids: Array) -> list[Table]:
     """The three tables under new ids, unsorted."""
     trigrams, *sides = tables
@@ -141,25 +127,6 @@ def _check_state_count(count: int, where: str) -> None:
             f"found {count:,} different tags {where}, and the limit is {MAX_STATES:,}; "
             "check that the tag column holds tags, not IDs or words"
         )
-
-
-def parse_token(token: Any, sentence: int) -> tuple[str, State]:
-    """Check a training token. `sentence` counts from 1, for the message."""
-    where = f"sentence {sentence:,} has the token {brief(token)}"
-    if not isinstance(token, tuple | list | np.ndarray) or len(token) not in (2, 4):
-        raise TypeError(
-            f"{where}; pass a list of sentences, each a list of (word, tag) "
-            "or (word, tag, upos, feats) tuples"
-        )
-    word, tag, *layers = token
-    if tag is None or (isinstance(tag, str) and not tag.strip()):
-        raise ValueError(f"{where}, which has no tag; give it one, or leave the token out")
-    layers = ["" if layer is None or layer == "_" else layer for layer in layers]
-    if not all(isinstance(field, str) for field in (word, tag, *layers)):
-        raise TypeError(
-            f"{where}; all its parts must be strings, with features as 'Case=Nom|Number=Sing'"
-        )
-    return str(word), State(str(tag), *map(str, layers))
 
 
 class _Counter(dict[Any, int]):
@@ -208,7 +175,8 @@ class _Counter(dict[Any, int]):
     def flush(self) -> None:
         codes, self.codes = np.array(self.codes, "i8"), [0]
         new_words = list(self.words)[len(self.capitals) :]
-        self.capitals = np.concatenate([self.capitals, describe(new_words)[-1]])
+        capitals = np.array([word[:1].isupper() for word in new_words], "u1")
+        self.capitals = np.concatenate([self.capitals, capitals])
         words, states = codes >> 16, codes & 0xFFFF
         at = np.flatnonzero(states)
         symbols = np.zeros_like(states)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 import hmm_pos
-from hmm_pos.atomic import replacing
+from hmm_pos._util.atomic import replacing
 from hmm_pos.formats.corpus import corpus_files, format_of
 
 from ..sources import read_sources

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, TypeVar
 
-from hmm_pos.arguments import not_one_of
+from hmm_pos._util.arguments import not_one_of
 
 M = TypeVar("M", bound="Method")
 

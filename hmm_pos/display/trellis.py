@@ -6,9 +6,9 @@ from html import escape
 from itertools import accumulate
 from typing import NamedTuple
 
-from hmm_pos.atomic import replacing
-from hmm_pos.display import shortened, width
-from hmm_pos.tagger import Token
+from hmm_pos._util.atomic import replacing
+from hmm_pos.display.escaping import shortened, width
+from hmm_pos.model.states import Token
 
 _MOST_TAGS = 4  # shown for a word
 _LONGEST_WORD, _LONGEST_TAG = 24, 60

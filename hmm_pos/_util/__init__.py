@@ -1,0 +1,1 @@
+"""Helpers that know nothing of tagging: argument checks, array idioms, atomic writes."""

@@ -1,0 +1,1 @@
+"""Views of plain data, for a terminal or a notebook."""

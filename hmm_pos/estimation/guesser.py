@@ -1,0 +1,85 @@
+"""The guesser's tables: the corpus's rare words, as an unknown-word method weighs them."""
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array, starts_of
+from hmm_pos.estimation.vocabulary import Vocabulary
+from hmm_pos.kernel.features import Features
+from hmm_pos.model.tables import Tables, typed
+from hmm_pos.unknown.base import Examples, UnknownWords, Weights
+
+
+def guesser_tables(method: UnknownWords, vocabulary: Vocabulary, recase: bool) -> Tables:
+    rare, max_ending = method.settings()
+    tables = typed({
+        "template": np.array([method.template, max_ending]),
+        "family_keys": vocabulary.family_keys,
+        "families": vocabulary.family_table(),
+        "extensions": vocabulary.common_extensions(method.n_extensions),
+    })  # fmt: skip
+    examples = _examples(method, Features(tables), vocabulary, rare, recase)
+    weights = method.fit(examples, vocabulary)
+    return tables | _fill_long_rows(weights, examples.feature_keys) | {
+        "guess_states": examples.states,
+        "guess_links": weights.links,
+        "unknown_bias": weights.bias,
+        "unknown_mass": np.array([method.unknown_mass(examples.singletons.sum())]),
+    }  # fmt: skip
+
+
+def _examples(
+    method: UnknownWords, features: Features, vocabulary: Vocabulary, rare: int, recase: bool
+) -> Examples:
+    frequencies = vocabulary.frequencies
+    totals, lexicon = frequencies.word_counts, frequencies.lexicon
+    chosen = totals <= rare if totals.min() <= rare else totals > 0
+    types = np.bincount(lexicon.states, chosen[lexicon.words])
+    guessable = types >= min(method.least_share * chosen.sum(), types.max())
+    groups = [(np.arange(len(totals)), lexicon, chosen)]
+    if recase:
+        words, pooled = vocabulary.caseless()
+        chosen = vocabulary.family_counts[vocabulary.families[words]] <= rare
+        groups.append((words, pooled, chosen & (np.arange(len(words)) % method.caseless_step == 0)))
+    parts, sizes = [], [0]
+    for hidden, (words, counted, chosen) in enumerate(groups):
+        counted = counted.where(guessable[counted.states])
+        chosen = chosen & (np.bincount(counted.words, minlength=len(words)) > 0)
+        spellings = [vocabulary.spellings[word] for word in words[chosen].tolist()]
+        targets = counted.where(chosen[counted.words])
+        owners = sizes[-1] + np.cumsum(chosen)[targets.words] - 1
+        parts.append((*features.extract_all(spellings, bool(hidden)), owners, *targets[1:]))
+        sizes.append(sizes[-1] + len(spellings))
+    keys, lengths, owners, states, counts = map(np.concatenate, zip(*parts, strict=True))
+    feature_keys, feature_ids = np.unique(keys, return_inverse=True)
+    states, outputs = np.unique(states, return_inverse=True)
+    once = lexicon.where(totals[lexicon.words] == 1)
+    return Examples(
+        starts=starts_of(lengths),
+        features=feature_ids.astype("i8"),
+        feature_keys=feature_keys,
+        n_cased=sizes[1],
+        owners=owners,
+        outputs=outputs.astype("i8"),
+        counts=counts,
+        states=states,
+        singletons=np.bincount(once.states, once.counts, len(frequencies.states))[states],
+    )
+
+
+def _fill_long_rows(weights: Weights, keys: Array) -> Tables:
+    """Drop empty rows, and pad long ones to full width, where they can be added as vectors."""
+    width = len(weights.bias)
+    used, rows, lengths = np.unique(weights.features, return_inverse=True, return_counts=True)
+    full = lengths > width // 4
+    within = np.arange(len(rows)) - starts_of(lengths)[rows]
+    lengths = np.where(full, width, lengths)
+    starts = starts_of(lengths)
+    places = starts[rows] + np.where(full[rows], weights.outputs, within)
+    columns, values = np.zeros(starts[-1], "u2"), np.zeros(starts[-1], "f4")
+    columns[places], values[places] = np.where(full[rows], 0, weights.outputs), weights.values
+    return {
+        "feature_keys": keys[used],
+        "feature_lengths": lengths,
+        "feature_columns": columns,
+        "feature_weights": values,
+    }

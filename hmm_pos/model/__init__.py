@@ -1,0 +1,1 @@
+"""What is stored: states, counts, tables, and the file that holds them."""

@@ -1,0 +1,39 @@
+"""A tagged sentence, with what a corpus says of it beyond its tags."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+
+class MultiwordToken(NamedTuple):
+    """One written token that stands for the words `start:end`, as French "au" for "à le"."""
+
+    start: int
+    end: int
+    form: str
+
+
+class Sentence(list[tuple[str, ...]]):
+    """A list of tokens, each (word, tag) or (word, tag, upos, feats), that also carries:
+
+    - `lemmas`, by word, with "" for a missing one; None if the corpus has none;
+    - `spaces`, by word: whether whitespace follows it. Inside a multiword token that is False,
+      and its last word answers for the token. None if the corpus does not keep its spacing;
+    - `multiwords`, in order;
+    - `file` and `lines`, by word: where it was read.
+    """
+
+    __slots__ = ("file", "lemmas", "lines", "multiwords", "spaces")
+
+    def __init__(
+        self,
+        tokens: Iterable[tuple[str, ...]] = (),
+        *,
+        lemmas: Sequence[str] | None = None,
+        spaces: Sequence[bool] | None = None,
+        multiwords: Sequence[MultiwordToken] = (),
+        file: str = "",
+        lines: Sequence[int] = (),
+    ) -> None:
+        super().__init__(tokens)
+        self.lemmas, self.spaces, self.multiwords = lemmas, spaces, multiwords
+        self.file, self.lines = file, lines

@@ -1,0 +1,55 @@
+"""What the model predicts for a word, and the tokens that say so."""
+
+from reprlib import repr as brief
+from typing import Any, NamedTuple
+
+import numpy as np
+
+MAX_STATES = 8192
+
+
+class State(NamedTuple):
+    """What the HMM predicts for a token. A bare tag has neither of the other layers."""
+
+    tag: str
+    upos: str = ""
+    feats: str = ""
+
+    @property
+    def parts(self) -> list[str]:
+        """The pieces of all layers, as separated by "|"."""
+        return sorted({part for layer in self for part in layer.split("|") if part})
+
+
+BOUNDARY = State("")
+
+
+class Token(NamedTuple):
+    """A word's analysis. `pos` and `morph` are "" where the model has none."""
+
+    word: str
+    tag: str
+    pos: str
+    morph: str
+    known: bool
+    probability: float
+    alternatives: dict[str, float]
+
+
+def parse_token(token: Any, sentence: int) -> tuple[str, State]:
+    """Check a training token. `sentence` counts from 1, for the message."""
+    where = f"sentence {sentence:,} has the token {brief(token)}"
+    if not isinstance(token, tuple | list | np.ndarray) or len(token) not in (2, 4):
+        raise TypeError(
+            f"{where}; pass a list of sentences, each a list of (word, tag) "
+            "or (word, tag, upos, feats) tuples"
+        )
+    word, tag, *layers = token
+    if tag is None or (isinstance(tag, str) and not tag.strip()):
+        raise ValueError(f"{where}, which has no tag; give it one, or leave the token out")
+    layers = ["" if layer is None or layer == "_" else layer for layer in layers]
+    if not all(isinstance(field, str) for field in (word, tag, *layers)):
+        raise TypeError(
+            f"{where}; all its parts must be strings, with features as 'Case=Nom|Number=Sing'"
+        )
+    return str(word), State(str(tag), *map(str, layers))
