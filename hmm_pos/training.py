@@ -9,6 +9,6 @@ from hmm_pos.tagger import Tagger, estimated
 
 
 def train(sentences: TaggedSentences | Counts, **options: Any) -> Tagger:
-    """Train on sentences of (word, tag) or (word, tag, upos, feats) tokens, or on their counts."""
+    """Train on sentences of (word, tag[, upos, feats[, lemma]]) tokens, or on their counts."""
     resolved = Options.resolve(options)
-    return estimated(Model(resolved.to_json(), {}, as_counts(sentences), [], None), resolved)
+    return estimated(Model(resolved.to_json(), {}, as_counts(sentences), [], None, {}), resolved)

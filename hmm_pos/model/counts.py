@@ -1,17 +1,22 @@
 """Everything that training keeps of a corpus."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from hmm_pos._util.arguments import as_sentences
 from hmm_pos._util.arrays import Array, Table, pack, tally, unpack
-from hmm_pos.model.states import BOUNDARY, MAX_STATES, State, parse_token
+from hmm_pos.model.contacts import concealed, is_class
+from hmm_pos.model.sentence import Sentence
+from hmm_pos.model.states import BOUNDARY, MAX_STATES, State, lemma_of, parse_token
 
 _CHUNK_TOKENS = 1 << 19  # counted at a time, so that memory does not follow the corpus
 
 TaggedSentences = Iterable[Iterable[Sequence[str]]]
+Tally = Counter[tuple[str, ...]]
+_Part = tuple[Sequence[str], Sequence[State], Sequence[Table], Mapping[str, Tally]]
 
 
 class Counts:
@@ -23,6 +28,12 @@ class Counts:
     - `trigrams`: three states in a row, each as 2 * state + (its word is capitalised);
     - `before`: a word, its state and the previous state;
     - `after`: a word, its state and the next state.
+
+    `tallies` has the smaller counts, of tuples of strings, by name. None of them is empty.
+
+    - "lemmas": (word, tag, upos, feats, lemma).
+
+    Addresses and long numbers are counted under their class (see `hmm_pos.model.contacts`).
     """
 
     words: tuple[str, ...]
@@ -30,26 +41,33 @@ class Counts:
     trigrams: Table
     before: Table
     after: Table
+    tallies: dict[str, Tally]
 
     def __init__(self, sentences: TaggedSentences = ()) -> None:
         counter = _Counter()
         for sentence in as_sentences(sentences):
             counter.add(sentence)
         counter.flush()
-        self._merge([(list(counter.words), list(counter.states), counter.tables)])
+        self._merge(
+            [(list(counter.words), list(counter.states), counter.tables, counter.tallies())]
+        )
 
     @classmethod
     def assemble(
-        cls, words: Sequence[str], states: Sequence[State], tables: Sequence[Table]
+        cls,
+        words: Sequence[str],
+        states: Sequence[State],
+        tables: Sequence[Table],
+        tallies: Mapping[str, Tally],
     ) -> "Counts":
         """Counts from their parts, in any order; equal words or states are pooled."""
         counts = cls.__new__(cls)
-        counts._merge([(words, states, tables)])
+        counts._merge([(words, states, tables, tallies)])
         return counts
 
-    def _merge(self, parts: list[tuple[Sequence[str], Sequence[State], Sequence[Table]]]) -> None:
-        self.words = tuple(sorted({word for words, _, _ in parts for word in words}))
-        self.states = tuple(sorted({state for _, states, _ in parts for state in states}))
+    def _merge(self, parts: list[_Part]) -> None:
+        self.words = tuple(sorted({word for words, *_ in parts for word in words}))
+        self.states = tuple(sorted({state for _, states, *_ in parts for state in states}))
         _check_state_count(len(self.states) - 1, "in these corpora together")
         word_ids = {word: i for i, word in enumerate(self.words)}
         state_ids = {state: i for i, state in enumerate(self.states)}
@@ -59,9 +77,13 @@ class Counts:
                 np.array([word_ids[word] for word in words], "i8"),
                 np.array([state_ids[state] for state in states], "i8"),
             )
-            for words, states, tables in parts
+            for words, states, tables, _ in parts
         ]
         self.trigrams, self.before, self.after = map(_add, zip(*renumbered, strict=True))
+        self.tallies = {}
+        for name, counted in (item for *_, tallies in parts for item in tallies.items()):
+            if counted:
+                self.tallies.setdefault(name, Counter()).update(counted)
 
     @property
     def tables(self) -> tuple[Table, Table, Table]:
@@ -79,7 +101,7 @@ class Counts:
         if not isinstance(other, Counts):
             return NotImplemented
         total = Counts.__new__(Counts)
-        total._merge([(part.words, part.states, part.tables) for part in (self, other)])
+        total._merge([(c.words, c.states, c.tables, c.tallies) for c in (self, other)])
         return total
 
     def __radd__(self, other: int) -> "Counts":
@@ -89,7 +111,8 @@ class Counts:
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Counts)
-            and (self.words, self.states) == (other.words, other.states)
+            and (self.words, self.states, self.tallies)
+            == (other.words, other.states, other.tallies)
             and all(map(np.array_equal, self.tables, other.tables))
         )
 
@@ -142,6 +165,8 @@ class _Counter(dict[Any, int]):
         self.capitals = np.empty(0, "u1")
         self.codes = [0]
         self.n_sentences = 0
+        self.lemmas: Counter[tuple[int, str]] = Counter()  # by code
+        self.tokens_have_lemmas = False
 
     def __missing__(self, token: Any) -> int:
         if type(token) is tuple and len(token) == 2 and type(token[0]) is type(token[1]) is str:
@@ -150,9 +175,10 @@ class _Counter(dict[Any, int]):
             word, state_id = "", 0
         if state_id == 0:
             word, state = parse_token(token, self.n_sentences)
+            self.tokens_have_lemmas |= len(token) == 5
             state_id = self.states.setdefault(state, len(self.states))
             _check_state_count(len(self.states) - 1, f"by sentence {self.n_sentences:,}")
-        code: int = self.words.setdefault(word, len(self.words)) << 16 | state_id
+        code: int = self.words.setdefault(concealed(word), len(self.words)) << 16 | state_id
         self[token] = code
         return code
 
@@ -164,13 +190,33 @@ class _Counter(dict[Any, int]):
         try:
             codes = list(map(self.__getitem__, tokens))
         except TypeError:  # lists, as JSON gives them, cannot be keys
-            parsed = (parse_token(token, self.n_sentences) for token in tokens)
-            codes = [self[(word, *state)] for word, state in parsed]
+            for token in tokens:
+                parse_token(token, self.n_sentences)
+            codes = [self[tuple(token)] for token in tokens]
+        if isinstance(sentence, Sentence) and sentence.lemmas is not None:
+            if len(sentence.lemmas) != len(codes):
+                raise ValueError(
+                    f"sentence {self.n_sentences:,} has {len(codes)} tokens but "
+                    f"{len(sentence.lemmas)} lemmas; change its lemmas too, or pass list(sentence)"
+                )
+            self.lemmas.update(zip(codes, sentence.lemmas, strict=True))
+        elif self.tokens_have_lemmas:
+            self.lemmas.update(zip(codes, map(lemma_of, tokens), strict=True))
         if codes:
             self.codes += codes
             self.codes.append(0)
         if len(self.codes) >= _CHUNK_TOKENS:
             self.flush()
+
+    def tallies(self) -> dict[str, Tally]:
+        words, states = list(self.words), list(self.states)
+        lemmas: Tally = Counter()
+        for (code, lemma), count in self.lemmas.items():
+            word = words[code >> 16]
+            if lemma.strip():
+                own = word if is_class(word) else concealed(lemma)
+                lemmas[(word, *states[code & 0xFFFF], own)] += count
+        return {"lemmas": lemmas}
 
     def flush(self) -> None:
         codes, self.codes = np.array(self.codes, "i8"), [0]

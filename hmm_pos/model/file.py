@@ -4,6 +4,7 @@ import json
 import math
 import struct
 import zlib
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,12 +15,12 @@ from hmm_pos.model.counts import Counts
 from hmm_pos.model.states import BOUNDARY, MAX_STATES, State
 from hmm_pos.model.tables import Tables
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAGIC = b"HMM-POS\n"
 _PREAMBLE = struct.Struct(
     "<8sIIQQ"
 )  # magic, format version, CRC-32 of the rest, its size, header's
-_DTYPES = ("u1", "u2", "i4", "i8", "u8", "f4")
+_DTYPES = ("u1", "u2", "i4", "i8", "u8", "f4", "f8")
 _COUNT_TABLES = ("trigrams", "before", "after")
 DAMAGE = (
     ValueError,
@@ -44,6 +45,7 @@ class Model(NamedTuple):
     counts: Counts | bytes
     states: list[State]
     tables: Tables | None  # None if the file's are of another version
+    about: dict[str, str]  # any of its language, source and licence
 
 
 def encode(model: Model) -> bytes:
@@ -52,6 +54,7 @@ def encode(model: Model) -> bytes:
     header = {
         "options": model.options,
         "lexicon": model.lexicon,
+        "about": model.about,
         "tables_version": table_layout.VERSION,
         "states": model.states,
     }
@@ -64,16 +67,18 @@ def decode(content: bytes, name: str) -> Model:
         header, arrays = _unpack(content, name)
         options = header["options"]
         lexicon = {word: _strings(tags) for word, tags in header["lexicon"].items()}
+        about = header.get("about", {})  # format 1 has none
+        _strings(list(about.values()))
         counts = arrays.pop("counts").tobytes()
         if header["tables_version"] != table_layout.VERSION:
-            return Model(options, lexicon, counts, [], None)
+            return Model(options, lexicon, counts, [], None, about)
         states = _states(header["states"])
         table_layout.check(arrays, len(states))
     except ModelFileError:
         raise
     except DAMAGE as error:
         raise damaged(name, error) from None
-    return Model(options, lexicon, counts, states, arrays)
+    return Model(options, lexicon, counts, states, arrays, about)
 
 
 def damaged(name: str, reason: object) -> ModelFileError:
@@ -141,7 +146,12 @@ def _pack_counts(counts: Counts) -> bytes:
     for name, table in zip(_COUNT_TABLES, counts.tables, strict=True):
         arrays[f"{name}_key_steps"] = np.diff(table.keys, prepend=0)
         arrays[f"{name}_counts"] = table.counts
-    return _pack({"states": counts.states}, arrays)
+    for name, tally in sorted(counts.tallies.items()):
+        keys = sorted(tally)
+        text = json.dumps(keys, separators=(",", ":"), ensure_ascii=False)
+        arrays[f"{name}_keys"] = np.frombuffer(text.encode("utf-8", "surrogatepass"), "u1")
+        arrays[f"{name}_counts"] = np.array([tally[key] for key in keys])
+    return _pack({"states": counts.states, "tallies": sorted(counts.tallies)}, arrays)
 
 
 def unpack_counts(content: Counts | bytes, name: str) -> Counts:
@@ -153,26 +163,36 @@ def unpack_counts(content: Counts | bytes, name: str) -> Counts:
         tables = []
         for table in _COUNT_TABLES:
             steps, counts = arrays[f"{table}_key_steps"], arrays[f"{table}_counts"]
-            if not (
-                steps.dtype == counts.dtype == "i8" and steps.shape == counts.shape == (len(steps),)
-            ):
+            if not (steps.dtype == "i8" and steps.shape == counts.shape == (len(steps),)):
                 raise ValueError(f"the {table} counts have the wrong type or shape")
             keys = np.cumsum(steps)
             limits = (
                 [2 * len(states)] * 3 if table == "trigrams" else [len(words), *[len(states)] * 2]
             )
-            if keys.min() < 0 or counts.min() < 1 or (np.max(unpack(keys), axis=1) >= limits).any():
+            if keys.min() < 0 or (np.max(unpack(keys), axis=1) >= limits).any():
                 raise ValueError(f"the {table} counts are out of range")
-            tables.append(Table(keys, counts))
+            tables.append(Table(keys, _counted(counts)))
         for side in tables[1:]:
             word_ids, state_ids, _ = unpack(side.keys)
             if len(np.unique(word_ids)) != len(words) or state_ids.min() == 0:
                 raise ValueError("the counts do not match the vocabulary")
-        return Counts.assemble(words, states, tables)
+        tallies = {}
+        for tally in _strings(header.get("tallies", [])):  # format 1 has none
+            tuples = map(_strings, json.loads(arrays[f"{tally}_keys"].tobytes()))
+            values = _counted(arrays[f"{tally}_counts"]).tolist()
+            tallies[tally] = Counter(dict(zip(tuples, values, strict=True)))
+        return Counts.assemble(words, states, tables, tallies)
     except ModelFileError:
         raise
     except DAMAGE as error:
         raise damaged(name, error) from None
+
+
+def _counted(counts: Array) -> Array:
+    """Counts are whole, or fractions where a sentence had a weight."""
+    if counts.dtype not in ("i8", "f8") or not 0 < counts.min() <= counts.max() < 2**62:
+        raise ValueError("some counts are out of range")
+    return counts
 
 
 def _strings(values: object) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """What the model predicts for a word, and the tokens that say so."""
 
+from collections.abc import Sequence
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
@@ -39,10 +40,10 @@ class Token(NamedTuple):
 def parse_token(token: Any, sentence: int) -> tuple[str, State]:
     """Check a training token. `sentence` counts from 1, for the message."""
     where = f"sentence {sentence:,} has the token {brief(token)}"
-    if not isinstance(token, tuple | list | np.ndarray) or len(token) not in (2, 4):
+    if not isinstance(token, tuple | list | np.ndarray) or len(token) not in (2, 4, 5):
         raise TypeError(
-            f"{where}; pass a list of sentences, each a list of (word, tag) "
-            "or (word, tag, upos, feats) tuples"
+            f"{where}; pass a list of sentences, each a list of (word, tag), "
+            "(word, tag, upos, feats) or (word, tag, upos, feats, lemma) tuples"
         )
     word, tag, *layers = token
     if tag is None or (isinstance(tag, str) and not tag.strip()):
@@ -52,4 +53,10 @@ def parse_token(token: Any, sentence: int) -> tuple[str, State]:
         raise TypeError(
             f"{where}; all its parts must be strings, with features as 'Case=Nom|Number=Sing'"
         )
-    return str(word), State(str(tag), *map(str, layers))
+    return str(word), State(str(tag), *map(str, layers[:2]))
+
+
+def lemma_of(token: Sequence[str]) -> str:
+    """The lemma of a checked token, or "". As in CoNLL-U, "_" is none, but for the word "_"."""
+    lemma = token[4] if len(token) == 5 else None
+    return "" if lemma is None or lemma == "_" != token[0] else str(lemma)
