@@ -1,0 +1,6 @@
+from collections.abc import Sequence
+
+from hmm_pos._util.arrays import Array
+
+def word_keys(words: Sequence[str]) -> Array: ...
+def unit_starts(word: str) -> list[int]: ...

@@ -1,0 +1,35 @@
+from libc.stdint cimport uint8_t, uint64_t
+
+from hmm_pos.kernel.characters cimport Unit, is_letter
+from hmm_pos.kernel.hashing cimport mix
+from hmm_pos.kernel.split_model cimport Features, Model
+
+
+# A run is cut into tokens, and then an unknown token may be cut into words.
+cpdef enum Stage:
+    TOKENS = 1
+    WORDS = 2
+
+
+cpdef enum Cut:
+    UNCUT
+    NEW_TOKEN
+    NEW_WORD
+
+
+cdef struct Stretch:
+    const Unit* units
+    const uint8_t* rules
+    Py_ssize_t start, end  # the run, or the token, that is being cut
+    int stage
+
+
+cdef inline uint64_t pair_key(const Unit* units, Py_ssize_t i, int stage) noexcept nogil:
+    return mix(mix(stage, units[i - 1].code), units[i].code)
+
+
+cdef bint is_open(const Model* model, const Stretch* stretch, Py_ssize_t i) noexcept nogil
+cdef int describe_gap(
+    const Model* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, Features* features
+) noexcept nogil
+cdef void cut(const Model* model, const Stretch* stretch, uint8_t* cuts) noexcept nogil

@@ -1,0 +1,7 @@
+from enum import IntEnum
+
+class Ending(IntEnum):
+    OPEN = ...
+
+class Opening(IntEnum):
+    SMALL = ...
