@@ -14,8 +14,11 @@ from dask.distributed import Client, LocalCluster
 
 import hmm_pos
 from hmm_pos._util.atomic import replacing
-from hmm_pos.formats.corpus import corpus_files
-from hmm_pos.formats.source import LINES, Source
+from hmm_pos.formats.base import Choices
+from hmm_pos.formats.corpus import corpus_files, splits_of
+from hmm_pos.formats.plain import PlainWriter
+from hmm_pos.formats.source import Source
+from hmm_pos.formats.text import Tokens
 
 
 def count(path):
@@ -26,18 +29,18 @@ def tag_file(tagger, source, target):
     """A tokenised sentence on each line comes in, and a line of word/TAG goes out."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with replacing(target) as file:
-        for piece in Source(source).pieces(LINES):
-            sentences = filter(None, map(str.split, piece.text.split("\n")))
-            for tagged in tagger.tag_sents(sentences):
-                file.write((" ".join(map("/".join, tagged)) + "\n").encode())
+        for batch in Tokens(Source(source), Choices()).batches():
+            tokens = [list(map("/".join, tagged)) for tagged in tagger.tag_sents(batch.words)]
+            file.write(PlainWriter("slash").joined(batch, tokens).encode())
 
 
 def run(client, tagged, text, output):
-    counts = client.map(count, corpus_files(tagged))
+    split = "train" if splits_of(tagged) else None
+    counts = client.map(count, corpus_files(tagged, split=split))
     while len(counts) > 1:  # add them up as a tree, so that no worker holds them all
         counts = [client.submit(sum, counts[i : i + 8]) for i in range(0, len(counts), 8)]
     tagger = client.submit(hmm_pos.train, counts[0])
-    files = corpus_files(text)
+    files = corpus_files(text, split="all")
     targets = [
         output / "tagged" / str(Path(file).relative_to(text)).removesuffix(".gz") for file in files
     ]

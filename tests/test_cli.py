@@ -143,25 +143,9 @@ def test_control_characters_reach_a_pipe_but_not_a_terminal(cli):
 
 
 @pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("a.conll", "The DT B-NP\ncat NN I-NP\n"),
-        ("a.tsv", "word\ttag\tlemma\nThe\tX\tthe\ncat\tX\tcat\n"),
-        ("a.vrt", '<text id="a b">\n<s>\nThe\ncat\n</s>\n</text>\n'),
-    ],
-)
-def test_tables_give_their_words_but_are_not_overwritten_with_less(cli, tmp_path, name, content):
-    (tmp_path / name).write_text(content)
-    assert cli("tag", name, "-m", "toy.hmm").stdout == "The\tDT\ncat\tNN\n\n"
-    assert "would lose" in cli("tag", name, "-m", "toy.hmm", "-o", name, check=False).stderr
-    assert (tmp_path / name).read_text() == content
-
-
-@pytest.mark.parametrize(
     ("arguments", "content", "message"),
     [
-        ("tag", TREEBANK, "--input-format conllu"),
-        ("tag --input-format vertical", "id\tword\ttag\n1\ta\tX\n", "first column"),
+        ("tag --input-format text", TREEBANK, "--input-format conllu"),
         ("tag --input-format vertical", "a b\nc d\ne f\n", "--input-format tokens"),
         ("train - -o m", "a/DT/0.9871\n", "--confidence"),
     ],
@@ -247,7 +231,7 @@ def test_training_on_a_named_corpus(cli, nltk_data):
         ("tag -m toy.txt", "not an hmm_pos model"),
         ("tag --input-format xml", "'vertical'"),
         ("tag --lang de", "--model"),
-        ("tag -m toy.hmm --lang zz toy.txt", "no language 'zz'"),
+        ("tag -m toy.hmm --lang zz --input-format text toy.txt", "no language 'zz'"),
         ("tag -m toy.hmm -o toy.hmm", "would destroy"),
         ("tag toy.txt --encoding rot13", "unknown encoding"),
         ("train toy.txt -o toy.txt", "would destroy"),
@@ -255,8 +239,7 @@ def test_training_on_a_named_corpus(cli, nltk_data):
         ("train toy.txt -o m --smoothing kats", "'katz'"),
         ("train toy.txt -o m --smoothing interpolation:weights=a", "weights must"),
         ("train toy.hmm -o m", "not a text file"),
-        ("train nltk:brown -o toy.txt", "looks like a corpus"),
-        ("tag toy.txt -o out.csv", ".tsv"),
+        ("train nltk:brown -o toy.txt", "not a model"),
         ("train nltk:nothing -o m", "no corpus 'nothing'"),
         ("evaluate toy.txt --order 2", "--folds"),
         ("evaluate toy.txt --plot p.txt", ".png"),

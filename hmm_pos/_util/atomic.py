@@ -1,15 +1,41 @@
 """Writing a file so that a failure leaves the old one whole."""
 
+import errno
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 
+def descriptor_of(path: str | os.PathLike[str]) -> int | None:
+    """The number of the open file that a path such as /dev/stdout stands for."""
+    path = os.path.abspath(path)
+    for _ in range(8):
+        if match := re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", path):
+            return int(match[1])
+        if not os.path.islink(path):
+            break
+        path = os.path.normpath(os.path.join(os.path.dirname(path), os.readlink(path)))
+    return None
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Moving a new file into place would ignore the old one's write protection."""
+    if os.path.isfile(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
+        problem = "the file is write-protected; choose another name, or make it writable"
+        raise PermissionError(errno.EACCES, problem, os.fspath(path))
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Write beside `path`, and move the result into place only if the block completes."""
+    if (descriptor := descriptor_of(path)) is not None:  # opening it anew would empty it
+        with open(descriptor, "wb", closefd=False) as file:
+            yield file
+        return
+    check_writable(path)
     try:
         mode = os.stat(path).st_mode
     except FileNotFoundError:

@@ -1,4 +1,7 @@
-"""Readers for corpora and lexicons. docs/files.md describes the formats."""
+"""Every reader and writer. docs/files.md describes the formats.
+
+`detect` picks a file's reader, and `base` says what readers and writers exchange.
+"""
 
 
 class FormatError(ValueError):

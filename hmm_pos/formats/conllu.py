@@ -1,98 +1,183 @@
-"""CoNLL-U. The `conllu` package would be many times slower than the tagger, so it is split here."""
+"""CoNLL-U and CoNLL-U Plus. The `conllu` package would be many times slower than the tagger."""
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
 from reprlib import repr as brief
 
-from hmm_pos.formats.source import Source
+from hmm_pos.formats.base import (
+    MAX_SENTENCE,
+    Batch,
+    Choices,
+    Reader,
+    Target,
+    Writer,
+    in_parts,
+    lemmas_of,
+)
+from hmm_pos.formats.columns import RANGE, share
+from hmm_pos.formats.conllu_writer import FIELDS, ConlluWriter, Line
+from hmm_pos.formats.source import PARAGRAPHS, Piece, Source
+from hmm_pos.model.sentence import MultiwordToken, Sentence
+from hmm_pos.text.tagsets import UPOS_TAGS
 
-FORM, UPOS, XPOS, FEATS, MISC = 1, 3, 4, 5, 9
 COLUMNS = ("all", "xpos", "upos", "upos+feats")
 _EMPTY = ("_", "")
-_MOST_GAPS = 0.05  # the share of words that may lack an XPOS
-_LOOKAHEAD = 200  # words examined to see whether a treebank has XPOS
-_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+_PLUS = re.compile(r"#\s*global\.columns\s*=(.*)")
 
 
-def word_fields(source: Source, number: int, line: str) -> list[str] | None:
-    """The ten fields of a word's line; None for a comment, a range or an empty node."""
-    if line.startswith("#"):
-        return None
-    fields = line.split("\t")
-    if len(fields) != 10:
-        raise source.error(
-            number,
-            f"expected CoNLL-U's 10 tab-separated fields, found {len(fields)}; "
-            "separate them with single tabs, or give the file's real format",
-        )
-    if " " in line:
-        fields = [field.strip(" ") for field in fields]
-    if fields[0].isdecimal() and fields[FORM]:
-        return fields
-    if _RANGE_OR_EMPTY_NODE.fullmatch(fields[0]):
-        return None
-    raise source.error(
-        number,
-        f"expected an ID such as 3, 3-4 or 3.1 and a word, found {brief(fields[:2])}; "
-        "correct the line, or start it with # if it is a comment",
-    )
+def is_conllu(head: list[str]) -> bool:
+    """CoNLL-X has the same ten columns, but its own tags in place of UPOS."""
+    if any(map(_PLUS.match, head)):
+        return True
+    rows = [line.strip().split("\t") for line in head if line.strip() and line[0] != "#"]
+    numbered = [row for row in rows if len(row) == 10 and row[0][:1].isdecimal()]
+    universal = share([row[3] for row in numbered], lambda tag: tag in UPOS_TAGS or tag == "_")
+    return 2 * len(numbered) > len(rows) and universal > 0.8
 
 
-def check_order(source: Source, number: int, fields: list[str], inside_sentence: bool) -> None:
-    if inside_sentence and fields[0] == "1":
-        raise source.error(
-            number, "word 1 follows another word; end each sentence with a blank line"
-        )
+class Conllu(Reader):
+    output = "conllu"
 
+    def __init__(self, source: Source, choices: Choices, head: list[str]) -> None:
+        super().__init__(source, choices)
+        plus = next(filter(None, map(_PLUS.match, head)), None)
+        self._names = names = tuple(plus[1].split()) if plus else FIELDS
+        if "FORM" not in names:
+            raise source.error(1, "global.columns has no FORM; add the column of words")
+        # A field that the file lacks is read from a "_" put after the others.
+        self._at = {name: names.index(name) if name in names else -1 for name in FIELDS}
+        rows = [line.split("\t") for line in head if line[:1] != "#"]
+        rows = [[*row, "_"] for row in rows if len(row) == len(names) and not RANGE.match(row[0])]
+        filled = share([row[self._at["XPOS"]].strip() for row in rows], lambda x: x not in _EMPTY)
+        self._has_xpos = filled >= 0.5 or not rows  # treebanks without XPOS may have a stray one
+        self._has_spacing = any(re.match(r"#\s*text\s*=", x) or "SpaceAfter" in x for x in head)
 
-def tokens(source: Source, column: str | int | None) -> Iterator[tuple[str, ...] | None]:
-    """Each token, and None between sentences."""
-    column = "all" if column is None else str(column).lower()
-    if column not in COLUMNS:
-        raise source.error(None, f"CoNLL-U has no column {column!r}; choose {', '.join(COLUMNS)}")
-    words = _words(source)
-    ahead = list(islice(words, _LOOKAHEAD))
-    filled = [fields[XPOS] not in _EMPTY for _, fields in ahead if fields]
-    has_xpos = 2 * sum(filled) >= len(filled)  # treebanks without XPOS may have a stray one
-    tag_field = XPOS if column == "xpos" or (column == "all" and has_xpos) else UPOS
-    gaps = 0
-    for count, (number, fields) in enumerate(chain(ahead, words)):
-        if not fields:
-            yield None
-        elif fields[tag_field] in _EMPTY:
-            # Released treebanks have the odd word with a UPOS but no XPOS. It keeps its "_".
-            gaps += 1
+    def _blocks(self, piece: Piece) -> Iterator[tuple[list[Line], list[list[str]], list[int]]]:
+        """Each sentence's lines, its words' fields, and their line numbers."""
+        size, id_at, form = len(self._names), self._at["ID"], self._at["FORM"]
+        lines: list[Line] = []
+        words: list[list[str]] = []
+        numbers: list[int] = []
+        for number, line in piece.lines():
+            fields = line.split("\t")
             if (
-                column == "all"
-                and fields[UPOS] not in _EMPTY
-                and gaps <= _MOST_GAPS * max(count, len(ahead))
+                len(fields) != size
+                or " " in line
+                or not (fields[id_at].isdecimal() and fields[form])
             ):
-                yield fields[FORM], "_", fields[UPOS], fields[FEATS]
-                continue
-            empty, other = ("XPOS", "upos") if tag_field == XPOS else ("UPOS", "xpos")
-            raise source.error(
+                if not (line := line.strip()):
+                    if lines:
+                        yield lines, words, numbers
+                        lines, words, numbers = [], [], []
+                    continue
+                if line[0] == "#" and (id_at == 0 or len(fields) != size):
+                    lines.append(line)
+                    continue
+                fields = self._checked(number, line)
+                if id_at >= 0 and not fields[id_at].isdecimal():
+                    lines.append(line)
+                    continue
+            if fields[id_at] == "1" and words and id_at >= 0:
+                problem = "word 1 follows another word; end each sentence with a blank line"
+                raise self.source.error(number, problem)
+            lines.append(fields)
+            words.append(fields)
+            numbers.append(number)
+        if lines:
+            yield lines, words, numbers
+
+    def _checked(self, number: int, line: str) -> list[str]:
+        fields = [field.strip(" ") for field in line.split("\t")]
+        if len(fields) != len(self._names):
+            raise self.source.error(
                 number,
-                f"the {empty} column is empty; fill it in, or choose --column {other} "
-                f"(in Python, column={other!r})",
+                f"expected CoNLL-U's {len(self._names)} tab-separated fields, found {len(fields)}; "
+                "separate them with single tabs, or give the file's real format",
             )
-        elif column == "all":
-            yield fields[FORM], fields[tag_field], fields[UPOS], fields[FEATS]
-        elif column == "upos+feats" and fields[FEATS] not in _EMPTY:
-            yield fields[FORM], f"{fields[UPOS]}|{fields[FEATS]}"
-        else:
-            yield fields[FORM], fields[tag_field]
+        place = fields[self._at["ID"]] if "ID" in self._names else "1"
+        if not (place.isdecimal() and fields[self._at["FORM"]]) and not RANGE.fullmatch(place):
+            raise self.source.error(
+                number,
+                f"expected an ID such as 3, 3-4 or 3.1 and a word, found {brief(fields[:2])}; "
+                "correct the line, or start it with # if it is a comment",
+            )
+        return fields
 
+    def sentences(self) -> Iterator[Sentence]:
+        column = "all" if self.choices.column is None else str(self.choices.column).lower()
+        own = [name for name in self._names if name.lower() == column and name not in FIELDS]
+        if column not in COLUMNS and not own:
+            problem = f"CoNLL-U has no column {column!r}; choose {', '.join(COLUMNS)}"
+            raise self.source.error(None, problem)
+        form, lemma, upos, xpos, feats = (self._at[name] for name in FIELDS[1:6])
+        by_xpos = column == "xpos" or (column == "all" and self._has_xpos)
+        tag = self._names.index(own[0]) if own else xpos if by_xpos else upos
+        is_plus, name = self._names != FIELDS, self.source.name
+        for piece in self.source.pieces(PARAGRAPHS):
+            for lines, words, numbers in self._blocks(piece):
+                if is_plus:
+                    words = [[*fields, "_"] for fields in words]
+                for i in [i for i, fields in enumerate(words) if fields[tag] in _EMPTY]:
+                    # Some treebanks give whole classes of words no XPOS. They keep their "_".
+                    if not (by_xpos and self._has_xpos) or words[i][upos] in _EMPTY:
+                        empty, other = ("XPOS", "upos") if by_xpos else ("UPOS", "xpos")
+                        raise self.source.error(
+                            numbers[i],
+                            f"the {empty} column is empty; fill it in, or choose --column {other} "
+                            f"(in Python, column={other!r})",
+                        )
+                    words[i][tag] = "_"
+                tokens: list[tuple[str, ...]]
+                if column == "all":
+                    tokens = [(f[form], f[tag], f[upos], f[feats]) for f in words]
+                elif column == "upos+feats":
+                    tokens = [
+                        (f[form], f[tag] if f[feats] in _EMPTY else f"{f[tag]}|{f[feats]}")
+                        for f in words
+                    ]
+                else:
+                    tokens = [(f[form], f[tag]) for f in words]
+                sentence = Sentence(tokens, file=name, lines=numbers)
+                sentence.lemmas = lemmas_of(sentence, [f[lemma] for f in words], _EMPTY)
+                self._add_spacing(sentence, lines, words)
+                if 0 < len(sentence) <= MAX_SENTENCE:
+                    yield sentence
+                else:
+                    yield from in_parts(sentence)
 
-def _words(source: Source) -> Iterator[tuple[int, list[str]]]:
-    """The number and fields of each word's line; a blank line has no fields."""
-    inside = False
-    for number, line in source.lines():
-        line = line.strip()
-        if not line:
-            inside = False
-            yield number, []
-        elif fields := word_fields(source, number, line):
-            check_order(source, number, fields, inside)
-            inside = True
-            yield number, fields
+    def _add_spacing(self, sentence: Sentence, lines: list[Line], words: list[list[str]]) -> None:
+        misc = self._at["MISC"]
+        spaces = ["SpaceAfter=No" not in fields[misc] for fields in words]
+        others = [(i, line) for i, line in enumerate(lines) if isinstance(line, str)]
+        multiwords = []
+        for before, (i, line) in enumerate(others):
+            if line[0] == "#":
+                continue
+            fields = [*line.split("\t"), "_"]
+            first, dash, last = fields[self._at["ID"]].strip().partition("-")
+            start = i - before
+            if dash and start < (end := start + int(last) - int(first) + 1) <= len(words):
+                multiwords.append(MultiwordToken(start, end, fields[self._at["FORM"]].strip(" ")))
+                spaces[start:end] = [False] * (end - start - 1) + [
+                    "SpaceAfter=No" not in fields[misc]
+                ]
+        sentence.multiwords = multiwords
+        sentence.spaces = spaces if self._has_spacing else None
+
+    def batches(self) -> Iterator[Batch]:
+        form = self._at["FORM"]
+        for piece in self.source.pieces(PARAGRAPHS):
+            blocks = list(self._blocks(piece))
+            words = [[fields[form] for fields in rows] for _, rows, _ in blocks]
+            yield Batch(words, continues=piece.continues, kept=[lines for lines, _, _ in blocks])
+
+    def writer(self, target: Target) -> Writer | None:
+        if target.format != "conllu":
+            return None
+        needed = ["MISC"] * ("probability" in target.headings)
+        needed += [] if "UPOS" in self._names else [target.conllu_column[:4].upper()]
+        for name in needed:
+            if name not in self._names:
+                problem = f"global.columns has no {name} to fill; add it, or choose --output-format"
+                raise self.source.error(1, problem)
+        return ConlluWriter(target, self._names)

@@ -1,90 +1,115 @@
 """Tagged corpora, from files and folders."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hmm_pos._util.arguments import not_one_of
-from hmm_pos.formats import conllu, slash, table
+from hmm_pos.formats import FormatError
+from hmm_pos.formats.base import Choices
+from hmm_pos.formats.detect import CORPUS_FORMATS, by_extension, open_reader
 from hmm_pos.formats.source import Source
+from hmm_pos.model.file import MAGIC
+from hmm_pos.model.sentence import Sentence
 
-FORMATS = ("conllu", "columns", "csv", "slash")
-_BY_EXTENSION = {
-    ".conllu": "conllu",
-    ".csv": "csv",
-    **dict.fromkeys((".tsv", ".tab", ".tt", ".tts", ".conll", ".vert", ".vrt"), "columns"),
+SPLITS = ("train", "dev", "test", "all")
+_SPLIT_NAMES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "devel", "development", "val", "valid", "validation", "testa"), "dev"),
+    **dict.fromkeys(("test", "testing", "testb"), "test"),
 }
 _NOT_CORPORA = ("readme", "license", "licence", "contributing", "changelog")
-MAX_SENTENCE = 50_000  # tokens; a file with no sentence breaks is read in parts this long
+
+PathLike = str | os.PathLike[str]
 
 
 def read_corpus(
-    path: str | os.PathLike[str],
+    path: PathLike,
     format: str | None = None,
     *,
     column: str | int | None = None,
+    word_column: str | int | None = None,
+    split: str | None = None,
     encoding: str = "utf-8",
-) -> Iterator[list[tuple[str, ...]]]:
+) -> Iterator[Sentence]:
     """Stream the tagged sentences of a file (gzipped or not) or of a folder of files.
 
-    `format` defaults to what the extension suggests, and else to "slash". `column` picks the
-    tags: "all", "xpos", "upos" or "upos+feats" in CoNLL-U; a heading or a number in a table.
+    `format` defaults to what the extension and the first lines show. `column` picks the tags:
+    "all", "xpos", "upos" or "upos+feats" in CoNLL-U; a heading or a number in a table, as
+    `word_column` picks the words. A treebank's folder needs a `split`: "train", "dev", "test"
+    or "all".
     """
-    if format is not None and format not in FORMATS:
-        raise not_one_of("format", format, FORMATS)
-    return (
-        sentence
-        for file in corpus_files(path, format)
-        for sentence in _sentences(Source(file, encoding), format, column)
+    files = corpus_files(path, format, split)
+    return read_files(files, Choices(format, column, word_column), encoding)
+
+
+def read_files(files: Iterable[str], choices: Choices, encoding: str) -> Iterator[Sentence]:
+    if choices.format is not None and choices.format not in CORPUS_FORMATS:
+        raise not_one_of("format", choices.format, CORPUS_FORMATS)
+    return (s for file in files for s in open_reader(Source(file, encoding), choices).sentences())
+
+
+def corpus_files(path: PathLike, format: str | None = None, split: str | None = None) -> list[str]:
+    """The file itself, or those of a folder that belong to the split."""
+    if split is not None and split not in SPLITS:
+        raise not_one_of("split", split, SPLITS)
+    if not os.path.isdir(path):
+        return [os.fspath(path)]
+    files = _folder_files(path, format)
+    if split == "all" or (split is None and not splits_of(path, format)):
+        return files
+    splits = _by_split(path, files)
+    if split is not None and split in splits:
+        return splits[split]
+    names = ", ".join(repr(name) for name in SPLITS if name in splits or name == "all")
+    problem = "holds a treebank's splits" if split is None else f"has no {split} split"
+    raise FormatError(
+        os.fspath(path), None, f"this folder {problem}; choose {names} with split= or --split"
     )
 
 
-def format_of(path: str) -> str:
-    return _BY_EXTENSION.get(Source(path).extension, "slash")
+def splits_of(path: PathLike, format: str | None = None) -> list[str]:
+    """The splits of a treebank's folder. Any other path has none."""
+    if not os.path.isdir(path):
+        return []
+    files = _folder_files(path, format)
+    splits = _by_split(path, files)
+    is_released = all("-ud-" in os.path.basename(file) for file in files)  # some are only a test
+    return list(splits) if len(splits) > 1 or is_released else []
 
 
-def corpus_files(path: str | os.PathLike[str], format: str | None = None) -> list[str]:
-    """The file itself, or a folder's files without hidden ones, models, READMEs and licences.
+def is_model(path: PathLike) -> bool:
+    with open(path, "rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
+
+
+def _by_split(folder: PathLike, files: list[str]) -> dict[str, list[str]]:
+    """By the last word in a file's name, or else in its subfolders', that names a split."""
+    splits: dict[str, list[str]] = {}
+    for file in files:
+        words = re.findall("[a-z]+", os.path.relpath(file, folder).lower())
+        if names := [_SPLIT_NAMES[word] for word in words if word in _SPLIT_NAMES]:
+            splits.setdefault(names[-1], []).append(file)
+    return splits
+
+
+def _folder_files(path: PathLike, format: str | None) -> list[str]:
+    """All but hidden files, models, READMEs and licences.
 
     A folder with CoNLL-U files is a treebank, so its raw text and statistics are left out.
     """
-    if not os.path.isdir(path):
-        return [os.fspath(path)]
     files = [
         str(file)
         for file in sorted(Path(path).rglob("*"))
         if file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-        and file.suffix != ".hmm"
+        and not any(p.startswith((".", "not-to-release")) for p in file.relative_to(path).parts)
         and file.name.lower().partition(".")[0] not in _NOT_CORPORA
+        and not (file.suffix == ".hmm" or is_model(file))
     ]
     if not files:
-        raise Source(os.fspath(path)).error(None, "this folder has no corpus files; check the path")
-    treebank = [file for file in files if format_of(file) == "conllu"]
+        raise FormatError(os.fspath(path), None, "this folder has no corpus files; check the path")
+    treebank = [file for file in files if by_extension(file) == "conllu"]
     if treebank and format in (None, "conllu"):
-        return (
-            [file for file in files if format_of(file) != "slash"] if format is None else treebank
-        )
+        return list(filter(by_extension, files)) if format is None else treebank
     return files
-
-
-def _sentences(
-    source: Source, format: str | None, column: str | int | None
-) -> Iterator[list[tuple[str, ...]]]:
-    format = format or format_of(source.path)
-    tokens: Iterator[tuple[str, ...] | None]
-    if format == "conllu":
-        tokens = conllu.tokens(source, column)
-    elif format == "slash":
-        tokens = slash.tokens(source)
-    else:
-        tokens = table.tokens(source, column, is_csv=format == "csv")
-    sentence: list[tuple[str, ...]] = []
-    for token in tokens:
-        if token is not None:
-            sentence.append(token)
-        if sentence and (token is None or len(sentence) == MAX_SENTENCE):
-            yield sentence
-            sentence = []
-    if sentence:
-        yield sentence

@@ -1,30 +1,86 @@
-"""A sentence on each line, as word/TAG word/TAG."""
+"""word/TAG and word_TAG: a sentence on each line, or in chunks as in Penn's .pos files."""
 
 import re
 from collections.abc import Iterator
 from reprlib import repr as brief
 
+from hmm_pos.formats.base import MAX_SENTENCE, Choices, Reader, in_parts
+from hmm_pos.formats.columns import PROBABILITY
 from hmm_pos.formats.source import LINES, Source
+from hmm_pos.model.sentence import Sentence
 
-_PROBABILITY = re.compile(r"[01]\.\d{4}")
+_RULE = re.compile(r"\s*(={10,}\s*$|\*x\*)")  # between Penn's paragraphs, and its copyright notice
+# The People's Daily corpus starts a line with its id, and brackets compounds: [a/n b/n]nt
+_LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m\s")
+_COMPOUND = re.compile(r"(?<!\S)\[((?:[^\s\[\]]+/\w+\s+)*[^\s\[\]]+/\w+)\]/?\w*(?!\S)")
 
 
-def tokens(source: Source) -> Iterator[tuple[str, str] | None]:
-    """Each token, and None between sentences."""
-    for piece in source.pieces(LINES):
-        for number, line in enumerate(piece.text.split("\n"), piece.line):
-            if number > piece.line:
-                yield None
-            for token in line.split():
-                word, _, tag = token.rpartition("/")
-                if not word or not tag:
-                    raise source.error(
-                        number,
-                        f"{brief(token)} is not word/TAG; give it a tag or, if the file is in "
-                        "another format, name that: --format conllu, columns or csv",
-                    )
-                if tag[1:2] == "." and "/" in word and _PROBABILITY.fullmatch(tag):
-                    raise source.error(
-                        number, f"{brief(token)} ends in a probability; tag without --confidence"
-                    )
-                yield word, tag
+def separator_of(head: list[str]) -> str:
+    tokens = " ".join(head).split()
+    return max("/_", key=lambda mark: sum(mark in token[1:-1] for token in tokens))
+
+
+def is_chunked(head: list[str]) -> bool:
+    return any(_RULE.match(line) or re.match(r"\s*\[ \S+/\S.* \]", line) for line in head)
+
+
+class Slash(Reader):
+    def __init__(self, source: Source, choices: Choices, head: list[str]) -> None:
+        super().__init__(source, choices)
+        self._separator, self._is_chunked = separator_of(head), is_chunked(head)
+
+    def sentences(self) -> Iterator[Sentence]:
+        return self._chunked() if self._is_chunked else self._by_line()
+
+    def _by_line(self) -> Iterator[Sentence]:
+        name = self.source.name
+        held: list[tuple[str, ...]] = []
+        for piece in self.source.pieces(LINES):
+            unfinished = piece.line + piece.text.count("\n") if piece.continues else 0
+            for number, line in piece.lines():
+                if "]" in line:
+                    line = _COMPOUND.sub(r"\1", line)
+                if line[8:9] == "-" and (match := _LINE_ID.match(line)):
+                    line = line[match.end() :]
+                held += self._tokens(number, line.split())
+                whole = len(held) - (len(held) % MAX_SENTENCE if number == unfinished else 0)
+                if whole:
+                    yield from in_parts(Sentence(held[:whole], file=name, lines=[number] * whole))
+                    del held[:whole]
+
+    def _chunked(self) -> Iterator[Sentence]:
+        """A blank line ends a sentence, but a single one also stands between two chunks."""
+        tokens: list[tuple[str, ...]] = []
+        numbers: list[int] = []
+        blanks, after_chunk = 0, False
+        for number, line in self.source.lines():
+            parts = line.split()
+            if not parts or _RULE.match(line):
+                blanks += 2 if parts else 1
+                continue
+            if blanks > (after_chunk and parts[0] == "[") or len(tokens) >= MAX_SENTENCE:
+                yield from in_parts(Sentence(tokens, file=self.source.name, lines=numbers))
+                tokens, numbers = [], []
+            blanks, after_chunk = 0, parts[-1] == "]"
+            tokens += self._tokens(number, [part for part in parts if part not in ("[", "]")])
+            numbers += [number] * (len(tokens) - len(numbers))
+        yield from in_parts(Sentence(tokens, file=self.source.name, lines=numbers))
+
+    def _tokens(self, number: int, parts: list[str]) -> list[tuple[str, ...]]:
+        tokens: list[tuple[str, ...]] = []
+        separator = self._separator
+        for token in parts:
+            word, _, tag = token.rpartition(separator)
+            if not word or not tag:
+                flag = "--input-format" if self.choices.tagging else "--format"
+                raise self.source.error(
+                    number,
+                    f"{brief(token)} is not word{separator}TAG; give it a tag or, if the file is "
+                    f"in another format, name that with {flag}",
+                )
+            if tag[1:2] == "." and separator in word and PROBABILITY.fullmatch(tag):
+                raise self.source.error(
+                    number, f"{brief(token)} ends in a probability; tag without --confidence"
+                )
+            tokens.append((word, tag))
+        return tokens

@@ -9,13 +9,15 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 from hmm_pos.formats import FormatError
 
+CHUNK = 1 << 15  # few enough bytes that their tokens stay in the processor's cache
 PIECE = 1 << 18  # characters; a longer sentence is handed on in parts
 MAX_UNBROKEN = 1 << 22  # characters in one token, or in one line of a token-per-line file
+_HEAD = 500  # lines that decide a file's layout
 _NOT_TEXT = {
     **dict.fromkeys((".xlsx", ".xls", ".ods"), "save it as CSV"),
     **dict.fromkeys((".docx", ".doc", ".odt", ".pdf"), "save it as plain text"),
@@ -30,63 +32,85 @@ class Piece(NamedTuple):
     line: int  # the number of its first line
     continues: bool  # its last sentence goes on in the next piece
 
+    def lines(self) -> Iterator[tuple[int, str]]:
+        return enumerate(self.text.removesuffix("\n").split("\n"), self.line)
 
-class Layout(NamedTuple):
+
+class Breaks(NamedTuple):
     sentence_end: re.Pattern[str]  # ends with a newline
     token_gap: re.Pattern[str]  # ends just before a token
 
 
-LINES = Layout(re.compile(r"\n"), re.compile(r"\s(?=\S)"))
-PARAGRAPHS = Layout(re.compile(r"\n[^\S\n]*\n"), re.compile(r"\n(?=[^\S\n]*\S)"))
-_ROWS = Layout(LINES.sentence_end, LINES.sentence_end)
+LINES = Breaks(re.compile(r"\n"), re.compile(r"\s(?=\S)"))
+PARAGRAPHS = Breaks(re.compile(r"\n[ \t]*\n"), re.compile(r"\n(?=[^\S\n]*\S)"))
+ROWS = Breaks(LINES.sentence_end, LINES.sentence_end)
 
 
-@dataclass(frozen=True)
+def extension(path: str) -> str:
+    return os.path.splitext(path.lower().removesuffix(".gz"))[1]
+
+
 class Source:
-    """`path` is "-" for standard input. A byte-order mark overrides `encoding`."""
+    """One pass over a file, or over standard input if `path` is "-".
 
-    path: str
-    encoding: str = "utf-8"
-    chunk_size: int = 1 << 15  # few enough bytes that their tokens stay in the processor's cache
+    A byte-order mark overrides `encoding`. `progress` is told how many bytes each step has read.
+    """
 
-    @property
-    def name(self) -> str:
-        return "standard input" if self.path == "-" else self.path
-
-    @property
-    def extension(self) -> str:
-        return os.path.splitext(self.path.lower().removesuffix(".gz"))[1]
+    def __init__(
+        self,
+        path: str,
+        encoding: str = "utf-8",
+        *,
+        chunk_size: int = CHUNK,
+        progress: Callable[[int], object] = lambda size: None,
+        encoding_flag: str = "--encoding",
+    ) -> None:
+        self.path, self.encoding, self.extension = path, encoding, extension(path)
+        self.name = "standard input" if path == "-" else path
+        self.is_file = path != "-" and os.path.isfile(path)  # so it can be read again
+        self._chunk_size, self._flag = chunk_size, encoding_flag
+        self._unread = self._blocks(progress)
+        self._seen: list[str] = []
 
     def error(self, line: int | None, problem: str) -> FormatError:
         return FormatError(self.name, line, problem)
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        for piece in self.pieces(_ROWS):
-            yield from enumerate(piece.text.removesuffix("\n").split("\n"), piece.line)
+    def head(self, enough: re.Pattern[str] | None = None) -> list[str]:
+        """The first lines, which stay to be read.
 
-    def pieces(
-        self, layout: Layout, progress: Callable[[int], object] = lambda size: None
-    ) -> Iterator[Piece]:
+        Whoever writes to a pipe may be waiting for an answer, so there they end with `enough`.
+        """
+        text = "".join(self._seen)
+        while True:
+            if enough and not self.is_file and (match := enough.search(text, 0, PIECE)):
+                return text[: match.end()].split("\n")[:-1][:_HEAD]
+            if text.count("\n") >= _HEAD or len(text) > PIECE:
+                lines = text[:PIECE].split("\n")
+                return (lines[:-1] or lines)[:_HEAD]
+            if (block := next(self._unread, None)) is None:
+                return text.removesuffix("\n").split("\n")
+            self._seen.append(block)
+            text += block
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        return chain.from_iterable(piece.lines() for piece in self.pieces(ROWS))
+
+    def pieces(self, breaks: Breaks) -> Iterator[Piece]:
         """Whole sentences, as soon as they have arrived.
 
         Where an overlong sentence is cut depends on the text alone, not on how it arrives.
-        `progress` is told how many bytes of the file each step has read.
         """
         held, line = "", 1
-
-        def next_line() -> int:
-            return line + held.count("\n")
-
-        for block in self._blocks(progress, next_line):
+        for block in chain(self._seen, self._unread):
             held += block
             while len(held) > PIECE:
                 first_token = len(held) - len(held.lstrip())
-                gap = layout.token_gap.search(held, first_token + PIECE)
-                if gap is None or layout.sentence_end.search(held, first_token, gap.end()):
+                gap = breaks.token_gap.search(held, first_token + PIECE)
+                if gap is None or breaks.sentence_end.search(held, first_token, gap.end()):
                     break
                 yield Piece(held[: gap.end()], line, True)
                 held, line = held[gap.end() :], line + held.count("\n", 0, gap.end())
-            if end := _last_end(layout.sentence_end, held, len(block)):
+            if end := _last_end(breaks.sentence_end, held, len(block)):
                 yield Piece(held[:end], line, False)
                 held, line = held[end:], line + held.count("\n", 0, end)
             if len(held) > MAX_UNBROKEN:
@@ -98,7 +122,7 @@ class Source:
         if held:
             yield Piece(held, line, False)
 
-    def _blocks(self, progress: Callable[[int], object], line: Callable[[], int]) -> Iterator[str]:
+    def _blocks(self, progress: Callable[[int], object]) -> Iterator[str]:
         import webencodings
 
         if self.extension in _NOT_TEXT:
@@ -106,10 +130,12 @@ class Source:
         try:
             "".encode(self.encoding)
         except LookupError:
-            raise self.error(None, f"unknown encoding {self.encoding!r}; try cp1252") from None
+            problem = f"unknown encoding {self.encoding!r}; give one of Python's names for it"
+            raise self.error(None, problem) from None
         codec = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
         decoder = webencodings.IncrementalDecoder(codec, "strict")
         newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        line, last = 1, "\n"
         for chunk in self._chunks(progress):
             # The decoder waits for three bytes, which a co-process's first line may not have.
             final = not chunk or (
@@ -119,16 +145,21 @@ class Source:
                 text = newlines.decode(decoder.decode(chunk, final), final)
             except UnicodeError as error:
                 before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+                # No encoding is suggested: most accept any bytes, and the wrong one garbles them.
                 raise self.error(
-                    line() + before.count(b"\n"),
-                    f"not valid {self.encoding} text; save it as UTF-8, or name its encoding, "
-                    "as in --encoding cp1252 (in Python, encoding='cp1252')",
+                    line + before.count(b"\n"),
+                    f"not valid {self.encoding} text; save it as UTF-8, or name the encoding that "
+                    f"it was saved in, which depends on its language, with {self._flag} "
+                    "(in Python, encoding=)",
                 ) from None
             if "\0" in text:
                 raise self.error(
-                    line() + text.count("\n", 0, text.index("\0")),
-                    "a NUL character, so not a text file; for UTF-16, add --encoding utf-16-le",
+                    line + text.count("\n", 0, text.index("\0")),
+                    f"a NUL character, so not a text file; for UTF-16, add {self._flag} utf-16-le",
                 )
+            if "\ufeff" in text:  # files joined end to end keep their byte-order marks
+                text = re.sub("\n\ufeff+", "\n", last + text)[1:]
+            line, last = line + text.count("\n"), text[-1:] or last
             yield text
 
     def _chunks(self, progress: Callable[[int], object]) -> Iterator[bytes]:
@@ -138,7 +169,7 @@ class Source:
             file = gzip.GzipFile(fileobj=raw) if self.path.lower().endswith(".gz") else raw
             read = 0
             try:
-                while chunk := file.read1(self.chunk_size):
+                while chunk := file.read1(self._chunk_size):
                     position = raw.tell() if raw.seekable() else read + len(chunk)
                     progress(position - read)
                     read = position

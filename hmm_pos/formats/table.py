@@ -1,185 +1,233 @@
-"""Words and tags in columns, as editors and spreadsheets save them."""
+"""A token on each line, with any other columns, comments and markup around it."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 from reprlib import repr as brief
-from typing import NamedTuple
 
-from hmm_pos.formats.source import Source
+from hmm_pos.formats import columns
+from hmm_pos.formats.base import (
+    MAX_SENTENCE,
+    Batch,
+    Choices,
+    Reader,
+    Target,
+    Writer,
+    lemmas_of,
+    one_line,
+)
+from hmm_pos.formats.cells import Csv, Spaces
+from hmm_pos.formats.layout import STARTS_ASIDE, XML, Layout, ends_sentence
+from hmm_pos.formats.source import PARAGRAPHS, ROWS, Piece, Source
+from hmm_pos.formats.table_writer import Block, TableWriter
+from hmm_pos.model.sentence import Sentence
 
-_WORD_HEADINGS = ("word", "words", "token", "tokens", "form", "wordform", "text")
-_TAG_HEADINGS = ("tag", "tags", "xpos", "pos", "postag", "partofspeech", "upos", "label")
-_SENTENCE_HEADINGS = ("sentence", "sentenceid", "sentid", "sent", "sentenceno", "sentencenumber")
-_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
-_MARKUP = re.compile(r"</?[A-Za-z][^\t]*>")
-MARKED_UP = (".vert", ".vrt")  # corpus managers' files, with structure such as <s> between tokens
-_LOOKAHEAD = 200  # rows examined for the shape of the table
-
-Row = tuple[int, list[str]]  # a line's number and its cells; no cells between sentences
-
-
-class Columns(NamedTuple):
-    word: int
-    tag: int
-    sentence: int | None = None
-
-
-def rows(source: Source, is_csv: bool) -> Iterator[Row]:
-    """Cells with no space around them and no empty ones at the end."""
-    separator, width = None, 0
-    for number, line in source.lines() if is_csv else token_lines(source, source.lines()):
-        if not line.strip() or (is_csv and separator is None and not line.strip(",; \t")):
-            yield number, []
-            continue
-        if is_csv:
-            separator = separator or _separator(source, number, line)
-            cells = _csv_cells(source, number, line, separator)
-            width = width or len(cells)
-            if line.strip() == ",,," and width == 2:
-                raise source.error(number, 'for a comma tagged as a comma, write ",",","')
-        elif "\t" in line.strip() or line.startswith("\t"):
-            cells = tab_cells(line)
-        else:
-            cells = line.split()
-        while cells and not cells[-1]:
-            cells.pop()
-        yield number, cells
+_NO_LEMMA = ("", "_", "-", "<unknown>", "@card@", "@ord@")
+_NOT_BARE = (" ", "\t", "%%", '"""', "-DOCSTART-", "\n\n\n")
+_MAYBE_NOT_BARE = {"<": r"(?m)<.+>$", '"': r'(?m)"[^"\n]+.*"$', "#": r"#new(doc|par)"}
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
 
 
-def token_lines(source: Source, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """Numbered lines without TnT's comments and without markup, where </s> becomes a blank line."""
-    marked_up = source.extension in MARKED_UP
-    for number, line in lines:
-        if marked_up and _MARKUP.fullmatch(line.strip()):
-            if line.strip() == "</s>":
-                yield number, ""
-        elif not (line.startswith("%% ") or line.rstrip() == "%%"):
-            yield number, line
-
-
-def _separator(source: Source, number: int, line: str) -> str:
-    for separator in sorted(",;\t", key=line.count, reverse=True):
-        try:
-            if len(next(csv.reader([line.strip()], delimiter=separator, strict=True))) > 1:
-                return separator
-        except csv.Error:
-            continue
-    return ","
-
-
-def _csv_cells(source: Source, number: int, line: str, separator: str) -> list[str]:
-    try:
-        reader = csv.reader(
-            [line.strip(" ")], delimiter=separator, strict=True, skipinitialspace=True
+class Table(Reader):
+    def __init__(self, source: Source, choices: Choices, layout: Layout) -> None:
+        super().__init__(source, choices)
+        self.layout = layout
+        self.output = "csv" if isinstance(layout.dialect, Csv) else "tsv"
+        self.is_bare = self.output == "tsv" and not (
+            layout.width > 1 or layout.header or layout.marked_up
         )
-        return [cell.strip() for cell in next(reader)]
-    except csv.Error as error:
-        problem = f'not valid CSV ({error}); keep each row on one line, and write a " token as """"'
-        raise source.error(number, problem) from None
 
+    def _blocks(self, pieces: Iterable[Piece], most: float) -> Iterator[tuple[list[Block], bool]]:
+        """The blocks that have ended, and whether the last was cut short at `most` lines."""
+        layout, source = self.layout, self.source
+        cells_of, header, word = layout.dialect.cells, layout.header, layout.word
+        groups, position, escaped = layout.groups, layout.position, source.extension in XML
+        labels, previous, headed = [""] * len(groups), "", False
+        lines, rows, headers = block = Block([], [], [])
+        for part in layout.dialect.rows(source, pieces):
+            done = []
+            for number, line in part:
+                bare = line.strip(" ")
+                ends = starts = False
+                cells = None
+                if bare[:1] in STARTS_ASIDE and layout.is_aside(bare):
+                    ends = ends_sentence(bare)
+                elif not any(cells := cells_of(line)) or (layout.width > 1 and line.isspace()):
+                    if bare == ",,," and layout.width == 2 and self.output == "csv":
+                        raise source.error(number, 'for a comma tagged as a comma, write ",",","')
+                    ends, cells = True, None
+                elif cells == header and (len(cells) > 1 or not headed):  # joined files repeat it
+                    headers.append(len(lines))
+                    headed = True
+                    ends, cells = True, None
+                else:
+                    for i, column in enumerate(groups):
+                        if column < len(cells) and cells[column] not in ("", labels[i]):
+                            labels[i], starts = cells[column], True
+                    if position is not None and position < len(cells):
+                        place = cells[position]
+                        if place.isdecimal():
+                            starts |= place == "0" or (place == "1" and previous != "0")
+                            previous = place
+                        elif columns.RANGE.fullmatch(place):
+                            cells = None
+                        elif place and not header and not self.choices.word_column:
+                            raise source.error(
+                                number,
+                                f"column {position + 1} has numbered the words so far, but here "
+                                f"holds {brief(place)}; correct the line, or give --word-column",
+                            )
+                if rows and starts:
+                    done.append(block)
+                    lines, rows, headers = block = Block([], [], [])
+                elif len(lines) >= most and not ends:
+                    yield [*done, block], bool(rows)
+                    done = []
+                    lines, rows, headers = block = Block([], [], [])
+                if cells is not None:
+                    if escaped and "&" in line:
+                        cells = list(map(_unescaped, cells))
+                    if (word < len(cells) and cells[word]) or not self.choices.tagging:
+                        rows.append((len(lines), number, cells))
+                    elif word >= len(cells) and not header:
+                        raise source.error(number, f"no word in column {word + 1}; add it")
+                lines.append(line)
+                if ends:
+                    done.append(block)
+                    lines, rows, headers = block = Block([], [], [])
+            if done:
+                yield done, False
+        if lines:
+            yield [block], False
 
-def tab_cells(line: str) -> list[str]:
-    """The cells, without a spreadsheet's quoting. Any other quote is a character."""
-    cells = [cell.strip() for cell in line.split("\t")]
-    if '"' not in line:
-        return cells
-    matches = [_QUOTED.fullmatch(cell) for cell in cells]
-    all_quoted = sum(map(bool, matches)) > 1
-    return [
-        match[1].replace('""', '"')
-        if match and (all_quoted or set(match[1]) & set('",;'))
-        else cell
-        for cell, match in zip(cells, matches, strict=True)
-    ]
+    def sentences(self) -> Iterator[Sentence]:
+        layout = self.layout
+        word, lemma, tag = layout.word, layout.lemma, layout.tag
+        assert tag is not None
+        # CoNLL-2012 has a column for each predicate of a sentence.
+        uneven = layout.header is not None or (word == 3 and layout.width >= 12)
+        width = 0 if uneven else len(layout.sample[0]) if layout.sample else layout.width
+        for blocks, _ in self._blocks(self.source.pieces(ROWS), MAX_SENTENCE):
+            for block in blocks:
+                sentence, numbers, lemmas = Sentence(file=self.source.name), [], []
+                for i, number, cells in block.rows:
+                    if len(cells) != (width or layout.width) or len(cells) <= tag or "" in cells:
+                        cells = self._checked(number, block.lines[i], cells, uneven)
+                        width = width and len(cells)
+                    form, label = cells[word], cells[tag]
+                    if "\n" in form or "\n" in label:
+                        self._check_one_line(number, form.strip() + label)
+                    if form.strip(" \n\t"):
+                        sentence.append((form.strip() or form, label.strip() or label))
+                        numbers.append(number)
+                        if lemma is not None:
+                            lemmas.append(cells[lemma] if lemma < len(cells) else "")
+                sentence.lines = numbers
+                if lemma is not None:
+                    sentence.lemmas = lemmas_of(sentence, lemmas, _NO_LEMMA)
+                yield from _tree_tagger_sentences(sentence) if sentence else ()
 
+    def _check_one_line(self, number: int, text: str) -> None:
+        if "\n" in text:
+            raise self.source.error(
+                number, 'not valid CSV: a word runs over several lines; write a " token as """"'
+            )
 
-def _heading(cell: str) -> str:
-    return re.sub(r"[\W_]", "", cell.lower())
-
-
-def _find(cells: list[str], headings: tuple[str, ...]) -> int | None:
-    names = [_heading(cell) for cell in cells]
-    return next((names.index(heading) for heading in headings if heading in names), None)
-
-
-def header_columns(cells: list[str], column: str | int | None = None) -> Columns | None:
-    """The columns that a header row names; None if the row is not a header."""
-    named = isinstance(column, str) and not column.isdecimal()
-    word = _find(cells, _WORD_HEADINGS)
-    tag = _find(cells, (_heading(str(column)),) if named else _TAG_HEADINGS)
-    if word is None or tag is None:
-        return None
-    return Columns(word, tag, _find(cells, _SENTENCE_HEADINGS))
-
-
-def _shape(source: Source, sample: list[Row], column: str | int | None) -> tuple[Columns, bool]:
-    """The columns to read, and whether the first row is a header."""
-    number, first = sample[0]
-    header = header_columns(first, column)
-    columns = header or Columns(0, 1)
-    if column is not None and str(column).isdecimal() and int(column) > 0:
-        columns = columns._replace(tag=int(column) - 1)
-    elif column is not None and header is None:
-        raise source.error(
-            number, f"no header row names a word column and {column!r}; give the column's number"
-        )
-    if header is None:
-        advice = "give the file a header row with the headings 'word' and 'tag'"
-        if any(header_columns(cells) for _, cells in sample[1:6]):
-            raise source.error(number, "there is text above the header row; delete it")
-        tags = [cells[columns.tag] for _, cells in sample if len(cells) > columns.tag]
-        if len(first) > columns.tag and len(tags) > 1 and tags[0] not in tags[1:]:
-            odd_one = not tags[0].isupper() and all(tag == tag.upper() for tag in tags[1:])
-            if (odd_one and tags[0][:1].isalpha()) or (
-                tags[0] != "POS" and _heading(tags[0]) in _TAG_HEADINGS
-            ):
-                raise source.error(
-                    number,
-                    f"{brief(first)} looks like a header or a comment; delete it, or {advice}",
-                )
-        if len(first) > 2 and len(sample) > 1 and all(c[0].isdecimal() for _, c in sample):
-            raise source.error(number, f"the first column holds numbers, not words; {advice}")
-    return columns, header is not None
-
-
-def tokens(
-    source: Source, column: str | int | None, is_csv: bool
-) -> Iterator[tuple[str, str] | None]:
-    """Each token, and None between sentences."""
-    remaining = rows(source, is_csv)
-    first = next((row for row in remaining if row[1]), None)
-    if first is None:
-        return
-    ahead = list(islice(remaining, _LOOKAHEAD))
-    columns, has_header = _shape(source, [first, *(row for row in ahead if row[1])], column)
-    sentence, width = None, len(first[1]) if has_header else None
-    for number, cells in chain([] if has_header else [first], ahead, remaining):
-        if not cells or (has_header and cells == first[1]):  # files joined end to end repeat it
-            yield None
-            continue
-        if not is_csv and not has_header and cells[0]:
-            cells = [cell for cell in cells if cell]  # TnT aligns its columns with several tabs
-        if len(cells) <= max(columns[:2]) or not cells[columns.word] or not cells[columns.tag]:
+    def _checked(self, number: int, line: str, cells: list[str], uneven: bool) -> list[str]:
+        """The cells of a row that is not just like the first."""
+        layout, is_csv = self.layout, self.output == "csv"
+        word, tag = layout.word, layout.tag or 0
+        if not is_csv and len(cells) == 1:
+            cells = Spaces().cells(line)
+        if not is_csv and not layout.header and cells[0] and word == 0:
+            cells = list(filter(None, cells))  # TnT aligns its columns with several tabs
+        if len(cells) > max(word, tag) and cells[tag] in ("_SP", "SPACE") and not cells[word]:
+            return cells  # spaCy's token for extra spaces
+        if len(cells) <= max(word, tag) or not cells[word] or not cells[tag]:
             fix = "quote any cell that holds the separator"
             if not is_csv:
                 fix = "separate them with a tab (for commas or semicolons, add --format csv)"
-            raise source.error(
+            raise self.source.error(
                 number,
-                f"expected a word in column {columns.word + 1} and a tag in column "
-                f"{columns.tag + 1}, found {brief(cells)}; give both and {fix}, or delete the line",
+                f"expected a word in column {word + 1} and a tag in column {tag + 1}, "
+                f"found {brief(cells)}; give both and {fix}, or delete the line",
             )
-        width = width or len(cells)
-        if len(cells) > width or (len(cells) < width and not has_header):
-            raise source.error(
+        first = layout.names or (layout.sample[0] if layout.sample else cells)
+        if (
+            any(cells[len(first) :])
+            if layout.header
+            else not uneven and _size(cells) != _size(first)
+        ):
+            raise self.source.error(
                 number,
-                f"found {len(cells)} columns, {brief(cells)}, but line {first[0]} has {width}; "
-                "give every row the same columns, or add a header row that names them all",
+                f"found {_size(cells)} columns, {brief(cells)}, but the first row has "
+                f"{_size(first)}; give every row the same columns, or add a header row that "
+                "names them all",
             )
-        if columns.sentence is not None and columns.sentence < len(cells):
-            label = cells[columns.sentence] or sentence
-            if label != sentence:
-                yield None
-            sentence = label
-        yield cells[columns.word], cells[columns.tag]
+        return cells
+
+    def batches(self) -> Iterator[Batch]:
+        if not self.is_bare:
+            yield from self._batches(self.source.pieces(ROWS), MAX_SENTENCE)
+            return
+        for piece in self.source.pieces(PARAGRAPHS):
+            if self._only_tokens(piece):
+                words = [block.split("\n") for block in piece.text.rstrip("\n").split("\n\n")]
+                yield Batch(words, continues=piece.continues)
+            else:
+                *whole, last = self._batches([piece], float("inf"))
+                yield from whole
+                yield last._replace(continues=piece.continues)
+
+    def _only_tokens(self, piece: Piece) -> bool:
+        """Whether no line needs a look."""
+        text = piece.text
+        return not (
+            text[0] == "\n"
+            or any(mark in text for mark in _NOT_BARE)
+            or any(mark in text and re.search(p, text) for mark, p in _MAYBE_NOT_BARE.items())
+        )
+
+    def _batches(self, pieces: Iterable[Piece], most: float) -> Iterator[Batch]:
+        layout, word = self.layout, self.layout.word
+        for blocks, continues in self._blocks(pieces, most):
+            words = [[cells[word] for _, _, cells in block.rows] for block in blocks if block.rows]
+            if layout.header or self.output == "csv":
+                for block in blocks:
+                    for _, number, cells in block.rows:
+                        self._check_one_line(number, cells[word].strip())
+                        if layout.header and any(cells[layout.width :]):
+                            raise self.source.error(
+                                number,
+                                f"found {_size(cells)} cells under {layout.width} headings; add a "
+                                "heading, or quote the cell that holds the separator",
+                            )
+                words = [list(map(one_line, sentence)) for sentence in words]
+            yield Batch(words, continues=continues, kept=blocks)
+
+    def writer(self, target: Target) -> Writer | None:
+        return (
+            TableWriter(self.layout, self.is_bare, target)
+            if target.format in ("tsv", "csv")
+            else None
+        )
+
+
+def _unescaped(cell: str) -> str:
+    return re.sub(r"&\w+;", lambda match: _ENTITIES.get(match[0], match[0]), cell)
+
+
+def _size(cells: list[str]) -> int:
+    return max((i for i, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _tree_tagger_sentences(sentence: Sentence) -> Iterator[Sentence]:
+    """TreeTagger writes no line between sentences: the tag SENT ends one."""
+    ends = [i for i, token in enumerate(sentence[:-2], 1) if token[1] == "SENT"]
+    if not ends:
+        yield sentence
+        return
+    for part in map(slice, [0, *ends], [*ends, None]):
+        lemmas = sentence.lemmas and sentence.lemmas[part]
+        yield Sentence(
+            sentence[part], lemmas=lemmas, file=sentence.file, lines=sentence.lines[part]
+        )

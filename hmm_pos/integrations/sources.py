@@ -1,11 +1,17 @@
 """Training data by name: a file, a folder, or `nltk:` and the name of a corpus."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-import hmm_pos
+from hmm_pos.formats import FormatError
+from hmm_pos.formats.base import Choices
+from hmm_pos.formats.corpus import corpus_files, read_files, splits_of
 
 NLTK_PREFIX = "nltk:"
+
+Sentences = Iterator[Sequence[tuple[str, ...]]]
 
 
 def with_prefix(source: str) -> str:
@@ -14,25 +20,53 @@ def with_prefix(source: str) -> str:
     return NLTK_PREFIX + source if is_name else source
 
 
+@dataclass(frozen=True)
+class Reading:
+    """How to read sources. Of a treebank's folder, that is `split` or else `purpose`."""
+
+    format: str | None = None
+    column: str | None = None
+    encoding: str = "utf-8"
+    word_column: str | None = None
+    split: str | None = None
+    purpose: str = "train"
+    report: Callable[[str], object] = lambda message: None
+
+    def files(self, source: str) -> list[str]:
+        return corpus_files(source, self.format, self._split(source))
+
+    def _split(self, source: str) -> str | None:
+        return self.split or (self.purpose if splits_of(source, self.format) else None)
+
+    def read(self, sources: Iterable[str]) -> Sentences:
+        for source in sources:
+            empty = True
+            for sentence in self._sentences(source):
+                empty = False
+                yield sentence
+            if empty:
+                problem = "no tagged sentences; check that it is the right file"
+                raise FormatError(source, None, problem)
+
+    def _sentences(self, source: str) -> Iterable[Sequence[tuple[str, ...]]]:
+        if source.startswith(NLTK_PREFIX):
+            from .nltk import tagged_sentences
+
+            return tagged_sentences(source.removeprefix(NLTK_PREFIX))
+        files = self.files(source)
+        if os.path.isdir(source) and (split := self._split(source)):
+            names = ", ".join(os.path.relpath(file, source) for file in files[:3])
+            more = f" and {len(files) - 3:,} more" * (len(files) > 3)
+            what = "all splits" if split == "all" else f"the {split} split"
+            self.report(f"Reading {what} of {source}: {names}{more}")
+        return read_files(files, Choices(self.format, self.column, self.word_column), self.encoding)
+
+
 def read_sources(
     sources: Iterable[str],
     format: str | None = None,
     column: str | None = None,
     encoding: str = "utf-8",
-) -> Iterator[Sequence[tuple[str, ...]]]:
-    for source in sources:
-        sentences: Iterable[Sequence[tuple[str, ...]]]
-        if source.startswith(NLTK_PREFIX):
-            from .nltk import tagged_sentences
-
-            sentences = tagged_sentences(source.removeprefix(NLTK_PREFIX))
-        else:
-            sentences = hmm_pos.read_corpus(source, format, column=column, encoding=encoding)
-        empty = True
-        for sentence in sentences:
-            empty = False
-            yield sentence
-        if empty:
-            raise hmm_pos.FormatError(
-                source, None, "no tagged sentences; check that it is the right file"
-            )
+) -> Sentences:
+    """Sentences to train on: of a treebank's folder, the training split."""
+    return Reading(format, column, encoding).read(sources)

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from typing import Annotated, Any
@@ -10,39 +11,46 @@ from typing import Annotated, Any
 import typer
 
 import hmm_pos
+from hmm_pos.formats.corpus import splits_of
 
-from ..sources import read_sources
+from ..sources import Reading
 from . import flags
 from .console import counted, print_table, progress, say
 
 Sentences = list[list[tuple[str, str]]]
 
 
+@flags.with_reading_options
 def compare(
     sources: flags.Sources,
     test: Annotated[
         str | None,
         typer.Option(
-            metavar="SOURCE", help="Test on this; by default, on the last tenth of SOURCE."
+            metavar="SOURCE",
+            help="Test on this; by default, on a treebank's test split, or else on the last "
+            "tenth of SOURCE.",
         ),
     ] = None,
     slow: Annotated[
         bool, typer.Option("--slow", help="Add NLTK's HMM and perceptron, which may take minutes.")
     ] = False,
     as_json: flags.Json = False,
-    format: flags.Format = None,
-    column: flags.Column = None,
-    encoding: flags.Encoding = "utf-8",
+    *,
+    reading: Reading,
 ) -> None:
     """Train our presets and NLTK's taggers on one split, and compare them."""
 
-    def read(names: list[str]) -> Sentences:
-        sentences = read_sources(names, format, column, encoding)
-        return [[(token[0], token[1]) for token in sentence] for sentence in sentences]
+    def read(names: list[str], how: Reading) -> Sentences:
+        return [[(token[0], token[1]) for token in sentence] for sentence in how.read(names)]
 
-    training = read(sources)
-    if test is not None:
-        gold = read([test])
+    # --split names what to test on, if that is dev or test, and else what to train on.
+    tested = reading.split if reading.split in ("dev", "test") else None
+    training = read(sources, replace(reading, split=None) if tested else reading)
+    tests = [test] if test is not None else []
+    if not tests and (tested or not reading.split):
+        tests = [source for source in sources if splits_of(source, reading.format)]
+    if tests:
+        gold = read(tests, replace(reading, split=tested, purpose="test"))
     elif len(training) < 2:
         raise ValueError("one sentence cannot be split; add more, or give --test")
     else:

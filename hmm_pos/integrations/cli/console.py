@@ -3,10 +3,12 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.util import find_spec
-from typing import TypeVar
+from pathlib import Path
+from typing import BinaryIO, TypeVar
 
+from hmm_pos._util.atomic import replacing
 from hmm_pos.display.escaping import printable
 
 T = TypeVar("T")
@@ -16,24 +18,24 @@ def say(message: str) -> None:
     print(printable(message, keep="\n"), file=sys.stderr)
 
 
+def open_output(path: Path | None) -> AbstractContextManager[BinaryIO]:
+    """Standard output for None and "-". A file is replaced only once it is complete."""
+    if path is None or str(path) == "-":
+        return nullcontext(sys.stdout.buffer)
+    return replacing(path)
+
+
+def discard_output() -> None:
+    """So that what could not be written does not fail once more on leaving."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
 def require(package: str, purpose: str, alternative: str = "") -> None:
     if find_spec(package) is None:
         raise ImportError(
             f"{purpose} needs {package}; "
             f"install it with `python -m pip install {package}`{alternative}"
         )
-
-
-def same_file(first: object, second: object) -> bool:
-    paths = str(first), str(second)
-    return (
-        None not in (first, second) and all(map(os.path.isfile, paths)) and os.path.samefile(*paths)
-    )
-
-
-def refuse_overwriting(output: object, inputs: Iterable[object]) -> None:
-    if any(same_file(output, path) for path in inputs):
-        raise ValueError(f"writing to {output} would destroy that input; choose another name")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:

@@ -2,17 +2,23 @@
 
 import json
 import math
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import hmm_pos
-from hmm_pos.formats.corpus import corpus_files, format_of
+from hmm_pos.formats.base import Choices
+from hmm_pos.formats.conllu_writer import column_for
+from hmm_pos.formats.detect import format_of
+from hmm_pos.formats.source import Source
+from hmm_pos.text.tagsets import UPOS_TAGS
 
-from ..sources import read_sources
-from . import flags
-from .console import counted, print_table, progress, require
+from ..sources import NLTK_PREFIX, Reading, Sentences
+from . import flags, guard
+from .console import counted, print_table, progress, require, say
 
 _SCORES = {
     "accuracy": "All tokens",
@@ -27,6 +33,7 @@ _PLOT_TYPES = (".png", ".svg", ".pdf")
 
 
 @flags.with_training_options
+@flags.with_reading_options
 def evaluate(
     gold: Annotated[
         list[str],
@@ -43,10 +50,9 @@ def evaluate(
         typer.Option(metavar="FILE", help="Draw the confusions and calibration: PNG, SVG or PDF."),
     ] = None,
     tagset: flags.Tagset = None,
-    format: flags.Format = None,
-    column: flags.Column = None,
-    encoding: flags.Encoding = "utf-8",
+    force: flags.Force = False,
     *,
+    reading: Reading,
     options: dict[str, Any],
 ) -> None:
     """Score a model against gold tags, or cross-validate on them."""
@@ -58,17 +64,16 @@ def evaluate(
         require("matplotlib", "--plot")
         if plot.suffix.lower() not in _PLOT_TYPES:
             raise ValueError(f"cannot draw {plot}; end the name in {', '.join(_PLOT_TYPES)}")
+        guard.check_output(plot, [*gold, model], guard.unless_picture, force)
 
     with progress("Sentences", None) as advance:
         if folds is None:
             tagger = hmm_pos.load(model)
-            if column is None and all(_is_conllu(source, format) for source in gold):
-                column = "upos" if tagset == "upos" else _column_for(tagger)
-            sentences = counted(read_sources(gold, format, column, encoding), advance)
-            parts = [hmm_pos.evaluate(tagger, sentences, tagset)]
+            sentences, tagset = _gold_for(tagger, gold, replace(reading, purpose="test"), tagset)
+            parts = [hmm_pos.evaluate(tagger, counted(sentences, advance), tagset)]
         else:
-            sentences = counted(read_sources(gold, format, column, encoding), advance)
-            parts = hmm_pos.cross_validate(sentences, folds, **options)
+            options = flags.with_held_out(options, reading)
+            parts = hmm_pos.cross_validate(counted(reading.read(gold), advance), folds, **options)
     result = sum(parts[1:], parts[0])
     by_fold = [part.accuracy for part in parts] if folds else []
     try:
@@ -83,16 +88,32 @@ def evaluate(
             save_plot(result, plot)
 
 
-def _is_conllu(source: str, format: str | None) -> bool:
-    return all((format or format_of(file)) == "conllu" for file in corpus_files(source, format))
+def _gold_for(
+    tagger: "hmm_pos.Tagger", gold: list[str], reading: Reading, tagset: str | None
+) -> tuple[Sentences, str | None]:
+    """The gold tags that match the model's, and the tag set in which to compare them."""
+    column = column_for(tagger.tags)
+    if reading.column is None and all(_is_conllu(source, reading) for source in gold):
+        layered = column == "xpos" or any(state.upos for state in tagger.states)
+        reading = replace(
+            reading, column="upos" if tagset == "upos" else "all" if layered else column
+        )
+    sentences = reading.read(gold)
+    first = list(islice(sentences, 50))
+    tags = {token[1] for sentence in first for token in sentence}
+    foreign = tags <= UPOS_TAGS and 2 * len(tags - set(tagger.tags)) > len(tags)
+    if tagset is None and column == "xpos" and foreign and tagger.tag_map.known:
+        say("The gold tags are UPOS, so the model's UPOS is scored.")
+        tagset = "upos"
+    return chain(first, sentences), tagset
 
 
-def _column_for(tagger: "hmm_pos.Tagger") -> str:
-    from .outputs import conllu_column
-
-    column = conllu_column(tagger.states)
-    layered = any(state.upos for state in tagger.states)
-    return "all" if column == "xpos" or layered else column
+def _is_conllu(source: str, reading: Reading) -> bool:
+    if source.startswith(NLTK_PREFIX) or reading.format:
+        return reading.format == "conllu"
+    choices = Choices(word_column=reading.word_column)
+    files = [Source(file, reading.encoding) for file in reading.files(source)]
+    return all(file.is_file and format_of(file, choices) == "conllu" for file in files)
 
 
 def _report(result: "hmm_pos.Evaluation", by_fold: list[float]) -> dict[str, Any]:

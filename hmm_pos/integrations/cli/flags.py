@@ -2,13 +2,15 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from ..sources import read_sources
+from ..sources import Reading
+from .console import say
 
 Sources = Annotated[
     list[str],
@@ -20,22 +22,23 @@ Model = Annotated[
         "--model", "-m", metavar="MODEL", help="A model file; by default, bundled English."
     ),
 ]
-Format = Annotated[
-    str | None,
-    typer.Option(metavar="conllu|columns|csv|slash", help="By default, from the extension."),
+Encoding = Annotated[str, typer.Option(help="Of the input files that have no byte-order mark.")]
+WordColumn = Annotated[
+    str | None, typer.Option(help="The words: a heading or number in a table, or a JSON field.")
 ]
-Column = Annotated[
-    str | None,
-    typer.Option(
-        help="The tags: all, xpos, upos or upos+feats in CoNLL-U; a heading or number in a table."
-    ),
-]
-Encoding = Annotated[str, typer.Option(help="Of all input files that have no byte-order mark.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output, whatever it holds.")]
 Tagset = Annotated[
     str | None, typer.Option(metavar="upos|universal", help="Map the model's tags to these.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 
+_READING: dict[str, str] = {
+    "format": "conllu, columns, csv, slash, trees or jsonl. By default, as the file shows.",
+    "column": "The tags: all, xpos, upos or upos+feats in CoNLL-U; a heading or number in a table.",
+    "word_column": "The words: a heading or number in a table, or a JSON field.",
+    "split": "Of a treebank's folder: train, dev, test or all.",
+    "encoding": "Of the input files that have no byte-order mark; by default, utf-8.",
+}
 _METHOD = "Parameters follow colons, as in"
 _TRAINING: dict[str, tuple[type, str]] = {
     "preset": (str, "default, textbook or tnt. Other options override it."),
@@ -67,6 +70,17 @@ _TRAINING: dict[str, tuple[type, str]] = {
 }
 
 
+def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags for reading corpora; it gets them as `reading`."""
+
+    @wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        given = {name: value for name in _READING if (value := arguments.pop(name)) is not None}
+        command(**arguments, reading=Reading(**given, report=say))
+
+    return _with_flags(wrapper, "reading", {name: (str, text) for name, text in _READING.items()})
+
+
 def with_training_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command a flag for each training option; it gets those used as `options`."""
 
@@ -77,16 +91,27 @@ def with_training_options(command: Callable[..., None]) -> Callable[..., None]:
             given[name] = _value(given[name])
         for name in given.keys() & {"smoothing", "unknown"}:
             given[name] = _method(given[name])
-        if "held_out" in given:
-            reading = (arguments[name] for name in ("format", "column", "encoding"))
-            held_out = list(read_sources([given.pop("held_out")], *reading))
-            given["smoothing"] = given.get("smoothing", {"name": "interpolation"}) | {
-                "held_out": held_out
-            }
         command(**arguments, options=given)
 
-    parameters = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
-    for name, (kind, text) in _TRAINING.items():
+    return _with_flags(wrapper, "options", _TRAINING)
+
+
+def with_held_out(options: dict[str, Any], reading: Reading) -> dict[str, Any]:
+    """The options for `hmm_pos.train`, once the source named by --held-out has been read."""
+    options = dict(options)
+    if "held_out" in options:
+        sentences = replace(reading, split=None, purpose="dev").read([options.pop("held_out")])
+        smoothing = options.get("smoothing", {"name": "interpolation"})
+        options["smoothing"] = smoothing | {"held_out": list(sentences)}
+    return options
+
+
+def _with_flags(
+    wrapper: Callable[..., None], gathered: str, flags: dict[str, tuple[type, str]]
+) -> Callable[..., None]:
+    """Show Typer these flags in place of the parameter that gathers them."""
+    parameters = [p for p in inspect.signature(wrapper).parameters.values() if p.name != gathered]
+    for name, (kind, text) in flags.items():
         annotation: Any = Annotated[kind | None, typer.Option(help=text, show_default=False)]
         parameters.append(
             inspect.Parameter(

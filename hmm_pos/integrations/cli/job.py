@@ -1,89 +1,79 @@
-"""What `hmm-pos tag` does to one piece of input, in this process or in a worker."""
+"""From a batch of input to its tags. Of `hmm-pos tag`, only this file calls the tagger."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
-from hmm_pos.display.escaping import printable
-from hmm_pos.formats.source import Piece, Source
+from hmm_pos.formats.base import Batch, Tagged
 from hmm_pos.tagger import Tagger
 
-from . import inputs, outputs
+from .splitter import Splitter
+
+Joined = list[list[str]]  # sentences of words, each already joined to its tag
 
 
 @dataclass
 class Job:
+    """It keeps nothing from one batch to the next, so any worker may take any batch."""
+
     tagger: Tagger
-    output_format: str
     tagset: str | None
     confidence: bool
     lang: str
-    to_terminal: bool
-    replaced: list[str]  # the inputs that the output will overwrite
+    lines: bool
+    _decoders: dict[str, Any] = field(default_factory=dict)
 
-    def __call__(self, source: Source, input_format: str, piece: Piece) -> bytes:
-        if input_format == "text":
-            sentences = inputs.read_text(source, piece, self._splitter)
-        elif input_format == "tokens":
-            sentences = inputs.read_tokens(piece)
-        elif input_format == "vertical":
-            sentences = inputs.read_vertical(source, piece, source.path in self.replaced)
-        else:
-            sentences = inputs.read_conllu(source, piece)
-        text = self._write(sentences, piece.continues)
-        return (printable(text, keep="\t\n") if self.to_terminal else text).encode()
+    def __call__(self, batch: Batch, joiner: str | None, layers: bool) -> Tagged | Joined:
+        """`joiner` and `layers` are the writer's."""
+        if joiner is None or self.tagset or self.confidence:
+            return self.tagged(batch, layers)
+        words = self._splitter(batch.texts)[0] if batch.texts else batch.words
+        return self._decode(words, joiner, lambda word, state: word + joiner + self._tags[state])
 
-    def _write(self, sentences: inputs.Sentences, continues: bool) -> str:
-        plain = outputs.PLAIN.get(self.output_format)
-        if plain is not None and self.tagset is None and not self.confidence:
-            return plain.join(self._finished_tokens(sentences.words), continues)
-        tagged = list(map(self._tagged, sentences.words, self._states(sentences.words)))
-        if plain is not None:
-            return plain.join(list(map(plain.tokens, tagged)), continues)
-        if self.output_format == "jsonl":
-            return "".join(map(outputs.json_line, tagged))
-        spaces = sentences.spaces or [[]] * len(tagged)
-        lines = sentences.lines or map(outputs.new_conllu_lines, sentences.words, spaces)
-        text = "".join(
-            outputs.fill_conllu(*pair, self._column) + "\n"
-            for pair in zip(lines, tagged, strict=True)
+    def tagged(self, batch: Batch, layers: bool) -> Tagged:
+        tagger = self.tagger
+        words, spaces, texts = (
+            self._splitter(batch.texts) if batch.texts else (batch.words, None, None)
         )
-        return text[:-1] if continues and sentences.lines else text
-
-    def _tagged(self, words: list[str], states: list[int]) -> outputs.Tagged:
-        tagger, tag_map = self.tagger, self.tagger.tag_map
-        upos = tag_map.upos_in_context(words, states) if tag_map.known else None
         if self.tagset is None:
-            tags = [tagger.states[state].tag for state in states]
+            tags = self._decode(words, "tags", lambda _word, state: self._tags[state])
         else:
-            tags = [tag for _, tag in tagger.tag(words, self.tagset)]
-        return outputs.Tagged(
-            words,
-            tags,
-            upos,
-            [tagger.states[state].feats for state in states] if self._has_feats else None,
-            [round(t.probability, 4) for t in tagger.analyze(words)] if self.confidence else None,
-        )
+            tags = [[tag for _, tag in pairs] for pairs in tagger.tag_sents(words, self.tagset)]
+        upos = feats = probabilities = None
+        if layers:
+            states = self._decode(words, "states", lambda _word, state: state)
+            if tagger.tag_map.known:
+                upos = list(map(tagger.tag_map.upos_in_context, words, states))
+            if any(self._feats):
+                feats = [[self._feats[state] for state in sentence] for sentence in states]
+        if self.confidence:
+            probabilities = [[round(t.probability, 4) for t in tagger.analyze(s)] for s in words]
+        return Tagged(words, tags, upos, feats, probabilities, spaces, texts)
+
+    def labels(self) -> set[str]:
+        """All the tags that it can give."""
+        if self.tagset is None:
+            return set(self.tagger.tags)
+        return set(getattr(self.tagger.tag_map, self.tagset))
+
+    def _decode(
+        self, words: Sequence[list[str]], name: str, render: Callable[[str, int], Any]
+    ) -> list[list[Any]]:
+        """`render` is called once for each word and state, and its results kept under `name`."""
+        if name not in self._decoders:
+            self._decoders[name] = self.tagger.decoder(render)
+        result: list[list[Any]] = self._decoders[name].tag_sents(words)
+        return result
 
     @cached_property
-    def _splitter(self) -> inputs.Splitter:
-        return inputs.Splitter(self.lang)
+    def _splitter(self) -> Splitter:
+        return Splitter(self.lang, self.lines)
 
     @cached_property
-    def _states(self) -> Callable[[list[list[str]]], list[list[int]]]:
-        return self.tagger.decoder(lambda _word, state: state).tag_sents
+    def _tags(self) -> list[str]:
+        return [state.tag for state in self.tagger.states]
 
     @cached_property
-    def _finished_tokens(self) -> Callable[[list[list[str]]], list[list[str]]]:
-        """Tags straight to output text, so that each word and tag is formatted only once."""
-        separator = outputs.PLAIN[self.output_format].between_fields
-        endings = [separator + state.tag for state in self.tagger.states]
-        return self.tagger.decoder(lambda word, state: word + endings[state]).tag_sents
-
-    @cached_property
-    def _column(self) -> str:
-        return outputs.conllu_column(self.tagger.states)
-
-    @cached_property
-    def _has_feats(self) -> bool:
-        return any(state.feats for state in self.tagger.states)
+    def _feats(self) -> list[str]:
+        return [state.feats for state in self.tagger.states]

@@ -11,7 +11,7 @@ import typer
 import hmm_pos
 
 from .compare import compare
-from .console import say
+from .console import discard_output, say
 from .evaluate import evaluate
 from .show import explain, info
 from .tag import tag
@@ -49,8 +49,16 @@ def main() -> None:
     gc.set_threshold(100_000)
     # Leaving by an exception removes a half-written file, and stops the workers.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    # Python's own standard output has the locale's encoding and, when it is unbuffered, drops
+    # the rest of a short write.
+    sys.stdout = open(1, "w", encoding="utf-8", errors="surrogateescape", closefd=False)  # noqa: SIM115
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader has all it wants, as under `| head`
+        discard_output()
     except OSError as error:
         where = "" if error.filename is None else f"{error.filename}: "
         fix = "; check the path" if isinstance(error, FileNotFoundError | IsADirectoryError) else ""
@@ -62,5 +70,6 @@ def main() -> None:
 
 
 def _fail(message: str) -> None:
+    discard_output()
     say(f"hmm-pos: error: {message}")
     sys.exit(1)

@@ -8,7 +8,7 @@ import typer
 
 import hmm_pos
 
-from . import flags
+from . import flags, guard
 from .console import print_table, require
 
 
@@ -22,16 +22,19 @@ def explain(
         bool, typer.Option("--tokens", help="Split the sentence at spaces only.")
     ] = False,
     lang: Annotated[str, typer.Option(help="spaCy's code for the sentence's language.")] = "en",
+    force: flags.Force = False,
 ) -> None:
     """Show how a sentence gets its tags."""
     words = sentence.split()
     if not words:
         raise ValueError('the sentence is empty; give one, as in "They can fish."')
+    if output is not None:
+        guard.check_output(output, [model], guard.unless_picture, force)
     if not tokens:
         require("spacy", "raw text", ", or put spaces between the tokens and add --tokens")
-        from .inputs import Splitter
+        from .splitter import Splitter
 
-        words = [word for part in Splitter(lang)(sentence).words for word in part]
+        words = [word for part in Splitter(lang)([sentence])[0] for word in part]
     trellis = hmm_pos.load(model).explain(words)
     if output is not None:
         trellis.save(output)

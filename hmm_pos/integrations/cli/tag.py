@@ -1,27 +1,23 @@
 """`hmm-pos tag`."""
 
-import gzip
-import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from itertools import chain
+from os.path import getsize
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import hmm_pos
 from hmm_pos._util.arguments import not_one_of
-from hmm_pos._util.atomic import replacing
-from hmm_pos.formats.corpus import format_of
-from hmm_pos.formats.source import PIECE, Piece, Source
+from hmm_pos.formats import detect
+from hmm_pos.formats.base import Choices, Reader, Target
+from hmm_pos.formats.conllu_writer import column_for
+from hmm_pos.formats.lexicon import lexicon_of
+from hmm_pos.formats.source import CHUNK, PIECE, Source
 
-from . import flags
-from .console import progress, refuse_overwriting, require, same_file
-
-_INPUT_OF_CORPUS_FORMAT = {"conllu": "conllu", "columns": "vertical", "slash": "text"}
-_OUTPUT_OF_INPUT = {"conllu": "conllu", "vertical": "tsv"}
-_OUTPUT_OF_CORPUS_FORMAT = {"conllu": "conllu", "columns": "tsv"}
+from . import flags, guard
+from .console import discard_output, progress, require
 
 
 def tag(
@@ -36,18 +32,26 @@ def tag(
     input_format: Annotated[
         str | None,
         typer.Option(
-            metavar="text|tokens|vertical|conllu",
-            help="Raw text, a tokenised sentence per line, a token per line, or CoNLL-U. "
-            "By default, from the extension, or else text.",
+            metavar="|".join(detect.INPUT_FORMATS),
+            help="Raw text, a tokenised sentence per line, a token per line, and so on. "
+            "By default, from the extension and the first lines, or else text.",
         ),
     ] = None,
     output_format: Annotated[
         str | None,
         typer.Option(
-            metavar="slash|tsv|conllu|jsonl",
+            metavar="|".join(detect.OUTPUT_FORMATS),
             help="By default, from the output's extension, or else like the input.",
         ),
     ] = None,
+    word_column: flags.WordColumn = None,
+    text_column: Annotated[
+        str | None, typer.Option(help="The raw text of each record: a heading, number or field.")
+    ] = None,
+    id_column: Annotated[str | None, typer.Option(help="The id of each record.")] = None,
+    lines: Annotated[
+        bool, typer.Option("--lines", help="Make each line of raw text one sentence.")
+    ] = False,
     confidence: Annotated[
         bool, typer.Option("--confidence", help="Add each tag's probability.")
     ] = False,
@@ -57,98 +61,74 @@ def tag(
     tagset: flags.Tagset = None,
     lang: Annotated[str, typer.Option(help="spaCy's code for the language of raw text.")] = "en",
     encoding: flags.Encoding = "utf-8",
+    lexicon_encoding: Annotated[str, typer.Option(help="The same, of the lexicon.")] = "utf-8",
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", min=1, max=256, help="Processes to use.")
     ] = 1,
+    force: Annotated[
+        bool,
+        typer.Option("--force", help="Replace the output, whatever it holds, and a table's tags."),
+    ] = False,
 ) -> None:
     """Tag text, writing each sentence as soon as it is complete."""
-    from . import inputs, outputs
     from .job import Job
+    from .stream import tag_readers
 
-    chunk_size = Source.chunk_size if jobs == 1 else PIECE  # each hand-over to a worker costs
-    sources = [Source(file, encoding, chunk_size) for file in files or ["-"]]
-    formats = [input_format or _input_format(source) for source in sources]
-    if formats[0] not in inputs.LAYOUTS:
-        raise not_one_of("input format", input_format, inputs.LAYOUTS)
-    output_format = output_format or _output_format(output, formats[0])
-    if output_format not in outputs.FORMATS:
-        raise not_one_of("output format", output_format, outputs.FORMATS)
-    if tagset is not None and output_format == "conllu":
-        raise ValueError("CoNLL-U has its own column for UPOS; drop --tagset")
-    if "text" in formats:
-        require("spacy", "raw text", ", or give tokenised text with --input-format tokens")
+    if input_format not in (None, *detect.INPUT_FORMATS):
+        raise not_one_of("input format", input_format, detect.INPUT_FORMATS)
+    if output_format not in (None, *detect.OUTPUT_FORMATS):
+        raise not_one_of("output format", output_format, detect.OUTPUT_FORMATS)
+    if word_column and text_column:
+        raise ValueError("a file has either words or texts; drop --word-column or --text-column")
     if model is None and lang not in ("en", "xx"):
         raise ValueError(f"the bundled model is English; for --lang {lang}, give a --model too")
-    refuse_overwriting(output, [model, lexicon])
-    replaced = [source.path for source in sources if same_file(output, source.path)]
-    if replaced and "conllu" in formats and output_format != "conllu":
-        refuse_overwriting(output, replaced)
-    if output is None and any(same_file("/dev/stdout", source.path) for source in sources):
-        raise ValueError("the output is redirected into an input; to replace a file, use -o")
-    sizes = [os.path.getsize(source.path) for source in sources if source.path != "-"]
+    paths = files or ["-"]
+    size = sum(getsize(path) for path in paths if path != "-")
+    to_stdout = guard.is_standard_output(output)
+    in_place = (
+        not to_stdout and len(paths) == 1 and paths != ["-"] and guard.same_file(output, paths[0])
+    )
+    if not in_place:
+        objection = guard.unless_tagged_text([Source(path, encoding) for path in paths])
+        guard.check_output(output, [*paths, model, lexicon], objection, force)
 
     tagger = hmm_pos.load(model)
     if lexicon is not None:
-        entries = hmm_pos.read_lexicon(lexicon, encoding=encoding)
+        source = Source(str(lexicon), lexicon_encoding, encoding_flag="--lexicon-encoding")
+        entries = lexicon_of(source)
         try:
             tagger = tagger.with_lexicon(entries)
         except ValueError as error:
             raise hmm_pos.FormatError(str(lexicon), None, str(error)) from None
     tagger.tag([], tagset)  # refuses a wrong tag set before any input is read
-    to_terminal = output is None and sys.stdout.isatty()
-    job = Job(tagger, output_format, tagset, confidence, lang, to_terminal, replaced)
+    job = Job(tagger, tagset, confidence, lang, lines)
+    choices = Choices(input_format, None, word_column, text_column, id_column, lines, tagging=True)
 
-    def tasks() -> Iterator[tuple[Source, str, Piece]]:
-        # A bar would garble what is typed, or results that may reach the same terminal.
-        typed = not files and sys.stdin.isatty()
-        to_file = output is not None or (sys.stdout.seekable() and not to_terminal)
-        with progress("Tagging", sum(sizes) or None, shown=to_file and not typed) as advance:
-            for source, format in zip(sources, formats, strict=True):
-                for piece in source.pieces(inputs.LAYOUTS[format], advance):
-                    yield source, format, piece
+    # A bar would garble what is typed, or results that may reach the same terminal.
+    typed = not files and sys.stdin.isatty()
+    to_file = not to_stdout or (sys.stdout.seekable() and not sys.stdout.isatty())
+    with progress("Tagging", size or None, shown=to_file and not typed) as advance:
 
-    try:
-        with ExitStack() as stack:
-            write = _writer(output, stack)
-            if jobs > 1:
-                from .workers import run_in_workers
+        def opened(path: str) -> Reader:
+            chunk = CHUNK if jobs == 1 else PIECE  # each hand-over to a worker costs
+            reader = detect.open_reader(
+                Source(path, encoding, chunk_size=chunk, progress=advance), choices
+            )
+            if reader.is_raw:
+                require("spacy", "raw text", ", or give tokenised text with --input-format tokens")
+            return reader
 
-                run_in_workers(job, tasks(), write, jobs)
-            else:
-                for task in tasks():
-                    write(job(*task))
-    except BrokenPipeError:  # the reader has all it wants, as under `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _input_format(source: Source) -> str:
-    format = _INPUT_OF_CORPUS_FORMAT.get(format_of(source.path))
-    if format is None:
-        raise source.error(
-            None, "cannot tell which cells to tag; save them one to a line, and give --input-format"
-        )
-    return format
-
-
-def _output_format(output: Path | None, input_format: str) -> str:
-    if Source(str(output)).extension == ".jsonl":
-        return "jsonl"
-    if format_of(str(output)) == "csv":
-        raise ValueError(f"cannot write CSV to {output}; name it .tsv, which spreadsheets open too")
-    by_name = _OUTPUT_OF_CORPUS_FORMAT.get(format_of(str(output)))
-    return by_name or _OUTPUT_OF_INPUT.get(input_format, "slash")
-
-
-def _writer(output: Path | None, stack: ExitStack) -> Callable[[bytes], None]:
-    stream: Any = sys.stdout.buffer
-    if output is not None and str(output) != "-":
-        stream = stack.enter_context(replacing(output))
-        if output.suffix.lower() == ".gz":
-            stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))
-
-    def write(content: bytes) -> None:
-        stream.write(content)
-        if stream is sys.stdout.buffer:
-            stream.flush()
-
-    return write
+        first = opened(paths[0])
+        named = None if in_place and not first.only_words else output
+        format = output_format or detect.output_format(named, first)
+        if tagset is not None and format == "conllu":
+            raise ValueError("CoNLL-U has its own column for UPOS; drop --tagset")
+        headings = ("tag", "probability") if confidence else ("tag",)
+        target = Target(format, headings, job.labels(), column_for(tagger.tags), force)
+        if in_place:
+            keeps_all = first.only_words or first.writer(target) is not None
+            guard.check_output(output, [] if keeps_all else paths, lambda _: None, force)
+        try:
+            tag_readers(chain([first], map(opened, paths[1:])), target, job, jobs, output)
+        except BrokenPipeError:  # the reader has all it wants, as under `| head`
+            discard_output()

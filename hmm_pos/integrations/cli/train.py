@@ -6,36 +6,33 @@ from typing import Annotated, Any
 import typer
 
 import hmm_pos
-from hmm_pos._util.atomic import replacing
-from hmm_pos.formats.corpus import corpus_files, format_of
+from hmm_pos.formats.corpus import corpus_files
 
-from ..sources import read_sources
-from . import flags
-from .console import counted, progress, refuse_overwriting, say
+from ..sources import Reading
+from . import flags, guard
+from .console import counted, open_output, progress, say
 
 
 @flags.with_training_options
+@flags.with_reading_options
 def train(
     sources: flags.Sources,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="MODEL", help="The file to write.")
     ],
-    format: flags.Format = None,
-    column: flags.Column = None,
-    encoding: flags.Encoding = "utf-8",
+    force: flags.Force = False,
     *,
+    reading: Reading,
     options: dict[str, Any],
 ) -> None:
     """Train a model on tagged text."""
-    refuse_overwriting(
-        output, (file for source in sources for file in corpus_files(source, format))
-    )
-    if output.is_file() and (format_of(str(output)) != "slash" or output.suffix == ".txt"):
-        raise ValueError(f"{output} looks like a corpus; give -o another name, such as my.hmm")
+    named = [*sources, *filter(None, [options.get("held_out")])]
+    inputs = (file for source in named for file in corpus_files(source, reading.format, "all"))
+    guard.check_output(output, inputs, guard.unless_model, force)
     # The output is opened first, so that a wrong path shows before a long training.
-    with replacing(output) as file, progress("Sentences", None) as advance:
-        sentences = counted(read_sources(sources, format, column, encoding), advance)
-        tagger = hmm_pos.train(sentences, **options)
+    with open_output(output) as file, progress("Sentences", None) as advance:
+        options = flags.with_held_out(options, reading)
+        tagger = hmm_pos.train(counted(reading.read(sources), advance), **options)
         file.write(tagger.to_bytes())
     counts = tagger.counts
     say(

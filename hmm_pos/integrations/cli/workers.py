@@ -10,7 +10,7 @@ from typing import Any
 
 
 def run_in_workers(
-    job: Callable[..., bytes], tasks: Iterable[Any], write: Callable[[bytes], object], count: int
+    job: Callable[..., Any], tasks: Iterable[Any], write: Callable[[Any], object], count: int
 ) -> None:
     """Deal the tasks out in turn, and collect the results in the same turn.
 
@@ -67,13 +67,12 @@ def run_in_workers(
         raise failures[0]
 
 
-def _work(job: Callable[..., bytes], pipe: Any, parent_ends: list[Any]) -> None:
+def _work(job: Callable[..., Any], pipe: Any, parent_ends: list[Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for end in parent_ends:  # or the pipe would stay open, and this process alive, without a parent
         end.close()
     with suppress(EOFError, ConnectionError):
         while (task := pipe.recv()) is not None:
-            result: bytes | Exception
             try:
                 result = job(*task)
             except Exception as error:

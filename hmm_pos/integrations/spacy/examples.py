@@ -12,7 +12,7 @@ from spacy.util import resolve_dot_names
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.model.states import parse_token
 
-from ..sources import NLTK_PREFIX, read_sources, with_prefix
+from ..sources import NLTK_PREFIX, Reading, with_prefix
 from .sentences import split as split_sentences
 
 _Run = list[tuple[str, str, str, str]]
@@ -23,13 +23,13 @@ _STREAM_SAMPLE = 100  # all that spaCy shows `initialize` of a streamed corpus
 
 def read_examples(
     source: str | None,
-    split: str,
+    split: str | None,
     format: str | None,
     column: str | None,
     encoding: str,
     nlp: Language,
 ) -> Iterator[Example]:
-    if split not in _SPLITS:
+    if split is not None and split not in _SPLITS:
         raise not_one_of("split", split, _SPLITS)
     if source is None:
         raise ValueError(
@@ -39,9 +39,10 @@ def read_examples(
         yield from Corpus(source)(nlp)
         return
     source = with_prefix(source)
-    if not source.startswith(NLTK_PREFIX):  # users' files come already split
+    reading = Reading(format, column, encoding, purpose=split or "train")
+    if split is None or not source.startswith(NLTK_PREFIX):  # users' files come already split
         split = "all"
-    for number, sentence in enumerate(read_sources([source], format, column, encoding)):
+    for number, sentence in enumerate(reading.read([source])):
         if split in ("all", "dev" if number // _DEV_BLOCK % 10 == 9 else "train"):
             tokens = [parse_token(token, number + 1) for token in sentence]
             words = [word for word, _ in tokens]

@@ -1,0 +1,142 @@
+"""Which reader a file gets, from its extension and its first lines; and which writer."""
+
+import json
+import re
+from pathlib import Path
+
+from hmm_pos.formats import columns, layout, slash, trees
+from hmm_pos.formats.base import Choices, Reader, Target, Writer
+from hmm_pos.formats.conllu import Conllu, is_conllu
+from hmm_pos.formats.conllu_writer import ConlluWriter
+from hmm_pos.formats.jsonl import JsonLines, JsonWriter
+from hmm_pos.formats.plain import PlainWriter, RowWriter
+from hmm_pos.formats.records import Records
+from hmm_pos.formats.source import Source, extension
+from hmm_pos.formats.table import Table
+from hmm_pos.formats.text import SENTENCE_END, RawText, Tokens
+
+CORPUS_FORMATS = ("conllu", "columns", "csv", "slash", "trees", "jsonl")
+INPUT_FORMATS = ("text", "tokens", "vertical", "conllu", "csv", "jsonl", "slash", "trees")
+OUTPUT_FORMATS = ("slash", "tsv", "csv", "conllu", "jsonl")
+_BY_EXTENSION = {
+    **dict.fromkeys((".conllu", ".conllup"), "conllu"),
+    **dict.fromkeys((".tsv", ".tab", ".tt", ".tts", ".conll", ".vert", ".vrt"), "columns"),
+    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    ".csv": "csv",
+    ".mrg": "trees",
+}
+# How much of a pipe may be awaited: no more than its first sentence, or its first record.
+_LINE = re.compile(r"\S.*\n")
+_BLOCK = re.compile(r"(?m)^[^\s<#].*\n(?:[<#].*\n)*?(?:[ \t]*|</s>.*)\n|^.+\n[ \t]*\n")
+_SENTENCE = re.compile(
+    rf"(?m)\A\s*\{{.*\n|^(?!# \S+ =)(?=[^\t\n]*$).*?(?:{SENTENCE_END.pattern})|\S.*\n[^\S\n]*\n"
+)
+
+
+def by_extension(path: str) -> str | None:
+    return _BY_EXTENSION.get(extension(path))
+
+
+def open_reader(source: Source, choices: Choices) -> Reader:
+    format = "columns" if choices.format == "vertical" else choices.format
+    format = format or format_of(source, choices)
+    if format == "text":
+        return RawText(source, choices)
+    if format == "tokens":
+        return Tokens(source, choices)
+    if format == "jsonl":
+        return JsonLines(source, choices)
+    if format == "trees":
+        return trees.Trees(source, choices)
+    by_line = format == "slash" or choices.text_column
+    head = source.head((_LINE if by_line else _BLOCK) if choices.tagging else None)
+    if format == "conllu":
+        return Conllu(source, choices, head)
+    if format == "slash":
+        return slash.Slash(source, choices, head)
+    shape = layout.decide(source, head, choices, is_csv=format == "csv")
+    return (Table if shape.text is None else Records)(source, choices, shape)
+
+
+def format_of(source: Source, choices: Choices) -> str:
+    named = by_extension(source.path)
+    if named not in (None, "columns"):
+        return named
+    by_line = choices.lines or choices.text_column
+    head = source.head((_LINE if by_line else _SENTENCE) if choices.tagging else None)
+    lines = [line.strip() for line in head if line.strip()]
+    if is_conllu(head) and not (choices.word_column or str(choices.column).isdecimal()):
+        return "conllu"
+    if named:
+        return named
+    if lines and (_is_record(lines[0]) or source.extension == ".json"):
+        return "jsonl"
+    if trees.begins(head):
+        return "trees"
+    if choices.word_column or choices.text_column:
+        return (
+            "csv" if lines and "\t" not in lines[0] and re.search("[,;]", lines[0]) else "columns"
+        )
+    if _is_slash(lines, choices.tagging):
+        return "slash"
+    if _is_table(lines, choices.tagging):
+        return "columns"
+    return "text" if choices.tagging else "slash"
+
+
+def _is_record(line: str) -> bool:
+    try:
+        return isinstance(json.loads(line), dict)
+    except (ValueError, RecursionError):
+        return line.startswith('{"') and len(line) > 100_000  # longer than the head
+
+
+def _is_slash(lines: list[str], tagging: bool) -> bool:
+    """Text to tag may be dates, paths or names with underscores, so there it must be clear."""
+    separator = slash.separator_of(lines)
+    tokens = [token for token in " ".join(lines).split() if token.strip("[]=")]
+    tags = [token.rpartition(separator)[2] for token in tokens if separator in token[1:-1]]
+    if len(tags) <= 0.9 * len(tokens) or not tagging:
+        return len(tags) > 0.9 * len(tokens)
+    repeated = len(tags) > 20 and 2 * len(set(tags)) < len(tags)
+    is_named = columns.share(tags, lambda tag: re.fullmatch(r"[^\d.]{1,8}|\.", tag)) > 0.9
+    return (len(tags) > 2 and columns.are_known_tags(tags)) or (repeated and is_named)
+
+
+def _is_table(lines: list[str], tagging: bool) -> bool:
+    """Whether a file whose name says nothing is clearly a table."""
+    rows = [line for line in lines if not re.match(r"# |#(begin|end) doc|%%|<.*>$", line)]
+    if len(rows) <= tagging:
+        return False
+    if any(line.startswith(("#begin document", "-DOCSTART-")) for line in lines):
+        return True
+    if all("\t" in row for row in rows):
+        cells = [row.split("\t") for row in rows]
+        has_text = columns.find(cells[0], columns.TEXT)
+        return bool(has_text) or not any(
+            columns.are_prose([row[i] for row in cells]) for i in (0, 1)
+        )
+    if tagging:
+        return any(map(layout.MARKUP.match, lines)) and not any(" " in row for row in rows)
+    cells = [row.split() for row in rows]
+    sizes = set(map(len, cells))
+    return len(sizes) == 1 and min(sizes) > 1 and columns.are_known_tags([c[1] for c in cells])
+
+
+def output_format(path: Path | None, reader: Reader) -> str:
+    """From the output's extension, or else like the input."""
+    named = by_extension(str(path))
+    if named == "columns":
+        return "conllu" if reader.output == "conllu" and extension(str(path)) == ".conll" else "tsv"
+    return named if named in OUTPUT_FORMATS else reader.output
+
+
+def new_writer(target: Target, has_ids: bool) -> Writer:
+    """For output that is made anew, and not put into the input."""
+    if target.format == "conllu":
+        return ConlluWriter(target)
+    if target.format == "jsonl":
+        return JsonWriter()
+    if target.format == "csv" or (target.format == "tsv" and has_ids):
+        return RowWriter(target.format, has_ids)
+    return PlainWriter(target.format)

@@ -1,0 +1,238 @@
+"""JSON lines: a sentence's tokens, or a document's text, in each record."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from reprlib import repr as brief
+from typing import Any
+
+from hmm_pos.formats import columns
+from hmm_pos.formats.base import (
+    Adder,
+    Batch,
+    Choices,
+    Reader,
+    Tagged,
+    Target,
+    Writer,
+    in_parts,
+    lemmas_of,
+    one_line,
+)
+from hmm_pos.formats.source import ROWS, Source
+from hmm_pos.model.sentence import Sentence
+
+_TAGS = ("postags", *columns.TAG, "labels")  # a data set's `tags` are often its entities
+
+Record = dict[str, Any]
+
+
+def _by_column(record: Any) -> Any:
+    """Tokens that are objects or [word, tag] pairs, as a list for each field."""
+    tokens = record.get("tokens") if isinstance(record, dict) else record
+    if not tokens or not isinstance(tokens, list) or isinstance(tokens[0], str):
+        return {"words": record} if isinstance(record, list) else record
+    if all(isinstance(token, list) for token in tokens):
+        tokens = [dict(zip(("word", "tag"), token, strict=False)) for token in tokens]
+    if not all(isinstance(token, dict) for token in tokens):
+        return record
+    rest = {k: v for k, v in record.items() if k != "tokens"} if isinstance(record, dict) else {}
+    return {key: [token.get(key) for token in tokens] for key in tokens[0]} | {
+        key: value for key, value in rest.items() if key not in tokens[0] or key == "id"
+    }
+
+
+class JsonLines(Reader):
+    """The fields are chosen by the first record."""
+
+    output = "jsonl"
+
+    def __init__(self, source: Source, choices: Choices) -> None:
+        super().__init__(source, choices)
+        self._first: Record = {}
+        self._line = 0
+        self._words = self._id = ""
+        self._records = self._read()
+        self._held = next(self._records, [])
+        if self._held:
+            self._line, _, self._first = self._held[0]
+            self._decide()
+
+    def _decide(self) -> None:
+        choices, first = self.choices, self._first
+        words = self._field(choices.word_column, columns.WORD, list)
+        if choices.text_column or (choices.tagging and words is None):
+            words = self._field(choices.text_column, columns.TEXT, str | None)
+            self.is_raw = True
+        if words is None:
+            raise self.source.error(
+                self._line,
+                f"none of the fields {brief(list(first))} is a list of `tokens` or `words`; name "
+                "it with --word-column" + ", or a text with --text-column" * choices.tagging,
+            )
+        keys = [key for key in first if not isinstance(first[key], list)]
+        i = columns.record_id(keys)
+        self._id = self._field(choices.id_column, (), object) or ("" if i is None else keys[i])
+        self._words, self.has_ids = words, self.is_raw or bool(self._id)
+
+    def _field(self, choice: object, names: Iterable[str], kind: Any) -> str | None:
+        keys = [key for key, value in self._first.items() if isinstance(value, kind)]
+        if choice is None:
+            return next((keys[i] for i in columns.find(keys, names)), None)
+        if (i := columns.named(keys, str(choice))) is None:
+            raise self.source.error(
+                self._line, f"no field {choice!r} of the right kind; choose from {brief(keys)}"
+            )
+        return keys[i]
+
+    def _read(self) -> Iterator[list[tuple[int, Any, Record]]]:
+        """For each piece, its line numbers and records: as written, and by column."""
+        for piece in self.source.pieces(ROWS):
+            records = []
+            for number, line in piece.lines():
+                if not line.strip():
+                    continue
+                try:
+                    record = _by_column(written := json.loads(line))
+                except (ValueError, RecursionError):
+                    record = None
+                if not isinstance(record, dict):
+                    raise self.source.error(
+                        number,
+                        "not a JSON object; put one whole record on each line (in pandas, "
+                        "orient='records', lines=True)",
+                    )
+                records.append((number, written, record))
+            if records:
+                yield records
+
+    def _pieces(self) -> Iterator[list[tuple[int, Any, Record]]]:
+        yield self._held
+        yield from self._records
+
+    def _strings(self, number: int, record: Record, key: str, size: int | None = None) -> list[str]:
+        values = record.get(key)
+        if not isinstance(values, list) or not all(v and isinstance(v, str) for v in values):
+            raise self.source.error(
+                number,
+                f"expected a list of strings in {key!r}, none empty, found {brief(values)}; "
+                "write numbered labels as their names, or choose another field",
+            )
+        if size is not None and len(values) != size:
+            raise self.source.error(
+                number, f"{size} words, but {len(values)} in {key!r}; give one for each word"
+            )
+        return values
+
+    def _layer(self, record: Record, key: str | None, size: int) -> list[str] | None:
+        values = record.get(key or "")
+        if not isinstance(values, list) or len(values) != size:
+            return None
+        return [value if isinstance(value, str) else "" for value in values]
+
+    def _tag_field(self) -> str:
+        first = self._first
+        keys = [key for key in first if isinstance(first[key], list)]
+        found = [keys[i] for i in columns.find(keys, _TAGS)]
+
+        def unfit(key: str) -> tuple[bool, bool]:
+            strings = all(isinstance(tag, str) for tag in first[key])
+            return not strings, strings and columns.are_entities(first[key])
+
+        if self.choices.column is not None or not found:
+            if field := self._field(self.choices.column, (), list):
+                return field
+            problem = f"none of the fields {brief(list(first))} is `tags`; name it with --column"
+            raise self.source.error(self._line, problem)
+        return min(found, key=unfit)
+
+    def sentences(self) -> Iterator[Sentence]:
+        if not self._first:
+            return
+        tag, lemma = self._tag_field(), self._field(None, columns.LEMMA, list)
+        layered = self.choices.column is None and tag != "upos"
+        for records in self._pieces():
+            for number, _, record in records:
+                words = self._strings(number, record, self._words)
+                size = len(words)
+                layers = [words, self._strings(number, record, tag, size)]
+                if layered and (upos := self._layer(record, "upos", size)) and all(upos):
+                    feats = self._layer(record, "feats", size) or [""] * size
+                    layers += [upos, [value or "_" for value in feats]]
+                tokens = zip(*layers, strict=True)
+                sentence = Sentence(tokens, file=self.source.name, lines=[number] * size)
+                if lemmas := self._layer(record, lemma, size):
+                    sentence.lemmas = lemmas_of(sentence, lemmas, ("", "_"))
+                yield from in_parts(sentence)
+
+    def batches(self) -> Iterator[Batch]:
+        count, key = 0, self._words
+        for records in filter(None, self._pieces()):
+            ids = [record.get(self._id, count + i) for i, (_, _, record) in enumerate(records, 1)]
+            count += len(records)
+            if not self.is_raw:
+                words = [list(map(one_line, self._strings(n, r, key))) for n, _, r in records]
+                kept = [written if isinstance(written, dict) else r for _, written, r in records]
+                yield Batch(words, ids=ids if self._id else None, kept=kept)
+                continue
+            for number, _, record in records:
+                if not isinstance(record.get(key, 0), str | None):
+                    raise self.source.error(number, f"no text in {key!r}; give it one, or null")
+            yield Batch(texts=[record[key] or "" for _, _, record in records], ids=ids)
+
+    def writer(self, target: Target) -> Writer | None:
+        if target.format != "jsonl" or self.is_raw:
+            return None
+        return _RecordWriter(self._first, target.force)
+
+
+def _fields(tagged: Tagged) -> dict[str, Sequence[Any]]:
+    columns = {name: getattr(tagged, name) for name in ("tags", "upos", "feats", "probabilities")}
+    return {name: column for name, column in columns.items() if column is not None}
+
+
+def _line(record: Record) -> str:
+    return json.dumps(record, ensure_ascii=False) + "\n"
+
+
+class JsonWriter(Writer):
+    """A new record for each sentence."""
+
+    layers = True
+
+    def __call__(self, batch: Batch, tagged: Tagged) -> str:
+        ids = tagged.ids(batch)
+        fields = ({} if ids is None else {"id": ids}) | {"words": tagged.words} | _fields(tagged)
+        return "".join(
+            _line({name: column[i] for name, column in fields.items()})
+            for i, words in enumerate(tagged.words)
+            if words
+        )
+
+
+class _RecordWriter(Adder):
+    """Adds our fields to each record, under other names if it has its own."""
+
+    layers = True
+
+    def __init__(self, first: Record, force: bool) -> None:
+        self._force = force
+        self.may_be_present = not force and bool(columns.find(list(first), _TAGS))
+
+    def equals(self, batch: Batch, tagged: Tagged) -> set[tuple[str, object]]:
+        return {
+            (name, key)
+            for name, column in _fields(tagged).items()
+            for key in (name, f"predicted_{name}")
+            if [record.get(key) for record in batch.kept] == list(column)
+        }
+
+    def __call__(self, batch: Batch, tagged: Tagged) -> str:
+        for name, column in _fields(tagged).items():
+            for record, values in zip(batch.kept, column, strict=True):
+                if name in self.present:
+                    break
+                key = f"predicted_{name}" if self.may_be_present else name
+                while key in record and not self._force:
+                    key = f"predicted_{key}"
+                record[key] = values
+        return "".join(map(_line, batch.kept))

@@ -1,0 +1,109 @@
+"""What may be overwritten. An existing output is judged by what it holds, never by its name."""
+
+import os
+import re
+import stat
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from hmm_pos._util.atomic import check_writable, descriptor_of
+from hmm_pos.formats import FormatError, trees
+from hmm_pos.formats.corpus import is_model
+from hmm_pos.formats.source import Source
+
+Objection = Callable[[str], str | None]  # says what a file is, if a command must not replace it
+
+
+def same_file(first: object, second: object) -> bool:
+    """Whether both are one regular file. "-" is standard input, and a number a descriptor."""
+    try:
+        a, b = (
+            os.stat(sys.stdin.fileno() if x == "-" else x if isinstance(x, int) else str(x))
+            for x in (first, second)
+        )
+    except (OSError, ValueError):
+        return False
+    return None not in (first, second) and stat.S_ISREG(a.st_mode) and os.path.samestat(a, b)
+
+
+def is_standard_output(output: Path | None) -> bool:
+    return output is None or str(output) == "-" or descriptor_of(output) == 1
+
+
+def check_output(
+    output: Path | None, inputs: Iterable[object], objection: Objection, force: bool
+) -> None:
+    """Refuse an output that is one of the inputs, or that the command could not have written."""
+    descriptor = 1 if output is None or is_standard_output(output) else descriptor_of(output)
+    if descriptor is not None:
+        if any(same_file(descriptor, path) for path in inputs):
+            raise ValueError("the output is redirected into an input; to replace a file, use -o")
+        return
+    assert output is not None
+    check_writable(output)
+    if force or not output.is_file() or not output.stat().st_size:
+        return
+    if any(same_file(output, path) for path in inputs):
+        what = "would destroy that input"
+    elif kind := objection(str(output)):
+        what = f"would replace {kind}"
+    else:
+        return
+    raise ValueError(f"writing to {output} {what}; choose another name, or add --force")
+
+
+def unless_model(path: str) -> str | None:
+    return None if is_model(path) else "a file that is not a model"
+
+
+def unless_picture(path: str) -> str | None:
+    with open(path, "rb") as file:
+        start = file.read(1000)
+    is_picture = re.match(rb"\x89PNG|%PDF|(<\?xml[^>]*>\s*)?(<!DOCTYPE svg|<svg)", start)
+    return None if is_picture else "a file that is not a picture"
+
+
+def unless_tagged_text(inputs: Sequence[Source]) -> Objection:
+    """Trees may be replaced only by the same trees, as when a treebank is tagged once more."""
+
+    def objection(path: str) -> str | None:
+        if is_model(path):
+            return "a model"
+        try:  # any byte is a character in Latin-1, so only what is not text at all fails
+            head = Source(path, "latin-1").head()
+        except FormatError:
+            return "a file that is not text"
+        if trees.begins(head):
+            return "a treebank"
+        if not any(_trees(head)):
+            return None
+        if all(source.is_file for source in inputs):
+            new = chain.from_iterable(_lines(source.path, source.encoding) for source in inputs)
+            with suppress(FormatError):
+                if all(a == b for a, b in zip_longest(_trees(new), _trees(_lines(path)))):
+                    return None
+        return "a treebank"
+
+    return objection
+
+
+def _lines(path: str, encoding: str = "utf-8") -> Iterator[str]:
+    return (line for _, line in Source(path, encoding).lines())
+
+
+def _trees(lines: Iterable[str]) -> Iterator[list[str]]:
+    """The word, and its place in the tree, from each line of a CoNLL file that gives one."""
+    heads = [6, 8]  # in CoNLL-U and CoNLL-X, and in CoNLL-2009
+    for line in lines:
+        cells = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
+        if line.startswith("# global.columns"):
+            heads = [i for i, name in enumerate(line.partition("=")[2].split()) if name == "HEAD"]
+        elif len(cells) > 2 and cells[0].isdecimal():
+            at = [i for i in heads if i + 1 < len(cells) and cells[i].isdecimal()]
+            if at and not cells[at[0] + 1][:1].isdecimal():
+                yield [cells[1], *cells[at[0] : at[0] + 2]]
+        elif len(cells) > 10 and re.fullmatch(r"(\([A-Z]+)+\*\)*", cells[5]):  # CoNLL-2012
+            yield [cells[3], cells[5]]
