@@ -61,7 +61,7 @@ def _tagging(tagset: str | None, lang: str) -> Callable[[list[str]], TaggedWords
     def render(word: str, state: int) -> tuple[str, str]:
         return word, labels[_BY_WORD.get(plain(word).lower(), tags[state])]
 
-    return tagger.decoder(render).tag
+    return tagger.decoder(render, features=False).tag
 
 
 def _tag_around_apostrophes(

@@ -11,14 +11,12 @@ from hmm_pos._util.atomic import replacing
 from hmm_pos._util.method import UnknownMethodError
 from hmm_pos.kernel.decoder import Decoder
 from hmm_pos.kernel.inference import Posterior
-from hmm_pos.kernel.nbest import best_sequences
-from hmm_pos.kernel.words import Words
+from hmm_pos.kernel.machinery import Machinery
 from hmm_pos.model import file as modelfile
 from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.model.file import Model
 from hmm_pos.model.states import State, Token
 from hmm_pos.options import Options
-from hmm_pos.text import typography
 from hmm_pos.text.tagsets import TagMap
 
 if TYPE_CHECKING:
@@ -43,19 +41,7 @@ class Tagger:
         if not isinstance(model, Model) or model.tables is None or options is None:
             raise TypeError("make a Tagger with hmm_pos.train(sentences) or hmm_pos.load(path)")
         self._model, self._options, self._name = model, options, name
-        spellings = typography.spellings if options.respell else None
-        self._words = Words(model.tables, options, spellings)
-        self._states_of: dict[str, tuple[int, ...]] = {}
-        for i, state in enumerate(model.states[1:], 1):
-            self._states_of[state.tag] = (*self._states_of.get(state.tag, ()), i)
-        self._lexicon = {}
-        for word, tags in model.lexicon.items():
-            try:
-                self._lexicon[word] = self._states_for(tags)
-            except ValueError as error:
-                raise ValueError(f"the lexicon's entry for {word!r}: {error}") from None
-        if spellings is not None:
-            self._lexicon = {spellings(w)[0]: s for w, s in self._lexicon.items()} | self._lexicon
+        self._machinery = Machinery(model.states, model.tables, model.lexicon, options)
         self._decoders: dict[str | None, Decoder[Any]] = {}
 
     @property
@@ -64,7 +50,7 @@ class Tagger:
 
     @property
     def tags(self) -> tuple[str, ...]:
-        return tuple(sorted(self._states_of))
+        return tuple(sorted(self._machinery.by_tag))
 
     @cached_property
     def states(self) -> tuple[State, ...]:
@@ -117,10 +103,9 @@ class Tagger:
             raise ValueError(f"n must be a whole number from 1 to {MAX_N_BEST:,}; got {n!r}")
         words = as_words(words)
         posterior = self._posterior(words, allowed, exact=True)
-        tags = [state.tag for state in self._model.states]
         return [
             (sequence, min(math.exp(score - posterior.log_total), 1.0))
-            for sequence, score in best_sequences(posterior.edges(), len(words), tags, n)
+            for sequence, score in posterior.best_sequences(n, self._labels)
         ]
 
     def log_score(self, words: Iterable[str], tags: Iterable[str] | None = None) -> float:
@@ -192,12 +177,13 @@ class Tagger:
             f"{options.smoothing.name} smoothing, {options.unknown.name} unknown words>"
         )
 
-    def decoder(self, render: Callable[[str, int], R]) -> "Decoder[R]":
+    def decoder(self, render: Callable[[str, int], R], features: bool = True) -> "Decoder[R]":
         """A decoder whose `tag` and `tag_sents` give `render(word, state number)` for each token.
 
         Each result is made once and reused, which is how the integrations avoid per-token work.
+        Without `features`, only the state's tag and UPOS are the word's.
         """
-        return Decoder(self._words, self.options, self._lexicon, render)
+        return Decoder(self._machinery.workers, render, features)
 
     def _constraints(self, allowed: Allowed, n_words: int) -> dict[int, tuple[int, ...]]:
         """`allowed` as a decoder takes it: the state numbers for each position."""
@@ -212,20 +198,14 @@ class Tagger:
                     f"allowed has the position {position!r}, but the sentence has {n_words} "
                     "words; positions count from 0"
                 )
-        return {i % n_words: self._states_for(_as_tags(tags)) for i, tags in allowed.items()}
-
-    def _states_for(self, tags: tuple[str, ...]) -> tuple[int, ...]:
-        if not tags:
-            raise ValueError("got an empty list of tags; list at least one")
-        for tag in tags:
-            if tag not in self._states_of:
-                raise not_one_of("tag", tag, self.tags)
-        return tuple(sorted({state for tag in tags for state in self._states_of[tag]}))
+        return {
+            i % n_words: self._machinery.states_for(_as_tags(tags)) for i, tags in allowed.items()
+        }
 
     def _decoder_for(self, tagset: str | None) -> "Decoder[Any]":
         if tagset not in self._decoders:
             labels = self._labels_in(tagset)
-            self._decoders[tagset] = self.decoder(lambda word, state: (word, labels[state]))
+            self._decoders[tagset] = self.decoder(lambda word, state: (word, labels[state]), False)
         return self._decoders[tagset]
 
     def _labels_in(self, tagset: str | None) -> list[str] | range:
@@ -257,7 +237,7 @@ class Tagger:
         classes = None
         if self.tag_map.needs_context:
             classes = self.tag_map.upos_in_context(words, posterior.states())
-        return posterior.tokens(Token, self._labels, classes)
+        return posterior.tokens(Token, words, self._labels, classes)
 
     def _posterior(
         self,
@@ -267,7 +247,7 @@ class Tagger:
         narrow: bool = False,
     ) -> Posterior:
         constraints = None if allowed is None else self._constraints(allowed, len(words))
-        return Posterior(self._decoder_for(None), words, constraints, exact, narrow)
+        return Posterior(self._machinery.workers, words, constraints, exact, narrow)
 
 
 def _as_tags(tags: Tags) -> tuple[str, ...]:

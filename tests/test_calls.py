@@ -121,13 +121,14 @@ def test_a_generator_may_use_the_tagger_that_reads_it(toy):
 
 def test_memory_levels_off_with_ever_new_words():
     program = """if True:
-        import hmm_pos, tracemalloc
+        import hmm_pos, resource
         tagger = hmm_pos.load()
-        tracemalloc.start()
-        for start in range(0, 300_000, 1000):
+        for start in range(0, 600_000, 1000):
             tagger.tag([f"w{n:x}" for n in range(start, start + 1000)])
-        print(tracemalloc.get_traced_memory()[1])"""
-    assert int(python(program)) < 50e6
+            if start in (200_000, 599_000):
+                print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"""
+    early, late = map(int, python(program).split())
+    assert late < 1.15 * early
 
 
 def test_only_numpy_is_imported_and_no_home_is_needed(tmp_path):

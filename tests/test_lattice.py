@@ -161,3 +161,20 @@ def test_the_empty_sentence_has_one_path(toy):
     assert toy.tag([]) == toy.analyze([]) == []
     assert toy.n_best([], 3) == [([], pytest.approx(1))]
     assert toy.log_score([]) == toy.log_score([], [])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_sentences_searched_together_do_not_affect_each_other(seed):
+    generator = random.Random(seed)
+    options = {"beam": [None, 1, 3.5][seed % 3], "end_transition": seed % 2 == 0}
+    tagger = hmm_pos.train(random_corpus(generator, n_tags=5, n_words=8), **options)
+    sentences = words_of(random_corpus(generator, n_words=12, n_sentences=2000))
+    sentences[5:5] = [[], sentences[0] * 300, []]
+    assert tagger.tag_sents(sentences) == list(map(tagger.tag, sentences))
+
+
+def test_sums_over_a_long_sentence_equal_those_over_its_parts(toy):
+    part = ["They", "can", "fish", ".", "."]
+    short, long = toy.analyze(part * 3), toy.analyze(part * 3000)
+    for i in range(5, len(long) - 5):
+        assert long[i].alternatives == pytest.approx(short[5 + i % 5].alternatives, abs=1e-3)

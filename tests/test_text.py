@@ -7,6 +7,8 @@ import pytest
 from helpers import tagged, tags_of
 
 import hmm_pos
+from hmm_pos.kernel.spelling import not_plain
+from hmm_pos.text.typography import spellings
 
 
 @pytest.fixture(scope="module", params=["bundled", "treebank", "ewt"])
@@ -132,3 +134,25 @@ def test_the_bundled_model_has_none_of_the_treebanks_contacts(english, ud):
     real = {token[0] for s in ud("en_ewt", "train") for token in s if contact.search(token[0])}
     assert len(real) > 200
     assert real.isdisjoint(english.counts.words)
+
+
+def test_a_lexicon_holds_where_case_is_ignored(english):
+    tagger = english.with_lexicon({"quillet": "VB", "Zorblat": "UH", "Bill": "NNP", "can": "NN"})
+    assert tags(tagger, "THE QUILLET IS ON THE TABLE")[1] == "VB"
+    assert tags(tagger, "They Can Fish In The River")[1] == "NN"
+    assert tags(tagger, "we saw the zorblat")[3] == "UH"
+    assert tags(tagger, "please pay the bill")[3] == "NN"
+    assert tags(tagger, "We met the Quillet family .")[3] != "VB"
+
+
+def test_compatibility_forms_are_looked_up_as_plain_ones(english):
+    odd = ["The", "staﬀ", "were\u200b", "diﬃ\xadcult", "in", "２０２４", "\u200e."]
+    plain = ["The", "staff", "were", "difficult", "in", "2024", "."]
+    assert [t[1:] for t in english.analyze(odd)] == [t[1:] for t in english.analyze(plain)]
+
+
+def test_the_kernel_asks_for_every_other_spelling():
+    letters = [chr(code) for code in range(0x10000)]
+    words = [*letters, *("a" + letter for letter in letters), *("か" + c for c in letters)]
+    asked = set(not_plain(words))
+    assert all(spellings(word) == (word,) for i, word in enumerate(words) if i not in asked)

@@ -1,55 +1,102 @@
-from cpython.object cimport PyObject
-from cpython.unicode cimport PyUnicode_Compare, PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
-from libc.stdint cimport int8_t, uint8_t, uint16_t
-from libc.string cimport memcmp
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy
 
-from hmm_pos.kernel.lattice cimport Candidate
+from hmm_pos.kernel.lattice cimport Candidate, Column
+from hmm_pos.kernel.utf8 cimport Text
+
+cdef enum:
+    SHORT = 15  # bytes; a word up to this long is its own key
+    PADDING = 16  # bytes that must be readable from the start of a word that is looked up
 
 
 cdef struct Entry:  # a word; its candidates follow it in memory
-    PyObject* word
+    Text text
     Entry* caseless  # the same word with its case ignored, once that has been needed
-    Entry* older  # the entry made before this one
     uint16_t count
     uint16_t traits
-    uint8_t known
-    int8_t length  # of `text`, or -1 if the word is not a short one in Latin-1
-    char text[10]  # a copy, so that a lookup need not visit the word's object
+    uint32_t form  # numbers the distinct texts
+
+
+cdef struct Key:
+    uint64_t head, tail
 
 
 cdef struct Place:
-    Py_hash_t hash
+    Key key
     Entry* entry
+
+
+cdef struct Reading:  # what is kept with each candidate, by its id, out of the lattice's way
+    float emission  # part of its `enter`
+    Entry* refined  # the word's states in the second search, if this candidate wins the first
+
+
+cdef class Cache:
+    cdef Place* places
+    cdef size_t mask
+    cdef uint64_t seed
+    cdef Key masks[SHORT + 1]
+    cdef Key lengths[SHORT + 1]
+    cdef uint32_t n_forms, n_readings
+    cdef Reading* readings
+    cdef Py_ssize_t reading_capacity
+    cdef size_t size  # in bytes, roughly
+    cdef char* blocks  # each begins with the address of the one before
+    cdef char* free_space[2]  # for entries and for texts
+    cdef size_t free_size[2]
+
+    cdef const char* keep(self, Text text) except NULL nogil
+    cdef Entry* allocate(self, const Entry* like, int count) except NULL nogil
+    cdef int remember(self, Entry* entry, Key key) except -1 nogil
 
 
 cdef inline Candidate* candidates_of(const Entry* entry) noexcept nogil:
     return <Candidate*> (entry + 1)
 
 
-cdef inline bint is_entry_of(const Entry* entry, str word) noexcept:
-    if entry.length != PyUnicode_GET_LENGTH(word) or PyUnicode_KIND(word) != 1:
-        return PyUnicode_Compare(<object> entry.word, word) == 0
-    return memcmp(entry.text, PyUnicode_DATA(word), entry.length) == 0
+cdef inline Entry* entry_of(const Column* column) noexcept nogil:
+    return <Entry*> column.candidates - 1
 
 
-cdef class Cache:
-    cdef Place* places
-    cdef size_t mask, n_words
-    cdef size_t size  # in bytes, roughly
-    cdef Entry* newest
-    cdef list blocks
-    cdef char* free_space
-    cdef size_t free_size
-
-    cdef Entry* allocate(self, str word, int count) except NULL
-    cdef int remember(self, Entry* entry, Py_hash_t hash) except -1
+cdef inline void show(Column* column, const Entry* entry) noexcept nogil:
+    column.candidates, column.count = candidates_of(entry), entry.count
 
 
-cdef inline Entry* recall(Cache cache, str word, Py_hash_t hash) noexcept:
-    cdef size_t at = hash & cache.mask
-    cdef Place* place = &cache.places[at]
+cdef inline uint64_t scramble(uint64_t value) noexcept nogil:
+    value *= 0x9E3779B97F4A7C15ULL
+    return value ^ value >> 32
+
+
+cdef inline Key key_of(Cache cache, Text word) noexcept nogil:
+    cdef Key key
+    cdef uint64_t part
+    cdef Py_ssize_t at
+    memcpy(&key, word.data, sizeof(Key))
+    if word.size <= SHORT:
+        key.head &= cache.masks[word.size].head
+        key.tail = key.tail & cache.masks[word.size].tail | cache.lengths[word.size].tail
+        return key
+    key.head = cache.seed + word.size
+    for at in range(0, word.size, 8):
+        memcpy(&part, word.data + min(at, word.size - 8), 8)
+        key.head = scramble(key.head ^ part)
+    key.tail = ~0ULL
+    return key
+
+
+cdef inline size_t home_of(Cache cache, Key key) noexcept nogil:
+    return scramble(scramble(key.head ^ cache.seed) ^ key.tail) & cache.mask
+
+
+cdef inline Entry* recall(Cache cache, Text word, Key key) noexcept nogil:
+    cdef size_t at = home_of(cache, key)
+    cdef const Place* place = &cache.places[at]
     while place.entry != NULL:
-        if place.hash == hash and is_entry_of(place.entry, word):
+        if (place.key.head ^ key.head) | (place.key.tail ^ key.tail) == 0 and (
+            word.size <= SHORT
+            or place.entry.text.size == word.size
+            and memcmp(place.entry.text.data, word.data, word.size) == 0
+        ):
             return place.entry
         at = (at + 1) & cache.mask
         place = &cache.places[at]

@@ -1,77 +1,97 @@
-"""The words met so far, each packed together with its candidates.
+"""The words that one worker has met, each packed together with its candidates.
 
-Entries never move and are never freed one by one. When a cache is full the decoder starts a
-new one, and the old one lives until the last call that uses it returns; that is what lets
-other threads read entries without the GIL.
+Entries never move and are never freed one by one. A worker whose cache is full starts a new one.
 """
 
-cimport cython
-from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndSize
-from cpython.ref cimport Py_INCREF, Py_XDECREF
-from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy, memset
+import os
 
-cdef size_t BLOCK_SIZE = 1 << 16
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memset
+
+from hmm_pos.kernel.memory cimport reserve_zeroed
+
+cdef enum:
+    ENTRIES = 0
+    TEXTS = 1
+    LINE = 64  # an entry starts a cache line, which then holds its first candidate too
+    BLOCK_SIZE = 1 << 16
 
 
-@cython.no_gc  # the collector must not clear `blocks` before __dealloc__ has walked them
 cdef class Cache:
     def __cinit__(self):
-        self.blocks = []
+        cdef int size
+        self.seed = int.from_bytes(os.urandom(8), "little")  # so that no text is slow everywhere
+        for size in range(SHORT + 1):
+            memset(&self.masks[size], 0xFF, size)
+            (<char*> &self.lengths[size])[SHORT] = size
         resize(self, 256)
 
     def __dealloc__(self):
-        cdef Entry* entry = self.newest
-        cdef int i
-        while entry != NULL:
-            Py_XDECREF(entry.word)
-            for i in range(entry.count):
-                Py_XDECREF(<PyObject*> candidates_of(entry)[i].result)
-            entry = entry.older
+        cdef char* block
+        while self.blocks != NULL:
+            block, self.blocks = self.blocks, (<char**> self.blocks)[0]
+            free(block)
         free(self.places)
+        free(self.readings)
 
-    cdef Entry* allocate(self, str word, int count) except NULL:
-        """A zeroed entry with room for `count` candidates."""
+    cdef const char* keep(self, Text text) except NULL nogil:
+        """A copy that lasts as long as the cache, and can be read `PADDING` bytes past its end."""
+        return <char*> memcpy(take(self, TEXTS, text.size), text.data, text.size)
+
+    cdef Entry* allocate(self, const Entry* like, int count) except NULL nogil:
+        """An entry for the same word, whose `count` candidates have only their ids so far."""
         cdef size_t size = sizeof(Entry) + count * sizeof(Candidate)
-        if size > self.free_size:
-            block = PyByteArray_FromStringAndSize(NULL, max(size, BLOCK_SIZE))
-            self.blocks.append(block)
-            self.free_space, self.free_size = PyByteArray_AS_STRING(block), len(block)
-        cdef Entry* entry = <Entry*> memset(self.free_space, 0, size)
-        self.free_space += size
-        self.free_size -= size
-        # The allowance is for the word's own object and for a result made from it.
-        self.size += size + 160 + 2 * len(word) * PyUnicode_KIND(word)
-        Py_INCREF(word)
-        entry.word, entry.count, entry.older = <PyObject*> word, count, self.newest
-        self.newest = entry
-        entry.length = -1
-        if PyUnicode_KIND(word) == 1 and <size_t> len(word) <= sizeof(entry.text):
-            entry.length = len(word)
-            memcpy(entry.text, PyUnicode_DATA(word), entry.length)
+        cdef Entry* entry = <Entry*> take(self, ENTRIES, (size + LINE - 1) // LINE * LINE)
+        cdef int i
+        entry[0] = Entry(like.text, NULL, count, like.traits, like.form)
+        reserve_zeroed(<void**> &self.readings, &self.reading_capacity, self.n_readings + count,
+                       sizeof(Reading))
+        for i in range(count):
+            candidates_of(entry)[i].id = self.n_readings + i
+        self.n_readings += count
+        self.size += count * (sizeof(Reading) + 16)  # views keep a little by id too
         return entry
 
-    cdef int remember(self, Entry* entry, Py_hash_t hash) except -1:
-        if 3 * self.n_words > self.mask:
+    cdef int remember(self, Entry* entry, Key key) except -1 nogil:
+        if 3 * self.n_forms > self.mask:
             resize(self, 2 * (self.mask + 1))
-        place(self, Place(hash, entry))
-        self.n_words += 1
+        place(self, Place(key, entry))
+        self.n_forms += 1
+        self.size += 4 * sizeof(Place)
         return 0
 
 
-cdef inline void place(Cache self, Place item) noexcept:
-    cdef size_t at = item.hash & self.mask
+cdef char* take(Cache self, int kind, size_t size) except NULL nogil:
+    cdef char* block
+    cdef size_t room = max(size, <size_t> BLOCK_SIZE)
+    if size > self.free_size[kind] or self.free_space[kind] == NULL:
+        block = <char*> malloc(room + 2 * LINE + PADDING)
+        if block == NULL:
+            with gil:
+                raise MemoryError()
+        (<char**> block)[0], self.blocks = self.blocks, block
+        self.free_space[kind] = block + 2 * LINE - <size_t> block % LINE
+        self.free_size[kind] = room
+    self.free_space[kind] += size
+    self.free_size[kind] -= size
+    self.size += size
+    return self.free_space[kind] - size
+
+
+cdef inline void place(Cache self, Place item) noexcept nogil:
+    cdef size_t at = home_of(self, item.key)
     while self.places[at].entry != NULL:
         at = (at + 1) & self.mask
     self.places[at] = item
 
 
-cdef int resize(Cache self, size_t size) except -1:
+cdef int resize(Cache self, size_t size) except -1 nogil:
     cdef Place* old = self.places
     cdef size_t i, old_size = self.mask + 1 if old != NULL else 0
     cdef Place* new = <Place*> calloc(size, sizeof(Place))
     if new == NULL:
-        raise MemoryError()
+        with gil:
+            raise MemoryError()
     self.places, self.mask = new, size - 1
     for i in range(old_size):
         if old[i].entry != NULL:

@@ -1,18 +1,13 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from hmm_pos.kernel.words import Words
-from hmm_pos.options import Options
+from hmm_pos.kernel.worker import Workers
 
 _R = TypeVar("_R")
 
 class Decoder(Generic[_R]):
     def __init__(
-        self,
-        words: Words,
-        options: Options,
-        lexicon: dict[str, tuple[int, ...]],
-        render: Callable[[str, int], _R],
+        self, workers: Workers, render: Callable[[str, int], _R], features: bool
     ) -> None: ...
     def tag(
         self, sentence: Iterable[str], allowed: dict[int, tuple[int, ...]] | None = None

@@ -29,5 +29,5 @@ cdef class Features:
     cdef uint64_t extensions[MAX_EXTENSIONS]
     cdef int extension_lengths[MAX_EXTENSIONS]
 
-    cdef const Family* family(self, const Spelling* word) noexcept
-    cdef int extract(self, const Spelling* word, bint caseless, uint64_t* out) noexcept
+    cdef const Family* family(self, const Spelling* word) noexcept nogil
+    cdef int extract(self, const Spelling* word, bint caseless, uint64_t* out) noexcept nogil

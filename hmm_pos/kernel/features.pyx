@@ -6,14 +6,14 @@ from libc.stdint cimport int64_t
 
 from hmm_pos.kernel.hashing cimport build_index, find, mix
 from hmm_pos.kernel.memory cimport data
-from hmm_pos.kernel.spelling cimport CAPITAL, HIDDEN, TITLE, join, piece, spell
+from hmm_pos.kernel.spelling cimport CAPITAL, HIDDEN, TITLE, join, piece, spell_str
 
 cdef enum:  # each kind of feature starts its key differently
     BIAS = 2, CASE, ENDING, ADDRESS, SYMBOL, SHAPE, LENGTH, HYPHEN, DIGIT, SUFFIX, CASED_SUFFIX,
     PREFIX, OTHER_TAG, OTHER_MAIN_TAG, STEM, STEM_AND_CUT, NO_STEM, TAIL, EXTENDED
 
 
-cdef inline int main_tag(const Index* index, uint64_t text) noexcept:
+cdef inline int main_tag(const Index* index, uint64_t text) noexcept nogil:
     """The main tag of the known word with this hash, in any casing, or 0."""
     return find(index, mix(0, text)) >> 32
 
@@ -28,16 +28,16 @@ cdef class Features:
         self.template, self.max_ending = tables["template"]
         cdef Spelling spelling
         for characters in tables["extensions"].tolist():
-            spell("".join([chr(code) for code in characters if code]), &spelling)
+            spell_str("".join([chr(code) for code in characters if code]), &spelling)
             self.extensions[self.n_extensions] = spelling.prefixes[spelling.length]
             self.extension_lengths[self.n_extensions] = spelling.length
             self.n_extensions += 1
 
-    cdef const Family* family(self, const Spelling* word) noexcept:
+    cdef const Family* family(self, const Spelling* word) noexcept nogil:
         cdef uint64_t row = find(&self.index, word.family) & 0xFFFFFFFFULL
         return &self.families[row - 1] if row else NULL
 
-    cdef int extract(self, const Spelling* word, bint caseless, uint64_t* out) noexcept:
+    cdef int extract(self, const Spelling* word, bint caseless, uint64_t* out) noexcept nogil:
         """Write at most MAX_FEATURES keys, and return how many."""
         cdef int case = HIDDEN if caseless else word.capitalized
         cdef uint64_t* end
@@ -46,7 +46,7 @@ cdef class Features:
         elif word.address:
             # Its letters say nothing. Where the corpus has no addresses, it passes for a name.
             end = put(put(put(out, BIAS, 0), ADDRESS, 0), CASE, TITLE)
-            end = put(end, mix(SHAPE, CAPITAL), mix(mix(0, ord("X")), ord("x")))
+            end = put(end, mix(SHAPE, CAPITAL), mix(mix(0, c"X"), c"x"))
             end = put(put(end, mix(OTHER_MAIN_TAG, CAPITAL), 0), NO_STEM, CAPITAL)
         else:
             end = relatives(self, word, case, letters(word, case, out))
@@ -61,18 +61,20 @@ cdef class Features:
         cdef Spelling spelling
         cdef Py_ssize_t i, used = 0
         for i in range(len(words)):
-            spell(<str?> words[i], &spelling)
+            spell_str(<str?> words[i], &spelling)
             length[i] = self.extract(&spelling, caseless, key + used)
             used += length[i]
         return keys[:used], lengths
 
 
-cdef inline uint64_t* put(uint64_t* out, uint64_t kind, uint64_t value) noexcept:
+cdef inline uint64_t* put(uint64_t* out, uint64_t kind, uint64_t value) noexcept nogil:
     out[0] = mix(kind, value)
     return out + 1
 
 
-cdef uint64_t* endings(Features self, const Spelling* word, int case, uint64_t* out) noexcept:
+cdef uint64_t* endings(
+    Features self, const Spelling* word, int case, uint64_t* out
+) noexcept nogil:
     cdef int size, group = 0
     if self.template == ENDINGS_BY_CAPITAL:
         group = case
@@ -88,7 +90,7 @@ cdef uint64_t* endings(Features self, const Spelling* word, int case, uint64_t* 
     return out
 
 
-cdef uint64_t* letters(const Spelling* word, int case, uint64_t* out) noexcept:
+cdef uint64_t* letters(const Spelling* word, int case, uint64_t* out) noexcept nogil:
     cdef int size, n = word.length
     out = put(out, BIAS, 0)
     out = put(out, CASE, -1 if case == HIDDEN else word.casing)
@@ -109,7 +111,9 @@ cdef uint64_t* letters(const Spelling* word, int case, uint64_t* out) noexcept:
     return out
 
 
-cdef uint64_t* relatives(Features self, const Spelling* word, int case, uint64_t* out) noexcept:
+cdef uint64_t* relatives(
+    Features self, const Spelling* word, int case, uint64_t* out
+) noexcept nogil:
     """What the corpus knows of other words: never of this one, which training has seen."""
     cdef int i, tag = 0, n = word.length
     cdef const Family* family

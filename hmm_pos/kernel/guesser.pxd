@@ -44,6 +44,12 @@ cdef inline float total_scores(float* scores, const Outputs* outputs) noexcept n
     return max(best, second, third, scores[max(outputs.n_states - 2, 0)])
 
 
+cdef class Guesses:
+    cdef object owners
+    cdef float* scores
+    cdef Choice* choices
+
+
 cdef class Guesser:
     cdef object owners
     cdef Features features
@@ -54,12 +60,12 @@ cdef class Guesser:
     cdef const uint16_t* states
     cdef const float* unknown_bias
     cdef float unknown_mass, known_smoothing, min_ratio
-    cdef int max_candidates
-    # Scratch, which the GIL guards: nothing between writing and reading it calls Python.
-    cdef float* scores
-    cdef Choice* choices
+    cdef int max_candidates, n_states
 
-    cdef int guess(self, const Spelling* word, bint caseless, bint known, float depth) noexcept
+    cdef int guess(
+        self, Guesses out, const Spelling* word, bint caseless, bint known, float depth
+    ) noexcept nogil
     cdef int choose(
-        self, const Spelling* word, bint caseless, const int32_t* seen, const float* counts, int n
-    ) noexcept
+        self, Guesses out, const Spelling* word, bint caseless,
+        const int32_t* seen, const float* counts, int n,
+    ) noexcept nogil

@@ -13,11 +13,22 @@ from libc.string cimport memcpy, memset
 from hmm_pos.kernel.features cimport MAX_FEATURES
 from hmm_pos.kernel.hashing cimport build_index, find
 from hmm_pos.kernel.memory cimport data, prefetch
-from hmm_pos.kernel.spelling cimport spell
+from hmm_pos.kernel.spelling cimport spell_str
 
 # Guesses are flat, so an unknown word is pruned harder; on the dev splits that costs nothing.
 cdef float UNKNOWN_PRUNING = 3
 cdef float IMPOSSIBLE = 25  # so many natural logs below the best state stands for probability 0
+
+
+cdef class Guesses:
+    """Where a guesser puts its results. Each thread has its own."""
+
+    def __cinit__(self, Guesser guesser not None):
+        scores = np.zeros(guesser.outputs.width, "f4")
+        choices = np.zeros((guesser.n_states + guesser.outputs.n_states, 2), "i4")
+        self.scores = <float*> data(scores, "f4")
+        self.choices = <Choice*> data(choices, "i4")
+        self.owners = scores, choices
 
 
 cdef class Guesser:
@@ -39,17 +50,16 @@ cdef class Guesser:
         n_states = len(tables["class_symbols"])
         self.max_candidates = min(options.max_candidates or n_states, n_states)
         self.min_ratio = options.candidate_ratio if options.max_candidates else 0
-        scores = np.zeros(self.outputs.width, "f4")
-        choices = np.zeros((n_states + self.outputs.n_states, 2), "i4")
-        self.scores = <float*> data(scores, "f4")
-        self.choices = <Choice*> data(choices, "i4")
-        self.owners = dict(tables), slots, scores, choices
+        self.n_states = n_states
+        self.owners = dict(tables), slots
 
-    cdef int guess(self, const Spelling* word, bint caseless, bint known, float depth) noexcept:
+    cdef int guess(
+        self, Guesses out, const Spelling* word, bint caseless, bint known, float depth
+    ) noexcept nogil:
         """Put the states within `depth` of the best into `choices`, with their probabilities."""
         cdef uint64_t spans[MAX_FEATURES]
         cdef int i, count = 0, n_features = self.features.extract(word, caseless, spans)
-        cdef float* scores = self.scores
+        cdef float* scores = out.scores
         cdef float best, total = 0
         # In stages, so that the features' cache misses overlap.
         for i in range(n_features):
@@ -67,26 +77,27 @@ cdef class Guesser:
                     self.weights + (spans[i] >> 16), spans[i] & 0xFFFF)
         best = total_scores(scores, &self.outputs)
         for i in range(self.outputs.n_states):
-            self.choices[count] = Choice(self.states[i], scores[i] - best)
+            out.choices[count] = Choice(self.states[i], scores[i] - best)
             count += scores[i] >= best - depth
         for i in range(count):
-            self.choices[i].mass = expf(self.choices[i].mass)
-            total += self.choices[i].mass
+            out.choices[i].mass = expf(out.choices[i].mass)
+            total += out.choices[i].mass
         for i in range(count):
-            self.choices[i].mass /= total
+            out.choices[i].mass /= total
         return count
 
     cdef int choose(
-        self, const Spelling* word, bint caseless, const int32_t* seen, const float* counts, int n
-    ) noexcept:
+        self, Guesses out, const Spelling* word, bint caseless,
+        const int32_t* seen, const float* counts, int n,
+    ) noexcept nogil:
         """Put the candidates of a word seen with `n` states into `choices`, likeliest first."""
-        cdef Choice* choices = self.choices
+        cdef Choice* choices = out.choices
         cdef Choice choice
         cdef int i, j, guessed = 0, count, kept = 0
         cdef float scale = self.unknown_mass, total = 0, best = 0
         cdef float ratio = self.min_ratio if n else min(UNKNOWN_PRUNING * self.min_ratio, 1)
         if n == 0 or self.known_smoothing > 0:
-            guessed = self.guess(word, caseless, n > 0, min(-logf(ratio), IMPOSSIBLE))
+            guessed = self.guess(out, word, caseless, n > 0, min(-logf(ratio), IMPOSSIBLE))
         count = guessed
         if n > 0:
             for i in range(guessed):
@@ -128,12 +139,14 @@ cdef class Guesser:
         cdef int64_t* length = <int64_t*> data(lengths, "i8")
         cdef Spelling spelling
         cdef Py_ssize_t i
+        cdef Guesses out = Guesses(self)
         cdef bytearray chosen = bytearray()
         for i in range(len(words)):
-            spell(<str?> words[i], &spelling)
+            spell_str(<str?> words[i], &spelling)
             length[i] = self.choose(
-                &spelling, caseless, state + start[i], count + start[i], start[i + 1] - start[i]
+                out, &spelling, caseless,
+                state + start[i], count + start[i], start[i + 1] - start[i],
             )
-            chosen += (<char*> self.choices)[:length[i] * sizeof(Choice)]
+            chosen += (<char*> out.choices)[:length[i] * sizeof(Choice)]
         records = np.frombuffer(chosen, [("state", "i4"), ("mass", "f4")])
         return lengths, records["state"], records["mass"]

@@ -1,16 +1,17 @@
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from hmm_pos.kernel.decoder import Decoder
+from hmm_pos.kernel.worker import Workers
 
 _T = TypeVar("_T")
+_Labels = list[tuple[str, str, str]]
 
 class Posterior:
     @property
     def log_total(self) -> float: ...
     def __init__(
         self,
-        decoder: Decoder[Any],
+        workers: Workers,
         sentence: Iterable[str],
         allowed: dict[int, tuple[int, ...]] | None = None,
         exact: bool = False,
@@ -20,8 +21,9 @@ class Posterior:
     def tokens(
         self,
         token_type: type[_T],
-        labels: list[tuple[str, str, str]],
+        words: list[str],
+        labels: _Labels,
         classes: list[str] | None = None,
     ) -> list[_T]: ...
-    def edges(self) -> list[list[tuple[int, int, int, float]]]: ...
+    def best_sequences(self, n: int, labels: _Labels) -> list[tuple[list[str], float]]: ...
     def terms(self) -> list[tuple[float, float, float]]: ...

@@ -2,11 +2,14 @@
 
 from libc.math cimport INFINITY
 
-from hmm_pos.kernel.decoder cimport Batch, Decoder, entry_of
-from hmm_pos.kernel.lattice cimport Candidate, Column, Lattice
-
-# A beam that finds the best path still drops paths that matter to a sum.
-cdef float SUM_BEAM_FACTOR = 2
+from hmm_pos.kernel.cache cimport entry_of
+from hmm_pos.kernel.lattice cimport (
+    Candidate, Column, Transitions, column_at, edge_score, pair_of, trigram_score,
+)
+from hmm_pos.kernel.nbest cimport best_sequences
+from hmm_pos.kernel.sums cimport SUM_BEAM_FACTOR
+from hmm_pos.kernel.words cimport KNOWN
+from hmm_pos.kernel.worker cimport Worker, Workers, state_of
 
 cdef object new_tuple = tuple.__new__
 
@@ -14,91 +17,105 @@ cdef object new_tuple = tuple.__new__
 cdef class Posterior:
     """A sentence's lattice, with the best path marked and all paths summed.
 
-    Unless `exact`, the sum leaves out paths far below the best.
+    Unless `exact`, the sum leaves out paths far below the best, and features are chosen too.
     """
 
-    cdef Decoder decoder
-    cdef Batch batch
+    cdef Workers workers
+    cdef Worker worker
+    cdef const Column* decoded
     cdef readonly double log_total
 
-    def __cinit__(self, Decoder decoder not None, sentence, dict allowed=None,
+    def __cinit__(self, Workers workers not None, sentence, dict allowed=None,
                   bint exact=False, bint narrow=False):
-        cdef Batch batch = decoder.start()
-        decoder.read(batch, sentence, allowed, narrow)
-        batch.lattice.best_path(batch.columns, batch.n_columns, decoder.beam)
-        if not exact:
-            batch.lattice.build(batch.columns, batch.n_columns, SUM_BEAM_FACTOR * decoder.beam)
-        # A path that leads early and then fails can crowd the best one out of the wider beam.
-        if exact or not batch.lattice.has_best_path(batch.columns, batch.n_columns):
-            batch.lattice.build(batch.columns, batch.n_columns, INFINITY)
-        self.log_total = batch.lattice.sum_paths()
-        self.decoder, self.batch = decoder, batch
+        cdef Worker worker = workers.hire()
+        worker.start()
+        worker.add_sentence(sentence)
+        worker.look_up()
+        if allowed:
+            worker.constrain(allowed, narrow)
+        self.decoded = worker.decode(not exact)
+        self.log_total = worker.sums.add_up(
+            worker.columns, worker.n_words,
+            INFINITY if exact else SUM_BEAM_FACTOR * worker.engine.beam,
+        )
+        self.workers, self.worker = workers, worker
 
     def __dealloc__(self):
-        if self.decoder is not None and self.batch is not None:
-            self.decoder.finish(self.batch)
+        if self.workers is not None and self.worker is not None:
+            self.workers.release(self.worker)
 
     def states(self):
-        cdef Py_ssize_t i
-        return [self.batch.columns[i].best.state for i in range(self.batch.n_columns)]
+        return [state_of(self.worker, self.decoded, i) for i in range(self.worker.n_words)]
 
-    def tokens(self, token_type, list labels, list classes=None):
+    def tokens(self, token_type, list words, list labels, list classes=None):
         """A `token_type` tuple for each word; `labels` has each state's (tag, pos, morph).
 
         `classes`, if given, has each word's pos instead.
         """
-        cdef Lattice lattice = self.batch.lattice
         cdef const Column* column
-        cdef Py_ssize_t i
+        cdef const double* shares = self.worker.sums.shares
+        cdef Py_ssize_t i, n = self.worker.n_words
         cdef list tokens = []
         cdef tuple label
-        if classes is not None and len(classes) != self.batch.n_columns:
-            raise ValueError("expected one class for each word")
-        for i in range(self.batch.n_columns):
-            column = &self.batch.columns[i]
-            label = labels[column.best.state]
-            alternatives = tag_probabilities(lattice, column, i + 1, labels)
+        if len(words) != n or (classes is not None and len(classes) != n):
+            raise ValueError("expected one item for each word")
+        for i in range(n):
+            column = &self.worker.columns[i]
+            label = labels[state_of(self.worker, self.decoded, i)]
+            alternatives = tag_probabilities(self.worker, column, shares, labels)
+            shares += column.count
             tokens.append(new_tuple(token_type, (
-                <object> entry_of(column).word, label[0],
-                label[1] if classes is None else classes[i], label[2],
-                entry_of(column).known != 0, alternatives[label[0]], alternatives,
+                str(words[i]), label[0], label[1] if classes is None else classes[i], label[2],
+                entry_of(column).traits & KNOWN != 0, alternatives[label[0]], alternatives,
             )))
         return tokens
 
-    def edges(self):
-        """For each word, and for the end if the model has one, the edges that lead to it."""
-        return [self.batch.lattice.edges(level) for level in range(1, self.batch.lattice.n_levels)]
+    def best_sequences(self, Py_ssize_t n, list labels):
+        """Up to `n` distinct (tags, log score) pairs, best first."""
+        cdef int state
+        tags = [labels[self.worker.engine.commonest[state]][0]
+                for state in range(self.worker.engine.words.n_states)]
+        return best_sequences(
+            self.worker.engine.words, self.worker.columns, self.worker.n_words, n, tags
+        )
 
     def terms(self):
         """(transition, emission, context) for each step of the best path, the end included."""
-        cdef Lattice lattice = self.batch.lattice
-        cdef Candidate* boundary = &lattice.transitions.boundary
-        cdef Candidate* first = boundary
-        cdef Candidate* second = boundary
-        cdef Candidate* third
-        cdef Py_ssize_t i
+        cdef Transitions transitions = self.worker.engine.words.transitions
+        cdef const Candidate* first = &transitions.boundary
+        cdef const Candidate* second = first
+        cdef const Candidate* third
+        cdef Py_ssize_t i, n = self.worker.n_words
+        cdef float transition, emission
         cdef list terms = []
-        for i in range(lattice.n_levels - 1):
-            third = self.batch.columns[i].best if i < self.batch.n_columns else boundary
-            terms.append(lattice.terms(first, second, third))
+        for i in range(n + transitions.has_end):
+            third = column_at(transitions, self.worker.columns, n, i).best
+            transition = (
+                transitions.symbol_scores[third.symbol]
+                + transitions.symbol_backoffs[second.symbol]
+                + pair_of(&transitions.scores, second, third).value
+                + trigram_score(
+                    &transitions.scores, pair_of(&transitions.scores, first, second), third
+                )
+            )
+            emission = self.worker.cache.readings[third.id].emission if i < n else 0
+            terms.append((
+                transition, emission,
+                edge_score(&transitions.scores, first, second, third) - transition - emission,
+            ))
             first, second = second, third
         return terms
 
 
-cdef dict tag_probabilities(Lattice lattice, const Column* column, Py_ssize_t level, list labels):
+cdef dict tag_probabilities(Worker worker, const Column* column, const double* shares, list labels):
     """Each candidate tag's probability, summed over its states, the likeliest first."""
     cdef dict by_tag = {}
-    cdef Py_ssize_t i, node = lattice.levels[level], end = lattice.levels[level + 1]
-    cdef double mass, least = 2
+    cdef int i
+    cdef double least = 2
     cdef bint ranked = True
     for i in range(column.count):
-        mass = 0
-        while node < end and lattice.nodes[node].candidate == &column.candidates[i]:
-            mass += lattice.masses[node]
-            node += 1
-        tag = (<tuple> labels[column.candidates[i].state])[0]
-        earlier = by_tag.get(tag)
-        by_tag[tag] = min(mass if earlier is None else mass + <double> earlier, 1.0)
+        tag = (<tuple> labels[worker.engine.commonest[column.candidates[i].state]])[0]
+        by_tag[tag] = min(shares[i] + <double> by_tag.get(tag, 0.0), 1.0)
     for value in by_tag.values():
         ranked &= <double> value <= least
         least = value

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint16_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t
 
 
 cdef struct Candidate:  # one state that a word may take
@@ -8,14 +8,13 @@ cdef struct Candidate:  # one state that a word may take
     float leave  # the terms that hold whatever comes after
     int32_t left_rows[2]  # by previous state: for the word's class, and for the word
     int32_t right_rows[2]  # the same by next state
-    float emission  # part of `enter`
-    void* result  # the decoder's; the lattice never looks at it
+    uint32_t id  # its number in the cache; the lattice never looks at it
 
 
 cdef struct Column:  # one word
     Candidate* candidates
     int count
-    Candidate* best  # written by `best_path`
+    Candidate* best  # written by the search
 
 
 cdef struct Cell:  # an entry of the sparse row that starts `column` places before it
@@ -30,22 +29,9 @@ cdef struct Pair:  # a cell of the bigram table, which leads on to the pair's tr
     float backoff
 
 
-cdef struct Node:  # a pair of candidates: this one, and that of the node `back`
-    Candidate* candidate
-    float score  # of the best path here, relative to the best at this word
-    float backoff
-    int32_t row
-    int32_t back
-
-
-cdef struct Flow:  # the forward mass along one edge
-    int32_t source, target
-    double mass
-
-
 cdef struct Scores:
     const Cell* cells
-    const Pair* pairs
+    const Pair* pairs  # pairs[-1] is all zeros, and stands for every unseen pair
     const int32_t* pair_offsets  # by symbol
 
 
@@ -55,20 +41,62 @@ cdef class Transitions:
     cdef const float* symbol_scores
     cdef const float* symbol_backoffs
     cdef Candidate boundary
+    cdef Column end  # the column after each sentence, if `has_end`
     cdef bint has_end
 
 
-cdef class Lattice:
-    cdef Transitions transitions
-    cdef Node* nodes
-    cdef int32_t* levels  # level i has nodes levels[i]:levels[i + 1]; level 0 is the start
-    cdef double* masses
-    cdef Flow* flows
-    cdef Py_ssize_t node_capacity, level_capacity, mass_capacity, flow_capacity, n_levels
+cdef union Bits:
+    float real
+    int32_t integer
 
-    cdef int build(self, const Column* columns, Py_ssize_t n, float beam) except -1 nogil
-    cdef int best_path(self, Column* columns, Py_ssize_t n, float beam) except -1 nogil
-    cdef bint has_best_path(self, const Column* columns, Py_ssize_t n) noexcept
-    cdef double sum_paths(self) except? -1
-    cdef list edges(self, Py_ssize_t level)
-    cdef tuple terms(self, const Candidate* first, const Candidate* second, const Candidate* third)
+
+cdef inline float entry(const Scores* scores, int32_t row, int column) noexcept nogil:
+    """A row's entry, or 0. Hits are unpredictable, so this masks instead of branching."""
+    cdef const Cell* cell = &scores.cells[row + column]
+    cdef Bits bits
+    bits.real = cell.value
+    bits.integer &= -<int32_t> (cell.column == column)
+    return bits.real
+
+
+cdef inline const Pair* pair_of(
+    const Scores* scores, const Candidate* previous, const Candidate* candidate
+) noexcept nogil:
+    cdef Py_ssize_t at = scores.pair_offsets[previous.symbol] + candidate.symbol
+    return &scores.pairs[at | -<Py_ssize_t> (scores.pairs[at].column != candidate.symbol)]
+
+
+cdef inline float pair_score(
+    const Scores* scores, const Pair* pair, const Candidate* previous, const Candidate* candidate
+) noexcept nogil:
+    """The part of an edge's score that does not depend on the state two words back."""
+    return (
+        (previous.leave + candidate.enter + pair.value)
+        + (entry(scores, candidate.left_rows[0], previous.state)
+           + entry(scores, candidate.left_rows[1], previous.state))
+        + (entry(scores, previous.right_rows[0], candidate.state)
+           + entry(scores, previous.right_rows[1], candidate.state))
+    )
+
+
+cdef inline float trigram_score(
+    const Scores* scores, const Pair* history, const Candidate* candidate
+) noexcept nogil:
+    """The rest of it, given the pair of states before."""
+    return history.backoff + entry(scores, history.row, candidate.symbol)
+
+
+cdef inline float edge_score(
+    const Scores* scores, const Candidate* first, const Candidate* second, const Candidate* third
+) noexcept nogil:
+    return (
+        pair_score(scores, pair_of(scores, second, third), second, third)
+        + trigram_score(scores, pair_of(scores, first, second), third)
+    )
+
+
+cdef inline const Column* column_at(
+    Transitions transitions, const Column* columns, Py_ssize_t n, Py_ssize_t i
+) noexcept nogil:
+    """A sentence's column, or the boundary's on either side of it."""
+    return &columns[i] if 0 <= i < n else &transitions.end

@@ -3,6 +3,3 @@ from hmm_pos.options import Options
 
 class Transitions:
     def __init__(self, tables: Tables, options: Options) -> None: ...
-
-class Lattice:
-    def __init__(self, transitions: Transitions) -> None: ...

@@ -2,6 +2,7 @@
 
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdlib cimport realloc
+from libc.string cimport memset
 
 
 cdef extern from *:
@@ -38,4 +39,14 @@ cdef inline int reserve(
                 raise MemoryError()
         items[0] = moved
         capacity[0] = wanted
+    return 0
+
+
+cdef inline int reserve_zeroed(
+    void** items, Py_ssize_t* capacity, Py_ssize_t wanted, size_t item_size
+) except -1 nogil:
+    cdef Py_ssize_t old = capacity[0]
+    if wanted > old:
+        reserve(items, capacity, wanted, item_size)
+        memset(<char*> items[0] + old * item_size, 0, (capacity[0] - old) * item_size)
     return 0

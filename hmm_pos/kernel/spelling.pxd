@@ -1,5 +1,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
+from hmm_pos.kernel.utf8 cimport Text
+
 cpdef enum:  # how a word is cased
     UNCASED = 0  # no letter that has a case
     LOWER = 1
@@ -29,8 +31,19 @@ cdef struct Spelling:
     bint capitalized, hyphen, digit, letter, address
 
 
-cdef uint64_t word_key(str word) noexcept
-cdef bint is_plain(str word) noexcept
-cdef void spell(str word, Spelling* out) noexcept
-cdef uint64_t piece(const Spelling* word, int start, int stop) noexcept nogil
-cdef uint64_t join(uint64_t head, uint64_t tail, int tail_length) noexcept nogil
+cdef uint64_t word_key(Text word) noexcept nogil
+cdef bint is_plain(Text word) noexcept nogil
+cdef void spell(Text word, Spelling* out) noexcept nogil
+cdef int spell_str(str word, Spelling* out) except -1
+
+
+# Prefixes are hashed as polynomials, so that any piece of a word costs one multiplication.
+cdef uint64_t POWERS[MAX_CHARS + 1]
+
+
+cdef inline uint64_t piece(const Spelling* word, int start, int stop) noexcept nogil:
+    return word.prefixes[stop] - word.prefixes[start] * POWERS[stop - start]
+
+
+cdef inline uint64_t join(uint64_t head, uint64_t tail, int tail_length) noexcept nogil:
+    return head * POWERS[tail_length] + tail

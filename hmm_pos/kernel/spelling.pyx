@@ -2,49 +2,64 @@
 
 import numpy as np
 
-from cpython.unicode cimport (
-    Py_UNICODE_ISALPHA, Py_UNICODE_ISDIGIT, Py_UNICODE_ISLOWER, Py_UNICODE_ISUPPER,
-    Py_UNICODE_TOLOWER, Py_UNICODE_TOUPPER,
-)
 from libc.stdint cimport uint8_t
 
 from hmm_pos.kernel.hashing cimport mix
 from hmm_pos.kernel.memory cimport data
+from hmm_pos.kernel.utf8 cimport encoded, next_char, text_of
 
+from hmm_pos.model.contacts import LEAST_DIGITS
+
+
+cdef extern from "Python.h" nogil:  # these only read constant tables
+    bint Py_UNICODE_ISALPHA(uint32_t char)
+    bint Py_UNICODE_ISDIGIT(uint32_t char)
+    bint Py_UNICODE_ISLOWER(uint32_t char)
+    bint Py_UNICODE_ISUPPER(uint32_t char)
+    uint32_t Py_UNICODE_TOLOWER(uint32_t char)
+    uint32_t Py_UNICODE_TOUPPER(uint32_t char)
+
+
+cdef int LONG_NUMBER = LEAST_DIGITS
 cdef int SHAPE_LENGTH = 6
 cdef int ENDING_LENGTH = 2
 
-# Prefixes are hashed as polynomials, so that any piece of a word costs one multiplication.
 cdef uint64_t BASE = 0x9FB21C651E98DF25ULL
-cdef uint64_t POWERS[MAX_CHARS + 1]
 POWERS[0] = 1
 for _exponent in range(MAX_CHARS):
     POWERS[_exponent + 1] = POWERS[_exponent] * BASE
 
 
-cdef uint64_t piece(const Spelling* word, int start, int stop) noexcept nogil:
-    return word.prefixes[stop] - word.prefixes[start] * POWERS[stop - start]
-
-
-cdef uint64_t join(uint64_t head, uint64_t tail, int tail_length) noexcept nogil:
-    return head * POWERS[tail_length] + tail
-
-
-cdef uint64_t word_key(str word) noexcept:
+cdef uint64_t word_key(Text word) noexcept nogil:
     cdef uint64_t key = 1
-    cdef Py_UCS4 char
-    for char in word:
-        key = mix(key, char)
+    cdef Py_ssize_t at = 0
+    while at < word.size:
+        key = mix(key, next_char(word, &at))
     return key
 
 
-cdef bint is_plain(str word) noexcept:
+cdef inline bint is_settled(uint32_t char) noexcept nogil:
+    """A letter of a common script that has no other form, and joins with none before it."""
+    return (
+        0xC0 <= char <= 0x24F or 0x388 <= char <= 0x481 or 0x48A <= char <= 0x586
+        or 0x5D0 <= char <= 0x5EA or 0x620 <= char <= 0x64A or 0x3041 <= char <= 0x3096
+        or 0x30A1 <= char <= 0x30FC or 0x4E00 <= char <= 0x9FFF or 0xAC00 <= char <= 0xD7A3
+    )
+
+
+cdef bint is_plain(Text word) noexcept nogil:
     """True if `hmm_pos.text.typography` surely has no other spelling for the word."""
-    cdef Py_UCS4 char
-    for char in word:
-        if char > 127 or char in "`'\\":
+    cdef Py_ssize_t at = 0, digits = 0
+    cdef uint32_t char, before = 0
+    while at < word.size:
+        char = next_char(word, &at)
+        if char in (c"`", c"'", c"\\", c"@") or (char > 127 and not is_settled(char)):
             return False
-    return len(word) < 2 or word[0] not in "-:;"
+        if before in (c".", c":") and not c"0" <= char <= c"9":  # perhaps an address
+            return False
+        digits += c"0" <= char <= c"9"
+        before = char
+    return digits < LONG_NUMBER and (word.size < 2 or word.data[0] not in (c"-", c":", c";"))
 
 
 cdef bint has(const Spelling* word, int at, const char* text) noexcept nogil:
@@ -66,47 +81,67 @@ cdef bint is_address(const Spelling* word) noexcept nogil:
     )
 
 
-cdef void spell(str word, Spelling* out) noexcept:
-    cdef Py_ssize_t skipped = max(len(word) - MAX_CHARS, 0)
+cdef inline void read_chars(Text word, Spelling* out) noexcept nogil:
+    cdef Py_ssize_t at = 0, tail = word.size
+    cdef int n = 0, i = 0
+    while at < word.size and n < MAX_CHARS:
+        out.chars[n] = next_char(word, &at)
+        n += 1
+    out.length = n
+    if at < word.size:
+        while tail > 0 and i < MAX_CHARS // 2:
+            tail -= 1
+            i += word.data[tail] & 0xC0 != 0x80
+        for i in range(MAX_CHARS // 2, MAX_CHARS):
+            if tail < word.size:
+                out.chars[i] = next_char(word, &tail)
+
+
+cdef int spell_str(str word, Spelling* out) except -1:
+    content = encoded(word)
+    spell(text_of(content), out)
+    return 0
+
+
+cdef void spell(Text word, Spelling* out) noexcept nogil:
     cdef int i, capitals = 0, smalls = 0, shape_length = 0, caseless_length = 0
-    cdef Py_UCS4 char, folded, kind, last_kind = 0, last_caseless = 0
+    cdef uint32_t char, folded, kind, last_kind = 0, last_caseless = 0
     cdef bint dotted = False
-    out.length = len(word) - skipped
+    read_chars(word, out)
     out.prefixes[0] = out.shape = out.caseless_shape = 0
     out.caseless_key = 2
     out.capitalized = out.hyphen = out.digit = out.letter = False
     for i in range(out.length):
-        char = folded = kind = word[i if i < MAX_CHARS // 2 else i + skipped]
-        if "a" <= char <= "z":
-            kind = "x"
+        char = folded = kind = out.chars[i]
+        if c"a" <= char <= c"z":
+            kind = c"x"
             smalls += 1
         elif Py_UNICODE_ISUPPER(char):
-            folded, kind = Py_UNICODE_TOLOWER(char), "X"
+            folded, kind = Py_UNICODE_TOLOWER(char), c"X"
             capitals += 1
             out.capitalized |= i == 0
         elif Py_UNICODE_ISLOWER(char):
             # By way of the capital, so that Greek's two sigmas and Turkish's two i's meet.
-            folded, kind = Py_UNICODE_TOLOWER(Py_UNICODE_TOUPPER(char)), "x"
+            folded, kind = Py_UNICODE_TOLOWER(Py_UNICODE_TOUPPER(char)), c"x"
             smalls += 1
         elif Py_UNICODE_ISDIGIT(char):
-            folded = kind = "0"
+            folded = kind = c"0"
             out.digit = True
-        elif Py_UNICODE_ISALPHA(char) or (char > 127 and last_caseless == "x"):  # or a vowel sign
-            kind = "x"
+        elif Py_UNICODE_ISALPHA(char) or (char > 127 and last_caseless == c"x"):  # or a vowel sign
+            kind = c"x"
         else:
-            out.hyphen |= char == "-"
-            dotted |= char in ".:"
-        out.chars[i] = char
+            out.hyphen |= char == c"-"
+            dotted |= char in (c".", c":")
         # Unlike the family, this keeps digits and the dotless i: ma1 is not ma3.
-        out.caseless_key = mix(out.caseless_key, char if kind == "0" or char == 0x131 else folded)
+        out.caseless_key = mix(out.caseless_key, char if kind == c"0" or char == 0x131 else folded)
         out.prefixes[i + 1] = out.prefixes[i] * BASE + <uint64_t> folded + 1
         if kind != last_kind and shape_length < SHAPE_LENGTH:
             out.shape = mix(out.shape, kind)
             shape_length += 1
         last_kind = kind
-        if kind == "X":
-            kind = "x"
-        out.letter |= kind == "x"
+        if kind == c"X":
+            kind = c"x"
+        out.letter |= kind == c"x"
         if kind != last_caseless and caseless_length < SHAPE_LENGTH:
             out.caseless_shape = mix(out.caseless_shape, kind)
             caseless_length += 1
@@ -135,8 +170,9 @@ def describe(list words):
     cdef Spelling spelling
     cdef Py_ssize_t i
     for i in range(len(words)):
-        spell(<str?> words[i], &spelling)
-        key[i], caseless_key[i] = word_key(words[i]), spelling.caseless_key
+        content = encoded(<str?> words[i])
+        spell(text_of(content), &spelling)
+        key[i], caseless_key[i] = word_key(text_of(content)), spelling.caseless_key
         family[i], ending[i] = spelling.family, spelling.ending
         casing[i], capital[i] = spelling.casing, spelling.capitalized
     return keys, caseless_keys, families, endings, casings, capitals
@@ -144,4 +180,5 @@ def describe(list words):
 
 def not_plain(list words):
     """The positions of the words that may have another spelling."""
-    return [i for i, word in enumerate(words) if not is_plain(<str?> word)]
+    contents = [encoded(<str?> word) for word in words]
+    return [i for i, content in enumerate(contents) if not is_plain(text_of(content))]

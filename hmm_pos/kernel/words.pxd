@@ -1,9 +1,11 @@
-from libc.stdint cimport int32_t, uint16_t
+from libc.stdint cimport int32_t, uint16_t, uint64_t
+from libc.string cimport memcpy
 
-from hmm_pos.kernel.cache cimport Cache, Entry
+from hmm_pos.kernel.features cimport Features
 from hmm_pos.kernel.guesser cimport Guesser
-from hmm_pos.kernel.hashing cimport Index
+from hmm_pos.kernel.hashing cimport Index, find
 from hmm_pos.kernel.lattice cimport Transitions
+from hmm_pos.kernel.spelling cimport Spelling
 
 cdef enum:  # an entry's traits; the high byte is its evidence (see `traits_of`)
     CAPITALIZED = 1
@@ -13,6 +15,13 @@ cdef enum:  # an entry's traits; the high byte is its evidence (see `traits_of`)
     ALL_CAPITALS = 16
     COUNTED = 32  # its candidates come from counts
     CASELESS = 64  # and were chosen with its case ignored
+    KNOWN = 128  # training or the lexicon had it, with this casing
+
+
+cdef struct Span:  # a known word, as the vocabulary's index holds it
+    uint16_t traits
+    uint16_t count
+    int32_t start  # of its candidates
 
 
 cdef struct Context:  # a distribution over the previous state, and one over the next
@@ -36,7 +45,13 @@ cdef class Words:
     cdef float emission_weight
     cdef int n_states
 
-    cdef Entry* look_up(self, Cache cache, str word, bint caseless) except NULL
-    cdef Entry* with_states(
-        self, Cache cache, const Entry* entry, tuple states, bint level
-    ) except NULL
+
+cdef uint16_t traits_of(Features features, const Spelling* word) noexcept nogil
+
+
+cdef inline Span span_of(const Index* index, uint64_t key) noexcept nogil:
+    """Its count is 0 if the index lacks the key."""
+    cdef uint64_t value = find(index, key)
+    cdef Span span
+    memcpy(&span, &value, sizeof(Span))
+    return span

@@ -3,7 +3,7 @@
 import re
 
 EMAIL, URL, HOST = "name@example.com", "http://example.com/", "example.com"
-_LEAST_DIGITS = 7  # the shortest whole telephone numbers
+LEAST_DIGITS = 7  # the shortest whole telephone numbers
 _LONGEST = 4096  # of a longer word, only so much is searched for an address
 
 _DOMAINS = "com|org|net|edu|gov|mil|info|biz|int|io|eu|(?:co|ac|org|gov|com|net|edu)\\.[a-z]{2}"
@@ -30,9 +30,17 @@ def concealed(word: str) -> str:
     if _HOST.search(head):
         return HOST
     zeroed, digits = _DIGIT.subn("0", word)
-    return zeroed if digits >= _LEAST_DIGITS else word
+    return zeroed if digits >= LEAST_DIGITS else word
 
 
 def is_class(word: str) -> bool:
     """Whether a stored word stands for a class."""
-    return word in (EMAIL, URL, HOST) or word.count("0") >= _LEAST_DIGITS
+    return word in (EMAIL, URL, HOST) or word.count("0") >= LEAST_DIGITS
+
+
+def classes_of(word: str) -> tuple[str, ...]:
+    """The classes to look a word up under, if it has one: its own, and then those most like it."""
+    own = concealed(word)
+    if own in (EMAIL, URL, HOST):
+        return own, URL, EMAIL
+    return () if own == word else (own,)

@@ -94,6 +94,7 @@ def check(tables: Tables, n_states: int) -> None:
     ranges = {
         "class_symbols": (0, sizes["symbol"] - 1),
         "state_shares": (0, 1),
+        "state_tags": (0, n_states - 1),
         "pair_columns": (0, sizes["symbol"] - 1),
         "pair_rows": (0, sizes["row"] - 1),
         "row_columns": (0, sizes["symbol"] - 1),

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from hmm_pos.model.contacts import classes_of
+
 _WHOLE_TOKENS = {
     "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
     "“": "``", "„": "``", "”": "''", "‘": "`", "‚": "`",
@@ -10,8 +12,15 @@ _WHOLE_TOKENS = {
 _CHARACTERS = str.maketrans({
     "’": "'", "‘": "'", "ʼ": "'", "´": "'", "“": '"', "”": '"', "„": '"', "«": '"', "»": '"',
     "—": "--", "―": "--", "–": "-", "‐": "-", "‑": "-", "‒": "-", "−": "-", "…": "...",
-    "\N{NO-BREAK SPACE}": " ", "\N{SOFT HYPHEN}": None, "\N{ZERO WIDTH SPACE}": None,
-    "\N{ZERO WIDTH NO-BREAK SPACE}": None, "ﬁ": "fi", "ﬂ": "fl",
+    "\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " ",
+    # Soft hyphens, zero-width characters and marks of direction.
+    **dict.fromkeys([0xAD, 0x61C, *range(0x200B, 0x2010), *range(0x202A, 0x202F)]),
+    **dict.fromkeys([*range(0x2060, 0x206A), 0xFEFF]),
+    # Latin ligatures and full-width forms.
+    **{
+        code: unicodedata.normalize("NFKC", chr(code))
+        for code in [*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F), *range(0xFFE0, 0xFFE7)]
+    },
 })  # fmt: skip
 # What a corpus that lacks a spelling may have instead, best first.
 _STAND_INS = {
@@ -37,16 +46,22 @@ def plain(word: str) -> str:
     whole = _WHOLE_TOKENS.get(word.upper() if len(word) == 5 else word)
     if whole is not None:
         return whole
-    if len(word) <= _LONGEST_NORMALIZED:
-        word = unicodedata.normalize("NFC", word)
-    return word.translate(_CHARACTERS).replace("\\/", "/").replace("\\*", "*")
+    word = word.translate(_CHARACTERS).replace("\\/", "/").replace("\\*", "*")
+    return unicodedata.normalize("NFC", word) if len(word) <= _LONGEST_NORMALIZED else word
 
 
 def spellings(word: str) -> tuple[str, ...]:
     """The spellings to try for a word that the vocabulary lacks, the plain one first."""
     spelling = plain(word)
+    if classes := classes_of(spelling):
+        return spelling, *classes
     if _FACE.match(spelling):
         return spelling, *_FACE_STAND_INS
     if "'" in spelling[1:] and (match := _CONTRACTION.match(spelling)):
         return spelling, match[1] or match[2]
     return spelling, *_STAND_INS.get(spelling, ())
+
+
+def as_written(word: str) -> tuple[str, ...]:
+    """`spellings` for a model that does not respell, and still has addresses only by class."""
+    return word, *classes_of(word)

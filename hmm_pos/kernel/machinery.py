@@ -1,0 +1,65 @@
+"""A model's tables and lexicon, put together for the kernel to run."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from hmm_pos._util.arguments import not_one_of
+from hmm_pos.kernel.lookup import StateSets
+from hmm_pos.kernel.spelling import describe
+from hmm_pos.kernel.words import Words
+from hmm_pos.kernel.worker import Engine, Workers
+from hmm_pos.model.states import State
+from hmm_pos.model.tables import Tables
+from hmm_pos.text import typography
+
+if TYPE_CHECKING:
+    from hmm_pos.options import Options
+
+
+class Machinery:
+    """`workers` runs the model, and `states_for` turns tags into the states that it searches."""
+
+    def __init__(
+        self,
+        states: Sequence[State],
+        tables: Tables,
+        lexicon: Mapping[str, Iterable[str]],
+        options: "Options",
+    ) -> None:
+        self._spellings = typography.spellings if options.respell else typography.as_written
+        self._words = Words(tables, options, self._spellings)
+        groups: list[Sequence[int]] = [[state] for state in range(1, len(states))]
+        self.by_tag: dict[str, list[int]] = {}
+        for number, group in enumerate(groups, 1):
+            self.by_tag.setdefault(states[group[0]].tag, []).append(number)
+        listed = self._lexicon(lexicon, len(groups) + 1) if lexicon else None
+        self.workers = Workers(Engine(self._words, None, groups, listed, options))
+
+    def states_for(self, tags: Iterable[str]) -> tuple[int, ...]:
+        states: set[int] = set()
+        for tag in tags:
+            if tag not in self.by_tag:
+                raise not_one_of("tag", tag, sorted(self.by_tag))
+            states.update(self.by_tag[tag])
+        if not states:
+            raise ValueError("got an empty list of tags; list at least one")
+        return tuple(sorted(states))
+
+    def _lexicon(self, lexicon: Mapping[str, Iterable[str]], n_states: int) -> StateSets:
+        """Each entry under its word's key and its plain spelling's, and with its case ignored."""
+        entries = {}
+        for word, tags in lexicon.items():
+            try:
+                entries[word] = self.states_for(tags)
+            except ValueError as error:
+                raise ValueError(f"the lexicon's entry for {word!r}: {error}") from None
+        entries = {self._spellings(word)[0]: states for word, states in entries.items()} | entries
+        keys, caseless_keys = (array.tolist() for array in describe(list(entries))[:2])
+        caseless: dict[int, set[int]] = defaultdict(set)
+        for key, (word, states) in zip(caseless_keys, entries.items(), strict=True):
+            caseless[key].update(states)
+            if word.lower() not in entries:  # listing "Bill" must not rule out "pay the bill"
+                caseless[key].update(self._words.states_of(word.lower()))
+        sets = [*entries.values(), *map(sorted, caseless.values())]
+        return StateSets([*keys, *caseless], sets, n_states)

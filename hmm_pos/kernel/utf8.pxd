@@ -1,0 +1,37 @@
+# The kernel's text is UTF-8, in which a lone surrogate may stand as Python's "surrogatepass" puts it.
+
+from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport uint8_t, uint32_t
+
+
+cdef struct Text:
+    const char* data
+    Py_ssize_t size
+
+
+cdef inline uint32_t next_char(Text text, Py_ssize_t* at) noexcept nogil:
+    """The character that starts at `at`, which moves past it."""
+    cdef uint32_t char = <uint8_t> text.data[at[0]]
+    at[0] += 1
+    if char < 0xC0:
+        return char
+    cdef int more = 1 + (char >= 0xE0) + (char >= 0xF0)
+    char &= 0x3F >> more
+    while more and at[0] < text.size:
+        char = char << 6 | text.data[at[0]] & 0x3F
+        at[0] += 1
+        more -= 1
+    return char
+
+
+cdef inline bytes encoded(str word):
+    return word.encode("utf-8", "surrogatepass")
+
+
+cdef inline Text text_of(bytes content) noexcept:
+    """Valid while `content` lives."""
+    return Text(content, len(content))
+
+
+cdef inline str decoded(Text text):
+    return PyUnicode_DecodeUTF8(<char*> text.data, text.size, "surrogatepass")

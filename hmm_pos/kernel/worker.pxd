@@ -1,0 +1,69 @@
+from libc.stdint cimport uint16_t
+
+from hmm_pos.kernel.cache cimport Cache, Entry, Key, key_of, recall
+from hmm_pos.kernel.lattice cimport Column
+from hmm_pos.kernel.lookup cimport Lookup, StateSets
+from hmm_pos.kernel.search cimport Search
+from hmm_pos.kernel.sums cimport Sums
+from hmm_pos.kernel.utf8 cimport Text
+from hmm_pos.kernel.words cimport Words
+
+cdef enum:
+    BATCH_WORDS = 4096
+
+
+cdef class Engine:
+    cdef Words words, fine_words
+    cdef StateSets lexicon, groups
+    cdef object owner
+    cdef const uint16_t* commonest  # by lattice state: the first state of its group
+    cdef float beam
+    cdef bint recase
+
+
+cdef class Worker:
+    cdef Engine engine
+    cdef Cache cache
+    cdef dict views  # what each view keeps by the cache's ids
+    cdef Lookup lookup, fine_lookup
+    cdef Search search, fine_search
+    cdef Sums sums
+    # The batch: its words as given, their columns in both searches, and its sentences' ends.
+    cdef char* text
+    cdef Py_ssize_t* stops
+    cdef Column* columns
+    cdef Column* fine_columns
+    cdef Py_ssize_t* ends
+    cdef Py_ssize_t n_words, n_sentences
+    cdef Py_ssize_t text_capacity, stop_capacity, column_capacity, fine_capacity, end_capacity
+
+    cdef int start(self) except -1
+    cdef int make_room(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil
+    cdef int add_sentence(self, object sentence) except -1
+    cdef Entry* new_entry(self, Text word, Key key) except NULL nogil
+    cdef int look_up(self) except -1 nogil
+    cdef int recase(self) except -1 nogil
+    cdef int constrain(self, dict allowed, bint narrow) except -1
+    cdef const Column* decode(self, bint features) except NULL nogil
+
+
+cdef class Workers:
+    cdef Engine engine
+    cdef list idle
+
+    cdef Worker hire(self)
+    cdef int release(self, Worker worker) except -1
+
+
+cdef inline Entry* entry_for(Worker worker, Text word) except NULL nogil:
+    """`PADDING` bytes must be readable from the word's start."""
+    cdef Key key = key_of(worker.cache, word)
+    cdef Entry* entry = recall(worker.cache, word, key)
+    return entry if entry != NULL else worker.new_entry(word, key)
+
+
+cdef inline int state_of(Worker worker, const Column* decoded, Py_ssize_t i) noexcept nogil:
+    """A word's state, from what `decode` gave. Without features it stands for its whole group."""
+    if decoded == worker.columns:
+        return worker.engine.commonest[decoded[i].best.state]
+    return decoded[i].best.state

@@ -1,0 +1,248 @@
+"""The one way from words to states: UTF-8 and token spans in, each word's best candidate out.
+
+An `Engine` is read-only, and shared. A `Worker` owns the caches and scratch space, and serves
+one thread at a time, so nothing here locks or needs the GIL. Tuples, `Token`s, columns and
+files are all views of a worker's decoded batch.
+"""
+
+import os
+
+import numpy as np
+
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_FromObject, PyUnicode_GET_LENGTH
+from libc.math cimport INFINITY
+from libc.stdint cimport int8_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
+
+from hmm_pos.kernel.cache cimport PADDING, entry_of, show
+from hmm_pos.kernel.hashing cimport mix
+from hmm_pos.kernel.lookup cimport States
+from hmm_pos.kernel.memory cimport data, reserve
+from hmm_pos.kernel.utf8 cimport encoded, text_of
+from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, COUNTED, HAS_CAPITAL, HAS_CASE, KNOWN
+
+from hmm_pos._util.arguments import as_words, not_a_word
+from hmm_pos.kernel.hashing import pair_keys
+
+
+cdef extern from "Python.h":
+    bint PyUnicode_IS_ASCII(object word)
+
+
+cdef size_t CACHE_BYTES = 32 << 20
+cdef int RECASE_EVIDENCE = 24  # in quarters of a natural log
+cdef Py_ssize_t MOST_IDLE = max(os.cpu_count() or 1, 2)
+
+
+cdef class Engine:
+    """A model's tables, as the kernel reads them.
+
+    `groups` lists the model's states for each of the lattice's, from 1. Where a group has
+    several, a second search, over `fine_words`, chooses among them.
+    """
+
+    def __init__(self, Words words not None, Words fine_words, list groups, StateSets lexicon,
+                 options):
+        n_states = words.n_states if fine_words is None else fine_words.n_states
+        if len(groups) != words.n_states - 1 or not all(groups):
+            raise ValueError("the states do not match the lattice's")
+        self.words, self.fine_words, self.lexicon = words, fine_words, lexicon
+        self.groups = StateSets(pair_keys([0] * len(groups), range(1, words.n_states)), groups, n_states)
+        self.owner = np.array([0, *[group[0] for group in groups]], "u2")
+        self.commonest = <uint16_t*> data(self.owner, "u2")
+        self.beam = INFINITY if options.beam is None else options.beam
+        self.recase = options.recase
+
+
+cdef class Workers:
+    """Lends each call a worker that no other is using, with its caches still warm."""
+
+    def __cinit__(self, Engine engine not None):
+        self.engine, self.idle = engine, []
+
+    cdef Worker hire(self):
+        try:
+            return self.idle.pop()
+        except IndexError:
+            return Worker(self.engine)
+
+    cdef int release(self, Worker worker) except -1:
+        if worker.column_capacity + worker.search.node_capacity + worker.text_capacity // 8 > 1 << 19:
+            shrink(worker)
+        if len(self.idle) < MOST_IDLE:
+            self.idle.append(worker)
+        return 0
+
+
+cdef class Worker:
+    def __cinit__(self, Engine engine not None):
+        self.engine = engine
+        self.lookup = Lookup(engine.words, engine.lexicon)
+        if engine.fine_words is not None:
+            self.fine_lookup = Lookup(engine.fine_words, None)
+        shrink(self)
+        forget(self)
+
+    def __dealloc__(self):
+        free_batch(self)
+
+    cdef int start(self) except -1:
+        """Begin an empty batch."""
+        if self.cache.size > CACHE_BYTES:
+            forget(self)
+        self.n_words = self.n_sentences = 0
+        return self.make_room(1, 1)
+
+    cdef int make_room(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil:
+        reserve(<void**> &self.columns, &self.column_capacity, n_words, sizeof(Column))
+        return reserve(<void**> &self.ends, &self.end_capacity, n_sentences, sizeof(Py_ssize_t))
+
+    cdef int add_sentence(self, object sentence) except -1:
+        """Append the text of a sentence of strings."""
+        cdef list words = sentence if type(sentence) is list else as_words(sentence)
+        cdef Py_ssize_t n = self.n_words, size = self.stops[n - 1] if n else 0
+        cdef Text text
+        for word in words:
+            if type(word) is not str:
+                if not isinstance(word, str):
+                    raise not_a_word(word, n - self.n_words)
+                word = PyUnicode_FromObject(word)
+            if PyUnicode_IS_ASCII(word):
+                text = Text(<char*> PyUnicode_DATA(word), PyUnicode_GET_LENGTH(word))
+            else:
+                content = encoded(<str> word)
+                text = text_of(content)
+            reserve(<void**> &self.text, &self.text_capacity, size + text.size + PADDING, 1)
+            reserve(<void**> &self.stops, &self.stop_capacity, n + 1, sizeof(Py_ssize_t))
+            memcpy(self.text + size, text.data, text.size)
+            size += text.size
+            self.stops[n] = size
+            n += 1
+        self.make_room(n, self.n_sentences + 1)
+        self.n_words = self.ends[self.n_sentences] = n
+        self.n_sentences += 1
+        return 0
+
+    cdef Entry* new_entry(self, Text word, Key key) except NULL nogil:
+        cdef Entry blank = Entry(Text(self.cache.keep(word), word.size), NULL, 0, 0,
+                                 self.cache.n_forms)
+        cdef Entry* entry = self.lookup.look_up(&blank, False)
+        self.cache.remember(entry, key)
+        return entry
+
+    cdef int look_up(self) except -1 nogil:
+        """Give each added word its column."""
+        cdef Py_ssize_t i, start = 0
+        for i in range(self.n_words):
+            show(&self.columns[i], entry_for(self, Text(self.text + start, self.stops[i] - start)))
+            start = self.stops[i]
+        return self.recase()
+
+    cdef int recase(self) except -1 nogil:
+        """Ignore case where it says nothing: in a heading, in lower case, on a new first word."""
+        cdef Py_ssize_t sentence, i, evidence, end, start = 0
+        cdef int own, traits
+        if not self.engine.recase:
+            return 0
+        for sentence in range(self.n_sentences):
+            end, evidence, traits = self.ends[sentence], 0, 0
+            for i in range(start, end):
+                own = entry_of(&self.columns[i]).traits
+                # A first capital is no evidence.
+                evidence += <int8_t> (own >> 8) & -<int> (traits & HAS_CASE | own & ALL_CAPITALS != 0)
+                traits |= own
+            if evidence > RECASE_EVIDENCE or not traits & HAS_CAPITAL:
+                ignore_case(self, start, end)
+            elif end > start + 1 and is_new_name(entry_of(&self.columns[start])):
+                ignore_case(self, start, start + 1)
+            start = end
+        return 0
+
+    cdef int constrain(self, dict allowed, bint narrow) except -1:
+        """`allowed` maps positions to the lattice states that they may take.
+
+        With `narrow`, a word keeps just its own candidates among those, if it has any.
+        """
+        cdef Column* column
+        cdef int i
+        for position, states in allowed.items():
+            if not states or min(states) < 1 or max(states) >= self.engine.words.n_states:
+                raise ValueError(f"{states} are not states of this model")
+            if not 0 <= position < self.n_words:
+                continue
+            column = &self.columns[<Py_ssize_t> position]
+            own = [column.candidates[i].state for i in range(column.count * narrow)]
+            array = np.array([state for state in own if state in states] or states, "u2")
+            show(column, self.lookup.with_states(
+                entry_of(column), States(<uint16_t*> data(array, "u2"), len(array))
+            ))
+        return 0
+
+    cdef const Column* decode(self, bint features) except NULL nogil:
+        """Find the best paths, and return the columns of the last search; see `state_of`."""
+        self.search.best_paths(self.columns, self.ends, self.n_sentences)
+        if not features or self.fine_lookup is None:
+            return self.columns
+        cdef Py_ssize_t i
+        cdef const Column* column
+        cdef Entry* entry
+        reserve(<void**> &self.fine_columns, &self.fine_capacity, self.n_words + 1, sizeof(Column))
+        for i in range(self.n_words):
+            column = &self.columns[i]
+            entry = self.cache.readings[column.best.id].refined
+            if entry == NULL:
+                entry = self.fine_lookup.within(
+                    entry_of(column), self.engine.groups.find(mix(0, column.best.state))
+                )
+                self.cache.readings[column.best.id].refined = entry
+            show(&self.fine_columns[i], entry)
+        self.fine_search.best_paths(self.fine_columns, self.ends, self.n_sentences)
+        return self.fine_columns
+
+
+cdef int forget(Worker self) except -1:
+    self.cache = self.lookup.cache = Cache()
+    self.views = {}
+    if self.fine_lookup is not None:
+        self.fine_lookup.cache = self.cache
+    return 0
+
+
+cdef int shrink(Worker self) except -1:
+    """Give back the scratch space, which one long sentence can make large."""
+    free_batch(self)
+    self.search = Search(self.engine.words.transitions, self.engine.beam)
+    self.sums = Sums(self.engine.words.transitions)
+    if self.fine_lookup is not None:
+        self.fine_search = Search(self.engine.fine_words.transitions, self.engine.beam)
+    return 0
+
+
+cdef void free_batch(Worker self) noexcept:
+    free(self.text)
+    free(self.stops)
+    free(self.columns)
+    free(self.fine_columns)
+    free(self.ends)
+    self.text, self.stops, self.ends = NULL, NULL, NULL
+    self.columns = self.fine_columns = NULL
+    self.text_capacity = self.stop_capacity = self.column_capacity = 0
+    self.fine_capacity = self.end_capacity = 0
+
+
+cdef inline bint is_new_name(const Entry* entry) noexcept nogil:
+    """Or so it would seem, if it did not start the sentence."""
+    return entry.traits & (KNOWN | CAPITALIZED | ALL_CAPITALS | COUNTED) == CAPITALIZED
+
+
+cdef int ignore_case(Worker self, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
+    cdef Py_ssize_t i
+    cdef Entry* entry
+    for i in range(start, end):
+        entry = entry_of(&self.columns[i])
+        if entry.traits & HAS_CASE:
+            if entry.caseless == NULL:
+                entry.caseless = self.lookup.look_up(entry, True)
+            show(&self.columns[i], entry.caseless)
+    return 0
