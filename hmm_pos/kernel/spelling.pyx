@@ -59,7 +59,7 @@ cdef bint is_plain(Text word) noexcept nogil:
             return False
         digits += c"0" <= char <= c"9"
         before = char
-    return digits < LONG_NUMBER and (word.size < 2 or word.data[0] not in (c"-", c":", c";"))
+    return digits < LONG_NUMBER and (word.size == 0 or word.data[0] not in (c"-", c":", c";"))
 
 
 cdef bint has(const Spelling* word, int at, const char* text) noexcept nogil:
