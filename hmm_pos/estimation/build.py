@@ -5,11 +5,12 @@ import numpy as np
 from hmm_pos._util.arrays import Array, pack, shares
 from hmm_pos.estimation.companions import companion_rates, with_companions, with_siblings
 from hmm_pos.estimation.contexts import Contexts
-from hmm_pos.estimation.frequencies import Frequencies, Lexicon
+from hmm_pos.estimation.frequencies import Frequencies
 from hmm_pos.estimation.guesser import guesser_tables
 from hmm_pos.estimation.rows import Rows
-from hmm_pos.estimation.transitions import Transitions
+from hmm_pos.estimation.transitions import TransitionEstimator
 from hmm_pos.estimation.vocabulary import Vocabulary
+from hmm_pos.estimation.word_states import WordStates
 from hmm_pos.kernel.features import Features
 from hmm_pos.kernel.guesser import Guesser
 from hmm_pos.kernel.spelling import describe
@@ -32,7 +33,7 @@ def build_tables(counts: Counts, options: Options) -> tuple[list[State], Tables]
     frequencies = Frequencies(counts)
     vocabulary = Vocabulary(frequencies, options.respell)
     contexts = Contexts(vocabulary, options.lexicalized)
-    transitions = Transitions(frequencies, options)
+    transitions = TransitionEstimator(frequencies, options)
 
     tables, trigram_rows = transitions.tables(first_row=2 * contexts.size)
     weight = options.context_weight / options.temperature
@@ -77,13 +78,13 @@ def _row_tables(left: Rows, right: Rows, trigrams: Rows) -> Tables:
     }
 
 
-def _state_tables(vocabulary: Vocabulary, transitions: Transitions) -> Tables:
+def _state_tables(vocabulary: Vocabulary, transitions: TransitionEstimator) -> Tables:
     frequencies = vocabulary.frequencies
-    lexicon, size = frequencies.lexicon, len(frequencies.states)
-    symbols = transitions.symbols[lexicon.states, vocabulary.capitals[lexicon.words]]
-    symbol_counts = np.bincount(symbols, lexicon.counts, transitions.size)
+    seen, size = frequencies.word_states, len(frequencies.states)
+    symbols = transitions.symbols[seen.states, vocabulary.capitals[seen.words]]
+    symbol_counts = np.bincount(symbols, seen.counts, transitions.size)
     class_counts = np.column_stack([symbol_counts[transitions.symbols], frequencies.state_counts])
-    types = np.bincount(lexicon.states, shares(lexicon.words, lexicon.counts), size)
+    types = np.bincount(seen.states, shares(seen.words, seen.counts), size)
     return {
         "class_symbols": np.column_stack([transitions.symbols, transitions.commoner_symbols]),
         "class_log_counts": np.log(np.where(class_counts > 0, class_counts, 1)),
@@ -97,16 +98,16 @@ def _word_tables(
 ) -> Tables:
     """The candidates of each known form, and then of each word with its case ignored."""
     guesser, features = Guesser(tables, options), Features(tables)
-    companions = companion_rates(vocabulary.frequencies.lexicon, options.known_smoothing)
+    companions = companion_rates(vocabulary.frequencies.word_states, options.known_smoothing)
 
-    def section(keys: Array, words: Array, lexicon: Lexicon, caseless: bool) -> Tables:
+    def section(keys: Array, words: Array, seen: WordStates, caseless: bool) -> Tables:
         spellings = [vocabulary.spellings[word] for word in words.tolist()]
         if options.known_smoothing:
-            lexicon = with_companions(lexicon, companions)
-            lexicon = with_siblings(lexicon, vocabulary.frequencies.states, options.known_smoothing)
-        starts = np.searchsorted(lexicon.words, np.arange(len(words) + 1)).astype("i8")
+            seen = with_companions(seen, companions)
+            seen = with_siblings(seen, vocabulary.frequencies.states, options.known_smoothing)
+        starts = np.searchsorted(seen.words, np.arange(len(words) + 1)).astype("i8")
         lengths, states, masses = guesser.choose_all(
-            spellings, caseless, starts, lexicon.states.astype("i4"), lexicon.counts.astype("f4")
+            spellings, caseless, starts, seen.states.astype("i4"), seen.counts.astype("f4")
         )
         return {
             "word_keys": keys,
@@ -117,10 +118,10 @@ def _word_tables(
             "candidate_contexts": contexts.ids(np.repeat(words, lengths), states),
         }
 
-    forms, words, lexicon = vocabulary.cased
-    cased = section(describe(forms)[0], words, lexicon, False)
+    forms, words, seen = vocabulary.cased
+    cased = section(describe(forms)[0], words, seen, False)
     if not options.recase:
         return cased
-    words, lexicon = vocabulary.caseless(_OTHER_CASINGS)
-    caseless = section(vocabulary.caseless_keys[words], words, lexicon, True)
+    words, seen = vocabulary.caseless(_OTHER_CASINGS)
+    caseless = section(vocabulary.caseless_keys[words], words, seen, True)
     return {name: np.concatenate([cased[name], caseless[name]]) for name in cased}

@@ -7,7 +7,7 @@ see how often it had a state that the rest of its word's tokens lack.
 import numpy as np
 
 from hmm_pos._util.arrays import Array, expand, pack, shares
-from hmm_pos.estimation.frequencies import Lexicon
+from hmm_pos.estimation.word_states import WordStates
 from hmm_pos.model.states import State
 
 _PRIOR_WORDS = 3  # added to each state's words, so that one odd word sets no rate
@@ -18,35 +18,35 @@ _LEAST_SIBLING = 0.02  # of its group's words, for a state to receive any
 _MOST_STATES = 64  # a word with more says nothing about any pair of them
 
 
-def _rows_of(table: Lexicon, keys: Array) -> tuple[Array, Array]:
+def _rows_of(table: WordStates, keys: Array) -> tuple[Array, Array]:
     return expand(np.searchsorted(table.words, np.arange(keys.max(initial=0) + 2)), keys)
 
 
-def companion_rates(lexicon: Lexicon, weight: float) -> Lexicon:
+def companion_rates(seen: WordStates, weight: float) -> WordStates:
     """By pair of states: the tokens of the second to expect of a word that has the first."""
-    totals = np.bincount(lexicon.words, lexicon.counts)[lexicon.words]
-    repeated = (totals > 1.5) & (np.bincount(lexicon.words)[lexicon.words] <= _MOST_STATES)
-    once = np.flatnonzero(repeated & np.isclose(lexicon.counts, 1))
-    which, rest = _rows_of(lexicon, lexicon.words[once])
+    totals = np.bincount(seen.words, seen.counts)[seen.words]
+    repeated = (totals > 1.5) & (np.bincount(seen.words)[seen.words] <= _MOST_STATES)
+    once = np.flatnonzero(repeated & np.isclose(seen.counts, 1))
+    which, rest = _rows_of(seen, seen.words[once])
     once, rest = once[which][once[which] != rest], rest[once[which] != rest]
-    pairs = Lexicon.add_up(
-        lexicon.states[rest], lexicon.states[once], lexicon.counts[rest] / (totals[rest] - 1)
+    pairs = WordStates.add_up(
+        seen.states[rest], seen.states[once], seen.counts[rest] / (totals[rest] - 1)
     )
-    words = np.bincount(lexicon.states, repeated * lexicon.counts / totals) + _PRIOR_WORDS
+    words = np.bincount(seen.states, repeated * seen.counts / totals) + _PRIOR_WORDS
     return pairs._replace(counts=weight * pairs.counts / words[pairs.words])
 
 
-def with_companions(lexicon: Lexicon, rates: Lexicon) -> Lexicon:
-    """The lexicon with the expected counts added."""
-    which, pairs = _rows_of(rates, lexicon.states)
-    words = lexicon.words[which]
-    expected = shares(lexicon.words, lexicon.counts)[which] * rates.counts[pairs]
-    worthwhile = expected > _LEAST_SHARE * np.bincount(lexicon.words, lexicon.counts)[words]
-    added = Lexicon(words, rates.states[pairs], expected).where(worthwhile)
-    return _joined(lexicon, added)
+def with_companions(seen: WordStates, rates: WordStates) -> WordStates:
+    """The counts with the expected ones added."""
+    which, pairs = _rows_of(rates, seen.states)
+    words = seen.words[which]
+    expected = shares(seen.words, seen.counts)[which] * rates.counts[pairs]
+    worthwhile = expected > _LEAST_SHARE * np.bincount(seen.words, seen.counts)[words]
+    added = WordStates(words, rates.states[pairs], expected).where(worthwhile)
+    return _joined(seen, added)
 
 
-def with_siblings(lexicon: Lexicon, states: list[State], weight: float) -> Lexicon:
+def with_siblings(seen: WordStates, states: list[State], weight: float) -> WordStates:
     """Move some of each word's count to the states that differ from its own only in features.
 
     This is done where the corpus shows that the features come from the sentence and not from the
@@ -57,27 +57,27 @@ def with_siblings(lexicon: Lexicon, states: list[State], weight: float) -> Lexic
     keys = [state if state.tag == state.upos else state[:2] for state in states]
     groups = np.array([ids.setdefault(key, len(ids)) for key in keys])
     if len(ids) == len(states):
-        return lexicon
-    group = groups[lexicon.states]
-    _, in_group = np.unique(pack(lexicon.words, group, 0), return_inverse=True)
-    totals = np.bincount(in_group, lexicon.counts)[in_group]
-    votes = lexicon.counts / totals  # one for each word in each group
+        return seen
+    group = groups[seen.states]
+    _, in_group = np.unique(pack(seen.words, group, 0), return_inverse=True)
+    totals = np.bincount(in_group, seen.counts)[in_group]
+    votes = seen.counts / totals  # one for each word in each group
     # The chance that a second token of a word has another state of the group than the first.
     repeated = votes * (totals > 1.5)
-    differing = repeated * (totals - lexicon.counts) / np.maximum(totals - 1, 1)
+    differing = repeated * (totals - seen.counts) / np.maximum(totals - 1, 1)
     variety = np.bincount(group, differing) / (np.bincount(group, repeated) + _PRIOR_WORDS)
 
-    usual = Lexicon.add_up(group, lexicon.states, votes)
+    usual = WordStates.add_up(group, seen.states, votes)
     usual = usual.where(shares(usual.words, usual.counts) >= _LEAST_SIBLING)
     varies = (variety[group] >= _LEAST_VARIETY) & np.isin(group, usual.words)
-    moved = varies * lexicon.counts * np.minimum(weight * _SIBLING_COUNT / totals, _SIBLING_SHARE)
+    moved = varies * seen.counts * np.minimum(weight * _SIBLING_COUNT / totals, _SIBLING_SHARE)
     which, rows = _rows_of(usual, group)
     added = moved[which] * shares(usual.words, usual.counts)[rows]
     return _joined(
-        lexicon._replace(counts=lexicon.counts - moved),
-        Lexicon(lexicon.words[which], usual.states[rows], added).where(added > 0),
+        seen._replace(counts=seen.counts - moved),
+        WordStates(seen.words[which], usual.states[rows], added).where(added > 0),
     )
 
 
-def _joined(first: Lexicon, second: Lexicon) -> Lexicon:
-    return Lexicon.add_up(*map(np.concatenate, zip(first, second, strict=True)))
+def _joined(first: WordStates, second: WordStates) -> WordStates:
+    return WordStates.add_up(*map(np.concatenate, zip(first, second, strict=True)))

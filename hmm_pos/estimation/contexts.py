@@ -8,9 +8,9 @@ whether it is frequent), and one for the word itself or, if it is too rare, for 
 import numpy as np
 
 from hmm_pos._util.arrays import Array, Table, locate, pack, tally, unpack
-from hmm_pos.estimation.frequencies import Lexicon
 from hmm_pos.estimation.rows import Rows, corrections
-from hmm_pos.estimation.vocabulary import FREQUENT, Vocabulary
+from hmm_pos.estimation.vocabulary import FREQUENT_ABOVE, Vocabulary
+from hmm_pos.estimation.word_states import WordStates
 from hmm_pos.kernel.hashing import pair_keys
 from hmm_pos.kernel.spelling import HIDDEN
 
@@ -30,12 +30,12 @@ class Contexts:
     def __init__(self, vocabulary: Vocabulary, lexicalized: bool) -> None:
         self._vocabulary, self._lexicalized = vocabulary, lexicalized
         self._n_states = len(vocabulary.frequencies.states)
-        self._frequent = (vocabulary.family_counts > FREQUENT)[vocabulary.families]
+        self._frequent = (vocabulary.family_counts > FREQUENT_ABOVE)[vocabulary.families]
         self._ending_keys, self._endings = np.unique(vocabulary.endings, return_inverse=True)
-        lexicon = vocabulary.frequencies.lexicon
-        lexicon = lexicon.where(np.full(len(lexicon.words), lexicalized))
-        self._word_pairs = _common(vocabulary.families, lexicon, _LEAST_WORD)
-        rare = lexicon.where(~self._frequent[lexicon.words])
+        seen = vocabulary.frequencies.word_states
+        seen = seen.where(np.full(len(seen.words), lexicalized))
+        self._word_pairs = _common(vocabulary.families, seen, _LEAST_WORD)
+        rare = seen.where(~self._frequent[seen.words])
         self._ending_pairs = _common(self._endings, rare, _LEAST_ENDING)
         self._first_word = 6 * self._n_states
         self._first_ending = self._first_word + len(self._word_pairs)
@@ -99,7 +99,7 @@ class Contexts:
         ]
 
 
-def _common(units: Array, lexicon: Lexicon, least: float) -> Array:
+def _common(units: Array, seen: WordStates, least: float) -> Array:
     """The keys of the (unit, state) pairs seen at least so often."""
-    keys, counts = tally(pack(units[lexicon.words], lexicon.states, 0), lexicon.counts)
+    keys, counts = tally(pack(units[seen.words], seen.states, 0), seen.counts)
     return np.asarray(keys[counts >= least - 1e-6])

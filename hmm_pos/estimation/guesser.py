@@ -31,11 +31,11 @@ def _examples(
     method: UnknownWords, features: Features, vocabulary: Vocabulary, rare: int, recase: bool
 ) -> Examples:
     frequencies = vocabulary.frequencies
-    totals, lexicon = frequencies.word_counts, frequencies.lexicon
+    totals, seen = frequencies.word_counts, frequencies.word_states
     chosen = totals <= rare if totals.min() <= rare else totals > 0
-    types = np.bincount(lexicon.states, chosen[lexicon.words])
+    types = np.bincount(seen.states, chosen[seen.words])
     guessable = types >= min(method.least_share * chosen.sum(), types.max())
-    groups = [(np.arange(len(totals)), lexicon, chosen)]
+    groups = [(np.arange(len(totals)), seen, chosen)]
     if recase:
         words, pooled = vocabulary.caseless()
         chosen = vocabulary.family_counts[vocabulary.families[words]] <= rare
@@ -52,7 +52,7 @@ def _examples(
     keys, lengths, owners, states, counts = map(np.concatenate, zip(*parts, strict=True))
     feature_keys, feature_ids = np.unique(keys, return_inverse=True)
     states, outputs = np.unique(states, return_inverse=True)
-    once = lexicon.where(totals[lexicon.words] == 1)
+    once = seen.where(totals[seen.words] == 1)
     return Examples(
         starts=starts_of(lengths),
         features=feature_ids.astype("i8"),

@@ -15,7 +15,7 @@ from hmm_pos.options import Options
 from hmm_pos.smoothing.ngrams import count_levels, windows
 
 
-class Transitions:
+class TransitionEstimator:
     """Transitions run between symbols: states or, with `capital_states`, states split by capital.
 
     `symbols[state, capitalised]` numbers them. A state seen only one way has one symbol.

@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from hmm_pos._util.arrays import Array, expand, pack, ranks, shares, tally, unpack
-from hmm_pos.estimation.frequencies import Frequencies, Lexicon
+from hmm_pos.estimation.frequencies import Frequencies
+from hmm_pos.estimation.word_states import WordStates
 from hmm_pos.kernel import spelling
 from hmm_pos.text import typography
 
-FREQUENT = 15  # a word seen more often than this, in all its casings, is frequent
+FREQUENT_ABOVE = 15  # a word seen more often than this, in all its casings, is frequent
 _SAME_TAGGING = 0.65  # the overlap at which two spellings' tag distributions count as one
 _FEW = 10  # a rarer spelling need only fit in with the other's usual tags
 _MOST_VARIANTS = 16  # of one word, compared in pairs
@@ -35,14 +36,14 @@ class Vocabulary:
         self.family_counts = np.bincount(self.families, frequencies.word_counts)
 
     @cached_property
-    def cased(self) -> tuple[list[str], Array, Lexicon]:
+    def cased(self) -> tuple[list[str], Array, WordStates]:
         """The forms to look up, a training word like each, and each form's counts.
 
         Spellings of one word pool their counts only if the corpus tags them alike. A plain
         spelling or a stand-in that the corpus lacks gets the counts of all that it stands for.
         """
-        words, lexicon = self.frequencies.words, self.frequencies.lexicon
-        starts = np.searchsorted(lexicon.words, np.arange(len(words) + 1))
+        words, seen = self.frequencies.words, self.frequencies.word_states
+        starts = np.searchsorted(seen.words, np.arange(len(words) + 1))
         ids = {word: i for i, word in enumerate(words)}
         variants: dict[str, list[int]] = defaultdict(list)
         for i, (word, plain) in enumerate(zip(words, self.spellings, strict=True)):
@@ -52,8 +53,8 @@ class Vocabulary:
         def tagging(word: int) -> Counter[int]:
             rows = slice(starts[word], starts[word + 1])
             result: Counter[int] = Counter()
-            tags = self.frequencies.state_tags[lexicon.states[rows]]
-            for tag, count in zip(tags, lexicon.counts[rows], strict=True):
+            tags = self.frequencies.state_tags[seen.states[rows]]
+            for tag, count in zip(tags, seen.counts[rows], strict=True):
                 result[tag] += count
             return result
 
@@ -74,28 +75,28 @@ class Vocabulary:
             ]
         form_ids, word_ids = np.array(links, "i8").reshape(-1, 2).T
         which, rows = expand(starts, word_ids)
-        pooled = Lexicon.add_up(
-            np.concatenate([lexicon.words, form_ids[which]]),
-            np.concatenate([lexicon.states, lexicon.states[rows]]),
-            np.concatenate([lexicon.counts, lexicon.counts[rows]]),
+        pooled = WordStates.add_up(
+            np.concatenate([seen.words, form_ids[which]]),
+            np.concatenate([seen.states, seen.states[rows]]),
+            np.concatenate([seen.counts, seen.counts[rows]]),
         )
         return forms, np.array([*range(len(words)), *(pool[0] for pool in pools.values())]), pooled
 
-    def caseless(self, other_casings: float = 1.0) -> tuple[Array, Lexicon]:
+    def caseless(self, other_casings: float = 1.0) -> tuple[Array, WordStates]:
         """One casing of each word that has a case, and the counts of all its casings."""
-        lexicon = self.frequencies.lexicon
-        lexicon = lexicon.where(self.casings[lexicon.words] != spelling.UNCASED)
-        keys = self.caseless_keys[lexicon.words]
+        seen = self.frequencies.word_states
+        seen = seen.where(self.casings[seen.words] != spelling.UNCASED)
+        keys = self.caseless_keys[seen.words]
         _, firsts, ids = np.unique(keys, return_index=True, return_inverse=True)
-        weights = np.where(self.casings[lexicon.words] == spelling.LOWER, 1, other_casings)
-        return lexicon.words[firsts], Lexicon.add_up(ids, lexicon.states, lexicon.counts * weights)
+        weights = np.where(self.casings[seen.words] == spelling.LOWER, 1, other_casings)
+        return seen.words[firsts], WordStates.add_up(ids, seen.states, seen.counts * weights)
 
     def family_table(self) -> Array:
         """One `Family` row (see kernel/features.pxd) for each family."""
-        lexicon, size = self.frequencies.lexicon, len(self.family_keys)
-        tags = self.frequencies.state_tags[lexicon.states]
+        seen, size = self.frequencies.word_states, len(self.family_keys)
+        tags = self.frequencies.state_tags[seen.states]
         keys, counts = tally(
-            pack(self.families[lexicon.words], self.casings[lexicon.words], tags), lexicon.counts
+            pack(self.families[seen.words], self.casings[seen.words], tags), seen.counts
         )
         families, casings, tags = unpack(keys)
         groups, group = np.unique(keys >> 16, return_inverse=True)
@@ -107,7 +108,7 @@ class Vocabulary:
         table = np.zeros((size, 10), "u2")
         table[families[casing_rank == 0], 0] = casings[casing_rank == 0]
         table[families[main], (1 + 3 * casing_rank + tag_rank)[main]] = tags[main]
-        table[:, 7] = self.family_counts > FREQUENT
+        table[:, 7] = self.family_counts > FREQUENT_ABOVE
 
         # How surprising each kind of capitals is on this word, away from the start of a sentence.
         words, _, previous = unpack(self.frequencies.before.keys)
