@@ -12,6 +12,7 @@ __path__ = extend_path(__path__, __name__)
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from hmm_pos.annotation.table import Annotation as Annotation
     from hmm_pos.english import pos_tag as pos_tag
     from hmm_pos.english import pos_tag_sents as pos_tag_sents
     from hmm_pos.evaluation import Evaluation as Evaluation
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     from hmm_pos.unknown import Weischedel as Weischedel
 
 _EXPORTS = {
+    "annotation.table": "Annotation",
     "model.counts": "Counts",
     "english": "pos_tag pos_tag_sents",
     "evaluation": "Evaluation cross_validate evaluate",

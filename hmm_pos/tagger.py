@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,12 +14,15 @@ from hmm_pos.kernel.inference import Posterior
 from hmm_pos.kernel.machinery import Machinery
 from hmm_pos.model import file as modelfile
 from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
+from hmm_pos.model.extras import EXTRAS
 from hmm_pos.model.file import Model
 from hmm_pos.model.states import State, Token
 from hmm_pos.options import Options
 from hmm_pos.text.tagsets import TagMap
 
 if TYPE_CHECKING:
+    from hmm_pos.annotation.annotator import Annotator, Layers
+    from hmm_pos.annotation.table import Annotation
     from hmm_pos.display.trellis import Trellis
 
 R = TypeVar("R")
@@ -41,7 +44,7 @@ class Tagger:
         if not isinstance(model, Model) or model.tables is None or options is None:
             raise TypeError("make a Tagger with hmm_pos.train(sentences) or hmm_pos.load(path)")
         self._model, self._options, self._name = model, options, name
-        self._machinery = Machinery(model.states, model.tables, model.lexicon, options)
+        self._machinery = Machinery(model, options, name)
         self._decoders: dict[str | None, Decoder[Any]] = {}
 
     @property
@@ -90,6 +93,30 @@ class Tagger:
             return [self._upos(sentence) for sentence in tagged]
         return tagged
 
+    def tokenize(self, text: str) -> list[list[str]]:
+        """The words of raw text, by sentence, cut as the training corpus cut its text."""
+        return self.annotator(["word"]).text(text).lists("word")
+
+    def tag_text(self, text: str, tagset: str | None = None) -> list[TaggedWords]:
+        """The (word, tag) pairs of raw text, by sentence."""
+        self._decoder_for(tagset)  # refuses a wrong tag set
+        part = self.annotator(["word", tagset or "tag"]).text(text)
+        sentences = zip(part.lists("word"), part.lists(tagset or "tag"), strict=True)
+        return [list(zip(words, tags, strict=True)) for words, tags in sentences]
+
+    def annotate(
+        self,
+        texts: str | Iterable[str | None],
+        columns: Iterable[str] | None = None,
+        threads: int = 1,
+        lines: bool = False,
+    ) -> "Annotation":
+        """A table with a row for each word of one or many raw texts.
+
+        Only the `columns` asked for cost time. With `lines`, each line is one sentence.
+        """
+        return self.annotator(self.layers.choose(columns), lines).table(texts, threads)
+
     def analyze(self, words: Iterable[str], allowed: Allowed | None = None) -> list[Token]:
         """The tags of `tag`, each with its other layers, its probability and its rivals'."""
         words = as_words(words)
@@ -129,7 +156,7 @@ class Tagger:
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger, equal to one trained on the old and the new sentences together."""
         counts = self.counts + as_counts(sentences)
-        return estimated(self._model._replace(counts=counts), self._options)
+        return prepared(self._model._replace(counts=counts, tables=None), self._options)
 
     def with_lexicon(self, lexicon: Mapping[str, Tags]) -> "Tagger":
         """A new tagger in which each listed word takes whichever of its tags fits best."""
@@ -152,11 +179,7 @@ class Tagger:
     def from_bytes(cls, content: bytes, name: str = "the model") -> "Tagger":
         model = modelfile.decode(content, name)
         try:
-            options = Options.resolve(model.options)
-            if model.tables is None:
-                counts = modelfile.unpack_counts(model.counts, name)
-                return estimated(model._replace(counts=counts), options)
-            return cls(model, options, name)
+            return prepared(model, Options.resolve(model.options), name)
         except UnknownMethodError as error:
             raise modelfile.ModelFileError(
                 f"{name} needs a method that is not defined here ({error}); "
@@ -183,7 +206,20 @@ class Tagger:
         Each result is made once and reused, which is how the integrations avoid per-token work.
         Without `features`, only the state's tag and UPOS are the word's.
         """
-        return Decoder(self._machinery.workers, render, features)
+        machinery = self._machinery
+        return Decoder(machinery.workers, render, machinery.refinement if features else None)
+
+    def annotator(self, columns: Sequence[str], lines: bool = False) -> "Annotator":
+        """What `annotate` runs on, for the integrations: it also takes streams and split words."""
+        from hmm_pos.annotation.annotator import Annotator
+
+        return Annotator(self._machinery, self.layers, columns, lines)
+
+    @cached_property
+    def layers(self) -> "Layers":
+        from hmm_pos.annotation.annotator import Layers
+
+        return Layers(self._model.states, self.tag_map, False)
 
     def _constraints(self, allowed: Allowed, n_words: int) -> dict[int, tuple[int, ...]]:
         """`allowed` as a decoder takes it: the state numbers for each position."""
@@ -247,7 +283,8 @@ class Tagger:
         narrow: bool = False,
     ) -> Posterior:
         constraints = None if allowed is None else self._constraints(allowed, len(words))
-        return Posterior(self._machinery.workers, words, constraints, exact, narrow)
+        refinement = None if exact else self._machinery.refinement
+        return Posterior(self._machinery.workers, refinement, words, constraints, exact, narrow)
 
 
 def _as_tags(tags: Tags) -> tuple[str, ...]:
@@ -259,13 +296,13 @@ def _as_tags(tags: Tags) -> tuple[str, ...]:
     return tuple(sorted(set(listed)))
 
 
-def estimated(model: Model, options: Options) -> Tagger:
-    """A tagger for the model's counts, with tables estimated anew."""
-    from hmm_pos.estimation.build import build_tables
+def prepared(model: Model, options: Options, name: str = "the model") -> Tagger:
+    """A tagger for a model, with any tables that it lacks estimated from its counts."""
+    if model.tables is None or model.extras.keys() != EXTRAS.keys():
+        from hmm_pos.estimation.build import completed
 
-    assert isinstance(model.counts, Counts)
-    states, tables = build_tables(model.counts, options)
-    return Tagger(model._replace(states=states, tables=tables), options)
+        model = completed(model, modelfile.unpack_counts(model.counts, name), options)
+    return Tagger(model, options, name)
 
 
 def load(path: str | os.PathLike[str] | None = None) -> Tagger:

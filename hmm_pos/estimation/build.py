@@ -1,5 +1,7 @@
 """Runs the estimators and gathers their results into tables."""
 
+from typing import cast
+
 import numpy as np
 
 from hmm_pos._util.arrays import Array, pack, shares
@@ -8,6 +10,7 @@ from hmm_pos.estimation.contexts import Contexts
 from hmm_pos.estimation.frequencies import Frequencies
 from hmm_pos.estimation.guesser import guesser_tables
 from hmm_pos.estimation.rows import Rows
+from hmm_pos.estimation.splitting import splitting_tables
 from hmm_pos.estimation.transitions import TransitionEstimator
 from hmm_pos.estimation.vocabulary import Vocabulary
 from hmm_pos.estimation.word_states import WordStates
@@ -17,6 +20,8 @@ from hmm_pos.kernel.spelling import describe
 from hmm_pos.kernel.training import interleave
 from hmm_pos.kernel.words import all_traits
 from hmm_pos.model.counts import Counts
+from hmm_pos.model.extras import EXTRAS
+from hmm_pos.model.file import Model
 from hmm_pos.model.states import State
 from hmm_pos.model.tables import Tables, check, typed
 from hmm_pos.options import Options
@@ -25,6 +30,19 @@ _SUSPECT_TAG_COUNT = 100
 # Where case is ignored, the small-letter spelling still counts for more than the others: most
 # sentences without capitals were written so.
 _OTHER_CASINGS = 0.6
+
+
+def completed(model: Model, counts: Counts, options: Options) -> Model:
+    """The model with whichever sets of tables it lacks, estimated from its counts."""
+    if model.tables is None:
+        states, tables = build_tables(counts, options)
+        model = model._replace(states=states, tables=tables, extras={})
+    extras = dict(model.extras)
+    if "splitting" not in extras:
+        extras["splitting"] = splitting_tables(counts)
+    for name in extras.keys() - model.extras.keys():  # the counts may have come from a damaged file
+        EXTRAS[name].check(cast(Tables, extras[name]), len(model.states))
+    return model._replace(extras=extras)
 
 
 def build_tables(counts: Counts, options: Options) -> tuple[list[State], Tables]:

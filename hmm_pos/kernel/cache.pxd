@@ -1,4 +1,4 @@
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
 from hmm_pos.kernel.lattice cimport Candidate, Column
@@ -14,7 +14,12 @@ cdef struct Entry:  # a word; its candidates follow it in memory
     Entry* caseless  # the same word with its case ignored, once that has been needed
     uint16_t count
     uint16_t traits
-    uint32_t form  # numbers the distinct texts
+
+
+cdef struct Kept:  # lies just before each string that the cache keeps
+    uint32_t stamp  # if it is the cache's, the running call has numbered the string `code`
+    int32_t code
+    Py_ssize_t size
 
 
 cdef struct Key:
@@ -37,7 +42,7 @@ cdef class Cache:
     cdef uint64_t seed
     cdef Key masks[SHORT + 1]
     cdef Key lengths[SHORT + 1]
-    cdef uint32_t n_forms, n_readings
+    cdef uint32_t n_words, n_readings, stamp
     cdef Reading* readings
     cdef Py_ssize_t reading_capacity
     cdef size_t size  # in bytes, roughly
@@ -56,6 +61,10 @@ cdef inline Candidate* candidates_of(const Entry* entry) noexcept nogil:
 
 cdef inline Entry* entry_of(const Column* column) noexcept nogil:
     return <Entry*> column.candidates - 1
+
+
+cdef inline Kept* kept_before(const char* string) noexcept nogil:
+    return <Kept*> string - 1
 
 
 cdef inline void show(Column* column, const Entry* entry) noexcept nogil:

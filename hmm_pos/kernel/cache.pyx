@@ -24,6 +24,7 @@ cdef class Cache:
         for size in range(SHORT + 1):
             memset(&self.masks[size], 0xFF, size)
             (<char*> &self.lengths[size])[SHORT] = size
+        self.stamp = 1
         resize(self, 256)
 
     def __dealloc__(self):
@@ -35,15 +36,17 @@ cdef class Cache:
         free(self.readings)
 
     cdef const char* keep(self, Text text) except NULL nogil:
-        """A copy that lasts as long as the cache, and can be read `PADDING` bytes past its end."""
-        return <char*> memcpy(take(self, TEXTS, text.size), text.data, text.size)
+        """A copy that lasts as long as the cache."""
+        cdef Kept* kept = <Kept*> take(self, TEXTS, sizeof(Kept) + (text.size + 7) // 8 * 8)
+        kept[0] = Kept(0, 0, text.size)
+        return <char*> memcpy(kept + 1, text.data, text.size)
 
     cdef Entry* allocate(self, const Entry* like, int count) except NULL nogil:
         """An entry for the same word, whose `count` candidates have only their ids so far."""
         cdef size_t size = sizeof(Entry) + count * sizeof(Candidate)
         cdef Entry* entry = <Entry*> take(self, ENTRIES, (size + LINE - 1) // LINE * LINE)
         cdef int i
-        entry[0] = Entry(like.text, NULL, count, like.traits, like.form)
+        entry[0] = Entry(like.text, NULL, count, like.traits)
         reserve_zeroed(<void**> &self.readings, &self.reading_capacity, self.n_readings + count,
                        sizeof(Reading))
         for i in range(count):
@@ -53,10 +56,10 @@ cdef class Cache:
         return entry
 
     cdef int remember(self, Entry* entry, Key key) except -1 nogil:
-        if 3 * self.n_forms > self.mask:
+        if 3 * self.n_words > self.mask:
             resize(self, 2 * (self.mask + 1))
         place(self, Place(key, entry))
-        self.n_forms += 1
+        self.n_words += 1
         self.size += 4 * sizeof(Place)
         return 0
 
@@ -65,7 +68,7 @@ cdef char* take(Cache self, int kind, size_t size) except NULL nogil:
     cdef char* block
     cdef size_t room = max(size, <size_t> BLOCK_SIZE)
     if size > self.free_size[kind] or self.free_space[kind] == NULL:
-        block = <char*> malloc(room + 2 * LINE + PADDING)
+        block = <char*> malloc(room + 2 * LINE)
         if block == NULL:
             with gil:
                 raise MemoryError()

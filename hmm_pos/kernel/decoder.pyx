@@ -10,7 +10,7 @@ from hmm_pos.kernel.cache cimport entry_of
 from hmm_pos.kernel.lattice cimport Column
 from hmm_pos.kernel.memory cimport reserve_zeroed
 from hmm_pos.kernel.utf8 cimport decoded
-from hmm_pos.kernel.worker cimport BATCH_WORDS, Worker, Workers, state_of
+from hmm_pos.kernel.worker cimport BATCH_WORDS, Refinement, Worker, Workers, state_of
 
 from hmm_pos._util.arguments import as_sentences, not_sentences
 
@@ -35,31 +35,29 @@ cdef class Decoder:
     """Tags sentences of strings, giving `render(word, state)` for each word.
 
     Results are kept with the word and handed out again, so they must be immutable. Without
-    `features`, a state's features may not be the word's.
+    the `refinement`, if the model has one, a state's features may not be the word's.
     """
 
     cdef Workers workers
     cdef object render, name
-    cdef bint features
+    cdef Refinement refinement
 
-    def __init__(self, Workers workers not None, render, bint features):
-        self.workers, self.render, self.features = workers, render, features
+    def __init__(self, Workers workers not None, render, Refinement refinement):
+        self.workers, self.render, self.refinement = workers, render, refinement
         self.name = object()  # workers know it by this, so that they do not keep it alive
 
     def tag(self, sentence, dict allowed=None):
         """`allowed` maps positions to tuples of lattice states."""
-        cdef Worker worker = self.workers.hire()
-        worker.start()
+        cdef Worker worker = self.workers.hire(None, self.refinement)
         worker.add_sentence(sentence)
-        cdef const Column* columns = decode(self, worker, allowed)
+        cdef const Column* columns = decode(worker, allowed)
         result = results(self, worker, kept(self, worker), columns, 0, worker.n_words)
         self.workers.release(worker)
         return result
 
     def tag_sents(self, sentences):
         cdef list tagged = []
-        cdef Worker worker = self.workers.hire()
-        worker.start()
+        cdef Worker worker = self.workers.hire(None, self.refinement)
         for sentence in as_sentences(sentences):
             if isinstance(sentence, str):
                 raise not_sentences(sentence)
@@ -72,15 +70,17 @@ cdef class Decoder:
         return tagged
 
 
-cdef const Column* decode(Decoder self, Worker worker, dict allowed) except NULL:
+cdef const Column* decode(Worker worker, dict allowed) except NULL:
     if allowed or worker.n_words < GIL_FREE_WORDS:
         worker.look_up()
+        worker.recase()
         if allowed:
             worker.constrain(allowed, False)
-        return worker.decode(self.features)
+        return worker.decode()
     with nogil:
         worker.look_up()
-        return worker.decode(self.features)
+        worker.recase()
+        return worker.decode()
 
 
 cdef Results kept(Decoder self, Worker worker):
@@ -112,7 +112,7 @@ cdef list results(
 
 
 cdef int flush(Decoder self, Worker worker, list tagged) except -1:
-    cdef const Column* columns = decode(self, worker, None)
+    cdef const Column* columns = decode(worker, None)
     cdef Results known = kept(self, worker)
     cdef Py_ssize_t i, start = 0
     for i in range(worker.n_sentences):

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from hmm_pos.kernel.worker import Workers
+from hmm_pos.kernel.worker import Refinement, Workers
 
 _T = TypeVar("_T")
 _Labels = list[tuple[str, str, str]]
@@ -12,6 +12,7 @@ class Posterior:
     def __init__(
         self,
         workers: Workers,
+        refinement: Refinement | None,
         sentence: Iterable[str],
         allowed: dict[int, tuple[int, ...]] | None = None,
         exact: bool = False,

@@ -9,7 +9,7 @@ from hmm_pos.kernel.lattice cimport (
 from hmm_pos.kernel.nbest cimport best_sequences
 from hmm_pos.kernel.sums cimport SUM_BEAM_FACTOR
 from hmm_pos.kernel.words cimport KNOWN
-from hmm_pos.kernel.worker cimport Worker, Workers, state_of
+from hmm_pos.kernel.worker cimport Refinement, Worker, Workers, state_of
 
 cdef object new_tuple = tuple.__new__
 
@@ -17,7 +17,7 @@ cdef object new_tuple = tuple.__new__
 cdef class Posterior:
     """A sentence's lattice, with the best path marked and all paths summed.
 
-    Unless `exact`, the sum leaves out paths far below the best, and features are chosen too.
+    Unless `exact`, the sum leaves out paths far below the best.
     """
 
     cdef Workers workers
@@ -25,15 +25,15 @@ cdef class Posterior:
     cdef const Column* decoded
     cdef readonly double log_total
 
-    def __cinit__(self, Workers workers not None, sentence, dict allowed=None,
-                  bint exact=False, bint narrow=False):
-        cdef Worker worker = workers.hire()
-        worker.start()
+    def __cinit__(self, Workers workers not None, Refinement refinement, sentence,
+                  dict allowed=None, bint exact=False, bint narrow=False):
+        cdef Worker worker = workers.hire(None, refinement)
         worker.add_sentence(sentence)
         worker.look_up()
+        worker.recase()
         if allowed:
             worker.constrain(allowed, narrow)
-        self.decoded = worker.decode(not exact)
+        self.decoded = worker.decode()
         self.log_total = worker.sums.add_up(
             worker.columns, worker.n_words,
             INFINITY if exact else SUM_BEAM_FACTOR * worker.engine.beam,

@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.kernel.lookup import StateSets
+from hmm_pos.kernel.scanner import Splitter
 from hmm_pos.kernel.spelling import describe
 from hmm_pos.kernel.words import Words
-from hmm_pos.kernel.worker import Engine, Workers
-from hmm_pos.model.states import State
-from hmm_pos.model.tables import Tables
+from hmm_pos.kernel.worker import Engine, Refinement, Workers
+from hmm_pos.model.file import Model, unpack_extra
 from hmm_pos.text import typography
 
 if TYPE_CHECKING:
@@ -20,13 +21,10 @@ if TYPE_CHECKING:
 class Machinery:
     """`workers` runs the model, and `states_for` turns tags into the states that it searches."""
 
-    def __init__(
-        self,
-        states: Sequence[State],
-        tables: Tables,
-        lexicon: Mapping[str, Iterable[str]],
-        options: "Options",
-    ) -> None:
+    def __init__(self, model: Model, options: "Options", name: str) -> None:
+        assert model.tables is not None
+        self._model, self._name = model, name
+        states, tables, lexicon = model.states, model.tables, model.lexicon
         self._spellings = typography.spellings if options.respell else typography.as_written
         self._words = Words(tables, options, self._spellings)
         groups: list[Sequence[int]] = [[state] for state in range(1, len(states))]
@@ -34,7 +32,15 @@ class Machinery:
         for number, group in enumerate(groups, 1):
             self.by_tag.setdefault(states[group[0]].tag, []).append(number)
         listed = self._lexicon(lexicon, len(groups) + 1) if lexicon else None
-        self.workers = Workers(Engine(self._words, None, groups, listed, options))
+        self.workers = Workers(Engine(self._words, [group[0] for group in groups], listed, options))
+
+    @cached_property
+    def splitter(self) -> Splitter:
+        return Splitter(unpack_extra(self._model, "splitting", self._name))
+
+    @cached_property
+    def refinement(self) -> Refinement | None:
+        return None
 
     def states_for(self, tags: Iterable[str]) -> tuple[int, ...]:
         states: set[int] = set()

@@ -4,6 +4,10 @@ from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport uint8_t, uint32_t
 
 
+cdef extern from "Python.h":
+    bint PyUnicode_IS_ASCII(object text)  # if so, its characters are their own UTF-8
+
+
 cdef struct Text:
     const char* data
     Py_ssize_t size

@@ -3,6 +3,7 @@ from libc.stdint cimport uint16_t
 from hmm_pos.kernel.cache cimport Cache, Entry, Key, key_of, recall
 from hmm_pos.kernel.lattice cimport Column
 from hmm_pos.kernel.lookup cimport Lookup, StateSets
+from hmm_pos.kernel.scanner cimport Scanner, Splitter
 from hmm_pos.kernel.search cimport Search
 from hmm_pos.kernel.sums cimport Sums
 from hmm_pos.kernel.utf8 cimport Text
@@ -13,16 +14,24 @@ cdef enum:
 
 
 cdef class Engine:
-    cdef Words words, fine_words
-    cdef StateSets lexicon, groups
+    cdef Words words
+    cdef StateSets lexicon
     cdef object owner
     cdef const uint16_t* commonest  # by lattice state: the first state of its group
     cdef float beam
     cdef bint recase
 
 
+cdef class Refinement:
+    cdef Words words
+    cdef StateSets groups
+
+
 cdef class Worker:
     cdef Engine engine
+    cdef Refinement refinement
+    cdef bint refines
+    cdef Scanner scanner
     cdef Cache cache
     cdef dict views  # what each view keeps by the cache's ids
     cdef Lookup lookup, fine_lookup
@@ -37,21 +46,22 @@ cdef class Worker:
     cdef Py_ssize_t n_words, n_sentences
     cdef Py_ssize_t text_capacity, stop_capacity, column_capacity, fine_capacity, end_capacity
 
-    cdef int start(self) except -1
+    cdef int start(self) except -1 nogil
     cdef int make_room(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil
     cdef int add_sentence(self, object sentence) except -1
+    cdef Py_ssize_t add_scanned(self) except -1 nogil
     cdef Entry* new_entry(self, Text word, Key key) except NULL nogil
     cdef int look_up(self) except -1 nogil
     cdef int recase(self) except -1 nogil
     cdef int constrain(self, dict allowed, bint narrow) except -1
-    cdef const Column* decode(self, bint features) except NULL nogil
+    cdef const Column* decode(self) except NULL nogil
 
 
 cdef class Workers:
     cdef Engine engine
     cdef list idle
 
-    cdef Worker hire(self)
+    cdef Worker hire(self, Splitter splitter, Refinement refinement)
     cdef int release(self, Worker worker) except -1
 
 

@@ -13,22 +13,18 @@ from cpython.unicode cimport PyUnicode_DATA, PyUnicode_FromObject, PyUnicode_GET
 from libc.math cimport INFINITY
 from libc.stdint cimport int8_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from hmm_pos.kernel.cache cimport PADDING, entry_of, show
 from hmm_pos.kernel.hashing cimport mix
 from hmm_pos.kernel.lookup cimport States
 from hmm_pos.kernel.memory cimport data, reserve
-from hmm_pos.kernel.utf8 cimport encoded, text_of
+from hmm_pos.kernel.scanner cimport Word
+from hmm_pos.kernel.utf8 cimport PyUnicode_IS_ASCII, encoded, text_of
 from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, COUNTED, HAS_CAPITAL, HAS_CASE, KNOWN
 
 from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos.kernel.hashing import pair_keys
-
-
-cdef extern from "Python.h":
-    bint PyUnicode_IS_ASCII(object word)
-
 
 cdef size_t CACHE_BYTES = 32 << 20
 cdef int RECASE_EVIDENCE = 24  # in quarters of a natural log
@@ -38,21 +34,27 @@ cdef Py_ssize_t MOST_IDLE = max(os.cpu_count() or 1, 2)
 cdef class Engine:
     """A model's tables, as the kernel reads them.
 
-    `groups` lists the model's states for each of the lattice's, from 1. Where a group has
-    several, a second search, over `fine_words`, chooses among them.
+    Each state of the lattice, from 1, stands for a group of the model's states, and `commonest`
+    has the commonest of each group.
     """
 
-    def __init__(self, Words words not None, Words fine_words, list groups, StateSets lexicon,
-                 options):
-        n_states = words.n_states if fine_words is None else fine_words.n_states
-        if len(groups) != words.n_states - 1 or not all(groups):
+    def __init__(self, Words words not None, list commonest, StateSets lexicon, options):
+        if len(commonest) != words.n_states - 1:
             raise ValueError("the states do not match the lattice's")
-        self.words, self.fine_words, self.lexicon = words, fine_words, lexicon
-        self.groups = StateSets(pair_keys([0] * len(groups), range(1, words.n_states)), groups, n_states)
-        self.owner = np.array([0, *[group[0] for group in groups]], "u2")
+        self.words, self.lexicon, self.owner = words, lexicon, np.array([0, *commonest], "u2")
         self.commonest = <uint16_t*> data(self.owner, "u2")
         self.beam = INFINITY if options.beam is None else options.beam
         self.recase = options.recase
+
+
+cdef class Refinement:
+    """The tables of a second search, which chooses a state within each winning group."""
+
+    def __init__(self, Words words not None, list groups):
+        if not all(groups):
+            raise ValueError("a state of the lattice stands for none of the model's")
+        keys = pair_keys([0] * len(groups), range(1, len(groups) + 1))
+        self.words, self.groups = words, StateSets(keys, groups, words.n_states)
 
 
 cdef class Workers:
@@ -61,11 +63,16 @@ cdef class Workers:
     def __cinit__(self, Engine engine not None):
         self.engine, self.idle = engine, []
 
-    cdef Worker hire(self):
+    cdef Worker hire(self, Splitter splitter, Refinement refinement):
+        """A worker with an empty batch."""
+        cdef Worker worker
         try:
-            return self.idle.pop()
+            worker = self.idle.pop()
         except IndexError:
-            return Worker(self.engine)
+            worker = Worker(self.engine)
+        equip(worker, splitter, refinement)
+        worker.start()
+        return worker
 
     cdef int release(self, Worker worker) except -1:
         if worker.column_capacity + worker.search.node_capacity + worker.text_capacity // 8 > 1 << 19:
@@ -79,18 +86,20 @@ cdef class Worker:
     def __cinit__(self, Engine engine not None):
         self.engine = engine
         self.lookup = Lookup(engine.words, engine.lexicon)
-        if engine.fine_words is not None:
-            self.fine_lookup = Lookup(engine.fine_words, None)
         shrink(self)
         forget(self)
 
     def __dealloc__(self):
         free_batch(self)
 
-    cdef int start(self) except -1:
+    cdef int start(self) except -1 nogil:
         """Begin an empty batch."""
-        if self.cache.size > CACHE_BYTES:
-            forget(self)
+        cdef size_t size = self.cache.size
+        if self.scanner is not None:
+            size += self.scanner.cache_bytes()
+        if size > CACHE_BYTES or self.cache.stamp >> 31:
+            with gil:
+                forget(self)
         self.n_words = self.n_sentences = 0
         return self.make_room(1, 1)
 
@@ -124,20 +133,33 @@ cdef class Worker:
         self.n_sentences += 1
         return 0
 
+    cdef Py_ssize_t add_scanned(self) except -1 nogil:
+        """Append the scanner's next sentences, already looked up, and return how many."""
+        cdef Py_ssize_t i, count = self.scanner.scan(), first = self.n_words
+        cdef const Word* words = self.scanner.words
+        self.make_room(first + self.scanner.n_words, self.n_sentences + count)
+        cdef Column* columns = self.columns + first
+        for i in range(self.scanner.n_words):
+            show(&columns[i], <Entry*> words[i].entry)
+        for i in range(count):
+            self.ends[self.n_sentences + i] = first + self.scanner.ends[i]
+        self.n_words += self.scanner.n_words
+        self.n_sentences += count
+        return count
+
     cdef Entry* new_entry(self, Text word, Key key) except NULL nogil:
-        cdef Entry blank = Entry(Text(self.cache.keep(word), word.size), NULL, 0, 0,
-                                 self.cache.n_forms)
+        cdef Entry blank = Entry(Text(self.cache.keep(word), word.size), NULL, 0, 0)
         cdef Entry* entry = self.lookup.look_up(&blank, False)
         self.cache.remember(entry, key)
         return entry
 
     cdef int look_up(self) except -1 nogil:
-        """Give each added word its column."""
+        """Give each word from `add_sentence` its column."""
         cdef Py_ssize_t i, start = 0
         for i in range(self.n_words):
             show(&self.columns[i], entry_for(self, Text(self.text + start, self.stops[i] - start)))
             start = self.stops[i]
-        return self.recase()
+        return 0
 
     cdef int recase(self) except -1 nogil:
         """Ignore case where it says nothing: in a heading, in lower case, on a new first word."""
@@ -179,10 +201,10 @@ cdef class Worker:
             ))
         return 0
 
-    cdef const Column* decode(self, bint features) except NULL nogil:
+    cdef const Column* decode(self) except NULL nogil:
         """Find the best paths, and return the columns of the last search; see `state_of`."""
         self.search.best_paths(self.columns, self.ends, self.n_sentences)
-        if not features or self.fine_lookup is None:
+        if not self.refines:
             return self.columns
         cdef Py_ssize_t i
         cdef const Column* column
@@ -193,7 +215,7 @@ cdef class Worker:
             entry = self.cache.readings[column.best.id].refined
             if entry == NULL:
                 entry = self.fine_lookup.within(
-                    entry_of(column), self.engine.groups.find(mix(0, column.best.state))
+                    entry_of(column), self.refinement.groups.find(mix(0, column.best.state))
                 )
                 self.cache.readings[column.best.id].refined = entry
             show(&self.fine_columns[i], entry)
@@ -201,9 +223,32 @@ cdef class Worker:
         return self.fine_columns
 
 
+cdef void* resolve(void* worker, const char* text, Py_ssize_t size) except NULL nogil:
+    cdef char padded[PADDING]
+    if size < PADDING:
+        text = <char*> memcpy(memset(padded, 0, PADDING), text, size)
+    return entry_for(<Worker> worker, Text(text, size))
+
+
+cdef int equip(Worker self, Splitter splitter, Refinement refinement) except -1:
+    """Get ready for raw text, or for a second search. Either may be None."""
+    if splitter is not None and self.scanner is None:
+        self.scanner = Scanner(splitter)
+        self.scanner.install(resolve, <void*> self)
+    if refinement is not None and self.refinement is None:
+        self.fine_lookup = Lookup(refinement.words, None)
+        self.fine_lookup.cache = self.cache
+        self.fine_search = Search(refinement.words.transitions, self.engine.beam)
+        self.refinement = refinement
+    self.refines = refinement is not None
+    return 0
+
+
 cdef int forget(Worker self) except -1:
     self.cache = self.lookup.cache = Cache()
     self.views = {}
+    if self.scanner is not None:
+        self.scanner.clear_cache()
     if self.fine_lookup is not None:
         self.fine_lookup.cache = self.cache
     return 0
@@ -215,7 +260,7 @@ cdef int shrink(Worker self) except -1:
     self.search = Search(self.engine.words.transitions, self.engine.beam)
     self.sums = Sums(self.engine.words.transitions)
     if self.fine_lookup is not None:
-        self.fine_search = Search(self.engine.fine_words.transitions, self.engine.beam)
+        self.fine_search = Search(self.refinement.words.transitions, self.engine.beam)
     return 0
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from hmm_pos._util.arrays import Array, Table, unpack
 from hmm_pos.model import tables as table_layout
 from hmm_pos.model.counts import Counts
+from hmm_pos.model.extras import EXTRAS
 from hmm_pos.model.states import BOUNDARY, MAX_STATES, State
 from hmm_pos.model.tables import Tables
 
@@ -38,28 +39,34 @@ class ModelFileError(ValueError):
 
 
 class Model(NamedTuple):
-    """What a file holds. The counts stay packed until something needs them."""
+    """What a file holds. The counts and extras stay packed until something needs them."""
 
     options: dict[str, Any]  # as `Options.to_json` gives them
     lexicon: dict[str, tuple[str, ...]]
     counts: Counts | bytes
     states: list[State]
     tables: Tables | None  # None if the file's are of another version
+    extras: dict[str, Tables | bytes]  # without those of another version
     about: dict[str, str]  # any of its language, source and licence
 
 
 def encode(model: Model) -> bytes:
     assert model.tables is not None
-    counts = model.counts if isinstance(model.counts, bytes) else _pack_counts(model.counts)
+    counts = _pack_counts(model.counts) if isinstance(model.counts, Counts) else model.counts
     header = {
         "options": model.options,
         "lexicon": model.lexicon,
         "about": model.about,
         "tables_version": table_layout.VERSION,
+        "extra_versions": {name: extra.version for name, extra in EXTRAS.items()},
         "states": model.states,
     }
-    arrays = {"counts": np.frombuffer(counts, "u1")} | dict(sorted(model.tables.items()))
-    return _pack(header, arrays)
+    packed = {"counts": counts} | {
+        name: _pack({}, dict(sorted(extra.items()))) if isinstance(extra, dict) else extra
+        for name, extra in sorted(model.extras.items())
+    }
+    arrays = {name: np.frombuffer(content, "u1") for name, content in packed.items()}
+    return _pack(header, arrays | dict(sorted(model.tables.items())))
 
 
 def decode(content: bytes, name: str) -> Model:
@@ -71,14 +78,32 @@ def decode(content: bytes, name: str) -> Model:
         _strings(list(about.values()))
         counts = arrays.pop("counts").tobytes()
         if header["tables_version"] != table_layout.VERSION:
-            return Model(options, lexicon, counts, [], None, about)
+            return Model(options, lexicon, counts, [], None, {}, about)
         states = _states(header["states"])
+        versions = header.get("extra_versions", {})
+        extras: dict[str, Tables | bytes] = {n: arrays.pop(n).tobytes() for n in versions}
+        extras = {n: extras[n] for n, extra in EXTRAS.items() if versions.get(n) == extra.version}
         table_layout.check(arrays, len(states))
     except ModelFileError:
         raise
     except DAMAGE as error:
         raise damaged(name, error) from None
-    return Model(options, lexicon, counts, states, arrays, about)
+    return Model(options, lexicon, counts, states, arrays, extras, about)
+
+
+def unpack_extra(model: Model, extra: str, name: str) -> Tables:
+    """One of the model's extra sets of tables, checked."""
+    content = model.extras[extra]
+    if isinstance(content, dict):
+        return content
+    try:
+        tables = _unpack(content, name)[1]
+        EXTRAS[extra].check(tables, len(model.states))
+    except ModelFileError:
+        raise
+    except DAMAGE as error:
+        raise damaged(name, error) from None
+    return tables
 
 
 def damaged(name: str, reason: object) -> ModelFileError:

@@ -1,0 +1,1 @@
+"""Many texts to columns: `Annotator` reads them, and an `Annotation` is the result."""

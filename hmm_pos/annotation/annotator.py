@@ -1,0 +1,145 @@
+"""Running a model over texts or sentences, for some columns."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.arrays import Array
+from hmm_pos.annotation.columns import Coded, Labels
+from hmm_pos.annotation.table import LABELS, Annotation, Part
+from hmm_pos.annotation.texts import Piece, as_text, pieces
+from hmm_pos.kernel.collector import Collector
+from hmm_pos.kernel.machinery import Machinery
+from hmm_pos.model.states import State
+from hmm_pos.text.tagsets import UPOS_TAGS, TagMap
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+COLUMNS = (
+    "doc", "sentence", "start", "end", "word", "lemma", "tag", "upos", "feats", "known",
+    "probability",
+)  # fmt: skip
+MAX_THREADS = 256
+
+
+class Layers:
+    """What a model can say of a word."""
+
+    def __init__(self, states: Sequence[State], tag_map: TagMap, has_lemmas: bool) -> None:
+        self.tag_map = tag_map
+        self.labels = {"tag": Labels([state.tag for state in states])}
+        if tag_map.known:
+            self.labels["upos"] = Labels(tag_map.upos, [*UPOS_TAGS] * tag_map.needs_context)
+            self.labels["universal"] = Labels(tag_map.universal)
+        if any(state.feats for state in states):
+            self.labels["feats"] = Labels([state.feats for state in states])
+        self._lacking = {*LABELS, "lemma"} - {*self.labels, *["lemma"] * has_lemmas}
+
+    def choose(self, columns: Iterable[str] | None) -> list[str]:
+        """A caller's columns, checked; by default, all that the model has but the probability."""
+        if columns is None:
+            return [name for name in COLUMNS[:-1] if name not in self._lacking]
+        chosen = [columns] if isinstance(columns, str) else list(columns)
+        for name in chosen:
+            if name not in COLUMNS:
+                raise not_one_of("column", name, COLUMNS)
+            if name in self._lacking:
+                raise ValueError(
+                    f"this model has no {name!r}; leave that column out, or train on a corpus "
+                    "that has it, such as a CoNLL-U treebank"
+                )
+        if not chosen:
+            raise ValueError("columns is empty; name at least one, as in ['word', 'tag']")
+        return list(dict.fromkeys(chosen))
+
+
+class Annotator:
+    """Decodes each input once, for all of `columns`. Threads may share it.
+
+    Beside the public columns there are "universal", and the scanner's "flags".
+    """
+
+    def __init__(
+        self, machinery: Machinery, layers: Layers, columns: Sequence[str], lines: bool
+    ) -> None:
+        self._machinery, self._layers = machinery, layers
+        self._columns, self._lines = columns, lines
+        self._guesses_upos = "upos" in columns and layers.tag_map.needs_context
+        self._wanted = {"state" if name in LABELS else name for name in columns}
+        self._wanted |= {"word"} if self._guesses_upos else set()
+        self._features = "feats" in columns or "lemma" in columns
+
+    def table(self, texts: Any, threads: int = 1) -> Annotation:
+        if (
+            type(threads) is bool
+            or not hasattr(threads, "__index__")
+            or not 0 < threads <= MAX_THREADS
+        ):
+            raise ValueError(
+                f"threads must be a whole number from 1 to {MAX_THREADS}; got {threads!r}"
+            )
+        work = pieces(texts, self._machinery.splitter, self._lines)
+        parts = map(self._piece, work) if threads == 1 else self._in_threads(work, threads)
+        return Annotation(self._columns, list(parts))
+
+    def text(self, text: str) -> Part:
+        return self.texts([as_text(text)])
+
+    def texts(self, texts: list[str] | list[bytes]) -> Part:
+        """Whole texts; bytes are UTF-8."""
+        return self._part(
+            self._collector().read_texts(self._machinery.splitter, texts, self._lines)
+        )
+
+    def stream(self, content: bytes) -> tuple[Part, int]:
+        """The sentences that no further text can change, and how many bytes they take."""
+        splitter = self._machinery.splitter
+        arrays, settled = self._collector().read_stream(splitter, content, self._lines)
+        return self._part(arrays), settled
+
+    def sentences(self, sentences: Iterable[Iterable[str]]) -> Part:
+        return self._part(self._collector().read_sentences(sentences))
+
+    def _collector(self) -> Collector:
+        refinement = self._machinery.refinement if self._features else None
+        return Collector(self._machinery.workers, self._wanted, refinement)
+
+    def _piece(self, piece: Piece) -> Part:
+        part = self.texts(piece.texts)
+        for name, column in part.columns.items():
+            if piece.start and name in ("start", "end"):
+                np.add(column, piece.start, out=cast(Array, column))
+        return part._replace(docs=part.docs + piece.doc)
+
+    def _in_threads(self, work: Iterator[Piece], threads: int) -> Iterator[Part]:
+        """In order, and reading only a little ahead, as the texts may be a stream."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        waiting: deque[Future[Part]] = deque()
+        with ThreadPoolExecutor(threads) as pool:
+            for piece in work:
+                waiting.append(pool.submit(self._piece, piece))
+                if len(waiting) > 4 * threads:
+                    yield waiting.popleft().result()
+            yield from (future.result() for future in waiting)
+
+    def _part(self, arrays: dict[str, Array]) -> Part:
+        part = Part(arrays["stop"], arrays["doc"], {})
+        for name in self._wanted - {"doc", "sentence"}:
+            part.columns[name] = arrays[name]
+        for name in self._wanted & {"word", "lemma"}:
+            part.columns[name] = Coded(arrays["content"], arrays["offsets"], arrays[name])
+        for name in self._layers.labels.keys() & self._columns:
+            part.columns[name] = self._layers.labels[name].of_states(arrays["state"])
+        if self._guesses_upos:
+            labels, guess = self._layers.labels["upos"], self._layers.tag_map.upos_in_context
+            classes = chain.from_iterable(map(guess, part.lists("word"), part.lists("state")))
+            part.columns["upos"] = labels.column(
+                np.fromiter(map(labels.numbers.get, classes), "i2")
+            )
+        return part

@@ -1,0 +1,57 @@
+"""Columns of strings that are kept as codes, so that no word needs an object of its own."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array, starts_of
+from hmm_pos.kernel.strings import to_objects
+
+_SURROGATE = re.compile(b"\xed[\xa0-\xbf][\x80-\xbf]")
+
+
+class Coded(NamedTuple):
+    """Row i has string `codes[i]`; string j is the UTF-8 `content[offsets[j]:offsets[j + 1]]`."""
+
+    content: Array
+    offsets: Array
+    codes: Array
+
+    @classmethod
+    def of(cls, strings: Sequence[str], codes: Array) -> "Coded":
+        parts = [string.encode("utf-8", "surrogatepass") for string in strings]
+        lengths = np.array(list(map(len, parts)), "i8")
+        return cls(np.frombuffer(b"".join(parts), "u1"), starts_of(lengths), codes)
+
+    def strings(self) -> Array:
+        return to_objects(self.content, self.offsets)
+
+    def objects(self) -> Array:
+        rows: Array = self.strings().take(self.codes)
+        return rows
+
+    def arrow_strings(self) -> Any:
+        """Arrow takes only valid UTF-8, so a lone surrogate becomes U+FFFD, which is as long."""
+        import pyarrow as pa
+
+        content = _SURROGATE.sub("\ufffd".encode(), self.content.tobytes())
+        buffers = pa.py_buffer(self.offsets), pa.py_buffer(content)
+        return pa.LargeStringArray.from_buffers(len(self.offsets) - 1, *buffers)
+
+
+class Labels:
+    """The distinct values of one layer of a model, sorted, and which of them each state has."""
+
+    def __init__(self, by_state: Sequence[str], more: Sequence[str] = ()) -> None:
+        self.names = sorted({*by_state[1:], *more})  # state 0 is the boundary, and no word's
+        self.numbers = {name: i for i, name in enumerate(self.names)}
+        self._by_state = np.array([self.numbers.get(name, 0) for name in by_state], "i2")
+        self._empty = Coded.of(self.names, self._by_state[:0])
+
+    def column(self, codes: Array) -> Coded:
+        return self._empty._replace(codes=codes)
+
+    def of_states(self, states: Array) -> Coded:
+        return self.column(self._by_state.take(states))

@@ -1,0 +1,122 @@
+"""The result of `annotate`: one row a word."""
+
+from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.arrays import Array, run_starts
+from hmm_pos.annotation.columns import Coded
+
+LABELS = ("tag", "upos", "universal", "feats")
+
+
+class Part(NamedTuple):
+    """A stretch of whole sentences, as one worker decoded it."""
+
+    stops: Array  # by sentence: where its rows end
+    docs: Array  # by sentence
+    columns: dict[str, Array | Coded]
+
+    def lists(self, name: str) -> list[list[Any]]:
+        """A column, by sentence."""
+        rows = _as_array(self.columns[name]).tolist()
+        return [rows[start:stop] for start, stop in pairwise([0, *self.stops.tolist()])]
+
+
+class Annotation:
+    """A table with one row a word. `table[name]` is a column, as a NumPy array."""
+
+    def __init__(self, columns: Sequence[str], parts: Sequence[Part]) -> None:
+        self.columns, self._parts = tuple(columns), parts
+        self._arrays: dict[str, Array] = {}
+
+    def __len__(self) -> int:
+        return sum(int(part.stops[-1]) for part in self._parts if len(part.stops))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.columns
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.columns)
+
+    def __getitem__(self, name: str) -> Array:
+        if not isinstance(name, str) or name not in self.columns:
+            error = not_one_of("column", name, self.columns)
+            raise KeyError(f"{error}, or ask `annotate` for it with columns=[...]")
+        if name not in self._arrays:
+            self._arrays[name] = self._column(name)
+            self._arrays[name].flags.writeable = False
+        return self._arrays[name]
+
+    def _column(self, name: str) -> Array:
+        if name not in ("doc", "sentence"):
+            return self._joined(lambda part: _as_array(part.columns[name]))
+        numbers = self._joined(lambda part: part.docs)
+        if name == "sentence":
+            firsts = run_starts(numbers)
+            sizes = np.diff(firsts, append=len(numbers))
+            numbers = np.arange(len(numbers)) - np.repeat(firsts, sizes)
+        return np.repeat(numbers, self._joined(lambda part: np.diff(part.stops, prepend=0)))
+
+    def _joined(self, get: Callable[[Part], Array]) -> Array:
+        arrays = list(map(get, self._parts))
+        return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+
+    def _coded(self, name: str) -> list[Coded]:
+        columns = (part.columns.get(name) for part in self._parts)
+        return [column for column in columns if isinstance(column, Coded)]
+
+    def _labels(self, name: str) -> Coded:
+        parts = self._coded(name)
+        return parts[0]._replace(codes=np.concatenate([part.codes for part in parts]))
+
+    def to_pandas(self) -> Any:
+        """A `pandas.DataFrame`, with the labels as categories."""
+        pandas = _library("pandas", "to_pandas")
+
+        def column(name: str) -> Any:
+            if name not in LABELS:
+                return pandas.Series(self[name], dtype=self[name].dtype, copy=True)
+            labels = self._labels(name)
+            return pandas.Categorical.from_codes(labels.codes, labels.strings())
+
+        return pandas.DataFrame({name: column(name) for name in self.columns}, copy=False)
+
+    def to_arrow(self) -> Any:
+        """A `pyarrow.Table`, with the labels as dictionaries."""
+        arrow = _library("pyarrow", "to_arrow")
+
+        def column(name: str) -> Any:
+            if name in LABELS:
+                labels = self._labels(name)
+                names = labels.arrow_strings().cast(arrow.string())
+                return arrow.DictionaryArray.from_arrays(labels.codes, names)
+            if parts := self._coded(name):
+                return arrow.chunked_array([p.arrow_strings().take(p.codes) for p in parts])
+            return self[name]
+
+        return arrow.table({name: column(name) for name in self.columns})
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Lets Polars, DuckDB and others read the table as it is."""
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
+
+    def __repr__(self) -> str:
+        return f"<Annotation: {len(self):,} words; {', '.join(self.columns)}>"
+
+
+def _as_array(column: Array | Coded) -> Array:
+    return column.objects() if isinstance(column, Coded) else column
+
+
+def _library(name: str, purpose: str) -> Any:
+    try:
+        return import_module(name)
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f"{purpose} needs {name}; install it with: python -m pip install {name}", name=name
+        ) from error

@@ -1,0 +1,71 @@
+"""What callers pass as texts, cut into pieces of work."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from reprlib import repr as brief
+from typing import Any, NamedTuple
+
+from hmm_pos.kernel.scanner import Scanner, Splitter
+
+_PIECE = 1 << 19  # characters: enough to keep a thread busy, and few enough to share out evenly
+_LEAST_WEIGHT = 16  # that of an empty text
+
+
+class Piece(NamedTuple):
+    texts: list[str]
+    doc: int  # the number of the first
+    start: int = 0  # where it starts in its doc, if it is a part of one
+
+
+def as_text(value: Any, doc: int | None = None) -> str:
+    """A string, or "" for a dataframe's missing value."""
+    if hasattr(value, "as_py"):  # Arrow's
+        value = value.as_py()
+    if isinstance(value, str):
+        return value
+    is_nan = isinstance(value, float) and value != value
+    if value is None or is_nan or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, bytes):
+        fix = "decode it first, as in content.decode('utf-8')"
+    elif isinstance(value, list | tuple):
+        fix = "for words that are already split, use tag or tag_sents"
+    else:
+        fix = "pass the text itself, as a string"
+    which = "the text" if doc is None else f"text {doc:,}"
+    raise TypeError(f"{which} is the {type(value).__name__} {brief(value)}, not a string; {fix}")
+
+
+def pieces(texts: Any, splitter: Splitter, lines: bool) -> Iterator[Piece]:
+    """At least one piece. A long text is cut where that changes nothing."""
+    if hasattr(texts, "columns") or isinstance(texts, Mapping | set | frozenset):
+        raise TypeError(
+            f"expected texts in order, got a {type(texts).__name__}; "
+            "pass a list of strings, or one column, as in frame['text']"
+        )
+    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+        texts = [texts]
+    piece, size = Piece([], 0), 0
+    for doc, text in enumerate(texts):
+        if type(text) is not str:
+            text = as_text(text, doc)
+        if len(text) > 2 * _PIECE:
+            yield piece
+            yield from _parts(text, doc, Scanner(splitter), lines)
+            piece, size = Piece([], doc + 1), 0
+            continue
+        piece.texts.append(text)
+        size += len(text) + _LEAST_WEIGHT
+        if size > _PIECE:
+            yield piece
+            piece, size = Piece([], doc + 1), 0
+    yield piece
+
+
+def _parts(text: str, doc: int, scanner: Scanner, lines: bool) -> Iterator[Piece]:
+    content, offset, start = text.encode("utf-8", "surrogatepass"), 0, 0
+    while offset < len(content):
+        cut = scanner.next_cut(content, min(offset + _PIECE, len(content)), lines)
+        cut = len(content) if cut < 0 else cut
+        part = content[offset:cut].decode("utf-8", "surrogatepass")
+        yield Piece([part], doc, start)
+        offset, start = cut, start + len(part)

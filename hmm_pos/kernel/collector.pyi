@@ -1,0 +1,17 @@
+from collections.abc import Collection, Iterable
+
+from hmm_pos._util.arrays import Array
+from hmm_pos.kernel.scanner import Splitter
+from hmm_pos.kernel.worker import Refinement, Workers
+
+class Collector:
+    def __init__(
+        self, workers: Workers, wanted: Collection[str], refinement: Refinement | None
+    ) -> None: ...
+    def read_texts(
+        self, splitter: Splitter, texts: list[str] | list[bytes], lines: bool
+    ) -> dict[str, Array]: ...
+    def read_stream(
+        self, splitter: Splitter, content: bytes, lines: bool
+    ) -> tuple[dict[str, Array], int]: ...
+    def read_sentences(self, sentences: Iterable[Iterable[str]]) -> dict[str, Array]: ...

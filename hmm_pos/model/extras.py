@@ -1,0 +1,17 @@
+"""The sets of tables that not every use of a model needs. They stay packed until one does."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hmm_pos.model import splitting_tables
+from hmm_pos.model.tables import Tables
+
+
+class Extra(NamedTuple):
+    version: int  # raise it when the set's estimator or layout changes, as `tables.VERSION`
+    check: Callable[[Tables, int], None]  # given the number of states; raises ValueError
+
+
+EXTRAS = {
+    "splitting": Extra(1, lambda tables, _: splitting_tables.check(tables)),
+}
