@@ -96,10 +96,12 @@ def are_prose(cells: Cells) -> bool:
 
 
 def are_lemmas(cells: Cells, words: Cells) -> bool:
+    if "<unknown>" in cells:  # TreeTagger's
+        return True
     pairs = [
         (word.lower(), cell.lower())
         for word, cell in zip(words, cells, strict=True)
-        if word[:1].isalpha() and cell not in ("_", "<unknown>")
+        if word[:1].isalpha() and cell != "_"
     ]
     alike = sum(word[:1] == cell[:1] for word, cell in pairs)
     stems = any(word.startswith(cell) for word, cell in pairs if cell)

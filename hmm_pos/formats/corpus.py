@@ -10,7 +10,6 @@ from hmm_pos.formats import FormatError
 from hmm_pos.formats.base import Choices
 from hmm_pos.formats.detect import CORPUS_FORMATS, by_extension, open_reader
 from hmm_pos.formats.source import Source
-from hmm_pos.model.file import MAGIC
 from hmm_pos.model.sentence import Sentence
 
 SPLITS = ("train", "dev", "test", "all")
@@ -80,6 +79,8 @@ def splits_of(path: PathLike, format: str | None = None) -> list[str]:
 
 
 def is_model(path: PathLike) -> bool:
+    from hmm_pos.model.file import MAGIC  # with NumPy, which reading a file does not need
+
     with open(path, "rb") as file:
         return file.read(len(MAGIC)) == MAGIC
 

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from hmm_pos.formats import FormatError, columns
 from hmm_pos.formats.base import Choices
@@ -26,6 +27,7 @@ class Layout:
 
     dialect: Tabs
     marked_up: bool = False
+    has_breaks: bool = False  # blank lines stand between its rows
     width: int = 1
     header: list[str] | None = None
     unnamed: int = 0  # 1 if the header lacks a cell for the first column, as R writes it
@@ -77,7 +79,7 @@ def decide(source: Source, head: list[str], choices: Choices, is_csv: bool) -> L
     marked_up = source.extension in (*XML, ".tt") or any(
         MARKUP.match(line) and _TAGS.fullmatch(line) for line in lines
     )
-    layout = Layout(Tabs(), marked_up)
+    layout = Layout(Tabs(), marked_up, "" in dropwhile(lambda line: not line, lines[:-1]))
 
     def is_row(line: str) -> bool:
         return bool(line.strip()) and not (line[0] in STARTS_ASIDE and layout.is_aside(line))

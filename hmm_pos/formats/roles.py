@@ -14,9 +14,7 @@ if TYPE_CHECKING:
     from hmm_pos.formats.layout import Layout
 
 # As pandas, R and Polars name columns that have no names.
-_DEFAULT_HEADINGS = re.compile(
-    r"(,|Unnamed: 0,)?(0(,1(,\d+)*)|([VX]|column_?)1(,\4\d+)*|X?\.\.\.1)"
-)
+_DEFAULT_HEADINGS = re.compile(r"(,|Unnamed: 0,|X,)?(0(,\d+)*,[1-9]|((V|X|column_)\d+(,|$))+)")
 
 
 class Roles:
@@ -158,6 +156,11 @@ class Roles:
                 return 0
             word += 1
         rest = cells[word + 1 :]
+        documents = any(map(columns.are_prose, rest)) and not (
+            layout.has_breaks or layout.marked_up
+        )
+        if documents and self.choices.tagging:
+            raise self.error(f"no heading says whether the rows are words or documents; {advice}")
         varied = any(2 * len(set(c)) > len(c) and not columns.are_capitals(c) for c in rest)
         if varied and len(rest) > (not self.choices.tagging) and columns.are_runs(cells[word]):
             raise self.error(f"column {word + 1} repeats itself, as words do not; {advice}")

@@ -12,7 +12,8 @@ from hmm_pos.model.sentence import Sentence
 _RULE = re.compile(r"\s*(={10,}\s*$|\*x\*)")  # between Penn's paragraphs, and its copyright notice
 # The People's Daily corpus starts a line with its id, and brackets compounds: [a/n b/n]nt
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m\s")
-_COMPOUND = re.compile(r"(?<!\S)\[((?:[^\s\[\]]+/\w+\s+)*[^\s\[\]]+/\w+)\]/?\w*(?!\S)")
+_TOKEN = r"[^\s\[\]]+/[^\s\[\]/]+"
+_COMPOUND = re.compile(rf"(?<!\S)\[((?:{_TOKEN}\s+)+{_TOKEN})\]/?\w*(?!\S)")
 
 
 def separator_of(head: list[str]) -> str:

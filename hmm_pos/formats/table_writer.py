@@ -1,7 +1,8 @@
 """Putting tags into the table that the words came from."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import chain, repeat, zip_longest
+from reprlib import repr as brief
 
 from hmm_pos.formats import columns
 from hmm_pos.formats.base import (
@@ -11,17 +12,10 @@ from hmm_pos.formats.base import (
     Target,
     one_line,
 )
+from hmm_pos.formats.blocks import Block
 from hmm_pos.formats.cells import Csv, Spaces, Tabs
 from hmm_pos.formats.layout import STARTS_ASIDE, Layout
 from hmm_pos.formats.plain import PlainWriter
-
-
-class Block(NamedTuple):
-    """A sentence, if any, with the lines around it."""
-
-    lines: list[str]
-    rows: list[tuple[int, int, list[str]]]  # of words: place in `lines`, line number, cells
-    headers: list[int]  # places in `lines`
 
 
 class TableWriter(Adder):
@@ -46,14 +40,14 @@ class TableWriter(Adder):
         return all(name in self.present for name in self._headings)
 
     def equals(self, batch: Batch, tagged: Tagged) -> set[tuple[str, object]]:
-        rows = [cells for block in batch.kept for _, _, cells in block.rows]
-        ours = {name: [c for s in column for c in s] for name, column in tagged.cells().items()}
+        rows = [cells for block in batch.kept for cells in block.rows]
+        ours = {name: [*chain.from_iterable(c)] for name, c in tagged.cells().items()}
+        old = list(zip_longest(*rows)) or [()] * self._layout.width
         return {
             (name, i)
             for name, values in ours.items()
-            for i in range(self._layout.width)
-            if i != self._layout.word
-            and all(i < len(row) and row[i] == v for row, v in zip(rows, values, strict=True))
+            for i, cells in enumerate(old)
+            if i != self._layout.word and list(cells) == values
         }
 
     def joiner(self, batch: Batch) -> str | None:
@@ -64,47 +58,56 @@ class TableWriter(Adder):
         return self._plain.joined(batch, tokens)
 
     def __call__(self, batch: Batch, tagged: Tagged) -> str:
-        blocks: list[Block] = batch.kept or [
-            Block([*words, ""], [(i, 0, [word]) for i, word in enumerate(words)], [])
-            for words in batch.words
-        ]
+        blocks: list[Block] = batch.kept or [Block.of_words(words) for words in batch.words]
         if batch.kept is None and batch.continues:
             blocks[-1].lines.pop()
-        dialect, width = self._dialect, self._layout.width
-        separator = dialect.separator
+        dialect = self._dialect
         ours = {name: c for name, c in tagged.cells().items() if name not in self.present}
-        added = [name for name in ours if name not in self._replaced]
-        pads = not isinstance(dialect, Spaces)
-        sentence = 0
-        for lines, rows, headers in blocks:
+        headings = [dialect.write(self._heading(n)) for n in ours if n not in self._replaced]
+        sentence, text = 0, []
+        for block in blocks:
+            lines, places = block.lines, block.places
             if self._converts:
-                lines[:] = map(self._converted, lines)
-            for i in headers:
-                headings = (dialect.write(self._heading(name)) for name in added)
-                lines[i] = separator.join([lines[i].rstrip(" "), *headings])
-            for name, column in ours.items() if rows else ():
-                values = column[sentence]
-                if type(dialect) is not Tabs:
-                    values = list(map(dialect.write, values))
-                old = self._replaced.get(name)
-                for (i, _, cells), value in zip(rows, values, strict=True):
-                    line = lines[i].rstrip(" ")
-                    if len(cells) != width and pads:
-                        if self._layout.header:  # only empty cells can lie past the headings
-                            line = separator.join(dialect.split(line)[:width])
-                            del cells[width:]
-                        line += separator * (width - len(cells))
-                        cells += [""] * (width - len(cells))
-                    if old is None:
-                        lines[i] = line + separator + value
-                    else:
-                        written = dialect.split(line)
-                        written[old : old + 1] = [value]
-                        lines[i] = separator.join(written)
-            sentence += bool(rows)
-        lines, rows, _ = blocks[-1]
-        self._in_sentence = bool(rows) and rows[-1][0] == len(lines) - 1
-        return "".join(["\n".join(block.lines) + "\n" for block in blocks])
+                lines = list(map(self._converted, lines))
+            for i in block.headers:
+                lines[i] = dialect.separator.join([lines[i].rstrip(" "), *headings])
+            if places and ours:
+                span = slice(places[0], places[-1] + 1)
+                is_whole = span.stop - span.start == len(places)
+                rows = self._even(lines[span] if is_whole else [lines[i] for i in places])
+                for name, column in ours.items():
+                    rows = self._with(rows, column[sentence], self._replaced.get(name))
+                if is_whole:
+                    lines[span] = rows
+                else:
+                    for i, row in zip(places, rows, strict=True):
+                        lines[i] = row
+                sentence += 1
+            text += lines
+        self._in_sentence = blocks[-1].places[-1:] == [len(blocks[-1].lines) - 1]
+        return "\n".join(text) + "\n"
+
+    def _even(self, rows: list[str]) -> list[str]:
+        """The rows, filled up with empty cells so that ours stand in one column."""
+        dialect, width = self._dialect, self._layout.width
+        plain = type(dialect) is Tabs and " " not in "".join(rows)
+        if plain and set(map(str.count, rows, repeat("\t"))) == {width - 1}:
+            return rows
+        rows = [row.rstrip(" ") for row in rows]
+        if isinstance(dialect, Spaces):
+            return rows
+        most = width if self._layout.header else None  # past the headings, cells are empty
+        cells = [dialect.split(row)[:most] for row in rows]
+        return [dialect.separator.join(row + [""] * (width - len(row))) for row in cells]
+
+    def _with(self, rows: list[str], values: list[str], replaced: int | None) -> list[str]:
+        dialect, join = self._dialect, self._dialect.separator.join
+        if type(dialect) is not Tabs:
+            values = list(map(dialect.write, values))
+        if replaced is None:
+            return list(map(join, zip(rows, values, strict=True)))
+        pairs = zip(map(dialect.split, rows), values, strict=True)
+        return [join([*row[:replaced], value, *row[replaced + 1 :]]) for row, value in pairs]
 
     def end(self, last: bool) -> str:
         return "\n" if self._in_sentence and (self._is_bare or not last) else ""
@@ -116,8 +119,9 @@ class TableWriter(Adder):
         cells = self._layout.dialect.cells(line)
         if isinstance(self._dialect, Csv):
             return ",".join(map(self._dialect.write, cells))
-        quoted = Csv("\t")
-        return "\t".join(quoted.write(c) if c != one_line(c) else c for c in cells)
+        if any(cell != one_line(cell) for cell in cells):
+            raise ValueError(f"a cell in {brief(line)} has a tab or a newline; write CSV instead")
+        return "\t".join(cells)
 
     def _heading(self, name: str) -> str:
         """One under which our column will not be taken for the file's own."""

@@ -1,0 +1,244 @@
+"""Corpora in the shapes in which they circulate."""
+
+import json
+
+import pandas
+import pytest
+
+from hmm_pos import FormatError, read_corpus, read_lexicon
+from hmm_pos.formats import base
+from hmm_pos.integrations.sources import read_sources
+
+SENTENCES = [
+    [("Our", "PRP$", "our"), ("geese", "NNS", "goose"), ("swam", "VBD", "swim"), ("!", ".", "!")],
+    [("Owls", "NNS", "owl"), ("hunted", "VBD", "hunt"), ("mice", "NNS", "mouse")],
+]
+CLEAN = [[token[:2] for token in sentence] for sentence in SENTENCES]
+LEMMAS = [[token[2] for token in sentence] for sentence in SENTENCES]
+
+
+def table(row, top="", before="", after="\n", end=""):
+    """`row` may use the word, tag and lemma, the numbers n and z (from 0), and the sentence s."""
+    return (
+        top
+        + "".join(
+            before.format(s=s)
+            + "".join(
+                row.format(w=w, t=t, l=lemma, n=z + 1, z=z, s=s) + "\n"
+                for z, (w, t, lemma) in enumerate(sentence)
+            )
+            + after
+            for s, sentence in enumerate(SENTENCES, 1)
+        )
+        + end
+    )
+
+
+def json_lines(record):
+    columns = (map(list, zip(*sentence, strict=True)) for sentence in SENTENCES)
+    return "".join(json.dumps(record(*three)) + "\n" for three in columns)
+
+
+CONLLU = "{n}\t{w}\t{l}\tX\t{t}\t_\t0\tdep\t_\t_"
+SHAPES = {
+    "conllu+lemmas.conll": table(CONLLU, before="# sent_id = {s}\n"),
+    "conllu+lemmas.txt": table(CONLLU),
+    "plus+lemmas.conllup": table("{w}\t{t}\t{l}\t*", "# global.columns = FORM XPOS LEMMA MY:X\n"),
+    "conllx+lemmas.conll": table("{n}\t{w}\t{l}\tC\t{t}\t_\t0\tROOT\t_\t_"),
+    "2009+lemmas.conll": table("{n}\t{w}\t{l}\t{l}\t{t}\t{t}\t_\t_\t0\t0\tROOT\tROOT\t_\t_"),
+    "2003.conll": table("{w} {t} I-NP O", "-DOCSTART- -X- -X- O\n\n"),
+    "2003.txt": table("{w} {t} I-NP O", "-DOCSTART- -X- O O\n\n"),
+    "german2003+lemmas.conll": table("{w} {l} {t} I-NC O"),
+    "2012+lemmas.gold_conll": table(
+        "a/b/c_01  0  {z}  {w}  {t}  *  {l}  -  -  -  *  -",
+        "#begin document (a/b/c_01); part 000\n",
+        end="#end document\n",
+    ),
+    "markup+lemmas.tt": table(
+        "{w}\t{t}\t{l}", '<text a="1 > 0">\n', "<s>\n", "</s>\n", "</text>\n"
+    ),
+    "cwb+lemmas.vrt": table("{w}\t{n}\t{l}\t{t}", "<!-- a note -->\n", '<s n="{s}">\n', "</s>\n"),
+    "comments.tsv": table("{w}\t{t}", before="# text = a\tb\n# checked twice\n"),
+    "numbered.tsv": table("{n}\t{w}\t{t}", after=""),
+    "grouped.tsv": table("{s}\t{n}\t{w}\t{t}", after=""),
+    "colons.tsv": table("{w} : {t}"),
+    "entities.tsv": table("{w}\tO\t{t}"),
+    "marks.tsv": table("{w}\t{t}", before="\ufeff"),
+    "entities.csv": table("{s},{w},{t},O", "Sentence #,Word,POS,Tag\n", after=""),
+    "documents+lemmas.csv": table(
+        "d{s},1,{w},{l},{t}", "doc_id,sentence_id,token,lemma,pos\n", after=""
+    ),
+    "r.csv": table('"{n}","{w}","{t}"', '"","V1","V2"\n', after=""),
+    "r.tsv": table('"{n}" "{w}" "{t}"', '"word" "tag"\n'),
+    "tagged+lemmas.jsonl": json_lines(lambda w, t, x: {"words": w, "tags": t, "lemmas": x}),
+    "hub.json": json_lines(lambda w, t, _: {"tokens": w, "pos_tags": [1] * len(w), "xpos": t}),
+    "objects.jsonl": json_lines(
+        lambda w, t, _: {"tokens": [{"text": a, "tag": b} for a, b in zip(w, t, strict=True)]}
+    ),
+    "underscore.txt": "Our_PRP$ geese_NNS swam_VBD !_.\nOwls_NNS hunted_VBD mice_NNS\n",
+    "compounds.txt": "20200102-03-004-005/m [Our/PRP geese/NNS]np swam/VBD !/.\n".replace(
+        "PRP", "PRP$"
+    )
+    + "[Owls/NNS hunted/VBD mice/NNS]/s\n",
+    "chunks.pos": f"{'=' * 30}\n\n[ Our/PRP$ ]\n\n[ geese/NNS ]\nswam/VBD !/.\n\n"
+    "[ Owls/NNS ]\nhunted/VBD\n[ mice/NNS ]\n",
+    "trees.txt": "( (S\n (NP (PRP$ Our) (NNS geese))\n (VP (VBD swam) (NP (-NONE- *))) (. !)))\n"
+    "(S (NNS Owls) (VP (VBD hunted)\n(NNS mice)))",
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content, **options):
+        (tmp_path / name).write_text(content, encoding="utf-8")
+        return list(read_corpus(tmp_path / name, **options))
+
+    return read
+
+
+def pairs(sentences):
+    return [[token[:2] for token in sentence] for sentence in sentences]
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_every_shape_gives_the_clean_sentences(read, name):
+    sentences = read(name, SHAPES[name])
+    assert pairs(sentences) == CLEAN
+    assert [s.lemmas for s in sentences] == (LEMMAS if "lemmas" in name else [None, None])
+    lines = SHAPES[name].split("\n")
+    for sentence in sentences:
+        assert sentence.file.endswith(name)
+        assert all(t[0] in lines[n - 1] for t, n in zip(sentence, sentence.lines, strict=True))
+
+
+@pytest.mark.parametrize("index", [True, False])
+@pytest.mark.parametrize("names", [None, ["token", "pos"]])
+@pytest.mark.parametrize(("name", "separator"), [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t")])
+def test_what_pandas_writes(read, index, names, name, separator):
+    tokens = [*CLEAN[0], (",", ","), ('"', "''"), ("7", "CD")]
+    text = pandas.DataFrame(tokens, columns=names).to_csv(index=index, sep=separator)
+    assert read(name, text) == [tokens]
+
+
+def test_tokens_that_look_like_something_else(read):
+    tokens = [
+        ("word", "NN"),
+        ("#", "#"),
+        ("#fun", "NN"),
+        ("<b>", "SYM"),
+        ("\xa0", "SP"),
+        ("1", "CD"),
+    ]
+    for separator in "\t ":
+        assert read("a.tsv", "".join(f"{w}{separator}{t}\n" for w, t in tokens)) == [tokens]
+    assert read("a.vrt", "<s>\nR&amp;D\tNN\n<g/>\n&lt;\tSYM\n</s>") == [
+        [("R&D", "NN"), ("<", "SYM")]
+    ]
+
+
+def test_tree_tagger_ends_sentences_with_a_tag(read):
+    text = "Zib\tNP\t<unknown>\nran\tVVD\trun\n.\tSENT\t.\n" "12\tCD\t@card@\n"
+"hid\tVVD\thide\n.\tSENT\t.\n"
+    assert [s.lemmas for s in read("a.tt", text)] == [["", "run", "."], ["", "hide", "."]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "flag", "options"),
+    [
+        ("a.tsv", table("{t}\t{w}"), "--word-column", {"word_column": 2}),
+        ("a.tsv", table("Ann\t{w}\t{t}"), "--word-column", {"word_column": 2}),
+        ("a.csv", table("{w},{t}", "Wort,Wortart\n"), "--word-column", {"word_column": "Wort"}),
+        ("a.tsv", table("{w}\tx{s}{n}y\t{t}"), "--column", {"column": 3}),
+        ("a.tsv", table("{w}\t{l}\t{t}", "word\tlemma\tmine\n"), "--column", {"column": "mine"}),
+        (
+            "a.jsonl",
+            json_lines(lambda w, t, _: {"x": w, "tags": t}),
+            "--word-column",
+            {"word_column": "x"},
+        ),
+    ],
+)
+def test_mixed_evidence_names_the_flag_that_settles_it(read, name, content, flag, options):
+    with pytest.raises(FormatError, match=flag):
+        read(name, content)
+    assert read(name, content, **options) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.jsonl", '{"tokens": ["a"], "pos_tags": [3]}', "line 1: .*numbered labels"),
+        ("a.jsonl", '{"tokens": ["a"], "tags": ["X"]}\n{"tokens": ["a"], "tags": []}', "line 2"),
+        ("a.json", '[\n{"tokens": ["a"]}\n]', "one whole record"),
+        ("a.mrg", "(S (DT a) (NN b))\n(S (DT a)\n", "line 2: .*never closed"),
+        ("a.mrg", "(S (NP a b))", "out of place"),
+        ("a.csv", 'word,tag\n",X\na,Y\n",X\n', "line 2: .*several lines"),
+        ("a.csv", "text,label\nIt was a good day,pos\nNot so good at all,neg\n", "sentences"),
+    ],
+)
+def test_what_cannot_be_read_is_refused(read, name, content, message):
+    with pytest.raises(FormatError, match=message):
+        read(name, content)
+
+
+def test_no_encoding_is_suggested_as_the_wrong_one_would_be_accepted(tmp_path):
+    (tmp_path / "a.tsv").write_bytes("гусь\tNOUN\n".encode("koi8-r"))
+    with pytest.raises(FormatError, match="--encoding") as caught:
+        list(read_corpus(tmp_path / "a.tsv"))
+    assert "1252" not in caught.value.problem
+
+
+FRENCH = """\
+# text = Va au_port!
+1	Va	aller	VERB	V	_	_	_	_	SpacesAfter=\\n
+2-3	au	_	_	_	_	_	_	_	SpaceAfter=No
+2	à	à	ADP	_	_	_	_	_	_
+3	le	_	DET	D	_	_	_	_	_
+3.1	y	y	PRON	P	_	_	_	_	_
+4	_	_	SYM	S	_	_	_	_	SpaceAfter=No
+5	port	port	NOUN	N	_	_	_	_	_
+"""
+
+
+def test_conllu_gives_lemmas_spacing_and_multiword_tokens(read):
+    (sentence,) = read("a.conllu", FRENCH)
+    assert sentence[1] == ("à", "_", "ADP", "_")
+    assert sentence.lemmas == ["aller", "à", "", "_", "port"]
+    assert sentence.spaces == [True, False, False, False, True]
+    assert (sentence.multiwords, sentence.lines) == ([(1, 3, "au")], [2, 4, 5, 7, 8])
+    assert read("a.conllu", table(CONLLU))[0].spaces is None
+
+
+@pytest.mark.parametrize(("name", "token"), [("a.txt", "a/X "), ("a.tsv", "a\tX\n")])
+def test_a_file_without_breaks_is_read_in_parts(read, name, token):
+    sizes = list(map(len, read(name, token * (2 * base.MAX_SENTENCE + 7))))
+    assert sizes == [base.MAX_SENTENCE, base.MAX_SENTENCE, 7]
+
+
+@pytest.mark.parametrize("name", ["xx_my-ud-{}.conllu", "{}.conllu", "{}/part.conllu"])
+def test_a_treebank_s_splits_are_kept_apart(tmp_path, name):
+    for split in "train", "dev", "test":
+        path = tmp_path / name.format(split)
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(CONLLU.format(n=1, w=split, l="_", t="T"))
+    (tmp_path / "stats.xml").write_text("<a/>")
+
+    def words(sentences):
+        return [sentence[0][0] for sentence in sentences]
+
+    with pytest.raises(FormatError, match="'train', 'dev', 'test', 'all'"):
+        read_corpus(tmp_path)
+    assert words(read_corpus(tmp_path, split="dev")) == ["dev"]
+    assert words(read_corpus(tmp_path, split="all")) == ["dev", "test", "train"]
+    assert words(read_sources([str(tmp_path)])) == ["train"]
+    (tmp_path / name.format("train")).unlink()
+    with pytest.raises(FormatError, match="no train split"):
+        list(read_sources([str(tmp_path)]))
+
+
+def test_a_lexicon_s_headings_say_which_column_is_which(tmp_path):
+    (tmp_path / "a.csv").write_text("POS,Lemma,Word\nNN,zib,zibs\nVBZ,zib,zibs\n")
+    assert read_lexicon(tmp_path / "a.csv") == {"zibs": ["NN", "VBZ"]}
+    (tmp_path / "a.txt").write_text("NN zib\nVB zob\n")
+    with pytest.raises(FormatError, match="tags come first"):
+        read_lexicon(tmp_path / "a.txt")

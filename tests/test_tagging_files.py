@@ -1,0 +1,318 @@
+"""The commands lose nothing: not from the file that they tag, and not by overwriting another."""
+
+import csv
+import io
+import json
+import os
+import random
+import resource
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import HMM_POS, TOY, TOY_TEXT, run, tags_of, words_of
+from test_layouts import CLEAN, CONLLU, SHAPES, table
+from typer.testing import CliRunner
+
+import hmm_pos
+from hmm_pos.integrations.cli import tag
+from hmm_pos.integrations.cli.main import app
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, toy):
+    """Runs a command in this process, in a folder that has toy.hmm and these files."""
+    monkeypatch.chdir(tmp_path)
+    toy.save("toy.hmm")
+
+    def cli(command, files=(), stdin=None):
+        for name in files:
+            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).write_text(files[name], encoding="utf-8")
+        return CliRunner().invoke(app, command.split(), stdin, catch_exceptions=False)
+
+    return cli
+
+
+def read(name):
+    return Path(name).read_text(encoding="utf-8")
+
+
+def generated_table(generator):
+    """A file's name, its separator, its lines (a word's being a list), and the word's column."""
+    name, separator = generator.choice([("a.tsv", "\t"), ("a.vrt", "\t"), ("a.csv", ",")])
+    numbered, headed = generator.random() < 0.4, generator.random() < 0.4
+    extras = generator.randrange(4)
+    words = [
+        "the",
+        "can",
+        "fish",
+        "#",
+        "#a",
+        "<",
+        "1",
+        "New York",
+        ",",
+        "=A1",
+        "é",
+        "word",
+        "_",
+        "'s",
+    ]
+    cells = ["", "NN", "x y", "gloss", "#", "3", "<b>", "a,b", "_"] + ['a "b"\nc'] * (
+        name == "a.csv"
+    )
+    asides = ["# sent_id = 7", "# a remark", '<doc id="1">', "</doc>", "<g/>"]
+    header = ["id"] * numbered + ["word"] + ["pos", "note", "more"][:extras]
+    lines = [header] if headed and len(header) > 1 else []
+    for s in range(generator.randint(1, 30)):
+        lines += generator.sample(asides[:4], generator.randrange(3))
+        for n in range(generator.randint(1 if s else 8, 9)):
+            word = generator.choice(words) if s else f"wor{'abcdefghi'[n]}"
+            rest = generator.choices(cells, k=extras) if s else ["JJ"] * extras
+            lines += [
+                [str(n + 1)] * numbered + [word, *rest],
+                *asides[4:] * (generator.random() < 0.1),
+            ]
+        lines += [""] * generator.randint(1, 2)
+    return name, separator, lines, header, int(numbered)
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_tagging_a_table_loses_no_cell_or_line(cli, toy, monkeypatch, seed):
+    generator = random.Random(seed)
+    name, separator, lines, header, column = generated_table(generator)
+    monkeypatch.setattr(tag, "CHUNK", generator.choice([1, 13, 200, 1 << 15]))
+
+    def written(cells):
+        if isinstance(cells, str) or separator == "\t":
+            return (cells if isinstance(cells, str) else "\t".join(cells)) + "\n"
+        csv.writer(text := io.StringIO(), lineterminator="\n").writerow(cells)
+        return text.getvalue()
+
+    sentences = [[]]
+    for line in lines:
+        if line == "":
+            sentences.append([])
+        elif isinstance(line, list) and line is not header:
+            sentences[-1].append(line[column])
+    tags = (tag for sentence in toy.tag_sents(sentences) for tag in tags_of(sentence))
+    heading = "predicted_tag" if "pos" in header else "tag"
+    expected = [
+        line if isinstance(line, str) else [*line, heading if line is header else next(tags)]
+        for line in lines
+    ]
+    cli(f"tag -m toy.hmm {name} -o {name}", {name: "".join(map(written, lines))})
+    assert read(name) == "".join(map(written, expected))
+    cli(f"tag -m toy.hmm {name} -o {name}")  # our column is there already
+    assert read(name) == "".join(map(written, expected))
+
+
+@pytest.mark.parametrize("name", [name for name in SHAPES if name != "compounds.txt"])
+def test_the_words_are_found_in_every_shape(cli, name):
+    result = cli(f"tag -m toy.hmm {name} --output-format jsonl", {name: SHAPES[name]})
+    records = [json.loads(line) for line in result.stdout.splitlines()]
+    found = [record.get("words") or record["tokens"] for record in records]
+    assert [[w if isinstance(w, str) else w["text"] for w in s] for s in found] == words_of(CLEAN)
+
+
+def test_one_late_correction_keeps_the_old_tags_unless_forced(cli):
+    same = "The\tDT\tder\ncat\tNN\tKater\n\n" * 5000
+    corrected = same + "The\tFW\tder\n"
+    cli("tag -m toy.hmm a.tsv -o a.tsv", {"a.tsv": corrected})
+    assert read("a.tsv").endswith("cat\tNN\tKater\tNN\n\nThe\tFW\tder\tDT\n")
+    cli("tag -m toy.hmm a.tsv -o a.tsv --force", {"a.tsv": corrected})
+    assert read("a.tsv") == same + "The\tDT\tder\n"
+    cli("tag -m toy.hmm a.tsv -o a.tsv --force", {"a.tsv": "The\tder\ncat\tKater\n"})
+    assert read("a.tsv") == "The\tder\tDT\ncat\tKater\tNN\n"
+
+
+def test_a_table_keeps_its_cells_in_the_other_separator(cli):
+    cli("tag -m toy.hmm a.tsv -o b.csv", {"a.tsv": "word\tnote\nThe\ta,b\ncat\n"})
+    assert read("b.csv") == 'word,note,tag\nThe,"a,b",DT\ncat,,NN\n'
+
+
+def test_json_records_keep_their_fields(cli):
+    record = {"n": 1, "tokens": ["The", "cat"], "tags": ["X", "Y"]}
+    for _ in range(2):
+        cli("tag -m toy.hmm a.jsonl -o a.jsonl", {} if _ else {"a.jsonl": json.dumps(record)})
+        result = json.loads(read("a.jsonl"))
+        assert result == record | {
+            "predicted_tags": ["DT", "NN"],
+            "predicted_upos": ["DET", "NOUN"],
+        }
+
+
+RECORDS = {
+    "a.csv": 'stars,id,text\n5,=r1,"The cat, it\nsat. A dog"\n3,r2,\n1,r3,They can\n',
+    "a.tsv": 'id\ttext\n=r1\t"The cat, it\nsat. A dog"\nr2\t\nr3\tThey can\n',
+    "a.jsonl": '{"id": "=r1", "text": "The cat, it\\nsat. A dog"}\n{"id": "r2", "text": null}\n'
+    '{"id": "r3", "text": "They can"}\n',
+}
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_every_row_from_a_record_has_its_id(cli, name):
+    expected = [["The", "cat", ",", "it", "sat", "."], ["A", "dog"], ["They", "can"]]
+    for output in "b.csv", "b.tsv", "b.jsonl", "b.conllu":
+        cli(f"tag -m toy.hmm {name} -o {output}", {name: RECORDS[name]})
+        assert words_of(hmm_pos.read_corpus(output)) == expected
+    assert [row["id"] for row in csv.DictReader(io.StringIO(read("b.csv")))] == ["'=r1"] * 8 + [
+        "r3"
+    ] * 2
+    assert [json.loads(line)["id"] for line in read("b.jsonl").splitlines()] == ["=r1", "=r1", "r3"]
+    assert read("b.conllu").count("# newdoc id = ") == 2
+
+
+def test_records_with_other_headings_and_an_unclosed_quote(cli):
+    files = {"a.tsv": 'key\tbody\nk\t"The cat sat here\nm\tThey can fish now"\n'}
+    with pytest.raises(ValueError, match="--text-column"):
+        cli("tag -m toy.hmm a.tsv", files)
+    lines = cli("tag -m toy.hmm a.tsv --text-column body --id-column key").stdout.splitlines()
+    assert [line[0] for line in lines[1:]] == ["k"] * 5 + ["m"] * 5
+
+
+def test_csv_holds_no_formula_and_reads_back_unchanged(cli):
+    words = ["=A1", "+1", "-", "@me", "'=A1", "''-", "'", '"', ",", "word", "#", "<s>"]
+    cli("tag -m toy.hmm --input-format tokens -o b.csv", stdin=" ".join(words) + "\na\n")
+    assert not any(
+        cell[0] in "=+-@" for row in csv.reader(read("b.csv").splitlines()) for cell in row
+    )
+    assert words_of(hmm_pos.read_corpus("b.csv")) == [words, ["a"]]
+
+
+def test_lines(cli):
+    output = cli("tag -m toy.hmm --lines", stdin="A cat. A dog\n\nThey can\n").stdout
+    assert [len(line.split()) for line in output.splitlines()] == [5, 2]
+
+
+def test_new_conllu_passes_the_official_validator(cli):
+    files = {"a.txt": "I'd paid $5, twice. Two of them didn't!\n", "b.tsv": "Both\nran\n\nFirst\n"}
+    cli("tag a.txt b.tsv -o a.conllu --confidence", files)
+    rows = [line.split("\t") for line in read("a.conllu").split("\n")]
+    for row in rows:  # any tree will do
+        if len(row) == 10:
+            row[6:8] = ["0", "root"] if row[0] == "1" else ["1", "dep"]
+    Path("a.conllu").write_text("\n".join(map("\t".join, rows)))
+    run(Path(sys.executable).with_name("udvalidate"), "--lang", "en", "--level", 2, "a.conllu")
+
+
+def test_features_are_sorted_as_the_validator_wants(cli):
+    hmm_pos.train([[("a", "X", "NUM", "NumType=Card|Number=Sing|Case=Nom")]]).save("m")
+    output = cli("tag -m m --input-format tokens --output-format conllu", stdin="a").stdout
+    assert "Case=Nom|Number=Sing|NumType=Card" in output
+
+
+FILES = {
+    "in.tsv": "The\ncat\n",
+    "trees": table(CONLLU),
+    "penn": SHAPES["trees.txt"],
+    "corpus/toy": TOY_TEXT,
+    "held": TOY_TEXT,
+    "a.csv": RECORDS["a.csv"],
+    "notes.svg": "notes",
+}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "tag in.tsv -o toy.hmm",
+        "tag -m toy.hmm in.tsv -o trees",
+        "tag -m toy.hmm in.tsv -o penn",
+        "tag -m toy.hmm penn -o penn",
+        "tag -m toy.hmm in.tsv trees -o in.tsv",
+        "tag -m toy.hmm --output-format slash trees -o trees",
+        "tag -m toy.hmm a.csv -o a.csv",
+        "train corpus -o corpus/toy",
+        "train corpus --held-out held -o held",
+        "train corpus -o notes.svg",
+        "explain -m toy.hmm --tokens cat -o notes.svg",
+        "evaluate -m toy.hmm held --plot notes.svg",
+    ],
+)
+def test_only_force_replaces_another_kind_of_file(cli, command):
+    output = Path(command.split()[-1])
+    cli("--version", FILES)
+    before = output.read_bytes()
+    with pytest.raises(ValueError, match="--force"):
+        cli(command)
+    output.chmod(0o444)
+    with pytest.raises(PermissionError, match="write-protected"):
+        cli(command + " --force")
+    assert output.read_bytes() == before
+    output.chmod(0o644)
+    cli(command + " --force")
+    assert output.read_bytes() != before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "tag -m toy.hmm in.tsv -o b.conllu",
+        "tag -m toy.hmm trees -o b",
+        "train corpus -o corpus/b.txt",
+    ],
+)
+def test_an_earlier_output_is_replaced(cli, command):
+    assert cli(command, FILES).exit_code == cli(command).exit_code == 0
+
+
+def test_standard_streams(cli):
+    def shell(command, **settings):
+        script = f'"$@" tag -m toy.hmm --input-format tokens {command}'
+        return run("sh", "-c", script, "sh", *HMM_POS, check=False, **settings)
+
+    cli("--version", {"x": "The cat\n", "log": "earlier\n"})
+    assert "--force" in shell("-o x < x").stderr and "redirected" in shell("< x >> x").stderr
+    shell("x -o /dev/stdout >> log")
+    assert (read("x"), read("log")) == ("The cat\n", "earlier\nThe/DT cat/NN\n")
+
+
+@pytest.mark.parametrize("command", ["tag --input-format tokens x", "info --json"])
+def test_a_short_write_is_an_error(cli, command):
+    cli("--version", {"x": "The cat " * 200})
+    with open("out", "wb") as file:
+        result = subprocess.run(
+            [*HMM_POS, *command.split()],
+            stdout=file,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": "1"},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        )
+    assert result.returncode == 1 and result.stderr.count(b"\n") == 1
+
+
+def test_explain_writes_utf_8_in_any_locale():
+    assert "гусь" in run(*HMM_POS, "explain", "--tokens", "гусь", PYTHONIOENCODING="ascii").stdout
+
+
+def test_a_lexicon_has_its_own_encoding(cli):
+    Path("a.tsv").write_bytes("café\n".encode("latin-1"))
+    command = "tag -m toy.hmm a.tsv --encoding latin-1 --lexicon words"
+    assert cli(command, {"words": "café MD\n"}).stdout == "café\tMD\n\n"
+
+
+def test_each_command_reads_its_own_split_and_says_so(cli):
+    files = {
+        "bank/my-train.txt": TOY_TEXT,
+        "bank/my-dev.txt": "a/DT",
+        "bank/my-test.txt": "a/DT b/NN",
+    }
+    assert "the train split" in cli("train bank -o m", files).stderr
+    assert Path("m").read_bytes() == hmm_pos.train(TOY).to_bytes()
+    for flags, split, tokens in [
+        ("", "test", 2),
+        ("--split dev", "dev", 1),
+        ("--folds 2", "train", 55),
+    ]:
+        result = cli(f"evaluate bank --json {flags}" + " -m m" * (split != "train"))
+        assert json.loads(result.stdout)["tokens"] == tokens and f"{split} split" in result.stderr
+    assert "Trained on 55 tokens, tested on 2." in cli("compare bank").stdout
+
+
+def test_gold_that_has_only_upos_is_scored_on_upos(cli):
+    gold = "1\tThe\t_\tDET" + "\t_" * 6 + "\n2\tcat\t_\tNOUN" + "\t_" * 6
+    result = cli("evaluate a.conllu -m toy.hmm --json", {"a.conllu": gold})
+    assert json.loads(result.stdout)["accuracy"] == 1
