@@ -3,7 +3,7 @@
 from libc.string cimport memset, strchr
 
 from hmm_pos.kernel.characters cimport Kind, is_final, is_letter, is_word, key_of, may_close
-from hmm_pos.kernel.split_model cimport Trait, known
+from hmm_pos.kernel.split_model cimport FAMILIAR, Trait, known
 
 cdef enum:
     REACH = 32  # units that a rule may look along, which keeps the time linear
@@ -248,6 +248,8 @@ cdef void apply_rules(
         rules[i] = by_neighbours(units, i)
         plain &= rules[i] == LETTERS and not units[i].after_break
     if plain:
+        if known(model, key_of(units, 0, count)).count >= FAMILIAR:
+            memset(rules + 1, NEVER, count - 1)
         return
     while may_close(units[tail - 1].kind):
         tail -= 1

@@ -25,7 +25,18 @@ cdef struct Stretch:
 
 
 cdef inline uint64_t pair_key(const Unit* units, Py_ssize_t i, int stage) noexcept nogil:
-    return mix(mix(stage, units[i - 1].code), units[i].code)
+    """The two characters around a gap. Next to a mark, one letter is as good as another."""
+    cdef bint left = is_letter(units[i - 1].kind), right = is_letter(units[i].kind)
+    return mix(
+        mix(stage, 0 if left and not right else units[i - 1].code),
+        0 if right and not left else units[i].code,
+    )
+
+
+cdef inline uint64_t onset_key(const Stretch* stretch, Py_ssize_t i) noexcept nogil:
+    """The two characters after a gap, with which a suffix would start."""
+    cdef uint64_t second = stretch.units[i + 1].code if i + 1 < stretch.end else 0
+    return mix(mix(0, stretch.units[i].code), second)
 
 
 cdef bint is_open(const Model* model, const Stretch* stretch, Py_ssize_t i) noexcept nogil

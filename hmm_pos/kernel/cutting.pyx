@@ -17,6 +17,8 @@ cdef bint is_open(const Model* model, const Stretch* stretch, Py_ssize_t i) noex
         return False
     if stretch.stage == TOKENS and stretch.rules[i] != Rule.LETTERS:
         return stretch.units[i - 1].kind != Kind.DIGIT or stretch.units[i].kind != Kind.DIGIT
+    if stretch.stage == WORDS and find(&model.pairs, onset_key(stretch, i)):
+        return True
     return find(&model.pairs, pair_key(stretch.units, i, stretch.stage)) != 0
 
 

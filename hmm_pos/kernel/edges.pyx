@@ -107,18 +107,20 @@ cdef void describe_tail(
     cdef uint64_t mark = units[end].kind
     cdef Known word = known(model, key)
     edges.ending = ending_of(model, units, count)
+    if edges.ending > QUOTED:  # so that what is learnt of full stops does not reach abbreviations
+        marks, mark = marks + edges.ending, mark | edges.ending << 8
     edges.last_word, edges.tail = key, mix(marks, case)
-    edges.last_tag = word.tag if word.count else 0
+    edges.last_tag = word.tag if word.count > model.holds_word else 0
     if model.mask == 0:
         return
     begin(features, END_SIDE)
     add(features, edges.ending, 0)
     add(features, marks, 0)
     add(features, marks, case)
-    add(features, units[count - 1].code if end < count else 0, 0)
+    add(features, units[count - 1].code if end < count else 0, edges.ending)
     add(features, key, mark)
     add(features, edges.last_tag, mark)
-    add(features, min(end - start, 5) << 8 | case, mark << 8 | magnitude(word.count))
+    add(features, min(end - start, 5) << 8 | case, mark << 8 | magnitude(word.count - model.holds_word))
     add(features, units[start - 1].kind << 8 | case, mark)
     for i in range(1, 4):
         add(features, key_of(units, max(start, end - i), end), mark)
@@ -139,8 +141,8 @@ cdef void describe_head(
     cdef uint64_t marks = marks_key(units, 0, min(start, <Py_ssize_t> MOST_MARKS))
     cdef int first = units[start].kind
     cdef Known word = known(model, key)
-    if model.n_held and word.capital and first == Kind.UPPER:
-        word.capital -= model.n_held == 2
+    if model.holds_capital and word.capital and first == Kind.UPPER:
+        word.capital -= 1
     if is_final(units[0].kind) and units[1].kind != Kind.PERIOD and start != 1 or (
         units[0].kind == Kind.COMMA and count == 1
         or start == count and units[0].kind == Kind.CLOSER
@@ -155,7 +157,7 @@ cdef void describe_head(
             else CASELESS if start < count else SIGNS
         )
     edges.first_word, edges.head = mix(key, case), mix(marks, case)
-    edges.first_tag = word.tag if word.count else 0
+    edges.first_tag = word.tag if word.count > model.holds_word else 0
     if model.mask == 0:
         return
     begin(features, BEGIN_SIDE)

@@ -10,7 +10,7 @@ from hmm_pos.kernel.cutting cimport Cut, Stage, Stretch, cut
 from hmm_pos.kernel.edges cimport GATE, Ending, describe_run
 from hmm_pos.kernel.hashing cimport find, mix
 from hmm_pos.kernel.memory cimport reserve
-from hmm_pos.kernel.split_model cimport Features, Role, Trait, known
+from hmm_pos.kernel.split_model cimport FAMILIAR, Features, Role, Trait, known
 
 cdef enum:
     FIRST_SLOTS = 256
@@ -27,6 +27,19 @@ cdef inline uint64_t row_of(
     const Model* model, const Unit* units, Py_ssize_t start, Py_ssize_t end, int role
 ) noexcept nogil:
     return find(&model.tokens, mix(key_of(units, start, end), role))
+
+
+cdef bint is_new(
+    const Model* model, const Unit* units, Py_ssize_t start, Py_ssize_t end
+) noexcept nogil:
+    """Whether a token may yet be several words. A rare "Ann's" in the vocabulary proves little."""
+    cdef int count = known(model, key_of(units, start, end)).count
+    cdef Py_ssize_t i
+    if 0 < count < FAMILIAR:
+        for i in range(start + 1, end):
+            if units[i].kind == Kind.APOSTROPHE:
+                return True
+    return count == 0
 
 
 @cython.final
@@ -139,12 +152,13 @@ cdef class RunCache:
         memcpy(pieces_of(stored) + self.n_pieces, text, kept)
         run.entry, run.details = self.pieces[0].entry, self.arena_size
         run.flags, run.length = flags, <uint8_t> details.length
-        # Their sum is positive where the gap deserves a closer look. `hmm_pos.estimation.ends`
-        # trains on the same gaps.
-        run.begin_score = coarse(details.edges.begin_score)
-        run.end_score = 127 if details.edges.ending != Ending.OPEN else (
-            coarse(details.edges.end_score - GATE + self.model.end_scores[0])
+        # Their sum is positive where the gap deserves a closer look.
+        run.end_score = coarse(details.edges.end_score)
+        run.begin_score = coarse(
+            details.edges.begin_score + self.model.end_scores[details.edges.opening] - GATE
         )
+        if details.edges.ending != Ending.OPEN:
+            run.end_score = 127
         self.arena_size += room
         return 0
 
@@ -170,7 +184,7 @@ cdef class RunCache:
             if row:
                 for i in range(start + 1, min(end, start + 64)):
                     cuts[i] = Cut.NEW_WORD * (model.token_cuts[row - 1] >> (i - start) & 1)
-            elif model.mask and not flags and not known(model, key_of(units, start, end)).count:
+            elif model.mask and not flags and is_new(model, units, start, end):
                 cut(model, &stretch, cuts)
                 guessed = True
             for i in range(start + 1, end + 1):

@@ -28,6 +28,7 @@ cdef enum:
     N_OPENINGS = 8
     MOST_FEATURES = 40
     MOST_HELD = 8
+    FAMILIAR = 5  # a word seen so often is taken on trust
 
 
 cdef struct Known:
@@ -45,6 +46,7 @@ cdef struct Model:
     const uint8_t* text
     # In training, the words of the example at hand count once less, as if it were new text.
     int n_held
+    bint holds_word, holds_capital  # the same for the features of a run's edges
     uint64_t held[MOST_HELD]
 
 

@@ -10,6 +10,7 @@ from hmm_pos._util.arguments import as_sentences
 from hmm_pos._util.arrays import Array, Table, pack, tally, unpack
 from hmm_pos.model.contacts import concealed, is_class
 from hmm_pos.model.sentence import Sentence
+from hmm_pos.model.spacing import SpacingCounter
 from hmm_pos.model.states import BOUNDARY, MAX_STATES, State, lemma_of, parse_token
 
 _CHUNK_TOKENS = 1 << 19  # counted at a time, so that memory does not follow the corpus
@@ -32,6 +33,7 @@ class Counts:
     `tallies` has the smaller counts, of tuples of strings, by name. None of them is empty.
 
     - "lemmas": (word, tag, upos, feats, lemma).
+    - "runs", "gaps" and "multiwords": see `hmm_pos.model.spacing`.
 
     Addresses and long numbers are counted under their class (see `hmm_pos.model.contacts`).
     """
@@ -167,6 +169,7 @@ class _Counter(dict[Any, int]):
         self.n_sentences = 0
         self.lemmas: Counter[tuple[int, str]] = Counter()  # by code
         self.tokens_have_lemmas = False
+        self.spacing = SpacingCounter()
 
     def __missing__(self, token: Any) -> int:
         if type(token) is tuple and len(token) == 2 and type(token[0]) is type(token[1]) is str:
@@ -202,6 +205,8 @@ class _Counter(dict[Any, int]):
             self.lemmas.update(zip(codes, sentence.lemmas, strict=True))
         elif self.tokens_have_lemmas:
             self.lemmas.update(zip(codes, map(lemma_of, tokens), strict=True))
+        if isinstance(sentence, Sentence):
+            self.spacing.add(sentence, self.n_sentences)
         if codes:
             self.codes += codes
             self.codes.append(0)
@@ -216,7 +221,7 @@ class _Counter(dict[Any, int]):
             if lemma.strip():
                 own = word if is_class(word) else concealed(lemma)
                 lemmas[(word, *states[code & 0xFFFF], own)] += count
-        return {"lemmas": lemmas}
+        return {"lemmas": lemmas} | self.spacing.tallies()
 
     def flush(self) -> None:
         codes, self.codes = np.array(self.codes, "i8"), [0]

@@ -1,0 +1,173 @@
+"""What is counted of how a corpus writes its words and ends its sentences.
+
+A run is the text between two spaces. No count spans two sentences or names the words of two runs,
+digits are all 0, and an address is replaced by a stand-in. There are three tallies:
+
+- "runs": (before, after, token, ...). `before` is "" at the start of a sentence, and otherwise
+  the class of the last character and a space; `after` likewise. A run of many tokens is counted a
+  few at a time, and then these hold the two characters next to them.
+- "gaps": (state, previous, left, right, following), the shapes of two runs on each side of a
+  space, with "" for those beyond the sentence. `state` describes the sentence so far.
+- "multiwords": (place, token, word, ...), where `place` is "first" or "".
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from hmm_pos.model.contacts import EMAIL, HOST, URL, concealed
+from hmm_pos.model.sentence import Sentence
+
+MOST_TOKENS = 4  # that are kept side by side
+_CONTEXT = 2
+_MOST_MARKS = 3
+_LENGTHS = (1, 2, 3, 4, 6, 11, 22)  # in runs: the classes that the kernel tells apart start here
+_LENGTH_CLASS = [max(n for n in _LENGTHS if n <= max(i, 1)) for i in range(_LENGTHS[-1] + 1)]
+_DIGIT = re.compile(r"\d")
+_MAY_BE_ADDRESS = re.compile(r"\w[@.]\w|:/|mailto:", re.IGNORECASE)
+_ADDRESS_END = re.compile(r"[^\W_](?![^\W_])|/")
+_LONGEST_SEARCHED = 300
+
+
+class _Run(NamedTuple):
+    tokens: tuple[str, ...]
+    head: str
+    tail: str
+    toggles: int  # 1 for an odd number of quotes, 2 for brackets
+    small: bool
+
+
+def _is_word(character: str) -> bool:
+    return character.isalnum() or unicodedata.category(character) in ("Mn", "Mc")
+
+
+def class_of(character: str) -> str:
+    """One character that stands for all like this one."""
+    if character.isalpha():
+        return "A" if character.isupper() else "a" if character.islower() else "א"
+    return "0" if character.isalnum() else "א" if _is_word(character) else "*"
+
+
+def _shape(text: str, step: int) -> str:
+    """The marks at one end of a run, and a short word in the casing of the one next to them."""
+    text = text.replace("\N{VARIATION SELECTOR-16}", "")[::step]
+    start = next((i for i, c in enumerate(text) if _is_word(c)), len(text))
+    end = next((i for i in range(start, len(text)) if not _is_word(text[i])), len(text))
+    word = text[start:end][::step]
+    if word:
+        capitals = len(word) > 1 and word[0].isupper() and word[-1].isupper()
+        word = "XXX" if capitals else {"A": "Xxx", "a": "xxx"}.get(c := class_of(word[0]), 3 * c)
+    marks = text[: min(start, _MOST_MARKS)][::step]
+    return marks + word if step == 1 else word + marks
+
+
+def head_shape(text: str) -> str:
+    return _shape(text, 1) or "*"
+
+
+def tail_shape(text: str) -> str:
+    return _shape(text, -1) or "*"
+
+
+def _has_address(text: str) -> bool:
+    if not _MAY_BE_ADDRESS.search(text):
+        return False
+    # An address may end wherever a word does.
+    ends = [match.end() for match in _ADDRESS_END.finditer(text)]
+    parts = (text[max(0, end - _LONGEST_SEARCHED) : end] for end in ends)
+    return any(concealed(part) in (EMAIL, URL, HOST) for part in parts)
+
+
+@lru_cache(1 << 16)
+def _describe(tokens: tuple[str, ...]) -> _Run:
+    if _has_address("".join(tokens)):
+        words = [i for i, token in enumerate(tokens) if any(map(str.isalnum, token))]
+        tokens = (*tokens[: words[0]], URL, *tokens[words[-1] + 1 :])
+    tokens = tuple(_DIGIT.sub("0", token) for token in tokens)
+    text = "".join(tokens)
+    quotes, brackets = sum(map(text.count, '"“”„‟«»')), sum(map(text.count, "()（）"))
+    toggles = quotes % 2 + brackets % 2 * 2
+    return _Run(tokens, head_shape(text), tail_shape(text), toggles, text[0].islower())
+
+
+class SpacingCounter:
+    def __init__(self) -> None:
+        self.runs: Counter[tuple[str, str, tuple[str, ...]]] = Counter()
+        self.gaps: Counter[tuple[tuple[int, int, bool], str, str, str, str]] = Counter()
+        self.multiwords: Counter[tuple[str, ...]] = Counter()
+
+    def add(self, sentence: Sentence, number: int) -> None:
+        if sentence.spaces is None and not sentence.multiwords:
+            return
+        _check(sentence, number)
+        forms = [token[0] for token in sentence]
+        opening = next((i for i, form in enumerate(forms) if any(map(str.isalnum, form))), 0)
+        for start, end, form in sentence.multiwords:
+            words = [form, *forms[start:end]]
+            if not any(map(_has_address, [*words, "".join(words[1:])])):
+                place = "first" if start <= opening else ""
+                self.multiwords[(place, *(_DIGIT.sub("0", word) for word in words))] += 1
+            forms[start:end] = [form] + [""] * (end - start - 1)
+        if sentence.spaces is None:
+            return
+        runs, tokens = [], []
+        for form, space in zip(forms, [*sentence.spaces[:-1], True], strict=False):
+            for i, part in enumerate(form.split()):
+                if i:
+                    runs.append(_describe(tuple(tokens)))
+                    tokens = []
+                tokens.append(part)
+            if space and tokens:
+                runs.append(_describe(tuple(tokens)))
+                tokens = []
+        if runs:
+            self._add_runs(runs)
+
+    def _add_runs(self, runs: list[_Run]) -> None:
+        texts, heads, tails, toggles, smalls = zip(*runs, strict=True)
+        self.runs.update(zip(("", *tails), (*heads[1:], ""), texts, strict=False))
+        lengths = _LENGTH_CLASS[1:] + _LENGTH_CLASS[-1:] * len(runs)
+        states = zip(
+            lengths, accumulate(toggles, int.__xor__), accumulate(smalls, max), strict=False
+        )
+        heads = (*heads, "", "")
+        self.gaps.update(zip(states, ("", *tails), tails, heads[1:], heads[2:], strict=False))
+        self.gaps[(0, 0, False), "", "", heads[0], heads[1]] += 1
+
+    def tallies(self) -> dict[str, Counter[tuple[str, ...]]]:
+        runs: Counter[tuple[str, ...]] = Counter()
+        for (tail, head, tokens), count in self.runs.items():
+            first, last = tail and class_of(tail[-1]) + " ", head and " " + class_of(head[0])
+            if len(tokens) <= MOST_TOKENS:
+                runs[(first, last, *tokens)] += count
+                continue
+            # From the end, so that the last word stays with the marks after it.
+            for end in range(len(tokens), 0, -MOST_TOKENS):
+                start = max(0, end - MOST_TOKENS)
+                before = "".join(tokens[max(0, start - _CONTEXT) : start])[-_CONTEXT:] or first
+                after = "".join(tokens[end : end + _CONTEXT])[:_CONTEXT] or last
+                runs[(before, after, *tokens[start:end])] += count
+        gaps: Counter[tuple[str, ...]] = Counter()
+        for ((length, toggles, small), *shapes), count in self.gaps.items():
+            gaps[(f"{length} {toggles + 4 * small}", *shapes)] += count
+        return {"runs": runs, "gaps": gaps, "multiwords": self.multiwords}
+
+
+def _check(sentence: Sentence, number: int) -> None:
+    fix = "change them too, or pass list(sentence) to train without them"
+    spaces = sentence.spaces
+    if spaces is not None and len(spaces) != len(sentence):
+        raise ValueError(
+            f"sentence {number:,} has {len(sentence)} tokens but {len(spaces)} spaces; {fix}"
+        )
+    done = 0
+    for start, end, form in sentence.multiwords:
+        if not done <= start < end <= len(sentence) or (spaces and any(spaces[start : end - 1])):
+            raise ValueError(
+                f"the multiword tokens of sentence {number:,} do not fit its words, "
+                f"at {form!r}; {fix}"
+            )
+        done = end
