@@ -5,7 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, unpack
+from hmm_pos._util.arrays import Array
 from hmm_pos.estimation.splitting_ends import EndExamples, shuffled
 from hmm_pos.estimation.splitting_tokens import Entry, Multiwords, token_tables
 from hmm_pos.estimation.splitting_words import word_tables
@@ -24,18 +24,16 @@ _RARELY_CUT = 0.01  # letters that are parted less often than this are never par
 # Passes, and AdaGrad's rate, L2 penalty and first sum of squares. Tuned on dev splits.
 _CUT_PASSES, _CUT_FITTING = 5, (0.2, 0.001, 1.0)
 _END_PASSES, _END_FITTING = 5, (0.2, 0.001, 1.0)
-_OPEN_END_PENALTY = 0.0
+# A sentence that ends with no mark mostly ends its paragraph too, which the counts cannot show.
+_OPEN_END_PENALTIES = {"COMMON": 1.0, "NAME": 1.0, "UNSEEN": 1.0, "CASELESS": 0.0}
 
 # The text before it, its pieces, the text after it, whether it ends a sentence, and its weight.
 _Stretch = tuple[str, tuple[str, ...], str, bool, float]
 
 
 def splitting_tables(counts: Counts) -> Tables:
-    runs, gaps, expanded = (
-        counts.tallies.get(n, Counter()) for n in ("runs", "gaps", "multiwords")
-    )
-    whole, names = _whole_tokens(counts, runs, expanded) if expanded else (Counter(), Counter())
-    multiwords = Multiwords(expanded, whole, names)
+    runs, gaps = (counts.tallies.get(name, Counter()) for name in ("runs", "gaps"))
+    multiwords, expanded = Multiwords(counts), "multiwords" in counts.tallies
     # Text that was tokenised before it was kept says nothing about where to cut.
     has_spacing = any(len(key) > 3 for key in runs)
     size = 1 << min(19, max(14, (8 * len(runs)).bit_length())) if has_spacing or expanded else 1
@@ -50,13 +48,14 @@ def splitting_tables(counts: Counts) -> Tables:
     if has_spacing:
         stretches[Stage.TOKENS] = _run_stretches(runs)
     if expanded:
-        pieces = {token: (token,) for token in whole} | multiwords.pieces
-        stretches[Stage.WORDS] = [("", pieces[token], "", False, 1) for token in sorted(pieces)]
+        pieces = sorted(multiwords.pieces.values())
+        stretches[Stage.WORDS] = [("", parts, "", False, 1) for parts in pieces]
     if stretches:
         tables["split_pair_keys"] = _fit_cuts(tables, weights, stretches)
     if has_spacing:
         _fit_ends(tables, weights, EndExamples(runs, gaps))
-        tables["split_end_scores"][Ending.OPEN] -= round(_OPEN_END_PENALTY * SCALE)
+        for name, penalty in _OPEN_END_PENALTIES.items():
+            tables["split_end_scores"][Ending.OPEN, Opening[name]] -= round(penalty * SCALE)
     return typed(tables | {"split_weights": np.rint(weights.clip(-100, 100) * SCALE)})
 
 
@@ -80,30 +79,6 @@ def _fused(counts: Counts) -> list[Entry]:
         if known.issuperset(words) and "".join(words) not in known
         for role in (Role.WHOLE_TOKEN, Role.NAME_LIKE)
     ]
-
-
-def _whole_tokens(
-    counts: Counts, runs: Tally, expanded: Tally
-) -> tuple[Counter[str], Counter[str]]:
-    """The tokens that are one word: all of them, and those with a capital inside a sentence."""
-    whole, inner = Counter[str](), Counter[str]()
-    for (before, _, *tokens), count in sorted(runs.items()):
-        for i, token in enumerate(tokens):
-            whole[token] += count
-            if token[:1].isupper() and (before or (i and tokens[0].isalnum())):
-                inner[token] += count
-    if not runs:
-        word, _, previous = unpack(counts.before.keys)
-        for counter, share in (whole, 1), (inner, previous != 0):
-            totals = np.bincount(word, counts.before.counts * share, len(counts.words))
-            counter.update(dict(zip(counts.words, totals.tolist(), strict=True)))
-    for (place, token, *words), count in sorted(expanded.items()):
-        for part in [token] if runs else words:
-            whole[part] -= count
-            inner[part] -= count * (not place)
-    return +whole, Counter(
-        {token: n for token, n in inner.items() if n > 0 and token[:1].isupper()}
-    )
 
 
 def _terminals(runs: Tally) -> list[str]:

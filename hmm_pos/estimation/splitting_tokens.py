@@ -2,22 +2,27 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
 import numpy as np
 
+from hmm_pos._util.arrays import unpack
+from hmm_pos.estimation.splitting_words import UNKNOWN_TAG, state_tags, tag_ids
 from hmm_pos.kernel.characters import unit_starts, word_keys
 from hmm_pos.kernel.hashing import pair_keys
 from hmm_pos.kernel.split_model import Role
+from hmm_pos.model.counts import Counts
 from hmm_pos.model.splitting_tables import LONGEST_SPELLING, SEPARATOR
 from hmm_pos.model.tables import Tables
 from hmm_pos.text.characters import folded
 
 _LONGEST_ENDING = 3  # as the kernel has it
 _MOST_CUTS = 64
+_MARGIN = 1.5  # the lead in counts by which a context overrules a token's usual reading
 
 Words = tuple[str, ...]
-Entry = tuple[Role, str, Words]  # the words for a spelling
+Entry = tuple[int, str, Words]  # a `Role`, a spelling, and its words if the role has any
 _Key = TypeVar("_Key", str, Words)
 
 
@@ -55,39 +60,86 @@ def _lower(word: str) -> str:
 
 
 class Multiwords:
-    """`tally` is the corpus's "multiwords". `whole` and `names` count the tokens that are one word:
-    all of them, and those with a capital inside a sentence."""
+    """A corpus's multiword tokens: how often each of their `forms` is written, the `entries` for
+    the kernel's dictionary, and the `pieces` of every token, to learn from."""
 
-    def __init__(self, tally: Counter[Words], whole: Counter[str], names: Counter[str]) -> None:
-        analyses: dict[str, Counter[Words]] = defaultdict(Counter)
-        capitalised: Counter[str] = Counter()
+    def __init__(self, counts: Counts) -> None:
         self.forms: Counter[str] = Counter()
-        self.pieces: dict[str, Words] = {}  # by token as written
-        for (place, token, *words), count in sorted(tally.items()):
-            analyses[_lower(token)][tuple(map(_lower, words))] += count
-            capitalised[_lower(token)] += count * (not place and token[:1].isupper())
-            self.forms[token] += count
-        kept, kept_names = Counter[str](), Counter[str]()
-        for counted, lowered in (whole, kept), (names, kept_names):
-            for token in sorted(counted) if tally else ():
-                lowered[_lower(token)] += counted[token]
-
         self.entries: list[Entry] = []
+        self.pieces: dict[str, Words] = {}
+        tally = sorted(counts.tallies.get("multiwords", Counter()).items())
+        if not tally:
+            return
+        tags = tag_ids(counts)
+        analyses: dict[str, Counter[Words]] = defaultdict(Counter)
+        expanded: dict[str, Counter[int]] = defaultdict(Counter)  # by the tag before
+        capitalised: Counter[str] = Counter()
+        inside: Counter[str] = Counter()
+        for (previous, token, *words), count in tally:
+            self.forms[token] += count
+            analyses[_lower(token)][tuple(map(_lower, words))] += count
+            expanded[_lower(token)][tags.get(previous, UNKNOWN_TAG)] += count
+            capitalised[_lower(token)] += count * (previous != "" and token[:1].isupper())
+            for word in words:
+                inside[word] += count
+        whole = _whole_tokens(counts, self.forms, inside)
+        kept, names = _kept_whole(counts, whole, set(analyses))
+
         aligned = {}
         for token, options in analyses.items():
-            if options.total() > kept[token]:
-                best = _commonest(options)
+            best, usual = _commonest(options), options.total() > kept[token].total()
+            margin = -_MARGIN if usual else _MARGIN
+            whole_after = [
+                tag
+                for tag in sorted({*tags.values(), UNKNOWN_TAG})
+                if expanded[token][tag] - kept[token][tag] < margin
+            ]
+            if usual:
                 aligned[token] = align(token, best)
-                self.entries.append((Role.WHOLE_TOKEN, token, best))
-                if capitalised[token] > kept_names[token] or not token.isalpha():
-                    self.entries.append((Role.NAME_LIKE, token, best))
+            elif whole_after[len(set(tags.values())) :]:  # after every tag
+                continue
+            self.entries.append((Role.WHOLE_TOKEN, token, best))
+            if capitalised[token] > names[token] or not token.isalpha():
+                self.entries.append((Role.NAME_LIKE, token, ()))
+            if whole_after:
+                self.entries.append((Role.AMBIGUOUS, token, ()))
+                self.entries += [(Role.WHOLE_AFTER + tag, token, ()) for tag in whole_after]
+        self.entries += _respellings([parts for parts in aligned.values() if len(parts) > 1])
+        self.pieces = {token: (token,) for token in whole}
         for token in self.forms:
             if len(_lower(token)) == len(token) and _lower(token) in aligned:
-                ends = np.cumsum([len(piece) for piece, _ in aligned[_lower(token)]]).tolist()
-                self.pieces[token] = tuple(
-                    token[start:end] for start, end in zip([0, *ends], ends, strict=False)
-                )
-        self.entries += _respellings([parts for parts in aligned.values() if len(parts) > 1])
+                ends = list(accumulate(len(piece) for piece, _ in aligned[_lower(token)]))
+                self.pieces[token] = tuple(token[i:j] for i, j in pairwise([0, *ends]))
+
+
+def _whole_tokens(counts: Counts, forms: Counter[str], inside: Counter[str]) -> Counter[str]:
+    """How often each token is one word: in the text with spacing, if there is any."""
+    if "runs" not in counts.tallies:
+        totals = np.bincount(unpack(counts.before.keys)[0], counts.before.counts)
+        return Counter(dict(zip(counts.words, totals.tolist(), strict=False))) - inside
+    tokens: Counter[str] = Counter()
+    for key, count in sorted(counts.tallies["runs"].items()):
+        for token in key[2:]:
+            tokens[token] += count
+    return tokens - forms
+
+
+def _kept_whole(
+    counts: Counts, whole: Counter[str], tokens: set[str]
+) -> tuple[dict[str, Counter[int]], Counter[str]]:
+    """How often `tokens` are one word: by the tag before, and with a capital inside a sentence."""
+    kept: dict[str, Counter[int]] = defaultdict(Counter)
+    names: Counter[str] = Counter()
+    word, _, previous = unpack(counts.before.keys)
+    seen, totals = counts.before.counts, np.bincount(word, counts.before.counts)
+    wanted = np.array([w in whole and _lower(w) in tokens for w in counts.words], bool)[word]
+    columns = word[wanted], state_tags(counts)[previous[wanted]], seen[wanted]
+    for i, tag, count in zip(*(column.tolist() for column in columns), strict=True):
+        form = counts.words[i]
+        count *= whole[form] / float(totals[i])
+        kept[_lower(form)][tag] += count
+        names[_lower(form)] += count * (tag != 0 and form[:1].isupper())
+    return kept, names
 
 
 def _respellings(tokens: list[list[tuple[str, Words]]]) -> Iterable[Entry]:
@@ -101,7 +153,7 @@ def _respellings(tokens: list[list[tuple[str, Words]]]) -> Iterable[Entry]:
                 if i < len(parts) - 1 and words[0][:stem] == piece[:stem]:
                     endings[piece[stem:]][(words[0][stem:], *words[1:])] += 1
     for piece, options in pieces.items():
-        if not _is_spelt(piece, words := _commonest(options)) or words != (piece,):
+        if (words := _commonest(options)) != (piece,):
             yield Role.PIECE, piece, words
     respelt = {e for e, seen in endings.items() if seen[_commonest(seen)] > max(1, seen[e,])}
     for ending, options in endings.items():
@@ -114,12 +166,12 @@ def token_tables(entries: list[Entry]) -> Tables:
     roles, tokens, cuts, texts = [], [], [], []
     for role, token, words in entries:
         starts, parts = unit_starts(token), align(token, words)
-        ends = np.cumsum([len(piece) for piece, _ in parts[:-1]]).tolist()
+        ends = list(accumulate(len(piece) for piece, _ in parts[:-1]))
         spellings = [b""] * 3
-        if role == Role.PIECE_ENDING and words == (token,):
+        if not words or (role == Role.PIECE_ENDING and words == (token,)):
             mask = 1  # no cut, and no respelling
         elif (
-            role in (Role.WHOLE_TOKEN, Role.NAME_LIKE)
+            role == Role.WHOLE_TOKEN
             and all(_is_spelt(*part) for part in parts)
             and set(ends) <= set(starts[:_MOST_CUTS])
         ):

@@ -11,7 +11,7 @@ from hmm_pos.model.counts import Counts
 from hmm_pos.model.tables import Tables
 from hmm_pos.text import splitting as defaults
 
-_MOST_TAGS = 255
+UNKNOWN_TAG = 255  # as the kernel has it
 
 
 def word_tables(counts: Counts, tokens: Counter[str], terminals: list[str]) -> Tables:
@@ -32,7 +32,7 @@ def word_tables(counts: Counts, tokens: Counter[str], terminals: list[str]) -> T
     for column, values in enumerate((totals, totals * lower, inner * upper)):
         table[:, column] = np.bincount(own, values, len(keys))
     np.add.at(table[:, 0], rows[size:at], list(tokens.values()))
-    table[:, 3] = _commonest(own[word], _tag_ids(counts)[state], seen, len(keys))
+    table[:, 3] = _commonest(own[word], state_tags(counts)[state], seen, len(keys))
     # Both casings are scaled down together, so that the commoner stays so.
     table[:, 1:3] *= 255 / np.maximum(255, table[:, 1:3].max(axis=1, keepdims=True, initial=0))
     packed = np.minimum(np.ceil(table), 255).astype("u1")
@@ -42,10 +42,15 @@ def word_tables(counts: Counts, tokens: Counter[str], terminals: list[str]) -> T
     return {"split_word_keys": keys, "split_words": packed}
 
 
-def _tag_ids(counts: Counts) -> Array:
-    """By state, a number from 1 for its part of speech."""
-    names = [state[1] or state[0] for state in counts.states]
-    return np.unique(names, return_inverse=True)[1] % _MOST_TAGS + 1
+def tag_ids(counts: Counts) -> dict[str, int]:
+    """A byte for each part of speech, and 0 for the sentence boundary."""
+    names = sorted({state.upos or state.tag for state in counts.states[1:]})
+    return {"": 0} | {name: i % (UNKNOWN_TAG - 1) + 1 for i, name in enumerate(names)}
+
+
+def state_tags(counts: Counts) -> Array:
+    ids = tag_ids(counts)
+    return np.array([ids[state.upos or state.tag] for state in counts.states], "i8")
 
 
 def _commonest(rows: Array, tags: Array, seen: Array, size: int) -> Array:

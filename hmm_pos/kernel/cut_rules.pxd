@@ -9,7 +9,7 @@ cpdef enum Rule:
     NEVER, ALWAYS  # no corpus overrules these two
     LETTERS, NUMBER, DIGIT_LETTER, LETTER_DIGIT, SIGN, RANGE
     KNOWN  # inside a word of the vocabulary
-    REPEAT, FACE, HANDLE, INNER, DOTTED, RUN_ON, COMPOUND
+    REPEAT, FACE, EMOJIS, HANDLE, INNER, DOTTED, RUN_ON, COMPOUND
     IN_WORD_APOSTROPHE, CLITIC, PUNCTUATION
     SHORT_FORM, INNER_PERIOD  # before a period, after an abbreviation or anything else
     LAST_SHORT_FORM, LAST_PERIOD  # the same at the end of a sentence

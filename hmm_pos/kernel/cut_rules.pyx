@@ -93,7 +93,7 @@ cdef int by_neighbours(const Unit* units, Py_ssize_t i) noexcept nogil:
     if is_word(left.kind) and is_word(right.kind):
         return between_words(left.kind, right.kind)
     if Kind.EMOJI <= left.kind <= Kind.FLAG or Kind.EMOJI <= right.kind <= Kind.FLAG:
-        return ALWAYS
+        return EMOJIS if left.kind == right.kind else ALWAYS
     if is_alphanumeric(left.kind) and is_alphanumeric(right[1].kind):
         return around_mark(units, i)
     if is_alphanumeric(right.kind) and is_alphanumeric((left - 1).kind):
@@ -188,6 +188,16 @@ cdef Py_ssize_t face_length(const Unit* unit) noexcept nogil:
     return 0 if is_word(unit[length].kind) else length
 
 
+cdef void mark_handle(const Unit* units, Py_ssize_t i, uint8_t* rules) noexcept nogil:
+    """A user name or a hashtag goes on over digits, hyphens and underscores."""
+    while is_alphanumeric(units[i].kind) or (
+        among(units + i, "-_") and is_alphanumeric(units[i + 1].kind)
+    ):
+        if is_seam(rules[i]):
+            rules[i] = HANDLE
+        i += 1
+
+
 cdef Py_ssize_t link_end(const Unit* units, Py_ssize_t start) noexcept nogil:
     """Where a URL ends: before the punctuation that follows it, and a bracket it did not open."""
     cdef Py_ssize_t i = start, end = start, depth = 0
@@ -215,6 +225,8 @@ cdef Py_ssize_t address_end(const Unit* units, Py_ssize_t start) noexcept nogil:
             at, dot = i, 0
         elif units[i].kind == Kind.PERIOD and is_alphanumeric(units[i + 1].kind):
             dot = i
+        elif spells(units + i, "...@") and not at:  # as mail archives shorten an address
+            i += 2
         elif not (is_alphanumeric(units[i].kind) or among(units + i, "-_" if at else "-_+%")):
             break
         i += 1
@@ -258,10 +270,13 @@ cdef void apply_rules(
             if not is_word(units[i].kind):
                 mark_clitics(model, units, i, rules)
         elif units[i].kind == Kind.PERIOD and is_word(units[i - 1].kind):
-            if rules[i] != PUNCTUATION and rules[i] != RUN_ON or units[i + 1].kind == Kind.PERIOD:
+            if rules[i] != PUNCTUATION and rules[i] != RUN_ON:
                 continue
             short_form = shortening(model, units, i)
-            if last and i + 1 == tail:
+            if units[i + 1].kind == Kind.PERIOD:
+                if short_form == ABBREVIATED and units[i + 2].kind != Kind.PERIOD:
+                    rules[i], rules[i + 1] = SHORT_FORM, LAST_PERIOD
+            elif last and i + 1 == tail:
                 rules[i] = LAST_PERIOD if short_form in (NOT_SHORT, BEFORE_NUMBER) else LAST_SHORT_FORM
             elif short_form != NOT_SHORT:
                 rules[i] = SHORT_FORM
@@ -275,6 +290,8 @@ cdef void apply_rules(
             end = i + face_length(units + i)
             if end > i:
                 memset(rules + i + 1, FACE, end - i - 1)
+            elif rules[i + 1] == HANDLE:
+                mark_handle(units, i + 1, rules)
         elif not is_alphanumeric(units[i - 1].kind):
             end = address_end(units, i)
             if end > i:

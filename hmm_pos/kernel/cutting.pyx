@@ -139,6 +139,7 @@ cdef int describe_gap(
     begin(features, 2 * stretch.stage + unspaced)
     add(features, rule, 0)
     add(features, rule, kinds)
+    add(features, rule << 1 | (piece == i - 1), group_of(units[i - 1].kind))
     add(features, kinds, kind_at(stretch, i - 2) << 8 | kind_at(stretch, i + 1))
     add(features, units[i - 1].code, rule << 8 | units[i].kind)
     add(features, units[i].code, rule << 8 | units[i - 1].kind)
@@ -154,7 +155,17 @@ cdef int describe_gap(
         add(features, window(stretch, i - 1, i + 3), 0)
         add(features, window(stretch, i - 2, i + 4), 0)
         describe_spaced(model, stretch, piece, i, features)
-    return model.cut_scores[rule] if stretch.stage == TOKENS else WORD_CUT_SCORE
+    if stretch.stage == TOKENS or rule == Rule.CLITIC:
+        return model.cut_scores[rule]
+    return WORD_CUT_SCORE
+
+
+cdef inline bint is_tied(const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i) noexcept nogil:
+    """The dot of "notes.pdf" is not cut off on its right side alone."""
+    return (
+        stretch.rules[i] == Rule.DOTTED and stretch.units[i - 1].kind == Kind.PERIOD
+        and piece < i - 3 and stretch.units[i].kind == Kind.LOWER
+    )
 
 
 cdef void cut(const Model* model, const Stretch* stretch, uint8_t* cuts) noexcept nogil:
@@ -163,7 +174,7 @@ cdef void cut(const Model* model, const Stretch* stretch, uint8_t* cuts) noexcep
     cdef Features features
     cdef int score
     for i in range(stretch.start + 1, stretch.end):
-        if not is_open(model, stretch, i):
+        if not is_open(model, stretch, i) or is_tied(stretch, piece, i):
             score = stretch.rules[i] == Rule.ALWAYS
         elif model.mask == 0:
             score = model.cut_scores[stretch.rules[i]] if stretch.stage == TOKENS else 0

@@ -39,6 +39,7 @@ cdef struct Edges:
     uint32_t last_word, first_word  # keys
     uint32_t tail, head  # the keys of its shape: the casing of that word, and its punctuation
     uint8_t ending, opening, effects, marker, last_tag, first_tag
+    uint8_t final_tag  # of its last word or mark
 
 
 cdef struct Gap:

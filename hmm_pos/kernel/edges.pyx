@@ -111,6 +111,7 @@ cdef void describe_tail(
         marks, mark = marks + edges.ending, mark | edges.ending << 8
     edges.last_word, edges.tail = key, mix(marks, case)
     edges.last_tag = word.tag if word.count > model.holds_word else 0
+    edges.final_tag = word.tag if end == count else known(model, key_of(units, count - 1, count)).tag
     if model.mask == 0:
         return
     begin(features, END_SIDE)

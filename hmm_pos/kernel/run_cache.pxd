@@ -22,10 +22,12 @@ cdef enum:
     HAS_PERIOD = 16  # it may be cut otherwise where it does not end a sentence
     HAS_NAME = 32  # it is expanded only where it opens a sentence
     MAY_JOIN = 64  # its last word may be the start of a word with spaces
+    AMBIGUOUS = 128  # its first token is one word or several, by the word before it
     # The variants of a run. The usual one ends its sentence, and does not open it.
     NOT_LAST = 1
     FIRST = 2
-    ONE_WORD = 4  # a word with spaces, which is not cut at all
+    UNEXPANDED = 4
+    ONE_WORD = FIRST + UNEXPANDED  # a word with spaces, which is not cut at all
 
 
 # All that the common path reads of a run.
@@ -50,8 +52,9 @@ cdef struct Piece:
 
 # In the arena, its pieces follow it, and then its bytes.
 cdef struct Details:
+    uint64_t ambiguous  # the key of that token
     Edges edges
-    uint16_t count, size, length, spare
+    uint16_t count, size, length
 
 
 cdef inline uint64_t slot_hash(uint64_t low, uint64_t high) noexcept nogil:
@@ -95,7 +98,7 @@ cdef class RunCache:
     cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
     cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
     cdef int add_token(
-        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, bint opens
+        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, int variant
     ) except -1 nogil
     cdef int add_word(
         self, const uint8_t* form, Py_ssize_t size, Py_ssize_t start, Py_ssize_t end

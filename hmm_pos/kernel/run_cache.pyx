@@ -10,7 +10,7 @@ from hmm_pos.kernel.cutting cimport Cut, Stage, Stretch, cut
 from hmm_pos.kernel.edges cimport GATE, Ending, describe_run
 from hmm_pos.kernel.hashing cimport find, mix
 from hmm_pos.kernel.memory cimport reserve
-from hmm_pos.kernel.split_model cimport FAMILIAR, Features, Role, Trait, known
+from hmm_pos.kernel.split_model cimport FAMILIAR, UNKNOWN_TAG, Features, Role, Trait, known
 
 cdef enum:
     FIRST_SLOTS = 256
@@ -115,7 +115,6 @@ cdef class RunCache:
         cdef Stretch stretch = Stretch(units, self.marks, 0, count, Stage.TOKENS)
         cdef Details details
         cdef Features sides[2]
-        cdef bint opens = variant & FIRST
         describe_run(self.model, units, count, &details.edges, sides)
         cdef int flags = details.edges.effects
         self.n_pieces = 0
@@ -126,8 +125,11 @@ cdef class RunCache:
             cut(self.model, &stretch, cuts)
             for i in range(1, count + 1):
                 if i == count or cuts[i] == Cut.NEW_TOKEN:
-                    flags |= self.add_token(text, start, i, opens)
-                    opens &= not is_word(units[start].kind)
+                    flags |= self.add_token(text, start, i, variant)
+                    if start == 0 and row_of(self.model, units, 0, i, Role.AMBIGUOUS):
+                        flags, details.ambiguous = flags | AMBIGUOUS, key_of(units, 0, i)
+                    if is_word(units[start].kind):
+                        variant = 0
                     if i == count and known(self.model, key_of(units, start, i)).traits & Trait.STARTS_SPACED:
                         flags |= MAY_JOIN
                     start = i
@@ -163,9 +165,9 @@ cdef class RunCache:
         return 0
 
     cdef int add_token(
-        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, bint opens
+        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, int variant
     ) except -1 nogil:
-        """Add the words of one token. Returns HAS_NAME if they depend on `opens`."""
+        """Add the words of one token. Returns HAS_NAME if they depend on its being FIRST."""
         cdef const Model* model = self.model
         cdef const Unit* units = self.units.at
         cdef uint8_t* cuts = self.marks + self.units.count + 1
@@ -174,9 +176,13 @@ cdef class RunCache:
         cdef uint64_t row = row_of(model, units, start, end, Role.WHOLE_TOKEN)
         cdef bint respelt = False, guessed = False
         cdef int flags = 0
-        if row and units[start].kind == Kind.UPPER and units[end - 1].kind == Kind.LOWER:
+        if variant & UNEXPANDED or row and start and (
+            row_of(model, units, start, end, Role.WHOLE_AFTER + UNKNOWN_TAG)
+        ):
+            row = 0
+        elif row and units[start].kind == Kind.UPPER and units[end - 1].kind == Kind.LOWER:
             if not row_of(model, units, start, end, Role.NAME_LIKE):
-                flags, row = HAS_NAME, row if opens else 0
+                flags, row = HAS_NAME, row if variant & FIRST else 0
         if row and model.token_cuts[row - 1] == 0:
             self.add_spelling(text, 0, row, start, end)
             respelt = True
@@ -184,7 +190,7 @@ cdef class RunCache:
             if row:
                 for i in range(start + 1, min(end, start + 64)):
                     cuts[i] = Cut.NEW_WORD * (model.token_cuts[row - 1] >> (i - start) & 1)
-            elif model.mask and not flags and is_new(model, units, start, end):
+            elif model.mask and is_new(model, units, start, end):
                 cut(model, &stretch, cuts)
                 guessed = True
             for i in range(start + 1, end + 1):

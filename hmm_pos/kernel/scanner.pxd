@@ -52,5 +52,5 @@ cdef class Scanner:
     cdef int clear_cache(self) except -1 nogil
 
     cdef int add_words(self, const Item* item, int variant, Py_ssize_t skip) except -1 nogil
-    cdef Py_ssize_t join(self, const Item* item, int variant, Py_ssize_t skip) except -1 nogil
+    cdef Py_ssize_t join(self, const Item* item, Py_ssize_t skip) except -1 nogil
     cdef int end_sentence(self, const Item* last) except -1 nogil

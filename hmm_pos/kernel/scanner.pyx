@@ -10,15 +10,16 @@ from libc.string cimport memcmp, memcpy, memmove
 
 from hmm_pos.kernel.characters cimport key_of
 from hmm_pos.kernel.edges cimport Edges, Effect, Gap, Marker, Opening, describe_end, ends_line
+from hmm_pos.kernel.hashing cimport find, mix
 from hmm_pos.kernel.memory cimport reserve
 from hmm_pos.kernel.run_cache cimport (
-    FIRST, HAS_NAME, HAS_PERIOD, MAY_JOIN, NOT_LAST, ONE_WORD, SEVERAL, Details, Piece, RunSlot,
-    pieces_of,
+    AMBIGUOUS, FIRST, HAS_NAME, HAS_PERIOD, MAY_JOIN, NOT_LAST, ONE_WORD, SEVERAL, UNEXPANDED,
+    Details, Piece, RunSlot, pieces_of,
 )
 from hmm_pos.kernel.run_reader cimport (
     LINE_BREAK, LOOKAHEAD, NO_SPACE, PARAGRAPH_BREAK, PLAIN_SPACE, ROOM,
 )
-from hmm_pos.kernel.split_model cimport SCALE, Features, Trait, known, score_of
+from hmm_pos.kernel.split_model cimport SCALE, UNKNOWN_TAG, Features, Role, Trait, known, score_of
 
 cdef enum:
     BATCH = 4096  # words; a batch ends with the sentence that reaches this
@@ -99,6 +100,21 @@ cdef int ends_sentence(Reader reader, const Item* item, const Progress* progress
     return score > 0
 
 
+cdef int variant_of(RunCache cache, const Item* item, const Progress* progress) noexcept nogil:
+    """How the run's first token is to be read, given what stands before it."""
+    cdef const Edges* previous = edges_of(cache, &progress.previous) if progress.n_runs > 1 else NULL
+    cdef int tag = 0
+    if previous:
+        tag = previous.final_tag if previous.final_tag else <int> UNKNOWN_TAG
+    if item.run.flags & AMBIGUOUS:
+        if find(&cache.model.tokens, mix(details_of(cache, &item.run).ambiguous, Role.WHOLE_AFTER + tag)):
+            return UNEXPANDED
+    if item.run.flags & HAS_NAME:
+        if not previous or progress.n_runs == 2 and previous.opening == Opening.SIGNS:
+            return FIRST
+    return 0
+
+
 cdef void* keep_form(void* context, const char* utf8, Py_ssize_t size) except NULL nogil:
     with gil:
         (<list> context).append(utf8[:size])
@@ -173,7 +189,7 @@ cdef class Scanner:
 
             if (
                 item[1].space == PLAIN_SPACE and item.run.end_score + item[1].run.begin_score <= 0
-                and not (flags & (HAS_PERIOD | HAS_NAME | MAY_JOIN) or skip)
+                and not (flags & (HAS_PERIOD | HAS_NAME | MAY_JOIN | AMBIGUOUS) or skip)
                 and self.n_words - progress.first_word < longest - 1 and item[1].size
             ):
                 if flags & SEVERAL:
@@ -188,14 +204,11 @@ cdef class Scanner:
                 item += 1
                 continue
 
-            variant = FIRST if flags & HAS_NAME and not (
-                progress.n_runs > 2 or progress.n_runs == 2
-                and edges_of(self.cache, &progress.previous).opening != Opening.SIGNS
-            ) else 0
+            variant = variant_of(self.cache, item, &progress) if flags & (HAS_NAME | AMBIGUOUS) else 0
             if flags & MAY_JOIN and self.n_words - progress.first_word < longest and (
                 details_of(self.cache, &item.run).count > skip
             ):
-                joined = self.join(item, variant, skip)
+                joined = self.join(item, skip)
                 if joined == -2:
                     break
                 if joined:
@@ -256,7 +269,7 @@ cdef class Scanner:
             self.words[self.n_words - 1].flags |= SPACE_AFTER
         return 0
 
-    cdef Py_ssize_t join(self, const Item* item, int variant, Py_ssize_t skip) except -1 nogil:
+    cdef Py_ssize_t join(self, const Item* item, Py_ssize_t skip) except -1 nogil:
         """Add this run, if its last word starts a known word with spaces, and the longest such.
 
         Returns how many runs further on that word ends: 0 if there is none, -2 if it is too soon

@@ -19,8 +19,10 @@ cpdef enum Trait:
 cpdef enum Role:
     WHOLE_TOKEN
     NAME_LIKE  # present if the token is expanded even with a capital inside a sentence
+    AMBIGUOUS  # present if it is one word after some tags
     PIECE
     PIECE_ENDING
+    WHOLE_AFTER  # plus such a tag, or plus 0 for the start of a sentence
 
 
 cdef enum:
@@ -28,6 +30,7 @@ cdef enum:
     N_OPENINGS = 8
     MOST_FEATURES = 40
     MOST_HELD = 8
+    UNKNOWN_TAG = 255
     FAMILIAR = 5  # a word seen so often is taken on trust
 
 

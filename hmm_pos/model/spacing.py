@@ -8,7 +8,8 @@ digits are all 0, and an address is replaced by a stand-in. There are three tall
   few at a time, and then these hold the two characters next to them.
 - "gaps": (state, previous, left, right, following), the shapes of two runs on each side of a
   space, with "" for those beyond the sentence. `state` describes the sentence so far.
-- "multiwords": (place, token, word, ...), where `place` is "first" or "".
+- "multiwords": (previous, token, word, ...), where `previous` is the part of speech of the word
+  before, or "" at the start of a sentence.
 """
 
 import re
@@ -20,6 +21,7 @@ from typing import NamedTuple
 
 from hmm_pos.model.contacts import EMAIL, HOST, URL, concealed
 from hmm_pos.model.sentence import Sentence
+from hmm_pos.model.states import parse_token
 
 MOST_TOKENS = 4  # that are kept side by side
 _CONTEXT = 2
@@ -108,12 +110,14 @@ class SpacingCounter:
         for start, end, form in sentence.multiwords:
             words = [form, *forms[start:end]]
             if not any(map(_has_address, [*words, "".join(words[1:])])):
-                place = "first" if start <= opening else ""
-                self.multiwords[(place, *(_DIGIT.sub("0", word) for word in words))] += 1
+                state = parse_token(sentence[start - 1], number)[1]
+                previous = "" if start <= opening else state.upos or state.tag
+                self.multiwords[(previous, *(_DIGIT.sub("0", word) for word in words))] += 1
             forms[start:end] = [form] + [""] * (end - start - 1)
         if sentence.spaces is None:
             return
-        runs, tokens = [], []
+        runs: list[_Run] = []
+        tokens: list[str] = []
         for form, space in zip(forms, [*sentence.spaces[:-1], True], strict=False):
             for i, part in enumerate(form.split()):
                 if i:

@@ -28,7 +28,7 @@ FUSED = ("can not", "gon na", "wan na", "got ta")
 CUTS = {
     "LETTERS": -5, "NUMBER": -5, "DIGIT_LETTER": -2, "LETTER_DIGIT": -3, "SIGN": -1,
     "KNOWN": -2, "REPEAT": -3, "FACE": -3, "HANDLE": -3, "INNER": -2, "DOTTED": -2,
-    "IN_WORD_APOSTROPHE": -3, "CLITIC": 3, "PUNCTUATION": 4, "RANGE": 1, "RUN_ON": 2,
+    "IN_WORD_APOSTROPHE": -3, "CLITIC": 3, "PUNCTUATION": 4, "RANGE": 1, "RUN_ON": 2, "EMOJIS": 4,
     "COMPOUND": 2,  # unless the vocabulary keeps hyphenated words whole
     "SHORT_FORM": -4, "LAST_SHORT_FORM": -1, "INNER_PERIOD": 1, "LAST_PERIOD": 5,
     "IDEOGRAPHS": 1, "SYLLABLES": -1, "SCRIPTS": 2,
@@ -47,5 +47,5 @@ ENDS = {
     "INITIAL":     (-5,  1, -4, -4, -2, -4, -3, -6),
     "SHORTENED":   (-5,  2, -2, -1, -1, -4, -3, -6),
     "REFERENCE":   (-2,  4,  3,  3,  3, -5,  1, -4),
-    "LEADS_ON":    (-8, -5, -8, -8, -6, -8, -6, -8),
+    "LEADS_ON":    (-12, -12, -12, -12, -9, -12, -9, -12),
 }  # fmt: skip
