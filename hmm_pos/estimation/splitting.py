@@ -22,8 +22,8 @@ from hmm_pos.text import splitting as defaults
 _HYPHENATED = 0.015  # a vocabulary with such a share of hyphenated words keeps them whole
 _RARELY_CUT = 0.01  # letters that are parted less often than this are never parted
 # Passes, and AdaGrad's rate, L2 penalty and first sum of squares. Tuned on dev splits.
-_CUT_PASSES, _CUT_FITTING = 5, (0.2, 0.001, 1.0)
-_END_PASSES, _END_FITTING = 5, (0.2, 0.001, 1.0)
+_CUT_PASSES, _CUT_FITTING = 8, (0.5, 0.0002, 0.3)
+_END_PASSES, _END_FITTING = 5, (0.15, 0.001, 0.3)
 # A sentence that ends with no mark mostly ends its paragraph too, which the counts cannot show.
 _OPEN_END_PENALTIES = {"COMMON": 1.0, "NAME": 1.0, "UNSEEN": 1.0, "CASELESS": 0.0}
 
