@@ -137,8 +137,8 @@ def test_tokens_that_look_like_something_else(read):
 
 
 def test_tree_tagger_ends_sentences_with_a_tag(read):
-    text = "Zib\tNP\t<unknown>\nran\tVVD\trun\n.\tSENT\t.\n" "12\tCD\t@card@\n"
-"hid\tVVD\thide\n.\tSENT\t.\n"
+    rows = "Zib NP <unknown>, ran VVD run, . SENT ., 12 CD @card@, hid VVD hide, . SENT ."
+    text = rows.replace(", ", "\n").replace(" ", "\t")
     assert [s.lemmas for s in read("a.tt", text)] == [["", "run", "."], ["", "hide", "."]]
 
 

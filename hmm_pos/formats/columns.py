@@ -69,8 +69,8 @@ def are_capitals(cells: Cells) -> bool:
 
 
 def are_filler(cells: Cells) -> bool:
-    """Nothing, or the same mark in every row, as in "kettle : NN"."""
-    return len(set(cells)) <= 1 and not any(cell[:1].isalnum() for cell in cells)
+    """Nothing, R's NA, or the same mark in every row, as in "kettle : NN"."""
+    return len(set(cells)) <= 1 and all(c == "NA" or not c[:1].isalnum() for c in cells)
 
 
 def are_ids(cells: Cells) -> bool:

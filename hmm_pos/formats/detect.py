@@ -93,6 +93,7 @@ def _is_record(line: str) -> bool:
 
 def _is_slash(lines: list[str], tagging: bool) -> bool:
     """Text to tag may be dates, paths or names with underscores, so there it must be clear."""
+    lines = [line for line in lines if not layout.is_markup(line)]
     separator = slash.separator_of(lines)
     tokens = [token for token in " ".join(lines).split() if token.strip("[]=")]
     tags = [token.rpartition(separator)[2] for token in tokens if separator in token[1:-1]]
@@ -117,7 +118,7 @@ def _is_table(lines: list[str], tagging: bool) -> bool:
             columns.are_prose([row[i] for row in cells]) for i in (0, 1)
         )
     if tagging:
-        return any(map(layout.MARKUP.match, lines)) and not any(" " in row for row in rows)
+        return any(map(layout.is_markup, lines)) and not any(" " in row for row in rows)
     cells = [row.split() for row in rows]
     sizes = set(map(len, cells))
     return len(sizes) == 1 and min(sizes) > 1 and columns.are_known_tags([c[1] for c in cells])

@@ -15,7 +15,7 @@ XML = (".vert", ".vrt")  # corpus managers' files, where & and < are escaped
 _TAGS = re.compile(r"""(?:<[/?!]?[A-Za-z-](?:"[^"]*"|[^<>"\t])*>[ \t]*)+""")
 _UNITS = "s|p|sentence|seg|text|doc|corpus"
 # Markup in any file. A line such as <unk> may be a token, in a file that has none of this.
-MARKUP = re.compile(rf"<(?:[/?!]|(?:{_UNITS})>|[^>]*(?:=|/>))")
+_MARKUP = re.compile(rf"<(?:[/?!]|(?:{_UNITS})>|[^>]*(?:=|/>))")
 _COMMENT = re.compile(r"%%( |$)|#(begin|end) document|# ?new(doc|par)\b|# [\w.: -]+ =|#[\w.]+ = ")
 _ENDS_SENTENCE = re.compile(rf"</?(?:{_UNITS})[ >]|-DOCSTART-|#(begin|end) document")
 STARTS_ASIDE = frozenset("#%<-")
@@ -50,7 +50,7 @@ class Layout:
     def is_aside(self, line: str) -> bool:
         """Whether a line that has no space around it is a comment or markup."""
         if line[0] == "<":
-            clear = self.marked_up or self.width > 1 or MARKUP.match(line)
+            clear = self.marked_up or self.width > 1 or _MARKUP.match(line)
             return bool(clear and _TAGS.fullmatch(line))
         if line.startswith("-DOCSTART-") or _COMMENT.match(line):
             return True
@@ -70,15 +70,17 @@ class Layout:
         return self.width == 2 and bool(re.fullmatch(r"#\S* ([A-Z$]{2,5}|#)", line))
 
 
+def is_markup(line: str) -> bool:
+    return bool(_MARKUP.match(line) and _TAGS.fullmatch(line))
+
+
 def ends_sentence(aside: str) -> bool:
     return bool(_ENDS_SENTENCE.search(aside))
 
 
 def decide(source: Source, head: list[str], choices: Choices, is_csv: bool) -> Layout:
     lines = [line.strip(" ") for line in head]
-    marked_up = source.extension in (*XML, ".tt") or any(
-        MARKUP.match(line) and _TAGS.fullmatch(line) for line in lines
-    )
+    marked_up = source.extension in (*XML, ".tt") or any(map(is_markup, lines))
     layout = Layout(Tabs(), marked_up, "" in dropwhile(lambda line: not line, lines[:-1]))
 
     def is_row(line: str) -> bool:
@@ -112,13 +114,19 @@ def _has_texts(lines: list[str], choices: Choices) -> bool:
 def _dialect(source: Source, rows: list[str], choices: Choices, is_csv: bool) -> Tabs:
     if is_csv:
         return Csv.of([row for row in rows if row.strip(",; \t")])
-    if not rows or choices.text_column or columns.share(rows, lambda row: "\t" in row) > 0.3:
+    tabbed = columns.share(rows, lambda row: "\t" in row) > 0.3
+    if not rows or tabbed or choices.text_column:
         return Tabs()
     if re.fullmatch(r'"[^"]*"( "[^"]*")+', rows[0]):
         return QuotedSpaces()
     if columns.share(rows, lambda row: " " in row) <= 0.5:
         return Tabs()
-    if not choices.tagging or choices.word_column or source.extension in (".conll", ".tt", ".tts"):
+    expected = not choices.tagging and source.extension not in XML
+    if (
+        expected
+        or source.extension in (".conll", ".tt", ".tts")
+        or choices.word_column not in (None, "1", 1)
+    ):
         return Spaces()
     split = [row.split() for row in rows]  # columns, or else a sentence on each line?
     width = min(map(len, split))

@@ -1,7 +1,7 @@
 """The part of a table's layout that says which column is which."""
 
 import re
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from reprlib import repr as brief
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,9 @@ class Roles:
         self, source: Source, layout: "Layout", choices: Choices, rows: list[tuple[int, list[str]]]
     ) -> None:
         self.source, self.layout, self.choices = source, layout, choices
+        others = [cells[0] for _, cells in rows if cells[0][:1] != "#"]
+        if layout.width > 1 and columns.are_ids(others):  # where words are numbered, # is no token
+            rows = [(n, row) for n, row in rows if row[0][:1] != "#" or self.is_header(row)]
         self.line, self.first = rows[0]
         self.rows = [cells for _, cells in rows]
 
@@ -145,7 +148,8 @@ class Roles:
         if layout.header and not _DEFAULT_HEADINGS.fullmatch(",".join(layout.header)):
             raise self.error(f"no heading in {brief(layout.header)} is 'word'; {advice}")
         cells = [layout.column(i) for i in range(layout.width)]
-        if layout.width > 4 and all(c and all(map(str.isdecimal, c)) for c in cells[1:3]):
+        numbered = layout.width > 4 and all(map(str.isdecimal, cells[1]))
+        if numbered and columns.are_counting(cells[2]) and len(set(cells[0])) <= len(set(cells[3])):
             return 3  # CoNLL-2012: document, part, number, word
         if layout.width == 2 and set(cells[1]) <= {"CD", "NUM", "CARD", "LS"}:
             return 0
@@ -162,8 +166,10 @@ class Roles:
         if documents and self.choices.tagging:
             raise self.error(f"no heading says whether the rows are words or documents; {advice}")
         varied = any(2 * len(set(c)) > len(c) and not columns.are_capitals(c) for c in rest)
-        if varied and len(rest) > (not self.choices.tagging) and columns.are_runs(cells[word]):
+        if varied and columns.are_runs(cells[word]):
             raise self.error(f"column {word + 1} repeats itself, as words do not; {advice}")
+        if varied and len(cells[word]) > 1 and all(re.search(r"\d", c) for c in cells[word]):
+            raise self.error(f"column {word + 1} looks like ids, not words; {advice}")
         tags_first = columns.are_known_tags(cells[word]) and len(set(cells[word])) > 1
         if varied and tags_first:
             raise self.error(f"column {word + 1} holds tags, not words; {advice}")
@@ -199,6 +205,11 @@ class Roles:
         ids = columns.find(layout.names, columns.POSITION)
         if not columns.find(layout.names, columns.WORD) and not any(map(str.isalpha, layout.names)):
             ids = list(range(layout.word))
+        for i, name in enumerate(layout.names[: layout.word]):  # such as tweet_id
+            if name.lower().endswith("id") and i not in layout.groups + ids:
+                cells = layout.column(i)
+                if columns.are_runs(cells) and len(list(groupby(cells))) == len(set(cells)):
+                    layout.groups.append(i)
         for i in ids:
             cells = layout.column(i)
             if columns.are_counting(cells):

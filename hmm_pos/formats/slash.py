@@ -6,6 +6,7 @@ from reprlib import repr as brief
 
 from hmm_pos.formats.base import MAX_SENTENCE, Choices, Reader, in_parts
 from hmm_pos.formats.columns import PROBABILITY
+from hmm_pos.formats.layout import is_markup
 from hmm_pos.formats.source import LINES, Source
 from hmm_pos.model.sentence import Sentence
 
@@ -17,7 +18,7 @@ _COMPOUND = re.compile(rf"(?<!\S)\[((?:{_TOKEN}\s+)+{_TOKEN})\]/?\w*(?!\S)")
 
 
 def separator_of(head: list[str]) -> str:
-    tokens = " ".join(head).split()
+    tokens = " ".join(line for line in head if not is_markup(line.strip())).split()
     return max("/_", key=lambda mark: sum(mark in token[1:-1] for token in tokens))
 
 
@@ -39,6 +40,8 @@ class Slash(Reader):
         for piece in self.source.pieces(LINES):
             unfinished = piece.line + piece.text.count("\n") if piece.continues else 0
             for number, line in piece.lines():
+                if line[:1] == "<" and is_markup(line.strip()):
+                    continue
                 if "]" in line:
                     line = _COMPOUND.sub(r"\1", line)
                 if line[8:9] == "-" and (match := _LINE_ID.match(line)):
