@@ -59,7 +59,7 @@ class Annotator:
             (
                 vocab.strings[state.tag] if writes_tags else 0,
                 upos,
-                MorphAnalysis(vocab, state.feats) if has_feats else None,
+                MorphAnalysis(vocab, _features(state.feats)) if has_feats else None,
             )
             for state, upos in zip(states, pos, strict=True)
         ]
@@ -151,6 +151,12 @@ class Annotator:
                 token.pos = pos
             if morph is not None and not (keep and token.has_morph()):
                 token.morph = morph
+
+
+def _features(feats: str) -> dict[str, str]:
+    """spaCy needs exactly one "=" in each feature. One without a value is a flag, as in UD."""
+    parts = [feature.partition("=") for feature in feats.split("|") if feature]
+    return {name: value.replace("=", ":") or "Yes" for name, _, value in parts}
 
 
 def _pos_id(upos: str) -> int:

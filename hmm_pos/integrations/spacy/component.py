@@ -60,6 +60,8 @@ class Recipe:
 class HMMTagger(Pipe):
     """Sets `tag_`, `pos_` and `morph`. `tagger` is the `hmm_pos.Tagger` inside, and can be set."""
 
+    when_added: Callable[[str], None] | None = None  # called once, with the component's name
+
     def __init__(
         self,
         vocab: Vocab,
@@ -78,6 +80,12 @@ class HMMTagger(Pipe):
         self._writes_tags = True
         if probabilities and not Token.has_extension("tag_probability"):
             Token.set_extension("tag_probability", default=None)
+
+    def __setattr__(self, attribute: str, value: Any) -> None:
+        super().__setattr__(attribute, value)
+        # `add_pipe` ends by setting the name, which is all that it tells a component.
+        if attribute == "name" and (callback := vars(self).pop("when_added", None)):
+            callback(value)
 
     @property
     def tagger(self) -> hmm_pos.Tagger:
@@ -129,27 +137,39 @@ class HMMTagger(Pipe):
             self.load_recipe()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        content = {"model": self.tagger.to_bytes(), "writes_tags": self._writes_tags}
+        content: dict[str, Any] = {}
+        if "model" not in exclude:
+            content["model"] = self.tagger.to_bytes()
+        if "cfg" not in exclude:
+            content["writes_tags"] = self._writes_tags
         return bytes(srsly.msgpack_dumps(content))
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "HMMTagger":
         content = srsly.msgpack_loads(bytes_data)
-        self._use(hmm_pos.Tagger.from_bytes(content["model"]), content["writes_tags"])
+        if "cfg" not in exclude and "writes_tags" in content:
+            self._writes_tags, self._annotator = content["writes_tags"], None
+        if "model" not in exclude and "model" in content:
+            self._use(hmm_pos.Tagger.from_bytes(content["model"]), self._writes_tags)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        self.tagger.save(Path(path, "model.hmm"))
-        srsly.write_json(Path(path, "cfg"), {"writes_tags": self._writes_tags})
+        if "model" not in exclude:
+            self.tagger.save(Path(path, "model.hmm"))
+        if "cfg" not in exclude:
+            srsly.write_json(Path(path, "cfg"), {"writes_tags": self._writes_tags})
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "HMMTagger":
-        writes_tags = srsly.read_json(Path(path, "cfg"))["writes_tags"]
-        self._use(hmm_pos.load(Path(path, "model.hmm")), writes_tags)
+        if "cfg" not in exclude:
+            self._writes_tags = srsly.read_json(Path(path, "cfg"))["writes_tags"]
+            self._annotator = None
+        if "model" not in exclude:
+            self._use(hmm_pos.load(Path(path, "model.hmm")), self._writes_tags)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         settings = {key: getattr(self, key) for key in ("overwrite", "probabilities", "scorer")}
-        state = vars(self) | {"_annotator": None}
+        state = vars(self) | {"_annotator": None, "when_added": None}
         return _restore, (self.vocab, self.name, self._recipe, settings, state)
 
 

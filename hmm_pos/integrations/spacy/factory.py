@@ -1,10 +1,11 @@
 """What spaCy's registries hold. Every pipeline imports this, so it imports nothing of ours."""
 
+import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from traceback import walk_stack
 from typing import Any
+from urllib.parse import quote, unquote
 
 from spacy.language import Language
 from spacy.scorer import Scorer
@@ -43,6 +44,25 @@ def make_corpus_reader(
     return partial(read_examples, source, split, format, column, encoding)
 
 
+@registry.misc("hmm_pos.lexicon.v1")  # type: ignore[untyped-decorator]
+def unquote_lexicon(quoted: str) -> dict[str, Any]:
+    return dict(json.loads(unquote(quoted)))
+
+
+def _prepare_for_saving(nlp: Language, lexicon: dict[str, Any] | str | None, name: str) -> None:
+    """Amend the settings that spaCy has recorded, from which it will run the factory again."""
+    config = nlp.get_pipe_config(name)
+    config["deferred"] = True
+    written = config["lexicon"]
+    if not isinstance(lexicon, dict) or isinstance(written, str) or "@misc" in written:
+        return  # a path, a variable or a registered function
+    # Config files give a meaning to most punctuation, in keys and in values.
+    strings = [*lexicon, *("".join(tags) for tags in lexicon.values())]
+    if not all(map(str.isalpha, strings)):
+        quoted = quote(json.dumps(lexicon), safe="")
+        config["lexicon"] = {"@misc": "hmm_pos.lexicon.v1", "quoted": quoted}
+
+
 @Language.factory(
     "hmm_tagger",
     assigns=["token.tag", "token.pos", "token.morph"],
@@ -53,6 +73,7 @@ def make_corpus_reader(
         "lexicon": None,
         "overwrite": False,
         "probabilities": False,
+        "deferred": False,
         "scorer": {"@scorers": "hmm_pos.scorer.v1"},
     },
     default_score_weights={"tag_acc": 1.0, "pos_acc": 0.0, "morph_acc": 0.0},
@@ -63,24 +84,30 @@ def make_hmm_tagger(
     model: str | None,
     corpus: str | None,
     options: dict[str, Any],
-    lexicon: dict[str, Any] | str | None,
+    lexicon: dict[str, Any] | list[Any] | str | None,
     overwrite: bool,
     probabilities: bool,
+    deferred: bool,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Any:
     from .component import HMMTagger, Recipe
 
+    if isinstance(lexicon, list):  # in a dictionary, spaCy takes "@bob" for a function's registry
+        lexicon = dict(lexicon)
     recipe = Recipe(model, corpus, dict(options), lexicon, nlp.lang)
     component = HMMTagger(
         nlp.vocab, name, recipe, overwrite=overwrite, probabilities=probabilities, scorer=scorer
     )
-    # Loading a saved pipeline runs this factory again, from its config, and only then restores
-    # the model. The original file or corpus may be gone by now, and is not needed.
-    from_config = any(frame.f_code.co_name == "from_config" for frame, _ in walk_stack(None))
-    if not recipe.names_a_source:
+    component.when_added = partial(_prepare_for_saving, nlp, lexicon)
+    # Loading a saved pipeline runs this factory again, and only then restores the model. The
+    # original file or corpus may be gone by now, and is not needed. A config from 0.1.0 lacks
+    # `deferred`, but the saved meta lists the component (until reading `nlp.meta` resets it).
+    if deferred or (nlp.path is None and name in nlp._meta.get("components", ())):
+        return component
+    if recipe.names_a_source:
+        component.load_recipe()
+    else:
         # The bundled model may not suit, if `initialize` is to follow. If not, first use says so.
         with suppress(ValueError, OSError):
             component.load_recipe()
-    elif not from_config:
-        component.load_recipe()
     return component
