@@ -34,6 +34,16 @@ def test_the_tagger_interface_gives_nltks_own_answers():
     assert HMMTagger().tag(WORDS) == TOY[0]
 
 
+def test_gold_tags_of_none_count_as_errors():
+    tagger, gold = HMMTagger(TOY), [[("The", "DT"), ("cat", None), ("", "NN"), ("dog", "")]]
+    assert tagger.accuracy(gold) == TaggerI.accuracy(tagger, gold) <= 0.5
+    assert tagger.confusion(gold)["None", "NN"] == 1
+    assert tagger.recall(gold)["None"] == 0 and tagger.precision(gold)["DT"] == 1
+    assert "None" in tagger.evaluate_per_tag(gold)
+    with pytest.raises(TypeError, match="list of sentences"):
+        tagger.accuracy(TOY[0])
+
+
 def test_training_is_in_place_adds_up_and_is_never_stale():
     tagger, gold = HMMTagger(smoothing="katz"), tagged("hm/UH")
     with pytest.raises(ValueError, match="call train"):

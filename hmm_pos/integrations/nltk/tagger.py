@@ -12,7 +12,7 @@ from nltk.metrics import ConfusionMatrix
 from nltk.tag import SequentialBackoffTagger
 
 import hmm_pos
-from hmm_pos.evaluation import compare
+from hmm_pos._util.arguments import as_sentences
 from hmm_pos.model.counts import TaggedSentences
 from hmm_pos.tagger import TaggedWords
 
@@ -130,12 +130,25 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
         return tagged[index][1]
 
     def accuracy(self, gold: TaggedSentences) -> float:
-        return compare(self.model, gold).accuracy
+        """As in NLTK, a token whose gold tag is None counts as an error."""
+        pairs = self._gold_and_found(gold)
+        return sum(expected == found for expected, found in pairs) / len(pairs)
 
     def confusion(self, gold: TaggedSentences) -> Any:
         """Not NLTK's, whose cache would outlive `train`. Precision and recall use this too."""
-        pairs = list(compare(self.model, gold).confusion.elements())
-        return ConfusionMatrix(*zip(*pairs, strict=True))
+        expected, found = zip(*self._gold_and_found(gold), strict=True)
+        return ConfusionMatrix(list(map(str, expected)), list(found))  # it cannot sort None
+
+    def _gold_and_found(self, gold: TaggedSentences) -> list[tuple[str | None, str]]:
+        pairs: list[tuple[str | None, str]] = []
+        for sentence in map(list, as_sentences(gold)):
+            if any(isinstance(token, str) for token in sentence):
+                raise TypeError("gold must be a list of sentences, each a list of (word, tag)")
+            tagged = self.tag([token[0] for token in sentence])
+            pairs += [(token[1], tag) for token, (_, tag) in zip(sentence, tagged, strict=True)]
+        if not pairs:
+            raise ValueError("no gold sentences to evaluate on; check that the data is not empty")
+        return pairs
 
     def encode_json_obj(self) -> str:
         return base64.b64encode(self.model.to_bytes()).decode("ascii")
