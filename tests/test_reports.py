@@ -27,6 +27,19 @@ def test_an_evaluation_worked_by_hand():
     assert sum([result, result]).n_tokens == 10
 
 
+def test_upos_and_features_are_scored_apart_from_the_tag():
+    a, b = ("a", "X", "NOUN", "Number=Sing"), ("b", "Y", "VERB", "")
+    gold = [
+        [a, b, ("a", "Y", "NOUN", "Number=Plur"), ("a", "X", "NOUN", "")],
+        [("b", "Y", "AUX", "Mood=Ind"), ("b", "Y")],  # a bare token counts for neither
+    ]
+    result = hmm_pos.evaluate(hmm_pos.train([[a, b]], preset="textbook", order=1), gold)
+    scores = result.accuracy, result.upos_accuracy, result.feats_accuracy
+    assert scores == pytest.approx((5 / 6, 4 / 5, 2 / 5))
+    featureless = hmm_pos.train([[(*a[:3], ""), b]])
+    assert math.isnan(hmm_pos.evaluate(featureless, gold).feats_accuracy)
+
+
 def test_the_interval_is_wilsons_and_widens_when_errors_cluster():
     tagger = hmm_pos.train(tagged("a/X"))
     apart = hmm_pos.evaluate(tagger, tagged("a/X\n" * 81 + "a/Y\n" * 182))

@@ -1,0 +1,72 @@
+"""The sharing of bare tags in trigrams, against the same rules applied to one row at a time."""
+
+import random
+from collections import Counter
+
+import pytest
+from helpers import random_corpus
+
+from hmm_pos import Counts
+from hmm_pos._util.arrays import unpack
+from hmm_pos.estimation.bare_tags import share_bare_tags
+
+# By field: "s" asks for the same state, "t" for the same tag, and "." for nothing.
+CLUES = [["ttt", "t.."], ["stt", "st.", ".t."], ["sst", ".st"]]
+
+
+def rows_of(table, states):
+    """Counts by trigram of (state, capital)."""
+    grams = zip(*unpack(table.keys), strict=True)
+    keys = (tuple((states[symbol // 2], symbol % 2) for symbol in gram) for gram in grams)
+    return dict(zip(keys, table.counts, strict=True))
+
+
+def shared(gram, count, field, seen, totals):
+    def view(row, clue):
+        return [
+            {"s": (state, capital), "t": (state.tag, capital), ".": None}[letter]
+            for (state, capital), letter in zip(row, clue, strict=True)
+        ]
+
+    state, _ = gram[field]
+    if state.upos or state.tag not in {other.tag for other in totals}:
+        return {gram: count}
+    votes = Counter()
+    for clue in CLUES[field]:
+        for row, weight in seen.items():
+            if row[field][0].upos and view(row, clue) == view(gram, clue):
+                votes[row[field]] += weight
+        if votes:
+            break
+    else:
+        return None
+    return {
+        (*gram[:field], symbol, *gram[field + 1 :]): count * weight / votes.total()
+        for symbol, weight in votes.items()
+    }
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_trigrams_follow_the_closest_layered_ones(seed):
+    generator = random.Random(seed)
+    layered = random_corpus(generator, n_sentences=3 + seed, layered=True)
+    counts = Counts(layered + random_corpus(generator))
+    totals = Counter(next(s for s in counts.states if s[:3] == t[1:]) for x in layered for t in x)
+    seen = rows_of(counts.tables[0], counts.states)
+
+    expected = seen
+    for field in range(3):
+        rows, expected = expected, Counter()
+        for gram, count in rows.items():
+            expected.update(shared(gram, count, field, seen, totals) or {gram: count})
+    for field in range(3):  # what is left goes by the states' totals
+        rows, expected = expected, Counter()
+        for gram, count in rows.items():
+            state, capital = gram[field]
+            own = {s: n for s, n in totals.items() if s.tag == state.tag and not state.upos}
+            for other, n in (own or {state: 1}).items():
+                share = n / (sum(own.values()) or 1)
+                expected[(*gram[:field], (other, capital), *gram[field + 1 :])] += count * share
+
+    found = share_bare_tags(counts.states, list(counts.tables))[0]
+    assert rows_of(found, counts.states) == pytest.approx(dict(expected))
