@@ -61,6 +61,11 @@ class Tagger:
         return tuple(self._model.states)
 
     @property
+    def n_lattice_states(self) -> int:
+        """Fewer than the states, where some features are left to a second search."""
+        return len(set(self._model.groups) or self.states) - 1
+
+    @property
     def lexicon(self) -> dict[str, tuple[str, ...]]:
         return dict(self._model.lexicon)
 

@@ -11,4 +11,6 @@ from hmm_pos.tagger import Tagger, prepared
 def train(sentences: TaggedSentences | Counts, **options: Any) -> Tagger:
     """Train on sentences of (word, tag[, upos, feats[, lemma]]) tokens, or on their counts."""
     resolved = Options.resolve(options)
-    return prepared(Model(resolved.to_json(), {}, as_counts(sentences), [], None, {}, {}), resolved)
+    return prepared(
+        Model(resolved.to_json(), {}, as_counts(sentences), [], [], None, {}, {}), resolved
+    )

@@ -8,6 +8,7 @@ from hmm_pos._util.arrays import Array, pack, shares
 from hmm_pos.estimation.companions import companion_rates, with_companions, with_siblings
 from hmm_pos.estimation.contexts import Contexts
 from hmm_pos.estimation.frequencies import Frequencies
+from hmm_pos.estimation.grouping import lattice_states
 from hmm_pos.estimation.guesser import guesser_tables
 from hmm_pos.estimation.rows import Rows
 from hmm_pos.estimation.splitting import splitting_tables
@@ -35,9 +36,10 @@ _OTHER_CASINGS = 0.6
 def completed(model: Model, counts: Counts, options: Options) -> Model:
     """The model with whichever sets of tables it lacks, estimated from its counts."""
     if model.tables is None:
-        states, tables = build_tables(counts, options)
-        model = model._replace(states=states, tables=tables, extras={})
+        model = _with_lattice(model, counts, options)
     extras = dict(model.extras)
+    if "features" not in extras:
+        extras["features"] = build_tables(counts, options)[1] if model.groups else {}
     if "splitting" not in extras:
         extras["splitting"] = splitting_tables(counts)
     for name in extras.keys() - model.extras.keys():  # the counts may have come from a damaged file
@@ -45,9 +47,23 @@ def completed(model: Model, counts: Counts, options: Options) -> Model:
     return model._replace(extras=extras)
 
 
+def _with_lattice(model: Model, counts: Counts, options: Options) -> Model:
+    _check_corpus(counts)
+    coarse = lattice_states(counts)
+    pooled = counts
+    if len(set(coarse.values())) < len(coarse):
+        pooled = Counts.assemble(counts.words, list(coarse.values()), counts.tables, counts.tallies)
+    states, tables = build_tables(pooled, options)
+    groups = []
+    if pooled is not counts:
+        numbers = {state: i for i, state in enumerate(states)}
+        states = Frequencies(counts).states
+        groups = [numbers[coarse[state]] for state in states]
+    return model._replace(states=states, groups=groups, tables=tables, extras={})
+
+
 def build_tables(counts: Counts, options: Options) -> tuple[list[State], Tables]:
     """The model's states, numbered as the tables number them, and the tables."""
-    _check_corpus(counts)
     frequencies = Frequencies(counts)
     vocabulary = Vocabulary(frequencies, options.respell)
     contexts = Contexts(vocabulary, options.lexicalized)

@@ -47,7 +47,7 @@ cdef class Decoder:
         self.name = object()  # workers know it by this, so that they do not keep it alive
 
     def tag(self, sentence, dict allowed=None):
-        """`allowed` maps positions to tuples of lattice states."""
+        """`allowed` maps positions to tuples of states."""
         cdef Worker worker = self.workers.hire(None, self.refinement)
         worker.add_sentence(sentence)
         cdef const Column* columns = decode(worker, allowed)

@@ -1,7 +1,7 @@
 """A model's tables and lexicon, put together for the kernel to run."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -19,20 +19,20 @@ if TYPE_CHECKING:
 
 
 class Machinery:
-    """`workers` runs the model, and `states_for` turns tags into the states that it searches."""
+    """`workers` runs the model, and `states_for` turns tags into its states."""
 
     def __init__(self, model: Model, options: "Options", name: str) -> None:
         assert model.tables is not None
-        self._model, self._name = model, name
+        self._model, self._options, self._name = model, options, name
         states, tables, lexicon = model.states, model.tables, model.lexicon
         self._spellings = typography.spellings if options.respell else typography.as_written
         self._words = Words(tables, options, self._spellings)
-        groups: list[Sequence[int]] = [[state] for state in range(1, len(states))]
+        self._groups = tuple(model.groups or range(len(states)))
         self.by_tag: dict[str, list[int]] = {}
-        for number, group in enumerate(groups, 1):
-            self.by_tag.setdefault(states[group[0]].tag, []).append(number)
-        listed = self._lexicon(lexicon, len(groups) + 1) if lexicon else None
-        self.workers = Workers(Engine(self._words, [group[0] for group in groups], listed, options))
+        for number, state in enumerate(states[1:], 1):
+            self.by_tag.setdefault(state.tag, []).append(number)
+        listed = self._lexicon(lexicon) if lexicon else None
+        self.workers = Workers(Engine(self._words, self._groups, listed, options))
 
     @cached_property
     def splitter(self) -> Splitter:
@@ -40,7 +40,13 @@ class Machinery:
 
     @cached_property
     def refinement(self) -> Refinement | None:
-        return None
+        tables = self._model.groups and unpack_extra(self._model, "features", self._name)
+        if not tables:
+            return None
+        members: list[list[int]] = [[] for _ in range(max(self._groups))]
+        for state, group in enumerate(self._groups[1:], 1):
+            members[group - 1].append(state)
+        return Refinement(Words(tables, self._options, self._spellings), members)
 
     def states_for(self, tags: Iterable[str]) -> tuple[int, ...]:
         states: set[int] = set()
@@ -52,12 +58,12 @@ class Machinery:
             raise ValueError("got an empty list of tags; list at least one")
         return tuple(sorted(states))
 
-    def _lexicon(self, lexicon: Mapping[str, Iterable[str]], n_states: int) -> StateSets:
+    def _lexicon(self, lexicon: Mapping[str, Iterable[str]]) -> StateSets:
         """Each entry under its word's key and its plain spelling's, and with its case ignored."""
         entries = {}
         for word, tags in lexicon.items():
             try:
-                entries[word] = self.states_for(tags)
+                entries[word] = sorted({self._groups[state] for state in self.states_for(tags)})
             except ValueError as error:
                 raise ValueError(f"the lexicon's entry for {word!r}: {error}") from None
         entries = {self._spellings(word)[0]: states for word, states in entries.items()} | entries
@@ -68,4 +74,4 @@ class Machinery:
             if word.lower() not in entries:  # listing "Bill" must not rule out "pay the bill"
                 caseless[key].update(self._words.states_of(word.lower()))
         sets = [*entries.values(), *map(sorted, caseless.values())]
-        return StateSets([*keys, *caseless], sets, n_states)
+        return StateSets([*keys, *caseless], sets, max(self._groups) + 1)

@@ -16,6 +16,7 @@ cdef enum:
 cdef class Engine:
     cdef Words words
     cdef StateSets lexicon
+    cdef tuple groups
     cdef object owner
     cdef const uint16_t* commonest  # by lattice state: the first state of its group
     cdef float beam

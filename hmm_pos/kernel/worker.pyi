@@ -4,7 +4,7 @@ from hmm_pos.options import Options
 
 class Engine:
     def __init__(
-        self, words: Words, commonest: list[int], lexicon: StateSets | None, options: Options
+        self, words: Words, groups: tuple[int, ...], lexicon: StateSets | None, options: Options
     ) -> None: ...
 
 class Refinement:

@@ -34,14 +34,16 @@ cdef Py_ssize_t MOST_IDLE = max(os.cpu_count() or 1, 2)
 cdef class Engine:
     """A model's tables, as the kernel reads them.
 
-    Each state of the lattice, from 1, stands for a group of the model's states, and `commonest`
-    has the commonest of each group.
+    Each state of the lattice stands for a group of the model's states. `groups` has, for each
+    of those from the commonest down, the lattice's state.
     """
 
-    def __init__(self, Words words not None, list commonest, StateSets lexicon, options):
-        if len(commonest) != words.n_states - 1:
+    def __init__(self, Words words not None, tuple groups not None, StateSets lexicon, options):
+        numbers, firsts = np.unique(groups, return_index=True)
+        if numbers.tolist() != list(range(words.n_states)) or groups.count(0) > 1 or groups[0]:
             raise ValueError("the states do not match the lattice's")
-        self.words, self.lexicon, self.owner = words, lexicon, np.array([0, *commonest], "u2")
+        self.words, self.groups, self.lexicon = words, groups, lexicon
+        self.owner = firsts.astype("u2")
         self.commonest = <uint16_t*> data(self.owner, "u2")
         self.beam = INFINITY if options.beam is None else options.beam
         self.recase = options.recase
@@ -182,18 +184,19 @@ cdef class Worker:
         return 0
 
     cdef int constrain(self, dict allowed, bint narrow) except -1:
-        """`allowed` maps positions to the lattice states that they may take.
+        """`allowed` maps positions to the states that they may take.
 
         With `narrow`, a word keeps just its own candidates among those, if it has any.
         """
         cdef Column* column
         cdef int i
         for position, states in allowed.items():
-            if not states or min(states) < 1 or max(states) >= self.engine.words.n_states:
+            if not states or min(states) < 1 or max(states) >= len(self.engine.groups):
                 raise ValueError(f"{states} are not states of this model")
             if not 0 <= position < self.n_words:
                 continue
             column = &self.columns[<Py_ssize_t> position]
+            states = sorted({self.engine.groups[state] for state in states})
             own = [column.candidates[i].state for i in range(column.count * narrow)]
             array = np.array([state for state in own if state in states] or states, "u2")
             show(column, self.lookup.with_states(

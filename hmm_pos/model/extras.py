@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hmm_pos.model import splitting_tables
+from hmm_pos.model import splitting_tables, tables
 from hmm_pos.model.tables import Tables
 
 
@@ -12,6 +12,12 @@ class Extra(NamedTuple):
     check: Callable[[Tables, int], None]  # given the number of states; raises ValueError
 
 
+def _check_features(features: Tables, n_states: int) -> None:
+    if features:  # a model whose lattice has all its states needs none
+        tables.check(features, n_states)
+
+
 EXTRAS = {
-    "splitting": Extra(1, lambda tables, _: splitting_tables.check(tables)),
+    "features": Extra(tables.VERSION, _check_features),
+    "splitting": Extra(1, lambda splitting, _: splitting_tables.check(splitting)),
 }

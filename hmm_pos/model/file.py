@@ -21,7 +21,7 @@ MAGIC = b"HMM-POS\n"
 _PREAMBLE = struct.Struct(
     "<8sIIQQ"
 )  # magic, format version, CRC-32 of the rest, its size, header's
-_DTYPES = ("u1", "u2", "i4", "i8", "u8", "f4", "f8")
+_DTYPES = ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
 _COUNT_TABLES = ("trigrams", "before", "after")
 DAMAGE = (
     ValueError,
@@ -45,6 +45,7 @@ class Model(NamedTuple):
     lexicon: dict[str, tuple[str, ...]]
     counts: Counts | bytes
     states: list[State]
+    groups: list[int]  # by state: the lattice's state for it; empty if the two are the same
     tables: Tables | None  # None if the file's are of another version
     extras: dict[str, Tables | bytes]  # without those of another version
     about: dict[str, str]  # any of its language, source and licence
@@ -60,6 +61,7 @@ def encode(model: Model) -> bytes:
         "tables_version": table_layout.VERSION,
         "extra_versions": {name: extra.version for name, extra in EXTRAS.items()},
         "states": model.states,
+        "groups": model.groups,
     }
     packed = {"counts": counts} | {
         name: _pack({}, dict(sorted(extra.items()))) if isinstance(extra, dict) else extra
@@ -78,17 +80,20 @@ def decode(content: bytes, name: str) -> Model:
         _strings(list(about.values()))
         counts = arrays.pop("counts").tobytes()
         if header["tables_version"] != table_layout.VERSION:
-            return Model(options, lexicon, counts, [], None, {}, about)
+            return Model(options, lexicon, counts, [], [], None, {}, about)
         states = _states(header["states"])
         versions = header.get("extra_versions", {})
         extras: dict[str, Tables | bytes] = {n: arrays.pop(n).tobytes() for n in versions}
         extras = {n: extras[n] for n, extra in EXTRAS.items() if versions.get(n) == extra.version}
-        table_layout.check(arrays, len(states))
+        groups = header.get("groups", [])
+        if groups and (len(groups) != len(states) or groups[0] or min(groups[1:]) != 1):
+            raise ValueError("the groups of states are wrong")
+        table_layout.check(arrays, len(set(groups)) or len(states))
     except ModelFileError:
         raise
     except DAMAGE as error:
         raise damaged(name, error) from None
-    return Model(options, lexicon, counts, states, arrays, extras, about)
+    return Model(options, lexicon, counts, states, groups, arrays, extras, about)
 
 
 def unpack_extra(model: Model, extra: str, name: str) -> Tables:
