@@ -74,6 +74,13 @@ class _Side:
         self._by_tag = (self._others(self._tags, self._neighbors) + _TAG_K * prior) / (
             self._n_tag + _TAG_K
         )
+        self._unaided = self._predicted(self._tags)
+
+    def _predicted(self, value: Array) -> Array:
+        lent = _VALUE_K * self._by_tag
+        return np.asarray(
+            (self._others(value, self._neighbors) + lent) / (self._others(value) + _VALUE_K)
+        )
 
     def _others(self, first: Array, second: Array | int = 0) -> Array:
         _, groups = np.unique(pack(first, second, 0), return_inverse=True)
@@ -82,10 +89,6 @@ class _Side:
     def gains(self, values: Array) -> Array:
         """By state: how much better its value predicts the neighbours than its tag does."""
         value = values[self._states]
-        n_value = self._others(value)
-        by_value = (self._others(value, self._neighbors) + _VALUE_K * self._by_tag) / (
-            n_value + _VALUE_K
-        )
         weights = self._counts * _WORD_K / (self._n_word + _WORD_K)
 
         def differing(alike: Array, among: Array) -> Array:
@@ -94,7 +97,7 @@ class _Side:
 
         # How far a word leaves the value open: 0 if its tokens agree, 1 if only as any two do.
         within = differing(self._others(self._words, value), self._n_word)
-        across = differing(n_value, self._n_tag)
+        across = differing(self._others(value), self._n_tag)
         unsure = np.clip(within / np.maximum(across, 1e-9), 0, 1)[self._tags]
-        gain = np.log(unsure + (1 - unsure) * by_value / self._by_tag)
+        gain = np.log(unsure + (1 - unsure) * self._predicted(value) / self._unaided)
         return np.bincount(self._states, weights * gain, len(values))
