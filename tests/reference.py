@@ -74,7 +74,8 @@ class Reference:
             )
         elif ending.total() >= 5 and not frequent(word):
             specific = witten_bell(ending, neighbor, pooled, 12)
-        return math.log(witten_bell(cased, neighbor, by_state, 12) / by_state * specific / pooled)
+        ratios = witten_bell(cased, neighbor, by_state, 12) / by_state, specific / pooled
+        return sum(round(16 * math.log(ratio)) / 16 for ratio in ratios)
 
     def score(self, words, states):
         padded = [None, None, *states, None]

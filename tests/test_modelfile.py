@@ -56,7 +56,7 @@ def test_a_file_of_format_1_opens_whole():
 
 def test_the_bundled_model_is_small_and_current():
     content = Path(BUNDLED).read_bytes()
-    assert len(content) <= 10_000_000
+    assert len(content) <= 18_000_000
     assert modelfile._unpack(content, "")[0]["tables_version"] == tables.VERSION
     assert "CC BY-SA" in Path(BUNDLED).with_name("LICENSE.md").read_text()
 

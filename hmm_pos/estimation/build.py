@@ -4,13 +4,13 @@ from typing import cast
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, pack, shares
+from hmm_pos._util.arrays import Array, shares
 from hmm_pos.estimation.companions import companion_rates, with_companions, with_siblings
 from hmm_pos.estimation.contexts import Contexts
+from hmm_pos.estimation.edge_tables import context_tables, trigram_tables
 from hmm_pos.estimation.frequencies import Frequencies
 from hmm_pos.estimation.grouping import lattice_states
 from hmm_pos.estimation.guesser import guesser_tables
-from hmm_pos.estimation.rows import Rows
 from hmm_pos.estimation.splitting import splitting_tables
 from hmm_pos.estimation.transitions import TransitionEstimator
 from hmm_pos.estimation.vocabulary import Vocabulary
@@ -18,7 +18,6 @@ from hmm_pos.estimation.word_states import WordStates
 from hmm_pos.kernel.features import Features
 from hmm_pos.kernel.guesser import Guesser
 from hmm_pos.kernel.spelling import describe
-from hmm_pos.kernel.training import interleave
 from hmm_pos.kernel.words import all_traits
 from hmm_pos.model.counts import Counts
 from hmm_pos.model.extras import EXTRAS
@@ -69,11 +68,9 @@ def build_tables(counts: Counts, options: Options) -> tuple[list[State], Tables]
     contexts = Contexts(vocabulary, options.lexicalized)
     transitions = TransitionEstimator(frequencies, options)
 
-    tables, trigram_rows = transitions.tables(first_row=2 * contexts.size)
-    weight = options.context_weight / options.temperature
-    left = contexts.rows(frequencies.before).scaled(weight)
-    right = contexts.rows(frequencies.after).scaled(weight)
-    tables |= _row_tables(left, right, trigram_rows)
+    tables, trigram_rows = transitions.tables(first_row=1)
+    tables |= trigram_tables(trigram_rows)
+    tables |= context_tables(contexts, frequencies, options.context_weight / options.temperature)
     tables |= contexts.ending_tables()
     tables |= _state_tables(vocabulary, transitions)
     tables |= guesser_tables(options.unknown, vocabulary, options.recase)
@@ -93,23 +90,6 @@ def _check_corpus(counts: Counts) -> None:
             f"found {counts.n_tokens:,} different tags, one for every token; "
             "check that the tag column holds tags, not IDs"
         )
-
-
-def _row_tables(left: Rows, right: Rows, trigrams: Rows) -> Tables:
-    """Context i has rows 2i and 2i + 1; the trigram contexts follow."""
-    paired = np.stack([left.backoffs, right.backoffs], axis=1).ravel()
-    backoffs = np.concatenate([paired, trigrams.backoffs])
-    rows = np.concatenate([2 * left.rows, 2 * right.rows + 1, len(paired) + trigrams.rows])
-    columns = np.concatenate([left.columns, right.columns, trigrams.columns])
-    order = np.argsort(pack(rows, columns, 0), kind="stable")
-    lengths = np.bincount(rows, minlength=len(backoffs)).astype("u2")
-    return {
-        "row_offsets": interleave(lengths, columns[order].astype("u2")),
-        "row_lengths": lengths,
-        "row_backoffs": backoffs,
-        "row_columns": columns[order],
-        "row_values": np.concatenate([left.values, right.values, trigrams.values])[order],
-    }
 
 
 def _state_tables(vocabulary: Vocabulary, transitions: TransitionEstimator) -> Tables:

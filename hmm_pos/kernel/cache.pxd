@@ -10,8 +10,7 @@ cdef enum:
 
 
 cdef struct Entry:  # a word; its candidates follow it in memory
-    Text text
-    Entry* caseless  # the same word with its case ignored, once that has been needed
+    const char* string  # see `text_in`
     uint16_t count
     uint16_t traits
 
@@ -34,6 +33,7 @@ cdef struct Place:
 cdef struct Reading:  # what is kept with each candidate, by its id, out of the lattice's way
     float emission  # part of its `enter`
     Entry* refined  # the word's states in the second search, if this candidate wins the first
+    Entry* caseless  # of an entry's first candidate: the same word with its case ignored
 
 
 cdef class Cache:
@@ -65,6 +65,10 @@ cdef inline Entry* entry_of(const Column* column) noexcept nogil:
 
 cdef inline Kept* kept_before(const char* string) noexcept nogil:
     return <Kept*> string - 1
+
+
+cdef inline Text text_in(const Entry* entry) noexcept nogil:
+    return Text(entry.string, kept_before(entry.string).size)
 
 
 cdef inline void show(Column* column, const Entry* entry) noexcept nogil:
@@ -103,8 +107,8 @@ cdef inline Entry* recall(Cache cache, Text word, Key key) noexcept nogil:
     while place.entry != NULL:
         if (place.key.head ^ key.head) | (place.key.tail ^ key.tail) == 0 and (
             word.size <= SHORT
-            or place.entry.text.size == word.size
-            and memcmp(place.entry.text.data, word.data, word.size) == 0
+            or text_in(place.entry).size == word.size
+            and memcmp(place.entry.string, word.data, word.size) == 0
         ):
             return place.entry
         at = (at + 1) & cache.mask

@@ -13,7 +13,7 @@ from hmm_pos.kernel.memory cimport reserve_zeroed
 cdef enum:
     ENTRIES = 0
     TEXTS = 1
-    LINE = 64  # an entry starts a cache line, which then holds its first candidate too
+    LINE = 64  # an entry starts a cache line, which then holds its first two candidates too
     BLOCK_SIZE = 1 << 16
 
 
@@ -46,7 +46,7 @@ cdef class Cache:
         cdef size_t size = sizeof(Entry) + count * sizeof(Candidate)
         cdef Entry* entry = <Entry*> take(self, ENTRIES, (size + LINE - 1) // LINE * LINE)
         cdef int i
-        entry[0] = Entry(like.text, NULL, count, like.traits)
+        entry[0] = Entry(like.string, count, like.traits)
         reserve_zeroed(<void**> &self.readings, &self.reading_capacity, self.n_readings + count,
                        sizeof(Reading))
         for i in range(count):

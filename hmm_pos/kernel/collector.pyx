@@ -193,7 +193,7 @@ cdef class Collector:
         if self.word is not None:
             codes = <int32_t*> self.word.grow(n)
             for i in range(n):
-                codes[i] = self.code(entry_of(&columns[i]).text.data)
+                codes[i] = self.code(entry_of(&columns[i]).string)
         if self.probability is not None:
             self.add_probabilities(<double*> self.probability.grow(n))
         return self.worker.start()

@@ -6,7 +6,7 @@ from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.stdlib cimport free
 
-from hmm_pos.kernel.cache cimport entry_of
+from hmm_pos.kernel.cache cimport entry_of, text_in
 from hmm_pos.kernel.lattice cimport Column
 from hmm_pos.kernel.memory cimport reserve_zeroed
 from hmm_pos.kernel.utf8 cimport decoded
@@ -100,10 +100,11 @@ cdef list results(
     cdef PyObject** items = known.items
     for i in range(start, end):
         if items[columns[i].best.id] == NULL:
-            result = self.render(decoded(entry_of(&columns[i]).text), state_of(worker, columns, i))
+            text = text_in(entry_of(&columns[i]))
+            result = self.render(decoded(text), state_of(worker, columns, i))
             Py_INCREF(result)
             items[columns[i].best.id] = <PyObject*> result
-            worker.cache.size += RESULT_BYTES + 2 * entry_of(&columns[i]).text.size
+            worker.cache.size += RESULT_BYTES + 2 * text.size
     cdef list sentence = PyList_New(end - start)
     for i in range(start, end):
         Py_INCREF(<object> items[columns[i].best.id])

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint16_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 
 cdef struct Candidate:  # one state that a word may take
@@ -6,8 +6,9 @@ cdef struct Candidate:  # one state that a word may take
     uint16_t symbol  # the state as transitions know it: with its capitalisation, if they ask
     float enter  # the terms that hold whatever comes before
     float leave  # the terms that hold whatever comes after
-    int32_t left_rows[2]  # by previous state: for the word's class, and for the word
-    int32_t right_rows[2]  # the same by next state
+    uint32_t own  # where the word's two context rows start
+    uint16_t shared  # the context of its class
+    uint8_t left_length, right_length  # of its own rows
     uint32_t id  # its number in the cache; the lattice never looks at it
 
 
@@ -33,9 +34,22 @@ cdef struct Scores:
     const Cell* cells
     const Pair* pairs  # pairs[-1] is all zeros, and stands for every unseen pair
     const int32_t* pair_offsets  # by symbol
+    # A context is two rows of bytes, by previous state and by next state, in units of `step`. A
+    # class's rows are each `width` long, and its last column is for all further states. A word's
+    # rows stop after their last entry, with a 0 that stands for the rest.
+    const uint8_t* contexts
+    uint32_t width
+    float step
+
+
+cdef struct Context:
+    uint32_t start
+    uint8_t left_length, right_length
+    uint8_t left_backoff, right_backoff  # negated, in the same units as the rows
 
 
 cdef class Transitions:
+    cdef const Context* contexts
     cdef object owners
     cdef Scores scores
     cdef const float* symbol_scores
@@ -70,13 +84,17 @@ cdef inline float pair_score(
     const Scores* scores, const Pair* pair, const Candidate* previous, const Candidate* candidate
 ) noexcept nogil:
     """The part of an edge's score that does not depend on the state two words back."""
-    return (
-        (previous.leave + candidate.enter + pair.value)
-        + (entry(scores, candidate.left_rows[0], previous.state)
-           + entry(scores, candidate.left_rows[1], previous.state))
-        + (entry(scores, previous.right_rows[0], candidate.state)
-           + entry(scores, previous.right_rows[1], candidate.state))
+    cdef size_t before = min(previous.state, scores.width - 1)
+    cdef size_t after = min(candidate.state, scores.width - 1)
+    cdef const uint8_t* rows = scores.contexts
+    cdef int steps = (
+        rows[<size_t> candidate.shared * 2 * scores.width + before]
+        + rows[(<size_t> previous.shared * 2 + 1) * scores.width + after]
+        + rows[candidate.own + min(before, <size_t> candidate.left_length)]
+        + rows[<size_t> previous.own + previous.left_length + 1
+               + min(after, <size_t> previous.right_length)]
     )
+    return (previous.leave + candidate.enter + pair.value) + scores.step * steps
 
 
 cdef inline float trigram_score(

@@ -4,15 +4,15 @@ import numpy as np
 
 from libc.math cimport expf, logf
 
-from hmm_pos.kernel.cache cimport Reading, candidates_of
+from hmm_pos.kernel.cache cimport Reading, candidates_of, text_in
 from hmm_pos.kernel.guesser cimport Choice
 from hmm_pos.kernel.hashing cimport build_index, find, mix
-from hmm_pos.kernel.lattice cimport Candidate
+from hmm_pos.kernel.lattice cimport Candidate, Context
 from hmm_pos.kernel.memory cimport data
 from hmm_pos.kernel.spelling cimport HIDDEN, is_plain, spell, word_key
 from hmm_pos.kernel.utf8 cimport Text, decoded, encoded, text_of
 from hmm_pos.kernel.words cimport (
-    CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, Context, Span, span_of, traits_of,
+    CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, Span, span_of, traits_of,
 )
 
 cdef float FORCED_MASS = 1e-4  # for a state that a caller demands and nothing else suggests
@@ -48,7 +48,7 @@ cdef class Lookup:
     cdef Entry* look_up(self, const Entry* word, bint caseless) except NULL nogil:
         """A new entry for a word: from the vocabulary under some spelling, or else guessed."""
         cdef Span span
-        find_span(self, word.text, caseless, &span)
+        find_span(self, text_in(word), caseless, &span)
         cdef Entry* entry
         cdef int i
         if span.count:
@@ -83,7 +83,7 @@ cdef class Lookup:
                     break
             else:
                 if guessed < 0:
-                    spell_out(self, entry.text, False, NULL)
+                    spell_out(self, text_in(entry), False, NULL)
                     guessed = guess_masses(self, entry.traits & CASELESS, counted)
                 fill_unseen(self, copy, i, state, forced_mass(self, state, scale))
         forget_masses(self, guessed)
@@ -93,7 +93,7 @@ cdef class Lookup:
         """An entry with the likely ones among these states, of which there must be some."""
         cdef bint caseless = word.traits & CASELESS != 0
         cdef Span span
-        find_span(self, word.text, caseless, &span)
+        find_span(self, text_in(word), caseless, &span)
         cdef Entry* entry
         cdef int i, j, count = 0, guessed = 0
         cdef float mass, best = 0
@@ -108,7 +108,7 @@ cdef class Lookup:
                     j += 1
             return entry
         if span.count:
-            spell_out(self, word.text, False, NULL)
+            spell_out(self, text_in(word), False, NULL)
         if states.count > 1:
             guessed = guess_masses(self, caseless, False)
         for i in range(states.count):
@@ -179,10 +179,10 @@ cdef int respell(Lookup self, Text word, bint caseless, Span* span) except -1:
 
 cdef Entry* as_listed(Lookup self, Entry* entry) except NULL nogil:
     """The entry as the lexicon would have it."""
-    cdef States states = self.lexicon.find(word_key(entry.text))
+    cdef States states = self.lexicon.find(word_key(text_in(entry)))
     cdef bint caseless = entry.traits & CASELESS != 0
-    if states.count == 0 and (caseless or not is_plain(entry.text)):
-        spell_out(self, entry.text, False, NULL)
+    if states.count == 0 and (caseless or not is_plain(text_in(entry))):
+        spell_out(self, text_in(entry), False, NULL)
         if self.plain_key:
             states = self.lexicon.find(self.plain_key)
     if states.count:
@@ -234,17 +234,18 @@ cdef inline void fill(
 ) noexcept nogil:
     cdef Candidate* out = &candidates_of(entry)[i]
     cdef int kind = class_of(entry, state)
-    cdef const Context* shared = &self.words.contexts[2 * kind + (entry.traits & FREQUENT != 0)]
-    cdef const Context* own = &self.words.contexts[context_id]
+    out.shared = 2 * kind + (entry.traits & FREQUENT != 0)
+    cdef const Context* shared = &self.words.transitions.contexts[out.shared]
+    cdef const Context* own = &self.words.transitions.contexts[context_id]
+    cdef float step = self.words.transitions.scores.step
     cdef float emission = self.words.emission_weight * (log_mass - self.words.class_log_counts[kind])
     self.cache.readings[out.id].emission = emission
     out.state, out.symbol = state, self.words.class_symbols[kind]
     out.enter = (emission + self.words.transitions.symbol_scores[out.symbol]
-                 + shared.left_backoff + own.left_backoff)
+                 - step * (shared.left_backoff + own.left_backoff))
     out.leave = (self.words.transitions.symbol_backoffs[out.symbol]
-                 + shared.right_backoff + own.right_backoff)
-    out.left_rows[0], out.left_rows[1] = shared.left_row, own.left_row
-    out.right_rows[0], out.right_rows[1] = shared.right_row, own.right_row
+                 - step * (shared.right_backoff + own.right_backoff))
+    out.own, out.left_length, out.right_length = own.start, own.left_length, own.right_length
 
 
 cdef inline void fill_seen(Lookup self, Entry* entry, int i, Py_ssize_t at) noexcept nogil:

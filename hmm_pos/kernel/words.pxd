@@ -24,11 +24,6 @@ cdef struct Span:  # a known word, as the vocabulary's index holds it
     int32_t start  # of its candidates
 
 
-cdef struct Context:  # a distribution over the previous state, and one over the next
-    int32_t left_row, right_row
-    float left_backoff, right_backoff
-
-
 cdef class Words:
     cdef object owners, spellings
     cdef Guesser guesser
@@ -37,7 +32,6 @@ cdef class Words:
     cdef const uint16_t* states
     cdef const float* log_masses
     cdef const int32_t* context_ids
-    cdef const Context* contexts
     cdef const uint16_t* class_symbols
     cdef const float* class_log_counts
     cdef const float* state_shares

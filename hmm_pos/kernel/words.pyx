@@ -63,19 +63,11 @@ cdef class Words:
         for i in range(len(spans)):
             span[i] = Span(traits[i], lengths[i], start)
             start += lengths[i]
-        # Context i has row 2i for the previous state and row 2i + 1 for the next.
-        paired = len(tables["row_offsets"]) // 2 * 2
-        contexts = np.hstack([
-            tables["row_offsets"][:paired].reshape(-1, 2),
-            tables["row_backoffs"][:paired].view("i4").reshape(-1, 2),
-        ])
         self.owners = (
             dict(tables),
-            contexts,
             build_index(&self.vocabulary, tables["word_keys"], spans),
             build_index(&self.endings, tables["ending_keys"], tables["ending_contexts"]),
         )
-        self.contexts = <Context*> data(contexts, "i4")
         self.states = <uint16_t*> data(tables["candidate_states"], "u2")
         self.log_masses = <float*> data(tables["candidate_log_masses"], "f4")
         self.context_ids = <int32_t*> data(tables["candidate_contexts"], "i4")

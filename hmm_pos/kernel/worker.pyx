@@ -150,7 +150,7 @@ cdef class Worker:
         return count
 
     cdef Entry* new_entry(self, Text word, Key key) except NULL nogil:
-        cdef Entry blank = Entry(Text(self.cache.keep(word), word.size), NULL, 0, 0)
+        cdef Entry blank = Entry(self.cache.keep(word), 0, 0)
         cdef Entry* entry = self.lookup.look_up(&blank, False)
         self.cache.remember(entry, key)
         return entry
@@ -285,12 +285,14 @@ cdef inline bint is_new_name(const Entry* entry) noexcept nogil:
 
 
 cdef int ignore_case(Worker self, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
-    cdef Py_ssize_t i
+    cdef Py_ssize_t i, number
     cdef Entry* entry
     for i in range(start, end):
         entry = entry_of(&self.columns[i])
         if entry.traits & HAS_CASE:
-            if entry.caseless == NULL:
-                entry.caseless = self.lookup.look_up(entry, True)
-            show(&self.columns[i], entry.caseless)
+            number = self.columns[i].candidates.id
+            if self.cache.readings[number].caseless == NULL:
+                entry = self.lookup.look_up(entry, True)
+                self.cache.readings[number].caseless = entry
+            show(&self.columns[i], self.cache.readings[number].caseless)
     return 0

@@ -10,11 +10,13 @@ from hmm_pos._util.arrays import Array
 
 # Raise this whenever an estimator, a feature or this layout changes: tables of another version
 # are then rebuilt from the counts as the model loads.
-VERSION = 1
+VERSION = 2
 
 Tables = dict[str, Array]
 
 MAX_ENDING, MAX_EXTENSIONS = 20, 16  # what the guesser's features have room for
+CLASSES = 6  # of words, for each state: by SMALL, CAPITAL or HIDDEN, and then by whether frequent
+CONTEXT_WIDTH = 255  # a context tells so many neighbouring states apart; the last is all the rest
 
 # name: (dtype, what its first axis runs over, its second axis if it has one)
 SCHEMA: dict[str, tuple[str, str, int | None]] = {
@@ -32,12 +34,19 @@ SCHEMA: dict[str, tuple[str, str, int | None]] = {
     "pair_columns": ("u2", "pair", None),
     "pair_values": ("f4", "pair", None),
     "pair_rows": ("i4", "pair", None),
-    # Rows of contexts and trigrams. Offsets say where each lies once all are interleaved.
+    # Rows of trigrams, row 0 being empty. Offsets say where each lies once all are interleaved.
     "row_offsets": ("i4", "row", None),
     "row_lengths": ("u2", "row", None),
     "row_backoffs": ("f4", "row", None),
     "row_columns": ("u2", "cell", None),
     "row_values": ("f4", "cell", None),
+    # Contexts: the classes', then those of words and endings. Each has a row for the previous
+    # state and one for the next, in steps: its back-off, negated, and corrections to add to that.
+    "context_step": ("f4", "scalar", None),
+    "context_backoffs": ("u1", "context", 2),
+    "context_lengths": ("u1", "context", 2),
+    "context_columns": ("u1", "neighbor", None),
+    "context_values": ("u1", "neighbor", None),
     "ending_keys": ("u8", "ending", None),
     "ending_contexts": ("i4", "ending", None),
     # Known words and their candidates.
@@ -83,13 +92,15 @@ def check(tables: Tables, n_states: int) -> None:
     for name, axis in (
         ("pair", "pair"),
         ("row", "cell"),
+        ("context", "neighbor"),
         ("word", "candidate"),
         ("feature", "weight"),
     ):
         _require(tables[f"{name}_lengths"].sum(dtype="i8") == sizes[axis], f"{name}_lengths", "sum")
     _require(2 <= n_states <= sizes["symbol"] <= 2 * n_states, "symbol_scores", "shape")
     _require(1 <= sizes["guess"] <= sizes["output"] < 1 << 16, "guess_states", "shape")
-    _require(sizes["row"] >= 12 * n_states, "row_offsets", "shape")
+    _require(sizes["row"] >= 1, "row_offsets", "shape")
+    _require(sizes["context"] >= CLASSES * n_states, "context_lengths", "shape")
     _require(sizes["extension"] <= MAX_EXTENSIONS, "extensions", "shape")
     ranges = {
         "class_symbols": (0, sizes["symbol"] - 1),
@@ -98,10 +109,12 @@ def check(tables: Tables, n_states: int) -> None:
         "pair_columns": (0, sizes["symbol"] - 1),
         "pair_rows": (0, sizes["row"] - 1),
         "row_columns": (0, sizes["symbol"] - 1),
-        "ending_contexts": (0, sizes["row"] // 2 - 1),
+        "context_step": (0, 1),
+        "context_columns": (0, min(n_states, CONTEXT_WIDTH) - 1),
+        "ending_contexts": (0, sizes["context"] - 1),
         "word_lengths": (1, n_states),
         "candidate_states": (1, n_states - 1),
-        "candidate_contexts": (0, sizes["row"] // 2 - 1),
+        "candidate_contexts": (0, sizes["context"] - 1),
         "template": (0, MAX_ENDING),
         "extensions": (0, 0x10FFFF),
         "feature_lengths": (0, sizes["output"]),
