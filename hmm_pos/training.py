@@ -1,16 +1,35 @@
 """Ways to make a new tagger."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from hmm_pos._util.arguments import not_one_of
 from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.model.file import Model
 from hmm_pos.options import Options
 from hmm_pos.tagger import Tagger, prepared
 
 
-def train(sentences: TaggedSentences | Counts, **options: Any) -> Tagger:
-    """Train on sentences of (word, tag[, upos, feats[, lemma]]) tokens, or on their counts."""
-    resolved = Options.resolve(options)
+ABOUT = ("language", "source", "licence")
+
+
+def train(
+    sentences: TaggedSentences | Counts, *, about: Mapping[str, str] | None = None, **options: Any
+) -> Tagger:
+    """Train on sentences of (word, tag[, upos, feats[, lemma]]) tokens, or on their counts.
+
+    `about` records the model's language, source and licence in its file.
+    """
+    resolved, described = Options.resolve(options), _checked({} if about is None else about)
     return prepared(
-        Model(resolved.to_json(), {}, as_counts(sentences), [], [], None, {}, {}), resolved
+        Model(resolved.to_json(), {}, as_counts(sentences), [], [], None, {}, described), resolved
     )
+
+
+def _checked(about: Mapping[str, str]) -> dict[str, str]:
+    if not isinstance(about, Mapping) or not all(isinstance(v, str) for v in about.values()):
+        raise TypeError("about must be a dictionary of strings, as in {'language': 'Maltese'}")
+    for key in about:
+        if key not in ABOUT:
+            raise not_one_of("key of about", key, ABOUT)
+    return {key: about[key] for key in ABOUT if key in about}
