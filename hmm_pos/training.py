@@ -9,7 +9,6 @@ from hmm_pos.model.file import Model
 from hmm_pos.options import Options
 from hmm_pos.tagger import Tagger, prepared
 
-
 ABOUT = ("language", "source", "licence")
 
 
