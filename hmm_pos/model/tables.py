@@ -85,9 +85,9 @@ def check(tables: Tables, n_states: int) -> None:
         if array is None or array.dtype != dtype or array.ndim == 0:
             raise ValueError(f"{name} is missing or has the wrong type")
         size = sizes.setdefault(axis, len(array))
-        _require(array.shape == ((size,) if width is None else (size, width)), name, "shape")
+        require(array.shape == ((size,) if width is None else (size, width)), name, "shape")
         if dtype == "f4" and name != "unknown_mass":
-            _require(_within(array, -_LARGEST_SCORE, _LARGEST_SCORE), name, "values")
+            require(within(array, -_LARGEST_SCORE, _LARGEST_SCORE), name, "values")
 
     for name, axis in (
         ("pair", "pair"),
@@ -96,12 +96,12 @@ def check(tables: Tables, n_states: int) -> None:
         ("word", "candidate"),
         ("feature", "weight"),
     ):
-        _require(tables[f"{name}_lengths"].sum(dtype="i8") == sizes[axis], f"{name}_lengths", "sum")
-    _require(2 <= n_states <= sizes["symbol"] <= 2 * n_states, "symbol_scores", "shape")
-    _require(1 <= sizes["guess"] <= sizes["output"] < 1 << 16, "guess_states", "shape")
-    _require(sizes["row"] >= 1, "row_offsets", "shape")
-    _require(sizes["context"] >= CLASSES * n_states, "context_lengths", "shape")
-    _require(sizes["extension"] <= MAX_EXTENSIONS, "extensions", "shape")
+        require(tables[f"{name}_lengths"].sum(dtype="i8") == sizes[axis], f"{name}_lengths", "sum")
+    require(2 <= n_states <= sizes["symbol"] <= 2 * n_states, "symbol_scores", "shape")
+    require(1 <= sizes["guess"] <= sizes["output"] < 1 << 16, "guess_states", "shape")
+    require(sizes["row"] >= 1, "row_offsets", "shape")
+    require(sizes["context"] >= CLASSES * n_states, "context_lengths", "shape")
+    require(sizes["extension"] <= MAX_EXTENSIONS, "extensions", "shape")
     ranges = {
         "class_symbols": (0, sizes["symbol"] - 1),
         "state_shares": (0, 1),
@@ -124,18 +124,18 @@ def check(tables: Tables, n_states: int) -> None:
         "unknown_mass": (1e-30, 1e30),
     }
     for name, (low, high) in ranges.items():
-        _require(_within(tables[name], low, high), name, "values")
+        require(within(tables[name], low, high), name, "values")
     for name in "pair", "row":
         # Each row starts within one row's width of the one before, which bounds the memory.
         offsets = tables[f"{name}_offsets"]
         steps = np.diff(offsets[offsets != 0].astype("i8"), prepend=0)
-        _require(_within(steps, 1, sizes["symbol"] + 1), f"{name}_offsets", "values")
+        require(within(steps, 1, sizes["symbol"] + 1), f"{name}_offsets", "values")
 
 
-def _within(array: Array, low: float, high: float) -> bool:
+def within(array: Array, low: float, high: float) -> bool:
     return array.size == 0 or bool(low <= array.min() and array.max() <= high)
 
 
-def _require(condition: bool, name: str, what: str) -> None:
+def require(condition: bool, name: str, what: str) -> None:
     if not condition:
         raise ValueError(f"{name} has the wrong {what}")
