@@ -19,10 +19,11 @@ class Sentence(list[tuple[str, ...]]):
     - `spaces`, by word: whether whitespace follows it. Inside a multiword token that is False,
       and its last word answers for the token. None if the corpus does not keep its spacing;
     - `multiwords`, in order;
+    - `starts_paragraph`: whether the corpus marks a new paragraph or document before it;
     - `file` and `lines`, by word: where it was read.
     """
 
-    __slots__ = ("file", "lemmas", "lines", "multiwords", "spaces")
+    __slots__ = ("file", "lemmas", "lines", "multiwords", "spaces", "starts_paragraph")
 
     def __init__(
         self,
@@ -31,9 +32,10 @@ class Sentence(list[tuple[str, ...]]):
         lemmas: Sequence[str] | None = None,
         spaces: Sequence[bool] | None = None,
         multiwords: Sequence[MultiwordToken] = (),
+        starts_paragraph: bool = False,
         file: str = "",
         lines: Sequence[int] = (),
     ) -> None:
         super().__init__(tokens)
         self.lemmas, self.spaces, self.multiwords = lemmas, spaces, multiwords
-        self.file, self.lines = file, lines
+        self.starts_paragraph, self.file, self.lines = starts_paragraph, file, lines

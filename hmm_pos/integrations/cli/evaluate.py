@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -20,6 +20,9 @@ from ..sources import NLTK_PREFIX, Reading, Sentences
 from . import flags, guard
 from .console import counted, print_table, progress, require, say
 
+if TYPE_CHECKING:
+    from hmm_pos.evaluation import RawEvaluation
+
 _SCORES = {
     "accuracy": "All tokens",
     "known_accuracy": "Known words",
@@ -27,7 +30,9 @@ _SCORES = {
     "sentence_accuracy": "Whole sentences",
     "upos_accuracy": "UPOS",
     "feats_accuracy": "Features",
+    "lemma_accuracy": "Lemmas",
 }
+_RAW_TITLES = {"tag": "Tags", "upos": "UPOS", "feats": "Features", "lemma": "Lemmas"}
 _MOST_TAGS = 60  # in the table; JSON has all
 _PLOT_TYPES = (".png", ".svg", ".pdf")
 
@@ -44,6 +49,10 @@ def evaluate(
         int | None,
         typer.Option(metavar="K", min=2, help="Cross-validate on GOLD, with the training options."),
     ] = None,
+    raw: Annotated[
+        bool,
+        typer.Option("--raw", help="Start from GOLD's text, and score words and sentences too."),
+    ] = False,
     as_json: flags.Json = False,
     plot: Annotated[
         Path | None,
@@ -61,20 +70,34 @@ def evaluate(
     if folds is not None and (model is not None or tagset is not None):
         raise ValueError("--folds trains its own models; drop --model and --tagset")
     if plot is not None:
+        if raw:
+            raise ValueError("--plot draws the errors on gold words; drop it or --raw")
         require("matplotlib", "--plot")
         if plot.suffix.lower() not in _PLOT_TYPES:
             raise ValueError(f"cannot draw {plot}; end the name in {', '.join(_PLOT_TYPES)}")
         guard.check_output(plot, [*gold, model], guard.unless_picture, force)
 
+    from hmm_pos.evaluation import evaluate_raw
+    from hmm_pos.evaluation.folds import trained_folds
+
+    parts: list[Any]
     with progress("Sentences", None) as advance:
         if folds is None:
             tagger = hmm_pos.load(model)
             sentences, tagset = _gold_for(tagger, gold, replace(reading, purpose="test"), tagset)
-            parts = [hmm_pos.evaluate(tagger, counted(sentences, advance), tagset)]
+            score = evaluate_raw if raw else hmm_pos.evaluate
+            parts = [score(tagger, counted(sentences, advance), tagset)]
         else:
             options = flags.with_held_out(options, reading)
-            parts = hmm_pos.cross_validate(counted(reading.read(gold), advance), folds, **options)
-    result = sum(parts[1:], parts[0])
+            sentences = counted(reading.read(gold), advance)
+            if raw:
+                parts = [evaluate_raw(*fold) for fold in trained_folds(sentences, folds, options)]
+            else:
+                parts = hmm_pos.cross_validate(sentences, folds, **options)
+    result: Any = sum(parts)
+    if raw:
+        _print_raw(result, as_json)
+        return
     by_fold = [part.accuracy for part in parts] if folds else []
     try:
         if as_json:
@@ -116,6 +139,22 @@ def _is_conllu(source: str, reading: Reading) -> bool:
     return all(file.is_file and format_of(file, choices) == "conllu" for file in files)
 
 
+def _print_raw(result: "RawEvaluation", as_json: bool) -> None:
+    report = {
+        name: {"precision": s.precision, "recall": s.recall, "f1": s.f1, "support": s.gold}
+        for name, s in result.items()
+    }
+    if as_json:
+        print(json.dumps(report, indent=2))
+        return
+    rows = [
+        [_RAW_TITLES.get(name, name.title()), *(f"{x:.2%}" for x in rates), f"{support:,}"]
+        for name, scores in report.items()
+        for *rates, support in [scores.values()]
+    ]
+    print_table(["", "Precision", "Recall", "F1", "Count"], rows)
+
+
 def _report(result: "hmm_pos.Evaluation", by_fold: list[float]) -> dict[str, Any]:
     scores = {name: getattr(result, name) for name in [*_SCORES, "calibration_error"]}
     return {
@@ -135,7 +174,7 @@ def _report(result: "hmm_pos.Evaluation", by_fold: list[float]) -> dict[str, Any
 
 def _print_report(result: "hmm_pos.Evaluation", by_fold: list[float]) -> None:
     tokens, unknown = result.n_tokens, result.n_unknown
-    sizes = [tokens, tokens - unknown, unknown, result.n_sentences, tokens, tokens]
+    sizes = [tokens, tokens - unknown, unknown, result.n_sentences, tokens, tokens, result.n_lemmas]
     print_table(
         ["", "Accuracy", "Count"],
         [

@@ -2,18 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
-from hmm_pos._util.arguments import as_sentences
-from hmm_pos.model.counts import Counts, TaggedSentences
-from hmm_pos.model.states import State, parse_token
+from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
+from hmm_pos.model.counts import TaggedSentences
 from hmm_pos.tagger import Tagger
-from hmm_pos.training import train
 
 N_BINS = 10
-_LEAST_MISMATCHES = 20  # fewer are no proof of a different tag set
 
 
 class TagScore(NamedTuple):
@@ -99,6 +95,15 @@ class Evaluation:
         return self._rate("feats")
 
     @property
+    def n_lemmas(self) -> int:
+        """The words that have a gold lemma, if the model has lemmas."""
+        return self._totals["lemma"]
+
+    @property
+    def lemma_accuracy(self) -> float:
+        return self._rate("lemma")
+
+    @property
     def confidence_interval(self) -> tuple[float, float]:
         """Wilson's 95% interval for `accuracy`, widened because errors cluster in sentences."""
         p, n, groups = self.accuracy, float(self.n_tokens), self.n_sentences
@@ -149,74 +154,44 @@ class Evaluation:
 
 def evaluate(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -> Evaluation:
     """Tag the words of `gold` and compare. With `tagset`, the gold tags are in that tag set."""
-    tagger = getattr(tagger, "model", tagger)  # the NLTK wrapper keeps it there
-    if not isinstance(tagger, Tagger):
-        raise TypeError("evaluate takes a tagger from hmm_pos.train or hmm_pos.load, then the gold")
-    result = compare(tagger, gold, tagset)
-    pairs = result.confusion
-    expected, found = ({pair[side] for pair in pairs} for side in (0, 1))
-    apart = sum(n for (a, b), n in pairs.items() if a not in found and b not in expected)
-    if apart > max(result.n_tokens / 2, _LEAST_MISMATCHES):
-        a, b, _ = result.confusions(1)[0]
-        raise ValueError(
-            f"the gold tags, such as {a!r}, are from another tag set than the tagger's, such as "
-            f"{b!r}; choose another model, column or tagset"
-        )
+    result = compare(as_tagger(tagger), gold, tagset)
+    check_tag_sets(result.confusion)
     return result
 
 
 def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -> Evaluation:
     """`evaluate`, whatever the two tag sets."""
     has_feats = any(state.feats for state in tagger.states)
+    lemmatizer = "lemma" in tagger.layers.choose(None) and tagger.annotator(["lemma"])
     result = Evaluation()
-    for sentence in _parsed(gold):
-        words = [word for word, _ in sentence]
+    for sentence in parsed(gold):
+        words = [token[0] for token in sentence]
         tokens = tagger.analyze(words)
         tags = (
             [t.tag for t in tokens] if tagset is None else [t for _, t in tagger.tag(words, tagset)]
         )
         hits = 0
-        for (_, expected), token, tag in zip(sentence, tokens, tags, strict=True):
-            wanted = (tagset == "upos" and expected.upos) or expected.tag
+        for (_, wanted, upos, feats, _), token, tag in zip(sentence, tokens, tags, strict=True):
+            wanted = (tagset == "upos" and upos) or wanted
             hit = tag == wanted
             hits += hit
             result.confusion[wanted, tag] += 1
             result._count("known" if token.known else "unknown", hit)
-            if expected.upos and token.pos:
-                result._count("upos", token.pos == expected.upos)
-            if expected.upos and has_feats:
-                result._count("feats", token.morph == expected.feats)
+            if upos and token.pos:
+                result._count("upos", token.pos == upos)
+            if upos and has_feats:
+                result._count("feats", token.morph == feats)
             if tagset is None:  # the probability is that of the model's own tag
                 bin_number = min(int(token.probability * N_BINS), N_BINS - 1)
                 result._count(bin_number, hit)
                 result._probabilities[bin_number] += token.probability  # type: ignore[assignment]
+        if lemmatizer:
+            lemmas = lemmatizer.sentences([words]).lists("lemma")[0]
+            for expected, lemma in zip(sentence, lemmas, strict=True):
+                if expected[4]:
+                    result._count("lemma", lemma == expected[4])
         result._count("sentence", hits == len(words))
         result._sentences[hits, len(words)] += 1
     if not result.confusion:
-        raise ValueError("no gold sentences to evaluate on; check that the data is not empty")
+        raise ValueError(NO_GOLD)
     return result
-
-
-def cross_validate(sentences: TaggedSentences, folds: int = 10, **options: Any) -> list[Evaluation]:
-    """Test on each of `folds` consecutive parts, training on the others.
-
-    Parts are consecutive so that a document's words seldom fall on both sides.
-    """
-    data = [[(word, *state) for word, state in sentence] for sentence in _parsed(sentences)]
-    if not isinstance(folds, int) or not 2 <= folds <= len(data):
-        raise ValueError(
-            f"folds must be from 2 to the number of sentences ({len(data):,}); got {folds!r}"
-        )
-    parts = [data[len(data) * i // folds : len(data) * (i + 1) // folds] for i in range(folds)]
-    counts = [Counts(part) for part in parts]
-    return [
-        compare(train(sum(counts[:i] + counts[i + 1 :], Counts()), **options), part)
-        for i, part in enumerate(parts)
-    ]
-
-
-def _parsed(sentences: Iterable[Any]) -> Iterator[list[tuple[str, State]]]:
-    for number, sentence in enumerate(as_sentences(sentences), 1):
-        tokens = [sentence] if isinstance(sentence, str) else sentence
-        if parsed := [parse_token(token, number) for token in tokens]:
-            yield parsed

@@ -1,0 +1,9 @@
+"""Scoring a tagger against a gold corpus: on its words, or from its raw text."""
+
+from hmm_pos.evaluation.folds import cross_validate
+from hmm_pos.evaluation.raw import RawEvaluation, evaluate_raw
+from hmm_pos.evaluation.tags import Bin, Evaluation, TagScore, evaluate
+
+__all__ = [
+    "Bin", "Evaluation", "RawEvaluation", "TagScore", "cross_validate", "evaluate", "evaluate_raw",
+]  # fmt: skip

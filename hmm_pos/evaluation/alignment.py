@@ -1,0 +1,74 @@
+"""Matching the words of two analyses of one text, as the CoNLL 2018 shared task defined it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+
+class Placed(NamedTuple):
+    """A word, with the span of its token."""
+
+    start: int
+    end: int
+    in_multiword: bool
+    form: str
+
+
+def align(gold: Sequence[Placed], found: Sequence[Placed]) -> Iterator[tuple[int, int]]:
+    """The positions of the words that match: by span or, around multiword tokens, by form."""
+    i = j = 0
+    while i < len(gold) and j < len(found):
+        left, right = gold[i], found[j]
+        if left.in_multiword or right.in_multiword:
+            end = left.end if left.in_multiword else right.end
+            i += not left.in_multiword and left.start < right.start
+            j += not right.in_multiword and right.start < left.start
+            stops = _stretch(gold, found, i, j, end)
+            forms = [w.form.lower() for w in gold[i : stops[0]]]
+            for a, b in _common(forms, [w.form.lower() for w in found[j : stops[1]]]):
+                yield i + a, j + b
+            i, j = stops
+        elif left[:2] == right[:2]:
+            yield i, j
+            i, j = i + 1, j + 1
+        elif left.start <= right.start:
+            i += 1
+        else:
+            j += 1
+
+
+def _stretch(
+    gold: Sequence[Placed], found: Sequence[Placed], i: int, j: int, end: int
+) -> tuple[int, int]:
+    """Where each side leaves a stretch of text, which grows with every multiword token in it."""
+
+    def inside(words: Sequence[Placed], at: int) -> bool:
+        if at >= len(words):
+            return False
+        return words[at].start < end if words[at].in_multiword else words[at].end <= end
+
+    while inside(gold, i) or inside(found, j):
+        if j >= len(found) or (i < len(gold) and gold[i].start <= found[j].start):
+            word, i = gold[i], i + 1
+        else:
+            word, j = found[j], j + 1
+        if word.in_multiword:
+            end = max(end, word.end)
+    return i, j
+
+
+def _common(left: list[str], right: list[str]) -> Iterator[tuple[int, int]]:
+    """The positions of a longest common subsequence."""
+    best = [[0] * (len(right) + 1) for _ in range(len(left) + 1)]
+    for i in reversed(range(len(left))):
+        for j in reversed(range(len(right))):
+            same = left[i] == right[j]
+            best[i][j] = best[i + 1][j + 1] + 1 if same else max(best[i + 1][j], best[i][j + 1])
+    i = j = 0
+    while i < len(left) and j < len(right):
+        if left[i] == right[j]:
+            yield i, j
+            i, j = i + 1, j + 1
+        elif best[i][j] == best[i + 1][j]:
+            i += 1
+        else:
+            j += 1

@@ -1,0 +1,34 @@
+"""Cross-validation."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from hmm_pos.evaluation.gold import parsed
+from hmm_pos.evaluation.tags import Evaluation, compare
+from hmm_pos.model.counts import Counts, TaggedSentences
+from hmm_pos.model.sentence import Sentence
+from hmm_pos.tagger import Tagger
+from hmm_pos.training import train
+
+
+def cross_validate(sentences: TaggedSentences, folds: int = 10, **options: Any) -> list[Evaluation]:
+    """Test on each of `folds` consecutive parts, training on the others.
+
+    Parts are consecutive so that a document's words seldom fall on both sides.
+    """
+    return [compare(tagger, part) for tagger, part in trained_folds(sentences, folds, options)]
+
+
+def trained_folds(
+    sentences: TaggedSentences, folds: int, options: dict[str, Any]
+) -> Iterator[tuple[Tagger, list[Sentence]]]:
+    """Each part, with a tagger trained on the others."""
+    data = list(parsed(sentences))
+    if not isinstance(folds, int) or not 2 <= folds <= len(data):
+        raise ValueError(
+            f"folds must be from 2 to the number of sentences ({len(data):,}); got {folds!r}"
+        )
+    parts = [data[len(data) * i // folds : len(data) * (i + 1) // folds] for i in range(folds)]
+    counts = [Counts(part) for part in parts]
+    for i, part in enumerate(parts):
+        yield train(sum(counts[:i] + counts[i + 1 :], Counts()), **options), part

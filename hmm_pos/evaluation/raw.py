@@ -1,0 +1,165 @@
+"""Scoring from raw text, by the measures of Universal Dependencies."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
+
+from hmm_pos.annotation.table import Part
+from hmm_pos.evaluation.alignment import Placed, align
+from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
+from hmm_pos.kernel.run_cache import WordFlag
+from hmm_pos.model.counts import TaggedSentences
+from hmm_pos.model.sentence import Sentence
+from hmm_pos.tagger import Tagger
+
+_LAYERS = ("tag", "upos", "feats", "lemma")  # in the order of a token's parts
+# UD's scorer ignores any other feature.
+_UNIVERSAL_FEATURES = {
+    "Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign", "Gender",
+    "Mood", "NumType", "Number", "Person", "Polarity", "Polite", "Poss", "PronType", "Reflex",
+    "Tense", "VerbForm", "Voice",
+}  # fmt: skip
+
+
+class Score(NamedTuple):
+    """How many things were `right`, of those `found` and of those in the `gold`."""
+
+    right: int
+    found: int
+    gold: int
+
+    @property
+    def precision(self) -> float:
+        return self.right / max(self.found, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.right / max(self.gold, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.right / max(self.found + self.gold, 1)
+
+
+class RawEvaluation(dict[str, Score]):
+    """The scores of "tokens", "words", "sentences" and "tag", and of "upos", "feats" and "lemma"
+    where both the model and the gold have them. Evaluations can be added."""
+
+    def __add__(self, other: "RawEvaluation") -> "RawEvaluation":
+        both = (name for name in self if name in other)
+        return RawEvaluation({n: Score(*map(int.__add__, self[n], other[n])) for n in both})
+
+    def __radd__(self, other: int) -> "RawEvaluation":
+        """Lets `sum` start from 0."""
+        return self if other == 0 else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"<RawEvaluation: F1 of {', '.join(f'{n} {s.f1:.4f}' for n, s in self.items())}>"
+
+
+@dataclass
+class _Analysis:
+    words: list[Placed] = field(default_factory=list)
+    stops: list[int] = field(default_factory=list)  # by sentence: where its words end
+
+    def tokens(self) -> set[tuple[int, int]]:
+        return {(word.start, word.end) for word in self.words}
+
+    def sentences(self) -> set[tuple[int, int]]:
+        return {(self.words[i].start, self.words[j - 1].end) for i, j in pairwise([0, *self.stops])}
+
+
+def evaluate_raw(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -> RawEvaluation:
+    """Split and tag the text of `gold`, and compare. A word that is cut wrongly is wrong in every
+    layer. With `tagset`, the gold tags are in that tag set."""
+    tagger, sentences = as_tagger(tagger), list(parsed(gold))
+    tagger.tag([], tagset)  # refuses a wrong tag set
+    text, expected = _written(sentences)
+    tokens = [token for sentence in sentences for token in sentence]
+    columns = {
+        name: (name == "tag" and tagset) or name
+        for at, name in enumerate(_LAYERS, 1)
+        if name in tagger.layers.choose(None) and any(token[at] for token in tokens)
+    }
+    part = tagger.annotator(["word", "start", "end", "flags", *columns.values()]).text(text)
+    found = _found(part)
+    pairs = list(align(expected.words, found.words))
+    sizes = len(found.words), len(expected.words)
+    result = RawEvaluation(
+        tokens=_overlap(found.tokens(), expected.tokens()),
+        words=Score(len(pairs), *sizes),
+        sentences=_overlap(found.sentences(), expected.sentences()),
+    )
+    for name, column in columns.items():
+        at, values = _LAYERS.index(name) + 1, list(_rows(part, column))
+        confusion = Counter(
+            ((column == "upos" and tokens[i][2]) or tokens[i][at], values[j]) for i, j in pairs
+        )
+        if name == "tag":
+            check_tag_sets(confusion)
+        right = sum(count for pair, count in confusion.items() if _agree(name, *pair))
+        result[name] = Score(right, *sizes)
+    return result
+
+
+def raw_text(gold: TaggedSentences) -> str:
+    """The sentences as written, with a space between two, or a blank line before a paragraph."""
+    return _written(list(parsed(gold)))[0]
+
+
+def _written(sentences: list[Sentence]) -> tuple[str, _Analysis]:
+    if not sentences:
+        raise ValueError(NO_GOLD)
+    pieces: list[str] = []
+    at, analysis = 0, _Analysis()
+    for sentence in sentences:
+        if sentence.spaces is None:
+            raise ValueError(
+                "the gold does not say how its text was spaced; to score from raw text, "
+                "use a CoNLL-U treebank with SpaceAfter=No"
+            )
+        multiwords = {token.start: token for token in sentence.multiwords}
+        space, i = ("\n\n" if sentence.starts_paragraph else " ") * (at > 0), 0
+        while i < len(sentence):
+            _, stop, form = multiwords.get(i) or (i, i + 1, sentence[i][0])
+            start, at = at + len(space), at + len(space) + len(form)
+            pieces += space, form
+            analysis.words += [_placed(start, at, i in multiwords, t[0]) for t in sentence[i:stop]]
+            space, i = " " * sentence.spaces[stop - 1], stop
+        analysis.stops.append(len(analysis.words))
+    return "".join(pieces), analysis
+
+
+def _found(part: Part) -> _Analysis:
+    words, starts, ends, flags = (list(_rows(part, n)) for n in ("word", "start", "end", "flags"))
+    firsts = [i for i, flag in enumerate(flags) if not flag & WordFlag.CONTINUES_MULTIWORD]
+    placed = [
+        _placed(starts[i], ends[j - 1], j - i > 1, word)
+        for i, j in pairwise([*firsts, len(words)])
+        for word in words[i:j]
+    ]
+    return _Analysis(placed, part.stops.tolist())
+
+
+def _placed(start: int, end: int, in_multiword: bool, form: str) -> Placed:
+    return Placed(start, end, in_multiword, form if in_multiword else "".join(form.split()))
+
+
+def _rows(part: Part, column: str) -> Iterator[Any]:
+    return chain.from_iterable(part.lists(column))
+
+
+def _overlap(found: set[tuple[int, int]], gold: set[tuple[int, int]]) -> Score:
+    return Score(len(found & gold), len(found), len(gold))
+
+
+def _agree(layer: str, gold: str, found: str) -> bool:
+    if layer == "feats":
+        return _universal(gold) == _universal(found)
+    return gold == found or (layer == "lemma" and gold in ("", "_"))
+
+
+def _universal(feats: str) -> list[str]:
+    return sorted(f for f in feats.split("|") if f.partition("=")[0] in _UNIVERSAL_FEATURES)
