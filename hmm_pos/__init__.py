@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from hmm_pos.english import pos_tag as pos_tag
     from hmm_pos.english import pos_tag_sents as pos_tag_sents
     from hmm_pos.evaluation import Evaluation as Evaluation
+    from hmm_pos.evaluation import RawEvaluation as RawEvaluation
     from hmm_pos.evaluation import cross_validate as cross_validate
     from hmm_pos.evaluation import evaluate as evaluate
+    from hmm_pos.evaluation import evaluate_raw as evaluate_raw
     from hmm_pos.formats import FormatError as FormatError
     from hmm_pos.formats.corpus import read_corpus as read_corpus
     from hmm_pos.formats.lexicon import read_lexicon as read_lexicon
@@ -47,7 +49,7 @@ _EXPORTS = {
     "annotation.table": "Annotation",
     "model.counts": "Counts",
     "english": "pos_tag pos_tag_sents",
-    "evaluation": "Evaluation cross_validate evaluate",
+    "evaluation": "Evaluation RawEvaluation cross_validate evaluate evaluate_raw",
     "formats": "FormatError",
     "formats.corpus": "read_corpus",
     "formats.lexicon": "read_lexicon",

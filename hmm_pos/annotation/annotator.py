@@ -14,6 +14,7 @@ from hmm_pos.annotation.table import LABELS, Annotation, Part
 from hmm_pos.annotation.texts import Piece, as_text, pieces
 from hmm_pos.kernel.collector import Collector
 from hmm_pos.kernel.machinery import Machinery
+from hmm_pos.kernel.scanner import Scanner
 from hmm_pos.model.states import State
 from hmm_pos.text.tagsets import UPOS_TAGS, TagMap
 
@@ -25,6 +26,7 @@ COLUMNS = (
     "probability",
 )  # fmt: skip
 MAX_THREADS = 256
+_TAIL = 4096  # bytes
 
 
 class Layers:
@@ -101,6 +103,14 @@ class Annotator:
         splitter = self._machinery.splitter
         arrays, settled = self._collector().read_stream(splitter, content, self._lines)
         return self._part(arrays), settled
+
+    def late_cut(self, content: bytes) -> int:
+        """A line's end, among the last, at which cutting the text changes nothing; or 0."""
+        scanner, cut = Scanner(self._machinery.splitter), 0
+        start = max(content.rfind(b"\n", 0, max(len(content) - _TAIL, 0)), 0)
+        while (start := scanner.next_cut(content, start, self._lines)) >= 0:
+            cut = start
+        return cut
 
     def sentences(self, sentences: Iterable[Iterable[str]]) -> Part:
         return self._part(self._collector().read_sentences(sentences))
