@@ -1,0 +1,179 @@
+"""From raw text to lemmas, beside the published scores of UDPipe and Stanza.
+
+The eight treebanks of UD 2.5 are found in the folder that HMM_POS_UD25 names.
+docs/accuracy.md has the method.
+"""
+
+import argparse
+import gzip
+import math
+import os
+import statistics
+import sys
+import time
+from importlib.util import find_spec
+from pathlib import Path
+
+from suite import print_table, ud
+from timing import race, warm
+
+import hmm_pos
+from hmm_pos.evaluation import evaluate_raw
+from hmm_pos.evaluation.raw import raw_text
+
+LAYERS = {
+    "words": "Words", "sentences": "Sentences", "upos": "UPOS", "feats": "Features",
+    "lemma": "Lemmas",
+}  # fmt: skip
+TITLES = {
+    "fr_sequoia": "French-Sequoia", "gl_treegal": "Galician-TreeGal",
+    "hu_szeged": "Hungarian-Szeged", "ga_idt": "Irish-IDT", "ko_gsd": "Korean-GSD",
+    "mt_mudt": "Maltese-MUDT", "ru_taiga": "Russian-Taiga", "tr_imst": "Turkish-IMST",
+}  # fmt: skip
+# F1 on the test splits, in the order of LAYERS: UDPipe 1's (doc/manual_model_ud-2.5.t2t in
+# ufal/udpipe), then Stanza 1.0's (_pages/v100performance.md in stanfordnlp/stanza).
+PUBLISHED = {
+    "fr_sequoia": ((99.1, 87.5, 96.1, 95.0, 96.9), (99.6, 88.8, 98.2, 97.6, 98.2)),
+    "gl_treegal": ((98.7, 88.0, 91.1, 89.5, 92.5), (98.4, 89.2, 94.3, 93.4, 94.4)),
+    "hu_szeged": ((99.8, 95.9, 90.6, 88.1, 88.5), (99.9, 97.0, 96.0, 93.8, 94.2)),
+    "ga_idt": ((99.7, 97.5, 90.0, 77.7, 87.9), (99.8, 95.9, 93.9, 78.2, 91.8)),
+    "ko_gsd": ((99.9, 93.9, 93.6, 99.6, 87.1), (99.9, 96.7, 96.2, 99.7, 92.7)),
+    "mt_mudt": ((99.8, 86.3, 93.8, 100, 100), (99.9, 84.9, 95.8, 100, 100)),
+    "ru_taiga": ((97.6, 76.0, 88.3, 77.0, 84.9), (97.1, 85.8, 92.2, 85.8, 89.3)),
+    "tr_imst": ((98.3, 97.0, 91.6, 88.5, 90.0), (98.1, 97.6, 94.2, 92.1, 94.9)),
+}  # fmt: skip
+RACED = "fr_sequoia"
+CACHE = Path(__file__).parent.parent / "build"
+
+
+def path_of(treebank, split):
+    folder = os.environ.get("HMM_POS_UD25") or sys.exit("Set HMM_POS_UD25: see docs/development.md")
+    return next(Path(folder).glob(f"{treebank}-ud-{split}.conllu*"), None)
+
+
+def read(treebank, split):
+    path = path_of(treebank, split) or sys.exit(f"HMM_POS_UD25 has no {treebank}-ud-{split}.conllu")
+    return hmm_pos.read_corpus(path)
+
+
+def first_pass(tagger, text):
+    """Annotating by a copy of the tagger that has not met this text."""
+
+    def setup():
+        fresh = hmm_pos.Tagger.from_bytes(tagger.to_bytes())
+        fresh.annotate("Ready.")
+        return lambda: fresh.annotate(text)
+
+    return setup
+
+
+def rate(words, seconds):
+    return f"{float(f'{words / seconds:.2g}'):,.0f}"
+
+
+def treebanks(names, split):
+    """Rows of scores, and rows of times."""
+    scores, times = {}, []
+    for name in names:
+        if split == "dev" and not path_of(name, split):
+            continue
+        start = time.process_time()
+        tagger = hmm_pos.train(read(name, "train"))
+        training = time.process_time() - start
+        gold = list(read(name, split))
+        result, text = evaluate_raw(tagger, gold), raw_text(gold)
+        # As in the published figures, a layer that the treebank lacks is right for every word.
+        if not any(token[3] != "_" for sentence in gold for token in sentence):
+            result["feats"] = result["words"]
+        if not any(sentence.lemmas for sentence in gold):
+            result["lemma"] = result["words"]
+        ours = [100 * result[layer].f1 if layer in result else math.nan for layer in LAYERS]
+        title, theirs = TITLES[name], PUBLISHED[name]
+        scores[title] = [ours, *theirs] if split == "test" else [ours]
+        seconds = race({"new": first_pass(tagger, text), "old": warm(tagger.annotate, text)}, 3)
+        rates = [rate(result["words"].found, s) for s in seconds.values()]
+        times.append([title, f"{tagger.counts.n_tokens:,}", f"{training:.1f}", *rates])
+    means = [
+        list(map(statistics.mean, zip(*system, strict=True)))
+        for system in zip(*scores.values(), strict=True)
+    ]
+    rows = [[title, *cells(systems, 1)] for title, systems in scores.items()]
+    return [*rows, ["Mean", *cells(means, 2)]], times
+
+
+def cells(systems, digits):
+    return [" / ".join(f"{x:.{digits}f}" for x in layer) for layer in zip(*systems, strict=True)]
+
+
+def english(split):
+    layers = LAYERS | {"tag": "XPOS"}
+    rows = []
+    for title, treebank, part in ("EWT", "en_ewt", split), ("GUM", "en_gum", "dev"):
+        result = evaluate_raw(hmm_pos.load(), ud(treebank, part))
+        scores = [f"{100 * result[x].f1:.2f}" if x in result else "" for x in layers]
+        rows.append([f"{title} {part}", *scores])
+    print_table(["Bundled English", *layers.values()], rows)
+
+
+def udpipe_model(udpipe):
+    """Its default architecture, trained for one pass: as fast as any, though less accurate."""
+    path = CACHE / f"{RACED}.udpipe"
+    if not path.exists():
+        source = path_of(RACED, "train")
+        reader, sentences = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
+        with (gzip.open if source.suffix == ".gz" else open)(
+            source, "rt", encoding="utf-8"
+        ) as file:
+            reader.setText(file.read())
+        while reader.nextSentence(sentence := udpipe.Sentence()):
+            sentences.push_back(sentence)
+        options = "epochs=1", "iterations=1", udpipe.Trainer.NONE
+        model = udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), *options)
+        CACHE.mkdir(exist_ok=True)
+        path.write_bytes(model)
+    return udpipe.Model.load(str(path))
+
+
+def against_udpipe(split):
+    from ufal import udpipe
+
+    model = udpipe_model(udpipe)
+    steps = udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE
+    pipeline = udpipe.Pipeline(model, "tokenize", *steps, "conllu")
+    tagger, text = hmm_pos.train(read(RACED, "train")), raw_text(read(RACED, split))
+    setups = {
+        "hmm_pos, new text": first_pass(tagger, text),
+        "hmm_pos, repeated": warm(tagger.annotate, text),
+        "UDPipe 1": lambda: lambda: pipeline.process(text),
+    }
+    seconds, words = race(setups, 3), len(tagger.annotate(text))
+    rows = [[n, rate(words, s), f"{seconds['UDPipe 1'] / s:,.0f}×"] for n, s in seconds.items()]
+    print_table([TITLES[RACED], "Words a second", "Against UDPipe"], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    everything = [*PUBLISHED, "english", "udpipe"]
+    parser.add_argument("only", nargs="*", help=f"some of: {', '.join(everything)}")
+    parser.add_argument("--dev", action="store_true", help="score the dev splits, for tuning")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.only) - set(everything):
+        parser.error(f"no benchmark is called {min(unknown)}; choose from {', '.join(everything)}")
+    chosen, split = arguments.only or everything, "dev" if arguments.dev else "test"
+    scores, times = treebanks([name for name in PUBLISHED if name in chosen], split)
+    if times:
+        title = "Dev splits" if arguments.dev else "hmm_pos / UDPipe 1 / Stanza 1.0"
+        print_table([title, *LAYERS.values()], scores)
+        speeds = "Words a second, new text", "Repeated"
+        print_table(["hmm_pos", "Training words", "Seconds to train", *speeds], times)
+    if "english" in chosen:
+        english(split)
+    if "udpipe" in chosen:
+        if find_spec("ufal"):
+            against_udpipe(split)
+        else:
+            print("To time UDPipe too: python -m pip install ufal.udpipe")
+
+
+if __name__ == "__main__":
+    main()
