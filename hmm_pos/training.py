@@ -6,6 +6,7 @@ from typing import Any
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.model.file import Model
+from hmm_pos.model.word_list import WordList, with_word_list
 from hmm_pos.options import Options
 from hmm_pos.tagger import Tagger, prepared
 
@@ -13,16 +14,22 @@ ABOUT = ("language", "source", "licence")
 
 
 def train(
-    sentences: TaggedSentences | Counts, *, about: Mapping[str, str] | None = None, **options: Any
+    sentences: TaggedSentences | Counts,
+    *,
+    word_list: WordList | None = None,
+    about: Mapping[str, str] | None = None,
+    **options: Any,
 ) -> Tagger:
     """Train on sentences of (word, tag[, upos, feats[, lemma]]) tokens, or on their counts.
 
-    `about` records the model's language, source and licence in its file.
+    `word_list` maps words to a tag, to tags, or to {tag: lemma}. `about` records the model's
+    language, source and licence in its file.
     """
     resolved, described = Options.resolve(options), _checked({} if about is None else about)
-    return prepared(
-        Model(resolved.to_json(), {}, as_counts(sentences), [], [], None, {}, described), resolved
-    )
+    counts = as_counts(sentences)
+    if word_list is not None:
+        counts = with_word_list(counts, word_list)
+    return prepared(Model(resolved.to_json(), {}, counts, [], [], None, {}, described), resolved)
 
 
 def _checked(about: Mapping[str, str]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from hmm_pos.estimation.edge_tables import context_tables, trigram_tables
 from hmm_pos.estimation.frequencies import Frequencies
 from hmm_pos.estimation.grouping import lattice_states
 from hmm_pos.estimation.guesser import guesser_tables
+from hmm_pos.estimation.listing import Listing, with_listed_tags, within_tags
 from hmm_pos.estimation.splitting import splitting_tables
 from hmm_pos.estimation.transitions import TransitionEstimator
 from hmm_pos.estimation.vocabulary import Vocabulary
@@ -38,7 +39,7 @@ def completed(model: Model, counts: Counts, options: Options) -> Model:
         model = _with_lattice(model, counts, options)
     extras = dict(model.extras)
     if "features" not in extras:
-        extras["features"] = build_tables(counts, options)[1] if model.groups else {}
+        extras["features"] = _feature_tables(counts, options) if model.groups else {}
     if "splitting" not in extras:
         extras["splitting"] = splitting_tables(counts)
     for name in extras.keys() - model.extras.keys():  # the counts may have come from a damaged file
@@ -48,6 +49,7 @@ def completed(model: Model, counts: Counts, options: Options) -> Model:
 
 def _with_lattice(model: Model, counts: Counts, options: Options) -> Model:
     _check_corpus(counts)
+    counts = with_listed_tags(counts)
     coarse = lattice_states(counts)
     pooled = counts
     if len(set(coarse.values())) < len(coarse):
@@ -61,10 +63,17 @@ def _with_lattice(model: Model, counts: Counts, options: Options) -> Model:
     return model._replace(states=states, groups=groups, tables=tables, extras={})
 
 
+def _feature_tables(counts: Counts, options: Options) -> Tables:
+    """From the corpus alone: other sources tell a word's tag, but not its features."""
+    counts = with_listed_tags(counts)
+    return build_tables(Counts.assemble(counts.words, counts.states, counts.tables, {}), options)[1]
+
+
 def build_tables(counts: Counts, options: Options) -> tuple[list[State], Tables]:
     """The model's states, numbered as the tables number them, and the tables."""
     frequencies = Frequencies(counts)
-    vocabulary = Vocabulary(frequencies, options.respell)
+    listed = counts.tallies.get("listed", ())
+    vocabulary = Vocabulary(frequencies, options.respell, (word for word, *_ in listed))
     contexts = Contexts(vocabulary, options.lexicalized)
     transitions = TransitionEstimator(frequencies, options)
 
@@ -73,8 +82,14 @@ def build_tables(counts: Counts, options: Options) -> tuple[list[State], Tables]
     tables |= context_tables(contexts, frequencies, options.context_weight / options.temperature)
     tables |= contexts.ending_tables()
     tables |= _state_tables(vocabulary, transitions)
-    tables |= guesser_tables(options.unknown, vocabulary, options.recase)
-    tables |= _word_tables(vocabulary, contexts, typed(tables), options)
+    seen, limited = frequencies.word_states, np.zeros(len(vocabulary.words), bool)
+    tables |= guesser_tables(options.unknown, vocabulary, seen, options.recase)
+    if listed:
+        listing = Listing(counts, vocabulary)
+        seen = seen.plus(listing.hints(Guesser(typed(tables), options)))
+        limited[listing.words] = True
+        tables |= guesser_tables(options.unknown, vocabulary, seen, options.recase)
+    tables |= _word_tables(vocabulary, seen, limited, contexts, typed(tables), options)
     tables = typed(tables)
     check(tables, len(frequencies.states))  # the counts may have come from a damaged file
     return frequencies.states, tables
@@ -108,34 +123,47 @@ def _state_tables(vocabulary: Vocabulary, transitions: TransitionEstimator) -> T
 
 
 def _word_tables(
-    vocabulary: Vocabulary, contexts: Contexts, tables: Tables, options: Options
+    vocabulary: Vocabulary,
+    counted: WordStates,
+    limited: Array,
+    contexts: Contexts,
+    tables: Tables,
+    options: Options,
 ) -> Tables:
-    """The candidates of each known form, and then of each word with its case ignored."""
-    guesser, features = Guesser(tables, options), Features(tables)
-    companions = companion_rates(vocabulary.frequencies.word_states, options.known_smoothing)
+    """The candidates of each known form, and then of each word with its case ignored.
 
-    def section(keys: Array, words: Array, seen: WordStates, caseless: bool) -> Tables:
-        spellings = [vocabulary.spellings[word] for word in words.tolist()]
+    A word that is `limited` takes no tag beyond those that it is `counted` with.
+    """
+    guesser, features = Guesser(tables, options), Features(tables)
+    frequencies = vocabulary.frequencies
+    companions = companion_rates(frequencies.word_states, options.known_smoothing)
+
+    def section(keys: Array, words: Array, own: WordStates, shut: Array, caseless: bool) -> Tables:
+        spellings, seen = [vocabulary.spellings[word] for word in words.tolist()], own
         if options.known_smoothing:
             seen = with_companions(seen, companions)
-            seen = with_siblings(seen, vocabulary.frequencies.states, options.known_smoothing)
+            seen = with_siblings(seen, frequencies.states, options.known_smoothing)
         starts = np.searchsorted(seen.words, np.arange(len(words) + 1)).astype("i8")
         lengths, states, masses = guesser.choose_all(
             spellings, caseless, starts, seen.states.astype("i4"), seen.counts.astype("f4")
         )
+        found = WordStates(np.repeat(np.arange(len(words)), lengths), states, masses)
+        if shut.any():
+            found = within_tags(found, own, shut, frequencies.state_tags)
         return {
             "word_keys": keys,
-            "word_lengths": lengths,
+            "word_lengths": np.bincount(found.words, minlength=len(words)),
             "word_traits": all_traits(features, spellings),
-            "candidate_states": states,
-            "candidate_log_masses": np.log(np.maximum(masses, 1e-30)),
-            "candidate_contexts": contexts.ids(np.repeat(words, lengths), states),
+            "candidate_states": found.states,
+            "candidate_log_masses": np.log(np.maximum(found.counts, 1e-30)),
+            "candidate_contexts": contexts.ids(words[found.words], found.states),
         }
 
-    forms, words, seen = vocabulary.cased
-    cased = section(describe(forms)[0], words, seen, False)
+    forms, words, seen = vocabulary.cased(counted)
+    cased = section(describe(forms)[0], words, seen, limited[words], False)
     if not options.recase:
         return cased
-    words, seen = vocabulary.caseless(_OTHER_CASINGS)
-    caseless = section(vocabulary.caseless_keys[words], words, seen, True)
+    words, seen = vocabulary.caseless(counted, _OTHER_CASINGS)
+    keys = vocabulary.caseless_keys[words]
+    caseless = section(keys, words, seen, np.isin(keys, vocabulary.caseless_keys[limited]), True)
     return {name: np.concatenate([cased[name], caseless[name]]) for name in cased}

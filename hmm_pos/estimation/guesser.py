@@ -1,23 +1,34 @@
 """The guesser's tables: the corpus's rare words, as an unknown-word method weighs them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from hmm_pos._util.arrays import Array, starts_of
 from hmm_pos.estimation.vocabulary import Vocabulary
+from hmm_pos.estimation.word_states import WordStates
 from hmm_pos.kernel.features import Features
+from hmm_pos.kernel.guesser import Guesser
+from hmm_pos.kernel.training import guess_all
 from hmm_pos.model.tables import Tables, typed
 from hmm_pos.unknown.base import Examples, UnknownWords, Weights
 
+_ENOUGH_EXAMPLES = 30_000  # words from outside the corpus make up the number, and no more
+_CELLS = 1 << 20  # of guesses, made at a time
 
-def guesser_tables(method: UnknownWords, vocabulary: Vocabulary, recase: bool) -> Tables:
+
+def guesser_tables(
+    method: UnknownWords, vocabulary: Vocabulary, seen: WordStates, recase: bool
+) -> Tables:
+    """`seen` has the corpus's counts, and any hints."""
     rare, max_ending = method.settings()
     tables = typed({
         "template": np.array([method.template, max_ending]),
         "family_keys": vocabulary.family_keys,
-        "families": vocabulary.family_table(),
+        "families": vocabulary.family_table(seen),
         "extensions": vocabulary.common_extensions(method.n_extensions),
     })  # fmt: skip
-    examples = _examples(method, Features(tables), vocabulary, rare, recase)
+    examples = _examples(method, Features(tables), vocabulary, seen, rare, recase)
     weights = method.fit(examples, vocabulary)
     return tables | _fill_long_rows(weights, examples.feature_keys) | {
         "guess_states": examples.states,
@@ -27,17 +38,43 @@ def guesser_tables(method: UnknownWords, vocabulary: Vocabulary, recase: bool) -
     }  # fmt: skip
 
 
+def guesses(guesser: Guesser, vocabulary: Vocabulary, words: Array) -> Iterator[tuple[int, Array]]:
+    """Blocks of P(state | spelling), never 0, each with the position of its first word."""
+    state_counts = vocabulary.frequencies.state_counts
+    step = _CELLS // len(state_counts)
+    for start in range(0, len(words), step):
+        spellings = [vocabulary.spellings[word] for word in words[start : start + step].tolist()]
+        yield start, guess_all(guesser, spellings) + 1e-6 * state_counts / state_counts.sum()
+
+
+def _chosen(vocabulary: Vocabulary, seen: WordStates, rare: int) -> Array:
+    """By word: whether the guesser learns from it."""
+    totals = vocabulary.counts
+    chosen: Array = (totals > 0) & (totals <= rare)
+    if not chosen.any():
+        chosen = totals > 0
+    others = np.unique(seen.words[totals[seen.words] == 0])
+    room = np.clip(_ENOUGH_EXAMPLES - chosen.sum(), 0, len(others))
+    chosen[others[np.arange(room) * len(others) // max(room, 1)]] = True
+    return chosen
+
+
 def _examples(
-    method: UnknownWords, features: Features, vocabulary: Vocabulary, rare: int, recase: bool
+    method: UnknownWords,
+    features: Features,
+    vocabulary: Vocabulary,
+    hinted: WordStates,
+    rare: int,
+    recase: bool,
 ) -> Examples:
-    frequencies = vocabulary.frequencies
-    totals, seen = frequencies.word_counts, frequencies.word_states
-    chosen = totals <= rare if totals.min() <= rare else totals > 0
+    frequencies, totals = vocabulary.frequencies, vocabulary.counts
+    chosen = _chosen(vocabulary, hinted, rare)
+    seen = frequencies.word_states.plus(hinted.where((chosen & (totals == 0))[hinted.words]))
     types = np.bincount(seen.states, chosen[seen.words])
     guessable = types >= min(method.least_share * chosen.sum(), types.max())
     groups = [(np.arange(len(totals)), seen, chosen)]
     if recase:
-        words, pooled = vocabulary.caseless()
+        words, pooled = vocabulary.caseless(seen)
         chosen = vocabulary.family_counts[vocabulary.families[words]] <= rare
         groups.append((words, pooled, chosen & (np.arange(len(words)) % method.caseless_step == 0)))
     parts, sizes = [], [0]

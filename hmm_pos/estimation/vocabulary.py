@@ -1,7 +1,7 @@
 """The spellings under which words are found, and what their casings say about them."""
 
 from collections import Counter, defaultdict
-from functools import cached_property
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -18,31 +18,37 @@ _MOST_VARIANTS = 16  # of one word, compared in pairs
 
 
 class Vocabulary:
-    """Arrays by training word, in its plain spelling.
+    """Arrays by word, in its plain spelling: the corpus's words, and then any `others`.
 
     A family is the words that differ only in case or in their digits.
     """
 
-    def __init__(self, frequencies: Frequencies, respell: bool) -> None:
+    def __init__(self, frequencies: Frequencies, respell: bool, others: Iterable[str] = ()) -> None:
         self.frequencies = frequencies
         self.respell = respell
-        self.spellings = list(frequencies.words)
-        if respell:
-            for i in spelling.not_plain(self.spellings):
-                self.spellings[i] = typography.plain(self.spellings[i])
+        self.spellings = self.plain(frequencies.words)
+        new = sorted(set(self.plain(others)).difference(self.spellings))
+        self.words = frequencies.words + new
+        self.spellings += new
+        self.counts = np.pad(frequencies.word_counts, (0, len(new)))
         described = spelling.describe(self.spellings)
         _, self.caseless_keys, families, self.endings, self.casings, self.capitals = described
         self.family_keys, self.families = np.unique(families, return_inverse=True)
-        self.family_counts = np.bincount(self.families, frequencies.word_counts)
+        self.family_counts = np.bincount(self.families, self.counts)
 
-    @cached_property
-    def cased(self) -> tuple[list[str], Array, WordStates]:
+    def plain(self, words: Iterable[str]) -> list[str]:
+        spellings = list(words)
+        for i in spelling.not_plain(spellings) if self.respell else ():
+            spellings[i] = typography.plain(spellings[i])
+        return spellings
+
+    def cased(self, seen: WordStates) -> tuple[list[str], Array, WordStates]:
         """The forms to look up, a training word like each, and each form's counts.
 
         Spellings of one word pool their counts only if the corpus tags them alike. A plain
         spelling or a stand-in that the corpus lacks gets the counts of all that it stands for.
         """
-        words, seen = self.frequencies.words, self.frequencies.word_states
+        words = self.words
         starts = np.searchsorted(seen.words, np.arange(len(words) + 1))
         ids = {word: i for i, word in enumerate(words)}
         variants: dict[str, list[int]] = defaultdict(list)
@@ -82,18 +88,17 @@ class Vocabulary:
         )
         return forms, np.array([*range(len(words)), *(pool[0] for pool in pools.values())]), pooled
 
-    def caseless(self, other_casings: float = 1.0) -> tuple[Array, WordStates]:
+    def caseless(self, seen: WordStates, other_casings: float = 1.0) -> tuple[Array, WordStates]:
         """One casing of each word that has a case, and the counts of all its casings."""
-        seen = self.frequencies.word_states
         seen = seen.where(self.casings[seen.words] != spelling.UNCASED)
         keys = self.caseless_keys[seen.words]
         _, firsts, ids = np.unique(keys, return_index=True, return_inverse=True)
         weights = np.where(self.casings[seen.words] == spelling.LOWER, 1, other_casings)
         return seen.words[firsts], WordStates.add_up(ids, seen.states, seen.counts * weights)
 
-    def family_table(self) -> Array:
+    def family_table(self, seen: WordStates) -> Array:
         """One `Family` row (see kernel/features.pxd) for each family."""
-        seen, size = self.frequencies.word_states, len(self.family_keys)
+        size = len(self.family_keys)
         tags = self.frequencies.state_tags[seen.states]
         keys, counts = tally(
             pack(self.families[seen.words], self.casings[seen.words], tags), seen.counts

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from hmm_pos._util.arrays import Array, pack, tally, unpack
 
 
@@ -22,3 +24,6 @@ class WordStates(NamedTuple):
 
     def where(self, mask: Array) -> "WordStates":
         return WordStates(self.words[mask], self.states[mask], self.counts[mask])
+
+    def plus(self, other: "WordStates") -> "WordStates":
+        return WordStates.add_up(*map(np.concatenate, zip(self, other, strict=True)))

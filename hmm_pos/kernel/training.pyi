@@ -1,5 +1,7 @@
 from hmm_pos._util.arrays import Array
+from hmm_pos.kernel.guesser import Guesser
 
+def guess_all(guesser: Guesser, words: list[str]) -> Array: ...
 def interleave(lengths: Array, columns: Array) -> Array: ...
 def fit_softmax(
     examples: tuple[Array, Array],

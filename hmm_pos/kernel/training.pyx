@@ -1,4 +1,4 @@
-"""The two loops of training that NumPy cannot vectorise."""
+"""The loops of training that NumPy cannot vectorise."""
 
 import numpy as np
 
@@ -8,11 +8,13 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from hmm_pos.kernel.features cimport MAX_FEATURES
-from hmm_pos.kernel.guesser cimport Outputs, add_row, total_scores
+from hmm_pos.kernel.guesser cimport Guesser, Guesses, Outputs, add_row, total_scores
 from hmm_pos.kernel.hashing cimport mix
 from hmm_pos.kernel.memory cimport data, reserve
+from hmm_pos.kernel.spelling cimport Spelling, spell_str
 
 cdef float SMALL_GRADIENT = 0.004  # updates below this are skipped
+cdef float GUESS_DEPTH = 14  # in natural logs below the best state
 cdef int NEVER_DROPPED = 2  # the first features, which every word has: the bias and the casing
 
 
@@ -50,6 +52,21 @@ def interleave(lengths, columns):
     finally:
         free(taken)
     return offsets
+
+
+def guess_all(Guesser guesser not None, list words):
+    """The guesser's probability of each state, in a row for each word."""
+    rows = np.zeros((len(words), guesser.n_states), "f4")
+    cdef float* row = <float*> data(rows, "f4")
+    cdef Guesses out = Guesses(guesser)
+    cdef Spelling spelling
+    cdef int i
+    for word in words:
+        spell_str(<str?> word, &spelling)
+        for i in range(guesser.guess(out, &spelling, False, True, GUESS_DEPTH)):
+            row[out.choices[i].state] = out.choices[i].mass
+        row += guesser.n_states
+    return rows
 
 
 def fit_softmax(examples, targets, rows, links, int n_states, int width, order,

@@ -33,6 +33,7 @@ class Counts:
     `tallies` has the smaller counts, of tuples of strings, by name. None of them is empty.
 
     - "lemmas": (word, tag, upos, feats, lemma).
+    - "listed": (word, tag, lemma or ""), from a word list.
     - "runs", "gaps" and "multiwords": see `hmm_pos.model.spacing`.
 
     Addresses and long numbers are counted under their class (see `hmm_pos.model.contacts`).
@@ -86,6 +87,11 @@ class Counts:
         for name, counted in (item for *_, tallies in parts for item in tallies.items()):
             if counted:
                 self.tallies.setdefault(name, Counter()).update(counted)
+
+    def with_tallies(self, tallies: Mapping[str, Tally]) -> "Counts":
+        """These counts, with more in their tallies."""
+        empty = Counts()
+        return self + Counts.assemble(empty.words, empty.states, empty.tables, tallies)
 
     @property
     def tables(self) -> tuple[Table, Table, Table]:
