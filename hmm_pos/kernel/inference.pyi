@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
+from hmm_pos._util.arrays import Array
 from hmm_pos.kernel.worker import Refinement, Workers
 
 _T = TypeVar("_T")
@@ -27,4 +28,5 @@ class Posterior:
         classes: list[str] | None = None,
     ) -> list[_T]: ...
     def best_sequences(self, n: int, labels: _Labels) -> list[tuple[list[str], float]]: ...
+    def edges(self, i: int, order: int) -> tuple[list[int], int, Array]: ...
     def terms(self) -> list[tuple[float, float, float]]: ...

@@ -1,12 +1,16 @@
 """Answers beyond the best path, for one sentence."""
 
+import numpy as np
+
 from libc.math cimport INFINITY
 
 from hmm_pos.kernel.cache cimport entry_of
 from hmm_pos.kernel.lattice cimport (
     Candidate, Column, Transitions, column_at, edge_score, pair_of, trigram_score,
 )
+from hmm_pos.kernel.memory cimport data
 from hmm_pos.kernel.nbest cimport best_sequences
+from hmm_pos.kernel.possible cimport is_possible
 from hmm_pos.kernel.sums cimport SUM_BEAM_FACTOR
 from hmm_pos.kernel.words cimport KNOWN
 from hmm_pos.kernel.worker cimport Refinement, Worker, Workers, state_of
@@ -38,6 +42,8 @@ cdef class Posterior:
             worker.columns, worker.n_words,
             INFINITY if exact else SUM_BEAM_FACTOR * worker.engine.beam,
         )
+        if not is_possible(self.log_total):
+            self.log_total = -INFINITY
         self.workers, self.worker = workers, worker
 
     def __dealloc__(self):
@@ -78,6 +84,30 @@ cdef class Posterior:
         return best_sequences(
             self.worker.engine.words, self.worker.columns, self.worker.n_words, n, tags
         )
+
+    def edges(self, Py_ssize_t i, int order):
+        """The lattice at word `i`, or at the end: its states, the best path's, and edge scores.
+
+        Those are by the candidates of the last three words. Below `order` 3 the first axis is 1.
+        """
+        if not 0 <= i <= self.worker.n_words:
+            raise IndexError(i)
+        cdef Transitions transitions = self.worker.engine.words.transitions
+        cdef Py_ssize_t a, b, c, n = self.worker.n_words
+        cdef const Column* first = column_at(transitions, self.worker.columns, n, i - 2)
+        cdef const Column* second = column_at(transitions, self.worker.columns, n, i - 1)
+        cdef const Column* third = column_at(transitions, self.worker.columns, n, i)
+        scores = np.empty((first.count if order == 3 else 1, second.count, third.count))
+        cdef double* score = <double*> data(scores, "f8")
+        for a in range(len(scores)):
+            for b in range(second.count):
+                for c in range(third.count):
+                    score[0] = edge_score(&transitions.scores, &first.candidates[a],
+                                          &second.candidates[b], &third.candidates[c])
+                    if not is_possible(score[0]):
+                        score[0] = -INFINITY
+                    score += 1
+        return [third.candidates[c].state for c in range(third.count)], third.best.state, scores
 
     def terms(self):
         """(transition, emission, context) for each step of the best path, the end included."""

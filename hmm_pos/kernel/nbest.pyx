@@ -13,6 +13,7 @@ from libc.stdlib cimport free, qsort
 
 from hmm_pos.kernel.lattice cimport Transitions, column_at, edge_score
 from hmm_pos.kernel.memory cimport reserve
+from hmm_pos.kernel.possible cimport is_possible
 
 cdef enum:
     SLACK = 32
@@ -117,6 +118,9 @@ cdef class Ranking:
             source = &out.nodes[i]
             score = source.score + ahead[source.first * column.count + source.second]
             promise = score if i == start else log_add(promise, score)
+        if not is_possible(promise):
+            out.n_nodes = start
+            return 0
         reserve(<void**> &out.prefixes, &out.prefix_capacity, out.n_prefixes + 1, sizeof(Prefix))
         out.prefixes[out.n_prefixes] = Prefix(promise, start, out.n_nodes, Step(before, state))
         out.n_prefixes += 1
@@ -131,6 +135,8 @@ cdef class Ranking:
 
 
 cdef inline double log_add(double a, double b) noexcept:
+    if min(a, b) == -INFINITY:
+        return max(a, b)
     return max(a, b) + log1p(exp(min(a, b) - max(a, b)))
 
 

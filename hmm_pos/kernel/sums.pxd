@@ -1,22 +1,26 @@
 from libc.stdint cimport int32_t
 
 from hmm_pos.kernel.lattice cimport Candidate, Column, Pair, Transitions
+from hmm_pos.kernel.tally cimport Tally
 
 cdef enum:  # a beam that finds the best path still drops paths that matter to a sum
     SUM_BEAM_FACTOR = 2
 
 
-cdef struct Node:  # a pair of candidates: this one, and that of the nodes `first:last`
+cdef struct Node:  # the paths that come to a candidate from the nodes `first:last`
     const Candidate* candidate
+    const Candidate* previous  # of all those nodes; the boundary if it makes no difference
     const Pair* pair
     int32_t first, last
-    double forward  # scaled to sum to 1 at each word
+    double forward  # the log of their sum, less that of the word's heaviest node
     double share  # of all paths
     Py_ssize_t place  # of its candidate in `shares`
 
 
 cdef class Sums:
     cdef Transitions transitions
+    cdef bint first_order
+    cdef Tally trigrams  # if set, it is given each edge's share, by its states
     cdef Node* nodes
     cdef double* shares  # of all paths, for each candidate of each column in turn
     cdef Py_ssize_t node_capacity, share_capacity

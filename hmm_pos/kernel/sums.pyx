@@ -1,6 +1,10 @@
-"""Forward-backward: the sum over a sentence's paths, and each candidate's share of it."""
+"""Forward-backward: the sum over a sentence's paths, and each candidate's share of it.
 
-from libc.math cimport exp, log
+Sums are kept as logs. Where some transitions are impossible, a path that has fallen behind by
+more than a double can hold may still be the only one to reach the end.
+"""
+
+from libc.math cimport INFINITY, exp, log
 from libc.stdlib cimport free
 from libc.string cimport memset
 
@@ -9,13 +13,33 @@ from hmm_pos.kernel.memory cimport reserve
 
 cdef enum:
     HELD_NODES = 4096  # beyond so many, they are settled as soon as all paths meet
+    NEGLIGIBLE = 40  # natural logs below a sum, a term no longer changes it
+
+
+cdef struct LogSum:  # top + log(scaled)
+    double top, scaled
+
+
+cdef inline void add(LogSum* total, double term) noexcept nogil:
+    if term > total.top:
+        total.scaled = total.scaled * exp(total.top - term) + 1 if total.scaled else 1
+        total.top = term
+    elif term > total.top - NEGLIGIBLE:
+        total.scaled += exp(term - total.top)
+
+
+cdef inline double value(LogSum total) noexcept nogil:
+    return total.top if total.scaled == 1 else total.top + log(total.scaled)
 
 
 cdef class Sums:
-    """Scratch space for one thread."""
+    """Scratch space for one thread.
 
-    def __cinit__(self, Transitions transitions not None):
-        self.transitions = transitions
+    A node is a pair of candidates or, if no transition looks two states back, a single one.
+    """
+
+    def __cinit__(self, Transitions transitions not None, bint first_order=False):
+        self.transitions, self.first_order = transitions, first_order
 
     def __dealloc__(self):
         free(self.nodes)
@@ -33,102 +57,126 @@ cdef class Sums:
         cdef const Column* before
         cdef Py_ssize_t i, needed, place = 0, size = 1
         cdef int32_t first = 0, last = 1, end
-        cdef double total, log_total = 0, least = exp(-<double> beam)
+        cdef double heaviest, log_total = 0
         for i in range(n):
             size += columns[i].count
         reserve(<void**> &self.shares, &self.share_capacity, size, sizeof(double))
         memset(self.shares, 0, size * sizeof(double))
         reserve(<void**> &self.nodes, &self.node_capacity, 1, sizeof(Node))
-        self.nodes[0] = Node(boundary, pair_of(scores, boundary, boundary), 0, 0, 1, 0, 0)
+        self.nodes[0] = Node(boundary, boundary, pair_of(scores, boundary, boundary), 0, 0, 0, 0, 0)
         for i in range(n + self.transitions.has_end):
             if last - first == 1 and last > HELD_NODES:
                 settle(self, first, last)
                 self.nodes[0], first, last = self.nodes[first], 0, 1
             before = column_at(self.transitions, columns, n, i - 1)
             column = column_at(self.transitions, columns, n, i)
-            needed = last + before.count * column.count
+            needed = last + (1 if self.first_order else before.count) * column.count
             if needed > 1 << 30:
                 with gil:
                     raise MemoryError("the lattice is too big; set max_candidates")
             reserve(<void**> &self.nodes, &self.node_capacity, needed, sizeof(Node))
-            end = flow(scores, self.nodes, first, last, column, place)
-            first, last = last, prune(self.nodes, last, end, least, before, column, &total)
-            log_total += log(total)
+            end = flow(self, first, last, column, place)
+            first, last = last, prune(self, last, end, beam, before, column, &heaviest)
+            log_total += heaviest
             place += column.count
-        settle(self, first, last)
-        return log_total
+        return log_total + settle(self, first, last)
 
 
 cdef inline int32_t flow(
-    const Scores* scores, Node* nodes, int32_t first, int32_t last, const Column* column,
-    Py_ssize_t place,
+    Sums self, int32_t first, int32_t last, const Column* column, Py_ssize_t place
 ) noexcept nogil:
     """Append the nodes that follow nodes[first:last], those of one candidate together."""
-    cdef const Candidate* candidate
-    cdef const Candidate* previous
-    cdef const Pair* pair
-    cdef int32_t i, source, start, end = last
-    cdef double mass, shared
+    cdef const Scores* scores = &self.transitions.scores
+    cdef Node* nodes = self.nodes
+    cdef Node* node = nodes + last
+    cdef int32_t i, source
     for i in range(column.count):
-        candidate, source = &column.candidates[i], first
+        source = first
         while source < last:
-            previous, start, mass = nodes[source].candidate, source, 0
-            pair = pair_of(scores, previous, candidate)
-            shared = pair_score(scores, pair, previous, candidate)
-            while source < last and nodes[source].candidate == previous:
-                mass += nodes[source].forward * exp(
-                    shared + trigram_score(scores, nodes[source].pair, candidate)
-                )
+            node.candidate, node.previous = &column.candidates[i], nodes[source].candidate
+            node.pair = pair_of(scores, node.previous, node.candidate)
+            node.first, node.share, node.place = source, 0, place + i
+            if self.first_order:
+                node.previous, source = &self.transitions.boundary, last
+            while source < last and nodes[source].candidate == node.previous:
                 source += 1
-            nodes[end] = Node(candidate, pair, start, source, mass, 0, place + i)
-            end += 1
-    return end
+            node.last = source
+            node.forward = arriving(self, node)
+            if not self.first_order:
+                node.forward += pair_score(scores, node.pair, node.previous, node.candidate)
+            node += 1
+    return node - nodes
+
+
+cdef inline double sent(Sums self, const Node* source, const Node* node) noexcept nogil:
+    """What a source adds to a node, without the part of the edge that all its sources share."""
+    cdef const Scores* scores = &self.transitions.scores
+    if self.first_order:
+        return source.forward + pair_score(
+            scores, pair_of(scores, source.candidate, node.candidate), source.candidate,
+            node.candidate,
+        )
+    return source.forward + trigram_score(scores, source.pair, node.candidate)
+
+
+cdef inline double arriving(Sums self, const Node* node) noexcept nogil:
+    cdef LogSum total = LogSum(-INFINITY, 0)
+    cdef int32_t source
+    for source in range(node.first, node.last):
+        add(&total, sent(self, &self.nodes[source], node))
+    return value(total)
 
 
 cdef inline int32_t prune(
-    Node* nodes, int32_t first, int32_t last, double least, const Column* before,
-    const Column* column, double* total,
+    Sums self, int32_t first, int32_t last, float beam, const Column* before, const Column* column,
+    double* heaviest,
 ) noexcept nogil:
-    """Drop the nodes below `least` times the heaviest, and scale the rest by their `total`."""
+    """Measure the nodes from the `heaviest`, and drop those more than `beam` below it."""
+    cdef Node* nodes = self.nodes
     cdef int32_t i, kept = first
-    cdef double heaviest = 0
+    heaviest[0] = -INFINITY
     for i in range(first, last):
-        heaviest = max(heaviest, nodes[i].forward)
-    total[0] = 0
+        heaviest[0] = max(heaviest[0], nodes[i].forward)
     for i in range(first, last):
-        if not nodes[i].forward < least * heaviest or (
-            nodes[i].candidate == column.best and nodes[nodes[i].first].candidate == before.best
+        nodes[i].forward -= heaviest[0]
+        if not nodes[i].forward < -beam or (
+            nodes[i].candidate == column.best
+            and (self.first_order or nodes[i].previous == before.best)
         ):
-            total[0] += nodes[i].forward
             nodes[kept] = nodes[i]
             kept += 1
-    for i in range(first, kept):
-        nodes[i].forward /= total[0]
     return kept
 
 
-cdef void settle(Sums self, int32_t first, int32_t last) noexcept nogil:
-    """From the last nodes back, hand each one's share to its sources, as they contributed."""
-    cdef const Scores* scores = &self.transitions.scores
+cdef double settle(Sums self, int32_t first, int32_t last) except? -1 nogil:
+    """From the last nodes back, hand each one's share to its sources, as they contributed.
+
+    Returns the log of the last nodes' sum.
+    """
     cdef Node* nodes = self.nodes
     cdef const Node* node
-    cdef int32_t i, source
-    cdef double total
+    cdef Node* source
+    cdef int32_t i, j
+    cdef double share, arrived = 0
+    cdef LogSum total = LogSum(-INFINITY, 0)
     for i in range(first, last):
-        nodes[i].share = nodes[i].forward
+        add(&total, nodes[i].forward)
+    for i in range(first, last):
+        nodes[i].share = exp(nodes[i].forward - total.top) / total.scaled
     for i in range(last - 1, 0, -1):
         node = &nodes[i]
+        if not node.share > 0:
+            continue
         self.shares[node.place] += node.share
-        if node.last - node.first == 1:
-            nodes[node.first].share += node.share
-        elif node.share > 0:
-            total = 0
-            for source in range(node.first, node.last):
-                total += sent(scores, &nodes[source], node)
-            for source in range(node.first, node.last):
-                nodes[source].share += node.share * (sent(scores, &nodes[source], node) / total)
-
-
-cdef inline double sent(const Scores* scores, const Node* source, const Node* node) noexcept nogil:
-    """Up to a factor that all of a node's sources share."""
-    return source.forward * exp(trigram_score(scores, source.pair, node.candidate))
+        if node.last - node.first > 1:
+            arrived = arriving(self, node)
+        for j in range(node.first, node.last):
+            source, share = &nodes[j], node.share
+            if node.last - node.first > 1:
+                share *= exp(sent(self, source, node) - arrived)
+            source.share += share
+            if self.trigrams is not None:
+                self.trigrams.add(
+                    source.previous.state, source.candidate.state, node.candidate.state, share
+                )
+    return value(total)
