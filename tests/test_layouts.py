@@ -68,6 +68,8 @@ SHAPES = {
     "documents+lemmas.csv": table(
         "d{s},1,{w},{l},{t}", "doc_id,sentence_id,token,lemma,pos\n", after=""
     ),
+    "tweets.csv": table("7{s},{w},{t}", "tweet_id,word,tag\n", after=""),
+    "offsets.tsv": table("{w}\t{n}0\t{n}5\t{t}\tO"),
     "r.csv": table('"{n}","{w}","{t}"', '"","V1","V2"\n', after=""),
     "r.tsv": table('"{n}" "{w}" "{t}"', '"word" "tag"\n'),
     "tagged+lemmas.jsonl": json_lines(lambda w, t, x: {"words": w, "tags": t, "lemmas": x}),
@@ -234,6 +236,12 @@ def test_a_treebank_s_splits_are_kept_apart(tmp_path, name):
     (tmp_path / name.format("train")).unlink()
     with pytest.raises(FormatError, match="no train split"):
         list(read_sources([str(tmp_path)]))
+
+
+def test_documents_named_like_splits_are_no_treebank(tmp_path):
+    for name in "test_pilot", "training_day", "a", "b", "c":
+        (tmp_path / name).write_text("a/X")
+    assert len(list(read_corpus(tmp_path))) == 5
 
 
 def test_a_lexicon_s_headings_say_which_column_is_which(tmp_path):

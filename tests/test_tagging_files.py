@@ -173,6 +173,17 @@ def test_records_with_other_headings_and_an_unclosed_quote(cli):
     assert [line[0] for line in lines[1:]] == ["k"] * 5 + ["m"] * 5
 
 
+def test_short_texts_are_still_documents(cli):
+    output = cli("tag -m toy.hmm", stdin="id,text\n7,Fish!\n").stdout
+    assert [row.split(",")[2] for row in output.split()] == ["word", "Fish", "!"]
+
+
+@pytest.mark.parametrize("text", ["They can fish.\n", "\tcat\n\tdog\n", "a b\nc d e\n"])
+def test_sentences_are_not_taken_for_tokens(cli, text):
+    with pytest.raises(ValueError, match="--input-format text"):
+        cli("tag -m toy.hmm a.tsv -o a.tsv", {"a.tsv": text})
+
+
 def test_csv_holds_no_formula_and_reads_back_unchanged(cli):
     words = ["=A1", "+1", "-", "@me", "'=A1", "''-", "'", '"', ",", "word", "#", "<s>"]
     cli("tag -m toy.hmm --input-format tokens -o b.csv", stdin=" ".join(words) + "\na\n")

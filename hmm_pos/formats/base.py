@@ -165,4 +165,5 @@ def in_parts(sentence: Sentence) -> Iterator[Sentence]:
             ],
             file=sentence.file,
             lines=sentence.lines[part],
+            starts_paragraph=sentence.starts_paragraph and not start,
         )

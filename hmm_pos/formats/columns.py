@@ -20,6 +20,7 @@ KNOWN = frozenset(TAG + LEMMA + GROUP + POSITION + _OTHER)
 _ENTITY = re.compile(r"O|[BIESLU][-_].+|[BI]")
 _PENN = re.compile(r"NNP?S?|VB[DGNPZ]?|(JJ|RB)[RS]?|PRP\$?|W(DT|P\$?|RB)|DT|IN|CC|CD|MD|TO|RP|POS")
 _ID = re.compile(r"([a-z_]{1,8}|[A-Za-z]_?|Sent\w*?)?\d+([-._:]\d+)*")
+_SENTENCE = re.compile(r" \S+ \S+ | [^\W\d]{4,}[.!?]$|\w{4}[。！？]")
 PROBABILITY = re.compile(r"[01]\.\d{4}")
 RANGE = re.compile(r"\d+[-.]\d+")  # a multiword token's or an empty node's
 
@@ -91,7 +92,7 @@ def are_counting(cells: Cells) -> bool:
 
 def are_prose(cells: Cells) -> bool:
     """Sentences, and not tokens of which some have a space."""
-    long = share(cells, lambda cell: cell.count(" ") > 2 or (len(cell) > 12 and "。" in cell))
+    long = share(cells, _SENTENCE.search)
     return long > 0.25 or (len(cells) > 1 and share(cells, lambda cell: " " in cell) > 0.6)
 
 

@@ -22,6 +22,7 @@ from hmm_pos.text.tagsets import UPOS_TAGS
 
 COLUMNS = ("all", "xpos", "upos", "upos+feats")
 _EMPTY = ("_", "")
+_PARAGRAPH = re.compile(r"#\s*new(par|doc)\b")
 _PLUS = re.compile(r"#\s*global\.columns\s*=(.*)")
 
 
@@ -152,6 +153,7 @@ class Conllu(Reader):
         multiwords = []
         for before, (i, line) in enumerate(others):
             if line[0] == "#":
+                sentence.starts_paragraph |= bool(_PARAGRAPH.match(line))
                 continue
             fields = [*line.split("\t"), "_"]
             first, dash, last = fields[self._at["ID"]].strip().partition("-")

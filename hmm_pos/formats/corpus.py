@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import combinations
 from pathlib import Path
 
 from hmm_pos._util.arguments import not_one_of
@@ -18,6 +19,7 @@ _SPLIT_NAMES = {
     **dict.fromkeys(("dev", "devel", "development", "val", "valid", "validation", "testa"), "dev"),
     **dict.fromkeys(("test", "testing", "testb"), "test"),
 }
+_WORD = re.compile("[a-z]+")
 _NOT_CORPORA = ("readme", "license", "licence", "contributing", "changelog")
 
 PathLike = str | os.PathLike[str]
@@ -75,7 +77,14 @@ def splits_of(path: PathLike, format: str | None = None) -> list[str]:
     files = _folder_files(path, format)
     splits = _by_split(path, files)
     is_released = all("-ud-" in os.path.basename(file) for file in files)  # some are only a test
-    return list(splits) if len(splits) > 1 or is_released else []
+    # "test_pilot" and "training_day" among other documents are no splits.
+    masked = [
+        {_WORD.sub(lambda m: "" if m[0] in _SPLIT_NAMES else m[0], file.lower()) for file in part}
+        for part in splits.values()
+    ]
+    alike = any(a & b for a, b in combinations(masked, 2))
+    mostly = len(splits) > 1 and 2 * sum(map(len, splits.values())) >= len(files)
+    return list(splits) if alike or mostly or is_released else []
 
 
 def is_model(path: PathLike) -> bool:
@@ -89,7 +98,7 @@ def _by_split(folder: PathLike, files: list[str]) -> dict[str, list[str]]:
     """By the last word in a file's name, or else in its subfolders', that names a split."""
     splits: dict[str, list[str]] = {}
     for file in files:
-        words = re.findall("[a-z]+", os.path.relpath(file, folder).lower())
+        words = _WORD.findall(os.path.relpath(file, folder).lower())
         if names := [_SPLIT_NAMES[word] for word in words if word in _SPLIT_NAMES]:
             splits.setdefault(names[-1], []).append(file)
     return splits

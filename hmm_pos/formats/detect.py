@@ -25,6 +25,7 @@ _BY_EXTENSION = {
     ".csv": "csv",
     ".mrg": "trees",
 }
+_CSV_HEADER = re.compile(r'[\w #"]*([,;][\w"][\w #"]*)+')
 # How much of a pipe may be awaited: no more than its first sentence, or its first record.
 _LINE = re.compile(r"\S.*\n")
 _BLOCK = re.compile(r"(?m)^[^\s<#].*\n(?:[<#].*\n)*?(?:[ \t]*|</s>.*)\n|^.+\n[ \t]*\n")
@@ -77,6 +78,10 @@ def format_of(source: Source, choices: Choices) -> str:
         return (
             "csv" if lines and "\t" not in lines[0] and re.search("[,;]", lines[0]) else "columns"
         )
+    if lines and _CSV_HEADER.fullmatch(lines[0]):
+        names = re.split("[,;]", lines[0])
+        if columns.find(names, columns.WORD + columns.TEXT):
+            return "csv"
     if _is_slash(lines, choices.tagging):
         return "slash"
     if _is_table(lines, choices.tagging):

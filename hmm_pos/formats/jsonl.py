@@ -99,7 +99,7 @@ class JsonLines(Reader):
                     raise self.source.error(
                         number,
                         "not a JSON object; put one whole record on each line (in pandas, "
-                        "orient='records', lines=True)",
+                        "orient='records', lines=True), or name the file's real format",
                     )
                 records.append((number, written, record))
             if records:

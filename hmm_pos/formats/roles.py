@@ -122,11 +122,16 @@ class Roles:
         layout.text = self.chosen(choices.text_column, "--text-column")
         named_words = choices.word_column or columns.find(layout.names, columns.WORD[:-1])
         if layout.text is None and not named_words:
-            tagged = columns.find(layout.names, columns.TAG[:-1] + columns.LEMMA + columns.GROUP)
+            # spaCy calls a token its `text`, too.
+            groups = [layout.column(i) for i in columns.find(layout.names, columns.GROUP)]
+            tagged = columns.find(layout.names, columns.TAG[:-1] + columns.LEMMA)
+            of_tokens = tagged or any(map(columns.are_runs, groups))
             for i in columns.find(layout.names, columns.TEXT)[:1]:
                 cells = layout.column(i)
-                phrases = columns.share(cells, lambda cell: " " in cell or len(cell) > 20) > 0.1
-                if columns.are_prose(cells) or (phrases and not tagged):
+                spaced = columns.share(cells, lambda cell: " " in cell) > 0.1
+                if columns.are_prose(cells) or not (
+                    of_tokens or (layout.has_breaks and not spaced)
+                ):
                     layout.text = i
         if layout.text is None:
             return False
@@ -180,6 +185,11 @@ class Roles:
         words = layout.column(layout.word)
         if self.choices.word_column:
             return
+        if 2 * len(words) < len(layout.sample):
+            raise self.error(
+                f"column {layout.word + 1} is mostly empty; name the words' column with "
+                "--word-column" + ", or for raw text give --input-format text" * tagging
+            )
         ragged = isinstance(layout.dialect, Spaces) and len(set(map(len, layout.sample))) > 2
         loose = ragged and layout.word == 0 and not columns.are_capitals(layout.column(1))
         if tagging and (loose or (layout.width == 1 and columns.are_prose(words))):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from hmm_pos.formats.base import Batch, Reader
-from hmm_pos.formats.source import LINES, Breaks
+from hmm_pos.formats.base import Batch, Choices, Reader
+from hmm_pos.formats.source import LINES, Breaks, Source
 
 # Raw text may be hard-wrapped, so a line ends a sentence only if it ends in final punctuation.
 _FULL_STOP = r"\." + "".join(rf"(?<!\b{title}\.)" for title in ("M[rs]", "Mrs", "Dr", "Prof", "St"))
@@ -14,7 +14,12 @@ _CONLLU_LINE = re.compile(r"^1(\t[^\t\n]+){9}$", re.MULTILINE)
 
 
 class RawText(Reader):
-    is_raw = only_words = True
+    is_raw = True
+
+    def __init__(self, source: Source, choices: Choices) -> None:
+        super().__init__(source, choices)
+        guessed = source.is_file and choices.format is None
+        self.only_words = not (guessed and any("\t" in line.strip() for line in source.head()))
 
     def batches(self) -> Iterator[Batch]:
         breaks = LINES if self.choices.lines else Breaks(SENTENCE_END, LINES.token_gap)
