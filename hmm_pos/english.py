@@ -58,7 +58,7 @@ def _tagging(tagset: str | None, lang: str) -> Callable[[list[str]], TaggedWords
     if tagset == "universal":
         labels = dict(zip(labels, TagMap(list(map(State, labels))).universal, strict=True))
 
-    def render(word: str, state: int) -> tuple[str, str]:
+    def render(word: str, state: int, _lemma: str) -> tuple[str, str]:
         return word, labels[_BY_WORD.get(plain(word).lower(), tags[state])]
 
     return tagger.decoder(render, features=False).tag

@@ -44,7 +44,7 @@ class Tagger:
         if not isinstance(model, Model) or model.tables is None or options is None:
             raise TypeError("make a Tagger with hmm_pos.train(sentences) or hmm_pos.load(path)")
         self._model, self._options, self._name = model, options, name
-        self._machinery = Machinery(model, options, name)
+        self.machinery = Machinery(model, options, name)
         self._decoders: dict[str | None, Decoder[Any]] = {}
 
     @property
@@ -53,7 +53,7 @@ class Tagger:
 
     @property
     def tags(self) -> tuple[str, ...]:
-        return tuple(sorted(self._machinery.by_tag))
+        return tuple(sorted(self.machinery.by_tag))
 
     @cached_property
     def states(self) -> tuple[State, ...]:
@@ -67,7 +67,12 @@ class Tagger:
 
     @property
     def lexicon(self) -> dict[str, tuple[str, ...]]:
-        return dict(self._model.lexicon)
+        return {word: tuple(entry) for word, entry in self._model.lexicon.items()}
+
+    @property
+    def about(self) -> dict[str, str]:
+        """Its "language", "source" and "licence", as far as training was told them."""
+        return dict(self._model.about)
 
     @cached_property
     def counts(self) -> Counts:
@@ -97,6 +102,10 @@ class Tagger:
         if tagset == "upos" and self.tag_map.needs_context:
             return [self._upos(sentence) for sentence in tagged]
         return tagged
+
+    def lemmatize(self, words: Iterable[str]) -> list[str]:
+        """The lemma of each word of one sentence."""
+        return self._lemma_decoder.tag(words)
 
     def tokenize(self, text: str) -> list[list[str]]:
         """The words of raw text, by sentence, cut as the training corpus cut its text."""
@@ -163,11 +172,14 @@ class Tagger:
         counts = self.counts + as_counts(sentences)
         return prepared(self._model._replace(counts=counts, tables=None), self._options)
 
-    def with_lexicon(self, lexicon: Mapping[str, Tags]) -> "Tagger":
-        """A new tagger in which each listed word takes whichever of its tags fits best."""
+    def with_lexicon(self, lexicon: Mapping[str, Tags | Mapping[str, str | None]]) -> "Tagger":
+        """A new tagger in which each listed word takes whichever of its tags fits best.
+
+        An entry may map each of its tags to a lemma.
+        """
         if not isinstance(lexicon, Mapping) or not all(isinstance(word, str) for word in lexicon):
             raise TypeError("pass a dictionary from words to tags, as in {'quillet': ['NN', 'VB']}")
-        entries = {word: _as_tags(tags) for word, tags in lexicon.items()}
+        entries = {word: _as_entry(tags) for word, tags in lexicon.items()}
         return Tagger(
             self._model._replace(lexicon=self._model.lexicon | entries), self._options, self._name
         )
@@ -205,26 +217,30 @@ class Tagger:
             f"{options.smoothing.name} smoothing, {options.unknown.name} unknown words>"
         )
 
-    def decoder(self, render: Callable[[str, int], R], features: bool = True) -> "Decoder[R]":
-        """A decoder whose `tag` and `tag_sents` give `render(word, state number)` for each token.
+    def decoder(
+        self, render: Callable[[str, int, str], R], features: bool = True, lemmas: bool = False
+    ) -> "Decoder[R]":
+        """A decoder that gives `render(word, state number, lemma)` for each token.
 
         Each result is made once and reused, which is how the integrations avoid per-token work.
-        Without `features`, only the state's tag and UPOS are the word's.
+        Without `features`, only the state's tag and UPOS are the word's. The lemma is "" unless
+        the model has `lemmas` and they are asked for.
         """
-        machinery = self._machinery
-        return Decoder(machinery.workers, render, machinery.refinement if features else None)
+        lookup = self.machinery.lemmas if lemmas else None
+        refinement = self.machinery.refinement if features or lookup else None
+        return Decoder(self.machinery.workers, render, refinement, lookup)
 
     def annotator(self, columns: Sequence[str], lines: bool = False) -> "Annotator":
         """What `annotate` runs on, for the integrations: it also takes streams and split words."""
         from hmm_pos.annotation.annotator import Annotator
 
-        return Annotator(self._machinery, self.layers, columns, lines)
+        return Annotator(self.machinery, self.layers, columns, lines)
 
     @cached_property
     def layers(self) -> "Layers":
         from hmm_pos.annotation.annotator import Layers
 
-        return Layers(self._model.states, self.tag_map, False)
+        return Layers(self._model.states, self.tag_map, self.machinery.has_lemmas)
 
     def _constraints(self, allowed: Allowed, n_words: int) -> dict[int, tuple[int, ...]]:
         """`allowed` as a decoder takes it: the state numbers for each position."""
@@ -240,14 +256,25 @@ class Tagger:
                     "words; positions count from 0"
                 )
         return {
-            i % n_words: self._machinery.states_for(_as_tags(tags)) for i, tags in allowed.items()
+            i % n_words: self.machinery.states_for(_as_tags(tags)) for i, tags in allowed.items()
         }
 
     def _decoder_for(self, tagset: str | None) -> "Decoder[Any]":
         if tagset not in self._decoders:
             labels = self._labels_in(tagset)
-            self._decoders[tagset] = self.decoder(lambda word, state: (word, labels[state]), False)
+            self._decoders[tagset] = self.decoder(
+                lambda word, state, _: (word, labels[state]), False
+            )
         return self._decoders[tagset]
+
+    @cached_property
+    def _lemma_decoder(self) -> "Decoder[str]":
+        if not self.machinery.has_lemmas:
+            raise ValueError(
+                "this model has no lemmas; train on a corpus that has them, such as a CoNLL-U "
+                "treebank, or on (word, tag, upos, feats, lemma) tokens"
+            )
+        return self.decoder(lambda word, state, lemma: lemma, lemmas=True)
 
     def _labels_in(self, tagset: str | None) -> list[str] | range:
         if tagset is None:
@@ -278,7 +305,7 @@ class Tagger:
         classes = None
         if self.tag_map.needs_context:
             classes = self.tag_map.upos_in_context(words, posterior.states())
-        return posterior.tokens(Token, words, self._labels, classes)
+        return posterior.tokens(Token, words, self._labels, classes, self.machinery.lemmas)
 
     def _posterior(
         self,
@@ -288,8 +315,8 @@ class Tagger:
         narrow: bool = False,
     ) -> Posterior:
         constraints = None if allowed is None else self._constraints(allowed, len(words))
-        refinement = None if exact else self._machinery.refinement
-        return Posterior(self._machinery.workers, refinement, words, constraints, exact, narrow)
+        refinement = None if exact else self.machinery.refinement
+        return Posterior(self.machinery.workers, refinement, words, constraints, exact, narrow)
 
 
 def _as_tags(tags: Tags) -> tuple[str, ...]:
@@ -299,6 +326,13 @@ def _as_tags(tags: Tags) -> tuple[str, ...]:
     if not all(isinstance(tag, str) for tag in listed):
         raise TypeError(f"expected a tag or a list of tags, as in ['NN', 'VB']; got {tags!r}")
     return tuple(sorted(set(listed)))
+
+
+def _as_entry(tags: Tags | Mapping[str, str | None]) -> dict[str, str]:
+    lemmas = tags if isinstance(tags, Mapping) else {}
+    if not all(isinstance(lemma, str | None) for lemma in lemmas.values()):
+        raise TypeError(f"expected a lemma for each tag, as in {{'NNS': 'goose'}}; got {tags!r}")
+    return {tag: (lemmas.get(tag) or "").strip() for tag in _as_tags(tags)}
 
 
 def prepared(model: Model, options: Options, name: str = "the model") -> Tagger:

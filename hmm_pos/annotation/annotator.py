@@ -117,7 +117,8 @@ class Annotator:
 
     def _collector(self) -> Collector:
         refinement = self._machinery.refinement if self._features else None
-        return Collector(self._machinery.workers, self._wanted, refinement)
+        lemmas = self._machinery.lemmas if "lemma" in self._wanted else None
+        return Collector(self._machinery.workers, self._wanted, refinement, lemmas)
 
     def _piece(self, piece: Piece) -> Part:
         part = self.texts(piece.texts)

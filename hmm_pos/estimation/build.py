@@ -11,6 +11,7 @@ from hmm_pos.estimation.edge_tables import context_tables, trigram_tables
 from hmm_pos.estimation.frequencies import Frequencies
 from hmm_pos.estimation.grouping import lattice_states
 from hmm_pos.estimation.guesser import guesser_tables
+from hmm_pos.estimation.lemmas import lemma_tables
 from hmm_pos.estimation.listing import Listing, with_listed_tags, within_tags
 from hmm_pos.estimation.splitting import splitting_tables
 from hmm_pos.estimation.transitions import TransitionEstimator
@@ -40,6 +41,8 @@ def completed(model: Model, counts: Counts, options: Options) -> Model:
     extras = dict(model.extras)
     if "features" not in extras:
         extras["features"] = _feature_tables(counts, options) if model.groups else {}
+    if "lemmas" not in extras:
+        extras["lemmas"] = lemma_tables(counts, model.states)
     if "splitting" not in extras:
         extras["splitting"] = splitting_tables(counts)
     for name in extras.keys() - model.extras.keys():  # the counts may have come from a damaged file

@@ -34,6 +34,7 @@ cdef struct Reading:  # what is kept with each candidate, by its id, out of the 
     float emission  # part of its `enter`
     Entry* refined  # the word's states in the second search, if this candidate wins the first
     Entry* caseless  # of an entry's first candidate: the same word with its case ignored
+    const char* lemmas[2]  # inside a sentence, and as its first word
 
 
 cdef class Cache:

@@ -1,12 +1,17 @@
 from collections.abc import Collection, Iterable
 
 from hmm_pos._util.arrays import Array
+from hmm_pos.kernel.lemma_lookup import LemmaLookup
 from hmm_pos.kernel.scanner import Splitter
 from hmm_pos.kernel.worker import Refinement, Workers
 
 class Collector:
     def __init__(
-        self, workers: Workers, wanted: Collection[str], refinement: Refinement | None
+        self,
+        workers: Workers,
+        wanted: Collection[str],
+        refinement: Refinement | None,
+        lemmas: LemmaLookup | None,
     ) -> None: ...
     def read_texts(
         self, splitter: Splitter, texts: list[str] | list[bytes], lines: bool

@@ -10,6 +10,7 @@ from libc.string cimport memcpy
 
 from hmm_pos.kernel.cache cimport Kept, entry_of, kept_before
 from hmm_pos.kernel.lattice cimport Column
+from hmm_pos.kernel.lemma_lookup cimport LemmaLookup
 from hmm_pos.kernel.memory cimport reserve
 from hmm_pos.kernel.scanner cimport Splitter, Word
 from hmm_pos.kernel.sums cimport SUM_BEAM_FACTOR
@@ -54,16 +55,19 @@ cdef class Collector:
     cdef Workers workers
     cdef Worker worker
     cdef Refinement refinement
+    cdef LemmaLookup lemmas
     cdef bint searches
     cdef Buffer state, known, probability, word, lemma, start, end, flags
     cdef Buffer stop, doc, content, offsets
     cdef Py_ssize_t n_words
 
-    def __init__(self, Workers workers not None, wanted, Refinement refinement):
+    def __init__(self, Workers workers not None, wanted, Refinement refinement, LemmaLookup lemmas):
         def buffer(name, dtype):
             return Buffer(dtype) if name in wanted else None
 
-        self.workers, self.refinement = workers, refinement
+        if "lemma" in wanted and lemmas is None:
+            raise ValueError("the model has no lemmas")
+        self.workers, self.refinement, self.lemmas = workers, refinement, lemmas
         self.state, self.known = buffer("state", "u2"), buffer("known", "b1")
         self.word, self.lemma = buffer("word", "i4"), buffer("lemma", "i4")
         self.start, self.end = buffer("start", "i8"), buffer("end", "i8")
@@ -175,6 +179,7 @@ cdef class Collector:
         cdef uint16_t* states
         cdef uint8_t* known
         cdef int32_t* codes
+        cdef const char** lemmas
         for i in range(self.worker.n_sentences):
             stops[i] = self.n_words + self.worker.ends[i]
         self.n_words += n
@@ -194,6 +199,10 @@ cdef class Collector:
             codes = <int32_t*> self.word.grow(n)
             for i in range(n):
                 codes[i] = self.code(entry_of(&columns[i]).string)
+        if self.lemma is not None:
+            codes, lemmas = <int32_t*> self.lemma.grow(n), self.lemmas.of_batch(self.worker, best)
+            for i in range(n):
+                codes[i] = self.code(lemmas[i])
         if self.probability is not None:
             self.add_probabilities(<double*> self.probability.grow(n))
         return self.worker.start()

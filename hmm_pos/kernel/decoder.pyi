@@ -1,13 +1,18 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
+from hmm_pos.kernel.lemma_lookup import LemmaLookup
 from hmm_pos.kernel.worker import Refinement, Workers
 
 _R = TypeVar("_R")
 
 class Decoder(Generic[_R]):
     def __init__(
-        self, workers: Workers, render: Callable[[str, int], _R], refinement: Refinement | None
+        self,
+        workers: Workers,
+        render: Callable[[str, int, str], _R],
+        refinement: Refinement | None,
+        lemmas: LemmaLookup | None,
     ) -> None: ...
     def tag(
         self, sentence: Iterable[str], allowed: dict[int, tuple[int, ...]] | None = None

@@ -6,10 +6,11 @@ from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.stdlib cimport free
 
-from hmm_pos.kernel.cache cimport entry_of, text_in
+from hmm_pos.kernel.cache cimport entry_of, kept_before, text_in
 from hmm_pos.kernel.lattice cimport Column
+from hmm_pos.kernel.lemma_lookup cimport LemmaLookup
 from hmm_pos.kernel.memory cimport reserve_zeroed
-from hmm_pos.kernel.utf8 cimport decoded
+from hmm_pos.kernel.utf8 cimport Text, decoded
 from hmm_pos.kernel.worker cimport BATCH_WORDS, Refinement, Worker, Workers, state_of
 
 from hmm_pos._util.arguments import as_sentences, not_sentences
@@ -19,7 +20,7 @@ cdef size_t RESULT_BYTES = 160  # allowed for a result and its word, beside thei
 
 
 cdef class Results:
-    """One decoder's results in one worker, by candidate id."""
+    """One decoder's results in one worker, by candidate id; with lemmas, two for each."""
 
     cdef PyObject** items
     cdef Py_ssize_t capacity
@@ -32,17 +33,20 @@ cdef class Results:
 
 
 cdef class Decoder:
-    """Tags sentences of strings, giving `render(word, state)` for each word.
+    """Tags sentences of strings, giving `render(word, state, lemma)` for each word.
 
     Results are kept with the word and handed out again, so they must be immutable. Without
-    the `refinement`, if the model has one, a state's features may not be the word's.
+    the `refinement`, if the model has one, a state's features may not be the word's. Without
+    `lemmas`, each lemma is "".
     """
 
     cdef Workers workers
     cdef object render, name
     cdef Refinement refinement
+    cdef LemmaLookup lemmas
 
-    def __init__(self, Workers workers not None, render, Refinement refinement):
+    def __init__(self, Workers workers not None, render, Refinement refinement, LemmaLookup lemmas):
+        self.lemmas = lemmas
         self.workers, self.render, self.refinement = workers, render, refinement
         self.name = object()  # workers know it by this, so that they do not keep it alive
 
@@ -50,7 +54,7 @@ cdef class Decoder:
         """`allowed` maps positions to tuples of states."""
         cdef Worker worker = self.workers.hire(None, self.refinement)
         worker.add_sentence(sentence)
-        cdef const Column* columns = decode(worker, allowed)
+        cdef const Column* columns = decode(self, worker, allowed)
         result = results(self, worker, kept(self, worker), columns, 0, worker.n_words)
         self.workers.release(worker)
         return result
@@ -70,24 +74,30 @@ cdef class Decoder:
         return tagged
 
 
-cdef const Column* decode(Worker worker, dict allowed) except NULL:
+cdef const Column* decode(Decoder self, Worker worker, dict allowed) except NULL:
+    cdef const Column* columns
     if allowed or worker.n_words < GIL_FREE_WORDS:
         worker.look_up()
         worker.recase()
         if allowed:
             worker.constrain(allowed, False)
-        return worker.decode()
-    with nogil:
-        worker.look_up()
-        worker.recase()
-        return worker.decode()
+        columns = worker.decode()
+    else:
+        with nogil:
+            worker.look_up()
+            worker.recase()
+            columns = worker.decode()
+    if self.lemmas is not None:
+        self.lemmas.of_batch(worker, columns)
+    return columns
 
 
 cdef Results kept(Decoder self, Worker worker):
     cdef Results known = worker.views.get(self.name)
     if known is None:
         known = worker.views[self.name] = Results()
-    reserve_zeroed(<void**> &known.items, &known.capacity, worker.cache.n_readings,
+    reserve_zeroed(<void**> &known.items, &known.capacity,
+                   <Py_ssize_t> worker.cache.n_readings << (self.lemmas is not None),
                    sizeof(PyObject*))
     return known
 
@@ -96,24 +106,34 @@ cdef list results(
     Decoder self, Worker worker, Results known, const Column* columns,
     Py_ssize_t start, Py_ssize_t end,
 ):
-    cdef Py_ssize_t i
+    cdef Py_ssize_t i, at
+    cdef bint has_lemmas = self.lemmas is not None
     cdef PyObject** items = known.items
-    for i in range(start, end):
-        if items[columns[i].best.id] == NULL:
-            text = text_in(entry_of(&columns[i]))
-            result = self.render(decoded(text), state_of(worker, columns, i))
-            Py_INCREF(result)
-            items[columns[i].best.id] = <PyObject*> result
-            worker.cache.size += RESULT_BYTES + 2 * text.size
     cdef list sentence = PyList_New(end - start)
     for i in range(start, end):
-        Py_INCREF(<object> items[columns[i].best.id])
-        PyList_SET_ITEM(sentence, i - start, <object> items[columns[i].best.id])
+        at = columns[i].best.id
+        if has_lemmas:
+            at = 2 * at + (worker.lemmas[i] != worker.cache.readings[at].lemmas[0])
+        if items[at] == NULL:
+            result = rendered(self, worker, columns, i)
+            Py_INCREF(result)
+            items[at] = <PyObject*> result
+        Py_INCREF(<object> items[at])
+        PyList_SET_ITEM(sentence, i - start, <object> items[at])
     return sentence
 
 
+cdef object rendered(Decoder self, Worker worker, const Column* columns, Py_ssize_t i):
+    cdef Text text = text_in(entry_of(&columns[i]))
+    lemma = ""
+    if self.lemmas is not None:
+        lemma = decoded(Text(worker.lemmas[i], kept_before(worker.lemmas[i]).size))
+    worker.cache.size += RESULT_BYTES + 2 * text.size
+    return self.render(decoded(text), state_of(worker, columns, i), lemma)
+
+
 cdef int flush(Decoder self, Worker worker, list tagged) except -1:
-    cdef const Column* columns = decode(worker, None)
+    cdef const Column* columns = decode(self, worker, None)
     cdef Results known = kept(self, worker)
     cdef Py_ssize_t i, start = 0
     for i in range(worker.n_sentences):

@@ -2,6 +2,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from hmm_pos._util.arrays import Array
+from hmm_pos.kernel.lemma_lookup import LemmaLookup
 from hmm_pos.kernel.worker import Refinement, Workers
 
 _T = TypeVar("_T")
@@ -25,7 +26,8 @@ class Posterior:
         token_type: type[_T],
         words: list[str],
         labels: _Labels,
-        classes: list[str] | None = None,
+        classes: list[str] | None,
+        lookup: LemmaLookup | None,
     ) -> list[_T]: ...
     def best_sequences(self, n: int, labels: _Labels) -> list[tuple[list[str], float]]: ...
     def edges(self, i: int, order: int) -> tuple[list[int], int, Array]: ...

@@ -4,14 +4,16 @@ import numpy as np
 
 from libc.math cimport INFINITY
 
-from hmm_pos.kernel.cache cimport entry_of
+from hmm_pos.kernel.cache cimport entry_of, kept_before
 from hmm_pos.kernel.lattice cimport (
     Candidate, Column, Transitions, column_at, edge_score, pair_of, trigram_score,
 )
 from hmm_pos.kernel.memory cimport data
+from hmm_pos.kernel.lemma_lookup cimport LemmaLookup
 from hmm_pos.kernel.nbest cimport best_sequences
 from hmm_pos.kernel.possible cimport is_possible
 from hmm_pos.kernel.sums cimport SUM_BEAM_FACTOR
+from hmm_pos.kernel.utf8 cimport Text, decoded
 from hmm_pos.kernel.words cimport KNOWN
 from hmm_pos.kernel.worker cimport Refinement, Worker, Workers, state_of
 
@@ -53,7 +55,7 @@ cdef class Posterior:
     def states(self):
         return [state_of(self.worker, self.decoded, i) for i in range(self.worker.n_words)]
 
-    def tokens(self, token_type, list words, list labels, list classes=None):
+    def tokens(self, token_type, list words, list labels, list classes, LemmaLookup lookup):
         """A `token_type` tuple for each word; `labels` has each state's (tag, pos, morph).
 
         `classes`, if given, has each word's pos instead.
@@ -65,14 +67,21 @@ cdef class Posterior:
         cdef tuple label
         if len(words) != n or (classes is not None and len(classes) != n):
             raise ValueError("expected one item for each word")
+        cdef const char** lemmas = NULL
+        if lookup is not None:
+            lemmas = lookup.of_batch(self.worker, self.decoded)
         for i in range(n):
             column = &self.worker.columns[i]
+            word = str(words[i])
+            lemma = "" if lemmas == NULL else word
+            if lemmas != NULL and lemmas[i] != entry_of(column).string:
+                lemma = decoded(Text(lemmas[i], kept_before(lemmas[i]).size))
             label = labels[state_of(self.worker, self.decoded, i)]
             alternatives = tag_probabilities(self.worker, column, shares, labels)
             shares += column.count
             tokens.append(new_tuple(token_type, (
-                str(words[i]), label[0], label[1] if classes is None else classes[i], label[2],
-                entry_of(column).traits & KNOWN != 0, alternatives[label[0]], alternatives,
+                word, label[0], label[1] if classes is None else classes[i], label[2],
+                entry_of(column).traits & KNOWN != 0, alternatives[label[0]], alternatives, lemma,
             )))
         return tokens
 

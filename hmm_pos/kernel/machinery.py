@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hmm_pos._util.arguments import not_one_of
+from hmm_pos.kernel.lemma_lookup import LemmaLookup
+from hmm_pos.kernel.lemmas import Lemmatizer
 from hmm_pos.kernel.lookup import StateSets
 from hmm_pos.kernel.scanner import Splitter
 from hmm_pos.kernel.spelling import describe
@@ -47,6 +49,24 @@ class Machinery:
         for state, group in enumerate(self._groups[1:], 1):
             members[group - 1].append(state)
         return Refinement(Words(tables, self._options, self._spellings), members)
+
+    @property
+    def has_lemmas(self) -> bool:
+        listed = (lemma for entry in self._model.lexicon.values() for lemma in entry.values())
+        return bool(self._model.extras["lemmas"]) or any(listed)
+
+    @cached_property
+    def lemmas(self) -> LemmaLookup | None:
+        if not self.has_lemmas:
+            return None
+        tables = unpack_extra(self._model, "lemmas", self._name)
+        listed = {
+            word: {tag: lemma for tag, lemma in entry.items() if lemma}
+            for word, entry in self._model.lexicon.items()
+        }
+        listed = {self._spellings(word)[0]: entry for word, entry in listed.items()} | listed
+        tags = [state.tag for state in self._model.states]
+        return LemmaLookup(Lemmatizer(tables) if tables else None, listed, tags)
 
     def states_for(self, tags: Iterable[str]) -> tuple[int, ...]:
         states: set[int] = set()

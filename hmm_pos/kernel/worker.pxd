@@ -44,8 +44,10 @@ cdef class Worker:
     cdef Column* columns
     cdef Column* fine_columns
     cdef Py_ssize_t* ends
+    cdef const char** lemmas  # if a view has asked for them
     cdef Py_ssize_t n_words, n_sentences
     cdef Py_ssize_t text_capacity, stop_capacity, column_capacity, fine_capacity, end_capacity
+    cdef Py_ssize_t lemma_capacity
 
     cdef int start(self) except -1 nogil
     cdef int make_room(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil

@@ -273,10 +273,11 @@ cdef void free_batch(Worker self) noexcept:
     free(self.columns)
     free(self.fine_columns)
     free(self.ends)
-    self.text, self.stops, self.ends = NULL, NULL, NULL
+    free(self.lemmas)
+    self.text, self.stops, self.ends, self.lemmas = NULL, NULL, NULL, NULL
     self.columns = self.fine_columns = NULL
     self.text_capacity = self.stop_capacity = self.column_capacity = 0
-    self.fine_capacity = self.end_capacity = 0
+    self.fine_capacity = self.end_capacity = self.lemma_capacity = 0
 
 
 cdef inline bint is_new_name(const Entry* entry) noexcept nogil:

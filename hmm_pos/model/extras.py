@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hmm_pos.model import splitting_tables, tables
+from hmm_pos.model import lemma_tables, splitting_tables, tables
 from hmm_pos.model.tables import Tables
 
 
@@ -19,5 +19,6 @@ def _check_features(features: Tables, n_states: int) -> None:
 
 EXTRAS = {
     "features": Extra(tables.VERSION, _check_features),
+    "lemmas": Extra(lemma_tables.VERSION, lemma_tables.check),
     "splitting": Extra(1, lambda splitting, _: splitting_tables.check(splitting)),
 }

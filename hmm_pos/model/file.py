@@ -42,7 +42,7 @@ class Model(NamedTuple):
     """What a file holds. The counts and extras stay packed until something needs them."""
 
     options: dict[str, Any]  # as `Options.to_json` gives them
-    lexicon: dict[str, tuple[str, ...]]
+    lexicon: dict[str, dict[str, str]]  # by word, its tags, each with a lemma or ""
     counts: Counts | bytes
     states: list[State]
     groups: list[int]  # by state: the lattice's state for it; empty if the two are the same
@@ -64,8 +64,7 @@ def encode(model: Model) -> bytes:
         "groups": model.groups,
     }
     packed = {"counts": counts} | {
-        name: _pack({}, dict(sorted(extra.items()))) if isinstance(extra, dict) else extra
-        for name, extra in sorted(model.extras.items())
+        name: _pack_extra(extra) for name, extra in sorted(model.extras.items())
     }
     arrays = {name: np.frombuffer(content, "u1") for name, content in packed.items()}
     return _pack(header, arrays | dict(sorted(model.tables.items())))
@@ -75,7 +74,7 @@ def decode(content: bytes, name: str) -> Model:
     try:
         header, arrays = _unpack(content, name)
         options = header["options"]
-        lexicon = {word: _strings(tags) for word, tags in header["lexicon"].items()}
+        lexicon = {word: _entry(tags) for word, tags in header["lexicon"].items()}
         about = header.get("about", {})  # format 1 has none
         _strings(list(about.values()))
         counts = arrays.pop("counts").tobytes()
@@ -96,13 +95,20 @@ def decode(content: bytes, name: str) -> Model:
     return Model(options, lexicon, counts, states, groups, arrays, extras, about)
 
 
+def _pack_extra(extra: Tables | bytes) -> bytes:
+    """One that the model has no need of takes no bytes, so that asking costs nothing."""
+    if isinstance(extra, bytes):
+        return extra
+    return _pack({}, dict(sorted(extra.items()))) if extra else b""
+
+
 def unpack_extra(model: Model, extra: str, name: str) -> Tables:
     """One of the model's extra sets of tables, checked."""
     content = model.extras[extra]
     if isinstance(content, dict):
         return content
     try:
-        tables = _unpack(content, name)[1]
+        tables = _unpack(content, name)[1] if content else {}
         EXTRAS[extra].check(tables, len(model.states))
     except ModelFileError:
         raise
@@ -229,6 +235,12 @@ def _strings(values: object) -> tuple[str, ...]:
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
         raise ValueError("a list of strings holds something else")
     return tuple(values)
+
+
+def _entry(tags: Any) -> dict[str, str]:
+    if isinstance(tags, list):  # format 1 has no lemmas
+        return dict.fromkeys(_strings(tags), "")
+    return dict(zip(tags, _strings(list(tags.values())), strict=True))
 
 
 def _states(values: list[object]) -> list[State]:

@@ -26,7 +26,7 @@ BOUNDARY = State("")
 
 
 class Token(NamedTuple):
-    """A word's analysis. `pos` and `morph` are "" where the model has none."""
+    """A word's analysis. `pos`, `morph` and `lemma` are "" where the model has none."""
 
     word: str
     tag: str
@@ -35,6 +35,7 @@ class Token(NamedTuple):
     known: bool
     probability: float
     alternatives: dict[str, float]
+    lemma: str = ""
 
 
 def parse_token(token: Any, sentence: int) -> tuple[str, State]:
