@@ -16,7 +16,6 @@ import hmm_pos
 from hmm_pos._util.atomic import replacing
 from hmm_pos.formats.base import Choices
 from hmm_pos.formats.corpus import corpus_files, splits_of
-from hmm_pos.formats.plain import PlainWriter
 from hmm_pos.formats.source import Source
 from hmm_pos.formats.text import Tokens
 
@@ -30,8 +29,9 @@ def tag_file(tagger, source, target):
     target.parent.mkdir(parents=True, exist_ok=True)
     with replacing(target) as file:
         for batch in Tokens(Source(source), Choices()).batches():
-            tokens = [list(map("/".join, tagged)) for tagged in tagger.tag_sents(batch.words)]
-            file.write(PlainWriter("slash").joined(batch, tokens).encode())
+            lines = [" ".join(map("/".join, tagged)) for tagged in tagger.tag_sents(batch.words)]
+            if lines:
+                file.write(("\n".join(lines) + (" " if batch.continues else "\n")).encode())
 
 
 def run(client, tagged, text, output):

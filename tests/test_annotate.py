@@ -11,7 +11,6 @@ from helpers import TOY
 
 from hmm_pos.annotation import texts as cutting
 from hmm_pos.annotation.annotator import COLUMNS
-from hmm_pos.kernel.strings import join_rows
 
 PIECES = [
     *["The", "old", "ferry", "has", "left", "can't", "WON'T", "null", "NA", "None", "café", "語"],
@@ -114,15 +113,6 @@ def test_a_lone_surrogate_reaches_pandas_but_not_arrow(english):
     table = english.annotate("a\ud800b", ["word"])
     assert "".join(table.to_pandas()["word"]) == "a\ud800b"
     assert "".join(table.to_arrow()["word"].to_pylist()) == "a\ufffdb"
-
-
-def test_rows_are_joined_as_python_would(english):
-    generator = random.Random(2)
-    sentences = [generator.choices([*PIECES, "", "x" * 40], k=n % 7) for n in range(2000)]
-    part = english.annotator(["word", "tag"]).sentences(sentences)
-    joined = join_rows([part.columns["word"], part.columns["tag"]], part.stops, b"/", b"  ", b"\n")
-    lines = ("  ".join(map("/".join, s)) + "\n" for s in english.tag_sents(sentences) if s)
-    assert joined.decode("utf-8", "surrogatepass") == "".join(lines)
 
 
 @pytest.mark.parametrize(
