@@ -2,19 +2,29 @@
 
 import os
 from collections.abc import Iterator
-from html import escape
 from itertools import accumulate
 from typing import NamedTuple
 
 from hmm_pos._util.atomic import replacing
 from hmm_pos.display.escaping import shortened, width
+from hmm_pos.display.layout import (
+    BOX,
+    CHARACTER,
+    EDGE,
+    FAINT,
+    INK,
+    LONGEST_TAG,
+    LONGEST_WORD,
+    PATH,
+    aligned,
+    label,
+    picture,
+)
 from hmm_pos.model.states import Token
 
 _MOST_TAGS = 4  # shown for a word
-_LONGEST_WORD, _LONGEST_TAG = 24, 60
 # The picture, in pixels.
-_LINE_WIDTH, _MARGIN, _GAP, _NODE_HEIGHT, _ROW, _CHARACTER = 960, 84, 26, 22, 30, 7.3
-_INK, _FAINT, _PATH = "#1f2933", "#6b7785", "#1d4ed8"
+_LINE_WIDTH, _MARGIN, _GAP, _NODE_HEIGHT, _ROW = 960, 84, 26, 22, 30
 
 
 class Step(NamedTuple):
@@ -42,7 +52,7 @@ class Trellis:
         rows = [["word", "tag", "P(tag)", *self._terms, "other candidates"]]
         for token, *terms in self.steps:
             rivals = [f"{_name(tag)} {p:.3f}" for tag, p in _shown(token) if tag != token.tag]
-            word = shortened(token.word, _LONGEST_WORD) + ("" if token.known else " (unknown)")
+            word = shortened(token.word, LONGEST_WORD) + ("" if token.known else " (unknown)")
             numbers = [f"{term:.2f}" for term in terms[:shown]]
             rows.append(
                 [word, _name(token.tag), f"{token.probability:.3f}", *numbers, ", ".join(rivals)]
@@ -50,16 +60,7 @@ class Trellis:
         if self.end is not None:
             numbers = [f"{self.end[0]:.2f}", "", f"{self.end[2]:.2f}"]
             rows.append(["(end)", "", "", *numbers[:shown], ""])
-        widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-        lines = []
-        for row in rows:
-            pads = [" " * (size - width(cell)) for cell, size in zip(row, widths, strict=True)]
-            cells = [
-                pad + cell if 2 <= i < 3 + shown else cell + pad
-                for i, (cell, pad) in enumerate(zip(row, pads, strict=True))
-            ]
-            lines.append("  ".join(cells).rstrip())
-        return "\n".join([*lines, self._total()])
+        return aligned(rows, range(2, 3 + shown)) + "\n" + self._total()
 
     __repr__ = __str__
 
@@ -73,14 +74,9 @@ class Trellis:
         end_note = (
             "" if self.end is None else f", of which {sum(self.end):.2f} for the sentence's end"
         )
-        shapes += [_text(8, top + 12, key, _FAINT, "start", 11)]
-        shapes += [_text(8, top + 28, self._total() + end_note, _FAINT, "start", 11)]
-        right, bottom = round(max(right, 650)), round(top + 38)
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{right}" height="{bottom}" '
-            f'viewBox="0 0 {right} {bottom}" font-family="Menlo, DejaVu Sans Mono, monospace">\n'
-            '<rect width="100%" height="100%" fill="white"/>\n' + "\n".join(shapes) + "\n</svg>\n"
-        )
+        shapes += [label(8, top + 12, key, FAINT, "start", 11)]
+        shapes += [label(8, top + 28, self._total() + end_note, FAINT, "start", 11)]
+        return picture(max(right, 650), top + 38, shapes)
 
     _repr_svg_ = to_svg
 
@@ -115,33 +111,31 @@ class Trellis:
             token, size = step.token, _column_width(step)
             middle = left + size / 2
             style = 'font-weight="bold"' + ("" if token.known else ' font-style="italic"')
-            shapes.append(
-                _text(middle, top + 24, shortened(token.word, _LONGEST_WORD), style=style)
-            )
+            shapes.append(label(middle, top + 24, shortened(token.word, LONGEST_WORD), style=style))
             nodes = []
             for row, (tag, probability) in enumerate(sorted(_shown(token))):
                 y, wins = top + 48 + row * _ROW, tag == token.tag
                 for x0, y0, won in previous:
-                    color, weight = (_PATH, 2.5) if won and wins else ("#cbd2d9", 0.8)
+                    color, weight = (PATH, 2.5) if won and wins else (EDGE, 0.8)
                     shapes.append(
                         f'<path d="M{x0:.0f} {y0:.0f}L{left:.0f} {y:.0f}" stroke="{color}" '
                         f'stroke-width="{weight}"/>'
                     )
                 shapes.append(
                     f'<rect x="{left:.0f}" y="{y - _NODE_HEIGHT / 2:.0f}" width="{size:.0f}" '
-                    f'height="{_NODE_HEIGHT}" rx="6" fill="{_PATH if wins else "#eef1f5"}"/>'
+                    f'height="{_NODE_HEIGHT}" rx="6" fill="{PATH if wins else BOX}"/>'
                 )
                 shapes.append(
-                    _text(middle, y + 4, _label(tag, probability), "white" if wins else _INK)
+                    label(middle, y + 4, _caption(tag, probability), "white" if wins else INK)
                 )
                 nodes.append((left + size, y, wins))
             previous = nodes
             for row, name in enumerate(self._terms):
                 shapes.append(
-                    _text(middle, terms_top + 16 * row, f"{getattr(step, name):.2f}", _FAINT)
+                    label(middle, terms_top + 16 * row, f"{getattr(step, name):.2f}", FAINT)
                 )
         for row, name in enumerate(self._terms):
-            shapes.append(_text(8, terms_top + 16 * row, name, _FAINT, "start", 11))
+            shapes.append(label(8, terms_top + 16 * row, name, FAINT, "start", 11))
         return terms_top + 16 * len(self._terms) + 4, lefts[-1] - _GAP + 8
 
 
@@ -152,26 +146,16 @@ def _shown(token: Token) -> list[tuple[str, float]]:
 
 
 def _name(tag: str) -> str:
-    return shortened(tag, _LONGEST_TAG)
+    return shortened(tag, LONGEST_TAG)
 
 
-def _label(tag: str, probability: float) -> str:
+def _caption(tag: str, probability: float) -> str:
     return f"{_name(tag)} {probability:.2f}"
 
 
 def _column_width(step: Step) -> float:
     texts = [
-        shortened(step.token.word, _LONGEST_WORD),
-        *(_label(*item) for item in _shown(step.token)),
+        shortened(step.token.word, LONGEST_WORD),
+        *(_caption(*item) for item in _shown(step.token)),
     ]
-    return max(map(width, texts)) * _CHARACTER + 10
-
-
-def _text(
-    x: float, y: float, text: str, color: str = _INK, anchor: str = "middle", size: int = 12,
-    style: str = "",
-) -> str:  # fmt: skip
-    return (
-        f'<text x="{x:.0f}" y="{y:.0f}" fill="{color}" text-anchor="{anchor}" font-size="{size}" '
-        f"{style}>{escape(text)}</text>"
-    )
+    return max(map(width, texts)) * CHARACTER + 10

@@ -2,7 +2,7 @@ from hmm_pos.kernel.lattice cimport Column, Transitions
 
 
 cdef inline bint is_possible(double score) noexcept nogil:
-    """False for any sum that includes `tables.IMPOSSIBLE`."""
+    """False for any sum that includes an impossible step (see estimation/strict.py)."""
     return score > -1e29
 
 

@@ -25,7 +25,7 @@ class Corpus(Protocol):
 
 
 class Examples(NamedTuple):
-    """The rare words that a method learns from. Outputs are the states that any of them had."""
+    """The rare words that a method learns from. Outputs are their states and singletons'."""
 
     starts: Array  # example i has features[starts[i]:starts[i + 1]]
     features: Array  # as positions in `feature_keys`
@@ -35,7 +35,7 @@ class Examples(NamedTuple):
     outputs: Array
     counts: Array
     states: Array  # these two by output
-    singletons: Array  # how many words were seen once, with that state
+    singletons: Array  # how many words were seen once with that state: see `seen_once`
 
 
 class Weights(NamedTuple):
@@ -65,6 +65,10 @@ class UnknownWords(Method):
 
     def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
         raise NotImplementedError
+
+    def seen_once(self, with_state: Array, in_all: Array) -> Array:
+        """Which (word, state) pairs are singletons, given their counts and their words'."""
+        return np.asarray(in_all == 1)
 
     def unknown_mass(self, singletons: float) -> float:
         """How many tokens of the corpus an unknown word stands for: Good-Turing's n_1."""

@@ -84,7 +84,17 @@ def _witten_bell(_totals: Array, distinct: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class GoodTuringUnknown(UnknownWords):
+class _GoodTuring(UnknownWords):
+    def seen_once(self, with_state: Array, in_all: Array) -> Array:
+        """n_1(t) counts the words seen once with t, whatever other tags they had.
+
+        A bare tag's count may have been shared among its states, and then its parts count.
+        """
+        return with_state < 1 + 1e-6
+
+
+@dataclass(frozen=True)
+class GoodTuringUnknown(_GoodTuring):
     """P(unknown | t) = n_1(t) / (n0 * N(t)). `n0`, the number of unknown words, changes no tag."""
 
     name = "good-turing"
@@ -118,7 +128,7 @@ class _ByEnding(UnknownWords):
 
 
 @dataclass(frozen=True)
-class GoodTuringSuffix(_ByEnding):
+class GoodTuringSuffix(_ByEnding, _GoodTuring):
     """Good-Turing's P(unknown | t), times P(longest known ending | t)."""
 
     name = "good-turing-suffix"
@@ -130,7 +140,7 @@ class GoodTuringSuffix(_ByEnding):
 
 
 @dataclass(frozen=True)
-class Weischedel(_ByEnding):
+class Weischedel(_ByEnding, _GoodTuring):
     """P(unknown | t) * P(capitalised | t) * P(ending, hyphen | t)."""
 
     name = "weischedel"
