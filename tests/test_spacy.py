@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import random
 import sys
 
 import pytest
@@ -10,6 +11,7 @@ from helpers import TOY, missing, python, run
 from spacy.tokens import Doc
 
 import hmm_pos
+from hmm_pos.integrations.spacy import layout
 
 
 def pipeline(**config):
@@ -68,6 +70,46 @@ def test_the_docs_own_boundaries_are_used_and_kept(english):
     assert len(list(doc.sents)) == 2
 
 
+def test_sentence_starts_are_marked_only_on_request():
+    text = " \nDr. Lee left at 5 p.m. on Monday.  She said so.\n\nOld news\n"
+    assert not pipeline()(text).has_annotation("SENT_START")
+    nlp = pipeline(sentences=True)
+    expected = [" \nDr. Lee left at 5 p.m. on Monday.  ", "She said so.\n\n", "Old news\n"]
+    doc = nlp(text)
+    assert [sentence.text_with_ws for sentence in doc.sents] == expected
+    assert doc.has_annotation("SENT_START", require_complete=True)
+    doc = nlp.make_doc("We left. They stayed and so on. It rained.")
+    doc[3].is_sent_start, doc[5].is_sent_start = False, True
+    assert list(map(str, nlp(doc).sents)) == ["We left. They stayed", "and so on.", "It rained."]
+
+
+def test_direct_writing_equals_spacys_arrays_and_touches_nothing_else(monkeypatch):
+    assert layout.token_layout().kind is Doc
+    rng = random.Random(0)
+    pieces = ["The", "dogs", "can't", "é", "😀", ".", "?", "\n\n", " ", "number", "x" * 200]
+    texts = [" ".join(rng.choices(pieces, k=rng.randrange(90))) for _ in range(40)]
+    ours = ["TAG", "POS", "MORPH", "LEMMA", "SENT_START"]
+    others = ["ORTH", "SPACY", "IDX", "NORM", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE", "ENT_ID"]
+
+    def tagged():
+        nlp = pipeline(sentences=True)
+        for text in texts:
+            doc = nlp.make_doc(text)
+            for token in list(doc)[::7]:
+                token.tag_, token.ent_type_ = "NN", "ORG"
+            before = doc.to_array(others).tolist()
+            assert nlp(doc).to_array(others).tolist() == before
+            yield doc.to_array(ours).tolist()
+
+    direct = list(tagged())
+    monkeypatch.setattr(layout, "_offsets", lambda doc: doc.not_in_this_version)
+    monkeypatch.setattr(
+        "hmm_pos.integrations.spacy.annotator.token_layout", layout.token_layout.__wrapped__
+    )
+    assert layout.token_layout.__wrapped__().kind is None
+    assert list(tagged()) == direct
+
+
 def test_kept_tags_steer_their_neighbours():
     def tagged(nlp, **given):
         doc = nlp.make_doc("They can fish.")
@@ -110,8 +152,8 @@ def test_labels_and_analysis(english):
     nlp = pipeline()
     assert tuple(nlp.meta["labels"]["hmm_tagger"]) == english.tags
     summary = nlp.analyze_pipes()["summary"]["hmm_tagger"]
-    assert summary["assigns"] == ["token.tag", "token.pos", "token.morph"]
-    assert summary["scores"] == ["tag_acc", "pos_acc", "morph_acc"]
+    assert summary["assigns"] == ["token.tag", "token.pos", "token.morph", "token.lemma"]
+    assert summary["scores"] == ["tag_acc", "pos_acc", "morph_acc", "lemma_acc"]
 
 
 def test_a_saved_pipeline_needs_none_of_its_sources(toy, tmp_path):

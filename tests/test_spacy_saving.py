@@ -2,7 +2,8 @@
 
 import pytest
 import spacy
-from helpers import TOY_TEXT
+import srsly
+from helpers import ROOT, TOY_TEXT
 from spacy.tokens import Doc
 
 import hmm_pos
@@ -40,6 +41,12 @@ def test_any_lexicon_survives_saving_twice(tmp_path, english, lexicon):
     assert tags(nlp, dict(lexicon)) == expected
 
 
+def test_the_error_that_the_docs_quote_for_a_word_with_an_at_sign():
+    with pytest.raises(Exception, match=r"\[E892\] Unknown function registry: 'bob'") as error:
+        pipeline(lexicon={"@bob": "NNP"})
+    assert str(error.value).splitlines()[0].strip(".") in (ROOT / "docs/spacy.md").read_text()
+
+
 def test_a_plain_lexicon_stays_readable_in_the_config():
     assert 'Quil = "VB"' in pipeline(lexicon={"Quil": "VB"}).config.to_str()
 
@@ -56,9 +63,29 @@ def test_loading_reads_nothing_but_the_pipeline(tmp_path, monkeypatch, toy, sett
     )
     assert tags(spacy.load(tmp_path / "nlp"), ["They"]) == ["PRP"]
     assert tags(through_bytes(nlp), ["They"]) == ["PRP"]
-    config = tmp_path / "nlp/config.cfg"  # as 0.1.0 wrote it
-    config.write_text(config.read_text().replace("deferred = true\n", ""))
-    assert tags(spacy.load(tmp_path / "nlp"), ["They"]) == ["PRP"]
+
+
+def test_a_pipeline_saved_by_the_first_release(tmp_path):
+    model = (ROOT / "tests/data/format-1.hmm").read_bytes()
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer", name="hmm_tagger")  # to be replaced, in each saved form
+    nlp.to_disk(tmp_path)
+    config = nlp.config.copy()
+    config["components"]["hmm_tagger"] = {
+        "factory": "hmm_tagger", "model": "gone.hmm", "corpus": None, "options": {},
+        "lexicon": None, "overwrite": False, "probabilities": False,
+        "scorer": {"@scorers": "hmm_pos.scorer.v1"},
+    }  # fmt: skip
+    config.to_disk(tmp_path / "config.cfg")
+    (tmp_path / "hmm_tagger").mkdir()
+    (tmp_path / "hmm_tagger/model.hmm").write_bytes(model)
+    (tmp_path / "hmm_tagger/cfg").write_text('{"writes_tags": true}')
+    content = srsly.msgpack_loads(nlp.to_bytes())
+    content["hmm_tagger"] = srsly.msgpack_dumps({"model": model, "writes_tags": True})
+    from_bytes = spacy.lang.en.English.from_config(config).from_bytes(srsly.msgpack_dumps(content))
+    words = ["The", "dog", "barks"]
+    expected = [tag for _, tag in hmm_pos.Tagger.from_bytes(model).tag(words)]
+    assert tags(spacy.load(tmp_path), words) == tags(from_bytes, words) == expected
 
 
 def test_a_wrong_path_is_reported_at_once_or_if_deferred_on_first_use(tmp_path):

@@ -10,6 +10,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 import hmm_pos
+from hmm_pos.model.sentence import Sentence
 
 CONFIG = ROOT / "examples/spacy_config.cfg"
 GOLD = {"tags": ["A", "B"], "pos": ["DET", "NOUN"], "morphs": ["", "Number=Sing"]}
@@ -49,6 +50,36 @@ def test_whitespace_and_untagged_tokens_are_not_counted():
     pos_only = Doc(nlp.vocab, ["e"], pos=["NOUN"])
     nlp.initialize(lambda: [Example(doc.copy(), doc) for doc in (pos_only, reference, pos_only)])
     assert component.tagger.counts == hmm_pos.Counts([[("a", "A"), ("b", "B")], [("d", "D")]])
+
+
+def test_examples_teach_spacing_and_lemmas():
+    nlp = spacy.blank("en")
+    component = nlp.add_pipe("hmm_tagger")
+    words, tags = ["Cats", "\n", "sat", "."], ["N", "_SP", "V", "P"]
+    reference = Doc(nlp.vocab, words, [False] * 4, tags=tags, lemmas=["cat", "\n", "sit", ""])
+    nlp.initialize(lambda: [Example(nlp.make_doc(reference.text), reference)])
+    tokens = [("Cats", "N"), ("sat", "V"), (".", "P")]
+    expected = Sentence(tokens, lemmas=["cat", "sit", ""], spaces=[True, False, True])
+    assert component.tagger.counts == hmm_pos.Counts([expected]) != hmm_pos.Counts([tokens])
+
+
+def test_the_reader_takes_labels_that_spacy_would_refuse(tmp_path):
+    (tmp_path / "a.conllu").write_text("1\ta\ta\tCONJ\tX\tpl|k=v=w\t0\troot\t_\t_\n\n")
+    reader = spacy.registry.readers.get("hmm_pos.Corpus.v1")(str(tmp_path / "a.conllu"))
+    [[token]] = [example.reference for example in reader(spacy.blank("xx"))]
+    assert (token.tag_, token.pos_, str(token.morph)) == ("X", "", "k=v:w|pl=Yes")
+
+
+def test_a_treebanks_folder_gives_its_training_split_and_says_so(tmp_path, caplog):
+    for split in "train", "test":
+        (tmp_path / f"x-ud-{split}.conllu").write_text(f"1\t{split}\t_\tX\t_\t_\t0\troot\t_\t_\n")
+    nlp = spacy.blank("xx")
+    component = nlp.add_pipe("hmm_tagger", config={"corpus": str(tmp_path)})
+    assert list(component.tagger.counts.words) == ["train"]
+    assert "the train split" in caplog.text and "x-ud-train.conllu" in caplog.text
+    make = spacy.registry.readers.get("hmm_pos.Corpus.v1")
+    for settings, text in ({}, "train"), ({"split": "test"}, "test"):
+        assert [e.reference[0].text for e in make(str(tmp_path), **settings)(nlp)] == [text]
 
 
 @pytest.fixture

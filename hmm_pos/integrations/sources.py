@@ -1,5 +1,6 @@
 """Training data by name: a file, a folder, or `nltk:` and the name of a corpus."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -30,7 +31,7 @@ class Reading:
     word_column: str | None = None
     split: str | None = None
     purpose: str = "train"
-    report: Callable[[str], object] = lambda message: None
+    report: Callable[[str], object] = logging.getLogger("hmm_pos").warning
 
     def files(self, source: str) -> list[str]:
         return corpus_files(source, self.format, self._split(source))
@@ -38,7 +39,9 @@ class Reading:
     def _split(self, source: str) -> str | None:
         return self.split or (self.purpose if splits_of(source, self.format) else None)
 
-    def read(self, sources: Iterable[str]) -> Sentences:
+    def read(self, sources: Sequence[str]) -> Sentences:
+        if self.split not in (None, "all") and not any(map(os.path.isdir, sources)):
+            raise ValueError("only a treebank's folder has splits; name one, or drop --split")
         for source in sources:
             empty = True
             for sentence in self._sentences(source):
@@ -63,7 +66,7 @@ class Reading:
 
 
 def read_sources(
-    sources: Iterable[str],
+    sources: Sequence[str],
     format: str | None = None,
     column: str | None = None,
     encoding: str = "utf-8",

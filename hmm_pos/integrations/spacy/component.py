@@ -10,13 +10,13 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Token
 from spacy.training import Example
-from spacy.vocab import Vocab
 
 import hmm_pos
 
 from ..sources import read_sources, with_prefix
 from .annotator import Annotator
 from .examples import TrainingSentences, whole_corpus
+from .tokenizer import ENGLISH
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,12 @@ class Recipe:
     def names_a_source(self) -> bool:
         return self.model is not None or self.corpus is not None
 
+    @property
+    def is_complete(self) -> bool:
+        return self.names_a_source or (self.lang in ENGLISH and not self.options)
+
     def build(self) -> hmm_pos.Tagger:
-        if not self.names_a_source and (self.options or self.lang not in ("en", "xx")):
+        if not self.is_complete:
             reason = "training options are set" if self.options else "the bundled model is English"
             raise ValueError(
                 f"hmm_tagger has no data, and {reason}; set model or corpus, "
@@ -58,34 +62,53 @@ class Recipe:
 
 
 class HMMTagger(Pipe):
-    """Sets `tag_`, `pos_` and `morph`. `tagger` is the `hmm_pos.Tagger` inside, and can be set."""
+    """Sets `tag_`, `pos_`, `morph` and `lemma_`. `tagger` is the model, and can be set."""
 
     when_added: Callable[[str], None] | None = None  # called once, with the component's name
 
     def __init__(
         self,
-        vocab: Vocab,
+        nlp: Language,
         name: str,
         recipe: Recipe,
         *,
         overwrite: bool = False,
         probabilities: bool = False,
+        lemmas: bool | None = None,
+        sentences: bool = False,
         scorer: Callable[..., dict[str, Any]] | None = None,
     ) -> None:
-        self.vocab, self.name, self.scorer = vocab, name, scorer
+        self._nlp, self._recipe = nlp, recipe
+        self._lemmatizers: list[str] = []
+        self.vocab, self.name, self.scorer = nlp.vocab, name, scorer
         self.overwrite, self.probabilities = overwrite, probabilities
-        self._recipe = recipe
+        self.lemmas, self.sentences = lemmas, sentences
         self._tagger: hmm_pos.Tagger | None = None
         self._annotator: Annotator | None = None
         self._writes_tags = True
-        if probabilities and not Token.has_extension("tag_probability"):
+        self._add_extension()
+
+    def _add_extension(self) -> None:
+        if self.probabilities and not Token.has_extension("tag_probability"):
             Token.set_extension("tag_probability", default=None)
 
     def __setattr__(self, attribute: str, value: Any) -> None:
         super().__setattr__(attribute, value)
-        # `add_pipe` ends by setting the name, which is all that it tells a component.
-        if attribute == "name" and (callback := vars(self).pop("when_added", None)):
-            callback(value)
+        # Each change to a pipeline ends by setting the names, which is all that it tells us.
+        if attribute == "name":
+            if callback := vars(self).pop("when_added", None):
+                callback(value)
+            metas = {name: self._nlp.get_pipe_meta(name) for name in self._nlp.component_names}
+            self._lemmatizers = [
+                name
+                for name, meta in metas.items()
+                if "token.lemma" in meta.assigns and meta.factory != "hmm_tagger"
+            ]
+
+    @property
+    def has_model(self) -> bool:
+        """Or can get one, without `initialize`."""
+        return self._tagger is not None or self._recipe.is_complete
 
     @property
     def tagger(self) -> hmm_pos.Tagger:
@@ -114,7 +137,11 @@ class HMMTagger(Pipe):
             annotator = self._annotator
             if annotator is None or annotator.vocab is not doc.vocab:  # as after sourcing
                 annotator = self._annotator = Annotator(self.tagger, doc.vocab, self._writes_tags)
-            annotator.annotate(doc, self.overwrite, self.probabilities)
+            lemmas = self.lemmas
+            if lemmas is None:
+                others = self._lemmatizers
+                lemmas = not others or set(others).isdisjoint(self._nlp.pipe_names)
+            annotator.annotate(doc, self.overwrite, lemmas, self.sentences, self.probabilities)
         return doc
 
     def initialize(
@@ -168,14 +195,9 @@ class HMMTagger(Pipe):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        settings = {key: getattr(self, key) for key in ("overwrite", "probabilities", "scorer")}
-        state = vars(self) | {"_annotator": None, "when_added": None}
-        return _restore, (self.vocab, self.name, self._recipe, settings, state)
+        # The state comes after the object, since it leads back to it through the pipeline.
+        return Pipe.__new__, (type(self),), vars(self) | {"_annotator": None, "when_added": None}
 
-
-def _restore(
-    vocab: Vocab, name: str, recipe: Recipe, settings: dict[str, Any], state: dict[str, Any]
-) -> HMMTagger:
-    component = HMMTagger(vocab, name, recipe, **settings)
-    vars(component).update(state)
-    return component
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._add_extension()

@@ -13,7 +13,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 
-def score(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+def score_tags(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
     examples = list(examples)
     return (
         Scorer.score_token_attr(examples, "tag", **settings)
@@ -22,19 +22,36 @@ def score(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
     )
 
 
+def score(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+    examples = list(examples)
+    return score_tags(examples, **settings) | Scorer.score_token_attr(examples, "lemma", **settings)
+
+
 def _morph_key(token: Any, _attribute: str) -> Any:
     return token.morph.key
 
 
 @registry.scorers("hmm_pos.scorer.v1")  # type: ignore[untyped-decorator]
 def make_scorer() -> Callable[..., dict[str, Any]]:
+    return score_tags
+
+
+@registry.scorers("hmm_pos.scorer.v2")  # type: ignore[untyped-decorator]
+def make_scorer_with_lemmas() -> Callable[..., dict[str, Any]]:
     return score
+
+
+@registry.tokenizers("hmm_pos.Tokenizer.v1")  # type: ignore[untyped-decorator]
+def make_tokenizer(model: str | None = None) -> Callable[[Language], Any]:
+    from .tokenizer import Tokenizer
+
+    return partial(Tokenizer, model)
 
 
 @registry.readers("hmm_pos.Corpus.v1")  # type: ignore[untyped-decorator]
 def make_corpus_reader(
     source: str | None,
-    split: str = "all",
+    split: str | None = None,
     format: str | None = None,
     column: str | None = None,
     encoding: str = "utf-8",
@@ -58,14 +75,15 @@ def _prepare_for_saving(nlp: Language, lexicon: dict[str, Any] | str | None, nam
         return  # a path, a variable or a registered function
     # Config files give a meaning to most punctuation, in keys and in values.
     strings = [*lexicon, *("".join(tags) for tags in lexicon.values())]
-    if not all(map(str.isalpha, strings)):
+    has_lemmas = any(isinstance(tags, dict) for tags in lexicon.values())
+    if has_lemmas or not all(map(str.isalpha, strings)):
         quoted = quote(json.dumps(lexicon), safe="")
         config["lexicon"] = {"@misc": "hmm_pos.lexicon.v1", "quoted": quoted}
 
 
 @Language.factory(
     "hmm_tagger",
-    assigns=["token.tag", "token.pos", "token.morph"],
+    assigns=["token.tag", "token.pos", "token.morph", "token.lemma"],
     default_config={
         "model": None,
         "corpus": None,
@@ -73,10 +91,12 @@ def _prepare_for_saving(nlp: Language, lexicon: dict[str, Any] | str | None, nam
         "lexicon": None,
         "overwrite": False,
         "probabilities": False,
+        "lemmas": None,
+        "sentences": False,
         "deferred": False,
-        "scorer": {"@scorers": "hmm_pos.scorer.v1"},
+        "scorer": {"@scorers": "hmm_pos.scorer.v2"},
     },
-    default_score_weights={"tag_acc": 1.0, "pos_acc": 0.0, "morph_acc": 0.0},
+    default_score_weights={"tag_acc": 1.0, "pos_acc": 0.0, "morph_acc": 0.0, "lemma_acc": 0.0},
 )
 def make_hmm_tagger(
     nlp: Language,
@@ -87,6 +107,8 @@ def make_hmm_tagger(
     lexicon: dict[str, Any] | list[Any] | str | None,
     overwrite: bool,
     probabilities: bool,
+    lemmas: bool | None,
+    sentences: bool,
     deferred: bool,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Any:
@@ -96,13 +118,20 @@ def make_hmm_tagger(
         lexicon = dict(lexicon)
     recipe = Recipe(model, corpus, dict(options), lexicon, nlp.lang)
     component = HMMTagger(
-        nlp.vocab, name, recipe, overwrite=overwrite, probabilities=probabilities, scorer=scorer
+        nlp,
+        name,
+        recipe,
+        overwrite=overwrite,
+        probabilities=probabilities,
+        lemmas=lemmas,
+        sentences=sentences,
+        scorer=scorer,
     )
     component.when_added = partial(_prepare_for_saving, nlp, lexicon)
     # Loading a saved pipeline runs this factory again, and only then restores the model. The
-    # original file or corpus may be gone by now, and is not needed. A config from 0.1.0 lacks
-    # `deferred`, but the saved meta lists the component (until reading `nlp.meta` resets it).
-    if deferred or (nlp.path is None and name in nlp._meta.get("components", ())):
+    # original file or corpus may be gone by now, and is not needed. A config that was saved by
+    # 0.1.0 lacks `deferred`, and is known by its scorer.
+    if deferred or scorer is score_tags:
         return component
     if recipe.names_a_source:
         component.load_recipe()

@@ -1,0 +1,13 @@
+"""A corpus's labels, as spaCy can hold them."""
+
+from spacy.parts_of_speech import IDS
+
+from hmm_pos.text.tagsets import UPOS_TAGS
+
+POS_IDS = {upos: int(IDS[upos]) for upos in (*UPOS_TAGS, "SPACE")}  # spaCy refuses any other
+
+
+def features(feats: str) -> dict[str, str]:
+    """spaCy needs exactly one "=" in each feature. One without a value is a flag, as in UD."""
+    parts = [feature.partition("=") for feature in feats.split("|") if feature]
+    return {name: value.replace("=", ":") or "Yes" for name, _, value in parts}
