@@ -61,3 +61,22 @@ def ud():
         return list(hmm_pos.read_corpus(paths[0], column=column))
 
     return read
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, toy):
+    """Runs a command in this process, in a folder that has toy.hmm and these files."""
+    from typer.testing import CliRunner
+
+    from hmm_pos.integrations.cli.main import app
+
+    monkeypatch.chdir(tmp_path)
+    toy.save("toy.hmm")
+
+    def cli(command, files=(), stdin=None):
+        for name in files:
+            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).write_text(files[name], encoding="utf-8")
+        return CliRunner().invoke(app, command.split(), stdin, catch_exceptions=False)
+
+    return cli

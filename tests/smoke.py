@@ -17,7 +17,9 @@ with tempfile.TemporaryDirectory() as folder:
     subprocess.run([command, "train", "corpus.txt", "-o", "m"], cwd=folder, check=True)
     tag = [command, "tag", "-m", "m", "--input-format", "tokens"]
     assert subprocess.check_output(tag, input=b"a b\n", cwd=folder) == b"a/X b/Y\n"
+tagged = subprocess.check_output([command, "tag"], input=b"Take the train. It's late.")
+assert tagged.split()[:2] == [b"Take/VB", b"the/DT"] and tagged.count(b"\n") == 2
 if find_spec("spacy") is None:
-    refusal = subprocess.run([command, "tag"], input=b"Raw text.", capture_output=True)
+    refusal = subprocess.run([command, "tag", "--lang", "en"], input=b"Text.", capture_output=True)
     assert refusal.returncode == 1 and b"pip install spacy" in refusal.stderr
 print(f"hmm_pos {hmm_pos.__version__} works on Python {sys.version.split()[0]}")

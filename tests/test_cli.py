@@ -155,14 +155,14 @@ def test_input_in_another_format_is_not_misread(cli, arguments, content, message
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_stops_its_workers_and_leaves_no_file(tmp_path, number):
+def test_an_interrupted_run_leaves_no_file(tmp_path, number):
     command = [*HMM_POS, "tag", *TOKENS, "--confidence", "-j", "2", "-o", tmp_path / "out"]
     pipes = dict.fromkeys(["stdin", "stderr"], subprocess.PIPE)
     heed = partial(signal.signal, number, signal.SIG_DFL)  # a background job ignores Ctrl-C
     with subprocess.Popen(command, preexec_fn=heed, **pipes) as process:
         process.stdin.write(b"They can fish .\n" * 100_000)
         process.send_signal(number)
-        assert process.communicate(timeout=120)[1] == b""  # the workers hold this pipe too
+        assert process.communicate(timeout=120)[1] == b""
     assert process.returncode and not list(tmp_path.iterdir())
 
 

@@ -13,26 +13,9 @@ from pathlib import Path
 import pytest
 from helpers import HMM_POS, TOY, TOY_TEXT, run, tags_of, words_of
 from test_layouts import CLEAN, CONLLU, SHAPES, table
-from typer.testing import CliRunner
 
 import hmm_pos
 from hmm_pos.integrations.cli import tag
-from hmm_pos.integrations.cli.main import app
-
-
-@pytest.fixture
-def cli(tmp_path, monkeypatch, toy):
-    """Runs a command in this process, in a folder that has toy.hmm and these files."""
-    monkeypatch.chdir(tmp_path)
-    toy.save("toy.hmm")
-
-    def cli(command, files=(), stdin=None):
-        for name in files:
-            Path(name).parent.mkdir(exist_ok=True)
-            Path(name).write_text(files[name], encoding="utf-8")
-        return CliRunner().invoke(app, command.split(), stdin, catch_exceptions=False)
-
-    return cli
 
 
 def read(name):
@@ -199,11 +182,14 @@ def test_lines(cli):
 
 
 def test_new_conllu_passes_the_official_validator(cli):
-    files = {"a.txt": "I'd paid $5, twice. Two of them didn't!\n", "b.tsv": "Both\nran\n\nFirst\n"}
+    files = {
+        "a.txt": "I'd paid  $5,\r\ntwice. Two of them didn't!\n",
+        "b.tsv": "Both\nran\n\nFirst\n",
+    }
     cli("tag a.txt b.tsv -o a.conllu --confidence", files)
     rows = [line.split("\t") for line in read("a.conllu").split("\n")]
     for row in rows:  # any tree will do
-        if len(row) == 10:
+        if row[0].isdecimal():
             row[6:8] = ["0", "root"] if row[0] == "1" else ["1", "dep"]
     Path("a.conllu").write_text("\n".join(map("\t".join, rows)))
     run(Path(sys.executable).with_name("udvalidate"), "--lang", "en", "--level", 2, "a.conllu")

@@ -1,12 +1,16 @@
-"""What readers and writers exchange: a file becomes batches, and tagged batches become text."""
+"""What readers and writers exchange: a file becomes batches, and tagged batches become bytes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hmm_pos.formats.source import Source
 from hmm_pos.model.sentence import Sentence
 
+if TYPE_CHECKING:
+    from hmm_pos.annotation.table import Part
+
+PARQUET_MARK = b"hmm_pos.annotation"  # in the metadata of the files that we write
 MAX_SENTENCE = 50_000  # tokens; a file with no sentence breaks is read in parts this long
 
 
@@ -20,42 +24,20 @@ class Choices:
     text_column: str | None = None
     id_column: str | None = None
     lines: bool = False  # each line of raw text is one sentence
+    markup: bool = False  # SGML tags in raw text are kept apart from it
     tagging: bool = False  # the file is read for its words, and need not have tags
 
 
 class Batch(NamedTuple):
-    """Some input to tag: sentences of `words`, or else raw `texts`."""
+    """Some input to tag: sentences of `words`, or else raw `texts` in UTF-8."""
 
     words: Sequence[list[str]] = ()
-    texts: Sequence[str] = ()
+    texts: Sequence[bytes] = ()
     ids: Sequence[Any] | None = None  # of the record that each sentence or text came from
     continues: bool = False  # the last sentence goes on in the next batch
     kept: Any = None  # all that surrounds the words, for the same format's writer
-
-
-class Tagged(NamedTuple):
-    """A batch's result, by sentence. What the model lacks, or no one asked for, is None."""
-
-    words: Sequence[list[str]]
-    tags: Sequence[list[str]]
-    upos: Sequence[list[str]] | None = None
-    feats: Sequence[list[str]] | None = None
-    probabilities: Sequence[list[float]] | None = None
-    spaces: Sequence[list[bool]] | None = None  # of raw text: whether space follows each word
-    texts: Sequence[int] | None = None  # of raw text: which of the batch's texts it is from
-
-    def cells(self) -> dict[str, Sequence[list[str]]]:
-        """The columns that follow the word in a table, by heading."""
-        columns = {"tag": self.tags}
-        if self.probabilities is not None:
-            columns["probability"] = [[f"{p:.4f}" for p in row] for row in self.probabilities]
-        return columns
-
-    def ids(self, batch: Batch) -> Sequence[Any] | None:
-        """Each sentence's record."""
-        if batch.ids is None or self.texts is None:
-            return batch.ids
-        return [batch.ids[i] for i in self.texts]
+    doc: int = 0  # the number of its first record, or else of its file
+    start: int = 0  # of its text in the file, in code points
 
 
 @dataclass(frozen=True)
@@ -63,36 +45,36 @@ class Target:
     """What a writer is told of the output and of the model."""
 
     format: str
-    headings: tuple[str, ...] = ("tag",)  # of `Tagged.cells`
+    layers: Collection[str] = ("tag",)  # the annotator's columns that are on offer
     tags: Collection[str] = ()
     conllu_column: str = "xpos"  # where the tags belong: xpos, upos or upos+feats
-    force: bool = False  # an old column of tags is replaced
+    force: bool = False  # old tags and lemmas are replaced
+
+    def having(self, columns: Iterable[str]) -> tuple[str, ...]:
+        return tuple(name for name in columns if name in self.layers)
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """The columns that follow the word in a table."""
+        return self.having(("tag", "probability"))
 
 
 class Writer:
-    """Turns tagged batches, in their order, into text."""
+    """Turns tagged batches, in their order, into bytes."""
 
-    layers = False  # whether it writes UPOS and features
+    columns: tuple[str, ...] = ()  # the annotator's; only raw text has start, end and flags
+    keeps_all = True  # if it was made for one file: that it loses nothing of it
 
-    @property
-    def only_copies(self) -> bool:
-        """Whether it has no use for tags, as its input has them all."""
-        return False
+    def needs(self, batch: Batch) -> tuple[str, ...]:
+        """Those of its columns that are of use for this batch."""
+        return self.columns
 
-    def __call__(self, batch: Batch, tagged: Tagged) -> str:
+    def __call__(self, batch: Batch, tagged: "Part") -> bytes:
         raise NotImplementedError
 
-    def joiner(self, batch: Batch) -> str | None:
-        """What to put between a word and its tag, if `joined` can write this batch."""
-        return None
-
-    def joined(self, batch: Batch, tokens: Sequence[list[str]]) -> str:
-        """The fast way for plain output, from sentences of words already joined to their tags."""
-        raise NotImplementedError
-
-    def end(self, last: bool) -> str:
+    def end(self, last: bool) -> bytes:
         """What follows its last batch. `last` says that no other file follows."""
-        return ""
+        return b""
 
 
 class Adder(Writer):
@@ -101,7 +83,7 @@ class Adder(Writer):
     present: Collection[str] = ()  # our columns that are there, cell for cell
     may_be_present = False
 
-    def equals(self, batch: Batch, tagged: Tagged) -> set[tuple[str, object]]:
+    def equals(self, batch: Batch, tagged: "Part") -> set[tuple[str, object]]:
         """Pairs of our column and the input's that are the same in this batch."""
         raise NotImplementedError
 
@@ -124,10 +106,6 @@ class Reader:
     def batches(self) -> Iterator[Batch]:
         """What there is to tag, as soon as it has arrived."""
         return (Batch([[token[0] for token in sentence]]) for sentence in self.sentences())
-
-    def writer(self, target: Target) -> Writer | None:
-        """The writer that puts the tags back into this file, if the output format allows it."""
-        return None
 
 
 def one_line(value: object) -> str:

@@ -7,7 +7,7 @@ from reprlib import repr as brief
 from hmm_pos.formats.base import Choices
 from hmm_pos.formats.cells import Csv, Tabs
 from hmm_pos.formats.columns import RANGE
-from hmm_pos.formats.layout import STARTS_ASIDE, XML, Layout, ends_sentence
+from hmm_pos.formats.layout import STARTS_ASIDE, Layout, ends_sentence
 from hmm_pos.formats.source import Piece, Source
 
 _NEEDS_A_LOOK = STARTS_ASIDE | {""} | set(filter(str.isspace, map(chr, range(0x3001))))
@@ -138,7 +138,7 @@ class Scanner:
             if layout.word >= len(cells) and not layout.header:
                 raise self._source.error(number, f"no word in column {layout.word + 1}; add it")
             return None, starts, False
-        if "&" in line and self._source.extension in XML:
+        if "&" in line and layout.marked_up:
             cells = [re.sub(r"&\w+;", lambda m: _ENTITIES.get(m[0], m[0]), c) for c in cells]
         return cells, starts, False
 

@@ -24,6 +24,7 @@ class Tabs:
     """Cells between tabs. A quote is a character, unless a spreadsheet has clearly added it."""
 
     separator = "\t"
+    special_bytes = b""  # `write` changes no value that has none of these
 
     def split(self, line: str) -> list[str]:
         """The cells as they are written."""
@@ -116,6 +117,7 @@ class Csv(Tabs):
     def __init__(self, separator: str = ",") -> None:
         self.separator = separator
         self._cell = re.compile(f' *"{_INSIDE}" *(?={separator}|\\Z)|(?! *")[^{separator}]*')
+        self.special_bytes = f'"\n{separator}=+-@'.encode()
         self._special = re.compile(f'["\n{separator}]')
 
     @classmethod

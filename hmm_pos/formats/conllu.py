@@ -1,29 +1,30 @@
 """CoNLL-U and CoNLL-U Plus. The `conllu` package would be many times slower than the tagger."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from reprlib import repr as brief
 
-from hmm_pos.formats.base import (
-    MAX_SENTENCE,
-    Batch,
-    Choices,
-    Reader,
-    Target,
-    Writer,
-    in_parts,
-    lemmas_of,
-)
+from hmm_pos.formats.base import MAX_SENTENCE, Batch, Choices, Reader, Target, in_parts, lemmas_of
 from hmm_pos.formats.columns import RANGE, share
-from hmm_pos.formats.conllu_writer import FIELDS, ConlluWriter, Line
-from hmm_pos.formats.source import PARAGRAPHS, Piece, Source
+from hmm_pos.formats.source import LONG_CHUNK, PARAGRAPHS, Piece, Source
 from hmm_pos.model.sentence import MultiwordToken, Sentence
 from hmm_pos.text.tagsets import UPOS_TAGS
 
+FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 COLUMNS = ("all", "xpos", "upos", "upos+feats")
 _EMPTY = ("_", "")
 _PARAGRAPH = re.compile(r"#\s*new(par|doc)\b")
 _PLUS = re.compile(r"#\s*global\.columns\s*=(.*)")
+
+Line = str | list[str]  # a word's fields, or any other line whole
+
+
+def column_for(tags: Iterable[str]) -> str:
+    """The column that a model's tags belong in: xpos, upos or upos+feats."""
+    parts = [tag.partition("|") for tag in tags]
+    if not all(head in UPOS_TAGS for head, _, _ in parts):
+        return "xpos"
+    return "upos+feats" if any(feats for _, _, feats in parts) else "upos"
 
 
 def is_conllu(head: list[str]) -> bool:
@@ -42,7 +43,7 @@ class Conllu(Reader):
     def __init__(self, source: Source, choices: Choices, head: list[str]) -> None:
         super().__init__(source, choices)
         plus = next(filter(None, map(_PLUS.match, head)), None)
-        self._names = names = tuple(plus[1].split()) if plus else FIELDS
+        self.names = names = tuple(plus[1].split()) if plus else FIELDS
         if "FORM" not in names:
             raise source.error(1, "global.columns has no FORM; add the column of words")
         # A field that the file lacks is read from a "_" put after the others.
@@ -55,7 +56,7 @@ class Conllu(Reader):
 
     def _blocks(self, piece: Piece) -> Iterator[tuple[list[Line], list[list[str]], list[int]]]:
         """Each sentence's lines, its words' fields, and their line numbers."""
-        size, id_at, form = len(self._names), self._at["ID"], self._at["FORM"]
+        size, id_at, form = len(self.names), self._at["ID"], self._at["FORM"]
         lines: list[Line] = []
         words: list[list[str]] = []
         numbers: list[int] = []
@@ -66,17 +67,18 @@ class Conllu(Reader):
                 or " " in line
                 or not (fields[id_at].isdecimal() and fields[form])
             ):
-                if not (line := line.strip()):
+                if not line.strip():
                     if lines:
                         yield lines, words, numbers
                         lines, words, numbers = [], [], []
                     continue
+                line = line.strip(" \t")
                 if line[0] == "#" and (id_at == 0 or len(fields) != size):
                     lines.append(line)
                     continue
                 fields = self._checked(number, line)
                 if id_at >= 0 and not fields[id_at].isdecimal():
-                    lines.append(line)
+                    lines.append("\t".join(fields))
                     continue
             if fields[id_at] == "1" and words and id_at >= 0:
                 problem = "word 1 follows another word; end each sentence with a blank line"
@@ -89,13 +91,13 @@ class Conllu(Reader):
 
     def _checked(self, number: int, line: str) -> list[str]:
         fields = [field.strip(" ") for field in line.split("\t")]
-        if len(fields) != len(self._names):
+        if len(fields) != len(self.names):
             raise self.source.error(
                 number,
-                f"expected CoNLL-U's {len(self._names)} tab-separated fields, found {len(fields)}; "
+                f"expected CoNLL-U's {len(self.names)} tab-separated fields, found {len(fields)}; "
                 "separate them with single tabs, or give the file's real format",
             )
-        place = fields[self._at["ID"]] if "ID" in self._names else "1"
+        place = fields[self._at["ID"]] if "ID" in self.names else "1"
         if not (place.isdecimal() and fields[self._at["FORM"]]) and not RANGE.fullmatch(place):
             raise self.source.error(
                 number,
@@ -106,14 +108,14 @@ class Conllu(Reader):
 
     def sentences(self) -> Iterator[Sentence]:
         column = "all" if self.choices.column is None else str(self.choices.column).lower()
-        own = [name for name in self._names if name.lower() == column and name not in FIELDS]
+        own = [name for name in self.names if name.lower() == column and name not in FIELDS]
         if column not in COLUMNS and not own:
             problem = f"CoNLL-U has no column {column!r}; choose {', '.join(COLUMNS)}"
             raise self.source.error(None, problem)
         form, lemma, upos, xpos, feats = (self._at[name] for name in FIELDS[1:6])
         by_xpos = column == "xpos" or (column == "all" and self._has_xpos)
-        tag = self._names.index(own[0]) if own else xpos if by_xpos else upos
-        is_plus, name = self._names != FIELDS, self.source.name
+        tag = self.names.index(own[0]) if own else xpos if by_xpos else upos
+        is_plus, name = self.names != FIELDS, self.source.name
         for piece in self.source.pieces(PARAGRAPHS):
             for lines, words, numbers in self._blocks(piece):
                 if is_plus:
@@ -167,19 +169,23 @@ class Conllu(Reader):
         sentence.spaces = spaces if self._has_spacing else None
 
     def batches(self) -> Iterator[Batch]:
-        form = self._at["FORM"]
-        for piece in self.source.pieces(PARAGRAPHS):
-            blocks = list(self._blocks(piece))
-            words = [[fields[form] for fields in rows] for _, rows, _ in blocks]
-            yield Batch(words, continues=piece.continues, kept=[lines for lines, _, _ in blocks])
+        from hmm_pos.formats import grid  # with NumPy, which reading a corpus does not need
 
-    def writer(self, target: Target) -> Writer | None:
-        if target.format != "conllu":
-            return None
+        self.source.chunk_size = LONG_CHUNK
+        for piece in self.source.pieces(PARAGRAPHS):
+            words = grid.of_tidy_conllu(piece.text) if self.names == FIELDS else None
+            if words is None:
+                lines = [line for block, _, _ in self._blocks(piece) for line in (*block, "")]
+                if not (lines := lines[:-1] if piece.continues else lines):
+                    continue
+                words = grid.of_lines(lines)
+            yield Batch(words.sentences(self._at["FORM"]), continues=piece.continues, kept=words)
+
+    def check_room(self, target: Target) -> None:
+        """CoNLL-U Plus may lack the column for what is to be written."""
         needed = ["MISC"] * ("probability" in target.headings)
-        needed += [] if "UPOS" in self._names else [target.conllu_column[:4].upper()]
+        needed += [] if "UPOS" in self.names else [target.conllu_column[:4].upper()]
         for name in needed:
-            if name not in self._names:
+            if name not in self.names:
                 problem = f"global.columns has no {name} to fill; add it, or choose --output-format"
                 raise self.source.error(1, problem)
-        return ConlluWriter(target, self._names)

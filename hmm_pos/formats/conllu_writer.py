@@ -1,28 +1,23 @@
 """Putting tags into CoNLL-U, whether it was read or is made anew."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 
-from hmm_pos.formats.base import (
-    Batch,
-    Tagged,
-    Target,
-    Writer,
-    one_line,
-)
-from hmm_pos.text.tagsets import UPOS_TAGS
+import numpy as np
 
-FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+from hmm_pos._util.arrays import Array, run_starts
+from hmm_pos.annotation.columns import Coded
+from hmm_pos.annotation.table import Part
+from hmm_pos.formats import rows
+from hmm_pos.formats.base import Batch, Target, Writer, one_line
+from hmm_pos.formats.conllu import FIELDS
+from hmm_pos.formats.conllu import column_for as column_for
+from hmm_pos.formats.grid import Grid
+from hmm_pos.kernel.run_cache import WordFlag
 
-Line = str | list[str]  # a word's fields, or any other line whole
-
-
-def column_for(tags: Iterable[str]) -> str:
-    """The column that a model's tags belong in: xpos, upos or upos+feats."""
-    parts = [tag.partition("|") for tag in tags]
-    if not all(head in UPOS_TAGS for head, _, _ in parts):
-        return "xpos"
-    return "upos+feats" if any(feats for _, _, feats in parts) else "upos"
+_COLUMNS = ("tag", "upos", "feats", "lemma", "probability")
+_SPACES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -30,62 +25,159 @@ def _sorted_features(feats: str) -> str:
     return "|".join(sorted(feats.split("|"), key=str.lower)) or "_"
 
 
-class ConlluWriter(Writer):
-    """Fills the fields that the model predicts: in new lines, or in a file's that has `names`."""
+def _predicted(tagged: Part, column: str) -> dict[str, Coded]:
+    """The fields that the model gives. `column` is where its tags belong."""
+    tags = rows.column_of(tagged, "tag")
+    fields = {"XPOS": tags} if column == "xpos" else {}
+    if column == "upos+feats":
+        fields["FEATS"] = rows.mapped(tags, lambda tag: _sorted_features(tag.partition("|")[2]))
+    for name in tagged.columns.keys() & {"lemma", "upos"}:
+        fields[name.upper()] = rows.column_of(tagged, name)
+    if "feats" in tagged.columns:
+        fields["FEATS"] = rows.mapped(rows.column_of(tagged, "feats"), _sorted_features)
+    return fields
 
-    layers = True
 
-    def __init__(self, target: Target, names: Sequence[str] | None = None) -> None:
-        self._column, self._is_new, self._names = target.conllu_column, not names, names or FIELDS
-        self._count = 0
+def _with_probability(misc: Coded, tagged: Part) -> list[rows.Cell]:
+    def others(field: str) -> str:
+        items = (x for x in field.split("|") if x != "_" and not x.startswith("TagProb="))
+        return "".join(item + "|" for item in items)
 
-    def __call__(self, batch: Batch, tagged: Tagged) -> str:
-        blocks = list(self._new_lines(batch, tagged)) if self._is_new else batch.kept
-        for i, lines in enumerate(blocks):
-            self._fill([line for line in lines if isinstance(line, list)], tagged, i)
-        text = "".join(
-            "\n".join([x if isinstance(x, str) else "\t".join(x) for x in lines]) + "\n\n"
-            for lines in blocks
-            if lines
-        )
-        return text[:-1] if batch.continues and not self._is_new else text
+    if "probability" not in tagged.columns:
+        return [misc]
+    return [rows.mapped(misc, others), "TagProb=", rows.column_of(tagged, "probability")]
 
-    def _new_lines(self, batch: Batch, tagged: Tagged) -> Iterator[list[Line]]:
-        ids, texts = tagged.ids(batch), tagged.texts
-        for i, words in enumerate(tagged.words):
-            lines: list[Line] = []
-            if words:
-                self._count += 1
-                if ids is not None and (texts is None or i == 0 or texts[i] != texts[i - 1]):
-                    lines.append(f"# newdoc id = {one_line(ids[i])}".rstrip())
-                spaces = tagged.spaces[i] if tagged.spaces else [True] * len(words)
-                pairs = list(zip(words, spaces, strict=True))
-                text = "".join(word + " " * space for word, space in pairs)
-                lines += f"# sent_id = {self._count}", f"# text = {text.rstrip(' ')}"
-                lines += (
-                    [str(n), word, *"_" * 7, "_" if space else "SpaceAfter=No"]
-                    for n, (word, space) in enumerate(pairs, 1)
-                )
-            yield lines
 
-    def _fill(self, rows: list[list[str]], tagged: Tagged, i: int) -> None:
-        values: dict[str, Iterable[str]] = {}
-        if self._column == "xpos":
-            values["XPOS"] = tagged.tags[i]
-        elif self._column == "upos+feats":
-            values["FEATS"] = [_sorted_features(tag.partition("|")[2]) for tag in tagged.tags[i]]
-        if tagged.upos is not None:
-            values["UPOS"] = tagged.upos[i]
-        if tagged.feats is not None:
-            values["FEATS"] = map(_sorted_features, tagged.feats[i])
-        if tagged.probabilities is not None:
-            misc = [row[self._names.index("MISC")] for row in rows]
-            values["MISC"] = map(_with_probability, misc, tagged.probabilities[i])
+class ConlluFiller(Writer):
+    """Replaces the predicted fields of a file that has `names`. Its lemmas are someone's work."""
+
+    def __init__(self, target: Target, names: Sequence[str]) -> None:
+        self._target, self._names = target, names
+        self.columns = target.having(n for n in _COLUMNS if n != "lemma" or "LEMMA" in names)
+
+    def needs(self, batch: Batch) -> tuple[str, ...]:
+        if "lemma" in self.columns and not self._lemmas_to_fill(batch.kept).any():
+            return tuple(name for name in self.columns if name != "lemma")
+        return self.columns
+
+    def _lemmas_to_fill(self, grid: Grid) -> Array:
+        """By word: whether its sentence has none at all."""
+        given = ~grid.holds(self._names.index("LEMMA"), "_") & (not self._target.force)
+        counts = np.diff(np.append(0, np.cumsum(given))[grid.stops], prepend=0)
+        return np.repeat(counts == 0, np.diff(grid.stops, prepend=0))
+
+    def __call__(self, batch: Batch, tagged: Part) -> bytes:
+        grid: Grid = batch.kept
+        fields = _predicted(tagged, self._target.conllu_column)
+        changes = []
         for at, name in enumerate(self._names):
-            for row, value in zip(rows, values.get(name, ()), strict=False):
-                row[at] = value
+            cells: list[rows.Cell] = [fields[name]] if name in fields else []
+            if cells and name == "LEMMA":
+                kept = np.flatnonzero(~self._lemmas_to_fill(grid))
+                cells = [rows.replaced(fields[name], kept, rows.taken(grid.column(at), kept))]
+            if name == "MISC" and "probability" in tagged.columns:
+                cells = _with_probability(grid.column(at), tagged)
+            if cells:
+                changes.append((*grid.spans(at), cells))
+        return rows.spliced(grid.content, changes) if changes else grid.content
 
 
-def _with_probability(misc: str, probability: float) -> str:
-    items = [item for item in misc.split("|") if item != "_" and not item.startswith("TagProb=")]
-    return "|".join([*items, f"TagProb={probability:.4f}"])
+class ConlluWriter(Writer):
+    """New sentences, numbered through, with the multiword tokens and the spacing of raw text."""
+
+    def __init__(self, target: Target) -> None:
+        self._column, self._count = target.conllu_column, 0
+        self.columns = target.having(("word", "start", "end", "flags", *_COLUMNS))
+
+    def __call__(self, batch: Batch, tagged: Part) -> bytes:
+        tagged = rows.without_empty(tagged)
+        if not len(stops := tagged.stops):
+            return b""
+        sizes, words = rows.sizes_of(tagged), rows.column_of(tagged, "word")
+        places = np.arange(stops[-1]) - np.repeat(stops - sizes, sizes) + 1
+        ids = rows.taken(rows.numbers(np.arange(sizes.max() + 1)), places)
+        lines: list[rows.Cell] = []
+        if batch.texts:
+            tokens = _Tokens(batch.texts, tagged)
+            texts, misc = tokens.texts(), tokens.misc_of_words()
+            lines.append(tokens.range_lines(ids))
+        else:
+            texts, misc = rows.grouped([words], stops, " "), rows.same("_", len(places))
+        fields = _predicted(tagged, self._column) | {"ID": ids, "FORM": words}
+        lines += rows.separated([fields.get(name, "_") for name in FIELDS[:-1]], "\t")
+        lines += "\t", *_with_probability(misc, tagged), "\n"
+
+        documents = rows.same("", len(stops))
+        if batch.ids is not None:
+            firsts = run_starts(tagged.docs)
+            names = (one_line(batch.ids[doc]) for doc in tagged.docs[firsts].tolist())
+            comments = [f"# newdoc id = {name}".rstrip() + "\n" for name in names]
+            documents = rows.replaced(documents, firsts, rows.strings(comments))
+        numbers = rows.numbers(np.arange(len(stops)) + self._count + 1)
+        self._count += len(stops)
+        body = rows.grouped(lines, stops)
+        return rows.joined(
+            [documents, "# sent_id = ", numbers, "\n# text = ", texts, "\n", body, "\n"]
+        )
+
+
+class _Tokens:
+    """The tokens of raw text, of which some are several words."""
+
+    def __init__(self, contents: Sequence[bytes], tagged: Part) -> None:
+        texts = [content.decode("utf-8", "surrogatepass") for content in contents]
+        text, bounds = "".join(texts), np.array([0, *accumulate(map(len, texts))])
+        flags, docs = rows.array_of(tagged, "flags"), np.repeat(tagged.docs, rows.sizes_of(tagged))
+        self._firsts = np.flatnonzero(flags & int(WordFlag.CONTINUES_MULTIWORD) == 0)
+        self._lasts = np.append(self._firsts[1:], len(flags)) - 1
+        self._multiwords = np.flatnonzero(self._lasts > self._firsts)
+        self._stops, self._n_words = np.searchsorted(self._firsts, tagged.stops), len(flags)
+        docs = docs[self._firsts]
+        starts = rows.array_of(tagged, "start")[self._firsts] + bounds[docs]
+        ends = rows.array_of(tagged, "end")[self._lasts] + bounds[docs]
+
+        def written(starts: Array, ends: Array) -> list[str]:
+            return [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+        self._forms = rows.replaced(
+            rows.taken(rows.column_of(tagged, "word"), self._firsts),
+            self._multiwords,
+            rows.strings(written(starts[self._multiwords], ends[self._multiwords])),
+        )
+        # UD has no SpaceAfter=No at the end of a document.
+        self._spaced = (flags[self._lasts] & int(WordFlag.SPACE_AFTER) > 0) | (
+            ends == bounds[docs + 1]
+        )
+        points = np.frombuffer((text + " ").encode("utf-32-le", "surrogatepass"), "<u4")
+        gaps = np.append(starts[1:], 0) - ends
+        gaps[self._stops - 1] = 0
+        odd = np.flatnonzero(self._spaced & ((gaps > 1) | (gaps == 1) & (points[ends] != 32)))
+        self._misc = rows.replaced(
+            Coded.of(["SpaceAfter=No", "_"], self._spaced.astype("i4")),
+            odd,
+            rows.strings(list(map(_spaces_after, written(ends[odd], starts[odd + 1])))),
+        )
+
+    def texts(self) -> Coded:
+        spaces = self._spaced.astype("i4")
+        spaces[self._stops - 1] = 0
+        return rows.grouped([self._forms, Coded.of(["", " "], spaces)], self._stops)
+
+    def misc_of_words(self) -> Coded:
+        single = np.flatnonzero(self._lasts == self._firsts)
+        blank = rows.same("_", self._n_words)
+        return rows.replaced(blank, self._firsts[single], rows.taken(self._misc, single))
+
+    def range_lines(self, ids: Coded) -> Coded:
+        """By word: the line of the multiword token that it begins, if any."""
+        firsts, lasts = self._firsts[self._multiwords], self._lasts[self._multiwords]
+        form, misc = (rows.taken(column, self._multiwords) for column in (self._forms, self._misc))
+        first, last = rows.taken(ids, firsts), rows.taken(ids, lasts)
+        lines = rows.grouped([first, "-", last, "\t", form, "\t_" * 7 + "\t", misc, "\n"])
+        return rows.replaced(rows.same("", self._n_words), firsts, lines)
+
+
+@lru_cache(maxsize=256)
+def _spaces_after(gap: str) -> str:
+    escapes = (_SPACES.get(c, f"\\u{ord(c):04X}" if c <= "\uffff" else c) for c in gap)
+    return "SpacesAfter=" + "".join(escapes)

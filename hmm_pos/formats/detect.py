@@ -1,23 +1,21 @@
-"""Which reader a file gets, from its extension and its first lines; and which writer."""
+"""Which reader a file gets, from its extension and its first lines."""
 
 import json
 import re
 from pathlib import Path
 
 from hmm_pos.formats import columns, layout, slash, trees
-from hmm_pos.formats.base import Choices, Reader, Target, Writer
+from hmm_pos.formats.base import Choices, Reader
 from hmm_pos.formats.conllu import Conllu, is_conllu
-from hmm_pos.formats.conllu_writer import ConlluWriter
-from hmm_pos.formats.jsonl import JsonLines, JsonWriter
-from hmm_pos.formats.plain import PlainWriter, RowWriter
+from hmm_pos.formats.jsonl import JsonLines
 from hmm_pos.formats.records import Records
 from hmm_pos.formats.source import Source, extension
 from hmm_pos.formats.table import Table
-from hmm_pos.formats.text import SENTENCE_END, RawText, Tokens
+from hmm_pos.formats.text import RawText, Tokens
 
 CORPUS_FORMATS = ("conllu", "columns", "csv", "slash", "trees", "jsonl")
 INPUT_FORMATS = ("text", "tokens", "vertical", "conllu", "csv", "jsonl", "slash", "trees")
-OUTPUT_FORMATS = ("slash", "tsv", "csv", "conllu", "jsonl")
+OUTPUT_FORMATS = ("slash", "tsv", "csv", "conllu", "jsonl", "treetagger", "parquet")
 _BY_EXTENSION = {
     **dict.fromkeys((".conllu", ".conllup"), "conllu"),
     **dict.fromkeys((".tsv", ".tab", ".tt", ".tts", ".conll", ".vert", ".vrt"), "columns"),
@@ -30,7 +28,8 @@ _CSV_HEADER = re.compile(r'[\w #"]*([,;][\w"][\w #"]*)+')
 _LINE = re.compile(r"\S.*\n")
 _BLOCK = re.compile(r"(?m)^[^\s<#].*\n(?:[<#].*\n)*?(?:[ \t]*|</s>.*)\n|^.+\n[ \t]*\n")
 _SENTENCE = re.compile(
-    rf"(?m)\A\s*\{{.*\n|^(?!# \S+ =)(?=[^\t\n]*$).*?(?:{SENTENCE_END.pattern})|\S.*\n[^\S\n]*\n"
+    r"(?m)\A\s*\{.*\n|\S.*\n[^\S\n]*\n"
+    r"""|^(?!# \S+ =)[^\t\n]*[.!?。！？؟।։።۔]["'”’»)\]]{0,3}[^\S\n]*\n"""
 )
 
 
@@ -131,18 +130,9 @@ def _is_table(lines: list[str], tagging: bool) -> bool:
 
 def output_format(path: Path | None, reader: Reader) -> str:
     """From the output's extension, or else like the input."""
+    if extension(str(path)) == ".parquet":
+        return "parquet"
     named = by_extension(str(path))
     if named == "columns":
         return "conllu" if reader.output == "conllu" and extension(str(path)) == ".conll" else "tsv"
     return named if named in OUTPUT_FORMATS else reader.output
-
-
-def new_writer(target: Target, has_ids: bool) -> Writer:
-    """For output that is made anew, and not put into the input."""
-    if target.format == "conllu":
-        return ConlluWriter(target)
-    if target.format == "jsonl":
-        return JsonWriter()
-    if target.format == "csv" or (target.format == "tsv" and has_ids):
-        return RowWriter(target.format, has_ids)
-    return PlainWriter(target.format)

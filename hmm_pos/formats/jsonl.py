@@ -1,23 +1,12 @@
 """JSON lines: a sentence's tokens, or a document's text, in each record."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from reprlib import repr as brief
 from typing import Any
 
 from hmm_pos.formats import columns
-from hmm_pos.formats.base import (
-    Adder,
-    Batch,
-    Choices,
-    Reader,
-    Tagged,
-    Target,
-    Writer,
-    in_parts,
-    lemmas_of,
-    one_line,
-)
+from hmm_pos.formats.base import Batch, Choices, Reader, in_parts, lemmas_of, one_line
 from hmm_pos.formats.source import ROWS, Source
 from hmm_pos.model.sentence import Sentence
 
@@ -177,62 +166,9 @@ class JsonLines(Reader):
             for number, _, record in records:
                 if not isinstance(record.get(key, 0), str | None):
                     raise self.source.error(number, f"no text in {key!r}; give it one, or null")
-            yield Batch(texts=[record[key] or "" for _, _, record in records], ids=ids)
+            texts = [(r[key] or "").encode("utf-8", "surrogatepass") for _, _, r in records]
+            yield Batch(texts=texts, ids=ids)
 
-    def writer(self, target: Target) -> Writer | None:
-        if target.format != "jsonl" or self.is_raw:
-            return None
-        return _RecordWriter(self._first, target.force)
-
-
-def _fields(tagged: Tagged) -> dict[str, Sequence[Any]]:
-    columns = {name: getattr(tagged, name) for name in ("tags", "upos", "feats", "probabilities")}
-    return {name: column for name, column in columns.items() if column is not None}
-
-
-def _line(record: Record) -> str:
-    return json.dumps(record, ensure_ascii=False) + "\n"
-
-
-class JsonWriter(Writer):
-    """A new record for each sentence."""
-
-    layers = True
-
-    def __call__(self, batch: Batch, tagged: Tagged) -> str:
-        ids = tagged.ids(batch)
-        fields = ({} if ids is None else {"id": ids}) | {"words": tagged.words} | _fields(tagged)
-        return "".join(
-            _line({name: column[i] for name, column in fields.items()})
-            for i, words in enumerate(tagged.words)
-            if words
-        )
-
-
-class _RecordWriter(Adder):
-    """Adds our fields to each record, under other names if it has its own."""
-
-    layers = True
-
-    def __init__(self, first: Record, force: bool) -> None:
-        self._force = force
-        self.may_be_present = not force and bool(columns.find(list(first), _TAGS))
-
-    def equals(self, batch: Batch, tagged: Tagged) -> set[tuple[str, object]]:
-        return {
-            (name, key)
-            for name, column in _fields(tagged).items()
-            for key in (name, f"predicted_{name}")
-            if [record.get(key) for record in batch.kept] == list(column)
-        }
-
-    def __call__(self, batch: Batch, tagged: Tagged) -> str:
-        for name, column in _fields(tagged).items():
-            for record, values in zip(batch.kept, column, strict=True):
-                if name in self.present:
-                    break
-                key = f"predicted_{name}" if self.may_be_present else name
-                while key in record and not self._force:
-                    key = f"predicted_{key}"
-                record[key] = values
-        return "".join(map(_line, batch.kept))
+    @property
+    def has_tags(self) -> bool:
+        return bool(columns.find(list(self._first), _TAGS))

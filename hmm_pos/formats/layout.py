@@ -11,13 +11,13 @@ from hmm_pos.formats.cells import Csv, QuotedSpaces, Spaces, Tabs, TextTabs
 from hmm_pos.formats.roles import Roles
 from hmm_pos.formats.source import Piece, Source
 
-XML = (".vert", ".vrt")  # corpus managers' files, where & and < are escaped
+XML = (".vert", ".vrt")  # corpus managers' files
 _TAGS = re.compile(r"""(?:<[/?!]?[A-Za-z-](?:"[^"]*"|[^<>"\t])*>[ \t]*)+""")
-_UNITS = "s|p|sentence|seg|text|doc|corpus"
+UNITS = "s|p|sentence|seg|text|doc|corpus"
 # Markup in any file. A line such as <unk> may be a token, in a file that has none of this.
-_MARKUP = re.compile(rf"<(?:[/?!]|(?:{_UNITS})>|[^>]*(?:=|/>))")
+_MARKUP = re.compile(rf"<(?:[/?!]|(?:{UNITS})>|[^>]*(?:=|/>))")
 _COMMENT = re.compile(r"%%( |$)|#(begin|end) document|# ?new(doc|par)\b|# [\w.: -]+ =|#[\w.]+ = ")
-_ENDS_SENTENCE = re.compile(rf"</?(?:{_UNITS})[ >]|-DOCSTART-|#(begin|end) document")
+_ENDS_SENTENCE = re.compile(rf"</?(?:{UNITS})[ >]|-DOCSTART-|#(begin|end) document")
 STARTS_ASIDE = frozenset("#%<-")
 
 
@@ -26,8 +26,9 @@ class Layout:
     """Columns count from 0."""
 
     dialect: Tabs
-    marked_up: bool = False
+    marked_up: bool = False  # so & and < may be escaped
     has_breaks: bool = False  # blank lines stand between its rows
+    marks_sentences: bool = False  # with <s>
     width: int = 1
     header: list[str] | None = None
     unnamed: int = 0  # 1 if the header lacks a cell for the first column, as R writes it
@@ -74,6 +75,10 @@ def is_markup(line: str) -> bool:
     return bool(_MARKUP.match(line) and _TAGS.fullmatch(line))
 
 
+def has_sentence_markup(lines: list[str]) -> bool:
+    return any(re.search("<s[ >]", line) for line in lines if "<s" in line)
+
+
 def ends_sentence(aside: str) -> bool:
     return bool(_ENDS_SENTENCE.search(aside))
 
@@ -82,6 +87,7 @@ def decide(source: Source, head: list[str], choices: Choices, is_csv: bool) -> L
     lines = [line.strip(" ") for line in head]
     marked_up = source.extension in (*XML, ".tt") or any(map(is_markup, lines))
     layout = Layout(Tabs(), marked_up, "" in dropwhile(lambda line: not line, lines[:-1]))
+    layout.marks_sentences = has_sentence_markup(lines)
 
     def is_row(line: str) -> bool:
         return bool(line.strip()) and not (line[0] in STARTS_ASIDE and layout.is_aside(line))

@@ -39,7 +39,7 @@ class Records(Reader):
                         "that holds the separator or a newline",
                     )
                 count += 1
-                texts.append(cells[layout.text])
+                texts.append(cells[layout.text].encode("utf-8", "surrogatepass"))
                 ids.append(count if layout.id is None else cells[layout.id])
             if texts:
                 yield Batch(texts=texts, ids=ids)

@@ -2,12 +2,11 @@
 
 import codecs
 import gzip
-import io
 import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from itertools import chain
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from typing import Any, NamedTuple
 from hmm_pos.formats import FormatError
 
 CHUNK = 1 << 15  # few enough bytes that their tokens stay in the processor's cache
+LONG_CHUNK = 1 << 18  # where no token becomes a Python object
 PIECE = 1 << 18  # characters; a longer sentence is handed on in parts
 MAX_UNBROKEN = 1 << 22  # characters in one token, or in one line of a token-per-line file
 _HEAD = 500  # lines that decide a file's layout
@@ -22,6 +22,7 @@ _NOT_TEXT = {
     **dict.fromkeys((".xlsx", ".xls", ".ods"), "save it as CSV"),
     **dict.fromkeys((".docx", ".doc", ".odt", ".pdf"), "save it as plain text"),
     **dict.fromkeys((".zip", ".bz2", ".xz", ".zst", ".tar", ".tgz"), "unpack it first"),
+    ".parquet": "save it as CSV or JSON lines, or in Python pass its column to annotate",
     ".hmm": "a model goes after --model",
     ".spacy": "train on it with `spacy train`",
 }
@@ -68,7 +69,7 @@ class Source:
         self.path, self.encoding, self.extension = path, encoding, extension(path)
         self.name = "standard input" if path == "-" else path
         self.is_file = path != "-" and os.path.isfile(path)  # so it can be read again
-        self._chunk_size, self._flag = chunk_size, encoding_flag
+        self.chunk_size, self._flag = chunk_size, encoding_flag
         self._unread = self._blocks(progress)
         self._seen: list[str] = []
 
@@ -80,8 +81,8 @@ class Source:
 
         Whoever writes to a pipe may be waiting for an answer, so there they end with `enough`.
         """
-        text = "".join(self._seen)
         while True:
+            text = "".join(_tidy(self._seen))
             if enough and not self.is_file and (match := enough.search(text, 0, PIECE)):
                 return text[: match.end()].split("\n")[:-1][:_HEAD]
             if text.count("\n") >= _HEAD or len(text) > PIECE:
@@ -89,8 +90,11 @@ class Source:
                 return (lines[:-1] or lines)[:_HEAD]
             if (block := next(self._unread, None)) is None:
                 return text.removesuffix("\n").split("\n")
-            self._seen.append(block)
-            text += block
+            self._seen = ["".join([*self._seen, block])]
+
+    def blocks(self) -> Iterator[str]:
+        """The text as it arrives, and as it is written: only here are its line ends kept."""
+        return chain(self._seen, self._unread)
 
     def lines(self) -> Iterator[tuple[int, str]]:
         return chain.from_iterable(piece.lines() for piece in self.pieces(ROWS))
@@ -101,7 +105,7 @@ class Source:
         Where an overlong sentence is cut depends on the text alone, not on how it arrives.
         """
         held, line = "", 1
-        for block in chain(self._seen, self._unread):
+        for block in _tidy(self.blocks()):
             held += block
             while len(held) > PIECE:
                 first_token = len(held) - len(held.lstrip())
@@ -134,15 +138,14 @@ class Source:
             raise self.error(None, problem) from None
         codec = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
         decoder = webencodings.IncrementalDecoder(codec, "strict")
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        line, last = 1, "\n"
+        line = 1
         for chunk in self._chunks(progress):
             # The decoder waits for three bytes, which a co-process's first line may not have.
             final = not chunk or (
                 decoder.encoding is None and chunk[-1:] == b"\n" and len(chunk) < 3
             )
             try:
-                text = newlines.decode(decoder.decode(chunk, final), final)
+                text = decoder.decode(chunk, final)
             except UnicodeError as error:
                 before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
                 # No encoding is suggested: most accept any bytes, and the wrong one garbles them.
@@ -157,9 +160,7 @@ class Source:
                     line + text.count("\n", 0, text.index("\0")),
                     f"a NUL character, so not a text file; for UTF-16, add {self._flag} utf-16-le",
                 )
-            if "\ufeff" in text:  # files joined end to end keep their byte-order marks
-                text = re.sub("\n\ufeff+", "\n", last + text)[1:]
-            line, last = line + text.count("\n"), text[-1:] or last
+            line += text.count("\n")
             yield text
 
     def _chunks(self, progress: Callable[[int], object]) -> Iterator[bytes]:
@@ -169,7 +170,7 @@ class Source:
             file = gzip.GzipFile(fileobj=raw) if self.path.lower().endswith(".gz") else raw
             read = 0
             try:
-                while chunk := file.read1(self._chunk_size):
+                while chunk := file.read1(self.chunk_size):
                     position = raw.tell() if raw.seekable() else read + len(chunk)
                     progress(position - read)
                     read = position
@@ -178,6 +179,19 @@ class Source:
                 problem = f"not a whole gzip file ({error}); fetch it again, or drop the .gz"
                 raise self.error(None, problem) from None
         yield b""
+
+
+def _tidy(blocks: Iterable[str]) -> Iterator[str]:
+    """With one kind of line end, and without the byte-order marks of files joined end to end."""
+    last = "\n"
+    for block in filter(None, blocks):
+        text = block[1:] if last == "\r" and block[0] == "\n" else block
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if "\ufeff" in text:
+            text = re.sub("\n\ufeff+", "\n", last.replace("\r", "\n") + text)[1:]
+        last = block[-1]
+        yield text
 
 
 def _last_end(pattern: re.Pattern[str], text: str, new: int) -> int:

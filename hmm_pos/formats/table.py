@@ -6,21 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import repeat
 from reprlib import repr as brief
 
-from hmm_pos.formats.base import (
-    MAX_SENTENCE,
-    Batch,
-    Choices,
-    Reader,
-    Target,
-    Writer,
-    lemmas_of,
-    one_line,
-)
+from hmm_pos.formats.base import MAX_SENTENCE, Batch, Choices, Reader, lemmas_of, one_line
 from hmm_pos.formats.blocks import Block, Scanner
 from hmm_pos.formats.cells import Csv, Spaces
 from hmm_pos.formats.layout import Layout
 from hmm_pos.formats.source import PARAGRAPHS, ROWS, Piece, Source
-from hmm_pos.formats.table_writer import TableWriter
 from hmm_pos.model.sentence import Sentence
 
 _NO_LEMMA = ("", "_", "-", "<unknown>", "@card@", "@ord@")
@@ -144,13 +134,6 @@ class Table(Reader):
                             )
                 words = [list(map(one_line, sentence)) for sentence in words]
             yield Batch(words, continues=continues, kept=blocks)
-
-    def writer(self, target: Target) -> Writer | None:
-        return (
-            TableWriter(self.layout, self.is_bare, target)
-            if target.format in ("tsv", "csv")
-            else None
-        )
 
 
 def _size(cells: list[str]) -> int:

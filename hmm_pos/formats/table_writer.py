@@ -1,21 +1,17 @@
 """Putting tags into the table that the words came from."""
 
-from collections.abc import Sequence
-from itertools import chain, repeat, zip_longest
+from dataclasses import replace
+from itertools import repeat, zip_longest
 from reprlib import repr as brief
 
+from hmm_pos.annotation.table import Part
 from hmm_pos.formats import columns
-from hmm_pos.formats.base import (
-    Adder,
-    Batch,
-    Tagged,
-    Target,
-    one_line,
-)
+from hmm_pos.formats.base import Adder, Batch, Target, one_line
 from hmm_pos.formats.blocks import Block
 from hmm_pos.formats.cells import Csv, Spaces, Tabs
 from hmm_pos.formats.layout import STARTS_ASIDE, Layout
 from hmm_pos.formats.plain import PlainWriter
+from hmm_pos.formats.rows import column_of
 
 
 class TableWriter(Adder):
@@ -31,17 +27,18 @@ class TableWriter(Adder):
         if self._converts:
             self._dialect = Csv() if target.format == "csv" else Tabs()
         self._replaced = _old_columns(layout, target) if target.force else {}
-        self._headings = target.headings
-        self._plain, self._in_sentence = PlainWriter("tsv"), False
+        self.columns = target.headings
+        self._plain, self._in_sentence = PlainWriter(replace(target, format="tsv")), False
         self.may_be_present = layout.width > 1 and not target.force
 
-    @property
-    def only_copies(self) -> bool:
-        return all(name in self.present for name in self._headings)
+    def needs(self, batch: Batch) -> tuple[str, ...]:
+        if batch.kept is None and not self._converts:
+            return self._plain.columns
+        return tuple(name for name in self.columns if name not in self.present)
 
-    def equals(self, batch: Batch, tagged: Tagged) -> set[tuple[str, object]]:
+    def equals(self, batch: Batch, tagged: Part) -> set[tuple[str, object]]:
         rows = [cells for block in batch.kept for cells in block.rows]
-        ours = {name: [*chain.from_iterable(c)] for name, c in tagged.cells().items()}
+        ours = {name: column_of(tagged, name).objects().tolist() for name in self.columns}
         old = list(zip_longest(*rows)) or [()] * self._layout.width
         return {
             (name, i)
@@ -50,21 +47,17 @@ class TableWriter(Adder):
             if i != self._layout.word and list(cells) == values
         }
 
-    def joiner(self, batch: Batch) -> str | None:
-        return "\t" if batch.kept is None and not self._converts else None
-
-    def joined(self, batch: Batch, tokens: Sequence[list[str]]) -> str:
-        self._in_sentence = False
-        return self._plain.joined(batch, tokens)
-
-    def __call__(self, batch: Batch, tagged: Tagged) -> str:
+    def __call__(self, batch: Batch, tagged: Part) -> bytes:
+        if batch.kept is None and not self._converts:
+            self._in_sentence = False
+            return self._plain(batch, tagged)
         blocks: list[Block] = batch.kept or [Block.of_words(words) for words in batch.words]
         if batch.kept is None and batch.continues:
             blocks[-1].lines.pop()
         dialect = self._dialect
-        ours = {name: c for name, c in tagged.cells().items() if name not in self.present}
+        ours = {name: column_of(tagged, name).objects().tolist() for name in self.needs(batch)}
         headings = [dialect.write(self._heading(n)) for n in ours if n not in self._replaced]
-        sentence, text = 0, []
+        done, text = 0, []
         for block in blocks:
             lines, places = block.lines, block.places
             if self._converts:
@@ -76,16 +69,17 @@ class TableWriter(Adder):
                 is_whole = span.stop - span.start == len(places)
                 rows = self._even(lines[span] if is_whole else [lines[i] for i in places])
                 for name, column in ours.items():
-                    rows = self._with(rows, column[sentence], self._replaced.get(name))
+                    values = column[done : done + len(places)]
+                    rows = self._with(rows, values, self._replaced.get(name))
                 if is_whole:
                     lines[span] = rows
                 else:
                     for i, row in zip(places, rows, strict=True):
                         lines[i] = row
-                sentence += 1
+                done += len(places)
             text += lines
         self._in_sentence = blocks[-1].places[-1:] == [len(blocks[-1].lines) - 1]
-        return "\n".join(text) + "\n"
+        return ("\n".join(text) + "\n").encode("utf-8", "surrogatepass")
 
     def _even(self, rows: list[str]) -> list[str]:
         """The rows, filled up with empty cells so that ours stand in one column."""
@@ -109,8 +103,8 @@ class TableWriter(Adder):
         pairs = zip(map(dialect.split, rows), values, strict=True)
         return [join([*row[:replaced], value, *row[replaced + 1 :]]) for row, value in pairs]
 
-    def end(self, last: bool) -> str:
-        return "\n" if self._in_sentence and (self._is_bare or not last) else ""
+    def end(self, last: bool) -> bytes:
+        return b"\n" if self._in_sentence and (self._is_bare or not last) else b""
 
     def _converted(self, line: str) -> str:
         bare = line.strip(" ")

@@ -1,10 +1,13 @@
 from hmm_pos._util.arrays import Array
 
 def to_objects(content: Array, offsets: Array) -> Array: ...
+def to_sentences(content: bytes, starts: Array, ends: Array, stops: Array) -> list[list[str]]: ...
+def decimals(numbers: Array) -> tuple[Array, Array]: ...
 def join_rows(
     columns: list[tuple[Array, Array, Array]],
+    marks: list[bytes],
     stops: Array,
-    between_cells: bytes,
-    between_rows: bytes,
-    after_sentence: bytes,
-) -> bytes: ...
+    between: bytes,
+    before: bytes,
+    after: bytes,
+) -> tuple[bytes, Array]: ...

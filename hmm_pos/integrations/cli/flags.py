@@ -30,6 +30,10 @@ Force = Annotated[bool, typer.Option("--force", help="Replace the output, whatev
 Tagset = Annotated[
     str | None, typer.Option(metavar="upos|universal", help="Map the model's tags to these.")
 ]
+Lang = Annotated[
+    str | None,
+    typer.Option(metavar="CODE", help="Cut raw text into words with spaCy's tokenizer instead."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 
 _READING: dict[str, str] = {

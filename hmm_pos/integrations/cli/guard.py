@@ -11,6 +11,7 @@ from pathlib import Path
 
 from hmm_pos._util.atomic import check_writable, descriptor_of
 from hmm_pos.formats import FormatError, trees
+from hmm_pos.formats.base import PARQUET_MARK
 from hmm_pos.formats.corpus import is_model
 from hmm_pos.formats.source import Source
 
@@ -72,6 +73,8 @@ def unless_tagged_text(inputs: Sequence[Source]) -> Objection:
     def objection(path: str) -> str | None:
         if is_model(path):
             return "a model"
+        if _is_our_parquet(path):
+            return None
         try:  # any byte is a character in Latin-1, so only what is not text at all fails
             head = Source(path, "latin-1").head()
         except FormatError:
@@ -88,6 +91,14 @@ def unless_tagged_text(inputs: Sequence[Source]) -> Objection:
         return "a treebank"
 
     return objection
+
+
+def _is_our_parquet(path: str) -> bool:
+    with open(path, "rb") as file:
+        if file.read(4) != b"PAR1":
+            return False
+        file.seek(max(os.path.getsize(path) - (1 << 16), 0))
+        return PARQUET_MARK in file.read()
 
 
 def _lines(path: str, encoding: str = "utf-8") -> Iterator[str]:

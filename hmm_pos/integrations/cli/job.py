@@ -1,79 +1,93 @@
-"""From a batch of input to its tags. Of `hmm-pos tag`, only this file calls the tagger."""
+"""From a batch of input to its columns. Of `hmm-pos tag`, only this file calls the tagger."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
-from hmm_pos.formats.base import Batch, Tagged
+import numpy as np
+
+from hmm_pos.annotation.annotator import Annotator
+from hmm_pos.annotation.table import Part
+from hmm_pos.formats.base import Batch, Reader, Writer
+from hmm_pos.formats.text import RawText
 from hmm_pos.tagger import Tagger
 
-from .splitter import Splitter
+if TYPE_CHECKING:
+    from .spacy_words import SpacyWords
 
-Joined = list[list[str]]  # sentences of words, each already joined to its tag
+OF_RAW_TEXT = ("start", "end", "flags")
+Columns = tuple[str, ...]
+Task = tuple[Batch, Callable[[], Part]]  # any thread may make the call
 
 
-@dataclass
 class Job:
-    """It keeps nothing from one batch to the next, so any worker may take any batch."""
+    """With a `tagset`, that is what the column "tag" holds."""
 
-    tagger: Tagger
-    tagset: str | None
-    confidence: bool
-    lang: str
-    lines: bool
-    _decoders: dict[str, Any] = field(default_factory=dict)
+    def __init__(
+        self, tagger: Tagger, tagset: str | None, lines: bool, lang: str | None = None
+    ) -> None:
+        tagger.tag([], tagset)  # refuses a wrong tag set before any input is read
+        self._tagger, self._tag, self._lines = tagger, tagset or "tag", lines
+        self._spacy: SpacyWords | None = None
+        if lang is not None:
+            from . import spacy_words
 
-    def __call__(self, batch: Batch, joiner: str | None, layers: bool) -> Tagged | Joined:
-        """`joiner` and `layers` are the writer's."""
-        if joiner is None or self.tagset or self.confidence:
-            return self.tagged(batch, layers)
-        words = self._splitter(batch.texts)[0] if batch.texts else batch.words
-        return self._decode(words, joiner, lambda word, state: word + joiner + self._tags[state])
+            self._spacy = spacy_words.SpacyWords(lang)
 
-    def tagged(self, batch: Batch, layers: bool) -> Tagged:
-        tagger = self.tagger
-        words, spaces, texts = (
-            self._splitter(batch.texts) if batch.texts else (batch.words, None, None)
-        )
-        if self.tagset is None:
-            tags = self._decode(words, "tags", lambda _word, state: self._tags[state])
-        else:
-            tags = [[tag for _, tag in pairs] for pairs in tagger.tag_sents(words, self.tagset)]
-        upos = feats = probabilities = None
-        if layers:
-            states = self._decode(words, "states", lambda _word, state: state)
-            if tagger.tag_map.known:
-                upos = list(map(tagger.tag_map.upos_in_context, words, states))
-            if any(self._feats):
-                feats = [[self._feats[state] for state in sentence] for sentence in states]
-        if self.confidence:
-            probabilities = [[round(t.probability, 4) for t in tagger.analyze(s)] for s in words]
-        return Tagged(words, tags, upos, feats, probabilities, spaces, texts)
-
-    def labels(self) -> set[str]:
+    def labels(self) -> list[str]:
         """All the tags that it can give."""
-        if self.tagset is None:
-            return set(self.tagger.tags)
-        return set(getattr(self.tagger.tag_map, self.tagset))
+        return self._tagger.layers.labels[self._tag].names
 
-    def _decode(
-        self, words: Sequence[list[str]], name: str, render: Callable[[str, int], Any]
-    ) -> list[list[Any]]:
-        """`render` is called once for each word and state, and its results kept under `name`."""
-        if name not in self._decoders:
-            self._decoders[name] = self.tagger.decoder(render)
-        result: list[list[Any]] = self._decoders[name].tag_sents(words)
-        return result
+    def tasks(self, reader: Reader, writer: Writer) -> Iterator[Task]:
+        if isinstance(reader, RawText):
+            return self._settled(reader.batches(), writer.columns)
+        return ((b, partial(self.tagged, b, writer.needs(b))) for b in reader.batches())
 
-    @cached_property
-    def _splitter(self) -> Splitter:
-        return Splitter(self.lang, self.lines)
+    def tagged(self, batch: Batch, columns: Columns) -> Part:
+        if not batch.texts:
+            part = self._of_words(batch.words if columns else [], columns)
+            return part if batch.ids is None else part._replace(docs=np.arange(len(part.stops)))
+        return self._finished(self._reader(columns).texts(list(batch.texts)), batch, columns)
 
-    @cached_property
-    def _tags(self) -> list[str]:
-        return [state.tag for state in self.tagger.states]
+    def _settled(self, batches: Iterator[Batch], columns: Columns) -> Iterator[Task]:
+        """Raw text in whole sentences, which are the same however it arrives."""
+        annotator, held, start = self._reader(columns), b"", 0
+        for batch in batches:
+            held += batch.texts[0]
+            if cut := annotator.late_cut(held):
+                batch = batch._replace(texts=[held[:cut]], start=start)
+                yield batch, partial(self.tagged, batch, columns)
+            else:  # only reading it shows where its sentences end, so no other thread can
+                part, cut = annotator.stream(held)
+                batch = batch._replace(texts=[held], start=start)
+                yield batch, partial(self._finished, part, batch, columns)
+            if "start" in columns:
+                start += len(held[:cut].decode("utf-8", "surrogatepass"))
+            held = held[cut:]
+        batch = Batch(texts=[held], start=start)
+        yield batch, partial(self.tagged, batch, columns)
 
-    @cached_property
-    def _feats(self) -> list[str]:
-        return [state.feats for state in self.tagger.states]
+    def _annotator(self, columns: Columns) -> Annotator:
+        names = [self._tag if name == "tag" else name for name in columns]
+        return self._tagger.annotator(names, self._lines)
+
+    def _reader(self, columns: Columns) -> Annotator:
+        """Where spaCy cuts the words, ours only finds the sentences."""
+        return self._annotator(("start", "end") if self._spacy else columns)
+
+    def _finished(self, part: Part, batch: Batch, columns: Columns) -> Part:
+        if self._spacy is None:
+            return self._with_tags(part)
+        words, spans = self._spacy(batch.texts, part)
+        tagged = self._of_words(words, columns)
+        tagged.columns.update((name, spans[name]) for name in OF_RAW_TEXT if name in columns)
+        return tagged._replace(docs=part.docs)
+
+    def _of_words(self, words: Sequence[list[str]], columns: Columns) -> Part:
+        columns = tuple(name for name in columns if name not in OF_RAW_TEXT)
+        return self._with_tags(self._annotator(columns).sentences(words))
+
+    def _with_tags(self, part: Part) -> Part:
+        if self._tag in part.columns:
+            part.columns["tag"] = part.columns[self._tag]
+        return part

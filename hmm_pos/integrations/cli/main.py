@@ -47,7 +47,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Tagging makes a list for each sentence, and no cycles for the collector to find.
     gc.set_threshold(100_000)
-    # Leaving by an exception removes a half-written file, and stops the workers.
+    # Leaving by an exception removes a half-written file.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     # Python's own standard output has the locale's encoding and, when it is unbuffered, drops
     # the rest of a short write.

@@ -7,9 +7,10 @@ from typing import Annotated, Any
 import typer
 
 import hmm_pos
+from hmm_pos.formats.base import Batch
 
 from . import flags, guard
-from .console import print_table, require
+from .console import print_table
 
 
 def explain(
@@ -21,7 +22,7 @@ def explain(
     tokens: Annotated[
         bool, typer.Option("--tokens", help="Split the sentence at spaces only.")
     ] = False,
-    lang: Annotated[str, typer.Option(help="spaCy's code for the sentence's language.")] = "en",
+    lang: flags.Lang = None,
     force: flags.Force = False,
 ) -> None:
     """Show how a sentence gets its tags."""
@@ -30,12 +31,14 @@ def explain(
         raise ValueError('the sentence is empty; give one, as in "They can fish."')
     if output is not None:
         guard.check_output(output, [model], guard.unless_picture, force)
+    tagger = hmm_pos.load(model)
     if not tokens:
-        require("spacy", "raw text", ", or put spaces between the tokens and add --tokens")
-        from .splitter import Splitter
+        from .job import Job
 
-        words = [word for part in Splitter(lang)([sentence])[0] for word in part]
-    trellis = hmm_pos.load(model).explain(words)
+        batch = Batch(texts=[sentence.encode("utf-8", "surrogatepass")])
+        parts = Job(tagger, None, False, lang).tagged(batch, ("word",)).lists("word")
+        words = [word for part in parts for word in part]
+    trellis = tagger.explain(words)
     if output is not None:
         trellis.save(output)
     print(trellis)

@@ -1,63 +1,94 @@
 """The flow of `hmm-pos tag`: readers' batches, through the job, to writers and the output."""
 
 import gzip
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from hmm_pos.annotation.table import Part
 from hmm_pos.display.escaping import printable
 from hmm_pos.formats import detect
-from hmm_pos.formats.base import Adder, Batch, Reader, Tagged, Target, Writer
+from hmm_pos.formats.base import Adder, Batch, Reader, Target, Writer
 from hmm_pos.formats.source import Source
+from hmm_pos.formats.writers import new_writer, own_writer
 
 from .console import open_output
-from .job import Job, Joined
+from .job import Job
+
+Task = tuple[Writer, Batch, Callable[[], Part]]
+_SURROGATE = re.compile(b"\xed[\xa0-\xbf]")
 
 
 def tag_readers(
     readers: Iterable[Reader], target: Target, job: Job, jobs: int, output: Path | None
 ) -> None:
-    """Only the words go to the job. What surrounds them waits here, in order."""
-    waiting: deque[tuple[Writer, Batch]] = deque()
     previous = Writer()
 
-    def tasks() -> Iterator[tuple[Batch, str | None, bool]]:
-        new = None  # shared by the files, so that sentences are numbered through
-        has_ids = None
-        for reader in readers:
-            writer = reader.writer(target)
-            if writer is None:
-                if has_ids not in (None, reader.has_ids):
-                    problem = "records and other input cannot share an output; tag them apart"
-                    raise reader.source.error(None, problem)
-                has_ids = reader.has_ids
-                writer = new = new or detect.new_writer(target, reader.has_ids)
-            elif isinstance(writer, Adder) and writer.may_be_present and reader.source.is_file:
-                writer.present = _present(reader, writer, job)
-            for batch in reader.batches():
-                waiting.append((writer, batch))
-                work = Batch() if writer.only_copies else Batch(batch.words, batch.texts)
-                yield work, writer.joiner(batch), writer.layers
-
-    def finish(result: Tagged | Joined) -> None:
+    def finish(writer: Writer, batch: Batch, tagged: Callable[[], Part]) -> None:
         nonlocal previous
-        writer, batch = waiting.popleft()
-        gap = "" if writer is previous else previous.end(last=False)
-        text = writer(batch, result) if isinstance(result, Tagged) else writer.joined(batch, result)
-        write(gap + text)
+        if writer is not previous:
+            write(previous.end(last=False))
+        write(writer(batch, tagged()))
         previous = writer
 
-    with _writing(output) as write:
+    with _writing(output, is_text=target.format != "parquet") as write:
         if jobs > 1:
-            from .workers import run_in_workers
-
-            run_in_workers(job, tasks(), finish, jobs)
+            _in_threads(_tasks(readers, target, job), finish, jobs)
         else:
-            for task in tasks():
-                finish(job(*task))
+            for task in _tasks(readers, target, job):
+                finish(*task)
         write(previous.end(last=True))
+
+
+def _tasks(readers: Iterable[Reader], target: Target, job: Job) -> Iterator[Task]:
+    new: Writer | None = None  # shared by the files, so that sentences are numbered through
+    has_ids, doc, is_empty = None, 0, True
+    for reader in readers:
+        writer = own_writer(reader, target)
+        if writer is None:
+            if has_ids not in (None, reader.has_ids):
+                problem = "records and other input cannot share an output; tag them apart"
+                raise reader.source.error(None, problem)
+            has_ids = reader.has_ids
+            writer = new = new or new_writer(target, reader.has_ids)
+        elif isinstance(writer, Adder) and writer.may_be_present and reader.source.is_file:
+            writer.present = _present(reader, writer, job)
+        for batch, tagged in job.tasks(reader, writer):
+            yield writer, batch._replace(doc=doc), tagged
+            doc, is_empty = doc + len(batch.ids or ()), False
+        doc += not reader.has_ids
+    if new and is_empty:  # a header or a schema is still due
+        yield new, Batch(), partial(job.tagged, Batch(), new.columns)
+
+
+def _in_threads(tasks: Iterator[Task], finish: Callable[..., None], jobs: int) -> None:
+    """Writing has its own thread, as reading may wait for someone who waits for an answer."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    def after(earlier: Future[None] | None, *task: Any) -> None:
+        if earlier:
+            earlier.result()  # nothing is written after a failure
+        finish(*task)
+
+    taggers, scribe = ThreadPoolExecutor(jobs), ThreadPoolExecutor(1)
+    waiting: deque[Future[None]] = deque()
+    try:
+        for writer, batch, tagged in tasks:
+            earlier = waiting[-1] if waiting else None
+            waiting.append(
+                scribe.submit(after, earlier, writer, batch, taggers.submit(tagged).result)
+            )
+            while waiting and (len(waiting) > 2 * jobs or waiting[0].done()):
+                waiting.popleft().result()
+        for future in waiting:
+            future.result()
+    finally:
+        for pool in taggers, scribe:
+            pool.shutdown(cancel_futures=True)
 
 
 def _present(reader: Reader, writer: Adder, job: Job) -> set[str]:
@@ -65,7 +96,7 @@ def _present(reader: Reader, writer: Adder, job: Job) -> set[str]:
     again = detect.open_reader(Source(reader.source.path, reader.source.encoding), reader.choices)
     equal: set[tuple[str, object]] | None = None
     for batch in again.batches():
-        found = writer.equals(batch, job.tagged(batch, writer.layers))
+        found = writer.equals(batch, job.tagged(batch, writer.columns))
         equal = found if equal is None else equal & found
         if not any(name.startswith("tag") for name, _ in equal):
             return set()
@@ -73,16 +104,22 @@ def _present(reader: Reader, writer: Adder, job: Job) -> set[str]:
 
 
 @contextmanager
-def _writing(output: Path | None) -> Iterator[Callable[[str], None]]:
+def _writing(output: Path | None, is_text: bool) -> Iterator[Callable[[bytes], None]]:
     with ExitStack() as stack:
         file: Any = stack.enter_context(open_output(output))
         stream, is_terminal = file, file.isatty()
+        if is_terminal and not is_text:
+            raise ValueError("Parquet is not for a terminal; name a file with -o")
         if output is not None and output.suffix.lower() == ".gz":
             stream = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
 
-        def write(text: str) -> None:
-            text = printable(text, keep="\t\n") if is_terminal else text
-            stream.write(text.encode(errors="backslashreplace"))  # JSON can hold half a character
+        def write(content: bytes) -> None:
+            # JSON can hold half a character.
+            if is_terminal or (is_text and b"\xed" in content and _SURROGATE.search(content)):
+                text = content.decode("utf-8", "surrogatepass")
+                text = printable(text, keep="\t\n") if is_terminal else text
+                content = text.encode(errors="backslashreplace")
+            stream.write(content)
             file.flush()
 
         yield write

@@ -12,9 +12,9 @@ import hmm_pos
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.formats import detect
 from hmm_pos.formats.base import Choices, Reader, Target
-from hmm_pos.formats.conllu_writer import column_for
+from hmm_pos.formats.conllu import column_for
 from hmm_pos.formats.lexicon import lexicon_of
-from hmm_pos.formats.source import CHUNK, PIECE, Source
+from hmm_pos.formats.source import CHUNK, Source
 
 from . import flags, guard
 from .console import discard_output, progress, require
@@ -59,18 +59,21 @@ def tag(
         Path | None, typer.Option(metavar="FILE", help="Lines of a word and the tags it may take.")
     ] = None,
     tagset: flags.Tagset = None,
-    lang: Annotated[str, typer.Option(help="spaCy's code for the language of raw text.")] = "en",
+    lang: flags.Lang = None,
     encoding: flags.Encoding = "utf-8",
     lexicon_encoding: Annotated[str, typer.Option(help="The same, of the lexicon.")] = "utf-8",
-    jobs: Annotated[
-        int, typer.Option("--jobs", "-j", min=1, max=256, help="Processes to use.")
-    ] = 1,
+    jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, max=256, help="Threads to use.")] = 1,
     force: Annotated[
         bool,
-        typer.Option("--force", help="Replace the output, whatever it holds, and a table's tags."),
+        typer.Option(
+            "--force",
+            help="Replace the output, whatever it holds, and old tags or lemmas.",
+        ),
     ] = False,
 ) -> None:
     """Tag text, writing each sentence as soon as it is complete."""
+    from hmm_pos.formats.writers import own_writer
+
     from .job import Job
     from .stream import tag_readers
 
@@ -80,7 +83,7 @@ def tag(
         raise not_one_of("output format", output_format, detect.OUTPUT_FORMATS)
     if word_column and text_column:
         raise ValueError("a file has either words or texts; drop --word-column or --text-column")
-    if model is None and lang not in ("en", "xx"):
+    if model is None and lang not in (None, "en", "xx"):
         raise ValueError(f"the bundled model is English; for --lang {lang}, give a --model too")
     paths = files or ["-"]
     size = sum(getsize(path) for path in paths if path != "-")
@@ -100,9 +103,16 @@ def tag(
             tagger = tagger.with_lexicon(entries)
         except ValueError as error:
             raise hmm_pos.FormatError(str(lexicon), None, str(error)) from None
-    tagger.tag([], tagset)  # refuses a wrong tag set before any input is read
-    job = Job(tagger, tagset, confidence, lang, lines)
-    choices = Choices(input_format, None, word_column, text_column, id_column, lines, tagging=True)
+    job = Job(tagger, tagset, lines, lang)
+    layers = [*tagger.layers.choose(None), "flags"] + ["probability"] * confidence
+    markup = output_format == "treetagger"
+    if markup and "lemma" not in layers:
+        raise ValueError(
+            "this model has no lemmas; give --output-format tsv, or train on a corpus that has them"
+        )
+    choices = Choices(
+        input_format, None, word_column, text_column, id_column, lines, markup, tagging=True
+    )
 
     # A bar would garble what is typed, or results that may reach the same terminal.
     typed = not files and sys.stdin.isatty()
@@ -110,23 +120,20 @@ def tag(
     with progress("Tagging", size or None, shown=to_file and not typed) as advance:
 
         def opened(path: str) -> Reader:
-            chunk = CHUNK if jobs == 1 else PIECE  # each hand-over to a worker costs
-            reader = detect.open_reader(
-                Source(path, encoding, chunk_size=chunk, progress=advance), choices
-            )
-            if reader.is_raw:
-                require("spacy", "raw text", ", or give tokenised text with --input-format tokens")
-            return reader
+            source = Source(path, encoding, chunk_size=CHUNK, progress=advance)
+            return detect.open_reader(source, choices)
 
         first = opened(paths[0])
         named = None if in_place and not first.only_words else output
         format = output_format or detect.output_format(named, first)
         if tagset is not None and format == "conllu":
             raise ValueError("CoNLL-U has its own column for UPOS; drop --tagset")
-        headings = ("tag", "probability") if confidence else ("tag",)
-        target = Target(format, headings, job.labels(), column_for(tagger.tags), force)
+        if format == "parquet":
+            require("pyarrow", "Parquet")
+        target = Target(format, layers, set(job.labels()), column_for(tagger.tags), force)
         if in_place:
-            keeps_all = first.only_words or first.writer(target) is not None
+            writer = own_writer(first, target)
+            keeps_all = first.only_words or (writer is not None and writer.keeps_all)
             guard.check_output(output, [] if keeps_all else paths, lambda _: None, force)
         try:
             tag_readers(chain([first], map(opened, paths[1:])), target, job, jobs, output)

@@ -1,0 +1,80 @@
+"""Writing JSON lines: a new record for each sentence, or more fields for the records read."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from hmm_pos.annotation.table import Part
+from hmm_pos.formats import rows
+from hmm_pos.formats.base import Adder, Batch, Target, Writer
+
+_FIELDS = {
+    "word": "words",
+    "start": "starts",
+    "end": "ends",
+    "tag": "tags",
+    "upos": "upos",
+    "feats": "feats",
+    "lemma": "lemmas",
+    "probability": "probabilities",
+}
+_ESCAPED = b'"\\' + bytes(range(32))
+_dumps = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class JsonWriter(Writer):
+    def __init__(self, target: Target) -> None:
+        self.columns = target.having(_FIELDS)
+
+    def __call__(self, batch: Batch, tagged: Part) -> bytes:
+        tagged = rows.without_empty(tagged)
+        cells: list[rows.Cell] = []
+        if batch.ids is not None:
+            ids = rows.strings(list(map(_dumps, batch.ids)))
+            cells += ", ", '"id": ', rows.taken(ids, tagged.docs)
+        for name in filter(tagged.columns.__contains__, self.columns):
+            row: list[rows.Cell]
+            if name in ("start", "end"):
+                row = [rows.numbers(rows.array_of(tagged, name) + batch.start)]
+            elif name == "probability":
+                row = [rows.column_of(tagged, name)]
+            else:
+                column = rows.column_of(tagged, name)
+                row = ['"', rows.mapped(column, lambda text: _dumps(text)[1:-1], _ESCAPED), '"']
+            cells += ", ", f'"{_FIELDS[name]}": [', rows.grouped(row, tagged.stops, ", "), "]"
+        return rows.joined(["{", *cells[1:], "}\n"])
+
+
+class RecordWriter(Adder):
+    """Adds our fields to each record, under other names if it has its own."""
+
+    def __init__(self, target: Target, has_tags: bool) -> None:
+        self.columns = target.having(("tag", "upos", "feats", "lemma", "probability"))
+        self._force, self.may_be_present = target.force, has_tags and not target.force
+
+    def _fields(self, tagged: Part) -> dict[str, list[list[Any]]]:
+        if "probability" in self.columns:
+            rounded = np.round(rows.array_of(tagged, "probability"), 4)
+            tagged = tagged._replace(columns=tagged.columns | {"probability": rounded})
+        return {_FIELDS[name]: tagged.lists(name) for name in self.columns}
+
+    def equals(self, batch: Batch, tagged: Part) -> set[tuple[str, object]]:
+        return {
+            (name, key)
+            for name, column in self._fields(tagged).items()
+            for key in (name, f"predicted_{name}")
+            if [record.get(key) for record in batch.kept] == column
+        }
+
+    def __call__(self, batch: Batch, tagged: Part) -> bytes:
+        for name, column in self._fields(tagged).items():
+            if name in self.present:
+                continue
+            for record, values in zip(batch.kept, column, strict=True):
+                key = f"predicted_{name}" if self.may_be_present else name
+                while key in record and not self._force:
+                    key = f"predicted_{key}"
+                record[key] = values
+        lines = "".join(_dumps(record) + "\n" for record in batch.kept)
+        return lines.encode("utf-8", "surrogatepass")

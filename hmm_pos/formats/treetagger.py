@@ -1,0 +1,94 @@
+"""Word, tag and lemma on each line, between lines of markup, as CWB and Sketch Engine index it."""
+
+import re
+from collections import defaultdict, deque
+from html import escape
+
+import numpy as np
+
+from hmm_pos._util.arrays import run_starts
+from hmm_pos.annotation.table import Part
+from hmm_pos.formats import rows
+from hmm_pos.formats.base import Batch, Target, Writer, one_line
+
+Marks = list[tuple[int, str]]  # each line of markup, with the row that it stands before
+_SPECIAL = re.compile(r"[<>]|&(?!(?:lt|gt|amp|quot|apos);)")
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(lambda match: escape(match[0]), text)
+
+
+class TreeTaggerWriter(Writer):
+    """Puts a record in <text>, and a sentence in <s> unless the input `marks_sentences`."""
+
+    keeps_all = False
+
+    def __init__(self, target: Target, marks_sentences: bool = False) -> None:
+        self.columns = self._cells = target.having(("word", "tag", "lemma", "probability"))
+        self._around = ("", "") if marks_sentences else ("<s>\n", "</s>\n")
+
+    def marks(self, batch: Batch, tagged: Part) -> Marks:
+        if batch.ids is None or not len(tagged.stops):
+            return []
+        firsts = run_starts(tagged.docs)
+        bounds = np.append(0, tagged.stops)[np.append(firsts, len(tagged.stops))].tolist()
+        marks: Marks = []
+        for i, doc in enumerate(tagged.docs[firsts].tolist()):
+            name = escape(one_line(batch.ids[doc]))
+            marks += (bounds[i], f'<text id="{name}">'), (bounds[i + 1], "</text>")
+        return marks
+
+    def __call__(self, batch: Batch, tagged: Part) -> bytes:
+        tagged = rows.without_empty(tagged)
+        columns = [rows.column_of(tagged, name) for name in self._cells]
+        columns[:3] = (rows.mapped(column, _escaped, b"<>&") for column in columns[:3])
+        cells = [*rows.separated(columns, "\t"), "\n"]
+        lines: dict[int, str] = defaultdict(str)
+        for row, line in self.marks(batch, tagged):
+            lines[row] += line + "\n"
+        if not lines:
+            return rows.joined(cells, tagged.stops, "", *self._around)
+        # Markup between two sentences stands outside both.
+        firsts: list[int] = [0, *tagged.stops.tolist()]
+        size = firsts.pop()
+        outer = rows.strings([lines.pop(row, "") for row in firsts])
+        last = lines.pop(size, "").encode("utf-8", "surrogatepass")
+        inner = rows.replaced(rows.same("", size), list(lines), rows.strings(list(lines.values())))
+        sentences = rows.grouped([inner, *cells], tagged.stops, "", *self._around)
+        return rows.joined([outer, sentences]) + last
+
+
+class TableMarkupWriter(TreeTaggerWriter):
+    """Keeps a table's markup, but not its comments or its other columns."""
+
+    def marks(self, batch: Batch, tagged: Part) -> Marks:
+        marks, row = [], 0
+        for block in batch.kept or ():
+            asides = sorted(set(range(len(block.lines))).difference(block.places))
+            for n, place in enumerate(asides):
+                line = block.lines[place].strip()
+                if line[:1] == "<" and line[-1] == ">":
+                    marks.append((row + place - n, line))
+            row += len(block.places)
+        return marks
+
+
+class TextMarkupWriter(TreeTaggerWriter):
+    """Puts back the markup that was lifted out of raw text, by its offsets."""
+
+    def __init__(self, target: Target, marks_sentences: bool) -> None:
+        super().__init__(target, marks_sentences)
+        self.columns = (*self.columns, "start")
+        self._waiting: deque[tuple[int, str]] = deque()
+
+    def marks(self, batch: Batch, tagged: Part) -> Marks:
+        self._waiting += batch.kept or ()
+        starts, marks = rows.array_of(tagged, "start") + batch.start, []
+        while self._waiting and len(starts) and self._waiting[0][0] < starts[-1]:
+            offset, line = self._waiting.popleft()
+            marks.append((int(starts.searchsorted(offset)), line))
+        return marks
+
+    def end(self, last: bool) -> bytes:
+        return "".join(line + "\n" for _, line in self._waiting).encode("utf-8", "surrogatepass")
