@@ -8,7 +8,8 @@ from hmm_pos.display.escaping import printable, shortened, width
 from hmm_pos.display.layout import LONGEST_TAG, LONGEST_WORD, aligned, blocks
 
 START, END = "(start)", "(end)"
-_MOST_SHOWN = 64  # rows, and columns
+MOST_SHOWN = 64  # rows, and columns
+_FEW_ROWS = 20
 
 
 class _Row(dict[str, float]):
@@ -19,7 +20,7 @@ class _Row(dict[str, float]):
 class ProbabilityTable(Mapping[str, dict[str, float]]):
     """`table[row][column]`, which is 0 where there is no entry. Print it, or let Jupyter show it.
 
-    Only so many columns are shown, unless they were `chosen`.
+    A big table is shown in part. If its columns were `chosen`, only rows of zeros are left out.
     """
 
     def __init__(
@@ -70,13 +71,17 @@ class ProbabilityTable(Mapping[str, dict[str, float]]):
 
     def _cells(self) -> tuple[list[list[str]], str]:
         """The part that is shown, and a note if that is not all."""
-        names = list(self)[: None if self._chosen else _MOST_SHOWN]
-        columns = self.columns[: None if self._chosen else _MOST_SHOWN]
+        names = list(self)[:MOST_SHOWN]
+        if self._chosen and len(self) > _FEW_ROWS:
+            names = [name for name, row in self.items() if any(row.values())]
+        columns = self.columns[: None if self._chosen else MOST_SHOWN]
         rows = [["", *(shortened(column, LONGEST_WORD) for column in columns)]]
         for name in names:
             rows.append([shortened(name, LONGEST_TAG), *(f"{self[name][c]:.5g}" for c in columns)])
         if (len(names), len(columns)) == (len(self), len(self.columns)):
             return rows, ""
+        if self._chosen:
+            return rows, "All other rows are 0."
         return rows, (
             f"Shown: {len(names):,} of {len(self):,} rows, and {len(columns):,} of "
             f"{len(self.columns):,} columns."
