@@ -1,4 +1,4 @@
-"""Training data by name: a file, a folder, or `nltk:` and the name of a corpus."""
+"""Training data by name: a file, a folder, or `ud:` or `nltk:` and the name of a corpus."""
 
 import logging
 import os
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hmm_pos.formats import FormatError
+from hmm_pos.formats import FormatError, ud
 from hmm_pos.formats.base import Choices
 from hmm_pos.formats.corpus import corpus_files, read_files, splits_of
 
@@ -19,6 +19,10 @@ def with_prefix(source: str) -> str:
     """Lets a bare name such as "brown" stand for "nltk:brown", unless a file has that name."""
     is_name = source.isidentifier() and not Path(source).exists()
     return NLTK_PREFIX + source if is_name else source
+
+
+def _is_folder(source: str) -> bool:
+    return ud.is_treebank(source) or os.path.isdir(source)
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Reading:
         return self.split or (self.purpose if splits_of(source, self.format) else None)
 
     def read(self, sources: Sequence[str]) -> Sentences:
-        if self.split not in (None, "all") and not any(map(os.path.isdir, sources)):
+        if self.split not in (None, "all") and not any(map(_is_folder, sources)):
             raise ValueError("only a treebank's folder has splits; name one, or drop --split")
         for source in sources:
             empty = True
@@ -57,11 +61,14 @@ class Reading:
 
             return tagged_sentences(source.removeprefix(NLTK_PREFIX))
         files = self.files(source)
-        if os.path.isdir(source) and (split := self._split(source)):
-            names = ", ".join(os.path.relpath(file, source) for file in files[:3])
+        if _is_folder(source) and (split := self._split(source)):
+            folder = ud.located(source)
+            names = ", ".join(os.path.relpath(file, folder) for file in files[:3])
             more = f" and {len(files) - 3:,} more" * (len(files) > 3)
             what = "all splits" if split == "all" else f"the {split} split"
             self.report(f"Reading {what} of {source}: {names}{more}")
+        if ud.is_treebank(source):
+            self.report(ud.credit(source))
         return read_files(files, Choices(self.format, self.column, self.word_column), self.encoding)
 
 

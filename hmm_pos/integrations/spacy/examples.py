@@ -20,7 +20,8 @@ from .annotator import Reader
 from .labels import POS_IDS, features
 from .tokenizer import untrained
 
-_MULTIWORDS = "hmm_pos_multiwords"  # in the `user_data` of our reader's sentences
+# In the `user_data` of our reader's sentences: what a doc has no place for.
+_MULTIWORDS, _FILE = "hmm_pos_multiwords", "hmm_pos_file"
 _DEV_BLOCK = 20  # every tenth block of so many sentences is the dev split
 _STREAM_SAMPLE = 100  # all that spaCy shows `initialize` of a streamed corpus
 
@@ -69,8 +70,7 @@ def _example(sentence: Sequence[tuple[str, ...]], number: int, nlp: Language) ->
         gold["pos"] = [state.upos if state.upos in POS_IDS else "" for state in states]
         gold["morphs"] = ["|".join(map("=".join, features(s.feats).items())) for s in states]
     reference = Doc(nlp.vocab, **given, **gold)
-    if known.multiwords:
-        reference.user_data[_MULTIWORDS] = list(map(tuple, known.multiwords))
+    reference.user_data.update({_MULTIWORDS: list(map(tuple, known.multiwords)), _FILE: known.file})
     return Example(Doc(nlp.vocab, **given), reference)
 
 
@@ -124,6 +124,7 @@ def _runs(sentences: list[list[Token]], tag_of: Callable[[Token], str]) -> Itera
                 continue
             run = list(group)
             sentence = Sentence((t.text, tag_of(t), t.pos_, str(t.morph)) for t in run)
+            sentence.file = doc.user_data.get(_FILE, "")
             if any(token.lemma for token in run):
                 sentence.lemmas = [token.lemma_ for token in run]
             # Part of a sentence would teach false ends.
