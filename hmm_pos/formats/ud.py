@@ -97,7 +97,7 @@ def _fetch(source: str, name: str, folder: Path) -> None:
             pooch.HTTPDownloader(progressbar=True, timeout=30)(url, str(archive), None)
             _unpack(archive, unpacked)
         except requests.HTTPError as error:
-            status = error.response.status_code
+            status = getattr(error.response, "status_code", None)
             if status == 404:
                 problem = f"{server} has no such treebank in release {RELEASE}; {_NAMING}"
                 raise FormatError(source, None, problem) from None
