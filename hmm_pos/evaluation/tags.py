@@ -162,8 +162,8 @@ def evaluate(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -
 def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -> Evaluation:
     """`evaluate`, whatever the two tag sets."""
     has_feats = any(state.feats for state in tagger.states)
-    lemmatizer = "lemma" in tagger.layers.choose(None) and tagger.annotator(["lemma"])
-    result = Evaluation()
+    has_lemmas = "lemma" in tagger.layers.choose(None)
+    result, gold_has_feats = Evaluation(), False
     for sentence in parsed(gold):
         words = [token[0] for token in sentence]
         tokens = tagger.analyze(words)
@@ -171,7 +171,7 @@ def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) ->
             [t.tag for t in tokens] if tagset is None else [t for _, t in tagger.tag(words, tagset)]
         )
         hits = 0
-        for (_, wanted, upos, feats, _), token, tag in zip(sentence, tokens, tags, strict=True):
+        for (_, wanted, upos, feats, lemma), token, tag in zip(sentence, tokens, tags, strict=True):
             wanted = (tagset == "upos" and upos) or wanted
             hit = tag == wanted
             hits += hit
@@ -181,17 +181,17 @@ def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) ->
                 result._count("upos", token.pos == upos)
             if upos and has_feats:
                 result._count("feats", token.morph == feats)
+                gold_has_feats |= bool(feats)
+            if lemma and has_lemmas:
+                result._count("lemma", token.lemma == lemma)
             if tagset is None:  # the probability is that of the model's own tag
                 bin_number = min(int(token.probability * N_BINS), N_BINS - 1)
                 result._count(bin_number, hit)
                 result._probabilities[bin_number] += token.probability  # type: ignore[assignment]
-        if lemmatizer:
-            lemmas = lemmatizer.sentences([words]).lists("lemma")[0]
-            for expected, lemma in zip(sentence, lemmas, strict=True):
-                if expected[4]:
-                    result._count("lemma", lemma == expected[4])
         result._count("sentence", hits == len(words))
         result._sentences[hits, len(words)] += 1
     if not result.confusion:
         raise ValueError(NO_GOLD)
+    if not gold_has_feats:
+        del result._hits["feats"], result._totals["feats"]
     return result

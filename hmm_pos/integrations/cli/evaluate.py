@@ -11,7 +11,7 @@ import typer
 
 import hmm_pos
 from hmm_pos.formats.base import Choices
-from hmm_pos.formats.conllu_writer import column_for
+from hmm_pos.formats.conllu import column_for
 from hmm_pos.formats.detect import format_of
 from hmm_pos.formats.source import Source
 from hmm_pos.text.tagsets import UPOS_TAGS
