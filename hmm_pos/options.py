@@ -6,12 +6,22 @@ from typing import Any
 
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos._util.method import Method, check_number
-from hmm_pos.smoothing import Smoothing, WittenBell
-from hmm_pos.unknown import LogLinear, UnknownWords
+from hmm_pos.smoothing import MLE, Smoothing, WittenBell
+from hmm_pos.unknown import GoodTuringUnknown, LogLinear, UnknownWords
 
 # The default weights make room for the context terms; without those, the model is a plain HMM.
 _PLAIN = {"lexicalized": False, "transition_weight": 1, "temperature": 1, "agreement": False}
 _CLASSICAL = _PLAIN | {"smoothing": "interpolation", "known_smoothing": 0, "recase": False}
+# What `strict` leaves no choice about. Its unknown-word method is never asked.
+_STRICT: dict[str, Any] = _CLASSICAL | {
+    "order": 2,
+    "smoothing": MLE(),
+    "unknown": GoodTuringUnknown(),
+    "beam": None,
+    "max_candidates": None,
+    "capital_states": False,
+    "respell": False,
+}
 _WIDE_BEAM = 6.908  # a ratio of 1,000, in natural logs
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -47,6 +57,7 @@ class Options:
     agreement: bool = True
     respell: bool = True
     recase: bool = True
+    strict: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "smoothing", Smoothing.parse(self.smoothing))
@@ -65,6 +76,9 @@ class Options:
         for name in (each.name for each in fields(self) if each.type is bool):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be True or False; got {getattr(self, name)!r}")
+        for name, value in _STRICT.items() if self.strict else ():
+            if getattr(self, name) != value:
+                raise ValueError(f"strict=True is an unsmoothed bigram HMM; leave {name} out")
 
     @classmethod
     def resolve(cls, given: Mapping[str, Any]) -> "Options":
@@ -76,7 +90,10 @@ class Options:
         preset = given.get("preset") or "default"
         if not isinstance(preset, str) or preset not in PRESETS:
             raise not_one_of("preset", preset, PRESETS)
-        options = PRESETS[preset] | {name: given[name] for name in names if name in given}
+        implied: dict[str, Any] = (
+            (_STRICT | {"end_transition": False}) if given.get("strict") else {}
+        )
+        options = PRESETS[preset] | implied | {name: given[name] for name in names if name in given}
         resolved = cls(**_PLAIN | options if options.get("lexicalized") is False else options)
         # The narrow beam was tuned for the default methods. Others give sharper scores.
         methods = type(resolved.smoothing), type(resolved.unknown), resolved.lexicalized

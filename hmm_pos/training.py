@@ -1,14 +1,18 @@
 """Ways to make a new tagger."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.arguments import as_words, not_one_of
+from hmm_pos.formats import ud
 from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.model.file import Model
 from hmm_pos.model.word_list import WordList, with_word_list
 from hmm_pos.options import Options
 from hmm_pos.tagger import Tagger, prepared
+
+Untagged = str | Iterable[str | Iterable[str] | None]
 
 ABOUT = ("language", "source", "licence")
 
@@ -17,19 +21,61 @@ def train(
     sentences: TaggedSentences | Counts,
     *,
     word_list: WordList | None = None,
+    untagged: Untagged | None = None,
     about: Mapping[str, str] | None = None,
     **options: Any,
 ) -> Tagger:
     """Train on sentences of (word, tag[, upos, feats[, lemma]]) tokens, or on their counts.
 
-    `word_list` maps words to a tag, to tags, or to {tag: lemma}. `about` records the model's
-    language, source and licence in its file.
+    `word_list` maps words to a tag, to tags, or to {tag: lemma}. `untagged` is raw text, or
+    any number of raw texts or of sentences as lists of words; it is read once. `about` records
+    the model's language, source and licence in its file.
     """
     resolved, described = Options.resolve(options), _checked({} if about is None else about)
-    counts = as_counts(sentences)
+    if resolved.strict and not (word_list is None and untagged is None):
+        raise ValueError("strict=True learns from tagged sentences alone; leave it out")
+    texts = None if untagged is None else _texts(untagged)
+    files: set[str] = set()
+    counts = as_counts(ud.noting_files(sentences, files))
     if word_list is not None:
         counts = with_word_list(counts, word_list)
-    return prepared(Model(resolved.to_json(), {}, counts, [], [], None, {}, described), resolved)
+    model = Model(resolved.to_json(), {}, counts, [], [], None, {}, ud.about(files) | described)
+    if texts is not None:
+        model = _with_text(model, counts, resolved, texts)
+    return prepared(model, resolved)
+
+
+def _with_text(model: Model, counts: Counts, options: Options, texts: Iterable[Any]) -> Model:
+    from hmm_pos.estimation.build import completed, with_lattice
+    from hmm_pos.estimation.self_training import self_trained
+
+    model = completed(model, counts, options)
+    counts = self_trained(model, counts, options, _sentences(texts, Tagger(model, options)))
+    # Untagged text has no part in the extra tables.
+    return with_lattice(model, counts, options)._replace(counts=counts, extras=model.extras)
+
+
+def _texts(untagged: Any) -> Iterable[Any]:
+    if isinstance(untagged, os.PathLike) or (
+        isinstance(untagged, str) and os.path.isfile(untagged)
+    ):
+        raise TypeError(
+            f"untagged is the name of a file; pass its text, or open({os.fspath(untagged)!r}, "
+            "encoding='utf-8')"
+        )
+    if isinstance(untagged, str):
+        return [untagged]
+    if isinstance(untagged, bytes | Mapping) or not isinstance(untagged, Iterable):
+        raise TypeError("untagged must be raw text, raw texts, or sentences as lists of words")
+    return untagged
+
+
+def _sentences(texts: Iterable[Any], tagger: Tagger) -> Iterator[list[str]]:
+    for text in texts:
+        if isinstance(text, str):
+            yield from tagger.tokenize(text)
+        elif text is not None:
+            yield as_words(text)
 
 
 def _checked(about: Mapping[str, str]) -> dict[str, str]:

@@ -31,7 +31,7 @@ class Reference:
         self.lexicon = dict(self.lexicon)
         self.state_counts = Counter(state for _, state, _, _ in self.tokens)
         self.families = Counter(word.lower() for word, *_ in self.tokens)
-        once = Counter(next(iter(c)) for c in self.lexicon.values() if c.total() == 1)
+        once = Counter(state for c in self.lexicon.values() for state in c if c[state] == 1)
         total = self.state_counts.total()
         self.unknown = once or {state: n / total for state, n in self.state_counts.items()}
         self.ratios = {}

@@ -27,6 +27,14 @@ def test_good_turing_gives_the_worked_numbers():
     assert found == pytest.approx([1 / 200, 1 / 100, 1 / 25_000], rel=1e-5)
 
 
+@pytest.mark.parametrize("unknown", ["good-turing", "good-turing-suffix", "weischedel"])
+def test_a_singleton_is_a_word_seen_once_with_a_tag_whatever_other_tags_it_had(unknown):
+    text = "a/A " * 20 + "a/B b/A b/B c/A d/A a/C e/C e/C"
+    tagger = hmm_pos.train(tagged(text), preset="textbook", order=1, unknown=unknown)
+    expected = {"A": 3 / 6, "B": 2 / 6, "C": 1 / 6}
+    assert tagger.analyze(["zzz"])[0].alternatives == pytest.approx(expected, rel=1e-5)
+
+
 def test_without_singletons_good_turing_uses_the_tag_prior():
     tagger = hmm_pos.train(tagged("a/A a/A a/A b/B b/B"), preset="textbook", order=1)
     assert tagger.analyze(["new"])[0].alternatives == pytest.approx({"A": 0.6, "B": 0.4})

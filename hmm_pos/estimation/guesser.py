@@ -18,9 +18,13 @@ _CELLS = 1 << 20  # of guesses, made at a time
 
 
 def guesser_tables(
-    method: UnknownWords, vocabulary: Vocabulary, seen: WordStates, recase: bool
+    method: UnknownWords,
+    vocabulary: Vocabulary,
+    seen: WordStates,
+    recase: bool,
+    left_out: Array | None = None,
 ) -> Tables:
-    """`seen` has the corpus's counts, and any hints."""
+    """`seen` has the corpus's counts, and any hints. The words `left_out` are not examples."""
     rare, max_ending = method.settings()
     tables = typed({
         "template": np.array([method.template, max_ending]),
@@ -28,7 +32,10 @@ def guesser_tables(
         "families": vocabulary.family_table(seen),
         "extensions": vocabulary.common_extensions(method.n_extensions),
     })  # fmt: skip
-    examples = _examples(method, Features(tables), vocabulary, seen, rare, recase)
+    chosen = _chosen(vocabulary, seen, rare)
+    if left_out is not None and len(left_out) < chosen.sum():
+        chosen[left_out] = False
+    examples = _examples(method, Features(tables), vocabulary, seen, chosen, recase)
     weights = method.fit(examples, vocabulary)
     return tables | _fill_long_rows(weights, examples.feature_keys) | {
         "guess_states": examples.states,
@@ -41,7 +48,7 @@ def guesser_tables(
 def guesses(guesser: Guesser, vocabulary: Vocabulary, words: Array) -> Iterator[tuple[int, Array]]:
     """Blocks of P(state | spelling), never 0, each with the position of its first word."""
     state_counts = vocabulary.frequencies.state_counts
-    step = _CELLS // len(state_counts)
+    step = _CELLS // max(len(state_counts), 256)
     for start in range(0, len(words), step):
         spellings = [vocabulary.spellings[word] for word in words[start : start + step].tolist()]
         yield start, guess_all(guesser, spellings) + 1e-6 * state_counts / state_counts.sum()
@@ -64,18 +71,17 @@ def _examples(
     features: Features,
     vocabulary: Vocabulary,
     hinted: WordStates,
-    rare: int,
+    chosen: Array,
     recase: bool,
 ) -> Examples:
     frequencies, totals = vocabulary.frequencies, vocabulary.counts
-    chosen = _chosen(vocabulary, hinted, rare)
-    seen = frequencies.word_states.plus(hinted.where((chosen & (totals == 0))[hinted.words]))
+    seen = frequencies.tagged.plus(hinted.where((chosen & (totals == 0))[hinted.words]))
     types = np.bincount(seen.states, chosen[seen.words])
     guessable = types >= min(method.least_share * chosen.sum(), types.max())
     groups = [(np.arange(len(totals)), seen, chosen)]
     if recase:
         words, pooled = vocabulary.caseless(seen)
-        chosen = vocabulary.family_counts[vocabulary.families[words]] <= rare
+        chosen = vocabulary.family_counts[vocabulary.families[words]] <= method.settings()[0]
         groups.append((words, pooled, chosen & (np.arange(len(words)) % method.caseless_step == 0)))
     parts, sizes = [], [0]
     for hidden, (words, counted, chosen) in enumerate(groups):
@@ -88,8 +94,10 @@ def _examples(
         sizes.append(sizes[-1] + len(spellings))
     keys, lengths, owners, states, counts = map(np.concatenate, zip(*parts, strict=True))
     feature_keys, feature_ids = np.unique(keys, return_inverse=True)
-    states, outputs = np.unique(states, return_inverse=True)
-    once = seen.where(totals[seen.words] == 1)
+    own = frequencies.tagged
+    once = own.where(method.seen_once(own.counts, totals[own.words]))
+    had, states = states, np.union1d(states, once.states[guessable[once.states]])
+    outputs = np.searchsorted(states, had)
     return Examples(
         starts=starts_of(lengths),
         features=feature_ids.astype("i8"),

@@ -63,15 +63,17 @@ class Listing:
         return WordStates.add_up(self.words[pairs], states, _WEIGHT * mixed)
 
 
+def has_tag(rows: WordStates, own: WordStates, tags: Array) -> Array:
+    """By row: whether `own` gives its word a state with the same tag."""
+    return np.isin(pack(rows.words, tags[rows.states], 0), pack(own.words, tags[own.states], 0))
+
+
 def within_tags(found: WordStates, own: WordStates, limited: Array, tags: Array) -> WordStates:
     """The candidates `found`, less those of `limited` words whose tag is not one of their `own`.
 
     Where pruning has left a word none with such a tag, it gets its own states instead.
     """
-    allowed = np.isin(
-        pack(found.words, tags[found.states], 0), pack(own.words, tags[own.states], 0)
-    )
-    found = found.where(allowed | ~limited[found.words])
+    found = found.where(~limited[found.words] | has_tag(found, own, tags))
     bare = own.where(~np.isin(own.words, found.words))
     joined = WordStates(*map(np.concatenate, zip(found, bare, strict=True)))
     return joined.where(np.argsort(joined.words, kind="stable"))

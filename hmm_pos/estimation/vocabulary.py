@@ -1,7 +1,7 @@
 """The spellings under which words are found, and what their casings say about them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -34,7 +34,16 @@ class Vocabulary:
         described = spelling.describe(self.spellings)
         _, self.caseless_keys, families, self.endings, self.casings, self.capitals = described
         self.family_keys, self.families = np.unique(families, return_inverse=True)
-        self.family_counts = np.bincount(self.families, self.counts)
+        seen, size = frequencies.word_states, len(self.family_keys)
+        totals = np.rint(np.bincount(seen.words, seen.counts, len(self.words)))
+        self.family_counts = np.bincount(self.families, totals, size)
+
+    def ids(self, words: Sequence[str]) -> Array:
+        """The number of each word, or else of one with its plain spelling."""
+        plain = {word: i for i, word in enumerate(self.spellings)}
+        exact = {word: i for i, word in enumerate(self.words)}
+        pairs = zip(words, self.plain(words), strict=True)
+        return np.array([exact[word] if word in exact else plain[other] for word, other in pairs])
 
     def plain(self, words: Iterable[str]) -> list[str]:
         spellings = list(words)

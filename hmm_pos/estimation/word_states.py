@@ -22,7 +22,7 @@ class WordStates(NamedTuple):
         keys, totals = tally(pack(words, states, 0), counts)
         return cls(*unpack(keys)[:2], totals)
 
-    def where(self, mask: Array) -> "WordStates":
+    def where(self, mask: Array | slice) -> "WordStates":
         return WordStates(self.words[mask], self.states[mask], self.counts[mask])
 
     def plus(self, other: "WordStates") -> "WordStates":

@@ -14,6 +14,7 @@ from hmm_pos.model.spacing import SpacingCounter
 from hmm_pos.model.states import BOUNDARY, MAX_STATES, State, lemma_of, parse_token
 
 _CHUNK_TOKENS = 1 << 19  # counted at a time, so that memory does not follow the corpus
+_NO_TABLES = [Table(np.empty(0, "i8"), np.empty(0, "i8"))] * 3
 
 TaggedSentences = Iterable[Iterable[Sequence[str]]]
 Tally = Counter[tuple[str, ...]]
@@ -36,6 +37,9 @@ class Counts:
     - "listed": (word, tag, lemma or ""), from a word list.
     - "runs", "gaps" and "multiwords": see `hmm_pos.model.spacing`.
 
+    `untagged`, if there is any, has the counts of untagged text under the tags that training
+    gave it.
+
     Addresses and long numbers are counted under their class (see `hmm_pos.model.contacts`).
     """
 
@@ -45,6 +49,7 @@ class Counts:
     before: Table
     after: Table
     tallies: dict[str, Tally]
+    untagged: "Counts | None" = None
 
     def __init__(self, sentences: TaggedSentences = ()) -> None:
         counter = _Counter()
@@ -62,11 +67,23 @@ class Counts:
         states: Sequence[State],
         tables: Sequence[Table],
         tallies: Mapping[str, Tally],
+        untagged: "Counts | None" = None,
     ) -> "Counts":
         """Counts from their parts, in any order; equal words or states are pooled."""
         counts = cls.__new__(cls)
         counts._merge([(words, states, tables, tallies)])
+        counts.untagged = untagged
         return counts
+
+    @classmethod
+    def of_numbers(
+        cls, words: Sequence[str], states: Sequence[State], chunks: Iterable[tuple[Array, Array]]
+    ) -> "Counts":
+        """Counts of chunks of (word ids, state ids). Id 0 stands around each sentence in both."""
+        tables, capitals = _NO_TABLES, _capitals(words[1:])
+        for word_ids, state_ids in chunks:
+            tables = _with_chunk(tables, word_ids - 1, state_ids, capitals)
+        return cls.assemble(words[1:], states, tables, {})
 
     def _merge(self, parts: list[_Part]) -> None:
         self.words = tuple(sorted({word for words, *_ in parts for word in words}))
@@ -93,6 +110,16 @@ class Counts:
         empty = Counts()
         return self + Counts.assemble(empty.words, empty.states, empty.tables, tallies)
 
+    def with_untagged(self, untagged: "Counts") -> "Counts":
+        total = _sum_of(self.untagged, untagged)
+        return Counts.assemble(self.words, self.states, self.tables, self.tallies, total)
+
+    def pooled(self, coarse: Mapping[State, State]) -> "Counts":
+        """The counts under other states."""
+        states = [coarse.get(state, state) for state in self.states]
+        untagged = self.untagged and self.untagged.pooled(coarse)
+        return Counts.assemble(self.words, states, self.tables, self.tallies, untagged)
+
     @property
     def tables(self) -> tuple[Table, Table, Table]:
         return self.trigrams, self.before, self.after
@@ -110,6 +137,7 @@ class Counts:
             return NotImplemented
         total = Counts.__new__(Counts)
         total._merge([(c.words, c.states, c.tables, c.tallies) for c in (self, other)])
+        total.untagged = _sum_of(self.untagged, other.untagged)
         return total
 
     def __radd__(self, other: int) -> "Counts":
@@ -119,8 +147,8 @@ class Counts:
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Counts)
-            and (self.words, self.states, self.tallies)
-            == (other.words, other.states, other.tallies)
+            and (self.words, self.states, self.tallies, self.untagged)
+            == (other.words, other.states, other.tallies, other.untagged)
             and all(map(np.array_equal, self.tables, other.tables))
         )
 
@@ -148,6 +176,29 @@ def renumber(tables: Sequence[Table], word_ids: Array, state_ids: Array) -> list
     return result
 
 
+def _sum_of(first: Counts | None, second: Counts | None) -> Counts | None:
+    return first + second if first and second else first or second
+
+
+def _capitals(words: Sequence[str]) -> Array:
+    return np.array([word[:1].isupper() for word in words], "u1")
+
+
+def _with_chunk(tables: list[Table], words: Array, states: Array, capitals: Array) -> list[Table]:
+    """The three tables, with more tokens counted. State 0 stands around each sentence."""
+    at = np.flatnonzero(states)
+    symbols = np.zeros_like(states)
+    symbols[at] = 2 * states[at] + capitals[words[at]]
+    previous = symbols[:-1]
+    second_previous = np.where(previous == 0, 0, np.roll(previous, 1))
+    keys = (
+        pack(second_previous, previous, symbols[1:]),
+        pack(words[at], states[at], states[at - 1]),
+        pack(words[at], states[at], states[at + 1]),
+    )
+    return [_add([old, tally(new)]) for old, new in zip(tables, keys, strict=True)]
+
+
 def _add(tables: Iterable[Table]) -> Table:
     return tally(*map(np.concatenate, zip(*tables, strict=True)))
 
@@ -169,7 +220,7 @@ class _Counter(dict[Any, int]):
     def __init__(self) -> None:
         self.words: dict[str, int] = {}
         self.states = {BOUNDARY: 0}
-        self.tables = [Table(np.empty(0, "i8"), np.empty(0, "i8"))] * 3
+        self.tables = _NO_TABLES
         self.capitals = np.empty(0, "u1")
         self.codes = [0]
         self.n_sentences = 0
@@ -232,17 +283,5 @@ class _Counter(dict[Any, int]):
     def flush(self) -> None:
         codes, self.codes = np.array(self.codes, "i8"), [0]
         new_words = list(self.words)[len(self.capitals) :]
-        capitals = np.array([word[:1].isupper() for word in new_words], "u1")
-        self.capitals = np.concatenate([self.capitals, capitals])
-        words, states = codes >> 16, codes & 0xFFFF
-        at = np.flatnonzero(states)
-        symbols = np.zeros_like(states)
-        symbols[at] = 2 * states[at] + self.capitals[words[at]]
-        previous = symbols[:-1]
-        second_previous = np.where(previous == 0, 0, np.roll(previous, 1))
-        keys = (
-            pack(second_previous, previous, symbols[1:]),
-            pack(words[at], states[at], states[at - 1]),
-            pack(words[at], states[at], states[at + 1]),
-        )
-        self.tables = [_add([old, tally(new)]) for old, new in zip(self.tables, keys, strict=True)]
+        self.capitals = np.concatenate([self.capitals, _capitals(new_words)])
+        self.tables = _with_chunk(self.tables, codes >> 16, codes & 0xFFFF, self.capitals)

@@ -1,0 +1,118 @@
+"""The candidates of the words that the model has met, in a corpus, a word list or untagged text."""
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array
+from hmm_pos.estimation.companions import companion_rates, with_companions, with_siblings
+from hmm_pos.estimation.contexts import Contexts
+from hmm_pos.estimation.guesser import guesser_tables
+from hmm_pos.estimation.listing import Listing, has_tag, within_tags
+from hmm_pos.estimation.neighbors import neighbor_hints
+from hmm_pos.estimation.vocabulary import Vocabulary
+from hmm_pos.estimation.word_states import WordStates
+from hmm_pos.kernel.features import Features
+from hmm_pos.kernel.guesser import Guesser
+from hmm_pos.kernel.spelling import describe
+from hmm_pos.kernel.words import all_traits
+from hmm_pos.model.counts import Counts
+from hmm_pos.model.tables import Tables, typed
+from hmm_pos.options import Options
+
+# Where case is ignored, the small-letter spelling still counts for more than the others: most
+# sentences without capitals were written so.
+_OTHER_CASINGS = 0.6
+# In tokens, the most that untagged text says of a word: less of one in the corpus, so that
+# correcting a word has an effect however often the text has it.
+_MOST_GUESSED, _MOST_BESIDE_TAGGED = 10.0, 2.0
+_ONLY_UNTAGGED = 128  # the trait KNOWN, which the kernel flips as it finds a word
+
+
+def word_tables(
+    counts: Counts,
+    vocabulary: Vocabulary,
+    contexts: Contexts,
+    tables: Tables,
+    options: Options,
+    draft: Counts | None,
+) -> Tables:
+    """The guesser's tables and the candidates, given the others. See `build_tables` for `draft`."""
+    frequencies = vocabulary.frequencies
+    seen, limited = frequencies.tagged, np.zeros(len(vocabulary.words), bool)
+
+    def guesser_without(words: Array | None = None) -> Guesser:
+        own = guesser_tables(options.unknown, vocabulary, seen, False, words)
+        return Guesser(typed(tables | own), options)
+
+    if "listed" in counts.tallies:
+        listing = Listing(counts, vocabulary)
+        seen = seen.plus(listing.hints(guesser_without()))
+        limited[listing.words] = True
+    if draft or counts.untagged:
+        hints = neighbor_hints(vocabulary, draft, guesser_without) if draft else _capped(vocabulary)
+        seen = seen.plus(
+            hints.where(~limited[hints.words] | has_tag(hints, seen, frequencies.state_tags))
+        )
+    tables = typed(tables | guesser_tables(options.unknown, vocabulary, seen, options.recase))
+    return tables | _candidates(vocabulary, seen, limited, contexts, tables, options)
+
+
+def _capped(vocabulary: Vocabulary) -> WordStates:
+    guessed = vocabulary.frequencies.guessed
+    totals = np.bincount(guessed.words, guessed.counts)[guessed.words]
+    most = np.where(vocabulary.counts[guessed.words] > 0, _MOST_BESIDE_TAGGED, _MOST_GUESSED)
+    return guessed._replace(counts=guessed.counts * most / (most + totals))
+
+
+def _candidates(
+    vocabulary: Vocabulary,
+    counted: WordStates,
+    limited: Array,
+    contexts: Contexts,
+    tables: Tables,
+    options: Options,
+) -> Tables:
+    """The candidates of each known form, and then of each word with its case ignored.
+
+    A word that is `limited` takes no tag beyond those that it is `counted` with.
+    """
+    guesser, features = Guesser(tables, options), Features(tables)
+    frequencies = vocabulary.frequencies
+    companions = companion_rates(frequencies.tagged, options.known_smoothing)
+    counted_families = (np.bincount(vocabulary.families, vocabulary.counts) > 0)[
+        vocabulary.families
+    ]
+
+    def section(keys: Array, words: Array, own: WordStates, shut: Array, caseless: bool) -> Tables:
+        spellings, seen = [vocabulary.spellings[word] for word in words.tolist()], own
+        if options.known_smoothing:
+            seen = with_companions(seen, companions)
+            seen = with_siblings(seen, frequencies.states, options.known_smoothing)
+        starts = np.searchsorted(seen.words, np.arange(len(words) + 1)).astype("i8")
+        lengths, states, masses = guesser.choose_all(
+            spellings, caseless, starts, seen.states.astype("i4"), seen.counts.astype("f4")
+        )
+        found = WordStates(np.repeat(np.arange(len(words)), lengths), states, masses)
+        if shut.any():
+            found = within_tags(found, own, shut, frequencies.state_tags)
+        log_masses = np.log(np.maximum(found.counts, 1e-30))
+        rough = ~counted_families[words[found.words]]  # rounded, they take a third of the space
+        log_masses[rough] = np.rint(4 * log_masses[rough]) / 4
+        return {
+            "word_keys": keys,
+            "word_lengths": np.bincount(found.words, minlength=len(words)),
+            "word_traits": all_traits(features, spellings),
+            "candidate_states": found.states,
+            "candidate_log_masses": log_masses,
+            "candidate_contexts": contexts.ids(words[found.words], found.states),
+        }
+
+    forms, words, seen = vocabulary.cased(counted)
+    cased = section(describe(forms)[0], words, seen, limited[words], False)
+    untagged = ~limited[words] & (words > frequencies.tagged.words[-1])
+    cased["word_traits"][untagged] |= _ONLY_UNTAGGED
+    if not options.recase:
+        return cased
+    words, seen = vocabulary.caseless(counted, _OTHER_CASINGS)
+    keys = vocabulary.caseless_keys[words]
+    caseless = section(keys, words, seen, np.isin(keys, vocabulary.caseless_keys[limited]), True)
+    return {name: np.concatenate([cased[name], caseless[name]]) for name in cased}
