@@ -4,17 +4,23 @@ Nothing here is compiled against that library: a `Layout` says where each field 
 """
 
 cimport cython
-from cpython.dict cimport PyDict_GetItemWithError
+from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.object cimport PyObject
+from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH
 from libc.stdint cimport int32_t, uint64_t
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy
 
-from hmm_pos.kernel.memory cimport data, reserve
+from hmm_pos.kernel.memory cimport data, prefetch, reserve
 from hmm_pos.kernel.scanner cimport Scanner, Splitter
 from hmm_pos.kernel.utf8 cimport PyUnicode_IS_ASCII, Text, encoded, text_of
 from hmm_pos.kernel.worker cimport Worker, Workers
+
+cdef enum:
+    N_SLOTS = 1 << 16  # of `Words`
+    LONGEST_KEPT = 100  # characters
+    AHEAD = 32  # tokens whose memory is asked for together
 
 
 @cython.final
@@ -53,14 +59,62 @@ cdef class Label:
         self.state, self.tag, self.pos, self.morph, self.lemma = state, tag, pos, morph, lemma
 
 
+cdef struct Slot:
+    uint64_t number
+    PyObject* word
+    bint blank
+
+
+@cython.final
+cdef class Words:
+    """Remembers `describe(number)`, which gives a word and whether it is blank.
+
+    A word has one slot, and takes it from any other. A dictionary would miss the processor's
+    cache four times for each word, where this can be prefetched.
+    """
+
+    cdef Slot* slots
+    cdef object describe
+
+    def __cinit__(self, describe):
+        self.describe, self.slots = describe, <Slot*> calloc(N_SLOTS, sizeof(Slot))
+        if self.slots == NULL:
+            raise MemoryError()
+
+    def __dealloc__(self):
+        cdef Py_ssize_t i
+        for i in range(N_SLOTS if self.slots else 0):
+            Py_XDECREF(self.slots[i].word)
+        free(self.slots)
+
+    cdef inline Slot* slot_for(self, uint64_t number) noexcept:
+        return &self.slots[number % N_SLOTS]
+
+    cdef inline str word(self, uint64_t number, bint* blank):
+        cdef Slot* slot = self.slot_for(number)
+        cdef PyObject* old
+        cdef str word
+        if slot.word != NULL and slot.number == number:
+            blank[0] = slot.blank
+            return <str> slot.word
+        word, blank[0] = self.describe(number)
+        if len(word) <= LONGEST_KEPT:
+            Py_INCREF(word)
+            old, slot[0] = slot.word, Slot(number, <PyObject*> word, blank[0])
+            Py_XDECREF(old)
+        return word
+
+
 cdef struct Place:
+    uint64_t number  # of its word
     Py_ssize_t end  # of the token's text, in code points
     bint blank, starts
 
 
 @cython.final
+@cython.no_gc
 cdef class TokenArray:
-    """The tokens of `owner`, for one call. `strings[number]` is (word, whether it is blank)."""
+    """The tokens of `owner`, for one call."""
 
     cdef Layout layout
     cdef object owner
@@ -70,32 +124,31 @@ cdef class TokenArray:
     cdef bint bounded  # whether the owner knows of any sentence boundary
     cdef readonly bint labelled  # whether any token has a tag or a POS
 
-    def __cinit__(self, Layout layout not None, owner, strings):
+    def __cinit__(self, Layout layout not None, owner, Words known not None):
         if layout.kind is not None and not isinstance(owner, layout.kind):
             raise TypeError(f"expected a {layout.kind.__name__}, got {type(owner).__name__}")
-        if not isinstance(strings, dict):
-            raise TypeError("strings must be a dictionary")
-        self.layout, self.owner, self.count, self.words = layout, owner, len(owner), []
+        self.layout, self.owner, self.count = layout, owner, len(owner)
         self.places = <Place*> malloc((self.count + 1) * sizeof(Place))
         if self.places == NULL:
             raise MemoryError()
-        cdef Py_ssize_t i
-        cdef PyObject* found
-        cdef object number
-        cdef char* token = self.first()
-        for i in range(self.count):
-            self.bounded |= i > 0 and int_at(token, layout.start)[0] != 0
-            self.labelled |= (number_at(token, layout.tag)[0] | int_at(token, layout.pos)[0]) != 0
-            number = word_of(layout, token)
-            found = PyDict_GetItemWithError(strings, number)
-            if found != NULL:
-                word, blank = <tuple?> <object> found
-            else:
-                word, blank = strings[number]
-                token = self.first() + i * layout.size
-            self.words.append(<str?> word)
-            self.places[i] = Place(0, blank, False)
-            token += layout.size
+        cdef Py_ssize_t i, start, end
+        cdef char* first
+        cdef char* token
+        cdef list words = PyList_New(self.count)
+        for start in range(0, self.count, AHEAD):
+            first, end = self.first(), min(start + AHEAD, self.count)
+            for i in range(start, end):
+                token = first + i * layout.size
+                self.bounded |= (i > 0) & (int_at(token, layout.start)[0] != 0)
+                self.labelled |= number_at(token, layout.tag)[0] | int_at(token, layout.pos)[0] != 0
+                self.places[i] = Place(word_of(layout, token), 0, False, False)
+                prefetch(known.slot_for(self.places[i].number))
+            with cython.critical_section(known):
+                for i in range(start, end):
+                    word = known.word(self.places[i].number, &self.places[i].blank)
+                    Py_INCREF(word)
+                    PyList_SET_ITEM(words, i, word)
+        self.words = words
 
     def __dealloc__(self):
         free(self.places)
@@ -209,7 +262,7 @@ cdef class TokenArray:
                 tag = number_of(label.tag)
                 label.tag_number, first = tag * lasting, self.first()
             if lemmas and label is blank:
-                lemma = word_of(layout, first + i * layout.size)
+                lemma = self.places[i].number
             elif lemmas and lemma == 0 and label.lemma:
                 lemma = number_of(label.lemma)
                 label.lemma_number, first = lemma * lasting, self.first()

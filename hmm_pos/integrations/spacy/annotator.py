@@ -1,6 +1,7 @@
 """Reading a doc's words, and writing a model's answers into it."""
 
 from collections import defaultdict
+from functools import partial
 from itertools import accumulate, islice
 from typing import Any
 
@@ -8,31 +9,20 @@ from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
 from hmm_pos import Tagger
-from hmm_pos.kernel.token_array import Label, TokenArray
+from hmm_pos.kernel.token_array import Label, TokenArray, Words
 from hmm_pos.text.characters import kind_of
 
 from .labels import POS_IDS, features
 from .layout import COLUMNS, WRITTEN, token_layout
 from .tokenizer import has_multiwords, words_of
 
-_MOST_WORDS, _LONGEST_WORD = 100_000, 100  # kept in `_Words`
 _UNSEEN = ("SPACE", "INVISIBLE", "JOINER", "BREAK")
 
 
-class _Words(dict[int, tuple[str, bool]]):
-    """By ORTH: a token's text, and whether that would be a mere gap in raw text."""
-
-    def __init__(self, vocab: Vocab) -> None:
-        self.strings = vocab.strings
-
-    def __missing__(self, orth: int) -> tuple[str, bool]:
-        if len(self) >= _MOST_WORDS:
-            self.clear()
-        word = self.strings[orth]
-        entry = word, not word[:1].isalnum() and all(kind_of(c) in _UNSEEN for c in word)
-        if len(word) <= _LONGEST_WORD:
-            self[orth] = entry
-        return entry
+def _describe(vocab: Vocab, orth: int) -> tuple[str, bool]:
+    """A token's text, and whether that would be a mere gap in raw text."""
+    word = vocab.strings[orth]
+    return word, not word[:1].isalnum() and all(kind_of(c) in _UNSEEN for c in word)
 
 
 class Reader:
@@ -40,7 +30,7 @@ class Reader:
 
     def __init__(self, model: Tagger, vocab: Vocab) -> None:
         self.vocab: Any = vocab  # spaCy's stubs leave out memory zones
-        self._layout, self._words = token_layout(), _Words(vocab)
+        self._layout, self._words = token_layout(), Words(partial(_describe, vocab))
         self._workers, self._splitter = model.machinery.workers, model.machinery.splitter
 
     def sentences(self, doc: Doc) -> list[list[Token]]:
