@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from hmm_pos.formats import FormatError as FormatError
     from hmm_pos.formats.corpus import read_corpus as read_corpus
     from hmm_pos.formats.lexicon import read_lexicon as read_lexicon
+    from hmm_pos.kernel.possible import ImpossibleSentenceError as ImpossibleSentenceError
     from hmm_pos.language_model import NgramModel as NgramModel
     from hmm_pos.model.counts import Counts as Counts
     from hmm_pos.model.file import ModelFileError as ModelFileError
@@ -38,6 +39,8 @@ if TYPE_CHECKING:
     from hmm_pos.smoothing import WittenBell as WittenBell
     from hmm_pos.tagger import Tagger as Tagger
     from hmm_pos.tagger import load as load
+    from hmm_pos.textbook import baum_welch as baum_welch
+    from hmm_pos.textbook import from_probabilities as from_probabilities
     from hmm_pos.training import train as train
     from hmm_pos.unknown import GoodTuringSuffix as GoodTuringSuffix
     from hmm_pos.unknown import GoodTuringUnknown as GoodTuringUnknown
@@ -53,12 +56,14 @@ _EXPORTS = {
     "formats": "FormatError",
     "formats.corpus": "read_corpus",
     "formats.lexicon": "read_lexicon",
+    "kernel.possible": "ImpossibleSentenceError",
     "language_model": "NgramModel",
     "model.file": "ModelFileError",
     "model.states": "Token",
     "options": "Options PRESETS",
     "smoothing": "AddLambda GoodTuring Interpolation Katz KneserNey MLE WittenBell",
     "tagger": "Tagger load",
+    "textbook": "baum_welch from_probabilities",
     "training": "train",
     "unknown": "GoodTuringSuffix GoodTuringUnknown LogLinear Suffix Weischedel",
 }

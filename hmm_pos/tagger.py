@@ -12,6 +12,7 @@ from hmm_pos._util.method import UnknownMethodError
 from hmm_pos.kernel.decoder import Decoder
 from hmm_pos.kernel.inference import Posterior
 from hmm_pos.kernel.machinery import Machinery
+from hmm_pos.kernel.possible import ImpossibleSentenceError
 from hmm_pos.model import file as modelfile
 from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.model.extras import EXTRAS
@@ -23,7 +24,10 @@ from hmm_pos.text.tagsets import TagMap
 if TYPE_CHECKING:
     from hmm_pos.annotation.annotator import Annotator, Layers
     from hmm_pos.annotation.table import Annotation
+    from hmm_pos.display.probabilities import ProbabilityTable
     from hmm_pos.display.trellis import Trellis
+    from hmm_pos.inspection.distributions import Distributions
+    from hmm_pos.inspection.sampling import Sampler
 
 R = TypeVar("R")
 Tags = str | Iterable[str]
@@ -143,7 +147,10 @@ class Tagger:
         if isinstance(n, bool) or not hasattr(n, "__index__") or not 1 <= n <= MAX_N_BEST:
             raise ValueError(f"n must be a whole number from 1 to {MAX_N_BEST:,}; got {n!r}")
         words = as_words(words)
-        posterior = self._posterior(words, allowed, exact=True)
+        try:
+            posterior = self._posterior(words, allowed, exact=True)
+        except ImpossibleSentenceError:
+            return []
         return [
             (sequence, min(math.exp(score - posterior.log_total), 1.0))
             for sequence, score in posterior.best_sequences(n, self._labels)
@@ -152,20 +159,45 @@ class Tagger:
     def log_score(self, words: Iterable[str], tags: Iterable[str] | None = None) -> float:
         """The natural log of the score of these tags, or of the sum over all tag sequences."""
         words = as_words(words)
-        if tags is None:
-            return self._posterior(words, exact=True).log_total
-        tags = as_words(tags)
-        if len(tags) != len(words):
-            raise ValueError(f"got {len(words)} words and {len(tags)} tags; give one tag a word")
-        return self._posterior(words, dict(enumerate(tags)), exact=True, narrow=True).log_total
+        allowed = None if tags is None else dict(enumerate(as_words(tags)))
+        if allowed is not None and len(allowed) != len(words):
+            raise ValueError(f"got {len(words)} words and {len(allowed)} tags; give one tag a word")
+        try:
+            return self._posterior(words, allowed, exact=True, narrow=True).log_total
+        except ImpossibleSentenceError:
+            return -math.inf
 
-    def explain(self, words: Iterable[str], allowed: Allowed | None = None) -> "Trellis":
-        """The trellis of one sentence: print it, show it in Jupyter, or save it as SVG."""
+    def explain(
+        self, words: Iterable[str], allowed: Allowed | None = None, grid: bool = False
+    ) -> "Trellis":
+        """The trellis of one sentence: print it, show it in Jupyter, or save it as SVG.
+
+        With `grid`, it has every cell of the Viterbi algorithm, and their back pointers.
+        """
+        from hmm_pos.display.grid import Grid
         from hmm_pos.display.trellis import Trellis
+        from hmm_pos.inspection.viterbi import viterbi_columns
 
         words = as_words(words)
         posterior = self._posterior(words, allowed)
-        return Trellis(self._tokens(words, posterior), posterior.terms())
+        path = self._tokens(words, posterior), posterior.terms()
+        if grid:
+            return Grid(*path, viterbi_columns(self.distributions, posterior, len(words)))
+        return Trellis(*path)
+
+    def transition_table(self, after: str | None = None) -> "ProbabilityTable":
+        """P(next tag | tag) as `table[tag][next]`; in trigrams, if given the tag before those."""
+        return self.distributions.transition_table(after)
+
+    def emission_table(self, words: Iterable[str] | None = None) -> "ProbabilityTable":
+        """P(word | tag) as `table[tag][word]`, for these words or for the whole vocabulary."""
+        return self.distributions.emission_table(words)
+
+    def sample(
+        self, n: int, seed: int | None = None, length: int | None = None
+    ) -> list[TaggedWords]:
+        """`n` random tagged sentences, which end by chance unless given a `length`."""
+        return self._sampler.sample(n, seed, length)
 
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger, equal to one trained on the old and the new sentences together."""
@@ -212,6 +244,8 @@ class Tagger:
 
     def __repr__(self) -> str:
         options = self.options
+        if options.strict:
+            return f"<Tagger: {len(self.tags)} tags, order 2, strict>"
         return (
             f"<Tagger: {len(self.tags)} tags, order {options.order}, "
             f"{options.smoothing.name} smoothing, {options.unknown.name} unknown words>"
@@ -241,6 +275,18 @@ class Tagger:
         from hmm_pos.annotation.annotator import Layers
 
         return Layers(self._model.states, self.tag_map, self.machinery.has_lemmas)
+
+    @cached_property
+    def distributions(self) -> "Distributions":
+        from hmm_pos.inspection.distributions import Distributions
+
+        return Distributions(self._model, self._options, self.machinery, self._name)
+
+    @cached_property
+    def _sampler(self) -> "Sampler":
+        from hmm_pos.inspection.sampling import Sampler
+
+        return Sampler(self.distributions)
 
     def _constraints(self, allowed: Allowed, n_words: int) -> dict[int, tuple[int, ...]]:
         """`allowed` as a decoder takes it: the state numbers for each position."""

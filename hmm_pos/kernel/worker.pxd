@@ -20,7 +20,7 @@ cdef class Engine:
     cdef object owner
     cdef const uint16_t* commonest  # by lattice state: the first state of its group
     cdef float beam
-    cdef bint recase
+    cdef bint recase, strict, first_order
 
 
 cdef class Refinement:

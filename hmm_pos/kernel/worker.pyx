@@ -19,6 +19,7 @@ from hmm_pos.kernel.cache cimport PADDING, entry_of, show
 from hmm_pos.kernel.hashing cimport mix
 from hmm_pos.kernel.lookup cimport States
 from hmm_pos.kernel.memory cimport data, reserve
+from hmm_pos.kernel.possible cimport require_possible
 from hmm_pos.kernel.scanner cimport Word
 from hmm_pos.kernel.utf8 cimport PyUnicode_IS_ASCII, encoded, text_of
 from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, COUNTED, HAS_CAPITAL, HAS_CASE, KNOWN
@@ -46,7 +47,8 @@ cdef class Engine:
         self.owner = firsts.astype("u2")
         self.commonest = <uint16_t*> data(self.owner, "u2")
         self.beam = INFINITY if options.beam is None else options.beam
-        self.recase = options.recase
+        self.recase, self.strict = options.recase, options.strict
+        self.first_order = options.order < 3
 
 
 cdef class Refinement:
@@ -206,6 +208,8 @@ cdef class Worker:
 
     cdef const Column* decode(self) except NULL nogil:
         """Find the best paths, and return the columns of the last search; see `state_of`."""
+        if self.engine.strict:
+            require_possible(self.engine.words.transitions, self.columns, self.ends, self.n_sentences)
         self.search.best_paths(self.columns, self.ends, self.n_sentences)
         if not self.refines:
             return self.columns
@@ -261,7 +265,7 @@ cdef int shrink(Worker self) except -1:
     """Give back the scratch space, which one long sentence can make large."""
     free_batch(self)
     self.search = Search(self.engine.words.transitions, self.engine.beam)
-    self.sums = Sums(self.engine.words.transitions)
+    self.sums = Sums(self.engine.words.transitions, self.engine.first_order)
     if self.fine_lookup is not None:
         self.fine_search = Search(self.refinement.words.transitions, self.engine.beam)
     return 0

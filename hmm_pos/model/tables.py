@@ -86,7 +86,7 @@ def check(tables: Tables, n_states: int) -> None:
             raise ValueError(f"{name} is missing or has the wrong type")
         size = sizes.setdefault(axis, len(array))
         require(array.shape == ((size,) if width is None else (size, width)), name, "shape")
-        if dtype == "f4" and name != "unknown_mass":
+        if dtype == "f4" and name not in ("unknown_mass", "pair_values"):
             require(within(array, -_LARGEST_SCORE, _LARGEST_SCORE), name, "values")
 
     for name, axis in (
@@ -107,6 +107,7 @@ def check(tables: Tables, n_states: int) -> None:
         "state_shares": (0, 1),
         "state_tags": (0, n_states - 1),
         "pair_columns": (0, sizes["symbol"] - 1),
+        "pair_values": (-2e30, _LARGEST_SCORE),  # a strict model's zeros are -1e30
         "pair_rows": (0, sizes["row"] - 1),
         "row_columns": (0, sizes["symbol"] - 1),
         "context_step": (0, 1),
