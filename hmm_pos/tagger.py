@@ -201,8 +201,12 @@ class Tagger:
 
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger, equal to one trained on the old and the new sentences together."""
-        counts = self.counts + as_counts(sentences)
-        return prepared(self._model._replace(counts=counts, tables=None), self._options)
+        from hmm_pos.formats import ud
+
+        files: set[str] = set()
+        counts = self.counts + as_counts(ud.noting_files(sentences, files))
+        model = self._model._replace(counts=counts, tables=None, about=ud.about(files, self.about))
+        return prepared(model, self._options)
 
     def with_lexicon(self, lexicon: Mapping[str, Tags | Mapping[str, str | None]]) -> "Tagger":
         """A new tagger in which each listed word takes whichever of its tags fits best.
