@@ -20,5 +20,7 @@ def _check_features(features: Tables, n_states: int) -> None:
 EXTRAS = {
     "features": Extra(tables.VERSION, _check_features),
     "lemmas": Extra(lemma_tables.VERSION, lemma_tables.check),
-    "splitting": Extra(1, lambda splitting, _: splitting_tables.check(splitting)),
+    "splitting": Extra(
+        splitting_tables.VERSION, lambda splitting, _: splitting_tables.check(splitting)
+    ),
 }
