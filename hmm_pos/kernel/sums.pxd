@@ -12,7 +12,8 @@ cdef struct Node:  # the paths that come to a candidate from the nodes `first:la
     const Candidate* previous  # of all those nodes; the boundary if it makes no difference
     const Pair* pair
     int32_t first, last
-    double forward  # the log of their sum, less that of the word's heaviest node
+    double arrived  # the log of the sum of what they `sent`
+    double forward  # the log of the paths' sum, less that of the word's heaviest node
     double share  # of all paths
     Py_ssize_t place  # of its candidate in `shares`
 

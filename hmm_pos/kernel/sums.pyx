@@ -63,7 +63,9 @@ cdef class Sums:
         reserve(<void**> &self.shares, &self.share_capacity, size, sizeof(double))
         memset(self.shares, 0, size * sizeof(double))
         reserve(<void**> &self.nodes, &self.node_capacity, 1, sizeof(Node))
-        self.nodes[0] = Node(boundary, boundary, pair_of(scores, boundary, boundary), 0, 0, 0, 0, 0)
+        memset(self.nodes, 0, sizeof(Node))
+        self.nodes.candidate = self.nodes.previous = boundary
+        self.nodes.pair = pair_of(scores, boundary, boundary)
         for i in range(n + self.transitions.has_end):
             if last - first == 1 and last > HELD_NODES:
                 settle(self, first, last)
@@ -101,7 +103,7 @@ cdef inline int32_t flow(
             while source < last and nodes[source].candidate == node.previous:
                 source += 1
             node.last = source
-            node.forward = arriving(self, node)
+            node.forward = node.arrived = arriving(self, node)
             if not self.first_order:
                 node.forward += pair_score(scores, node.pair, node.previous, node.candidate)
             node += 1
@@ -157,7 +159,7 @@ cdef double settle(Sums self, int32_t first, int32_t last) except? -1 nogil:
     cdef const Node* node
     cdef Node* source
     cdef int32_t i, j
-    cdef double share, arrived = 0
+    cdef double share
     cdef LogSum total = LogSum(-INFINITY, 0)
     for i in range(first, last):
         add(&total, nodes[i].forward)
@@ -168,12 +170,10 @@ cdef double settle(Sums self, int32_t first, int32_t last) except? -1 nogil:
         if not node.share > 0:
             continue
         self.shares[node.place] += node.share
-        if node.last - node.first > 1:
-            arrived = arriving(self, node)
         for j in range(node.first, node.last):
             source, share = &nodes[j], node.share
             if node.last - node.first > 1:
-                share *= exp(sent(self, source, node) - arrived)
+                share *= exp(sent(self, source, node) - node.arrived)
             source.share += share
             if self.trigrams is not None:
                 self.trigrams.add(
