@@ -1,6 +1,7 @@
 """The `TaggerI`."""
 
 import base64
+import math
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -12,7 +13,7 @@ from nltk.metrics import ConfusionMatrix
 from nltk.tag import SequentialBackoffTagger
 
 import hmm_pos
-from hmm_pos._util.arguments import as_sentences
+from hmm_pos._util.arguments import as_sentences, as_words, each_sentence
 from hmm_pos.model.counts import TaggedSentences
 from hmm_pos.tagger import TaggedWords
 
@@ -113,6 +114,32 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
             self._model = hmm_pos.train(tagged_sents, **self._options)
         else:
             self._model = self._model.update(tagged_sents)
+
+    def train_unsupervised(
+        self,
+        unlabeled_sequences: Iterable[Iterable[str | tuple[str, str | None]]],
+        update_outputs: bool = True,
+        *,
+        max_iterations: int = 1000,
+        convergence_logprob: float = 1e-6,
+    ) -> "HMMTagger":
+        """Baum-Welch from this model, in place. Tokens are words or, as in NLTK, (word, None)."""
+        sentences = (
+            [token[0] if isinstance(token, tuple) else token for token in tokens]
+            for tokens in map(as_words, each_sentence(unlabeled_sequences))
+        )
+        self._model, _ = hmm_pos.baum_welch(
+            self.model,
+            sentences,
+            max_iterations,
+            tolerance=convergence_logprob * math.log(2),  # NLTK's logs are to base 2
+            update_emissions=update_outputs,
+        )
+        return self
+
+    def random_sample(self, rng: Any, length: int) -> TaggedWords:
+        """One sentence. `rng` is anything with a `random()`, such as a `random.Random`."""
+        return self.model.sample(1, seed=int(rng.random() * 2**53), length=length)[0]
 
     def tag(self, tokens: Iterable[str]) -> TaggedWords:
         return self.model.tag(tokens)
