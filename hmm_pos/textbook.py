@@ -117,5 +117,6 @@ def _is_plain(tagger: Tagger) -> bool:
     return (
         own.transition_weight == own.temperature == 1
         and not any(extras)
+        and not (tagger.counts.untagged or "listed" in tagger.counts.tallies)
         and not any(state.feats for state in tagger.states)
     )
