@@ -139,7 +139,7 @@ cdef int find_span(Lookup self, Text word, bint caseless, Span* span) except -1 
     span.count = 0
     if not caseless:
         span[0] = span_of(&self.words.vocabulary, word_key(word))
-        span.traits |= KNOWN
+        span.traits ^= KNOWN
     if span.count == 0:
         spell_out(self, word, caseless, span)
     span.traits |= COUNTED | CASELESS * caseless
@@ -172,7 +172,7 @@ cdef int respell(Lookup self, Text word, bint caseless, Span* span) except -1:
             break
         span[0] = span_of(&self.words.vocabulary, other.caseless_key if caseless else key)
         if span.count:
-            span.traits |= KNOWN * (i == 0)  # the others are stand-ins
+            span.traits = span.traits ^ KNOWN if i == 0 else span.traits & ~KNOWN  # or a stand-in
             break
     return 0
 

@@ -15,7 +15,7 @@ cdef enum:  # an entry's traits; the high byte is its evidence (see `traits_of`)
     ALL_CAPITALS = 16
     COUNTED = 32  # its candidates come from counts
     CASELESS = 64  # and were chosen with its case ignored
-    KNOWN = 128  # training or the lexicon had it, with this casing
+    KNOWN = 128  # the corpus or a list had it so; stored, it means that only untagged text did
 
 
 cdef struct Span:  # a known word, as the vocabulary's index holds it

@@ -187,6 +187,8 @@ def _pack_counts(counts: Counts) -> bytes:
         text = json.dumps(keys, separators=(",", ":"), ensure_ascii=False)
         arrays[f"{name}_keys"] = np.frombuffer(text.encode("utf-8", "surrogatepass"), "u1")
         arrays[f"{name}_counts"] = np.array([tally[key] for key in keys])
+    if counts.untagged:
+        arrays["untagged"] = np.frombuffer(_pack_counts(counts.untagged), "u1")
     return _pack({"states": counts.states, "tallies": sorted(counts.tallies)}, arrays)
 
 
@@ -217,7 +219,10 @@ def unpack_counts(content: Counts | bytes, name: str) -> Counts:
             tuples = map(_strings, json.loads(arrays[f"{tally}_keys"].tobytes()))
             values = _counted(arrays[f"{tally}_counts"]).tolist()
             tallies[tally] = Counter(dict(zip(tuples, values, strict=True)))
-        return Counts.assemble(words, states, tables, tallies)
+        untagged = (
+            unpack_counts(arrays["untagged"].tobytes(), name) if "untagged" in arrays else None
+        )
+        return Counts.assemble(words, states, tables, tallies, untagged)
     except ModelFileError:
         raise
     except DAMAGE as error:
