@@ -40,7 +40,8 @@ ROWS = """\
 def treebank(tmp_path):
     def row(line):
         *fields, misc = line.split()
-        return "\t".join([*fields, *"_____", misc])
+        feats = "Number=Sing|NumType=Card" if "DET" in fields else "_"  # not in spaCy's order
+        return "\t".join([*fields, "_", feats, *"___", misc])
 
     lines = [row(line) if line[:1].isdigit() else line for line in ROWS.splitlines()]
     (tmp_path / "fr.conllu").write_text("\n".join(lines * 5), encoding="utf-8")

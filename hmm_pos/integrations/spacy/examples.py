@@ -17,7 +17,7 @@ from hmm_pos.model.states import parse_token
 
 from ..sources import NLTK_PREFIX, Reading, with_prefix
 from .annotator import Reader
-from .labels import POS_IDS, features
+from .labels import POS_IDS, feats_of, features
 from .tokenizer import untrained
 
 # In the `user_data` of our reader's sentences: what a doc has no place for.
@@ -123,7 +123,7 @@ def _runs(sentences: list[list[Token]], tag_of: Callable[[Token], str]) -> Itera
             if not tagged:
                 continue
             run = list(group)
-            sentence = Sentence((t.text, tag_of(t), t.pos_, str(t.morph)) for t in run)
+            sentence = Sentence((t.text, tag_of(t), t.pos_, feats_of(t)) for t in run)
             sentence.file = doc.user_data.get(_FILE, "")
             if any(token.lemma for token in run):
                 sentence.lemmas = [token.lemma_ for token in run]
