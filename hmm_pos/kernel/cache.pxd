@@ -2,6 +2,7 @@ from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
 from hmm_pos.kernel.lattice cimport Candidate, Column
+from hmm_pos.kernel.memory cimport Arena
 from hmm_pos.kernel.utf8 cimport Text
 
 cdef enum:
@@ -19,6 +20,7 @@ cdef struct Kept:  # lies just before each string that the cache keeps
     uint32_t stamp  # if it is the cache's, the running call has numbered the string `code`
     int32_t code
     Py_ssize_t size
+    Entry* caseless  # the same word with its case ignored, once that has been needed
 
 
 cdef struct Key:
@@ -30,27 +32,21 @@ cdef struct Place:
     Entry* entry
 
 
-cdef struct Reading:  # what is kept with each candidate, by its id, out of the lattice's way
-    float emission  # part of its `enter`
-    Entry* refined  # the word's states in the second search, if this candidate wins the first
-    Entry* caseless  # of an entry's first candidate: the same word with its case ignored
-    const char* lemmas[2]  # inside a sentence, and as its first word
-
-
 cdef class Cache:
     cdef Place* places
     cdef size_t mask
     cdef uint64_t seed
     cdef Key masks[SHORT + 1]
     cdef Key lengths[SHORT + 1]
-    cdef uint32_t n_words, n_readings, stamp
-    cdef Reading* readings
-    cdef Py_ssize_t reading_capacity
+    cdef uint32_t n_words, n_candidates, stamp
     cdef size_t size  # in bytes, roughly
-    cdef char* blocks  # each begins with the address of the one before
-    cdef char* free_space[2]  # for entries and for texts
-    cdef size_t free_size[2]
+    cdef Arena lines, texts  # entries and contexts start a line of the processor's cache
+    # By candidate id, and only as long as their users have made them:
+    cdef Entry** refined  # the word's states in the second search, if this one wins the first
+    cdef const char** lemmas  # two each: inside a sentence, and as its first word
+    cdef Py_ssize_t refined_capacity, lemma_capacity
 
+    cdef void* take_lines(self, size_t size) except NULL nogil
     cdef const char* keep(self, Text text) except NULL nogil
     cdef Entry* allocate(self, const Entry* like, int count) except NULL nogil
     cdef int remember(self, Entry* entry, Key key) except -1 nogil

@@ -97,7 +97,7 @@ cdef Results kept(Decoder self, Worker worker):
     if known is None:
         known = worker.views[self.name] = Results()
     reserve_zeroed(<void**> &known.items, &known.capacity,
-                   <Py_ssize_t> worker.cache.n_readings << (self.lemmas is not None),
+                   <Py_ssize_t> worker.cache.n_candidates << (self.lemmas is not None),
                    sizeof(PyObject*))
     return known
 
@@ -113,7 +113,7 @@ cdef list results(
     for i in range(start, end):
         at = columns[i].best.id
         if has_lemmas:
-            at = 2 * at + (worker.lemmas[i] != worker.cache.readings[at].lemmas[0])
+            at = 2 * at + (worker.lemmas[i] != worker.cache.lemmas[2 * at])
         if items[at] == NULL:
             result = rendered(self, worker, columns, i)
             Py_INCREF(result)

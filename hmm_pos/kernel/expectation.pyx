@@ -74,7 +74,7 @@ def emitted(Workers workers not None, list words, bint known_only):
                 places.append(start + i)
                 symbols.append(candidate.symbol)
                 masses.append(exp(
-                    <double> worker.cache.readings[candidate.id].emission / tables.emission_weight
+                    <double> candidate.emission / tables.emission_weight
                     + tables.class_log_counts[3 * candidate.state + (traits & CAPITALIZED)]
                 ))
     workers.release(worker)

@@ -137,7 +137,7 @@ cdef class Posterior:
                     &transitions.scores, pair_of(&transitions.scores, first, second), third
                 )
             )
-            emission = self.worker.cache.readings[third.id].emission if i < n else 0
+            emission = third.emission
             terms.append((
                 transition, emission,
                 edge_score(&transitions.scores, first, second, third) - transition - emission,

@@ -1,14 +1,17 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 
+cdef struct Context:  # what a word of some class, in some state, says of the states beside it
+    float enter  # the terms that hold whatever comes before, but for the emission
+    float leave  # the terms that hold whatever comes after
+
+
 cdef struct Candidate:  # one state that a word may take
+    const Context* context
     uint16_t state
     uint16_t symbol  # the state as transitions know it: with its capitalisation, if they ask
-    float enter  # the terms that hold whatever comes before
-    float leave  # the terms that hold whatever comes after
-    uint32_t own  # where the word's two context rows start
-    uint16_t shared  # the context of its class
-    uint8_t left_length, right_length  # of its own rows
+    float enter  # the context's, and the emission
+    float emission
     uint32_t id  # its number in the cache; the lattice never looks at it
 
 
@@ -34,22 +37,11 @@ cdef struct Scores:
     const Cell* cells
     const Pair* pairs  # pairs[-1] is all zeros, and stands for every unseen pair
     const int32_t* pair_offsets  # by symbol
-    # A context is two rows of bytes, by previous state and by next state, in units of `step`. A
-    # class's rows are each `width` long, and its last column is for all further states. A word's
-    # rows stop after their last entry, with a 0 that stands for the rest.
-    const uint8_t* contexts
+    const float* steps  # the score of so many steps of two contexts
     uint32_t width
-    float step
-
-
-cdef struct Context:
-    uint32_t start
-    uint8_t left_length, right_length
-    uint8_t left_backoff, right_backoff  # negated, in the same units as the rows
 
 
 cdef class Transitions:
-    cdef const Context* contexts
     cdef object owners
     cdef Scores scores
     cdef const float* symbol_scores
@@ -57,6 +49,19 @@ cdef class Transitions:
     cdef Candidate boundary
     cdef Column end  # the column after each sentence, if `has_end`
     cdef bint has_end
+    cdef Py_ssize_t n_symbols, n_pairs  # the cells of `pairs`
+    # The stored contexts, each of two sparse rows: where its entries start, and by row, how many
+    # it has and its back-off.
+    cdef Py_ssize_t n_contexts
+    cdef const uint32_t* context_starts
+    cdef const uint8_t* context_lengths
+    cdef const uint8_t* context_backoffs
+    cdef const uint8_t* context_columns
+    cdef const uint8_t* context_values
+
+    cdef void write_context(
+        self, Context* out, int symbol, Py_ssize_t shared, Py_ssize_t own
+    ) noexcept nogil
 
 
 cdef union Bits:
@@ -73,11 +78,27 @@ cdef inline float entry(const Scores* scores, int32_t row, int column) noexcept 
     return bits.real
 
 
+cdef inline uint8_t* rows_of(const Context* context) noexcept nogil:
+    """What follows a context: the steps for each state if it comes before, and if it comes after.
+
+    The last of the `width` states stands for all further ones.
+    """
+    return <uint8_t*> (context + 1)
+
+
+cdef inline size_t context_size(const Scores* scores) noexcept nogil:
+    return sizeof(Context) + 2 * scores.width
+
+
+cdef inline const Pair* pair_at(const Scores* scores, int previous, int symbol) noexcept nogil:
+    cdef Py_ssize_t at = <Py_ssize_t> scores.pair_offsets[previous] + symbol
+    return &scores.pairs[at | -<Py_ssize_t> (scores.pairs[at].column != symbol)]
+
+
 cdef inline const Pair* pair_of(
     const Scores* scores, const Candidate* previous, const Candidate* candidate
 ) noexcept nogil:
-    cdef Py_ssize_t at = scores.pair_offsets[previous.symbol] + candidate.symbol
-    return &scores.pairs[at | -<Py_ssize_t> (scores.pairs[at].column != candidate.symbol)]
+    return pair_at(scores, previous.symbol, candidate.symbol)
 
 
 cdef inline float pair_score(
@@ -86,15 +107,8 @@ cdef inline float pair_score(
     """The part of an edge's score that does not depend on the state two words back."""
     cdef size_t before = min(previous.state, scores.width - 1)
     cdef size_t after = min(candidate.state, scores.width - 1)
-    cdef const uint8_t* rows = scores.contexts
-    cdef int steps = (
-        rows[<size_t> candidate.shared * 2 * scores.width + before]
-        + rows[(<size_t> previous.shared * 2 + 1) * scores.width + after]
-        + rows[candidate.own + min(before, <size_t> candidate.left_length)]
-        + rows[<size_t> previous.own + previous.left_length + 1
-               + min(after, <size_t> previous.right_length)]
-    )
-    return (previous.leave + candidate.enter + pair.value) + scores.step * steps
+    cdef int steps = rows_of(candidate.context)[2 * before] + rows_of(previous.context)[2 * after + 1]
+    return (previous.context.leave + candidate.enter + pair.value) + scores.steps[steps]
 
 
 cdef inline float trigram_score(

@@ -2,15 +2,18 @@
 
 It knows only numbers. Each smoothed distribution is a constant (its back-off weight) plus a
 sparse row of corrections for the events that were seen, all in logs, so an edge score is a
-sum of constants and row lookups. Context rows are by far the most, and are kept as bytes, so
-that those in use fit the processor's cache. State and symbol 0 are the sentence boundary.
+sum of constants and row lookups. Context rows are by far the most: a worker spreads out those
+that it needs, as bytes, with both sides of the commonest states on one line of the processor's
+cache. State and symbol 0 are the sentence boundary.
 """
 
 import numpy as np
 
+from libc.string cimport memset
+
 from hmm_pos.kernel.memory cimport data
 
-from hmm_pos.model.tables import CLASSES, CONTEXT_WIDTH
+from hmm_pos.model.tables import CONTEXT_WIDTH
 
 
 def _spread(offsets, lengths, columns, fields, width):
@@ -21,42 +24,6 @@ def _spread(offsets, lengths, columns, fields, width):
     for index, field in enumerate([columns.astype("i4"), *fields]):
         cells[places, index] = field.view("i4")
     return cells
-
-
-cdef object lay_out_contexts(Transitions self, tables):
-    """Spread the sparse context rows out as bytes, and return what owns the memory."""
-    cdef const uint8_t* count = <uint8_t*> data(tables["context_lengths"], "u1")
-    cdef const uint8_t* backoff = <uint8_t*> data(tables["context_backoffs"], "u1")
-    cdef const uint8_t* column = <uint8_t*> data(tables["context_columns"], "u1")
-    cdef const uint8_t* value = <uint8_t*> data(tables["context_values"], "u1")
-    cdef Py_ssize_t n_states = len(tables["state_tags"]), n = len(tables["context_lengths"])
-    cdef Py_ssize_t n_classes = CLASSES * n_states, width = min(n_states, CONTEXT_WIDTH)
-    cdef Py_ssize_t i, side, j, start, entry = 0, size = 0
-    cdef int lengths[2]
-    contexts = np.empty(n, "u8")
-    cdef Context* context = <Context*> data(contexts, "u8")
-    for i in range(n):
-        for side in range(2):
-            lengths[side] = 0 if i >= n_classes else width - 1
-            for j in range(entry, entry + count[2 * i + side] * (i >= n_classes)):
-                lengths[side] = max(lengths[side], column[j] + 1)
-            entry += count[2 * i + side]
-        context[i] = Context(size, lengths[0], lengths[1], backoff[2 * i], backoff[2 * i + 1])
-        size += lengths[0] + lengths[1] + 2
-    if size >> 32:
-        raise ValueError("the contexts take over 4 GB; train with lexicalized=False")
-    rows = np.zeros(size, "u1")
-    cdef uint8_t* row = <uint8_t*> data(rows, "u1")
-    entry = 0
-    for i in range(n):
-        for side in range(2):
-            start = context[i].start + side * (context[i].left_length + 1)
-            for j in range(entry, entry + count[2 * i + side]):
-                row[start + column[j]] = value[j]
-            entry += count[2 * i + side]
-    self.contexts, self.scores.contexts, self.scores.width = context, row, width
-    self.scores.step = tables["context_step"][0]
-    return contexts, rows
 
 
 cdef class Transitions:
@@ -73,13 +40,49 @@ cdef class Transitions:
             [tables["pair_values"], offsets[rows], tables["row_backoffs"][rows]], width,
         )
         pairs = np.concatenate([np.zeros((1, 4), "i4"), pairs])
-        self.owners = dict(tables), cells, pairs, lay_out_contexts(self, tables)
+        lengths = tables["context_lengths"]
+        starts = np.zeros(len(lengths) + 1, "u4")
+        np.cumsum(lengths[:, 0].astype("u4") + lengths[:, 1], out=starts[1:])
+        steps = np.arange(2 * 255 + 1, dtype="f4") * tables["context_step"][0]
+        self.scores.width = min(len(tables["state_tags"]), CONTEXT_WIDTH)
+        boundary = np.empty(context_size(&self.scores), "u1")
+        self.owners = dict(tables), cells, pairs, starts, steps, boundary
+        self.n_symbols, self.n_pairs, self.n_contexts = width, len(pairs), len(lengths)
+        self.context_starts = <uint32_t*> data(starts, "u4")
+        self.context_lengths = <uint8_t*> data(lengths, "u1")
+        self.context_backoffs = <uint8_t*> data(tables["context_backoffs"], "u1")
+        self.context_columns = <uint8_t*> data(tables["context_columns"], "u1")
+        self.context_values = <uint8_t*> data(tables["context_values"], "u1")
+        self.scores.steps = <float*> data(steps, "f4")
         self.scores.cells = <Cell*> data(cells, "i4")
         self.scores.pairs = <Pair*> data(pairs, "i4") + 1
         self.scores.pair_offsets = <int32_t*> data(tables["pair_offsets"], "i4")
         self.symbol_scores = <float*> data(tables["symbol_scores"], "f4")
         self.symbol_backoffs = <float*> data(tables["symbol_backoffs"], "f4")
-        self.boundary.enter = self.symbol_scores[0]
-        self.boundary.leave = self.symbol_backoffs[0]
+        self.write_context(<Context*> data(boundary, "u1"), 0, 0, 0)
+        self.boundary.context = <Context*> data(boundary, "u1")
+        self.boundary.enter = self.boundary.context.enter
         self.end = Column(&self.boundary, 1, &self.boundary)
         self.has_end = options.end_transition
+
+    cdef void write_context(
+        self, Context* out, int symbol, Py_ssize_t shared, Py_ssize_t own
+    ) noexcept nogil:
+        """The sum of two stored contexts, a class's and a word's, in `context_size` bytes."""
+        cdef const uint8_t* first = self.context_backoffs + 2 * shared
+        cdef const uint8_t* second = self.context_backoffs + 2 * own
+        out.enter = self.symbol_scores[symbol] - self.scores.steps[first[0] + second[0]]
+        out.leave = self.symbol_backoffs[symbol] - self.scores.steps[first[1] + second[1]]
+        memset(rows_of(out), 0, 2 * self.scores.width)
+        add_context(self, rows_of(out), shared)
+        add_context(self, rows_of(out), own)
+
+
+cdef inline void add_context(Transitions self, uint8_t* rows, Py_ssize_t number) noexcept nogil:
+    cdef Py_ssize_t i, at, start = self.context_starts[number]
+    cdef Py_ssize_t middle = start + self.context_lengths[2 * number]
+    cdef const uint8_t* columns = self.context_columns
+    cdef const uint8_t* values = self.context_values
+    for i in range(start, <Py_ssize_t> self.context_starts[number + 1]):
+        at = 2 * columns[i] + (i >= middle)
+        rows[at] = min(rows[at] + values[i], 255)

@@ -8,7 +8,7 @@ from libc.string cimport memcmp
 from hmm_pos.kernel.cache cimport Entry, entry_of, text_in
 from hmm_pos.kernel.hashing cimport build_index, find, mix
 from hmm_pos.kernel.lemmas cimport LEMMA_BYTES, Lemma
-from hmm_pos.kernel.memory cimport data, reserve
+from hmm_pos.kernel.memory cimport data, reserve, reserve_zeroed
 from hmm_pos.kernel.spelling cimport Spelling, is_plain, spell, word_key
 from hmm_pos.kernel.utf8 cimport Text, decoded as as_str, encoded, text_of
 from hmm_pos.kernel.words cimport CASELESS, HAS_CASE
@@ -48,11 +48,13 @@ cdef class LemmaLookup:
         cdef const Entry* entry
         cdef const char** kept
         reserve(<void**> &worker.lemmas, &worker.lemma_capacity, worker.n_words + 1, sizeof(char*))
+        reserve_zeroed(<void**> &worker.cache.lemmas, &worker.cache.lemma_capacity,
+                       2 * <Py_ssize_t> worker.cache.n_candidates, sizeof(char*))
         for sentence in range(worker.n_sentences):
             first = True  # a capital after only marks and numbers says nothing either
             for i in range(start, worker.ends[sentence]):
                 entry = entry_of(&worker.columns[i])
-                kept = &worker.cache.readings[decoded[i].best.id].lemmas[first]
+                kept = &worker.cache.lemmas[2 * <size_t> decoded[i].best.id + first]
                 if kept[0] == NULL:
                     kept[0] = lemma_of(self, worker, entry, state_of(worker, decoded, i),
                                        first or entry.traits & CASELESS != 0)

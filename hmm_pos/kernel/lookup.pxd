@@ -3,6 +3,7 @@ from libc.stdint cimport uint16_t, uint64_t
 from hmm_pos.kernel.cache cimport Cache, Entry
 from hmm_pos.kernel.guesser cimport Guesses
 from hmm_pos.kernel.hashing cimport Index
+from hmm_pos.kernel.lattice cimport Context
 from hmm_pos.kernel.spelling cimport Spelling
 from hmm_pos.kernel.words cimport Words
 
@@ -24,6 +25,7 @@ cdef class Lookup:
     cdef Words words
     cdef StateSets lexicon
     cdef Cache cache
+    cdef Context** contexts  # those in the cache, by stored context and by class
     cdef Guesses guesses
     cdef object owner
     cdef float* masses  # by state; all 0 between calls
@@ -31,6 +33,7 @@ cdef class Lookup:
     cdef Spelling spelling  # its plainest form
     cdef uint64_t plain_key
 
+    cdef int use(self, Cache cache) except -1
     cdef Entry* look_up(self, const Entry* word, bint caseless) except NULL nogil
     cdef Entry* with_states(self, const Entry* entry, States states) except NULL nogil
     cdef Entry* within(self, const Entry* word, States states) except NULL nogil

@@ -3,18 +3,22 @@
 import numpy as np
 
 from libc.math cimport expf, logf
+from libc.stdlib cimport free
 
-from hmm_pos.kernel.cache cimport Reading, candidates_of, text_in
+from hmm_pos.kernel.cache cimport candidates_of, text_in
 from hmm_pos.kernel.guesser cimport Choice
 from hmm_pos.kernel.hashing cimport build_index, find, mix
-from hmm_pos.kernel.lattice cimport Candidate, Context
-from hmm_pos.kernel.memory cimport data
+from hmm_pos.kernel.lattice cimport Candidate, context_size
+from hmm_pos.kernel.memory cimport allocate, data
 from hmm_pos.kernel.spelling cimport HIDDEN, is_plain, spell, word_key
 from hmm_pos.kernel.utf8 cimport Text, decoded, encoded, text_of
 from hmm_pos.kernel.words cimport (
     CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, Span, span_of, traits_of,
 )
 
+from hmm_pos.model import tables
+
+cdef Py_ssize_t CLASSES = tables.CLASSES
 cdef float FORCED_MASS = 1e-4  # for a state that a caller demands and nothing else suggests
 cdef float EVERY_GUESS = 25  # a depth, in natural logs
 
@@ -44,6 +48,15 @@ cdef class Lookup:
         self.words, self.lexicon, self.guesses = words, lexicon, Guesses(words.guesser)
         self.owner = np.zeros(words.n_states, "f4")
         self.masses = <float*> data(self.owner, "f4")
+
+    def __dealloc__(self):
+        free(self.contexts)
+
+    cdef int use(self, Cache cache) except -1:
+        cdef void* contexts = allocate(CLASSES * self.words.transitions.n_contexts, sizeof(Context*))
+        free(self.contexts)
+        self.cache, self.contexts = cache, <Context**> contexts
+        return 0
 
     cdef Entry* look_up(self, const Entry* word, bint caseless) except NULL nogil:
         """A new entry for a word: from the vocabulary under some spelling, or else guessed."""
@@ -77,7 +90,6 @@ cdef class Lookup:
             state = states.items[i]
             for j in range(entry.count):
                 if own[j].state == state:
-                    self.cache.readings[out[i].id].emission = self.cache.readings[own[j].id].emission
                     number, out[i] = out[i].id, own[j]
                     out[i].id = number
                     break
@@ -229,33 +241,29 @@ cdef inline int class_of(const Entry* entry, int state) noexcept nogil:
     return 3 * state + (HIDDEN if entry.traits & CASELESS else entry.traits & CAPITALIZED)
 
 
-cdef inline void fill(
-    Lookup self, Entry* entry, int i, int state, float log_mass, int context_id
-) noexcept nogil:
+cdef inline int fill(
+    Lookup self, Entry* entry, int i, int state, float log_mass, Py_ssize_t own
+) except -1 nogil:
     cdef Candidate* out = &candidates_of(entry)[i]
-    cdef int kind = class_of(entry, state)
-    out.shared = 2 * kind + (entry.traits & FREQUENT != 0)
-    cdef const Context* shared = &self.words.transitions.contexts[out.shared]
-    cdef const Context* own = &self.words.transitions.contexts[context_id]
-    cdef float step = self.words.transitions.scores.step
-    cdef float emission = self.words.emission_weight * (log_mass - self.words.class_log_counts[kind])
-    self.cache.readings[out.id].emission = emission
+    cdef int kind = class_of(entry, state), shared = 2 * kind + (entry.traits & FREQUENT != 0)
+    cdef Context** context = &self.contexts[CLASSES * own + shared % CLASSES if own else shared]
     out.state, out.symbol = state, self.words.class_symbols[kind]
-    out.enter = (emission + self.words.transitions.symbol_scores[out.symbol]
-                 - step * (shared.left_backoff + own.left_backoff))
-    out.leave = (self.words.transitions.symbol_backoffs[out.symbol]
-                 - step * (shared.right_backoff + own.right_backoff))
-    out.own, out.left_length, out.right_length = own.start, own.left_length, own.right_length
+    if context[0] == NULL:
+        context[0] = <Context*> self.cache.take_lines(context_size(&self.words.transitions.scores))
+        self.words.transitions.write_context(context[0], out.symbol, shared, own)
+    out.emission = self.words.emission_weight * (log_mass - self.words.class_log_counts[kind])
+    out.context, out.enter = context[0], context[0].enter + out.emission
+    return 0
 
 
-cdef inline void fill_seen(Lookup self, Entry* entry, int i, Py_ssize_t at) noexcept nogil:
-    fill(self, entry, i, self.words.states[at], self.words.log_masses[at],
-         self.words.context_ids[at])
+cdef inline int fill_seen(Lookup self, Entry* entry, int i, Py_ssize_t at) except -1 nogil:
+    return fill(self, entry, i, self.words.states[at], self.words.log_masses[at],
+                self.words.context_ids[at])
 
 
-cdef inline void fill_unseen(Lookup self, Entry* entry, int i, int state, float mass) noexcept nogil:
-    fill(self, entry, i, state, logf(mass),
-         find(&self.words.endings, mix(self.spelling.ending, state)))
+cdef inline int fill_unseen(Lookup self, Entry* entry, int i, int state, float mass) except -1 nogil:
+    return fill(self, entry, i, state, logf(mass),
+                find(&self.words.endings, mix(self.spelling.ending, state)))
 
 
 cdef void level_tags(Lookup self, Entry* entry) noexcept nogil:
@@ -264,14 +272,13 @@ cdef void level_tags(Lookup self, Entry* entry) noexcept nogil:
     Context can then choose a tag that the word's counts and spelling speak against.
     """
     cdef Candidate* candidates = candidates_of(entry)
-    cdef Reading* readings = self.cache.readings
     cdef const uint16_t* tags = self.words.state_tags
     cdef float* masses = self.masses  # here by tag
     cdef float mass, gain, total = 0, weight = self.words.emission_weight
     cdef int i, n_tags = 0
     for i in range(entry.count):
         mass = 1e-30 + expf(
-            readings[candidates[i].id].emission / weight
+            candidates[i].emission / weight
             + self.words.class_log_counts[class_of(entry, candidates[i].state)]
         )
         n_tags += masses[tags[candidates[i].state]] == 0
@@ -279,7 +286,7 @@ cdef void level_tags(Lookup self, Entry* entry) noexcept nogil:
         total += mass
     for i in range(entry.count):
         gain = weight * logf(0.5 + 0.5 * total / n_tags / masses[tags[candidates[i].state]])
-        readings[candidates[i].id].emission += gain
+        candidates[i].emission += gain
         candidates[i].enter += gain
     for i in range(entry.count):
         masses[tags[candidates[i].state]] = 0

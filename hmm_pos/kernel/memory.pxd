@@ -1,7 +1,7 @@
-# Raw access to NumPy arrays, and growable C arrays.
+# Raw access to NumPy arrays, growable C arrays, and arenas.
 
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdlib cimport realloc
+from libc.stdlib cimport calloc, free, malloc, realloc
 from libc.string cimport memset
 
 
@@ -12,8 +12,29 @@ cdef extern from *:
     #else
     #define hmm_pos_prefetch(address) ((void) (address))
     #endif
+
+    #if defined(__linux__)
+    #include <sys/mman.h>
+    #endif
+    static inline void hmm_pos_advise_huge(void* start, size_t size) {
+    #if defined(MADV_HUGEPAGE)
+        madvise(start, size, MADV_HUGEPAGE);
+    #endif
+    }
     """
+    void advise_huge "hmm_pos_advise_huge" (void* start, size_t size) noexcept nogil
     void prefetch "hmm_pos_prefetch" (const void* address) noexcept nogil
+
+
+cdef enum:
+    LINE = 64  # bytes in a line of the processor's cache
+    HUGE_PAGE = 1 << 21
+
+
+cdef struct Arena:  # memory that is handed out in pieces and freed all at once; starts as zeros
+    char* blocks  # each begins with the address of the one before
+    char* space
+    size_t room, size  # left in the last block, and of all blocks
 
 
 cdef inline void* data(object array, str dtype) except? NULL:
@@ -50,3 +71,50 @@ cdef inline int reserve_zeroed(
         reserve(items, capacity, wanted, item_size)
         memset(<char*> items[0] + old * item_size, 0, (capacity[0] - old) * item_size)
     return 0
+
+
+cdef inline void* allocate(size_t count, size_t item_size) except NULL nogil:
+    """Zeros, to be freed."""
+    cdef void* items = calloc(max(count, 1), item_size)
+    if items == NULL:
+        with gil:
+            raise MemoryError()
+    return items
+
+
+cdef inline char* aligned(char* start, size_t alignment) noexcept nogil:
+    return start + (alignment - <size_t> start % alignment) % alignment
+
+
+cdef inline int add_block(Arena* arena, size_t least) except -1 nogil:
+    """Once an arena is large it asks for huge pages, as its pieces are read in no order."""
+    cdef bint huge = arena.size >= HUGE_PAGE // 2
+    cdef size_t room = max(least, <size_t> (2 * HUGE_PAGE if huge else 1 << 17))
+    cdef size_t alignment = HUGE_PAGE if huge else LINE
+    cdef char* block = <char*> malloc(sizeof(char*) + alignment + room)
+    if block == NULL:
+        with gil:
+            raise MemoryError()
+    (<char**> block)[0], arena.blocks = arena.blocks, block
+    arena.space, arena.room = aligned(block + sizeof(char*), alignment), room
+    arena.size += room
+    if huge:
+        advise_huge(arena.space, room)
+    return 0
+
+
+cdef inline char* take(Arena* arena, size_t size) except NULL nogil:
+    """Not zeroed. If every size is a multiple of `LINE`, every piece starts a line."""
+    if size > arena.room or arena.space == NULL:
+        add_block(arena, size)
+    arena.space += size
+    arena.room -= size
+    return arena.space - size
+
+
+cdef inline void clear(Arena* arena) noexcept nogil:
+    cdef char* block
+    while arena.blocks != NULL:
+        block, arena.blocks = arena.blocks, (<char**> arena.blocks)[0]
+        free(block)
+    memset(arena, 0, sizeof(Arena))

@@ -1,159 +1,230 @@
-"""Viterbi, with a beam, over many sentences in step.
+"""Viterbi, with a beam, over many stretches of text in step.
 
-A word's nodes depend on the previous word's, so within one sentence the processor would wait
-for each table lookup and mispredict each short loop. Taking the first words of some sentences,
-then their second words and so on gives long, flat loops of independent work. No sentence
-affects another's result.
+Two words in a row with one candidate each fix the trigram's history, so a sentence falls into
+independent stretches around its ambiguous words. Within one, the processor would wait for each
+table lookup and mispredict each short loop. Taking the first words of some stretches, then their
+second words and so on gives long, flat loops of independent work. None affects another's result.
 """
 
-from libc.stdint cimport uint32_t
+from libc.math cimport INFINITY
+from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport free
+from libc.string cimport memset
 
-from hmm_pos.kernel.lattice cimport Bits, Scores, pair_of, pair_score, trigram_score
-from hmm_pos.kernel.memory cimport reserve, reserve_zeroed
+from hmm_pos.kernel.lattice cimport (
+    Pair, Scores, entry, pair_at, pair_score, rows_of, trigram_score,
+)
+from hmm_pos.kernel.memory cimport Arena, allocate, clear, reserve, take
 
 cdef enum:
-    GROUP_PAIRS = 4096  # of candidates, in the sentences searched together: about a cache's worth
+    LANES = 64  # searched together: enough for long loops, and few enough for the first cache
     MAX_NODES = 1 << 30
 
 
-cdef inline int64_t offer(float score, int32_t source) noexcept nogil:
-    """A path as one number above 0: higher for a better score, and then for an earlier source.
-
-    Earlier sources come through likelier candidates, so those win ties.
-    """
-    cdef Bits bits
-    bits.real = score
-    cdef uint32_t ordered = bits.integer ^ (<uint32_t> (bits.integer >> 31) | 0x80000000U)
-    return <int64_t> ordered << 31 | MAX_NODES - source
-
-
-cdef inline float score_of(int64_t path) noexcept nogil:
-    cdef Bits bits
-    cdef int32_t ordered = <int32_t> (path >> 31)
-    bits.integer = ordered ^ (<uint32_t> (~ordered >> 31) | 0x80000000U)
-    return bits.real
-
-
 cdef class Search:
-    """Scratch space for one thread."""
+    """Scratch space for one thread, and the transition rows that it has needed."""
 
     def __cinit__(self, Transitions transitions not None, float beam):
         self.transitions, self.beam = transitions, beam
+        self.rows = <float**> allocate(transitions.n_pairs + transitions.n_symbols, sizeof(float*))
+        self.lanes = <Lane*> allocate(LANES, sizeof(Lane))
 
     def __dealloc__(self):
-        free(self.nodes)
+        clear(&self.arena)
+        free(self.rows)
         free(self.lanes)
-        free(self.offers)
+        free(self.nodes)
+        free(self.holders)
+
+    cdef void shrink(self) noexcept nogil:
+        free(self.nodes)
+        free(self.holders)
+        self.nodes, self.holders = NULL, NULL
+        self.node_capacity = self.holder_capacity = 0
 
     cdef int best_paths(self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n) except -1 nogil:
         """Set the `best` of each column of `n` sentences, which stop at `ends`."""
-        cdef Py_ssize_t sentence, i, start = 0, n_lanes = 0, n_offers = 0, pairs = 0
-        cdef Py_ssize_t before, size, widest
+        cdef Py_ssize_t sentence, start = 0
+        self.n_lanes = self.n_keys = self.widest = 0
+        reserve(<void**> &self.nodes, &self.node_capacity, 2 * LANES, sizeof(Node))
         for sentence in range(n):
-            before = widest = 1
-            for i in range(start, ends[sentence]):
-                size = before * columns[i].count
-                before, widest = columns[i].count, max(widest, size)
-                pairs += size
-            reserve(<void**> &self.lanes, &self.lane_capacity, n_lanes + 1, sizeof(Lane))
-            self.lanes[n_lanes] = Lane(columns + start, ends[sentence] - start, 0, n_offers, -1)
-            n_lanes, n_offers, start = n_lanes + 1, n_offers + widest, ends[sentence]
-            if pairs + n_lanes >= GROUP_PAIRS or sentence == n - 1:
-                search(self, n_lanes, n_offers)
-                n_lanes = n_offers = pairs = 0
-        return 0
+            add_sentence(self, columns + start, ends[sentence] - start)
+            start = ends[sentence]
+        return search(self) if self.n_lanes else 0
 
 
-cdef int search(Search self, int32_t n_lanes, Py_ssize_t n_offers) except -1 nogil:
-    cdef Scores scores = self.transitions.scores
+cdef inline int add_sentence(Search self, Column* columns, Py_ssize_t n) except -1 nogil:
+    cdef Py_ssize_t i, first = 0
+    cdef uint32_t ambiguous = 0  # a bit for each word, the latest lowest
+    cdef int widest = 1
+    for i in range(n):
+        columns[i].best = columns[i].candidates
+        widest = max(widest, columns[i].count)
+        first = first if ambiguous & 7 else i
+        ambiguous = ambiguous << 1 | (columns[i].count > 1)
+        if ambiguous & 15 == 8:  # two settled words would do, but a lane has a cost of its own
+            add_lane(self, columns, first, i, widest, False)
+            widest = 1
+    return add_lane(self, columns, first, n, widest, True) if ambiguous & 7 else 0
+
+
+cdef int add_lane(
+    Search self, Column* columns, Py_ssize_t first, Py_ssize_t stop, Py_ssize_t widest, bint at_end
+) except -1 nogil:
+    """Its first two nodes are for the words before it."""
+    cdef Py_ssize_t number = self.n_lanes
+    cdef Lane* lane = &self.lanes[number]
     cdef Candidate* boundary = &self.transitions.boundary
-    cdef const Lane* lane
-    cdef int32_t i, node, end, first = 0, last = n_lanes
-    cdef Py_ssize_t position = 0
-    reserve_zeroed(<void**> &self.offers, &self.offer_capacity, n_offers, sizeof(int64_t))
-    reserve(<void**> &self.nodes, &self.node_capacity, n_lanes, sizeof(Node))
-    for i in range(n_lanes):
-        self.nodes[i] = Node(boundary, pair_of(&scores, boundary, boundary), 0, 0, 0, i)
-    while first < last:
-        if last + n_offers >= MAX_NODES:
-            with gil:
-                raise MemoryError("the lattice is too big; set beam or max_candidates")
-        reserve(<void**> &self.nodes, &self.node_capacity, last + n_offers + 1, sizeof(Node))
-        end = extend(self, &scores, first, last, position)
-        first, last = last, prune(self, last, end)
-        position += 1
-    for i in range(n_lanes):
-        lane = &self.lanes[i]
-        node = self.nodes[lane.last].back if self.transitions.has_end else lane.last
-        for position in range(lane.n - 1, -1, -1):
-            lane.columns[position].best = self.nodes[node].candidate
-            node = self.nodes[node].back
+    if stop - first >= MAX_NODES:
+        too_big()
+    lane.columns, lane.n, lane.keys = columns + first, stop - first, self.n_keys
+    lane.steps, lane.last, lane.top = lane.n + (at_end and self.transitions.has_end), -1, -INFINITY
+    lane.candidates[1] = columns[first - 1].candidates if first else boundary
+    self.nodes[number].key = columns[first - 2].candidates.symbol if first > 1 else 0
+    self.nodes[LANES + number] = Node(0, number, number, 0, 0)
+    self.n_lanes += 1
+    self.n_keys += widest * widest
+    self.widest = max(self.widest, widest)
+    if self.n_lanes == LANES or self.n_keys > 1 << 16:
+        search(self)
+        self.n_lanes = self.n_keys = self.widest = 0
     return 0
 
 
-cdef inline int32_t extend(
-    Search self, const Scores* scores, int32_t first, int32_t last, Py_ssize_t position
-) noexcept nogil:
-    """Offer each node's path to each candidate at `position`; return where the new nodes end.
+cdef int too_big() except -1 with gil:
+    raise MemoryError("the lattice is too big; set beam or max_candidates")
 
-    A new node's `back` says for now where its best offer is kept.
-    """
+
+cdef int search(Search self) except -1 nogil:
+    cdef const Lane* lane
+    cdef Column* column
+    cdef Py_ssize_t i, node, end, position = 0, first = LANES, last = LANES + self.n_lanes
+    reserve(<void**> &self.holders, &self.holder_capacity, self.n_keys, sizeof(int32_t))
+    memset(self.holders, 0, self.n_keys * sizeof(int32_t))
+    while first < last:
+        end = last + (last - first) * self.widest
+        if end >= MAX_NODES:
+            too_big()
+        reserve(<void**> &self.nodes, &self.node_capacity, end, sizeof(Node))
+        end = prune(self, last, extend(self, first, last, position))
+        first, last = last, merge(self, last, end)
+        position += 1
+    for i in range(self.n_lanes):
+        lane = &self.lanes[i]
+        node = self.nodes[lane.last].back if lane.steps > lane.n else lane.last
+        for position in range(lane.n - 1, -1, -1):
+            column = &lane.columns[position]
+            column.best, node = column.candidates + self.nodes[node].index, self.nodes[node].back
+    return 0
+
+
+cdef inline Py_ssize_t extend(
+    Search self, Py_ssize_t first, Py_ssize_t last, Py_ssize_t position
+) except -1 nogil:
+    """Continue each node's path to each candidate at `position`; return where those paths end."""
+    cdef const Scores* scores = &self.transitions.scores
+    cdef const float* steps = scores.steps
+    cdef size_t width = scores.width
     cdef Node* nodes = self.nodes
     cdef Node* new = nodes + last
-    cdef int64_t* offers = self.offers
-    cdef Node node
+    cdef Node* node
     cdef Lane* lane
     cdef const Column* column
-    cdef Candidate* candidate
-    cdef const Pair* pair
-    cdef int32_t source, i, count, place, lane_number = -1
-    cdef int64_t path, held, top
+    cdef const Candidate* previous
+    cdef const Candidate* candidate
+    cdef const Pair* history
+    cdef const float* row
+    cdef const uint8_t* after
+    cdef Py_ssize_t source, at
+    cdef size_t before
+    cdef int i, count, key
+    cdef float base, score, top
     for source in range(first, last):
-        node = nodes[source]
+        node = &nodes[source]
         lane = &self.lanes[node.lane]
         column = &lane.columns[position]
         if position >= lane.n:
             column = &self.transitions.end
-            if position >= lane.n + self.transitions.has_end:
+            if position >= lane.steps:
                 if lane.last < 0 or node.score > nodes[lane.last].score:
                     lane.last = source
                 continue
-        # A lane's nodes are adjacent, and its first one starts its `top` afresh.
-        top, lane_number = lane.top & -<int64_t> (node.lane == lane_number), node.lane
-        candidate, count = column.candidates, column.count
-        place = lane.offers + node.index * count
+        previous = lane.candidates[~position & 1] + node.index
+        candidate = lane.candidates[position & 1] = column.candidates
+        node.key = previous.symbol
+        history = pair_at(scores, nodes[node.back].key, previous.symbol)
+        at = history - scores.pairs
+        at += (self.transitions.n_pairs + previous.symbol + 1) & at >> 63
+        row = self.rows[at]
+        if row == NULL:
+            row = self.rows[at] = new_row(self, history, previous.symbol)
+        before, after = 2 * min(<size_t> previous.state, width - 1), rows_of(previous.context) + 1
+        base, top = node.score + previous.context.leave, lane.top
+        count, key = column.count, lane.keys + node.index * column.count
         for i in range(count):
-            pair = pair_of(scores, node.candidate, candidate)
-            path = offer(
-                node.score + trigram_score(scores, node.pair, candidate)
-                + pair_score(scores, pair, node.candidate, candidate),
-                source,
-            )
-            held = offers[place + i]
-            offers[place + i], top = max(held, path), max(top, path)
-            new.candidate, new.pair, new.back = candidate, pair, place + i
-            new.index, new.lane = i, node.lane
-            new += held == 0
+            if candidate.symbol < width:
+                score = base + candidate.enter + row[candidate.symbol] + steps[
+                    rows_of(candidate.context)[before] + after[2 * <size_t> candidate.state]
+                ]
+            else:
+                score = node.score + rare_edge(scores, history, previous, candidate)
+            top = top if top > score else score
+            new[0] = Node(score, source, node.lane, i, key + i)
+            new += 1
             candidate += 1
         lane.top = top
     return new - nodes
 
 
-cdef inline int32_t prune(Search self, int32_t first, int32_t last) noexcept nogil:
-    """Give the new nodes their best offers, and keep those within the beam."""
-    cdef Node* nodes = self.nodes
-    cdef int64_t* offers = self.offers
+cdef float rare_edge(
+    const Scores* scores, const Pair* history, const Candidate* previous, const Candidate* candidate
+) noexcept nogil:
+    cdef const Pair* pair = pair_at(scores, previous.symbol, candidate.symbol)
+    return pair_score(scores, pair, previous, candidate) + trigram_score(scores, history, candidate)
+
+
+cdef float* new_row(Search self, const Pair* history, int symbol) except NULL nogil:
+    """The edge score's bigram and trigram terms after a pair, for the commonest next symbols."""
+    cdef const Scores* scores = &self.transitions.scores
+    cdef float* row = <float*> take(&self.arena, (scores.width * sizeof(float) + 63) // 64 * 64)
+    cdef int i
+    for i in range(scores.width):
+        row[i] = pair_at(scores, symbol, i).value + (history.backoff + entry(scores, history.row, i))
+    return row
+
+
+cdef inline Py_ssize_t prune(Search self, Py_ssize_t first, Py_ssize_t last) noexcept nogil:
+    """Keep the paths within the beam."""
+    cdef Node* node = self.nodes + first
+    cdef Node* kept = node
+    cdef const Node* end = self.nodes + last
     cdef const Lane* lanes = self.lanes
-    cdef float floor = -self.beam
-    cdef Node node
-    cdef int32_t i, kept = first
-    cdef int64_t path
+    cdef float score, floor = -self.beam
+    while node < end:
+        score = node.score - lanes[node.lane].top
+        kept[0] = node[0]
+        kept.score = score
+        kept += not score < floor  # so that even a NaN leaves the lane with a node
+        node += 1
+    return kept - self.nodes
+
+
+cdef inline Py_ssize_t merge(Search self, Py_ssize_t first, Py_ssize_t last) noexcept nogil:
+    """Of paths that end in the same two candidates, keep the best.
+
+    Earlier paths come through likelier candidates, so those win ties.
+    """
+    cdef Node* nodes = self.nodes
+    cdef int32_t* holders = self.holders
+    cdef Lane* lanes = self.lanes
+    cdef Py_ssize_t i, holder, kept = first
     for i in range(first, last):
-        node = nodes[i]
-        path, offers[node.back] = offers[node.back], 0
-        node.score = score_of(path) - score_of(lanes[node.lane].top)
-        node.back = MAX_NODES - (path & 0x7FFFFFFF)
-        nodes[kept] = node
-        kept += not node.score < floor  # so that even a NaN leaves the lane with a node
+        lanes[nodes[i].lane].top = -INFINITY
+        holder = holders[nodes[i].key]
+        if holder < first:
+            holders[nodes[i].key] = kept
+            nodes[kept] = nodes[i]
+            kept += 1
+        elif nodes[i].score > nodes[holder].score:
+            nodes[holder] = nodes[i]
     return kept

@@ -15,10 +15,10 @@ from libc.stdint cimport int8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from hmm_pos.kernel.cache cimport PADDING, entry_of, show
+from hmm_pos.kernel.cache cimport PADDING, Kept, entry_of, kept_before, show
 from hmm_pos.kernel.hashing cimport mix
 from hmm_pos.kernel.lookup cimport States
-from hmm_pos.kernel.memory cimport data, reserve
+from hmm_pos.kernel.memory cimport data, reserve, reserve_zeroed
 from hmm_pos.kernel.possible cimport require_possible
 from hmm_pos.kernel.scanner cimport Word
 from hmm_pos.kernel.utf8 cimport PyUnicode_IS_ASCII, encoded, text_of
@@ -27,7 +27,7 @@ from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, COUNTED, HAS_CAPITA
 from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos.kernel.hashing import pair_keys
 
-cdef size_t CACHE_BYTES = 32 << 20
+cdef size_t CACHE_BYTES = 96 << 20
 cdef int RECASE_EVIDENCE = 24  # in quarters of a natural log
 cdef Py_ssize_t MOST_IDLE = max(os.cpu_count() or 1, 2)
 
@@ -90,6 +90,7 @@ cdef class Worker:
     def __cinit__(self, Engine engine not None):
         self.engine = engine
         self.lookup = Lookup(engine.words, engine.lexicon)
+        self.search = Search(engine.words.transitions, engine.beam)
         shrink(self)
         forget(self)
 
@@ -217,14 +218,16 @@ cdef class Worker:
         cdef const Column* column
         cdef Entry* entry
         reserve(<void**> &self.fine_columns, &self.fine_capacity, self.n_words + 1, sizeof(Column))
+        reserve_zeroed(<void**> &self.cache.refined, &self.cache.refined_capacity,
+                       self.cache.n_candidates, sizeof(Entry*))
         for i in range(self.n_words):
             column = &self.columns[i]
-            entry = self.cache.readings[column.best.id].refined
+            entry = self.cache.refined[column.best.id]
             if entry == NULL:
                 entry = self.fine_lookup.within(
                     entry_of(column), self.refinement.groups.find(mix(0, column.best.state))
                 )
-                self.cache.readings[column.best.id].refined = entry
+                self.cache.refined[column.best.id] = entry
             show(&self.fine_columns[i], entry)
         self.fine_search.best_paths(self.fine_columns, self.ends, self.n_sentences)
         return self.fine_columns
@@ -244,7 +247,7 @@ cdef int equip(Worker self, Splitter splitter, Refinement refinement) except -1:
         self.scanner.install(resolve, <void*> self)
     if refinement is not None and self.refinement is None:
         self.fine_lookup = Lookup(refinement.words, None)
-        self.fine_lookup.cache = self.cache
+        self.fine_lookup.use(self.cache)
         self.fine_search = Search(refinement.words.transitions, self.engine.beam)
         self.refinement = refinement
     self.refines = refinement is not None
@@ -252,22 +255,23 @@ cdef int equip(Worker self, Splitter splitter, Refinement refinement) except -1:
 
 
 cdef int forget(Worker self) except -1:
-    self.cache = self.lookup.cache = Cache()
+    self.cache = Cache()
+    self.lookup.use(self.cache)
     self.views = {}
     if self.scanner is not None:
         self.scanner.clear_cache()
     if self.fine_lookup is not None:
-        self.fine_lookup.cache = self.cache
+        self.fine_lookup.use(self.cache)
     return 0
 
 
 cdef int shrink(Worker self) except -1:
     """Give back the scratch space, which one long sentence can make large."""
     free_batch(self)
-    self.search = Search(self.engine.words.transitions, self.engine.beam)
+    self.search.shrink()
     self.sums = Sums(self.engine.words.transitions, self.engine.first_order)
-    if self.fine_lookup is not None:
-        self.fine_search = Search(self.refinement.words.transitions, self.engine.beam)
+    if self.fine_search is not None:
+        self.fine_search.shrink()
     return 0
 
 
@@ -290,14 +294,14 @@ cdef inline bint is_new_name(const Entry* entry) noexcept nogil:
 
 
 cdef int ignore_case(Worker self, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
-    cdef Py_ssize_t i, number
+    cdef Py_ssize_t i
     cdef Entry* entry
+    cdef Kept* kept
     for i in range(start, end):
         entry = entry_of(&self.columns[i])
         if entry.traits & HAS_CASE:
-            number = self.columns[i].candidates.id
-            if self.cache.readings[number].caseless == NULL:
-                entry = self.lookup.look_up(entry, True)
-                self.cache.readings[number].caseless = entry
-            show(&self.columns[i], self.cache.readings[number].caseless)
+            kept = kept_before(entry.string)
+            if kept.caseless == NULL:
+                kept.caseless = self.lookup.look_up(entry, True)
+            show(&self.columns[i], kept.caseless)
     return 0
