@@ -246,7 +246,22 @@ def test_documents_named_like_splits_are_no_treebank(tmp_path):
 
 def test_a_lexicon_s_headings_say_which_column_is_which(tmp_path):
     (tmp_path / "a.csv").write_text("POS,Lemma,Word\nNN,zib,zibs\nVBZ,zib,zibs\n")
-    assert read_lexicon(tmp_path / "a.csv") == {"zibs": ["NN", "VBZ"]}
+    assert read_lexicon(tmp_path / "a.csv") == {"zibs": {"NN": "zib", "VBZ": "zib"}}
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("oxen\tNNS\tox\ncan\tMD\n", {"oxen": {"NNS": "ox"}, "can": ["MD"]}),
+        ("saw\tNN saw\tVBD see\n", {"saw": {"NN": "saw", "VBD": "see"}}),
+        ("nab NN VB\nvex NN VB\n", {"nab": ["NN", "VB"], "vex": ["NN", "VB"]}),
+        ("tá VI Cop\n", {"tá": ["VI", "Cop"]}),
+        ("word\ttag\tlemma\nwent\tVBD\tgo\nx\tNN\t_\n", {"went": {"VBD": "go"}, "x": ["NN"]}),
+    ],
+)
+def test_a_lexicon_s_lemmas_are_told_from_its_tags(tmp_path, content, expected):
+    (tmp_path / "a").write_text(content, encoding="utf-8")
+    assert read_lexicon(tmp_path / "a") == expected
     (tmp_path / "a.txt").write_text("NN zib\nVB zob\n")
     with pytest.raises(FormatError, match="tags come first"):
         read_lexicon(tmp_path / "a.txt")

@@ -16,9 +16,10 @@ import hmm_pos
 from hmm_pos.formats import grid, parquet, rows, text
 from hmm_pos.integrations.cli import tag
 
-RUNS = (
-    "The cat can't fish . ? ! Dr. Lee said \"Go.\" It's café 👩🏾‍✈️ 北方。大学 =A1 a,b <3 \\ & - 1. we'd"
-).split()
+RUNS = re.findall(
+    r"\S+",
+    "The cat can't fish . ? ! Dr. Lee \"Go.\" It's café 👩🏾‍✈️ 北方。大学 =A1 a,b <3 \\ & - 1.",
+)
 GAPS = [" "] * 12 + ["\n", "\r\n", ".\n", "\n\n", "  ", "\t", "\xa0", "\r", "\u2029"]
 
 

@@ -1,4 +1,4 @@
-"""Lexicon files: a word on each line, followed by the tags that it may take."""
+"""Lexicon files: a word on each line, followed by the tags that it may take, and any lemmas."""
 
 import os
 from collections.abc import Iterator
@@ -9,27 +9,33 @@ from hmm_pos.formats import columns
 from hmm_pos.formats.cells import Csv, Spaces, Tabs
 from hmm_pos.formats.source import ROWS, Source
 
+Lexicon = dict[str, list[str] | dict[str, str]]
+_NO_LEMMA = ("_", "-", "<unknown>")
 
-def read_lexicon(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> dict[str, list[str]]:
+
+def read_lexicon(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> Lexicon:
     """A dictionary for `Tagger.with_lexicon`. A word on several lines gets the tags of all."""
     return lexicon_of(Source(os.fspath(path), encoding))
 
 
-def lexicon_of(source: Source) -> dict[str, list[str]]:
+def lexicon_of(source: Source) -> Lexicon:
     rows = list(_rows(source))
-    word, skipped = 0, {0}
+    word, skipped, lemma, paired = 0, {0}, None, False
     if rows and _is_header(header := rows[0][1]):
         rows = [row for row in rows if row[1] != header]
         names = [name.rstrip("0123456789") for name in header]  # tag1, tag2
         word, tag = columns.find(names, columns.WORD)[0], columns.find(names, columns.TAG)[0]
         skipped = {i for i, name in enumerate(names) if name != names[tag] and (name or i < tag)}
+        lemma = next(iter(columns.find(names, columns.LEMMA)), None)
     elif any(_is_header(cells) for _, cells in rows[1:6]):
         raise source.error(rows[0][0], "there is text above the header row; delete it")
     elif columns.are_known_tags([cells[0] for _, cells in rows]) and not columns.are_capitals(
         [cells[-1] for _, cells in rows]
     ):
         raise source.error(rows[0][0], "the tags come first; add a header row: tag, word")
-    lexicon: dict[str, list[str]] = {}
+    else:
+        paired = _has_lemmas([cells for _, cells in rows])
+    lexicon: dict[str, dict[str, str]] = {}
     for number, cells in rows:
         tags = " ".join(cell for i, cell in enumerate(cells) if i not in skipped).split()
         if word >= len(cells) or not cells[word] or not tags:
@@ -37,8 +43,28 @@ def lexicon_of(source: Source) -> dict[str, list[str]]:
                 number,
                 f"expected a word and then its tags, as in 'quillet NN VB'; found {brief(cells)}",
             )
-        lexicon[cells[word]] = list(dict.fromkeys(lexicon.get(cells[word], []) + tags))
-    return lexicon
+        lemmas = [cells[lemma] if lemma is not None and lemma < len(cells) else ""] * len(tags)
+        if paired:
+            tags, lemmas = tags[::2], [*tags[1::2], ""]
+        entry = lexicon.setdefault(cells[word], {})
+        for name, given in zip(tags, lemmas, strict=False):
+            entry[name] = entry.get(name) or ("" if given in _NO_LEMMA else given)
+    return {word: entry if any(entry.values()) else list(entry) for word, entry in lexicon.items()}
+
+
+def _has_lemmas(rows: list[list[str]]) -> bool:
+    """Whether a lemma follows each tag, as in TreeTagger's lexicons, and not another tag."""
+    items = [(cells[0], " ".join(cells[1:]).split()) for cells in rows]
+    tags = {tag for _, rest in items for tag in rest[::2]}
+    pairs = [(word, x) for word, rest in items for x in rest[1::2] if x not in _NO_LEMMA]
+    # A word in capitals, or a mark, may be its own lemma; any other such is a tag.
+    others = [x for word, x in pairs if not word.startswith(x)]
+    alike = sum(word[:1].lower() == x[:1].lower() and not x.isupper() for word, x in pairs)
+    return (
+        all(len(rest) == 1 or len(rest) % 2 == 0 for _, rest in items)
+        and not any(x in tags or (x.isupper() and len(x) > 1) for x in others)
+        and 2 * alike >= len(pairs) > 0
+    )
 
 
 def _is_header(cells: list[str]) -> bool:

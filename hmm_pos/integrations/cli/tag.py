@@ -102,7 +102,8 @@ def tag(
         try:
             tagger = tagger.with_lexicon(entries)
         except ValueError as error:
-            raise hmm_pos.FormatError(str(lexicon), None, str(error)) from None
+            problem = f"{error} (a column of lemmas needs a header row: word, tag, lemma)"
+            raise hmm_pos.FormatError(str(lexicon), None, problem) from None
     job = Job(tagger, tagset, lines, lang)
     layers = [*tagger.layers.choose(None), "flags"] + ["probability"] * confidence
     markup = output_format == "treetagger"
