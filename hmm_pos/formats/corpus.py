@@ -1,5 +1,6 @@
 """Tagged corpora, from files and folders."""
 
+import logging
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -7,7 +8,7 @@ from itertools import combinations
 from pathlib import Path
 
 from hmm_pos._util.arguments import not_one_of
-from hmm_pos.formats import FormatError
+from hmm_pos.formats import FormatError, ud
 from hmm_pos.formats.base import Choices
 from hmm_pos.formats.detect import CORPUS_FORMATS, by_extension, open_reader
 from hmm_pos.formats.source import Source
@@ -39,9 +40,11 @@ def read_corpus(
     `format` defaults to what the extension and the first lines show. `column` picks the tags:
     "all", "xpos", "upos" or "upos+feats" in CoNLL-U; a heading or a number in a table, as
     `word_column` picks the words. A treebank's folder needs a `split`: "train", "dev", "test"
-    or "all".
+    or "all". So does a name such as "ud:German-GSD", which is downloaded on first use.
     """
     files = corpus_files(path, format, split)
+    if ud.is_treebank(path):
+        logging.getLogger("hmm_pos").warning(ud.credit(path))
     return read_files(files, Choices(format, column, word_column), encoding)
 
 
@@ -55,8 +58,9 @@ def corpus_files(path: PathLike, format: str | None = None, split: str | None = 
     """The file itself, or those of a folder that belong to the split."""
     if split is not None and split not in SPLITS:
         raise not_one_of("split", split, SPLITS)
+    source, path = os.fspath(path), ud.located(path)
     if not os.path.isdir(path):
-        return [os.fspath(path)]
+        return [path]
     files = _folder_files(path, format)
     if split == "all" or (split is None and not splits_of(path, format)):
         return files
@@ -65,13 +69,13 @@ def corpus_files(path: PathLike, format: str | None = None, split: str | None = 
         return splits[split]
     names = ", ".join(repr(name) for name in SPLITS if name in splits or name == "all")
     problem = "holds a treebank's splits" if split is None else f"has no {split} split"
-    raise FormatError(
-        os.fspath(path), None, f"this folder {problem}; choose {names} with split= or --split"
-    )
+    what = "treebank" if ud.is_treebank(source) and split else "folder"
+    raise FormatError(source, None, f"this {what} {problem}; choose {names} with split= or --split")
 
 
 def splits_of(path: PathLike, format: str | None = None) -> list[str]:
     """The splits of a treebank's folder. Any other path has none."""
+    path = ud.located(path)
     if not os.path.isdir(path):
         return []
     files = _folder_files(path, format)

@@ -4,17 +4,20 @@ import inspect
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from hmm_pos.formats import ud
 
 from ..sources import Reading
 from .console import say
 
 Sources = Annotated[
     list[str],
-    typer.Argument(metavar="SOURCE...", help="Files, folders, nltk:treebank or nltk:brown."),
+    typer.Argument(metavar="SOURCE...", help="Files, folders, ud:German-GSD or nltk:brown."),
 ]
 Model = Annotated[
     Path | None,
@@ -80,6 +83,10 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def wrapper(**arguments: Any) -> None:
         given = {name: value for name in _READING if (value := arguments.pop(name)) is not None}
+        # Downloads come first, so that their progress bars do not fight with the command's.
+        lists = (value for value in arguments.values() if isinstance(value, list))
+        for source in filter(ud.is_treebank, chain.from_iterable(lists)):
+            ud.located(source)
         command(**arguments, reading=Reading(**given, report=say))
 
     return _with_flags(wrapper, "reading", {name: (str, text) for name, text in _READING.items()})
