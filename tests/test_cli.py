@@ -220,6 +220,17 @@ def test_explain(cli, tmp_path, english):
     assert (tmp_path / "t.svg").read_text().startswith("<svg")
 
 
+def test_the_grid_and_the_tables(cli, tmp_path):
+    cli("train", "toy.txt", "--strict", "-o", "m")
+    tagger = hmm_pos.load(tmp_path / "m")
+    shown = cli("explain", "They can fish.", "--grid", "-m", "m").stdout
+    assert shown == f"{tagger.explain(['They', 'can', 'fish', '.'], grid=True)}\n"
+    shown = cli("info", "m", "--transitions", "--words", "can fish").stdout
+    assert shown == f"{tagger.transition_table()}\n\n{tagger.emission_table(['can', 'fish'])}\n"
+    tables = json.loads(cli("info", "m", "--emissions", "--json").stdout)
+    assert tables["emissions"]["VBP"]["like"] == pytest.approx(0.5)
+
+
 def test_training_on_a_named_corpus(cli, nltk_data):
     assert "45 tags, from 94,084 tokens" in cli("train", "nltk:treebank", "-o", "m").stderr
 

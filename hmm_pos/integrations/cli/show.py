@@ -22,6 +22,9 @@ def explain(
     tokens: Annotated[
         bool, typer.Option("--tokens", help="Split the sentence at spaces only.")
     ] = False,
+    grid: Annotated[
+        bool, typer.Option("--grid", help="Show every Viterbi cell, with its back pointer.")
+    ] = False,
     lang: flags.Lang = None,
     force: flags.Force = False,
 ) -> None:
@@ -38,7 +41,7 @@ def explain(
         batch = Batch(texts=[sentence.encode("utf-8", "surrogatepass")])
         parts = Job(tagger, None, False, lang).tagged(batch, ("word",)).lists("word")
         words = [word for part in parts for word in part]
-    trellis = tagger.explain(words)
+    trellis = tagger.explain(words, grid=grid)
     if output is not None:
         trellis.save(output)
     print(trellis)
@@ -46,12 +49,33 @@ def explain(
 
 def info(
     model: Annotated[Path | None, typer.Argument(help="By default, bundled English.")] = None,
+    transitions: Annotated[
+        bool, typer.Option("--transitions", help="Show P(next tag | tag) instead.")
+    ] = False,
+    after: Annotated[
+        str | None, typer.Option(metavar="TAG", help="Show the trigrams that begin with this tag.")
+    ] = None,
+    emissions: Annotated[
+        bool, typer.Option("--emissions", help="Show P(word | tag) instead.")
+    ] = False,
+    words: Annotated[
+        str | None, typer.Option(help="Show the emissions of these words, with spaces between.")
+    ] = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Describe a model."""
+    """Describe a model, or show its probabilities."""
     from hmm_pos.tagger import BUNDLED
 
     tagger = hmm_pos.load(model)
+    tables = {}
+    if transitions or after is not None:
+        tables["transitions"] = tagger.transition_table(after)
+    if emissions or words is not None:
+        tables["emissions"] = tagger.emission_table(words.split() if words else None)
+    if tables:
+        plain = {name: dict(table) for name, table in tables.items()}
+        print(json.dumps(plain, indent=2) if as_json else "\n\n".join(map(str, tables.values())))
+        return
     counts, options = tagger.counts, tagger.options.to_json()
     if held_out := options["smoothing"].get("held_out"):
         options["smoothing"]["held_out"] = f"{len(held_out):,} sentences"
