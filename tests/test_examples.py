@@ -29,6 +29,14 @@ def test_the_teachers(nltk_data, tmp_path):
     assert (tmp_path / "learning_curve.png").stat().st_size > 10_000
 
 
+def test_the_worked_example(tmp_path):
+    output = example("worked_example.py", cwd=tmp_path)
+    assert "*0.0128 ←COLD" in output and re.search(r"Forward +0.028562", output)
+    *learnt, true = map(float, re.findall(r"Log likelihood.*: (\S+)", output))
+    assert learnt == sorted(learnt) and learnt[0] < true < learnt[-1]
+    assert (tmp_path / "grid.svg").exists()
+
+
 def test_the_linguists(nltk_data, tmp_path):
     before, after = percentages(example("review_and_update.py", cwd=tmp_path))
     assert after > before + 1
