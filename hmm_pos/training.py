@@ -12,24 +12,25 @@ from hmm_pos.model.word_list import WordList, with_word_list
 from hmm_pos.options import Options
 from hmm_pos.tagger import Tagger, prepared
 
-Untagged = str | Iterable[str | Iterable[str] | None]
+Untagged = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[str] | None]
 
 ABOUT = ("language", "source", "licence")
+_NOT_OPTIONS = {"word_list", "untagged", "about"}
 
 
 def train(
     sentences: TaggedSentences | Counts,
     *,
-    word_list: WordList | None = None,
+    word_list: WordList | str | os.PathLike[str] | None = None,
     untagged: Untagged | None = None,
     about: Mapping[str, str] | None = None,
     **options: Any,
 ) -> Tagger:
     """Train on sentences of (word, tag[, upos, feats[, lemma]]) tokens, or on their counts.
 
-    `word_list` maps words to a tag, to tags, or to {tag: lemma}. `untagged` is raw text, or
-    any number of raw texts or of sentences as lists of words; it is read once. `about` records
-    the model's language, source and licence in its file.
+    `word_list` maps words to a tag, to tags, or to {tag: lemma}; or it names a lexicon file.
+    `untagged` is raw text or a `Path`, or any number of those or of sentences as lists of words;
+    it is read once. `about` records the model's language, source and licence in its file.
     """
     resolved, described = Options.resolve(options), _checked({} if about is None else about)
     if resolved.strict and not (word_list is None and untagged is None):
@@ -37,6 +38,10 @@ def train(
     texts = None if untagged is None else _texts(untagged)
     files: set[str] = set()
     counts = as_counts(ud.noting_files(sentences, files))
+    if isinstance(word_list, str | os.PathLike):
+        from hmm_pos.formats.lexicon import read_lexicon
+
+        word_list = read_lexicon(word_list)
     if word_list is not None:
         counts = with_word_list(counts, word_list)
     model = Model(resolved.to_json(), {}, counts, [], [], None, {}, ud.about(files) | described)
@@ -55,15 +60,15 @@ def _with_text(model: Model, counts: Counts, options: Options, texts: Iterable[A
     return with_lattice(model, counts, options)._replace(counts=counts, extras=model.extras)
 
 
+def check_keywords(keywords: Mapping[str, Any]) -> None:
+    """Raise now what `train` would about its options."""
+    Options.resolve({name: keywords[name] for name in keywords.keys() - _NOT_OPTIONS})
+
+
 def _texts(untagged: Any) -> Iterable[Any]:
-    if isinstance(untagged, os.PathLike) or (
-        isinstance(untagged, str) and os.path.isfile(untagged)
-    ):
-        raise TypeError(
-            f"untagged is the name of a file; pass its text, or open({os.fspath(untagged)!r}, "
-            "encoding='utf-8')"
-        )
-    if isinstance(untagged, str):
+    if isinstance(untagged, str) and os.path.isfile(untagged):
+        raise TypeError(f"a string is the text itself; for a file, pass pathlib.Path({untagged!r})")
+    if isinstance(untagged, str | os.PathLike):
         return [untagged]
     if isinstance(untagged, bytes | Mapping) or not isinstance(untagged, Iterable):
         raise TypeError("untagged must be raw text, raw texts, or sentences as lists of words")
@@ -74,6 +79,10 @@ def _sentences(texts: Iterable[Any], tagger: Tagger) -> Iterator[list[str]]:
     for text in texts:
         if isinstance(text, str):
             yield from tagger.tokenize(text)
+        elif isinstance(text, os.PathLike):
+            from hmm_pos.formats.untagged import read_untagged
+
+            yield from _sentences(read_untagged(text), tagger)
         elif text is not None:
             yield as_words(text)
 

@@ -32,6 +32,13 @@ def test_raw_text_teaches_what_its_words_do(taught):
         assert hmm_pos.train(TOY, untagged=untagged).to_bytes() == taught.to_bytes()
 
 
+def test_files_teach_what_their_text_does(taught, tmp_path):
+    (tmp_path / "raw.txt").write_text("The zorb was on\nthe lake. They can glim.\n\n" * 9)
+    (tmp_path / "words.tsv").write_text("\n\n".join(map("\n".join, TEXT[:2])))
+    for untagged in tmp_path, list(tmp_path.iterdir()):
+        assert hmm_pos.train(TOY, untagged=untagged).to_bytes() == taught.to_bytes()
+
+
 def test_neither_order_nor_chunks_matter(taught, monkeypatch):
     monkeypatch.setattr(self_training, "_CHUNK_TOKENS", 9)
     assert hmm_pos.train(TOY, untagged=sorted(TEXT)).to_bytes() == taught.to_bytes()
@@ -104,7 +111,7 @@ def test_memory_does_not_follow_the_text(monkeypatch):
 @pytest.mark.parametrize(
     ("untagged", "error", "message"),
     [
-        (__file__, TypeError, "the name of a file"),
+        (__file__, TypeError, "for a file, pass pathlib.Path"),
         (b"a cat", TypeError, "raw text"),
         (TOY, TypeError, "without tags"),
         (["a", "cat"] * 20, ValueError, "running text"),

@@ -54,6 +54,12 @@ def test_saving_and_updating_keep_the_list():
     assert ("quillet", "NN", "quill") in first.counts.tallies["listed"]
 
 
+def test_a_file_is_read_as_a_lexicon(tmp_path):
+    (tmp_path / "words.txt").write_text("quillet NN VB\n")
+    expected = hmm_pos.train(TOY, word_list={"quillet": ["NN", "VB"]}).to_bytes()
+    assert hmm_pos.train(TOY, word_list=tmp_path / "words.txt").to_bytes() == expected
+
+
 def test_an_empty_list_changes_nothing(toy):
     assert hmm_pos.train(TOY, word_list={}).to_bytes() == toy.to_bytes()
 
@@ -61,7 +67,6 @@ def test_an_empty_list_changes_nothing(toy):
 @pytest.mark.parametrize(
     ("listed", "error", "message"),
     [
-        ("words.tsv", TypeError, "read_lexicon"),
         (["cat", "dog"], TypeError, "must be a dictionary"),
         ({"cat": None}, TypeError, "'cat': None"),
         ({"cat": {"NN": 3}}, TypeError, "give strings"),

@@ -17,9 +17,7 @@ _LEAST_MISMATCHES = 20  # fewer are no proof of a different tag set
 def with_word_list(counts: Counts, word_list: WordList) -> Counts:
     """The counts, with (word, tag, lemma or "") in the tally "listed"."""
     if not isinstance(word_list, Mapping):
-        raise TypeError(
-            f"word_list must be a dictionary, as in {_SHAPES}; read a file with read_lexicon(path)"
-        )
+        raise TypeError(f"word_list must be a dictionary, as in {_SHAPES}, or a file's name")
     listed: Tally = Counter({row for item in word_list.items() for row in _rows(*item)})
     _check_tag_set(listed, counts)
     return counts.with_tallies({"listed": listed})
