@@ -5,7 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array
+from hmm_pos._util.arrays import Array, unpack
 from hmm_pos.estimation.splitting_ends import EndExamples, shuffled
 from hmm_pos.estimation.splitting_tokens import Entry, Multiwords, token_tables
 from hmm_pos.estimation.splitting_words import word_tables
@@ -20,12 +20,14 @@ from hmm_pos.model.tables import Tables
 from hmm_pos.text import splitting as defaults
 
 _HYPHENATED = 0.015  # a vocabulary with such a share of hyphenated words keeps them whole
+_LEAST_JOINED = 0.005  # the share of runs that have several tokens, in text as it was written
 _RARELY_CUT = 0.01  # letters that are parted less often than this are never parted
 # Passes, and AdaGrad's rate, L2 penalty and first sum of squares. Tuned on dev splits.
 _CUT_PASSES, _CUT_FITTING = 8, (0.5, 0.0002, 0.3)
 _END_PASSES, _END_FITTING = 5, (0.15, 0.001, 0.3)
 # A sentence that ends with no mark mostly ends its paragraph too, which the counts cannot show.
-_OPEN_END_PENALTIES = {"COMMON": 1.0, "NAME": 1.0, "UNSEEN": 1.0, "CASELESS": 0.0}
+# Without capitals to go by, the classifier finds too few.
+_OPEN_END_PENALTIES = {"COMMON": 0.7, "NAME": 0.7, "UNSEEN": 0.7, "CASELESS": -0.5}
 
 # The text before it, its pieces, the text after it, whether it ends a sentence, and its weight.
 _Stretch = tuple[str, tuple[str, ...], str, bool, float]
@@ -35,11 +37,11 @@ def splitting_tables(counts: Counts) -> Tables:
     runs, gaps = (counts.tallies.get(name, Counter()) for name in ("runs", "gaps"))
     multiwords, expanded = Multiwords(counts), "multiwords" in counts.tallies
     # Text that was tokenised before it was kept says nothing about where to cut.
-    has_spacing = any(len(key) > 3 for key in runs)
-    size = 1 << min(19, max(14, (8 * len(runs)).bit_length())) if has_spacing or expanded else 1
+    has_spacing = sum(n for key, n in runs.items() if len(key) > 3) > _LEAST_JOINED * runs.total()
+    size = 1 << min(19, max(14, (8 * len(runs)).bit_length())) if runs or expanded else 1
     tables = typed(
         _default_scores(counts)
-        | word_tables(counts, multiwords.forms, _terminals(runs))
+        | word_tables(counts, multiwords.forms, _terminals(counts))
         | token_tables(multiwords.entries if expanded or has_spacing else _fused(counts))
         | {"split_weights": np.zeros(size), "split_pair_keys": np.zeros(0)}
     )
@@ -52,7 +54,7 @@ def splitting_tables(counts: Counts) -> Tables:
         stretches[Stage.WORDS] = [("", parts, "", False, 1) for parts in pieces]
     if stretches:
         tables["split_pair_keys"] = _fit_cuts(tables, weights, stretches)
-    if has_spacing:
+    if runs:
         _fit_ends(tables, weights, EndExamples(runs, gaps))
         for name, penalty in _OPEN_END_PENALTIES.items():
             tables["split_end_scores"][Ending.OPEN, Opening[name]] -= round(penalty * SCALE)
@@ -65,6 +67,13 @@ def _default_scores(counts: Counts) -> Tables:
         cuts[Rule[name]] = score
     for name, scores in defaults.ENDS.items():
         ends[Ending[name], [Opening[opening] for opening in defaults.OPENINGS]] = scores
+    word, _, previous = unpack(counts.before.keys)
+    starts = np.bincount(word, counts.before.counts * (previous == 0), len(counts.words))
+    small, capital = (
+        starts @ [case(w[:1]) for w in counts.words] for case in (str.islower, str.isupper)
+    )
+    if small > capital:  # the corpus is in lower case, as Georgian always is
+        ends[:, Opening["SMALL"]] = ends[:, Opening["CASELESS"]]
     hyphenated = sum("-" in w[1:-1] and w[0].isalpha() and w[-1].isalpha() for w in counts.words)
     if hyphenated > _HYPHENATED * len(counts.words) or "-" not in counts.words:
         cuts[[Rule.COMPOUND, Rule.RANGE]] *= -1
@@ -81,13 +90,20 @@ def _fused(counts: Counts) -> list[Entry]:
     ]
 
 
-def _terminals(runs: Tally) -> list[str]:
+def _terminals(counts: Counts) -> list[str]:
     """The marks that nearly always end a sentence, as the Greek question mark does."""
     seen, ending = Counter[str](), Counter[str]()
-    for key, count in sorted(item for item in runs.items() if not item[0][-1][-1:].isalnum()):
-        if len(key[-1]) == 1 and key[1][:1] in ("", " "):
-            seen[key[-1]] += count
-            ending[key[-1]] += count * (not key[1])
+    if "runs" in counts.tallies:  # these leave out a mark that a closing quote follows
+        runs = sorted(item for item in counts.tallies["runs"].items() if len(item[0][-1]) == 1)
+        rows = [(key[-1], not key[1], n) for key, n in runs if key[1][:1] in ("", " ")]
+    else:
+        word, _, following = unpack(counts.after.keys)
+        at = np.flatnonzero(np.array([len(w) == 1 for w in counts.words], bool)[word])
+        rows = [(counts.words[word[i]], not following[i], counts.after.counts[i]) for i in at]
+    for mark, is_last, count in rows:
+        if not mark.isalnum():
+            seen[mark] += count
+            ending[mark] += count * is_last
     return [mark for mark in seen if ending[mark] >= 0.85 * (seen[mark] + 1)]
 
 

@@ -59,6 +59,10 @@ def _lower(word: str) -> str:
     return word.replace("İ", "i").lower().replace("’", "'")
 
 
+def _is_title(word: str) -> bool:
+    return word[:1].isupper() and word[-1:].islower()
+
+
 class Multiwords:
     """A corpus's multiword tokens: how often each of their `forms` is written, the `entries` for
     the kernel's dictionary, and the `pieces` of every token, to learn from."""
@@ -79,7 +83,9 @@ class Multiwords:
             self.forms[token] += count
             analyses[_lower(token)][tuple(map(_lower, words))] += count
             expanded[_lower(token)][tags.get(previous, UNKNOWN_TAG)] += count
-            capitalised[_lower(token)] += count * (previous != "" and token[:1].isupper())
+            capitalised[_lower(token)] += count * (
+                previous not in ("", "PUNCT") and _is_title(token)
+            )
             for word in words:
                 inside[word] += count
         whole = _whole_tokens(counts, self.forms, inside)
@@ -87,7 +93,7 @@ class Multiwords:
 
         aligned = {}
         for token, options in analyses.items():
-            best, usual = _commonest(options), options.total() > kept[token].total()
+            best, usual = _commonest(options), options.total() >= kept[token].total()
             margin = -_MARGIN if usual else _MARGIN
             whole_after = [
                 tag
@@ -138,7 +144,7 @@ def _kept_whole(
         form = counts.words[i]
         count *= whole[form] / float(totals[i])
         kept[_lower(form)][tag] += count
-        names[_lower(form)] += count * (tag != 0 and form[:1].isupper())
+        names[_lower(form)] += count * (tag != 0 and _is_title(form))
     return kept, names
 
 

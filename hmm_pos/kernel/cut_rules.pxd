@@ -11,6 +11,7 @@ cpdef enum Rule:
     KNOWN  # inside a word of the vocabulary
     REPEAT, FACE, EMOJIS, HANDLE, INNER, DOTTED, RUN_ON, COMPOUND
     IN_WORD_APOSTROPHE, CLITIC, PUNCTUATION
+    PAUSE  # between a word and a comma, "!" or the like, which few corpora show enough of
     SHORT_FORM, INNER_PERIOD  # before a period, after an abbreviation or anything else
     LAST_SHORT_FORM, LAST_PERIOD  # the same at the end of a sentence
     IDEOGRAPHS, SYLLABLES, SCRIPTS
@@ -21,6 +22,8 @@ cpdef enum Shortening:
 
 
 cdef int shortening(const Model* model, const Unit* units, Py_ssize_t period) noexcept nogil
+cdef Py_ssize_t before_closers(const Unit* units, Py_ssize_t end) noexcept nogil
+cdef Py_ssize_t face_length(const Unit* unit) noexcept nogil
 cdef void apply_rules(
     const Model* model, const Unit* units, Py_ssize_t count, bint last, uint8_t* rules
 ) noexcept nogil

@@ -58,6 +58,19 @@ cdef int shortening(const Model* model, const Unit* units, Py_ssize_t period) no
     return NOT_SHORT
 
 
+cdef Py_ssize_t before_closers(const Unit* units, Py_ssize_t end) noexcept nogil:
+    """Where the closing quotes, brackets and citations such as "[12]" that end here start."""
+    cdef Py_ssize_t i
+    while may_close(units[end - 1].kind):
+        i = end = end - 1
+        if units[end].code == c"]":
+            while units[i - 1].kind == Kind.DIGIT and end - i < 3:
+                i -= 1
+            if i < end and units[i - 1].code == c"[":
+                end = i - 1
+    return end
+
+
 cdef int between_words(int left, int right) noexcept nogil:
     if is_letter(left) and is_letter(right):
         return LETTERS
@@ -105,6 +118,8 @@ cdef int by_neighbours(const Unit* units, Py_ssize_t i) noexcept nogil:
             Kind.EDGE, Kind.OPENER, Kind.CURRENCY
         ):
             return SIGN
+    if is_word(left.kind) and right.kind in (Kind.TERMINAL, Kind.STOP, Kind.COMMA):
+        return PAUSE
     if left.kind == right.kind == Kind.TERMINAL:
         return REPEAT
     if left.code == right.code and not is_word(left.kind):
@@ -136,7 +151,7 @@ cdef void mark_clitics(
 
 
 cdef inline bint is_seam(int rule) noexcept nogil:
-    return rule != LETTERS and rule != NUMBER
+    return rule != LETTERS and rule != NUMBER and rule != NEVER
 
 
 cdef void mark_known(
@@ -196,6 +211,8 @@ cdef void mark_handle(const Unit* units, Py_ssize_t i, uint8_t* rules) noexcept 
         if is_seam(rules[i]):
             rules[i] = HANDLE
         i += 1
+    if units[i].code == c"#" and is_letter(units[i + 1].kind):  # the next of a row of them
+        rules[i + 1] = HANDLE
 
 
 cdef Py_ssize_t link_end(const Unit* units, Py_ssize_t start) noexcept nogil:
@@ -252,24 +269,27 @@ cdef void apply_rules(
     const Model* model, const Unit* units, Py_ssize_t count, bint last, uint8_t* rules
 ) noexcept nogil:
     """Give `rules[0]` to `rules[count]` their values. `last`: the run ends a sentence."""
-    cdef Py_ssize_t i, end, tail = count
+    cdef Py_ssize_t i, end, tail = before_closers(units, count), letters = 0
     cdef int short_form
-    cdef bint plain = True
+    while is_letter(units[letters].kind) and not units[letters].after_break:
+        letters += 1
+    cdef bint one_word = letters > 0  # with only marks after it
+    memset(rules, LETTERS, letters)
     rules[0] = rules[count] = ALWAYS
-    for i in range(1, count):
+    for i in range(max(letters, 1), count):
         rules[i] = by_neighbours(units, i)
-        plain &= rules[i] == LETTERS and not units[i].after_break
-    if plain:
-        if known(model, key_of(units, 0, count)).count >= FAMILIAR:
-            memset(rules + 1, NEVER, count - 1)
+        one_word &= not is_word(units[i].kind)
+    if one_word and known(model, key_of(units, 0, letters)).count >= FAMILIAR:
+        memset(rules + 1, NEVER, letters - 1)
+    if letters == count:
         return
-    while may_close(units[tail - 1].kind):
-        tail -= 1
     for i in range(1, count):
         if rules[i] == rules[i + 1] and rules[i] in (IN_WORD_APOSTROPHE, COMPOUND):
             if not is_word(units[i].kind):
                 mark_clitics(model, units, i, rules)
         elif units[i].kind == Kind.PERIOD and is_word(units[i - 1].kind):
+            if rules[i] == DOTTED and units[i + 2].kind == Kind.PERIOD:
+                rules[i] = SHORT_FORM if shortening(model, units, i + 2) else DOTTED
             if rules[i] != PUNCTUATION and rules[i] != RUN_ON:
                 continue
             short_form = shortening(model, units, i)

@@ -2,12 +2,13 @@
 
 from hmm_pos.kernel.characters cimport Kind, is_word, key_of
 from hmm_pos.kernel.cut_rules cimport Rule
-from hmm_pos.kernel.hashing cimport find
-from hmm_pos.kernel.split_model cimport SCALE, add, begin, known, magnitude, score_of
+from hmm_pos.kernel.split_model cimport SCALE, add, begin, is_pair, known, magnitude, score_of
 
 cdef enum:
     REACH = 24  # units that a feature may look along
-    LONGEST_MATCH = 5  # of a known word, in a script without spaces
+    # Of a known word, in text without spaces.
+    LONGEST_MATCH = 10
+    LONGEST_IDEOGRAPHIC = 5
     WORD_CUT_SCORE = -3 * SCALE
 
 
@@ -17,9 +18,9 @@ cdef bint is_open(const Model* model, const Stretch* stretch, Py_ssize_t i) noex
         return False
     if stretch.stage == TOKENS and stretch.rules[i] != Rule.LETTERS:
         return stretch.units[i - 1].kind != Kind.DIGIT or stretch.units[i].kind != Kind.DIGIT
-    if stretch.stage == WORDS and find(&model.pairs, onset_key(stretch, i)):
+    if stretch.stage == WORDS and is_pair(model, onset_key(stretch, i)):
         return True
-    return find(&model.pairs, pair_key(stretch.units, i, stretch.stage)) != 0
+    return is_pair(model, pair_key(stretch.units, i, stretch.stage))
 
 
 cdef inline int group_of(int kind) noexcept nogil:
@@ -62,8 +63,9 @@ cdef void describe_unspaced(
     """By the longest known words that end at the gap, start at it, and cross it."""
     cdef const Unit* units = stretch.units
     cdef Py_ssize_t start, end, before = 0, after = 0, across = 0, onward = 0
-    for start in range(max(stretch.start, i - LONGEST_MATCH), i + 1):
-        for end in range(max(i, start + 1), min(stretch.end, start + LONGEST_MATCH) + 1):
+    cdef Py_ssize_t longest = LONGEST_IDEOGRAPHIC if units[i].kind == Kind.IDEOGRAPH else LONGEST_MATCH
+    for start in range(max(stretch.start, i - longest), i + 1):
+        for end in range(max(i, start + 1), min(stretch.end, start + longest) + 1):
             if familiarity(model, units, start, end):
                 if end == i:
                     before = max(before, end - start)
@@ -135,10 +137,14 @@ cdef int describe_gap(
     cdef bint unspaced = (
         Kind.IDEOGRAPH <= units[i - 1].kind <= Kind.UNSPACED
         or Kind.IDEOGRAPH <= units[i].kind <= Kind.UNSPACED
+        or rule == Rule.LETTERS and stretch.stage == TOKENS
     )
     begin(features, 2 * stretch.stage + unspaced)
     add(features, rule, 0)
     add(features, rule, kinds)
+    # A corpus cuts these everywhere or nowhere, so the words around them would only mislead.
+    if (rule == Rule.EMOJIS or rule == Rule.PAUSE) and stretch.stage == TOKENS:
+        return model.cut_scores[rule]
     add(features, rule << 1 | (piece == i - 1), group_of(units[i - 1].kind))
     add(features, kinds, kind_at(stretch, i - 2) << 8 | kind_at(stretch, i + 1))
     add(features, units[i - 1].code, rule << 8 | units[i].kind)
@@ -174,7 +180,9 @@ cdef void cut(const Model* model, const Stretch* stretch, uint8_t* cuts) noexcep
     cdef Features features
     cdef int score
     for i in range(stretch.start + 1, stretch.end):
-        if not is_open(model, stretch, i) or is_tied(stretch, piece, i):
+        if stretch.rules[i] == Rule.NEVER:
+            score = 0
+        elif not is_open(model, stretch, i) or is_tied(stretch, piece, i):
             score = stretch.rules[i] == Rule.ALWAYS
         elif model.mask == 0:
             score = model.cut_scores[stretch.rules[i]] if stretch.stage == TOKENS else 0

@@ -1,13 +1,14 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from hmm_pos.kernel.characters cimport Unit
-from hmm_pos.kernel.split_model cimport SCALE, Features, Model
+from hmm_pos.kernel.split_model cimport N_OPENINGS, SCALE, Features, Model
 
 
 cpdef enum Ending:
     OPEN
     FULL_STOP, EXCLAIMED, QUOTED, ORDINAL, REFERENCE  # at the end of a line, these end a sentence
     TRAILING, INITIAL, SHORTENED, LEADS_ON
+    CLOSING  # only quotes, brackets, citations or emoji: what stands before them decides
 
 
 cpdef enum Opening:
@@ -31,6 +32,7 @@ cpdef enum Marker:
 cdef enum:
     # Only a gap whose two runs score above this together is looked at any closer.
     GATE = -5 * SCALE
+    SURE = 5 * SCALE  # and after a full stop, only one that scores below this
 
 
 # How a run looks from either side.
@@ -39,6 +41,7 @@ cdef struct Edges:
     uint32_t last_word, first_word  # keys
     uint32_t tail, head  # the keys of its shape: the casing of that word, and its punctuation
     uint8_t ending, opening, effects, marker, last_tag, first_tag
+    uint8_t lone_quote  # it is a straight quote alone, which may open or close
     uint8_t final_tag  # of its last word or mark
 
 
@@ -49,10 +52,27 @@ cdef struct Gap:
     const Edges* following  # NULL at the end of a paragraph
     Py_ssize_t length  # of the sentence so far, in runs
     int effects
+    int ending  # by `ending_at`
 
 
 cdef inline bint ends_line(const Edges* edges) noexcept nogil:
     return FULL_STOP <= edges.ending <= REFERENCE
+
+
+cdef inline int ending_at(const Edges* left, int before) noexcept nogil:
+    """How the text ends after a run, given how it ended before it."""
+    if left.ending != CLOSING:
+        return left.ending
+    return QUOTED if FULL_STOP <= before <= REFERENCE else OPEN
+
+
+cdef inline bint is_sure_end(
+    const Model* model, const Edges* left, const Edges* right, double own
+) noexcept nogil:
+    """`own` is the sum of the two runs' scores."""
+    return left.ending == FULL_STOP and not right.lone_quote and (
+        own + model.end_scores[<int> FULL_STOP * N_OPENINGS + right.opening] > SURE
+    )
 
 
 cdef void describe_run(

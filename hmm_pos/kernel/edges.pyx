@@ -4,7 +4,7 @@ Those of one run alone are summed once, when it is first met. They do not depend
 """
 
 from hmm_pos.kernel.characters cimport Kind, is_final, is_letter, is_word, key_of, may_close
-from hmm_pos.kernel.cut_rules cimport Shortening, shortening
+from hmm_pos.kernel.cut_rules cimport Shortening, before_closers, face_length, shortening
 from hmm_pos.kernel.hashing cimport mix
 from hmm_pos.kernel.split_model cimport (
     N_OPENINGS, Known, Trait, add, begin, known, magnitude, score_of,
@@ -34,12 +34,22 @@ cdef uint64_t marks_key(const Unit* units, Py_ssize_t start, Py_ssize_t end) noe
     return key
 
 
+cdef Py_ssize_t before_extras(const Unit* units, Py_ssize_t count) noexcept nogil:
+    """Where the things start that may follow a sentence's last mark."""
+    if face_length(units) == count:
+        return 0
+    count = before_closers(units, count)
+    while Kind.EMOJI <= units[count - 1].kind <= Kind.FLAG:
+        count = before_closers(units, count - 1)
+    return count
+
+
 cdef int ending_of(const Model* model, const Unit* units, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t i = count - 1
+    cdef Py_ssize_t i = before_extras(units, count) - 1
     cdef int short_form
-    while may_close(units[i].kind) or Kind.EMOJI <= units[i].kind <= Kind.FLAG:
-        i -= 1
-    if i < 0 or is_word(units[i].kind):
+    if i < 0:
+        return CLOSING
+    if is_word(units[i].kind):
         return OPEN
     if units[i].kind == Kind.ELLIPSIS or units[i].kind == units[i - 1].kind == Kind.PERIOD:
         return TRAILING
@@ -61,7 +71,7 @@ cdef int ending_of(const Model* model, const Unit* units, Py_ssize_t count) noex
 
 cdef int marker_of(const Unit* units, Py_ssize_t count) noexcept nogil:
     """Whether the run could be the bullet or the number of an item in a list."""
-    cdef Py_ssize_t i, start = units[0].code == c"("
+    cdef Py_ssize_t i, start = units[0].kind == Kind.OPENER
     if units[0].kind == Kind.BULLET or count == 1 and (
         units[0].code == c"*" or units[0].code == c"+" or units[0].kind == Kind.EMOJI
     ):
@@ -70,7 +80,7 @@ cdef int marker_of(const Unit* units, Py_ssize_t count) noexcept nogil:
         return DASH_MARKER
     if not 2 <= count - start <= 7:
         return NO_MARKER
-    if units[count - 1].code != c")" and (start or units[count - 1].kind != Kind.PERIOD):
+    if units[count - 1].kind != Kind.CLOSER and (start or units[count - 1].kind != Kind.PERIOD):
         return NO_MARKER
     if count - start == 2 and (units[start].kind == Kind.LOWER or units[count - 1].code == c")"):
         return NUMBER_MARKER if is_word(units[start].kind) else NO_MARKER
@@ -147,6 +157,7 @@ cdef void describe_head(
     if is_final(units[0].kind) and units[1].kind != Kind.PERIOD and start != 1 or (
         units[0].kind == Kind.COMMA and count == 1
         or start == count and units[0].kind == Kind.CLOSER
+        or edges.ending == CLOSING and (not may_close(units[0].kind) or units[0].code == 0xBB)
         or count == 1 and is_final(units[0].kind)
     ):
         edges.opening = TRAILER
@@ -180,6 +191,7 @@ cdef void describe_run(
     """Fill `edges`, and `sides[0]` and `sides[1]` with the features of the run's end and start."""
     edges.end_score = edges.begin_score = 0
     edges.effects, edges.marker = effects_of(units, count), marker_of(units, count)
+    edges.lone_quote = count == 1 and units[0].code == c'"'
     describe_tail(model, units, count, edges, sides)
     describe_head(model, units, count, edges, sides + 1)
 
@@ -188,7 +200,8 @@ cdef int describe_end(const Model* model, const Gap* gap, Features* features) no
     """List the features that need both sides of a gap. Returns the default rules' score."""
     cdef const Edges* left = gap.left
     cdef const Edges* right = gap.right
-    cdef uint64_t ending = left.ending, both = ending << 8 | right.opening
+    cdef uint64_t opening = TRAILER if right.lone_quote and gap.effects & QUOTES else right.opening
+    cdef uint64_t ending = gap.ending, both = ending << 8 | opening
     cdef uint64_t shapes = <uint64_t> left.tail << 32 | right.head
     cdef uint64_t previous = gap.previous.tail if gap.previous else 0
     cdef uint64_t following = gap.following.head if gap.following else 0
@@ -197,7 +210,7 @@ cdef int describe_end(const Model* model, const Gap* gap, Features* features) no
     if model.mask:
         add(features, both, 0)
         add(features, shapes, 0)
-        add(features, left.tail, right.opening)
+        add(features, left.tail, opening)
         add(features, right.head, ending)
         add(features, left.last_word, both)
         add(features, right.first_word, ending != OPEN)
@@ -213,4 +226,4 @@ cdef int describe_end(const Model* model, const Gap* gap, Features* features) no
         add(features, shapes, gap.effects)
         add(features, right.head, gap.effects << 1 | (ending != OPEN))
         add(features, left.tail, gap.effects)
-    return model.end_scores[ending * N_OPENINGS + right.opening]
+    return model.end_scores[ending * N_OPENINGS + opening]

@@ -1,4 +1,5 @@
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp
 
 from hmm_pos.kernel.characters cimport Units
 from hmm_pos.kernel.edges cimport Edges
@@ -17,9 +18,10 @@ cpdef enum WordFlag:
 cdef enum:
     LONGEST_INLINE = 15  # bytes of a run that its slot holds
     COARSE = 64  # a run's two scores are divided by this
+    LOOK_CLOSER = 127  # a score that no other cancels
     # The flags of a run. Its `Effect`s take the lowest three bits.
-    SEVERAL = 8  # it is not one word as written
-    HAS_PERIOD = 16  # it may be cut otherwise where it does not end a sentence
+    SEVERAL = 8  # its words must be read from the arena
+    MARKED = 16  # it is one word and one ASCII character, as most that are not one word are
     HAS_NAME = 32  # it is expanded only where it opens a sentence
     MAY_JOIN = 64  # its last word may be the start of a word with spaces
     AMBIGUOUS = 128  # its first token is one word or several, by the word before it
@@ -36,7 +38,7 @@ cdef struct Run:
     uint32_t details  # where they lie in the arena, in units of 8 bytes
     int8_t end_score, begin_score
     uint8_t flags
-    uint8_t length  # in code points, if the run is inline
+    uint8_t length  # in code points, unless the run is SEVERAL
 
 
 cdef struct RunSlot:
@@ -55,6 +57,7 @@ cdef struct Details:
     uint64_t ambiguous  # the key of that token
     Edges edges
     uint16_t count, size, length
+    uint8_t has_period  # it may be cut otherwise where it does not end a sentence
 
 
 cdef inline uint64_t slot_hash(uint64_t low, uint64_t high) noexcept nogil:
@@ -76,6 +79,17 @@ cdef inline Piece* pieces_of(const Details* details) noexcept nogil:
     return <Piece*> (details + 1)
 
 
+cdef inline bint holds(
+    const uint64_t* arena, const RunSlot* slot, const uint8_t* text, Py_ssize_t size
+) noexcept nogil:
+    """Whether a slot that `locate` gave has this run. Two long ones may share a key."""
+    cdef const Details* details
+    if size <= LONGEST_INLINE or not slot.high:
+        return slot.high != 0
+    details = <Details*> (arena + slot.run.details)
+    return memcmp(pieces_of(details) + details.count, text, size) == 0
+
+
 cdef class RunCache:
     cdef SplitModel owner
     cdef const Model* model
@@ -87,6 +101,7 @@ cdef class RunCache:
     cdef Py_ssize_t n_runs
     cdef uint64_t* arena
     cdef Py_ssize_t arena_size, arena_capacity
+    cdef void* mark_entries[128]  # of the last words of MARKED runs
     # Scratch for the run that is being analysed.
     cdef Units units
     cdef uint8_t* marks
@@ -95,6 +110,7 @@ cdef class RunCache:
 
     cdef int clear(self) except -1 nogil
     cdef int resize(self, uint64_t size) except -1 nogil
+    cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil
     cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
     cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
     cdef int add_token(

@@ -2,10 +2,10 @@
 
 cimport cython
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcmp, memcpy, memset
+from libc.string cimport memcpy, memset
 
-from hmm_pos.kernel.characters cimport Kind, Unit, is_word, key_of, may_close
-from hmm_pos.kernel.cut_rules cimport apply_rules
+from hmm_pos.kernel.characters cimport Kind, Unit, is_word, key_of
+from hmm_pos.kernel.cut_rules cimport apply_rules, before_closers
 from hmm_pos.kernel.cutting cimport Cut, Stage, Stretch, cut
 from hmm_pos.kernel.edges cimport GATE, Ending, describe_run
 from hmm_pos.kernel.hashing cimport find, mix
@@ -70,18 +70,21 @@ cdef class RunCache:
         cdef RunSlot* slots = <RunSlot*> ((<size_t> memory + 31) & ~<size_t> 31)
         cdef RunSlot* old
         cdef uint64_t i
-        for i in range(self.mask + 1 if self.n_runs else 0):
-            old = self.slots + i
-            if old.high:
-                probe(slots, size - 1, slot_hash(old.low, old.high), old.low, old.high)[0] = old[0]
+        cdef int late
+        # The runs met first are the commonest, so they have the first choice of slots.
+        for late in range(2 if self.n_runs else 0):
+            for i in range(self.mask + 1):
+                old = self.slots + i
+                if (old.high != 0) & ((old.run.details > self.arena_size // 8) == late):
+                    probe(slots, size - 1, slot_hash(old.low, old.high), old.low, old.high)[0] = old[0]
         free(self.slot_memory)
         self.slot_memory, self.slots, self.mask = memory, slots, size - 1
         return 0
 
-    cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil:
+    cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil:
+        """The slot where a run belongs, and its `key`."""
         cdef uint64_t low = 0, high = 0, part
         cdef Py_ssize_t i
-        cdef const Details* details
         if size <= LONGEST_INLINE:
             for i in range(min(size, 8)):
                 low |= <uint64_t> text[i] << 8 * i
@@ -93,15 +96,18 @@ cdef class RunCache:
                 memcpy(&part, text + min(i, size - 8), 8)
                 low = mix(low, part)
             high = <uint64_t> (0x80 | variant << 4) << 56 | size
-        cdef RunSlot* slot = probe(self.slots, self.mask, slot_hash(low, high), low, high)
-        if slot.high:
+        key.low, key.high = low, high
+        return probe(self.slots, self.mask, slot_hash(low, high), low, high)
+
+    cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil:
+        cdef RunSlot key
+        cdef RunSlot* slot = self.locate(text, size, variant, &key)
+        if holds(self.arena, slot, text, size):
             run[0] = slot.run
-            details = <Details*> (self.arena + run.details)
-            if size <= LONGEST_INLINE or memcmp(pieces_of(details) + details.count, text, size) == 0:
-                return 0
+            return 0
         self.analyse(text, size, variant, run)
         self.n_runs += slot.high == 0
-        slot[0] = RunSlot(low, high, run[0])
+        slot[0] = RunSlot(key.low, key.high, run[0])
         if 5 * <uint64_t> self.n_runs > 2 * self.mask:
             self.resize(2 * (self.mask + 1))
         return 0
@@ -133,12 +139,15 @@ cdef class RunCache:
                     if i == count and known(self.model, key_of(units, start, i)).traits & Trait.STARTS_SPACED:
                         flags |= MAY_JOIN
                     start = i
-        while may_close(units[count - 1].kind):
-            count -= 1
-        if units[count - 1].kind == Kind.PERIOD and is_word(units[count - 2].kind):
-            flags |= HAS_PERIOD
-        if self.n_pieces > 1 or self.pieces[0].flags or size > LONGEST_INLINE:
+        count = before_closers(units, count)
+        details.has_period = units[count - 1].kind == Kind.PERIOD and is_word(units[count - 2].kind)
+        if self.n_pieces > 2 or self.pieces[0].flags or size > 255:
             flags |= SEVERAL
+        elif self.n_pieces == 2:
+            if self.pieces[1].size == 1 and text[size - 1] < 128 and not self.pieces[1].flags:
+                flags, self.mark_entries[text[size - 1]] = flags | MARKED, self.pieces[1].entry
+            else:
+                flags |= SEVERAL
 
         details.count, details.size = self.n_pieces, size
         details.length = units[self.units.count].start
@@ -160,7 +169,7 @@ cdef class RunCache:
             details.edges.begin_score + self.model.end_scores[details.edges.opening] - GATE
         )
         if details.edges.ending != Ending.OPEN:
-            run.end_score = 127
+            run.end_score = LOOK_CLOSER
         self.arena_size += room
         return 0
 

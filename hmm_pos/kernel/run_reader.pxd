@@ -11,13 +11,13 @@ cdef enum Space:
 cdef enum:
     LONGEST_RUN = 4096  # bytes; a longer one is read in parts
     LONGEST_SPACE = 4096  # bytes; more whitespace than this is a paragraph break
-    BLOCK = 64  # runs that are hashed together
+    BLOCK = 256  # the most runs that are hashed together
     LOOKAHEAD = 8  # runs that a decision may read beyond the one at hand
-    ROOM = 2 * BLOCK + 2 * LOOKAHEAD
+    ROOM = BLOCK + 4 * LOOKAHEAD
 
 
 cdef struct Item:
-    Run run
+    Run run  # its `begin_score` is LOOK_CLOSER unless it follows plain spaces
     Py_ssize_t offset, start  # in bytes, and in code points
     int32_t size  # 0 for the item that stands for the end of the text
     uint8_t space

@@ -4,12 +4,14 @@ Where a run ends depends only on the text from its start, so reading can resume 
 """
 
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from hmm_pos.kernel.characters cimport Kind, decode, is_final, is_word, kind_of
 from hmm_pos.kernel.memory cimport prefetch
-from hmm_pos.kernel.run_cache cimport LONGEST_INLINE, RunSlot, probe, slot_hash
+from hmm_pos.kernel.run_cache cimport (
+    LONGEST_INLINE, LOOK_CLOSER, SEVERAL, RunSlot, holds, probe, slot_hash,
+)
 
 
 cdef extern from *:
@@ -36,13 +38,14 @@ cdef extern from *:
 
 
 cdef enum:
-    WINDOW = 128  # bytes in a block: at most BLOCK runs
+    WINDOW = 2 * BLOCK  # bytes
     SLACK = 16  # bytes that a key may read beyond them
     NEAR_LIMIT = LONGEST_RUN - 512
 
 cdef struct Key:
-    uint64_t low, high, hash
-    Py_ssize_t offset, size
+    uint64_t low, high
+    uint32_t hash
+    uint16_t start, size  # in the window
 
 # By a run's size, the bytes of its two halves.
 cdef uint64_t low_masks[LONGEST_INLINE + 1]
@@ -62,6 +65,73 @@ cdef inline uint64_t blanks(const uint8_t* at) noexcept nogil:
     return bits
 
 
+cdef Py_ssize_t find_keys(
+    const uint8_t* text, Py_ssize_t room, const RunSlot* slots, uint64_t mask, Key* keys
+) noexcept nogil:
+    """The keys of what stands between the blanks of a window. Their slots are sent for."""
+    cdef uint16_t ends[WINDOW + 16]
+    cdef uint16_t* last = ends
+    cdef Key* key = keys
+    cdef Py_ssize_t i, j, size, start = 0
+    cdef uint64_t bits, low, high, hash
+    for i in range((min(room, <Py_ssize_t> WINDOW) + 63) >> 6):
+        bits = blanks(text + 64 * i)
+        while True:  # sixteen at a time, so that how many there are is seldom a branch
+            for j in range(16):
+                last[0] = 64 * i + lowest_bit(bits | 1ULL << 63)
+                last += bits != 0
+                bits &= bits - 1
+            if not bits:
+                break
+    for i in range(last - ends):
+        size = min(ends[i] - start, <Py_ssize_t> LONGEST_INLINE)
+        low = load(text + start) & low_masks[size]
+        high = load(text + start + 8) & high_masks[size] | <uint64_t> size << 56
+        hash = slot_hash(low, high)
+        prefetch(slots + (hash & mask))
+        key[0] = Key(low, high, hash, start, ends[i] - start)
+        key += size > 0
+        start = ends[i] + 1
+    return key - keys
+
+
+cdef inline Py_ssize_t take_known(
+    Reader reader, const uint8_t* window, Py_ssize_t base, const Key* keys, Py_ssize_t count
+) noexcept nogil:
+    """Add the leading runs that are cached, and have a plain space on each side. Returns how many."""
+    cdef Item* item = reader.items + reader.count
+    cdef RunSlot* slots = reader.cache.slots
+    cdef const uint64_t* arena = reader.cache.arena
+    cdef const Key* key = keys
+    cdef const RunSlot* slot
+    cdef RunSlot long_key
+    cdef uint64_t mask = reader.cache.mask
+    cdef Py_ssize_t end = reader.offset - base, position = reader.start, start, size
+    cdef uint32_t closer, after_closer = 0
+    if count == 0 or end >= key.start or window[end] != c" ":
+        return 0
+    while key < keys + count:
+        start, size = key.start, key.size
+        if start != end + 1 or window[start + size] != c" ":
+            break
+        if size <= LONGEST_INLINE:
+            slot = probe(slots, mask, key.hash, key.low, key.high)
+        elif size < 256:
+            slot = reader.cache.locate(window + start, size, 0, &long_key)
+        else:
+            break
+        if not holds(arena, slot, window + start, size):
+            break
+        item.run, item.offset, item.start = slot.run, base + start, position + 1
+        item.size, item.space, item.in_line = size, PLAIN_SPACE, True
+        end, position = start + size, position + 1 + slot.run.length
+        closer = -<uint32_t> ((slot.run.end_score == LOOK_CLOSER) | slot.run.flags & SEVERAL != 0)
+        prefetch(arena + (slot.run.details & (closer | after_closer)))
+        item, key, after_closer = item + 1, key + 1, closer
+    reader.offset, reader.start, reader.count = base + end, position, item - reader.items
+    return key - keys
+
+
 @cython.final
 cdef class Reader:
     def __cinit__(self, RunCache cache not None):
@@ -71,59 +141,23 @@ cdef class Reader:
         """Add at least one item and at most BLOCK + 1, unless the text is exhausted."""
         cdef uint8_t padded[WINDOW + SLACK]
         cdef Key keys[BLOCK + 1]
-        cdef Key* key
-        cdef Py_ssize_t base = self.offset, room = self.size - base, n_keys = 0, half, i
-        cdef Py_ssize_t start = 0, end, size, limit = self.count + BLOCK
-        cdef const uint8_t* text = self.text + base
-        cdef RunSlot* slots = self.cache.slots
-        cdef uint64_t bits, mask = self.cache.mask
+        cdef Py_ssize_t base = self.offset, room = self.size - base, i = 0
+        cdef Py_ssize_t limit = self.count + BLOCK
+        cdef const uint8_t* window = self.text + base
         if room < WINDOW + SLACK:
-            memset(padded, c"x", WINDOW + SLACK)
-            memcpy(padded, text, room)
-            text = padded
-        for half in range(0, min(room, <Py_ssize_t> WINDOW), 64):
-            bits = blanks(text + half)
-            while bits:
-                end = half + lowest_bit(bits)
-                bits &= bits - 1
-                key = keys + n_keys
-                key.offset, key.size = base + start, end - start
-                size = min(end - start, <Py_ssize_t> LONGEST_INLINE)
-                key.low = load(text + start) & low_masks[size]
-                key.high = load(text + start + 8) & high_masks[size] | <uint64_t> size << 56
-                key.hash = slot_hash(key.low, key.high)
-                prefetch(slots + (key.hash & mask))
-                n_keys += end > start
-                start = end + 1
+            memcpy(padded, window, room)
+            memset(padded + room, c"x", min(64 + SLACK, WINDOW + SLACK - room))
+            window = padded
+        cdef Py_ssize_t n_keys = find_keys(window, room, self.cache.slots, self.cache.mask, keys)
         if n_keys == 0:
             return self.read_run()
-
-        cdef Item* item = self.items + self.count
-        cdef RunSlot* slot
-        cdef Py_ssize_t offset = self.offset, position = self.start
-        text = self.text
-        for i in range(n_keys):
-            key = keys + i
-            end = key.offset + key.size
-            if key.offset == offset + 1 and text[offset] == c" " and key.size <= LONGEST_INLINE and (
-                text[end] == c" " or text[end] == c"\n"
-            ):
-                slot = probe(slots, mask, key.hash, key.low, key.high)
-                if slot.high:
-                    item.run, item.offset, item.start = slot.run, key.offset, position + 1
-                    item.size, item.space, item.in_line = key.size, PLAIN_SPACE, True
-                    offset, position = end, position + 1 + slot.run.length
-                    item += 1
-                    continue
-            if offset >= end:
-                continue
-            self.offset, self.start, self.count = offset, position, item - self.items
-            self.read_run()
-            if self.exhausted or self.offset < end or self.count >= limit:
-                return 0
-            offset, position, item = self.offset, self.start, self.items + self.count
-            slots, mask = self.cache.slots, self.cache.mask
-        self.offset, self.start, self.count = offset, position, item - self.items
+        while i < n_keys and self.count < limit and not self.exhausted:
+            i += take_known(self, window, base, keys + i, min(n_keys - i, limit - self.count))
+            if i < n_keys:
+                if self.offset < base + keys[i].start + keys[i].size:
+                    self.read_run()
+                else:
+                    i += 1
         return 0
 
     cdef Py_ssize_t run_end(self, Py_ssize_t offset, Py_ssize_t* length, bint* visible) except -2 nogil:
@@ -134,6 +168,12 @@ cdef class Reader:
         cdef Py_ssize_t first = offset, width, count = 0
         cdef int point, kind, previous = Kind.EDGE, stop = Kind.EDGE
         visible[0] = False
+        while offset < self.size and offset - first < NEAR_LIMIT and 32 < self.text[offset] < 127:
+            offset += 1
+        if offset > first and offset < self.size and self.text[offset] in b" \n\r\t":
+            length[0], visible[0] = offset - first, True  # nothing else ends a run of ASCII
+            return offset
+        offset = first
         while offset < self.size:
             if not self.final and is_incomplete(self.text + offset, self.size - offset):
                 return -1
@@ -203,6 +243,8 @@ cdef class Reader:
         else:
             self.cache.fetch(self.text + offset, end - offset, 0, &item.run)
             item.size, self.offset, self.start = end - offset, end, start + length
+        if end < 0 or item.space != PLAIN_SPACE:
+            item.run.begin_score = LOOK_CLOSER
         self.count += 1
         return 0
 

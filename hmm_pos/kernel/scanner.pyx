@@ -9,11 +9,13 @@ from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memmove
 
 from hmm_pos.kernel.characters cimport key_of
-from hmm_pos.kernel.edges cimport Edges, Effect, Gap, Marker, Opening, describe_end, ends_line
+from hmm_pos.kernel.edges cimport (
+    Edges, Effect, Ending, Gap, Marker, Opening, describe_end, ending_at, ends_line, is_sure_end,
+)
 from hmm_pos.kernel.hashing cimport find, mix
 from hmm_pos.kernel.memory cimport reserve
 from hmm_pos.kernel.run_cache cimport (
-    AMBIGUOUS, FIRST, HAS_NAME, HAS_PERIOD, MAY_JOIN, NOT_LAST, ONE_WORD, SEVERAL, UNEXPANDED,
+    AMBIGUOUS, FIRST, HAS_NAME, MARKED, MAY_JOIN, NOT_LAST, ONE_WORD, SEVERAL, UNEXPANDED,
     Details, Piece, RunSlot, pieces_of,
 )
 from hmm_pos.kernel.run_reader cimport (
@@ -35,6 +37,7 @@ cdef struct Progress:
     Py_ssize_t line_start  # in code points; -1 if the line began before the sentence
     int toggled, seen  # the runs' flags
     Run first, previous
+    int ending  # after the last run that took a closer look, as every CLOSING one does
 
 
 cdef class Splitter(SplitModel):
@@ -56,6 +59,14 @@ cdef inline bint is_certain_end(RunCache cache, const Item* item) noexcept nogil
     )
 
 
+cdef inline int ending_after(RunCache cache, const Item* item, const Progress* progress) noexcept nogil:
+    cdef const Edges* left = edges_of(cache, &item.run)
+    cdef int before = Ending.OPEN
+    if left.ending == Ending.CLOSING and progress.n_runs > 1:
+        before = edges_of(cache, &progress.previous).ending
+    return ending_at(left, progress.ending if before == Ending.CLOSING else before)
+
+
 cdef int ends_sentence(Reader reader, const Item* item, const Progress* progress) noexcept nogil:
     cdef const Item* after = item + 1
     if is_certain_end(reader.cache, item):
@@ -67,11 +78,14 @@ cdef int ends_sentence(Reader reader, const Item* item, const Progress* progress
     cdef Gap gap
     cdef Features features
     gap.left, gap.right = edges_of(reader.cache, &item.run), edges_of(reader.cache, &after.run)
-    cdef bint listed = edges_of(reader.cache, &progress.first).marker != Marker.NO_MARKER
-    cdef Py_ssize_t width = item.start + details_of(reader.cache, &item.run).length - progress.line_start
-    cdef bint short_line = progress.line_start >= 0 and width < SHORT_LINE
-    cdef int score = 0, last = reader.text[item.offset + item.size - 1]
+    cdef bint listed, short_line
+    cdef int last, score = 0, own = gap.left.end_score + gap.right.begin_score
     if after.space == LINE_BREAK:
+        listed = edges_of(reader.cache, &progress.first).marker != Marker.NO_MARKER
+        short_line = progress.line_start >= 0 and (
+            item.start + details_of(reader.cache, &item.run).length < progress.line_start + SHORT_LINE
+        )
+        last = reader.text[item.offset + item.size - 1]
         if gap.right.marker != Marker.NO_MARKER and (
             listed or short_line or gap.right.marker == Marker.BULLET_MARKER
             or last == c":" or last == c";"
@@ -84,8 +98,10 @@ cdef int ends_sentence(Reader reader, const Item* item, const Progress* progress
                 if last != c"," or progress.n_runs <= 3:
                     return True
             score = (4 if listed or short_line else 1) * SCALE
-    if progress.n_runs == 1 and listed and gap.left.marker == Marker.NUMBER_MARKER:
+    if progress.n_runs == 1 and gap.left.marker == Marker.NUMBER_MARKER:
         return False
+    if is_sure_end(reader.cache.model, gap.left, gap.right, own):
+        return True
     gap.following = NULL
     if not is_certain_end(reader.cache, after):
         if after[1].size:
@@ -93,11 +109,10 @@ cdef int ends_sentence(Reader reader, const Item* item, const Progress* progress
         elif not reader.final:
             return UNSURE
     gap.previous = edges_of(reader.cache, &progress.previous) if progress.n_runs > 1 else NULL
-    gap.length = progress.n_runs
+    gap.length, gap.ending = progress.n_runs, progress.ending
     gap.effects = progress.toggled & (Effect.QUOTES | Effect.BRACKETS) | progress.seen & Effect.HAS_SMALL
     score += describe_end(reader.cache.model, &gap, &features)
-    score += gap.left.end_score + gap.right.begin_score + score_of(reader.cache.model, &features)
-    return score > 0
+    return score + own + score_of(reader.cache.model, &features) > 0
 
 
 cdef int variant_of(RunCache cache, const Item* item, const Progress* progress) noexcept nogil:
@@ -113,6 +128,44 @@ cdef int variant_of(RunCache cache, const Item* item, const Progress* progress) 
         if not previous or progress.n_runs == 2 and previous.opening == Opening.SIGNS:
             return FIRST
     return 0
+
+
+cdef inline Word* put_words(
+    Word* word, const Item* item, const uint8_t* text, void** mark_entries
+) noexcept nogil:
+    """Write the words of a run that is not SEVERAL. Returns where the next belongs."""
+    cdef Py_ssize_t offset = item.offset, size = item.size, end = item.start + item.run.length
+    word.entry, word.start, word.offset = item.run.entry, item.start, offset
+    if item.run.flags & MARKED:
+        word.end, word.size, word.flags = end - 1, size - 1, 0
+        word, offset, size = word + 1, offset + size - 1, 1
+        word.entry, word.start, word.offset = mark_entries[text[offset]], end - 1, offset
+    word.end, word.size, word.flags = end, size, SPACE_AFTER
+    return word + 1
+
+
+cdef inline bint goes_on(const Item* item) noexcept nogil:
+    """Whether the two runs' own scores show that no sentence ends after this one."""
+    return item.run.end_score + item[1].run.begin_score <= 0
+
+
+cdef inline Item* add_plain(Scanner scanner, Item* item, Item* limit, Progress* progress) noexcept nogil:
+    """Add the runs that need no decision, which are most. Returns the first that does."""
+    cdef Item* first = item
+    cdef Word* word = scanner.words + scanner.n_words
+    cdef const uint8_t* text = scanner.reader.text
+    cdef void** mark_entries = scanner.cache.mark_entries
+    cdef int toggled = 0, seen = 0
+    while item < limit and goes_on(item) and not item.run.flags & (SEVERAL | HAS_NAME | MAY_JOIN | AMBIGUOUS):
+        toggled, seen = toggled ^ item.run.flags, seen | item.run.flags
+        word = put_words(word, item, text, mark_entries)
+        item += 1
+    if item > first:
+        scanner.n_words, progress.previous = word - scanner.words, (item - 1).run
+        progress.n_runs += item - first
+        progress.toggled ^= toggled
+        progress.seen |= seen
+    return item
 
 
 cdef void* keep_form(void* context, const char* utf8, Py_ssize_t size) except NULL nogil:
@@ -160,12 +213,11 @@ cdef class Scanner:
         cdef Item* items = self.reader.items
         cdef Item* item = items
         cdef Item* limit = items
-        cdef Word* word
         cdef Progress progress
         cdef Py_ssize_t longest = LONGEST_LINE if self.reader.lines else LONGEST_SENTENCE
-        cdef Py_ssize_t joined, skip = 0
+        cdef Py_ssize_t joined, spare, skip = 0
         cdef int ends, variant, flags
-        progress.n_runs = progress.first_word = 0
+        progress.n_runs = progress.first_word = progress.ending = 0
         while True:
             if item >= limit:
                 if not self.reader.exhausted:
@@ -177,33 +229,21 @@ cdef class Scanner:
                 limit = items + self.reader.count - (1 if self.reader.exhausted else LOOKAHEAD)
                 if item >= limit:
                     break
-                reserve(<void**> &self.words, &self.words_capacity, self.n_words + ROOM, sizeof(Word))
-            flags = item.run.flags
+                reserve(<void**> &self.words, &self.words_capacity, self.n_words + 2 * ROOM, sizeof(Word))
             if progress.n_runs == 0:
                 progress.first, progress.first_start = item.run, item.start
                 progress.line_start = -1 if item.in_line else item.start
                 progress.toggled = progress.seen = 0
+            if not skip:
+                spare = (longest - 1 - (self.n_words - progress.first_word)) >> 1
+                item = add_plain(self, item, item + max(0, min(limit - item, spare)), &progress)
+                if item == limit:
+                    continue
+            flags = item.run.flags
             progress.n_runs += 1
             progress.toggled ^= flags
             progress.seen |= flags
-
-            if (
-                item[1].space == PLAIN_SPACE and item.run.end_score + item[1].run.begin_score <= 0
-                and not (flags & (HAS_PERIOD | HAS_NAME | MAY_JOIN | AMBIGUOUS) or skip)
-                and self.n_words - progress.first_word < longest - 1 and item[1].size
-            ):
-                if flags & SEVERAL:
-                    self.add_words(item, 0, 0)
-                else:
-                    word = self.words + self.n_words
-                    word.entry, word.offset, word.size = item.run.entry, item.offset, item.size
-                    word.start, word.end = item.start, item.start + item.run.length
-                    word.flags = SPACE_AFTER
-                    self.n_words += 1
-                progress.previous = item.run
-                item += 1
-                continue
-
+            progress.ending = ending_after(self.cache, item, &progress)
             variant = variant_of(self.cache, item, &progress) if flags & (HAS_NAME | AMBIGUOUS) else 0
             if flags & MAY_JOIN and self.n_words - progress.first_word < longest and (
                 details_of(self.cache, &item.run).count > skip
@@ -219,15 +259,13 @@ cdef class Scanner:
                 item[1].size or item[1].space != NO_SPACE
             ):
                 ends = True
-            elif item[1].space == PLAIN_SPACE and item[1].size and (
-                item.run.end_score + item[1].run.begin_score <= 0
-            ):
+            elif goes_on(item):
                 ends = False
             else:
                 ends = ends_sentence(self.reader, item, &progress)
             if ends == UNSURE:
                 break
-            if flags & HAS_PERIOD and not ends and not skip:
+            if not ends and not skip and details_of(self.cache, &item.run).has_period:
                 variant |= NOT_LAST
             self.add_words(item, 0 if skip else variant, skip)
             progress.previous, skip = item.run, 0
@@ -249,24 +287,30 @@ cdef class Scanner:
 
     cdef int add_words(self, const Item* item, int variant, Py_ssize_t skip) except -1 nogil:
         cdef Run run = item.run
-        if variant:
-            self.cache.fetch(self.reader.text + item.offset, item.size, variant, &run)
-        cdef const Details* details = details_of(self.cache, &run)
+        cdef const Details* details
         cdef const Piece* piece
-        cdef Word* word
+        cdef Word* word = self.words + self.n_words
         cdef Py_ssize_t i
-        reserve(
-            <void**> &self.words, &self.words_capacity,
-            self.n_words + details.count + ROOM, sizeof(Word),
-        )
-        for i in range(skip, details.count):
-            piece, word = pieces_of(details) + i, self.words + self.n_words
-            word.entry, word.flags = piece.entry, piece.flags
-            word.start, word.end = item.start + piece.start, item.start + piece.end
-            word.offset, word.size = item.offset + piece.offset, piece.size
-            self.n_words += 1
+        if not (variant or skip or run.flags & SEVERAL):
+            self.n_words = put_words(word, item, self.reader.text, self.cache.mark_entries) - self.words
+        else:
+            if variant:
+                self.cache.fetch(self.reader.text + item.offset, item.size, variant, &run)
+            details = details_of(self.cache, &run)
+            reserve(
+                <void**> &self.words, &self.words_capacity,
+                self.n_words + details.count + 2 * ROOM, sizeof(Word),
+            )
+            for i in range(skip, details.count):
+                piece, word = pieces_of(details) + i, self.words + self.n_words
+                word.entry, word.flags = piece.entry, piece.flags
+                word.start, word.end = item.start + piece.start, item.start + piece.end
+                word.offset, word.size = item.offset + piece.offset, piece.size
+                self.n_words += 1
         if item[1].space != NO_SPACE:
             self.words[self.n_words - 1].flags |= SPACE_AFTER
+        else:
+            self.words[self.n_words - 1].flags &= ~SPACE_AFTER
         return 0
 
     cdef Py_ssize_t join(self, const Item* item, Py_ssize_t skip) except -1 nogil:

@@ -30,6 +30,7 @@ cdef enum:
     N_OPENINGS = 8
     MOST_FEATURES = 40
     MOST_HELD = 8
+    PAIR_BITS = 13
     UNKNOWN_TAG = 255
     FAMILIAR = 5  # a word seen so often is taken on trust
 
@@ -44,6 +45,7 @@ cdef struct Model:
     const int16_t* weights
     uint64_t mask  # of the weights; 0 if nothing was learnt
     Index pairs, words, tokens  # the values of `tokens` are rows, from 1
+    uint8_t may_be_pair[1 << PAIR_BITS]  # by a key's top bits: most searches of `pairs` end here
     const uint64_t* token_cuts
     const int64_t* text_offsets
     const uint8_t* text
@@ -68,6 +70,10 @@ cdef inline Known known(const Model* model, uint64_t key) noexcept nogil:
     for i in range(model.n_held):
         word.count -= word.count > 0 and model.held[i] == key
     return word
+
+
+cdef inline bint is_pair(const Model* model, uint64_t key) noexcept nogil:
+    return model.may_be_pair[key >> (64 - PAIR_BITS)] and find(&model.pairs, key)
 
 
 cdef inline int magnitude(Py_ssize_t count) noexcept nogil:

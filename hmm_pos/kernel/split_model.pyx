@@ -23,6 +23,8 @@ cdef class SplitModel:
         words = np.zeros((len(tables["split_words"]), 8), "u1")
         words[:, :5] = tables["split_words"]
         pairs, tokens = tables["split_pair_keys"], tables["split_token_keys"]
+        for top in (pairs >> np.uint64(64 - PAIR_BITS)).tolist():
+            model.may_be_pair[<Py_ssize_t> top] = True
         self.owners = (
             tables,
             offsets,

@@ -8,10 +8,12 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from hmm_pos.kernel.characters cimport Unit, Units, key_of
 from hmm_pos.kernel.cut_rules cimport Rule, apply_rules
 from hmm_pos.kernel.cutting cimport Stage, Stretch, describe_gap, is_open, onset_key, pair_key
-from hmm_pos.kernel.edges cimport GATE, Edges, Ending, Gap, describe_end, describe_run
+from hmm_pos.kernel.edges cimport (
+    GATE, Edges, Ending, Gap, describe_end, describe_run, ending_at, is_sure_end,
+)
 from hmm_pos.kernel.memory cimport data
 from hmm_pos.kernel.split_model cimport (
-    MOST_FEATURES, MOST_HELD, SCALE, Features, Model, SplitModel,
+    MOST_FEATURES, MOST_HELD, N_OPENINGS, SCALE, Features, Model, SplitModel,
 )
 
 cdef enum:
@@ -113,6 +115,9 @@ cdef class Learner:
                     self.model.held[self.model.n_held] = key_of(units.at, last, i)
                     self.model.n_held += 1
                 cuts[i], last = True, i
+            if stage == Stage.WORDS and 1 < self.model.n_held < MOST_HELD:
+                self.model.held[self.model.n_held] = key_of(units.at, first, last)
+                self.model.n_held += 1
             apply_rules(self.model, units.at, units.count, is_last, rules)
             stretch, piece = Stretch(units.at, rules, 0, units.count, stage), first
             for i in range(first + 1, min(last + 1, units.count)):
@@ -165,7 +170,7 @@ cdef class Learner:
     def fit_ends(self, runs, gaps):
         """A row of `gaps` has four runs (-1 for none), length, effects, and whether it is an end.
 
-        The two runs' own scores are also fitted to do without the rest, as the gate needs.
+        The two runs' own scores are also fitted to do without the rest, as the gates need.
         """
         cdef const RunExample* run = <RunExample*> data(runs, "u1")
         cdef const int64_t* row = <int64_t*> data(gaps, "i8")
@@ -173,21 +178,29 @@ cdef class Learner:
         cdef int32_t slots[MOST_FEATURES + 1]
         cdef Features features
         cdef Gap gap
+        cdef int ending
+        cdef bint gated
         cdef double own, alone, error, joint
         with nogil:
             for i in range(count):
                 gap.previous = &run[row[0]].edges if row[0] >= 0 else NULL
                 gap.left, gap.right = &run[row[1]].edges, &run[row[2]].edges
                 gap.following, gap.length, gap.effects = &run[row[3]].edges, row[4], row[5]
+                gap.ending = ending_at(gap.left, gap.previous.ending if gap.previous else Ending.OPEN)
                 own = self.total(run[row[1]].sides[0]) + self.total(run[row[2]].sides[1])
-                alone = own + <double> self.model.end_scores[gap.right.opening] / SCALE
-                error = sigmoid(alone) - row[6] if gap.left.ending == Ending.OPEN else 0
-                if gap.left.ending != Ending.OPEN or alone * SCALE > GATE:
+                ending = gap.left.ending
+                gated = ending == Ending.OPEN or ending == Ending.FULL_STOP
+                alone = own + <double> self.model.end_scores[ending * N_OPENINGS + gap.right.opening] / SCALE
+                error = sigmoid(alone) - row[6] if gated else 0
+                if (
+                    alone * SCALE > GATE if ending == Ending.OPEN
+                    else not is_sure_end(self.model, gap.left, gap.right, own * SCALE)
+                ):
                     joint = own + <double> describe_end(self.model, &gap, &features) / SCALE
                     keep(self.model, &features, slots)
                     joint = sigmoid(joint + self.total(slots)) - row[6]
                     self.descend(slots, joint)
-                    error = (error + joint) / 2 if gap.left.ending == Ending.OPEN else joint
+                    error = (error + joint) / 2 if gated else joint
                 self.descend(run[row[1]].sides[0], error)
                 self.descend(run[row[2]].sides[1], error)
                 row += 7

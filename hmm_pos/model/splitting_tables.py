@@ -7,7 +7,7 @@ import numpy as np
 
 from hmm_pos.model.tables import Tables
 
-VERSION = 1  # raise it when the estimator, the kernel's features or the layout change
+VERSION = 2  # raise it when the estimator, the kernel's features or the layout change
 N_RULES, N_ENDINGS, N_OPENINGS = 32, 16, 8  # the room for the kernel's enums
 SCALE = 256  # scores are whole numbers: log odds times this
 SEPARATOR = "\t"  # between the words of a spelling

@@ -29,6 +29,7 @@ CUTS = {
     "LETTERS": -5, "NUMBER": -5, "DIGIT_LETTER": -2, "LETTER_DIGIT": -3, "SIGN": -1,
     "KNOWN": -2, "REPEAT": -3, "FACE": -3, "HANDLE": -3, "INNER": -2, "DOTTED": -2,
     "IN_WORD_APOSTROPHE": -3, "CLITIC": 3, "PUNCTUATION": 4, "RANGE": 1, "RUN_ON": 2, "EMOJIS": 4,
+    "PAUSE": 8,
     "COMPOUND": 2,  # unless the vocabulary keeps hyphenated words whole
     "SHORT_FORM": -4, "LAST_SHORT_FORM": -1, "INNER_PERIOD": 1, "LAST_PERIOD": 5,
     "IDEOGRAPHS": 1, "SYLLABLES": -1, "SCRIPTS": 2,
@@ -39,13 +40,13 @@ CUTS = {
 OPENINGS = ("SMALL", "COMMON", "NAME", "UNSEEN", "CASELESS", "NUMERAL", "SIGNS", "TRAILER")
 ENDS = {
     "OPEN":        (-8, -5, -7, -6, -7, -7, -7, -9),
-    "FULL_STOP":   (-1,  5,  4,  4,  4,  3,  2, -4),
-    "EXCLAIMED":   ( 1,  5,  4,  4,  4,  3,  2, -4),
-    "QUOTED":      (-4,  4,  1,  2,  1,  2,  1, -4),
-    "TRAILING":    (-3,  2, -1,  1, -1, -1, -1, -5),
-    "ORDINAL":     (-3,  4,  2,  3,  3,  1,  1, -4),
-    "INITIAL":     (-5,  1, -4, -4, -2, -4, -3, -6),
-    "SHORTENED":   (-5,  2, -2, -1, -1, -4, -3, -6),
-    "REFERENCE":   (-2,  4,  3,  3,  3, -5,  1, -4),
+    "FULL_STOP":   (-1,  5,  4,  4,  4,  3,  2, -9),
+    "EXCLAIMED":   ( 1,  5,  4,  4,  4,  3,  2, -9),
+    "QUOTED":      (-4,  4,  1,  2,  1,  2,  1, -9),
+    "TRAILING":    (-3,  2, -1,  1, -1, -1, -1, -9),
+    "ORDINAL":     (-3,  4,  2,  3,  3,  1,  1, -9),
+    "INITIAL":     (-5,  1, -4, -4, -2, -4, -3, -9),
+    "SHORTENED":   (-5,  2, -2, -1, -1, -4, -3, -9),
+    "REFERENCE":   (-2,  4,  3,  3,  3, -5,  1, -9),
     "LEADS_ON":    (-12, -12, -12, -12, -9, -12, -9, -12),
 }  # fmt: skip
