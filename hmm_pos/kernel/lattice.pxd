@@ -1,5 +1,8 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
+cdef enum:
+    DENSE = 256  # so many of the commonest states and symbols are looked up in dense rows
+
 
 cdef struct Context:  # what a word of some class, in some state, says of the states beside it
     float enter  # the terms that hold whatever comes before, but for the emission

@@ -15,6 +15,8 @@ from hmm_pos.kernel.memory cimport data
 
 from hmm_pos.model.tables import CONTEXT_WIDTH
 
+cdef size_t stored_width = CONTEXT_WIDTH
+
 
 def _spread(offsets, lengths, columns, fields, width):
     """Lay interleaved rows out as cells, with room for any column of any row."""
@@ -44,7 +46,7 @@ cdef class Transitions:
         starts = np.zeros(len(lengths) + 1, "u4")
         np.cumsum(lengths[:, 0].astype("u4") + lengths[:, 1], out=starts[1:])
         steps = np.arange(2 * 255 + 1, dtype="f4") * tables["context_step"][0]
-        self.scores.width = min(len(tables["state_tags"]), CONTEXT_WIDTH)
+        self.scores.width = min(len(tables["state_tags"]), <int> DENSE)
         boundary = np.empty(context_size(&self.scores), "u1")
         self.owners = dict(tables), cells, pairs, starts, steps, boundary
         self.n_symbols, self.n_pairs, self.n_contexts = width, len(pairs), len(lengths)
@@ -71,11 +73,14 @@ cdef class Transitions:
         """The sum of two stored contexts, a class's and a word's, in `context_size` bytes."""
         cdef const uint8_t* first = self.context_backoffs + 2 * shared
         cdef const uint8_t* second = self.context_backoffs + 2 * own
+        cdef size_t i
         out.enter = self.symbol_scores[symbol] - self.scores.steps[first[0] + second[0]]
         out.leave = self.symbol_backoffs[symbol] - self.scores.steps[first[1] + second[1]]
         memset(rows_of(out), 0, 2 * self.scores.width)
         add_context(self, rows_of(out), shared)
         add_context(self, rows_of(out), own)
+        for i in range(2 * stored_width, 2 * self.scores.width):
+            rows_of(out)[i] = rows_of(out)[i - 2]
 
 
 cdef inline void add_context(Transitions self, uint8_t* rows, Py_ssize_t number) noexcept nogil:

@@ -3,33 +3,53 @@ from libc.stdint cimport int32_t, uint16_t
 from hmm_pos.kernel.lattice cimport Candidate, Column, Transitions
 from hmm_pos.kernel.memory cimport Arena
 
+cdef enum:  # the kinds of step; 1 to 4 have that many candidates
+    LAST = 0  # of its stretch
+    MANY = 5
+    KINDS = 6
 
-cdef struct Node:  # a path, up to a candidate
-    float score  # relative to the best at this word, once all are known
+
+cdef struct Step:  # a word, or a sentence's boundary
+    Column* column
+    Candidate* candidates
+    float top  # the best score of a path to here
+    int32_t winner  # if it is LAST, the node before it on the best path; or else 0
+    int32_t holders  # where those for the candidates before it start
+    uint16_t count, kind
+
+
+cdef struct Block:  # the best paths through one candidate to up to four of the next word's
+    float scores[4]
+    int32_t backs[4]  # nodes
+    const Candidate* candidates
+    Step* step
+    int32_t first  # the place of `candidates` among the step's
+    int32_t symbol  # of the one candidate before
+    int32_t present  # a bit for each of the four that there is
+    int32_t padding
+
+
+cdef struct Node:  # a path that was within the beam
     int32_t back
-    uint16_t lane
-    uint16_t index  # of the candidate in its column
-    int32_t key  # names its last two candidates until rivals have merged; then, its symbol
+    int32_t index  # of its last candidate among the step's
 
 
-cdef struct Lane:  # a stretch of a sentence whose best path depends on no other
-    Column* columns
-    const Candidate* candidates[2]  # of the even and the odd position last reached
-    int32_t n, steps  # columns; and one more step if it ends the sentence
-    int32_t keys  # the first of its nodes' keys
-    int32_t last  # the best node at its end, or -1
-    float top  # the best score at the current word
+cdef struct Array:
+    void* items
+    Py_ssize_t capacity
 
 
 cdef class Search:
     cdef Transitions transitions
     cdef float beam
     cdef Arena arena
-    cdef float** rows  # by pair, and then by the second symbol of a pair never seen
-    cdef Node* nodes
-    cdef Lane* lanes
-    cdef int32_t* holders  # by key: the latest node to have it
-    cdef Py_ssize_t node_capacity, holder_capacity, n_lanes, n_keys, widest
+    cdef float** rows  # by two symbols; and then by the second, for pairs never seen
+    cdef Array steps, nodes, blocks, new_blocks
+    cdef Array holders  # by candidate: 1 + the first of the new blocks that go on from it, or 0
+    cdef Array paths  # for each kind of step, those that wait for one: 4 * block + place
+    cdef Py_ssize_t n_nodes, n_blocks
+    cdef Column outside  # takes the choices of the boundaries
 
     cdef int best_paths(self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n) except -1 nogil
+    cdef Py_ssize_t scratch_bytes(self) noexcept nogil
     cdef void shrink(self) noexcept nogil

@@ -18,7 +18,7 @@ from libc.string cimport memcpy, memset
 from hmm_pos.kernel.cache cimport PADDING, Kept, entry_of, kept_before, show
 from hmm_pos.kernel.hashing cimport mix
 from hmm_pos.kernel.lookup cimport States
-from hmm_pos.kernel.memory cimport data, reserve, reserve_zeroed
+from hmm_pos.kernel.memory cimport LINE, data, prefetch, reserve, reserve_zeroed
 from hmm_pos.kernel.possible cimport require_possible
 from hmm_pos.kernel.scanner cimport Word
 from hmm_pos.kernel.utf8 cimport PyUnicode_IS_ASCII, encoded, text_of
@@ -79,7 +79,7 @@ cdef class Workers:
         return worker
 
     cdef int release(self, Worker worker) except -1:
-        if worker.column_capacity + worker.search.node_capacity + worker.text_capacity // 8 > 1 << 19:
+        if 32 * worker.column_capacity + worker.search.scratch_bytes() + worker.text_capacity > 1 << 24:
             shrink(worker)
         if len(self.idle) < MOST_IDLE:
             self.idle.append(worker)
@@ -146,6 +146,7 @@ cdef class Worker:
         cdef Column* columns = self.columns + first
         for i in range(self.scanner.n_words):
             show(&columns[i], <Entry*> words[i].entry)
+            prefetch(<char*> words[i].entry + LINE)
         for i in range(count):
             self.ends[self.n_sentences + i] = first + self.scanner.ends[i]
         self.n_words += self.scanner.n_words
