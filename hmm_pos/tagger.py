@@ -201,10 +201,13 @@ class Tagger:
 
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger, equal to one trained on the old and the new sentences together."""
+        from hmm_pos.estimation.typos import point_out_typos
         from hmm_pos.formats import ud
 
         files: set[str] = set()
-        counts = self.counts + as_counts(ud.noting_files(sentences, files))
+        new = as_counts(ud.noting_files(sentences, files))
+        counts = self.counts + new
+        point_out_typos(counts, new.first_seen)
         model = self._model._replace(counts=counts, tables=None, about=ud.about(files, self.about))
         return prepared(model, self._options)
 

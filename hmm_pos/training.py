@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from hmm_pos._util.arguments import as_words, not_one_of
+from hmm_pos.estimation.typos import point_out_typos
 from hmm_pos.formats import ud
 from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.model.file import Model
@@ -15,7 +16,6 @@ from hmm_pos.tagger import Tagger, prepared
 Untagged = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[str] | None]
 
 ABOUT = ("language", "source", "licence")
-_NOT_OPTIONS = {"word_list", "untagged", "about"}
 
 
 def train(
@@ -35,9 +35,10 @@ def train(
     resolved, described = Options.resolve(options), _checked({} if about is None else about)
     if resolved.strict and not (word_list is None and untagged is None):
         raise ValueError("strict=True learns from tagged sentences alone; leave it out")
-    texts = None if untagged is None else _texts(untagged)
+    texts = None if untagged is None else as_texts(untagged)
     files: set[str] = set()
     counts = as_counts(ud.noting_files(sentences, files))
+    point_out_typos(counts, counts.first_seen)
     if isinstance(word_list, str | os.PathLike):
         from hmm_pos.formats.lexicon import read_lexicon
 
@@ -55,17 +56,13 @@ def _with_text(model: Model, counts: Counts, options: Options, texts: Iterable[A
     from hmm_pos.estimation.self_training import self_trained
 
     model = completed(model, counts, options)
-    counts = self_trained(model, counts, options, _sentences(texts, Tagger(model, options)))
+    counts = self_trained(model, counts, options, sentences_of(texts, Tagger(model, options)))
     # Untagged text has no part in the extra tables.
     return with_lattice(model, counts, options)._replace(counts=counts, extras=model.extras)
 
 
-def check_keywords(keywords: Mapping[str, Any]) -> None:
-    """Raise now what `train` would about its options."""
-    Options.resolve({name: keywords[name] for name in keywords.keys() - _NOT_OPTIONS})
-
-
-def _texts(untagged: Any) -> Iterable[Any]:
+def as_texts(untagged: Any) -> Iterable[Any]:
+    """Any form of `Untagged`, as texts, paths and lists of words."""
     if isinstance(untagged, str) and os.path.isfile(untagged):
         raise TypeError(f"a string is the text itself; for a file, pass pathlib.Path({untagged!r})")
     if isinstance(untagged, str | os.PathLike):
@@ -75,14 +72,14 @@ def _texts(untagged: Any) -> Iterable[Any]:
     return untagged
 
 
-def _sentences(texts: Iterable[Any], tagger: Tagger) -> Iterator[list[str]]:
+def sentences_of(texts: Iterable[Any], tagger: Tagger) -> Iterator[list[str]]:
     for text in texts:
         if isinstance(text, str):
             yield from tagger.tokenize(text)
         elif isinstance(text, os.PathLike):
             from hmm_pos.formats.untagged import read_untagged
 
-            yield from _sentences(read_untagged(text), tagger)
+            yield from sentences_of(read_untagged(text), tagger)
         elif text is not None:
             yield as_words(text)
 

@@ -40,6 +40,8 @@ class Counts:
     `untagged`, if there is any, has the counts of untagged text under the tags that training
     gave it.
 
+    `first_seen` says, for messages, where each tag was first read. Sums and files lack it.
+
     Addresses and long numbers are counted under their class (see `hmm_pos.model.contacts`).
     """
 
@@ -50,12 +52,14 @@ class Counts:
     after: Table
     tallies: dict[str, Tally]
     untagged: "Counts | None" = None
+    first_seen: Mapping[str, str] = {}
 
     def __init__(self, sentences: TaggedSentences = ()) -> None:
         counter = _Counter()
         for sentence in as_sentences(sentences):
             counter.add(sentence)
         counter.flush()
+        self.first_seen = counter.first_seen
         self._merge(
             [(list(counter.words), list(counter.states), counter.tables, counter.tallies())]
         )
@@ -227,6 +231,7 @@ class _Counter(dict[Any, int]):
         self.lemmas: Counter[tuple[int, str]] = Counter()  # by code
         self.tokens_have_lemmas = False
         self.spacing = SpacingCounter()
+        self.first_seen: dict[str, str] = {}
 
     def __missing__(self, token: Any) -> int:
         if type(token) is tuple and len(token) == 2 and type(token[0]) is type(token[1]) is str:
@@ -247,12 +252,15 @@ class _Counter(dict[Any, int]):
         if isinstance(sentence, str) or not hasattr(sentence, "__iter__"):
             parse_token(sentence, self.n_sentences)  # raises, and says what to pass
         tokens = sentence if isinstance(sentence, list) else list(sentence)
+        n_states = len(self.states)
         try:
             codes = list(map(self.__getitem__, tokens))
         except TypeError:  # lists, as JSON gives them, cannot be keys
             for token in tokens:
                 parse_token(token, self.n_sentences)
             codes = [self[tuple(token)] for token in tokens]
+        if len(self.states) > n_states:
+            self._note_places(tokens)
         if isinstance(sentence, Sentence) and sentence.lemmas is not None:
             if len(sentence.lemmas) != len(codes):
                 raise ValueError(
@@ -269,6 +277,17 @@ class _Counter(dict[Any, int]):
             self.codes.append(0)
         if len(self.codes) >= _CHUNK_TOKENS:
             self.flush()
+
+    def _note_places(self, tokens: list[Any]) -> None:
+        read = tokens if isinstance(tokens, Sentence) and len(tokens.lines) == len(tokens) else None
+        for i, token in enumerate(tokens):
+            for tag in token[1:3]:
+                if tag not in self.first_seen:
+                    self.first_seen[tag] = (
+                        f"{read.file}, line {read.lines[i]}"
+                        if read
+                        else f"sentence {self.n_sentences:,}, word {i + 1}"
+                    )
 
     def tallies(self) -> dict[str, Tally]:
         words, states = list(self.words), list(self.states)

@@ -46,6 +46,7 @@ _BROWN = _TagSet(
     ),
     _table(PRT="RP EX UH ABL ABN AP$ JJ$ RB$", ADV="*", DET="PP$ WP$", NOUN="PN PN$ CD$"),
 )
+STANDARD_TAGS = UPOS_TAGS, frozenset(_PENN.upos), frozenset(_BROWN.upos)
 # Contractions that NLTK's map does not class by the rule in `_brown_contraction`.
 _ODD_CONTRACTIONS = _table(X="DO+PPSS WDT+BER+PP WDT+DO+PPS", PRT="WRB+IN PPSS+BER-N")
 # fmt: on
