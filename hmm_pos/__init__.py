@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from hmm_pos.model.states import Token as Token
     from hmm_pos.options import PRESETS as PRESETS
     from hmm_pos.options import Options as Options
+    from hmm_pos.review.errors import likely_errors as likely_errors
+    from hmm_pos.review.sentences import worth_correcting as worth_correcting
     from hmm_pos.smoothing import MLE as MLE
     from hmm_pos.smoothing import AddLambda as AddLambda
     from hmm_pos.smoothing import GoodTuring as GoodTuring
@@ -61,6 +63,8 @@ _EXPORTS = {
     "model.file": "ModelFileError",
     "model.states": "Token",
     "options": "Options PRESETS",
+    "review.errors": "likely_errors",
+    "review.sentences": "worth_correcting",
     "smoothing": "AddLambda GoodTuring Interpolation Katz KneserNey MLE WittenBell",
     "tagger": "Tagger load",
     "textbook": "baum_welch from_probabilities",

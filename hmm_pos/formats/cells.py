@@ -80,6 +80,18 @@ class TextTabs(Tabs):
         yield held
 
 
+class SheetTabs(Tabs):
+    """The same for `hmm-pos review`, which writes for a spreadsheet: formulas are disarmed."""
+
+    def cells(self, line: str) -> list[str]:
+        return [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in super().cells(line)]
+
+    def write(self, value: str) -> str:
+        if _FORMULA.match(value):
+            value = "'" + value
+        return '"' + value.replace('"', '""') + '"' if '"' in value else value
+
+
 class Spaces(Tabs):
     """Cells between runs of spaces."""
 

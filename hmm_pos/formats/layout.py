@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from hmm_pos.formats import FormatError, columns
 from hmm_pos.formats.base import Choices
-from hmm_pos.formats.cells import Csv, QuotedSpaces, Spaces, Tabs, TextTabs
+from hmm_pos.formats.cells import Csv, QuotedSpaces, SheetTabs, Spaces, Tabs, TextTabs
 from hmm_pos.formats.roles import Roles
 from hmm_pos.formats.source import Piece, Source
 
@@ -120,6 +120,8 @@ def _has_texts(lines: list[str], choices: Choices) -> bool:
 def _dialect(source: Source, rows: list[str], choices: Choices, is_csv: bool) -> Tabs:
     if is_csv:
         return Csv.of([row for row in rows if row.strip(",; \t")])
+    if rows and columns.find(rows[0].split("\t"), ["rivals"]):
+        return SheetTabs()
     tabbed = columns.share(rows, lambda row: "\t" in row) > 0.3
     if not rows or tabbed or choices.text_column:
         return Tabs()

@@ -2,28 +2,57 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
+from hmm_pos._util.arguments import not_one_of
+from hmm_pos.formats import FormatError, columns
 from hmm_pos.formats.base import Batch, Choices
 from hmm_pos.formats.corpus import corpus_files
-from hmm_pos.formats.detect import open_reader
+from hmm_pos.formats.detect import INPUT_FORMATS, open_reader
+from hmm_pos.formats.slash import Slash
 from hmm_pos.formats.source import Source
+from hmm_pos.formats.table import Table
 from hmm_pos.formats.text import RawText
+from hmm_pos.formats.trees import Trees
 
+_PROOF = 20  # sentences, where a line such as 1/2/2020 could pass for word/TAG
 _LONGEST = 1 << 20  # bytes held while waiting for a paragraph to end
 
 
 def read_untagged(
-    path: str | os.PathLike[str], format: str | None = None, encoding: str = "utf-8"
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    encoding: str = "utf-8",
+    word_column: str | None = None,
 ) -> Iterator[str | list[str]]:
     """Raw texts, or sentences as lists of words, from a file or a folder of them."""
+    if format not in (None, *INPUT_FORMATS):
+        raise not_one_of("input format", format, INPUT_FORMATS)
+    choices = Choices(format, word_column=word_column, tagging=True)
     for file in corpus_files(path, None, "all"):
-        reader = open_reader(Source(file, encoding), Choices(format, tagging=True))
+        reader = open_reader(Source(file, encoding), choices)
         if isinstance(reader, RawText):
             yield from map(_decoded, _paragraphs(reader.batches()))
             continue
         for batch in reader.batches():
             yield from map(_decoded, batch.texts)
             yield from batch.words
+
+
+def has_tags(path: str, encoding: str = "utf-8", word_column: str | None = None) -> bool:
+    """Whether a file starts as a tagged corpus does. A pipe is taken not to."""
+    if not (source := Source(path, encoding)).is_file:
+        return False
+    reader = open_reader(source, Choices(word_column=word_column, tagging=True))
+    if isinstance(reader, Table):
+        tag = reader.layout.tag
+        return tag is not None and not columns.are_filler(reader.layout.column(tag))
+    try:
+        corpus = open_reader(Source(path, encoding), Choices(word_column=word_column))
+        enough = _PROOF if isinstance(reader, RawText) else 1
+        return bool(list(islice(corpus.sentences(), enough)))
+    except FormatError:
+        return isinstance(reader, Slash | Trees)  # reading it as a corpus will name the mistake
 
 
 def _decoded(text: bytes) -> str:

@@ -13,6 +13,7 @@ import hmm_pos
 from .compare import compare
 from .console import discard_output, say
 from .evaluate import evaluate
+from .review import review
 from .show import explain, info
 from .tag import tag
 from .train import train
@@ -23,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in tag, train, evaluate, compare, explain, info:
+for command in tag, train, review, evaluate, compare, explain, info:
     app.command()(command)
 
 

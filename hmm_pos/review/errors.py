@@ -1,0 +1,75 @@
+"""Which of a corpus's tags are probably wrong: those that the rest of it speaks against."""
+
+import heapq
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from hmm_pos._util.arguments import as_sentences
+from hmm_pos.estimation.typos import point_out_typos
+from hmm_pos.evaluation.folds import trained_folds
+from hmm_pos.model.counts import Counts, TaggedSentences
+from hmm_pos.model.sentence import Sentence
+from hmm_pos.review.sentences import check_count
+
+_CONTEXT = 4  # words on each side
+_LEAST_CHANCE = 0.003  # a tag that was not even tried is taken to have had this probability
+
+
+class Suspect(NamedTuple):
+    """`file` and `line` are "" and None unless the sentence came from `read_corpus`."""
+
+    file: str
+    line: int | None
+    sentence: int  # from 0
+    position: int  # in the sentence, from 0
+    word: str
+    tag: str
+    suggestion: str
+    probability: float  # of the suggestion
+    context: str
+
+
+def likely_errors(
+    sentences: TaggedSentences, n: int = 50, folds: int = 10, **options: Any
+) -> list[Suspect]:
+    """The `n` tags that a model of the other sentences most firmly rejects, the worst first."""
+    check_count(n)
+    corpus = [s if isinstance(s, list | str) else list(s) for s in as_sentences(sentences)]
+    counts = Counts(corpus)  # refuses what is not a corpus
+    point_out_typos(counts, counts.first_seen)
+    if counts.n_sentences < 2:
+        raise ValueError("each sentence is checked against the others, so give at least two")
+    ranked = heapq.nsmallest(n, _suspects(corpus, min(folds, counts.n_sentences), options))
+    return [suspect for _, suspect in ranked]
+
+
+def _suspects(
+    corpus: list[Any], folds: int, options: dict[str, Any]
+) -> Iterator[tuple[tuple[float, int, int], Suspect]]:
+    # Sentences are dealt out in turn, so that the rest of a document can vouch for its words.
+    numbers = [number for number, sentence in enumerate(corpus) if sentence]
+    dealt = [number for fold in range(folds) for number in numbers[fold::folds]]
+    bare = ([token[:4] for token in corpus[number]] for number in dealt)  # lemmas cost time
+    order = iter(dealt)
+    for tagger, part in trained_folds(bare, folds, options):
+        for gold, number in zip(part, order, strict=False):
+            words = [token[0] for token in gold]
+            for i, token in enumerate(tagger.analyze(words)):
+                best, chance = next(iter(token.alternatives.items()))
+                own = token.alternatives.get(gold[i][1], 0.0)
+                if chance > own:
+                    odds = (own + _LEAST_CHANCE) / chance
+                    place = *_place(corpus[number], i), number, i
+                    found = Suspect(*place, words[i], gold[i][1], best, chance, _context(words, i))
+                    yield (odds, number, i), found
+
+
+def _place(sentence: Any, position: int) -> tuple[str, int | None]:
+    if isinstance(sentence, Sentence) and len(sentence.lines) == len(sentence):
+        return sentence.file, sentence.lines[position]
+    return "", None
+
+
+def _context(words: list[str], i: int) -> str:
+    before, after = words[max(i - _CONTEXT, 0) : i], words[i + 1 : i + 1 + _CONTEXT]
+    return " ".join([*before, f"[{words[i]}]", *after])

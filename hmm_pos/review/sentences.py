@@ -1,0 +1,94 @@
+"""Which sentences to correct next.
+
+A sentence is worth the doubt about its words, for each token that has to be read. A word counts
+for more if the text often has it, and for little once a chosen sentence has it.
+"""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from hmm_pos.model.contacts import concealed
+from hmm_pos.model.states import Token
+from hmm_pos.tagger import Tagger
+from hmm_pos.training import Untagged, as_texts, sentences_of
+
+_OVERHEAD = 25  # what starting on a sentence costs, in tokens
+_REPEATED = 0.1  # what is left of a word's worth each time that it is chosen
+_LEAST_POOL, _POOL_RATIO = 10_000, 10  # of the least sure sentences, among which to choose
+_BATCH = 500
+
+
+class Doubtful(NamedTuple):
+    number: int  # in the text, from 1
+    tokens: list[Token]
+
+
+class _Candidate(NamedTuple):
+    rank: float
+    number: int
+    words: tuple[str, ...]
+    doubts: list[float]
+
+
+def worth_correcting(tagger: Tagger, untagged: Untagged, n: int = 50) -> list[Doubtful]:
+    """Up to `n` sentences that differ in their doubtful words, the least sure first.
+
+    `untagged` is as for `train`. It is read once, and memory follows its vocabulary.
+    """
+    check_count(n)
+    pool: list[_Candidate] = []
+    pooled: set[tuple[str, ...]] = set()
+    doubt: Counter[str] = Counter()  # about each word, over the whole text
+    for candidate in _candidates(tagger, sentences_of(as_texts(untagged), tagger)):
+        for word, own in zip(candidate.words, candidate.doubts, strict=True):
+            doubt[_key(word)] += own  # type: ignore[assignment]
+        if candidate.words not in pooled:
+            pooled.add(candidate.words)
+            heapq.heappush(pool, candidate)
+            if len(pool) > max(_LEAST_POOL, _POOL_RATIO * n):
+                pooled.remove(heapq.heappop(pool).words)
+    chosen = list(islice(_varied(pool, doubt), n))
+    chosen.sort(key=lambda each: (-sum(each.doubts) / len(each.doubts), each.number))
+    return [Doubtful(each.number, tagger.analyze(each.words)) for each in chosen]
+
+
+def check_count(n: int) -> None:
+    if isinstance(n, bool) or not hasattr(n, "__index__") or n < 1:
+        raise ValueError(f"n must be a whole number from 1; got {n!r}")
+
+
+def _key(word: str) -> str:
+    return concealed(word).lower()
+
+
+def _candidates(tagger: Tagger, sentences: Iterable[list[str]]) -> Iterator[_Candidate]:
+    annotator, numbered = tagger.annotator(["probability"]), enumerate(filter(None, sentences), 1)
+    while batch := list(islice(numbered, _BATCH)):
+        tagged = annotator.sentences([words for _, words in batch])
+        for (number, words), chances in zip(batch, tagged.lists("probability"), strict=True):
+            doubts = [1 - chance for chance in chances]
+            yield _Candidate(sum(doubts) / (len(words) + _OVERHEAD), number, tuple(words), doubts)
+
+
+def _varied(pool: list[_Candidate], doubt: Counter[str]) -> Iterator[_Candidate]:
+    """Greedily. A sentence's worth only falls, so only the leader's needs working out again."""
+    weights = {_key(word): 1 + math.log1p(doubt[_key(word)]) for c in pool for word in c.words}
+
+    def worth(candidate: _Candidate) -> float:
+        doubts = dict(sorted(zip(map(_key, candidate.words), candidate.doubts, strict=True)))
+        total = sum(own * weights[key] for key, own in doubts.items())
+        return total / (len(candidate.words) + _OVERHEAD)
+
+    queue = sorted((-worth(candidate), candidate.number, candidate) for candidate in pool)
+    while queue:
+        old, number, candidate = heapq.heappop(queue)
+        if (new := -worth(candidate)) > old:
+            heapq.heappush(queue, (new, number, candidate))
+            continue
+        yield candidate
+        for key in set(map(_key, candidate.words)):
+            weights[key] *= _REPEATED
