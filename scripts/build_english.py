@@ -1,26 +1,36 @@
 """Rebuild the bundled English model. docs/model-card.md says what this needs.
 
-python scripts/build_english.py
+python scripts/build_english.py FOLDER
 """
 
 import argparse
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
+import labelling
 import masc
-from contacts import Inventor
+import variants
+import wordnet
+from contacts import Concealer
+from conventions import Tokens, converted
 
 import hmm_pos
-from hmm_pos.integrations.nltk import tagged_sentences
+from hmm_pos import Counts
+from hmm_pos.model.sentence import Sentence
 
 ROOT = Path(__file__).resolve().parent.parent
-TEACHER = "en_core_web_trf"
-CANDIDATE_RATIO = 0.007  # with 395 states, the default keeps many variants that never win
-EMOTICON = re.compile(r"[:;=]-?[()DPp/]+")
+OPTIONS = {"candidate_ratio": 0.007}
+ABOUT = {
+    "language": "en",
+    "source": "UD English-EWT, model-labelled open text and Open English Wordnet; "
+    "hmm_pos/data/LICENSE.md has the credits",
+    "licence": "CC BY-SA 4.0",
+}
+WEIGHTS = {"ewt": 3, "everyday": 3}  # how often a source is counted, if not once
+CITING = ("encyclopedia", "homographs")
 LONG_SENTENCE = 6  # words; shorter ones, such as "Thank you .", recur by chance
-
-Sentence = list[tuple[str, ...]]
 
 
 def read_ud(name: str) -> list[Sentence]:
@@ -28,73 +38,92 @@ def read_ud(name: str) -> list[Sentence]:
     return list(hmm_pos.read_corpus(path if path.exists() else f"{path}.gz"))
 
 
-def fingerprint(sentence: Sentence) -> str:
+def fingerprint(sentence: Tokens) -> str:
     """The same for a sentence however it was tokenised, cased or punctuated."""
     return re.sub(r"-[lr][rcs]b-|[\W_]", "", "".join(token[0] for token in sentence).lower())
 
 
-def without_benchmark_text(sentences: list[Sentence], held_out: set[str]) -> list[Sentence]:
-    return [
+def benchmark_text() -> set[str]:
+    from hmm_pos.integrations.nltk import tagged_sentences
+
+    corpora = [read_ud(name) for name in ("en_ewt-ud-dev", "en_ewt-ud-test", "en_gum-ud-dev")]
+    corpora += [tagged_sentences("treebank"), tagged_sentences("brown")]
+    return {fingerprint(sentence) for corpus in corpora for sentence in corpus}
+
+
+def filtered(sentences: Iterable[Tokens], held_out: set[str], concealer: Concealer) -> list[Tokens]:
+    """Without benchmark text, and with contact details concealed in place."""
+    kept = [
         sentence
         for sentence in sentences
         if sum(token[0][0].isalnum() for token in sentence) < LONG_SENTENCE
         or fingerprint(sentence) not in held_out
     ]
+    for sentence in kept:
+        for i, word in enumerate(concealer.replace([token[0] for token in sentence])):
+            if word != sentence[i][0]:
+                sentence[i] = word, *sentence[i][1:]
+                if isinstance(sentence, Sentence) and sentence.lemmas:
+                    sentence.lemmas = [*sentence.lemmas[:i], word, *sentence.lemmas[i + 1 :]]
+    return kept
 
 
-def with_layers(sentences: list[Sentence], model: hmm_pos.Tagger) -> list[Sentence]:
-    """Fill in UPOS and features around the teacher's Penn tags, in EWT's conventions."""
-    layered: list[Sentence] = []
-    tags = set(model.tags)
-    for sentence in sentences:
-        # The teacher takes an emoticon for a full stop; EWT has a tag for it.
-        allowed = {
-            i: tag
-            for i, (word, tag) in enumerate(sentence)
-            if tag in tags and not EMOTICON.fullmatch(word)
-        }
-        tokens = model.analyze([word for word, _ in sentence], allowed)
-        layered.append([(token.word, token.tag, token.pos, token.morph) for token in tokens])
-    return layered
+def corpora(folder: Path, cache: Path) -> dict[str, list[Tokens]]:
+    """By source. Only EWT's sentences have lemmas and spacing, so only it teaches those."""
+    sources = labelling.read_folder(folder) | labelling.read_folder(ROOT / "scripts/text")
+    sources["masc"] = [labelling.Passage(text, [], []) for text in masc.texts()]
+    held_out, concealer = benchmark_text(), Concealer()
+    found = {"ewt": filtered(read_ud("en_ewt-ud-train"), held_out, concealer)}
+    model = hmm_pos.train(found["ewt"])
+    for name, passages in labelling.labelled(sources, cache).items():
+        found[name] = filtered(converted(passages, model), held_out, concealer)
+    return found
 
 
-def without_contacts(sentences: list[Sentence]) -> list[Sentence]:
-    inventor = Inventor({token[0] for sentence in sentences for token in sentence})
-    return [
-        [
-            (word, *token[1:])
-            for word, token in zip(
-                inventor.replace([t[0] for t in sentence]), sentence, strict=True
-            )
-        ]
-        for sentence in sentences
-    ]
+def counted(sources: dict[str, list[Tokens]]) -> dict[str, Counts]:
+    """By source, with the variants in."""
+    counts = {}
+    for name, sentences in sources.items():
+        if name in CITING:
+            sentences = list(map(variants.with_citation, sentences))
+        if name != "ewt":
+            sentences = [variants.with_currency_last(variants.with_whole_compounds(s)) for s in sentences]
+        counts[name] = Counts(sentences)
+    every = (sentence for sentences in sources.values() for sentence in sentences)
+    return counts | {"imperatives": Counts(variants.imperatives(every))}
 
 
-def training_sentences(labels: Path) -> list[Sentence]:
-    benchmarks = [read_ud(name) for name in ("en_ewt-ud-dev", "en_ewt-ud-test", "en_gum-ud-dev")]
-    benchmarks += [tagged_sentences("treebank"), tagged_sentences("brown")]
-    held_out = {fingerprint(sentence) for corpus in benchmarks for sentence in corpus}
-    ewt = without_benchmark_text(read_ud("en_ewt-ud-train"), held_out)
-    taught = without_benchmark_text(masc.labelled_sentences(TEACHER, labels), held_out)
-    for name, corpus in ("EWT", ewt), ("MASC", taught):
-        print(f"{name}: {sum(map(len, corpus)):,} tokens in {len(corpus):,} sentences")
-    return without_contacts(ewt + with_layers(taught, hmm_pos.train(ewt)))
+def weighted(counts: Counts, weight: int) -> Counts:
+    """Lemmas and spacing have no other source to be weighed against."""
+    tables = [table._replace(counts=weight * table.counts) for table in counts.tables]
+    return Counts.assemble(counts.words, counts.states, tables, counts.tallies)
+
+
+def trained(counts: dict[str, Counts], entries: list[wordnet.Entry]) -> hmm_pos.Tagger:
+    total = sum((weighted(own, WEIGHTS.get(name, 1)) for name, own in counts.items()), Counts())
+    word_list = wordnet.word_list(entries, set(total.words))
+    return hmm_pos.train(total, word_list=word_list, about=ABOUT, **OPTIONS)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="with the text, and wordnet.tsv.gz")
     parser.add_argument("--output", type=Path, default=ROOT / "hmm_pos/data/english.hmm")
     parser.add_argument(
         "--labels",
         type=Path,
-        default=ROOT / f"build/masc-{TEACHER}.json",
+        default=ROOT / f"build/{labelling.TEACHER}.jsonl",
         help="where the teacher's labels are kept between builds",
     )
     arguments = parser.parse_args()
     if "HMM_POS_UD" not in os.environ:
         parser.error("set HMM_POS_UD to the folder of the Universal Dependencies files")
-    tagger = hmm_pos.train(training_sentences(arguments.labels), candidate_ratio=CANDIDATE_RATIO)
+    if not (listing := arguments.folder / "wordnet.tsv.gz").is_file():
+        parser.error(f"{listing} is missing; docs/model-card.md says what the folder holds")
+    counts = counted(corpora(arguments.folder, arguments.labels))
+    for name, own in counts.items():
+        print(f"{name}: {own.n_tokens:,} tokens")
+    tagger = trained(counts, wordnet.read(listing))
     tagger.save(arguments.output)
     print(f"{arguments.output}: {tagger.counts}, {arguments.output.stat().st_size:,} bytes")
 
