@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # Called untimed; returns the work to time.
 Setup = Callable[[], Callable[[], object]]
@@ -32,6 +32,16 @@ def warm(function: Callable[..., object], *arguments: object) -> Setup:
     def setup() -> Callable[[], object]:
         function(*arguments)
         return lambda: function(*arguments)
+
+    return setup
+
+
+def after(function: Callable[[Any], object], first: object, second: object) -> Setup:
+    """Work on `second`, just after the same on `first`."""
+
+    def setup() -> Callable[[], object]:
+        function(first)
+        return lambda: function(second)
 
     return setup
 
