@@ -130,7 +130,9 @@ def analyze():
     (tnt, words, n_tokens), tagger = ewt(), hmm_pos.load()
     ours = warm(lambda: list(map(tagger.analyze, words)))
     seconds = race({"ours": ours, "peer": warm(tnt.tag_sents, words)}, ROUNDS)
-    yield row("`analyze`, EWT test; repeated text", n_tokens, seconds["ours"], "TnT", seconds["peer"])
+    yield row(
+        "`analyze`, EWT test; repeated text", n_tokens, seconds["ours"], "TnT", seconds["peer"]
+    )
 
 
 def spacy_component():

@@ -87,7 +87,9 @@ def counted(sources: dict[str, list[Tokens]]) -> dict[str, Counts]:
         if name in CITING:
             sentences = list(map(variants.with_citation, sentences))
         if name != "ewt":
-            sentences = [variants.with_currency_last(variants.with_whole_compounds(s)) for s in sentences]
+            sentences = [
+                variants.with_currency_last(variants.with_whole_compounds(s)) for s in sentences
+            ]
         counts[name] = Counts(sentences)
     every = (sentence for sentences in sources.values() for sentence in sentences)
     return counts | {"imperatives": Counts(variants.imperatives(every))}

@@ -38,7 +38,9 @@ _WORD_TAG = re.compile(r"(NN|JJ|RB|VB).*")
 
 def converted(passages: list[Passage], model: hmm_pos.Tagger) -> Iterator[Tokens]:
     """The passages' sentences. `model` is trained on EWT."""
-    table = model.annotate([passage.text for passage in passages], ["doc", "sentence", "start", "end", "word"])
+    table = model.annotate(
+        [passage.text for passage in passages], ["doc", "sentence", "start", "end", "word"]
+    )
     rows = zip(*(table[name].tolist() for name in table.columns), strict=True)
     known = set(model.tags)
     for doc, tokens in groupby(rows, lambda row: row[0]):

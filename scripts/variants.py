@@ -30,7 +30,11 @@ def imperatives(sentences: Iterable[Tokens]) -> Iterator[Tokens]:
             if state != ["VB", "VERB", "VerbForm=Inf"] or made[verb] >= _MOST_ORDERS:
                 continue
             rest = list(takewhile(lambda token: token[1] not in _PHRASE_ENDS, sentence[i + 1 :]))
-            if verb.islower() and 0 < len(rest) < _LONGEST_ORDER and not any(t[1] in _FINITE for t in rest):
+            if (
+                verb.islower()
+                and 0 < len(rest) < _LONGEST_ORDER
+                and not any(t[1] in _FINITE for t in rest)
+            ):
                 made[verb] += 1
                 draw = _draw(rest, 16)
                 order = [(verb.capitalize(), *_IMPERATIVE)]
@@ -46,9 +50,12 @@ def with_whole_compounds(sentence: Tokens) -> Tokens:
     groups: list[Tokens] = []
     for i, token in enumerate(sentence):
         around = sentence[max(i - 1, 0) : i + 2]
-        if token[:2] == ("-", "HYPH") and len(around) == 3 and around[0][0].isalnum() and around[2][0].isalnum():
-            groups[-1].append(token)
-        elif groups and len(groups[-1]) % 2 == 0:
+        if (
+            token[:2] == ("-", "HYPH")
+            and len(around) == 3
+            and around[0][0].isalnum()
+            and around[2][0].isalnum()
+        ) or (groups and len(groups[-1]) % 2 == 0):
             groups[-1].append(token)
         else:
             groups.append([token])

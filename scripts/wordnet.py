@@ -81,7 +81,11 @@ def _verb_forms(lemma: str, irregular: list[str]) -> Iterator[tuple[str, str]]:
         doubled = lemma + lemma[-1] + "ing" in gerunds  # "putting" without "putted"
         pasts = [*pasts, lemma if doubled else _with_e(lemma) + "d"]
     yield from ((form, "VBD") for form in [f for f in pasts if f not in participles] or pasts)
-    yield from ((form, "VBN") for form in pasts if form in participles or form[-1] in "dt" or not participles)
+    yield from (
+        (form, "VBN")
+        for form in pasts
+        if form in participles or form[-1] in "dt" or not participles
+    )
 
 
 def _with_s(word: str) -> str:

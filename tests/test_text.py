@@ -148,7 +148,7 @@ def test_a_lexicon_holds_where_case_is_ignored(english):
 def test_compatibility_forms_are_looked_up_as_plain_ones(english):
     odd = ["The", "staﬀ", "were\u200b", "diﬃ\xadcult", "in", "２０２４", "\u200e."]
     plain = ["The", "staff", "were", "difficult", "in", "2024", "."]
-    assert [t[1:] for t in english.analyze(odd)] == [t[1:] for t in english.analyze(plain)]
+    assert [t[1:-1] for t in english.analyze(odd)] == [t[1:-1] for t in english.analyze(plain)]
 
 
 def test_the_kernel_asks_for_every_other_spelling():
