@@ -8,8 +8,12 @@ from itertools import takewhile
 from conventions import Tokens
 
 _IMPERATIVE = ("VB", "VERB", "Mood=Imp|VerbForm=Fin")
-_OPENERS = [("Please", "UH", "INTJ", ""), ("Just", "RB", "ADV", ""), ("Now", "RB", "ADV", "PronType=Dem"),
-            ("Then", "RB", "ADV", "PronType=Dem")]  # fmt: skip
+_OPENERS = [
+    ("Please", "UH", "INTJ", ""),
+    ("Just", "RB", "ADV", ""),
+    ("Now", "RB", "ADV", "PronType=Dem"),
+    ("Then", "RB", "ADV", "PronType=Dem"),
+]
 _PHRASE_ENDS = frozenset([".", ",", ":", "CC", "''", "-LRB-", "-RRB-"])
 _FINITE = frozenset(["VBZ", "VBP", "VBD", "MD"])
 _MOST_ORDERS = 12  # for each verb

@@ -1,5 +1,6 @@
 """Counts made ready for estimation: one layer of states, the commonest first."""
 
+from collections import Counter
 from functools import cached_property
 from itertools import compress
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array, Table, tally, unpack
 from hmm_pos.estimation.bare_tags import share_bare_tags, tag_ids
+from hmm_pos.estimation.lemma_stems import stem_rows
 from hmm_pos.estimation.word_states import WordStates
 from hmm_pos.model.counts import Counts, renumber
 
@@ -24,7 +26,7 @@ class Frequencies:
     """
 
     def __init__(self, counts: Counts) -> None:
-        self.words = list(counts.words)
+        self.words, self._lemmas = list(counts.words), counts.tallies.get("lemmas", Counter())
         tables = [Table(table.keys, table.counts.astype(float)) for table in counts.tables]
         tables = share_bare_tags(counts.states, tables)
         totals = np.bincount(unpack(tables[1].keys)[1], tables[1].counts, len(counts.states))
@@ -62,6 +64,10 @@ class Frequencies:
         self.words = list(ids)
         tables = renumber(text.tables, word_ids, state_ids)
         return [Table(keys[keys >= 0], weight * counts[keys >= 0]) for keys, counts in tables]
+
+    @cached_property
+    def stems(self) -> tuple[Array, Array]:
+        return stem_rows(self._lemmas)
 
     @cached_property
     def state_tags(self) -> Array:

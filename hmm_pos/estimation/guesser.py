@@ -7,13 +7,14 @@ import numpy as np
 from hmm_pos._util.arrays import Array, starts_of
 from hmm_pos.estimation.vocabulary import Vocabulary
 from hmm_pos.estimation.word_states import WordStates
-from hmm_pos.kernel.features import Features
+from hmm_pos.kernel.features import MORPHEMES, SPELLING, Features
 from hmm_pos.kernel.guesser import Guesser
 from hmm_pos.kernel.training import guess_all
 from hmm_pos.model.tables import Tables, typed
 from hmm_pos.unknown.base import Examples, UnknownWords, Weights
 
 _ENOUGH_EXAMPLES = 30_000  # words from outside the corpus make up the number, and no more
+_OFTEN = 0.05  # where a larger share of the tokens is new, a slower guesser pays
 _CELLS = 1 << 20  # of guesses, made at a time
 
 
@@ -26,10 +27,14 @@ def guesser_tables(
 ) -> Tables:
     """`seen` has the corpus's counts, and any hints. The words `left_out` are not examples."""
     rare, max_ending = method.settings()
+    template, keys, rows = method.template, vocabulary.family_keys, vocabulary.family_table(seen)
+    if template == SPELLING and (vocabulary.counts == 1).sum() > _OFTEN * vocabulary.counts.sum():
+        stem_keys, stems = vocabulary.frequencies.stems
+        template, keys, rows = MORPHEMES, np.append(keys, stem_keys), np.vstack([rows, stems])
     tables = typed({
-        "template": np.array([method.template, max_ending]),
-        "family_keys": vocabulary.family_keys,
-        "families": vocabulary.family_table(seen),
+        "template": np.array([template, max_ending]),
+        "family_keys": keys,
+        "families": rows,
         "extensions": vocabulary.common_extensions(method.n_extensions),
     })  # fmt: skip
     chosen = _chosen(vocabulary, seen, rare)

@@ -7,7 +7,8 @@ cpdef enum:  # feature templates
     ENDINGS = 0  # capitalisation, then the endings from length 0 up
     ENDINGS_BY_CAPITAL = 1  # the same, with capitalised words' endings kept apart
     ENDINGS_BY_HYPHEN = 2
-    SPELLING = 3  # everything that the log-linear guesser uses
+    SPELLING = 3  # the log-linear guesser's: letters and related words
+    MORPHEMES = 4  # the same, with inner suffixes and the stems of lemmas
 
 cdef enum:
     MAX_EXTENSIONS = 16
@@ -19,6 +20,13 @@ cdef struct Family:  # what the corpus says of all casings of one word; a row of
     uint16_t tags[2][3]  # the main tags (from 1; 0 is none) of the two commonest casings
     uint16_t frequent
     uint16_t title_surprise, upper_surprise  # in quarters of a natural log
+
+
+# After the families' rows come those of the lemmas' stems, which use only `tags`: for two of these.
+cdef struct Stem:  # all three are hashes, made odd
+    uint16_t group  # the lemma's part of speech; 0 if there is no lemma
+    uint16_t rest  # what follows the stem in the lemma
+    uint16_t only_word  # the family of the lemma's one form; 0 if it has more
 
 
 cdef class Features:

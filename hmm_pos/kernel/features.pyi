@@ -5,6 +5,7 @@ ENDINGS: int
 ENDINGS_BY_CAPITAL: int
 ENDINGS_BY_HYPHEN: int
 SPELLING: int
+MORPHEMES: int
 
 class Features:
     def __init__(self, tables: Tables) -> None: ...

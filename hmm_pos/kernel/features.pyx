@@ -10,7 +10,11 @@ from hmm_pos.kernel.spelling cimport CAPITAL, HIDDEN, TITLE, join, piece, spell_
 
 cdef enum:  # each kind of feature starts its key differently
     BIAS = 2, CASE, ENDING, ADDRESS, SYMBOL, SHAPE, LENGTH, HYPHEN, DIGIT, SUFFIX, CASED_SUFFIX,
-    PREFIX, OTHER_TAG, OTHER_MAIN_TAG, STEM, STEM_AND_CUT, NO_STEM, TAIL, EXTENDED
+    PREFIX, OTHER_TAG, OTHER_MAIN_TAG, STEM, STEM_AND_CUT, NO_STEM, TAIL, EXTENDED, INSIDE,
+    LEMMA_SIZES, LEMMA_AND_CUT, LEMMA_EDIT, LEMMA_AND_LAST, LEMMA_AND_NEXT
+
+cdef enum:
+    FIRST_SYLLABIC = 0x2E80  # from here on, a character is as much as a few letters
 
 
 cdef inline int main_tag(const Index* index, uint64_t text) noexcept nogil:
@@ -41,7 +45,7 @@ cdef class Features:
         """Write at most MAX_FEATURES keys, and return how many."""
         cdef int case = HIDDEN if caseless else word.capitalized
         cdef uint64_t* end
-        if self.template != SPELLING:
+        if self.template < SPELLING:
             end = endings(self, word, case, out)
         elif word.address:
             # Its letters say nothing. Where the corpus has no addresses, it passes for a name.
@@ -50,6 +54,8 @@ cdef class Features:
             end = put(put(end, mix(OTHER_MAIN_TAG, CAPITAL), 0), NO_STEM, CAPITAL)
         else:
             end = relatives(self, word, case, letters(word, case, out))
+            if self.template == MORPHEMES:
+                end = known_stem(self, word, inner_suffixes(word, end))
         return end - out
 
     def extract_all(self, list words, bint caseless):
@@ -111,6 +117,15 @@ cdef uint64_t* letters(const Spelling* word, int case, uint64_t* out) noexcept n
     return out
 
 
+cdef uint64_t* inner_suffixes(const Spelling* word, uint64_t* out) noexcept nogil:
+    """Those before the last one, wherever they stand."""
+    cdef int i, n = word.length
+    cdef int size = 1 if n and word.chars[n - 1] >= FIRST_SYLLABIC else 3
+    for i in range(max(n - size - 6, 1), n - size):
+        out = put(out, INSIDE, piece(word, i, i + size))
+    return out
+
+
 cdef uint64_t* relatives(
     Features self, const Spelling* word, int case, uint64_t* out
 ) noexcept nogil:
@@ -146,4 +161,22 @@ cdef uint64_t* relatives(
             )
             if tag:
                 out = put(out, mix(EXTENDED, i), tag)
+    return out
+
+
+cdef uint64_t* known_stem(Features self, const Spelling* word, uint64_t* out) noexcept nogil:
+    """The longest beginning that the word shares with the lemma of some other word."""
+    cdef int i, j, n = word.length
+    cdef uint64_t row
+    cdef const Stem* stem
+    for i in range(n, 1, -1):
+        row = find(&self.index, mix(mix(0, word.prefixes[i]), 1)) & 0xFFFFFFFFULL
+        for j in range(2 if row else 0):
+            stem = <const Stem*> self.families[row - 1].tags[j]
+            if stem.group and stem.only_word != <uint16_t> word.family | 1:
+                out = put(out, mix(LEMMA_SIZES, stem.group), 8 * min(i, 6) + min(n - i, 4))
+                out = put(out, mix(LEMMA_AND_CUT, stem.group), piece(word, i, n))
+                out = put(out, mix(LEMMA_EDIT, stem.rest), piece(word, i, n))
+                out = put(out, mix(LEMMA_AND_NEXT, stem.group), piece(word, i, min(i + 2, n)))
+                return put(out, mix(LEMMA_AND_LAST, stem.group), piece(word, n - 1, n))
     return out
