@@ -14,7 +14,7 @@ from hmm_pos.model.tables import Tables, typed
 from hmm_pos.unknown.base import Examples, UnknownWords, Weights
 
 _ENOUGH_EXAMPLES = 30_000  # words from outside the corpus make up the number, and no more
-_OFTEN = 0.05  # where a larger share of the tokens is new, a slower guesser pays
+_OFTEN = 0.08  # where a larger share of the tokens is new, a slower guesser pays
 _CELLS = 1 << 20  # of guesses, made at a time
 
 

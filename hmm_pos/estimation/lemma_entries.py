@@ -105,3 +105,11 @@ def first_words(counts: Counts) -> set[str]:
     words, _, previous = unpack(counts.before.keys)
     balance = np.bincount(words, np.where(previous == 0, 1, -1) * counts.before.counts)
     return {counts.words[i] for i in np.flatnonzero(balance > 0).tolist()}
+
+
+def shared_length(first: str, second: str) -> int:
+    """The length of the beginning that two strings share."""
+    if first.startswith(second):
+        return len(second)
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((i for i, (a, b) in pairs if a != b), len(first))

@@ -1,11 +1,11 @@
 """What the corpus's lemmas tell the guesser: an unknown word often begins with a known stem."""
 
 from collections import defaultdict
-from os.path import commonprefix
 
 import numpy as np
 
 from hmm_pos._util.arrays import Array, ranks
+from hmm_pos.estimation.lemma_entries import shared_length
 from hmm_pos.kernel.hashing import pair_keys
 from hmm_pos.kernel.spelling import describe
 from hmm_pos.model.counts import Tally
@@ -21,7 +21,7 @@ def stem_rows(lemmas: Tally) -> tuple[Array, Array]:
         word, lemma, group = word.lower(), lemma.lower(), upos or tag.partition("|")[0]
         lengths = {len(lemma) - i for i, n in enumerate(_LEAST_LENGTHS) if len(lemma) - i >= n}
         if not word.startswith(lemma[:-2]):  # the stem changes, or the lemma lists morphemes
-            lengths = {len(commonprefix([word, lemma])), *lengths} - {0, 1}
+            lengths = {shared_length(word, lemma), *lengths} - {0, 1}
         for length in lengths:
             forms[lemma[:length], group, lemma[length:][:2]].add(family)
     readings = sorted(forms)

@@ -7,7 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_pos._util.arrays import starts_of
-from hmm_pos.estimation.lemma_entries import Entry, Labels, entries, first_words, plainly
+from hmm_pos.estimation.lemma_entries import (
+    Entry,
+    Labels,
+    entries,
+    first_words,
+    plainly,
+    shared_length,
+)
 from hmm_pos.kernel.hashing import pair_keys
 from hmm_pos.kernel.lemma_choices import fit
 from hmm_pos.kernel.lemma_records import folded, hashes
@@ -46,7 +53,7 @@ class _Records:
         self.rows.append((string, level, label, edit))
 
     def add_lemma(self, word: str, level: Level, label: int, lemma: str) -> None:
-        kept = _shared(word, lemma)
+        kept = shared_length(word, lemma)
         self.add_edit(word, level, label, len(word) - kept, lemma[kept:])
 
     def tables(self) -> Tables:
@@ -107,14 +114,6 @@ def lemma_tables(counts: Counts, states: Sequence[State]) -> Tables:
     return tables | records.tables()
 
 
-def _shared(first: str, second: str) -> int:
-    """The length of the beginning that two strings share."""
-    if first.startswith(second):
-        return len(second)
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((i for i, (a, b) in pairs if a != b), len(first))
-
-
 def _add_lemmas(records: _Records, forms: list[_Form]) -> None:
     """Count each lemma's spellings and forms. A list counts as one more of each."""
     totals: dict[tuple[str, int], list[int]] = defaultdict(lambda: [0] * 4)
@@ -144,11 +143,13 @@ def _add_rules(records: _Records, forms: list[_Form]) -> None:
 
 def _stem(word: str, lemma: str) -> tuple[int, int, int]:
     """Where the longest shared piece near the beginning starts in each, and its length."""
-    best = 0, 0, _shared(word, lemma)
+    best = 0, 0, shared_length(word, lemma)
     if best[2] < min(_LONGEST_HEAD, len(word), len(lemma)):
         for i in range(min(_LONGEST_HEAD + 1, len(word))):
             for j in range(min(_LONGEST_HEAD, len(lemma))):
-                if word[i] == lemma[j] and (size := _shared(word[i:], lemma[j:])) > max(best[2], 1):
+                if word[i] == lemma[j] and (size := shared_length(word[i:], lemma[j:])) > max(
+                    best[2], 1
+                ):
                     best = i, j, size
     return best
 
