@@ -51,7 +51,7 @@ class Options:
     known_smoothing: float = 1.0
     transition_weight: float = 0.75
     context_weight: float = 0.72
-    temperature: float = 1.15
+    temperature: float | None = None
     end_transition: bool = True
     capital_states: bool = False
     agreement: bool = True
@@ -72,7 +72,8 @@ class Options:
         # These three ranges keep the exponential of any edge score within a double.
         check_number(self, "transition_weight", 0, 2)
         check_number(self, "context_weight", 0, 2)
-        check_number(self, "temperature", 0.25, 100)
+        if self.temperature is not None:
+            check_number(self, "temperature", 0.25, 100)
         for name in (each.name for each in fields(self) if each.type is bool):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be True or False; got {getattr(self, name)!r}")
@@ -100,6 +101,10 @@ class Options:
         if "beam" not in options and methods != (WittenBell, LogLinear, True):
             return replace(resolved, beam=_WIDE_BEAM)
         return resolved
+
+    def temperature_for(self, n_tokens: int) -> float:
+        """Unless one is given: from 1.36 for a tiny corpus, which overrates itself, down to 1.15."""
+        return self.temperature or round(1.15 + 0.21 / (1 + (n_tokens / 20_000) ** 2), 2)
 
     def to_json(self) -> dict[str, Any]:
         """Plain data that `train` accepts as keywords."""

@@ -84,11 +84,12 @@ def build_tables(
         frequencies, options.respell, chain(listed, draft.words if draft else ())
     )
     contexts = Contexts(vocabulary, options.lexicalized)
-    transitions = TransitionEstimator(frequencies, options)
+    temperature = options.temperature_for(counts.n_tokens)
+    transitions = TransitionEstimator(frequencies, options, temperature)
 
     tables, trigram_rows = transitions.tables(first_row=1)
-    tables |= trigram_tables(trigram_rows)
-    tables |= context_tables(contexts, frequencies, options.context_weight / options.temperature)
+    tables |= trigram_tables(trigram_rows) | {"temperature": np.array([temperature])}
+    tables |= context_tables(contexts, frequencies, options.context_weight / temperature)
     tables |= contexts.ending_tables()
     tables |= _state_tables(vocabulary, transitions)
     tables |= word_tables(counts, vocabulary, contexts, tables, options, draft)

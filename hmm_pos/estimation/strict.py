@@ -31,6 +31,7 @@ def strict_tables(counts: Counts, end_transition: bool) -> tuple[list[State], Ta
         for name, (dtype, axis, width) in SCHEMA.items()
     }
     tables |= _transition_tables(frequencies, end_transition) | typed({
+        "temperature": np.ones(1),
         "class_symbols": np.repeat(np.arange(size), 3).reshape(size, 3),
         "state_tags": frequencies.state_tags,
         # Only a word in the lexicon is ever guessed: evenly.

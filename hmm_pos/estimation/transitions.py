@@ -21,7 +21,7 @@ class TransitionEstimator:
     `symbols[state, capitalised]` numbers them. A state seen only one way has one symbol.
     """
 
-    def __init__(self, frequencies: Frequencies, options: Options) -> None:
+    def __init__(self, frequencies: Frequencies, options: Options, temperature: float) -> None:
         self._states, self._order = frequencies.states, options.order
         grams, counts = np.stack(unpack(frequencies.trigrams.keys), 1), frequencies.trigrams.counts
         size = len(frequencies.states)
@@ -40,7 +40,7 @@ class TransitionEstimator:
         self._agreement = options.agreement and options.order > 1 and options.smoothing.backs_off
         self._smoothing = options.smoothing
         self._estimates = options.smoothing.estimate(self._levels, self._encode)
-        self._weight = options.transition_weight / options.temperature
+        self._weight = options.transition_weight / temperature
 
     def _encode(self, sentences: Sequence[Sequence[Any]]) -> Array:
         """Held-out sentences as n-grams. A bare tag stands for its commonest state."""

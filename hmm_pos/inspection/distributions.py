@@ -44,7 +44,7 @@ class Transitions:
                 scores[tables["row_columns"][entries]] += tables["row_values"][entries]
         if not self._options.end_transition:
             scores[0] = -np.inf
-        weight = self._options.transition_weight / self._options.temperature
+        weight = self._options.transition_weight / tables["temperature"][0]
         return np.asarray(np.exp(scores / weight))
 
 

@@ -76,7 +76,7 @@ cdef class Words:
         self.state_shares = <float*> data(tables["state_shares"], "f4")
         self.state_tags = <uint16_t*> data(tables["state_tags"], "u2")
         self.n_states = len(tables["state_tags"])
-        self.emission_weight = 1 / options.temperature
+        self.emission_weight = 1 / tables["temperature"][0]
 
     def states_of(self, str word):
         """The candidates of a word that training had exactly so."""

@@ -10,7 +10,7 @@ from hmm_pos._util.arrays import Array
 
 # Raise this whenever an estimator, a feature or this layout changes: tables of another version
 # are then rebuilt from the counts as the model loads.
-VERSION = 2
+VERSION = 3
 
 Tables = dict[str, Array]
 
@@ -20,6 +20,7 @@ CONTEXT_WIDTH = 255  # a context tells so many neighbouring states apart; the la
 
 # name: (dtype, what its first axis runs over, its second axis if it has one)
 SCHEMA: dict[str, tuple[str, str, int | None]] = {
+    "temperature": ("f8", "scalar", None),
     # By state, and then by SMALL, CAPITAL or HIDDEN: its symbol, and the log of its count.
     "class_symbols": ("u2", "state", 3),
     "class_log_counts": ("f4", "state", 3),
@@ -103,6 +104,7 @@ def check(tables: Tables, n_states: int) -> None:
     require(sizes["context"] >= CLASSES * n_states, "context_lengths", "shape")
     require(sizes["extension"] <= MAX_EXTENSIONS, "extensions", "shape")
     ranges = {
+        "temperature": (0.25, 100),
         "class_symbols": (0, sizes["symbol"] - 1),
         "state_shares": (0, 1),
         "state_tags": (0, n_states - 1),

@@ -68,7 +68,7 @@ _TRAINING: dict[str, tuple[type, str]] = {
     "known_smoothing": (float, "How freely a known word takes tags it was never seen with."),
     "transition_weight": (float, "The weight of the transition term."),
     "context_weight": (float, "The weight of the two context terms."),
-    "temperature": (float, "Divides all scores; higher gives less confident probabilities."),
+    "temperature": (float, "Divides all scores. By default it suits the size of the corpus."),
     "end_transition": (bool, "Score the end of the sentence."),
     "capital_states": (bool, "Make capitalisation part of the state, as TnT does."),
     "agreement": (bool, "In a small corpus, learn from the parts of tags such as NOUN|Case=Nom."),
