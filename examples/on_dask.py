@@ -1,4 +1,4 @@
-"""Train on a folder of tagged files, and tag a folder of tokenised ones, on a Dask cluster.
+"""Train on a folder of tagged files, and tag a folder of .txt files, on a Dask cluster.
 
 python examples/on_dask.py TAGGED_FOLDER TEXT_FOLDER OUTPUT_FOLDER [--scheduler ADDRESS]
 
@@ -10,14 +10,11 @@ a model depends only on the sum of the counts.
 import argparse
 from pathlib import Path
 
+import pyarrow.parquet
 from dask.distributed import Client, LocalCluster
 
 import hmm_pos
-from hmm_pos._util.atomic import replacing
-from hmm_pos.formats.base import Choices
 from hmm_pos.formats.corpus import corpus_files, splits_of
-from hmm_pos.formats.source import Source
-from hmm_pos.formats.text import Tokens
 
 
 def count(path):
@@ -25,13 +22,10 @@ def count(path):
 
 
 def tag_file(tagger, source, target):
-    """A tokenised sentence on each line comes in, and a line of word/TAG goes out."""
+    """Raw text comes in, and a Parquet table with a row for each word goes out."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(target) as file:
-        for batch in Tokens(Source(source), Choices()).batches():
-            lines = [" ".join(map("/".join, tagged)) for tagged in tagger.tag_sents(batch.words)]
-            if lines:
-                file.write(("\n".join(lines) + (" " if batch.continues else "\n")).encode())
+    text = source.read_bytes().decode("utf-8-sig")
+    pyarrow.parquet.write_table(tagger.annotate(text).to_arrow(), target)
 
 
 def run(client, tagged, text, output):
@@ -40,13 +34,12 @@ def run(client, tagged, text, output):
     while len(counts) > 1:  # add them up as a tree, so that no worker holds them all
         counts = [client.submit(sum, counts[i : i + 8]) for i in range(0, len(counts), 8)]
     tagger = client.submit(hmm_pos.train, counts[0])
-    files = corpus_files(text, split="all")
-    targets = [
-        output / "tagged" / str(Path(file).relative_to(text)).removesuffix(".gz") for file in files
-    ]
+    files = sorted(text.rglob("*.txt"))
+    targets = [output / "tagged" / file.relative_to(text).with_suffix(".parquet") for file in files]
     client.gather(
         [client.submit(tag_file, tagger, *pair) for pair in zip(files, targets, strict=True)]
     )
+    output.mkdir(parents=True, exist_ok=True)
     tagger.result().save(output / "model.hmm")
     print(f"Wrote model.hmm and {len(files)} tagged files in {output}")
 

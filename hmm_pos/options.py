@@ -102,9 +102,11 @@ class Options:
             return replace(resolved, beam=_WIDE_BEAM)
         return resolved
 
-    def temperature_for(self, n_tokens: int) -> float:
-        """Unless one is given: from 1.36 for a tiny corpus, which overrates itself, down to 1.15."""
-        return self.temperature or round(1.15 + 0.21 / (1 + (n_tokens / 20_000) ** 2), 2)
+    def temperature_for(self, n_tagged: int, n_untagged: int) -> float:
+        """Unless one is given. A small model overrates itself, and more so if it taught itself."""
+        small = 1.15 + 0.21 / (1 + (n_tagged / 20_000) ** 2)
+        self_taught = 0.55 / (1 + n_tagged / 3000) * n_untagged / (n_untagged + n_tagged)
+        return self.temperature or round(small * (1 + self_taught), 2)
 
     def to_json(self) -> dict[str, Any]:
         """Plain data that `train` accepts as keywords."""

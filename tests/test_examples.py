@@ -4,6 +4,7 @@ import re
 import sys
 
 from helpers import HMM_POS, ROOT, SMOOTHING, TOY, TOY_TEXT, python, run, words_of
+from pyarrow.parquet import read_table
 
 import hmm_pos
 
@@ -38,8 +39,8 @@ def test_the_worked_example(tmp_path):
 
 
 def test_the_linguists(nltk_data, tmp_path):
-    before, after = percentages(example("review_and_update.py", cwd=tmp_path))
-    assert after > before + 1
+    alone, helped, corrected = percentages(example("little_data.py", cwd=tmp_path))
+    assert alone + 2 < helped < corrected - 0.5
 
 
 def test_the_comparison_with_nltk(nltk_data, tmp_path):
@@ -55,14 +56,11 @@ def test_dask_gives_what_one_process_gives(tmp_path):
         (tmp_path / f"text/{i}.txt").write_text(" ".join(words_of(TOY)[i]) + "\nThe zorblat swam")
     example("on_dask.py", "tagged", "text", "out", cwd=tmp_path)
     assert (tmp_path / "out/model.hmm").read_bytes() == hmm_pos.train(TOY).to_bytes()
-    files = sorted(tmp_path.glob("text/*"))
-    expected = run(
-        *HMM_POS, "tag", "-m", tmp_path / "out/model.hmm", "--input-format", "tokens", *files
-    )
-    assert (
-        "".join((tmp_path / "out/tagged" / file.name).read_text() for file in files)
-        == expected.stdout
-    )
+    for file in tmp_path.glob("text/*"):
+        run(*HMM_POS, "tag", "-m", "out/model.hmm", file, "-o", "one.parquet", cwd=tmp_path)
+        ours = read_table(tmp_path / f"out/tagged/{file.stem}.parquet").to_pydict()
+        theirs = read_table(tmp_path / "one.parquet").to_pydict()
+        assert ours["word"] and all(ours[name] == theirs[name] for name in ("word", "tag", "start"))
 
 
 def test_the_readmes_example_prints_what_it_shows(tmp_path):

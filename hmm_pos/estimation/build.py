@@ -84,7 +84,9 @@ def build_tables(
         frequencies, options.respell, chain(listed, draft.words if draft else ())
     )
     contexts = Contexts(vocabulary, options.lexicalized)
-    temperature = options.temperature_for(counts.n_tokens)
+    temperature = options.temperature_for(
+        counts.n_tokens, counts.untagged.n_tokens if counts.untagged else 0
+    )
     transitions = TransitionEstimator(frequencies, options, temperature)
 
     tables, trigram_rows = transitions.tables(first_row=1)

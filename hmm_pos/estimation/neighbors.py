@@ -1,8 +1,9 @@
 """What a word's company in untagged text says of its state.
 
 A softmax regression corrects the guess from a word's spelling. It reads the states that a first
-tagging put on either side of the word, wherever it stood; its capitals; and which suffixes the
-text adds to it or takes from it. It learns from the rare words that the corpus and text share.
+tagging put on either side of the word, wherever it stood, and on other words that begin like it;
+its capitals; and which suffixes the text adds to it or takes from it. It learns from the rare
+words that the corpus and text share.
 """
 
 from collections import Counter
@@ -20,6 +21,7 @@ from hmm_pos.model.counts import Counts
 _WEIGHT = 4.0  # in tokens, of a word's hint
 _RARE, _MOST_EXAMPLES, _FOLDS = 30, 5000, 3
 _NEIGHBORS, _SUFFIXES = 100, 60  # how many of the commonest are told apart
+_STEMS = 3, 5, 7  # characters at the start of a word
 _L2, _STEPS, _RATE = 2.0, 60, 0.1
 _LEAST_SHARE = 0.01  # beside the word's likeliest state
 
@@ -77,7 +79,24 @@ class _Company:
         total = np.bincount(families, inside) + 0.5
         self._capital = (np.bincount(families, inside * vocabulary.capitals) / total)[families]
         self._small = (np.bincount(families, inside * (1 - vocabulary.capitals)) / total)[families]
-        self._relatives = _relatives([word.lower() for word in vocabulary.spellings])
+        lower = [word.lower() for word in vocabulary.spellings]
+        self._relatives = _relatives(lower)
+        own = WordStates.add_up(families[ids[words]], columns[states], text.before.counts)
+        self._own = own._replace(counts=shares(own.words, own.counts))
+        names = [lower[word] for word in np.unique(families, return_index=True)[1].tolist()]
+        self._kin = [self._by_stem([name[:size] for name in names]) for size in _STEMS]
+
+    def _by_stem(self, stems: list[str]) -> tuple[Array, WordStates]:
+        """The number of each family's stem, and each stem's states."""
+        numbers: dict[str, int] = {}
+        groups = np.array([numbers.setdefault(stem, len(numbers)) for stem in stems])
+        return groups, WordStates.add_up(groups[self._own.words], *self._own[1:])
+
+    def _of_kin(self, families: Array, stems: Array, states: WordStates) -> Array:
+        """The states of the other words with the same stem."""
+        own = _dense(self._own, families, self._width)
+        rows = np.maximum(_dense(states, stems[families], self._width) - own, 0)
+        return np.asarray(np.sqrt(rows / (rows.sum(axis=1, keepdims=True) + 1)))
 
     def _side(self, side: Table, ids: Array, columns: Array) -> WordStates:
         words, _, neighbors = unpack(side.keys)
@@ -90,6 +109,7 @@ class _Company:
         families, capital = self._vocabulary.families[words], self._vocabulary.capitals[words]
         features = [
             *(_dense(side, families, self._width) for side in self._sides),
+            *(self._of_kin(families, *kin) for kin in self._kin),
             _dense(self._relatives, words, 2 * _SUFFIXES),
             2 * capital * self._capital[words],
             2 * capital * self._small[words],

@@ -21,9 +21,9 @@ from hmm_pos.options import Options
 # Where case is ignored, the small-letter spelling still counts for more than the others: most
 # sentences without capitals were written so.
 _OTHER_CASINGS = 0.6
-# In tokens, the most that untagged text says of a word: less of one in the corpus, so that
-# correcting a word has an effect however often the text has it.
-_MOST_GUESSED, _MOST_BESIDE_TAGGED = 10.0, 2.0
+# In tokens, the most that untagged text says of a word, however often it has it: the model's own
+# guesses are no proof, and correcting a word must have an effect.
+_MOST_GUESSED = 2.0
 _ONLY_UNTAGGED = 128  # the trait KNOWN, which the kernel flips as it finds a word
 
 
@@ -59,8 +59,7 @@ def word_tables(
 def _capped(vocabulary: Vocabulary) -> WordStates:
     guessed = vocabulary.frequencies.guessed
     totals = np.bincount(guessed.words, guessed.counts)[guessed.words]
-    most = np.where(vocabulary.counts[guessed.words] > 0, _MOST_BESIDE_TAGGED, _MOST_GUESSED)
-    return guessed._replace(counts=guessed.counts * most / (most + totals))
+    return guessed._replace(counts=guessed.counts * _MOST_GUESSED / (_MOST_GUESSED + totals))
 
 
 def _candidates(
