@@ -5,6 +5,9 @@ about the tags on either side of a word that the word itself does not: a rare no
 but not a pronoun's person, which its own contexts know, nor that of an English past tense, which
 only repeats its subject's. The others are chosen afterwards, within the winning states.
 
+A large corpus can afford more: there a feature also stays if it says enough for each state that it
+adds, whether or not the word says the same, since trigrams and neighbours do not see the word.
+
 Where features say much, they also agree with each other in ways that this measure misses, so
 there all of them stay.
 """
@@ -20,6 +23,7 @@ from hmm_pos.model.states import State
 # Gains are in natural logs, for each token of the corpus.
 _LEAST_GAIN = 0.001  # for a feature to stay on the words of one UPOS
 _RICH_GAIN = 0.025  # of all features together
+_STATE_PRICE = 8000  # in all, not for each token
 _LEAST_SAVING = 1.5  # in states, to be worth a second search
 _TAG_K, _VALUE_K, _WORD_K = 10.0, 30.0, 10.0  # the counts lent to the level below
 
@@ -40,10 +44,16 @@ def lattice_states(counts: Counts) -> dict[State, State]:
 
     if gains(np.arange(len(tags))).sum() > _RICH_GAIN:
         return unchanged
-    stays = {
-        name: gains(_ids((s[:2], own.get(name)) for s, own in features.items())) > _LEAST_GAIN
-        for name in names
-    }
+
+    def sizes(values: Array) -> Array:
+        return np.bincount(classes[np.unique(values, return_index=True)[1]])
+
+    stays = {}
+    for name in names:
+        values = _ids((s[:2], own.get(name)) for s, own in features.items())
+        told = np.bincount(classes, sum(side.whole_gains(values) for side in sides))
+        price = _STATE_PRICE * np.maximum(sizes(values) - sizes(tags), 1)
+        stays[name] = (gains(values) > _LEAST_GAIN) | (told > price)
     coarse = dict(unchanged)
     for (state, own), number in zip(features.items(), classes, strict=True):
         if own:
@@ -86,8 +96,13 @@ class _Side:
         _, groups = np.unique(pack(first, second, 0), return_inverse=True)
         return np.maximum(np.bincount(groups, self._counts)[groups] - 1, 0)
 
-    def gains(self, values: Array) -> Array:
+    def whole_gains(self, values: Array) -> Array:
         """By state: how much better its value predicts the neighbours than its tag does."""
+        gain = np.log(self._predicted(values[self._states]) / self._unaided)
+        return np.bincount(self._states, self._counts * gain, len(values))
+
+    def gains(self, values: Array) -> Array:
+        """The same, as far as the word does not tell the value and has no contexts of its own."""
         value = values[self._states]
         weights = self._counts * _WORD_K / (self._n_word + _WORD_K)
 

@@ -22,7 +22,7 @@ from hmm_pos.kernel.memory cimport LINE, data, prefetch, reserve, reserve_zeroed
 from hmm_pos.kernel.possible cimport require_possible
 from hmm_pos.kernel.scanner cimport Word
 from hmm_pos.kernel.utf8 cimport PyUnicode_IS_ASCII, encoded, text_of
-from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, COUNTED, HAS_CAPITAL, HAS_CASE, KNOWN
+from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, HAS_CAPITAL, HAS_CASE
 
 from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos.kernel.hashing import pair_keys
@@ -168,7 +168,7 @@ cdef class Worker:
         return 0
 
     cdef int recase(self) except -1 nogil:
-        """Ignore case where it says nothing: in a heading, in lower case, on a new first word."""
+        """Ignore case where it says nothing: in a heading, in lower case, on a first word."""
         cdef Py_ssize_t sentence, i, evidence, end, start = 0
         cdef int own, traits
         if not self.engine.recase:
@@ -182,7 +182,9 @@ cdef class Worker:
                 traits |= own
             if evidence > RECASE_EVIDENCE or not traits & HAS_CAPITAL:
                 ignore_case(self, start, end)
-            elif end > start + 1 and is_new_name(entry_of(&self.columns[start])):
+            elif end > start + 1 and (
+                entry_of(&self.columns[start]).traits & (CAPITALIZED | ALL_CAPITALS) == CAPITALIZED
+            ):
                 ignore_case(self, start, start + 1)
             start = end
         return 0
@@ -287,11 +289,6 @@ cdef void free_batch(Worker self) noexcept:
     self.columns = self.fine_columns = NULL
     self.text_capacity = self.stop_capacity = self.column_capacity = 0
     self.fine_capacity = self.end_capacity = self.lemma_capacity = 0
-
-
-cdef inline bint is_new_name(const Entry* entry) noexcept nogil:
-    """Or so it would seem, if it did not start the sentence."""
-    return entry.traits & (KNOWN | CAPITALIZED | ALL_CAPITALS | COUNTED) == CAPITALIZED
 
 
 cdef int ignore_case(Worker self, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
