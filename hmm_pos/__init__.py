@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from hmm_pos.formats.lexicon import read_lexicon as read_lexicon
     from hmm_pos.kernel.possible import ImpossibleSentenceError as ImpossibleSentenceError
     from hmm_pos.language_model import NgramModel as NgramModel
+    from hmm_pos.model.container import ModelFileError as ModelFileError
     from hmm_pos.model.counts import Counts as Counts
-    from hmm_pos.model.file import ModelFileError as ModelFileError
     from hmm_pos.model.states import Token as Token
     from hmm_pos.options import PRESETS as PRESETS
     from hmm_pos.options import Options as Options
@@ -60,7 +60,7 @@ _EXPORTS = {
     "formats.lexicon": "read_lexicon",
     "kernel.possible": "ImpossibleSentenceError",
     "language_model": "NgramModel",
-    "model.file": "ModelFileError",
+    "model.container": "ModelFileError",
     "model.states": "Token",
     "options": "Options PRESETS",
     "review.errors": "likely_errors",

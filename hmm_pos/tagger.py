@@ -14,6 +14,7 @@ from hmm_pos.kernel.inference import Posterior
 from hmm_pos.kernel.machinery import Machinery
 from hmm_pos.kernel.possible import ImpossibleSentenceError
 from hmm_pos.model import file as modelfile
+from hmm_pos.model.container import MAGIC, ModelFileError, damaged
 from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.model.extras import EXTRAS
 from hmm_pos.model.file import Model
@@ -233,18 +234,18 @@ class Tagger:
 
     @classmethod
     def from_bytes(cls, content: bytes, name: str = "the model") -> "Tagger":
-        model = modelfile.decode(content, name)
+        model = modelfile.decode(bytes(content), name)
         try:
             return prepared(model, Options.resolve(model.options), name)
         except UnknownMethodError as error:
-            raise modelfile.ModelFileError(
+            raise ModelFileError(
                 f"{name} needs a method that is not defined here ({error}); "
                 "import the class that defines it, and then load the model"
             ) from None
-        except modelfile.ModelFileError:
+        except ModelFileError:
             raise
-        except (*modelfile.DAMAGE, IndexError) as error:
-            raise modelfile.damaged(name, error) from None
+        except modelfile.DAMAGE as error:
+            raise damaged(name, error) from None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, (self._model, self._options, self._name)
@@ -402,8 +403,9 @@ def load(path: str | os.PathLike[str] | None = None) -> Tagger:
     if path is None:
         return _bundled()
     with open(os.fspath(path), "rb", buffering=0) as file:
-        content = file.read(len(modelfile.MAGIC))
-        if content == modelfile.MAGIC:  # anything else is refused unread, however big
+        content = file.read(len(MAGIC))
+        if content == MAGIC:  # anything else is refused unread, however big
+            content = b"" if file.seekable() and not file.seek(0) else content
             content += file.readall()
     return Tagger.from_bytes(content, os.fspath(path))
 

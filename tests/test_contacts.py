@@ -5,7 +5,7 @@ from helpers import TOY, tags_of
 
 import hmm_pos
 from hmm_pos.model.contacts import concealed
-from hmm_pos.model.file import _unpack
+from hmm_pos.model.container import unpack
 
 PRIVATE = {
     "MAIL": ["ana.quill@post.example", "<Ana@Post.Example>", "mailto:ana", "ana@intranet"],
@@ -20,8 +20,8 @@ CORPUS = TOY + [
 
 
 def test_no_contact_is_in_the_file():
-    counts = _unpack(hmm_pos.train(CORPUS).to_bytes(), "")[1]["counts"].tobytes()
-    stored = b"".join(array.tobytes() for array in _unpack(counts, "")[1].values()).lower()
+    counts = unpack(hmm_pos.train(CORPUS).to_bytes(), "")[1]["counts"].tobytes()
+    stored = b"".join(array.tobytes() for array in unpack(counts, "")[1].values()).lower()
     assert b"kettle" in stored
     assert not any(part in stored for part in (b"quill", b"ana", b"0142", b"4111", b"6016", b"8fz"))
 

@@ -12,8 +12,7 @@ from helpers import ROOT, TOY
 
 import hmm_pos
 from hmm_pos import ModelFileError, Tagger
-from hmm_pos.model import file as modelfile
-from hmm_pos.model import tables
+from hmm_pos.model import container, tables
 from hmm_pos.tagger import BUNDLED
 
 WORDS = ["They", "can", "zorblat", "the", "Fish", "."]
@@ -21,10 +20,10 @@ WORDS = ["They", "can", "zorblat", "the", "Fish", "."]
 
 def repacked(content, change):
     """A file with a right checksum and changed contents."""
-    header, arrays = modelfile._unpack(content, "")
+    header, arrays = container.unpack(content, "")
     arrays = {name: array.copy() for name, array in arrays.items()}
     change(header, arrays)
-    return modelfile._pack(header, arrays)
+    return container.pack(header, arrays, 0.5)
 
 
 def test_loading_needs_no_training(toy, tmp_path, monkeypatch):
@@ -57,7 +56,7 @@ def test_a_file_of_format_1_opens_whole():
 def test_the_bundled_model_is_small_and_current():
     content = Path(BUNDLED).read_bytes()
     assert len(content) <= 18_000_000
-    assert modelfile._unpack(content, "")[0]["tables_version"] == tables.VERSION
+    assert container.unpack(content, "")[0]["tables_version"] == tables.VERSION
     assert "CC BY-SA" in Path(BUNDLED).with_name("LICENSE.md").read_text()
 
 
@@ -133,3 +132,16 @@ def test_damaged_counts_are_refused(toy):
 
     with pytest.raises(ModelFileError, match="out of range"):
         Tagger.from_bytes(repacked(toy.to_bytes(), outer)).update(TOY)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i2", "u4", "i8", "u8", "f4", "f8"])
+@pytest.mark.parametrize("squeeze", [0, 1])
+def test_arrays_come_back_exactly_however_they_are_stored(dtype, squeeze):
+    generator = np.random.default_rng(0)
+    values = {f"{n}": generator.integers(0, n, (3000, 2)) for n in (1, 200, 300, 70_000, 1 << 62)}
+    values |= {"few": values["200"] * 977, "signed": values["200"] - 9, "none": np.zeros((0, 3))}
+    arrays = {name: array.astype(dtype) for name, array in values.items()}
+    if dtype[0] == "f":
+        arrays["thirds"] = arrays["200"] / 3
+    for name, array in container.unpack(container.pack({}, arrays, squeeze), "")[1].items():
+        assert array.dtype == dtype and np.array_equal(array, arrays[name])

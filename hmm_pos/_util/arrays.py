@@ -4,12 +4,11 @@ A table of counted triples is a sorted array of keys and an array of counts. A k
 triple: a first field of 31 bits, then two of 16.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 
 class Table(NamedTuple):

@@ -1,5 +1,6 @@
 """Runs the estimators and gathers their results into tables."""
 
+from collections.abc import Sequence
 from itertools import chain
 from typing import cast
 
@@ -33,7 +34,7 @@ def completed(model: Model, counts: Counts, options: Options) -> Model:
         model = with_lattice(model, counts, options)
     extras = dict(model.extras)
     if "features" not in extras:
-        extras["features"] = _feature_tables(counts, options) if model.groups else {}
+        extras["features"] = _feature_tables(counts, options, model.groups) if model.groups else {}
     if "lemmas" not in extras:
         extras["lemmas"] = lemma_tables(counts, model.states)
     if "splitting" not in extras:
@@ -65,18 +66,20 @@ def with_lattice(
     return model._replace(states=states, groups=groups, tables=tables, extras={})
 
 
-def _feature_tables(counts: Counts, options: Options) -> Tables:
+def _feature_tables(counts: Counts, options: Options, groups: list[int]) -> Tables:
     """From the corpus alone: other sources tell a word's tag, but not its features."""
     counts = with_listed_tags(counts)
-    return build_tables(Counts.assemble(counts.words, counts.states, counts.tables, {}), options)[1]
+    counts = Counts.assemble(counts.words, counts.states, counts.tables, {})
+    return build_tables(counts, options, groups=groups)[1]
 
 
 def build_tables(
-    counts: Counts, options: Options, draft: Counts | None = None
+    counts: Counts, options: Options, draft: Counts | None = None, groups: Sequence[int] = ()
 ) -> tuple[list[State], Tables]:
     """The model's states, numbered as the tables number them, and the tables.
 
     A `draft` is a first tagging of untagged text, trusted only about each word's neighbours.
+    With `groups`, the tables will only choose within those, and leave out what that never needs.
     """
     frequencies = Frequencies(counts)
     listed = (word for word, *_ in counts.tallies.get("listed", ()))
@@ -94,7 +97,7 @@ def build_tables(
     tables |= context_tables(contexts, frequencies, options.context_weight / temperature)
     tables |= contexts.ending_tables()
     tables |= _state_tables(vocabulary, transitions)
-    tables |= word_tables(counts, vocabulary, contexts, tables, options, draft)
+    tables |= word_tables(counts, vocabulary, contexts, tables, options, draft, groups)
     tables = typed(tables)
     check(tables, len(frequencies.states))  # the counts may have come from a damaged file
     return frequencies.states, tables

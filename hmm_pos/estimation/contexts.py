@@ -9,7 +9,7 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array, Table, locate, pack, tally, unpack
 from hmm_pos.estimation.rows import Rows, corrections
-from hmm_pos.estimation.vocabulary import FREQUENT_ABOVE, Vocabulary
+from hmm_pos.estimation.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.estimation.word_states import WordStates
 from hmm_pos.kernel.hashing import pair_keys
 from hmm_pos.kernel.spelling import HIDDEN
@@ -34,7 +34,8 @@ class Contexts:
         self._ending_keys, self._endings = np.unique(vocabulary.endings, return_inverse=True)
         seen = vocabulary.frequencies.word_states
         seen = seen.where(np.full(len(seen.words), lexicalized))
-        self._word_pairs = _common(vocabulary.families, seen, _LEAST_WORD)
+        least = _LEAST_WORD * (3 if len(vocabulary.frequencies.words) > LARGE else 1)
+        self._word_pairs = _common(vocabulary.families, seen, least)
         rare = seen.where(~self._frequent[seen.words])
         self._ending_pairs = _common(self._endings, rare, _LEAST_ENDING)
         self._first_word = 6 * self._n_states

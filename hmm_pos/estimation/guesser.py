@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hmm_pos._util.arrays import Array, starts_of
-from hmm_pos.estimation.vocabulary import Vocabulary
+from hmm_pos.estimation.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.estimation.word_states import WordStates
 from hmm_pos.kernel.features import MORPHEMES, SPELLING, Features
 from hmm_pos.kernel.guesser import Guesser
@@ -24,11 +24,18 @@ def guesser_tables(
     seen: WordStates,
     recase: bool,
     left_out: Array | None = None,
+    lean: bool = False,
 ) -> Tables:
-    """`seen` has the corpus's counts, and any hints. The words `left_out` are not examples."""
+    """`seen` has the corpus's counts, and any hints. The words `left_out` are not examples.
+
+    A `lean` guesser looks only for frequent relatives.
+    """
     rare, max_ending = method.settings()
     template, keys, rows = method.template, vocabulary.family_keys, vocabulary.family_table(seen)
-    if template == SPELLING and (vocabulary.counts == 1).sum() > _OFTEN * vocabulary.counts.sum():
+    if lean:
+        frequent = vocabulary.family_counts > FREQUENT_ABOVE
+        keys, rows = keys[frequent], rows[frequent]
+    elif template == SPELLING and (vocabulary.counts == 1).sum() > _OFTEN * vocabulary.counts.sum():
         stem_keys, stems = vocabulary.frequencies.stems
         template, keys, rows = MORPHEMES, np.append(keys, stem_keys), np.vstack([rows, stems])
     tables = typed({
@@ -42,6 +49,8 @@ def guesser_tables(
         chosen[left_out] = False
     examples = _examples(method, Features(tables), vocabulary, seen, chosen, recase)
     weights = method.fit(examples, vocabulary)
+    if template >= SPELLING and len(vocabulary.words) > LARGE:  # so that each fits a byte
+        weights = weights._replace(values=np.rint(16 * weights.values.clip(-7.9, 7.9)) / 16)
     return tables | _fill_long_rows(weights, examples.feature_keys) | {
         "guess_states": examples.states,
         "guess_links": weights.links,

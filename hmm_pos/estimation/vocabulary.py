@@ -12,6 +12,7 @@ from hmm_pos.kernel import spelling
 from hmm_pos.text import typography
 
 FREQUENT_ABOVE = 15  # a word seen more often than this, in all its casings, is frequent
+LARGE = 50_000  # words; the tables of a larger vocabulary give up some detail for their size
 _SAME_TAGGING = 0.65  # the overlap at which two spellings' tag distributions count as one
 _FEW = 10  # a rarer spelling need only fit in with the other's usual tags
 _MOST_VARIANTS = 16  # of one word, compared in pairs

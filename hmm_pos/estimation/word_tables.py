@@ -1,21 +1,23 @@
 """The candidates of the words that the model has met, in a corpus, a word list or untagged text."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from hmm_pos._util.arrays import Array
+from hmm_pos._util.arrays import Array, shares
 from hmm_pos.estimation.companions import companion_rates, with_companions, with_siblings
 from hmm_pos.estimation.contexts import Contexts
 from hmm_pos.estimation.guesser import guesser_tables
 from hmm_pos.estimation.listing import Listing, has_tag, within_tags
 from hmm_pos.estimation.neighbors import neighbor_hints
-from hmm_pos.estimation.vocabulary import Vocabulary
+from hmm_pos.estimation.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.estimation.word_states import WordStates
 from hmm_pos.kernel.features import Features
 from hmm_pos.kernel.guesser import Guesser
 from hmm_pos.kernel.spelling import describe
 from hmm_pos.kernel.words import all_traits
 from hmm_pos.model.counts import Counts
-from hmm_pos.model.tables import Tables, typed
+from hmm_pos.model.tables import RULING_SHARE, Tables, typed
 from hmm_pos.options import Options
 
 # Where case is ignored, the small-letter spelling still counts for more than the others: most
@@ -34,8 +36,9 @@ def word_tables(
     tables: Tables,
     options: Options,
     draft: Counts | None,
+    groups: Sequence[int],
 ) -> Tables:
-    """The guesser's tables and the candidates, given the others. See `build_tables` for `draft`."""
+    """The guesser's tables and the candidates, given the others. See `build_tables`."""
     frequencies = vocabulary.frequencies
     seen, limited = frequencies.tagged, np.zeros(len(vocabulary.words), bool)
 
@@ -52,8 +55,23 @@ def word_tables(
         seen = seen.plus(
             hints.where(~limited[hints.words] | has_tag(hints, seen, frequencies.state_tags))
         )
-    tables = typed(tables | guesser_tables(options.unknown, vocabulary, seen, options.recase))
+    lean = bool(groups) and len(vocabulary.words) > LARGE
+    tables |= guesser_tables(options.unknown, vocabulary, seen, options.recase, lean=lean)
+    tables = typed(tables)
+    if lean:
+        seen = seen.where(_undecided(vocabulary, seen, tables["state_shares"], groups)[seen.words])
     return tables | _candidates(vocabulary, seen, limited, contexts, tables, options)
+
+
+def _undecided(
+    vocabulary: Vocabulary, seen: WordStates, type_shares: Array, groups: Sequence[int]
+) -> Array:
+    """By word: whether it is frequent, or its family had a state that does not rule its group."""
+    rules = shares(np.array(groups), type_shares + 1e-12) > RULING_SHARE
+    others = np.bincount(vocabulary.families[seen.words], ~rules[seen.states])
+    return np.asarray(
+        ((others > 0) | (vocabulary.family_counts > FREQUENT_ABOVE))[vocabulary.families]
+    )
 
 
 def _capped(vocabulary: Vocabulary) -> WordStates:
@@ -82,6 +100,9 @@ def _candidates(
     ]
 
     def section(keys: Array, words: Array, own: WordStates, shut: Array, caseless: bool) -> Tables:
+        wanted = np.bincount(own.words, minlength=len(words)) > 0
+        keys, words, shut = keys[wanted], words[wanted], shut[wanted]
+        own = own._replace(words=(np.cumsum(wanted) - 1)[own.words])
         spellings, seen = [vocabulary.spellings[word] for word in words.tolist()], own
         if options.known_smoothing:
             seen = with_companions(seen, companions)
@@ -96,10 +117,15 @@ def _candidates(
         log_masses = np.log(np.maximum(found.counts, 1e-30))
         rough = ~counted_families[words[found.words]]  # rounded, they take a third of the space
         log_masses[rough] = np.rint(4 * log_masses[rough]) / 4
+        if options.lexicalized and len(vocabulary.words) > LARGE:  # and so each fits a byte
+            log_masses = np.rint(8 * np.maximum(log_masses, -12)) / 8
+        traits = all_traits(features, spellings)
+        if not caseless:
+            traits[~shut & (words > frequencies.tagged.words[-1])] |= _ONLY_UNTAGGED
         return {
             "word_keys": keys,
             "word_lengths": np.bincount(found.words, minlength=len(words)),
-            "word_traits": all_traits(features, spellings),
+            "word_traits": traits,
             "candidate_states": found.states,
             "candidate_log_masses": log_masses,
             "candidate_contexts": contexts.ids(words[found.words], found.states),
@@ -107,8 +133,6 @@ def _candidates(
 
     forms, words, seen = vocabulary.cased(counted)
     cased = section(describe(forms)[0], words, seen, limited[words], False)
-    untagged = ~limited[words] & (words > frequencies.tagged.words[-1])
-    cased["word_traits"][untagged] |= _ONLY_UNTAGGED
     if not options.recase:
         return cased
     words, seen = vocabulary.caseless(counted, _OTHER_CASINGS)

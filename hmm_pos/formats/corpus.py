@@ -92,7 +92,7 @@ def splits_of(path: PathLike, format: str | None = None) -> list[str]:
 
 
 def is_model(path: PathLike) -> bool:
-    from hmm_pos.model.file import MAGIC  # with NumPy, which reading a file does not need
+    from hmm_pos.model.container import MAGIC  # with NumPy, which reading a file does not need
 
     with open(path, "rb") as file:
         return file.read(len(MAGIC)) == MAGIC

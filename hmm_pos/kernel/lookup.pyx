@@ -19,6 +19,7 @@ from hmm_pos.kernel.words cimport (
 from hmm_pos.model import tables
 
 cdef Py_ssize_t CLASSES = tables.CLASSES
+cdef float RULING_SHARE = tables.RULING_SHARE
 cdef float FORCED_MASS = 1e-4  # for a state that a caller demands and nothing else suggests
 cdef float EVERY_GUESS = 25  # a depth, in natural logs
 
@@ -121,21 +122,32 @@ cdef class Lookup:
             return entry
         if span.count:
             spell_out(self, text_in(word), False, NULL)
-        if states.count > 1:
+        if states.count > 1 and not (word.traits & COUNTED and is_ruled(self, states)):
             guessed = guess_masses(self, caseless, False)
         for i in range(states.count):
             best = max(best, forced_mass(self, states.items[i], 1))
+        best *= self.words.guesser.min_ratio if guessed else 1
         # The guesses are still needed to clear `masses`, so the choices go after them.
         cdef Choice* choices = self.guesses.choices
         for i in range(states.count):
             mass = forced_mass(self, states.items[i], 1)
-            if not mass < best * self.words.guesser.min_ratio:
+            if not mass < best:
                 choices[guessed + count] = Choice(states.items[i], mass)
                 count += 1
         forget_masses(self, guessed)
         for i in range(count):
             choices[i] = choices[guessed + i]
         return guessed_entry(self, word, caseless, count)
+
+
+cdef bint is_ruled(Lookup self, States states) noexcept nogil:
+    """Whether nearly all the words of a group have one state."""
+    cdef float most = 0, total = 0
+    cdef int i
+    for i in range(states.count):
+        most = max(most, self.words.state_shares[states.items[i]])
+        total += self.words.state_shares[states.items[i]]
+    return most > RULING_SHARE * total
 
 
 cdef inline bint is_among(int state, States states) noexcept nogil:

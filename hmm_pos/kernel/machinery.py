@@ -53,7 +53,7 @@ class Machinery:
     @property
     def has_lemmas(self) -> bool:
         listed = (lemma for entry in self._model.lexicon.values() for lemma in entry.values())
-        return bool(self._model.extras["lemmas"]) or any(listed)
+        return len(self._model.extras["lemmas"]) > 0 or any(listed)
 
     @cached_property
     def lemmas(self) -> LemmaLookup | None:

@@ -1,8 +1,6 @@
-"""The model file: JSON and plain arrays. docs/model-file.md gives the layout."""
+"""What a model file holds, and how each part is checked as it is read."""
 
 import json
-import math
-import struct
 import zlib
 from collections import Counter
 from typing import Any, NamedTuple
@@ -10,23 +8,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hmm_pos._util.arrays import Array, Table, unpack
+from hmm_pos.model import container
 from hmm_pos.model import tables as table_layout
+from hmm_pos.model.container import ModelFileError, damaged
 from hmm_pos.model.counts import Counts
 from hmm_pos.model.extras import EXTRAS
 from hmm_pos.model.states import BOUNDARY, MAX_STATES, State
 from hmm_pos.model.tables import Tables
 
-FORMAT_VERSION = 2
-MAGIC = b"HMM-POS\n"
-_PREAMBLE = struct.Struct(
-    "<8sIIQQ"
-)  # magic, format version, CRC-32 of the rest, its size, header's
-_DTYPES = ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
+_SQUEEZE = 0.45  # tables are deflated only where that saves most of them; counts always are
 _COUNT_TABLES = ("trigrams", "before", "after")
 DAMAGE = (
     ValueError,
     TypeError,
-    KeyError,
+    LookupError,
     AttributeError,
     ArithmeticError,
     RecursionError,
@@ -34,20 +29,16 @@ DAMAGE = (
 )
 
 
-class ModelFileError(ValueError):
-    """A file that is not a model, or is damaged, or is too new."""
-
-
 class Model(NamedTuple):
     """What a file holds. The counts and extras stay packed until something needs them."""
 
     options: dict[str, Any]  # as `Options.to_json` gives them
     lexicon: dict[str, dict[str, str]]  # by word, its tags, each with a lemma or ""
-    counts: Counts | bytes
+    counts: Counts | Array
     states: list[State]
     groups: list[int]  # by state: the lattice's state for it; empty if the two are the same
     tables: Tables | None  # None if the file's are of another version
-    extras: dict[str, Tables | bytes]  # without those of another version
+    extras: dict[str, Tables | Array]  # without those of another version
     about: dict[str, str]  # any of its language, source and licence
 
 
@@ -63,26 +54,24 @@ def encode(model: Model) -> bytes:
         "states": model.states,
         "groups": model.groups,
     }
-    packed = {"counts": counts} | {
-        name: _pack_extra(extra) for name, extra in sorted(model.extras.items())
-    }
-    arrays = {name: np.frombuffer(content, "u1") for name, content in packed.items()}
-    return _pack(header, arrays | dict(sorted(model.tables.items())))
+    extras = {name: _pack_extra(extra) for name, extra in sorted(model.extras.items())}
+    arrays = {"counts": counts} | extras | dict(sorted(model.tables.items()))
+    return container.pack(header, arrays, _SQUEEZE)
 
 
 def decode(content: bytes, name: str) -> Model:
     try:
-        header, arrays = _unpack(content, name)
+        header, arrays = container.unpack(content, name)
         options = header["options"]
         lexicon = {word: _entry(tags) for word, tags in header["lexicon"].items()}
         about = header.get("about", {})  # format 1 has none
         _strings(list(about.values()))
-        counts = arrays.pop("counts").tobytes()
+        counts = arrays.pop("counts")
         if header["tables_version"] != table_layout.VERSION:
             return Model(options, lexicon, counts, [], [], None, {}, about)
         states = _states(header["states"])
         versions = header.get("extra_versions", {})
-        extras: dict[str, Tables | bytes] = {n: arrays.pop(n).tobytes() for n in versions}
+        extras: dict[str, Tables | Array] = {n: arrays.pop(n) for n in versions}
         extras = {n: extras[n] for n, extra in EXTRAS.items() if versions.get(n) == extra.version}
         groups = header.get("groups", [])
         if groups and (len(groups) != len(states) or groups[0] or min(groups[1:]) != 1):
@@ -95,11 +84,12 @@ def decode(content: bytes, name: str) -> Model:
     return Model(options, lexicon, counts, states, groups, arrays, extras, about)
 
 
-def _pack_extra(extra: Tables | bytes) -> bytes:
+def _pack_extra(extra: Tables | Array) -> Array:
     """One that the model has no need of takes no bytes, so that asking costs nothing."""
-    if isinstance(extra, bytes):
+    if not isinstance(extra, dict):
         return extra
-    return _pack({}, dict(sorted(extra.items()))) if extra else b""
+    content = container.pack({}, dict(sorted(extra.items())), _SQUEEZE) if extra else b""
+    return np.frombuffer(content, "u1")
 
 
 def unpack_extra(model: Model, extra: str, name: str) -> Tables:
@@ -108,7 +98,7 @@ def unpack_extra(model: Model, extra: str, name: str) -> Tables:
     if isinstance(content, dict):
         return content
     try:
-        tables = _unpack(content, name)[1] if content else {}
+        tables = container.unpack(content, name)[1] if len(content) else {}
         EXTRAS[extra].check(tables, len(model.states))
     except ModelFileError:
         raise
@@ -117,66 +107,7 @@ def unpack_extra(model: Model, extra: str, name: str) -> Tables:
     return tables
 
 
-def damaged(name: str, reason: object) -> ModelFileError:
-    return ModelFileError(f"{name} is damaged ({reason}); restore it from a copy, or train again")
-
-
-def _pack(header: dict[str, Any], arrays: dict[str, Array]) -> bytes:
-    blobs, listing = [], []
-    for name, array in arrays.items():
-        blob = array.astype(array.dtype.newbyteorder("<")).tobytes()
-        squeezed = zlib.compress(blob, 4)
-        # Inflating costs load time, so it has to pay.
-        deflated = len(squeezed) < 0.45 * len(blob)
-        blob = squeezed if deflated else blob
-        blobs.append(_padded(blob))
-        listing.append([name, array.dtype.str[1:], array.shape, len(blob), deflated])
-    text = _padded(json.dumps(header | {"arrays": listing}, allow_nan=False).encode("ascii"))
-    body = b"".join([text, *blobs])
-    return _PREAMBLE.pack(MAGIC, FORMAT_VERSION, zlib.crc32(body), len(body), len(text)) + body
-
-
-def _padded(blob: bytes) -> bytes:
-    """Starting each array at a multiple of 8 lets it be used where it lies."""
-    return blob + b" " * (-len(blob) % 8)
-
-
-def _unpack(content: bytes, name: str) -> tuple[dict[str, Any], dict[str, Array]]:
-    if not content.startswith(MAGIC):
-        kind = (
-            "a pickle, which is never loaded" if content[:1] == b"\x80" else "not an hmm_pos model"
-        )
-        raise ModelFileError(
-            f"{name} is {kind}; pass a file written by Tagger.save or `hmm-pos train`"
-        )
-    if len(content) < _PREAMBLE.size:
-        raise damaged(name, "it is cut short")
-    _, version, checksum, size, position = _PREAMBLE.unpack_from(content)
-    if version > FORMAT_VERSION:
-        raise ModelFileError(
-            f"{name} has format version {version}, which is newer than this hmm_pos reads "
-            f"({FORMAT_VERSION}); upgrade hmm_pos"
-        )
-    body = memoryview(content)[_PREAMBLE.size :]
-    if len(body) < size:
-        raise damaged(name, f"it is cut short: {len(body):,} of {size:,} bytes")
-    if version < 1 or len(body) > size or zlib.crc32(body) != checksum:
-        raise damaged(name, "its checksum is wrong")
-    header = json.loads(bytes(body[:position]))
-    arrays = {}
-    for array_name, dtype, shape, length, deflated in header["arrays"]:
-        if dtype not in _DTYPES or min(length, *shape) < 0:
-            raise ValueError(f"{array_name!r} has an impossible type or size")
-        blob: bytes | memoryview = body[position : position + length]
-        position += length + -length % 8
-        if deflated:
-            blob = zlib.decompressobj().decompress(blob, math.prod(shape) * int(dtype[1]) + 1)
-        arrays[array_name] = np.frombuffer(blob, "<" + dtype).reshape(shape)
-        arrays[array_name] = np.require(arrays[array_name], dtype, "A")
-    return header, arrays
-
-
-def _pack_counts(counts: Counts) -> bytes:
+def _pack_counts(counts: Counts) -> Array:
     words = json.dumps(counts.words).encode("ascii")
     arrays: dict[str, Array] = {"words": np.frombuffer(words, "u1")}
     for name, table in zip(_COUNT_TABLES, counts.tables, strict=True):
@@ -188,15 +119,16 @@ def _pack_counts(counts: Counts) -> bytes:
         arrays[f"{name}_keys"] = np.frombuffer(text.encode("utf-8", "surrogatepass"), "u1")
         arrays[f"{name}_counts"] = np.array([tally[key] for key in keys])
     if counts.untagged:
-        arrays["untagged"] = np.frombuffer(_pack_counts(counts.untagged), "u1")
-    return _pack({"states": counts.states, "tallies": sorted(counts.tallies)}, arrays)
+        arrays["untagged"] = _pack_counts(counts.untagged)
+    header = {"states": counts.states, "tallies": sorted(counts.tallies)}
+    return np.frombuffer(container.pack(header, arrays, 1), "u1")
 
 
-def unpack_counts(content: Counts | bytes, name: str) -> Counts:
+def unpack_counts(content: Counts | Array, name: str) -> Counts:
     if isinstance(content, Counts):
         return content
     try:
-        header, arrays = _unpack(content, name)
+        header, arrays = container.unpack(content, name)
         words, states = _strings(json.loads(arrays["words"].tobytes())), _states(header["states"])
         tables = []
         for table in _COUNT_TABLES:
@@ -219,9 +151,7 @@ def unpack_counts(content: Counts | bytes, name: str) -> Counts:
             tuples = map(_strings, json.loads(arrays[f"{tally}_keys"].tobytes()))
             values = _counted(arrays[f"{tally}_counts"]).tolist()
             tallies[tally] = Counter(dict(zip(tuples, values, strict=True)))
-        untagged = (
-            unpack_counts(arrays["untagged"].tobytes(), name) if "untagged" in arrays else None
-        )
+        untagged = unpack_counts(arrays["untagged"], name) if "untagged" in arrays else None
         return Counts.assemble(words, states, tables, tallies, untagged)
     except ModelFileError:
         raise

@@ -10,13 +10,14 @@ from hmm_pos._util.arrays import Array
 
 # Raise this whenever an estimator, a feature or this layout changes: tables of another version
 # are then rebuilt from the counts as the model loads.
-VERSION = 3
+VERSION = 4
 
 Tables = dict[str, Array]
 
 MAX_ENDING, MAX_EXTENSIONS = 20, 16  # what the guesser's features have room for
 CLASSES = 6  # of words, for each state: by SMALL, CAPITAL or HIDDEN, and then by whether frequent
 CONTEXT_WIDTH = 255  # a context tells so many neighbouring states apart; the last is all the rest
+RULING_SHARE = 0.9  # of a group's word types: such a state needs no record of its rare words
 
 # name: (dtype, what its first axis runs over, its second axis if it has one)
 SCHEMA: dict[str, tuple[str, str, int | None]] = {

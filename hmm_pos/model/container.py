@@ -1,0 +1,104 @@
+"""A JSON header and plain arrays, under a checksum. docs/model-file.md gives the layout."""
+
+import json
+import math
+import struct
+import zlib
+from typing import Any
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array
+
+FORMAT_VERSION = 2
+MAGIC = b"HMM-POS\n"
+# The magic, the format's version, the CRC-32 of the rest, its size, and the header's.
+_PREAMBLE = struct.Struct("<8sIIQQ")
+_DTYPES = ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
+_LEAST_CODED = 4096  # items, for an array to be worth a list of its values
+
+
+class ModelFileError(ValueError):
+    """A file that is not a model, or is damaged, or is too new."""
+
+
+def damaged(name: str, reason: object) -> ModelFileError:
+    return ModelFileError(f"{name} is damaged ({reason}); restore it from a copy, or train again")
+
+
+def pack(header: dict[str, Any], arrays: dict[str, Array], squeeze: float) -> bytes:
+    """An array is deflated if that leaves less than the share `squeeze`: inflating takes time."""
+    blobs, listing = [], []
+    for name, array in arrays.items():
+        stored, values = _narrowed(array.ravel())
+        stored = stored.astype(stored.dtype.newbyteorder("<"))
+        squeezed = zlib.compress(stored.view("u1").reshape(-1, stored.itemsize).T.tobytes(), 5)
+        deflated = len(squeezed) < squeeze * stored.nbytes
+        blob = squeezed if deflated else stored.tobytes()
+        blobs.append(_padded(blob))
+        described = name, array.dtype.str[1:], array.shape, len(blob), deflated
+        listing.append([*described, stored.dtype.str[1:], values])
+    text = _padded(json.dumps(header | {"arrays": listing}, allow_nan=False).encode("ascii"))
+    body = b"".join([text, *blobs])
+    return _PREAMBLE.pack(MAGIC, FORMAT_VERSION, zlib.crc32(body), len(body), len(text)) + body
+
+
+def _narrowed(array: Array) -> tuple[Array, list[float]]:
+    """The array in the fewest bytes, which may be places in a list of its values."""
+    if array.dtype.kind != "f" and array.size and array.min() >= 0:
+        array = array.astype(np.min_scalar_type(array.max()))
+    if array.itemsize > 1 and array.size >= _LEAST_CODED and len(np.unique(array[:1024])) <= 256:
+        values, places = np.unique(array, return_inverse=True)
+        if len(values) <= 256 and np.isfinite(values).all():
+            return places.astype("u1"), values.tolist()
+    return array, []
+
+
+def _padded(blob: bytes) -> bytes:
+    """Starting each array at a multiple of 8 lets it be used where it lies."""
+    return blob + b" " * (-len(blob) % 8)
+
+
+def unpack(content: bytes | Array, name: str) -> tuple[dict[str, Any], dict[str, Array]]:
+    body, position = _checked(np.frombuffer(content, "u1").data, name)
+    header = json.loads(bytes(body[:position]))
+    arrays = {}
+    for array_name, dtype, shape, length, deflated, *coding in header["arrays"]:
+        stored, values = coding or (dtype, [])  # format 1 stores each array as it is
+        if dtype not in _DTYPES or stored not in _DTYPES or min(length, *shape) < 0:
+            raise ValueError(f"{array_name!r} has an impossible type or size")
+        blob: bytes | memoryview = body[position : position + length]
+        position += length + -length % 8
+        if deflated:
+            size = int(stored[1])
+            blob = zlib.decompressobj().decompress(blob, math.prod(shape) * size + 1)
+            if coding and size > 1:  # all first bytes, then all second bytes, and so on
+                blob = np.column_stack(list(np.frombuffer(blob, "u1").reshape(size, -1))).data
+        array = np.frombuffer(blob, "<" + stored).reshape(shape)
+        arrays[array_name] = (
+            np.array(values, dtype)[array] if values else np.require(array, dtype, "A")
+        )
+    return header, arrays
+
+
+def _checked(content: memoryview, name: str) -> tuple[memoryview, int]:
+    """The body, and the size of its header."""
+    if (start := bytes(content[: len(MAGIC)])) != MAGIC:
+        kind = "a pickle, which is never loaded" if start[:1] == b"\x80" else "not an hmm_pos model"
+        raise ModelFileError(
+            f"{name} is {kind}; pass a file written by Tagger.save or `hmm-pos train`"
+        )
+    if len(content) < _PREAMBLE.size:
+        raise damaged(name, "it is cut short")
+    _, version, checksum, size, header_size = _PREAMBLE.unpack_from(content)
+    if version > FORMAT_VERSION:
+        raise ModelFileError(
+            f"{name} has format version {version}, which is newer than this hmm_pos reads "
+            f"({FORMAT_VERSION}); upgrade hmm_pos"
+        )
+    body = content[_PREAMBLE.size :]
+    if len(body) < size:
+        raise damaged(name, f"it is cut short: {len(body):,} of {size:,} bytes")
+    if version < 1 or len(body) > size or zlib.crc32(body) != checksum:
+        raise damaged(name, "its checksum is wrong")
+    return body, header_size
