@@ -13,6 +13,7 @@ DIRECTIVES = {
     "wraparound": False,
     "cdivision": True,
     "auto_pickle": False,
+    "freethreading_compatible": True,  # tables are read-only, and each thread has its own worker
 }
 # A fused multiply-add rounds differently, and results must be the same on every processor.
 FLAGS = [] if os.name == "nt" else ["-ffp-contract=off"]

@@ -15,6 +15,7 @@ import labelling
 import masc
 import numpy as np
 import variants
+import verbs
 import wordnet
 from contacts import Concealer
 from conventions import Tokens, converted
@@ -85,7 +86,7 @@ def corpora(folder: Path, cache: Path) -> dict[str, list[Tokens]]:
     return found
 
 
-def counted(sources: dict[str, list[Tokens]]) -> dict[str, Counts]:
+def counted(sources: dict[str, list[Tokens]], entries: list[wordnet.Entry]) -> dict[str, Counts]:
     """By source, with the variants in."""
     counts = {}
     for name, sentences in sources.items():
@@ -96,8 +97,9 @@ def counted(sources: dict[str, list[Tokens]]) -> dict[str, Counts]:
                 variants.with_currency_last(variants.with_whole_compounds(s)) for s in sentences
             ]
         counts[name] = Counts(sentences)
-    every = (sentence for sentences in sources.values() for sentence in sentences)
-    return counts | {"imperatives": Counts(variants.imperatives(every))}
+    every = [sentence for sentences in sources.values() for sentence in sentences]
+    lemmas = wordnet.word_list(entries, {word for own in counts.values() for word in own.words})
+    return counts | {"rephrased": Counts(verbs.rephrased(every, lemmas))}
 
 
 def weighted(counts: Counts, weight: int) -> Counts:
@@ -141,10 +143,11 @@ def main() -> None:
         parser.error("set HMM_POS_UD to the folder of the Universal Dependencies files")
     if not (listing := arguments.folder / "wordnet.tsv.gz").is_file():
         parser.error(f"{listing} is missing; docs/model-card.md says what the folder holds")
-    counts = counted(corpora(arguments.folder, arguments.labels))
+    entries = wordnet.read(listing)
+    counts = counted(corpora(arguments.folder, arguments.labels), entries)
     for name, own in counts.items():
         print(f"{name}: {own.n_tokens:,} tokens")
-    tagger = trained(counts, wordnet.read(listing))
+    tagger = trained(counts, entries)
     tagger.save(arguments.output)
     print(f"{arguments.output}: {tagger.counts}, {arguments.output.stat().st_size:,} bytes")
 

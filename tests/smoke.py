@@ -4,6 +4,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import zlib
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -22,4 +23,8 @@ assert tagged.split()[:2] == [b"Take/VB", b"the/DT"] and tagged.count(b"\n") == 
 if find_spec("spacy") is None:
     refusal = subprocess.run([command, "tag", "--lang", "en"], input=b"Text.", capture_output=True)
     assert refusal.returncode == 1 and b"pip install spacy" in refusal.stderr
+text = (Path(__file__).parent.parent / "docs/model.md").read_text("utf-8")
+table = hmm_pos.load().annotate(text, ["word", "tag", "feats", "lemma"])
+results = " ".join(value for name in table for value in table[name])
+print(f"Checksum of its results: {zlib.crc32(results.encode()):08x}")
 print(f"hmm_pos {hmm_pos.__version__} works on Python {sys.version.split()[0]}")

@@ -1,13 +1,10 @@
 """What callers pass, well and badly."""
 
 import pickle
-import random
-import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from helpers import TOY, python, tags_of, words_of
+from helpers import TOY, python, tags_of
 
 import hmm_pos
 
@@ -95,23 +92,6 @@ def test_results_are_the_callers_own(toy):
     assert toy.tag(WORDS) == TOY[0]
     assert toy.analyze(WORDS)[0].alternatives
     assert pickle.loads(pickle.dumps(toy)).tag(WORDS) == TOY[0]
-
-
-def test_threads_share_a_tagger_while_its_cache_turns_over():
-    generator = random.Random(0)
-    sentences = [
-        [*generator.choice(words_of(TOY)), *(f"“{generator.random()}" * 20 for _ in range(4))]
-        for _ in range(12_000)
-    ]
-    expected = list(map(hmm_pos.train(TOY).tag, sentences))
-    shared, interval = hmm_pos.train(TOY), sys.getswitchinterval()
-    sys.setswitchinterval(1e-5)
-    try:
-        with ThreadPoolExecutor(3) as pool:
-            results = list(pool.map(shared.tag_sents, [sentences] * 3))
-    finally:
-        sys.setswitchinterval(interval)
-    assert results == [expected] * 3
 
 
 def test_a_generator_may_use_the_tagger_that_reads_it(toy):

@@ -27,7 +27,8 @@ _CUT_PASSES, _CUT_FITTING = 8, (0.5, 0.0002, 0.3)
 _END_PASSES, _END_FITTING = 5, (0.15, 0.001, 0.3)
 # A sentence that ends with no mark mostly ends its paragraph too, which the counts cannot show.
 # Without capitals to go by, the classifier finds too few.
-_OPEN_END_PENALTIES = {"COMMON": 0.7, "NAME": 0.7, "UNSEEN": 0.7, "CASELESS": -0.5}
+_OPEN_END_PENALTIES = {"SMALL": 1.5, "COMMON": 0.7, "NAME": 0.7, "UNSEEN": 0.7, "CASELESS": -0.5}
+_SPEAKER_PENALTY = 4  # web text starts sentences in lower case, but not in: "Why?" he said
 
 # The text before it, its pieces, the text after it, whether it ends a sentence, and its weight.
 _Stretch = tuple[str, tuple[str, ...], str, bool, float]
@@ -58,6 +59,7 @@ def splitting_tables(counts: Counts) -> Tables:
         _fit_ends(tables, weights, EndExamples(runs, gaps))
         for name, penalty in _OPEN_END_PENALTIES.items():
             tables["split_end_scores"][Ending.OPEN, Opening[name]] -= round(penalty * SCALE)
+        tables["split_end_scores"][Ending.QUOTED, Opening["SMALL"]] -= _SPEAKER_PENALTY * SCALE
     return typed(tables | {"split_weights": np.rint(weights.clip(-100, 100) * SCALE)})
 
 

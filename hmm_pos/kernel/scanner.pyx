@@ -29,6 +29,7 @@ cdef enum:
     LONGEST_LINE = 100_000  # the same, where each line is a sentence
     LONGEST_SPACED = 200  # bytes of a word with spaces
     SHORT_LINE = 45  # code points; hard-wrapped prose has longer lines
+    LONE_WORD = 3 * SCALE  # a corpus's sentences of one bare word had a line to themselves
     UNSURE = 2  # beside False and True: the answer depends on text yet to come
 
 # What is known of the sentence so far.
@@ -100,6 +101,8 @@ cdef int ends_sentence(Reader reader, const Item* item, const Progress* progress
             score = (4 if listed or short_line else 1) * SCALE
     if progress.n_runs == 1 and gap.left.marker == Marker.NUMBER_MARKER:
         return False
+    if progress.n_runs == 1 and after.space != LINE_BREAK and progress.ending == Ending.OPEN:
+        score = -LONE_WORD
     if is_sure_end(reader.cache.model, gap.left, gap.right, own):
         return True
     gap.following = NULL

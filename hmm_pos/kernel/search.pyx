@@ -28,6 +28,7 @@ cdef extern from *:
 
 cdef enum:
     GROUP_WORDS = 1024  # searched together: enough for long loops, and few enough to stay cached
+    KEPT_BYTES = 1 << 23  # of scratch space; only a very long sentence needs more
     MAX_ITEMS = 1 << 28
 
 cdef int32_t PLACES[16][4]  # of the bits that are set
@@ -75,6 +76,8 @@ cdef class Search:
                     advance(self)
                 trace_back(self, n_steps)
                 first, start = i + 1, ends[i]
+        if self.scratch_bytes() > KEPT_BYTES:
+            self.shrink()
         return 0
 
 

@@ -79,7 +79,7 @@ cdef class Workers:
         return worker
 
     cdef int release(self, Worker worker) except -1:
-        if 32 * worker.column_capacity + worker.search.scratch_bytes() + worker.text_capacity > 1 << 24:
+        if 32 * worker.column_capacity + worker.text_capacity > 1 << 24:
             shrink(worker)
         if len(self.idle) < MOST_IDLE:
             self.idle.append(worker)
@@ -271,10 +271,7 @@ cdef int forget(Worker self) except -1:
 cdef int shrink(Worker self) except -1:
     """Give back the scratch space, which one long sentence can make large."""
     free_batch(self)
-    self.search.shrink()
     self.sums = Sums(self.engine.words.transitions, self.engine.first_order)
-    if self.fine_search is not None:
-        self.fine_search.shrink()
     return 0
 
 
