@@ -6,14 +6,11 @@ python scripts/build_english.py FOLDER
 import argparse
 import os
 import re
-import zlib
 from collections.abc import Iterable
-from itertools import compress
 from pathlib import Path
 
 import labelling
 import masc
-import numpy as np
 import variants
 import verbs
 import wordnet
@@ -22,12 +19,10 @@ from conventions import Tokens, converted
 
 import hmm_pos
 from hmm_pos import Counts
-from hmm_pos._util.arrays import Table, unpack
-from hmm_pos.model.counts import renumber
 from hmm_pos.model.sentence import Sentence
 
 ROOT = Path(__file__).resolve().parent.parent
-OPTIONS = {"candidate_ratio": 0.007, "context_weight": 0.68}
+OPTIONS = {"candidate_ratio": 0.005, "context_weight": 0.68}
 ABOUT = {
     "language": "en",
     "source": "UD English-EWT, model-labelled open text and Open English Wordnet; "
@@ -99,7 +94,7 @@ def counted(sources: dict[str, list[Tokens]], entries: list[wordnet.Entry]) -> d
         counts[name] = Counts(sentences)
     every = [sentence for sentences in sources.values() for sentence in sentences]
     lemmas = wordnet.word_list(entries, {word for own in counts.values() for word in own.words})
-    return counts | {"rephrased": Counts(verbs.rephrased(every, lemmas))}
+    return counts | {"rephrased": verbs.rephrased(every, lemmas)}
 
 
 def weighted(counts: Counts, weight: int) -> Counts:
@@ -108,22 +103,9 @@ def weighted(counts: Counts, weight: int) -> Counts:
     return Counts.assemble(counts.words, counts.states, tables, counts.tallies)
 
 
-def with_fewer_names(counts: Counts) -> Counts:
-    """Without most of the names and numbers seen once, which their spelling gives away."""
-    words, states, _ = unpack(counts.before.keys)
-    named = np.array([state.tag in ("NNP", "CD") for state in counts.states])[states]
-    once = (np.bincount(words, counts.before.counts) == 1) & (np.bincount(words, named) == 1)
-    kept = ~once | np.array([zlib.crc32(word.encode()) % 4 == 0 for word in counts.words])
-    trigrams, *sides = renumber(counts.tables, np.cumsum(kept) - 1, np.arange(len(counts.states)))
-    rows = [kept[unpack(side.keys)[0]] for side in (counts.before, counts.after)]
-    sides = [Table(s.keys[own], s.counts[own]) for s, own in zip(sides, rows, strict=True)]
-    words = list(compress(counts.words, kept))
-    return Counts.assemble(words, counts.states, [trigrams, *sides], counts.tallies)
-
-
 def trained(counts: dict[str, Counts], entries: list[wordnet.Entry]) -> hmm_pos.Tagger:
     total = sum((weighted(own, WEIGHTS.get(name, 1)) for name, own in counts.items()), Counts())
-    total = with_fewer_names(total)
+    total = verbs.with_more_orders(total)
     word_list = wordnet.word_list(entries, set(total.words))
     return hmm_pos.train(total, word_list=word_list, about=ABOUT, **OPTIONS)
 

@@ -29,8 +29,9 @@ _SHORTHAND = {
 _RENAMED_AFTER = {("at", "least"): "JJS", ("at", "most"): "JJS"}
 # On a token without letters or digits, only these tags mean the same in both corpora.
 _MARK_TAGS = frozenset(["``", "''", "POS", "$", "CC", "IN"])
-# EWT has "," for these, but has few of them; every other Penn corpus has ":".
-_COLONS = frozenset(";–—")
+# EWT mostly has "," for these, where every other Penn corpus has ":". Its own sentences are left to
+# weigh against the teacher's: converting these too costs more elsewhere than it gains on EWT.
+_COLONS = frozenset([";", "–", "—", "--", "…", "...", "-"])
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _EMOTICON = re.compile(r"[:;=]-?[()DPp/]+")
 _WORD_TAG = re.compile(r"(NN|JJ|RB|VB).*")

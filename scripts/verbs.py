@@ -1,91 +1,92 @@
-"""Orders and statements, made by rule from the sources' verb phrases.
+"""Counts of orders and statements, made by rule from the sources' verbs.
 
-"She watered the roses" gives "Water the roses." and "We water the roses." A verb's forms thus
-share what follows them, and a word that is mostly a noun can still open a sentence as a verb.
+"She watered the roses" gives "Water the" and "We water the". A verb's forms thus share what follows
+them, and a word that is mostly a noun can still open a sentence as a verb.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import cycle, islice, takewhile
+from itertools import cycle, islice, pairwise
 
+import numpy as np
 from conventions import Tokens
 from variants import draw_for
 
+from hmm_pos import Counts
+from hmm_pos._util.arrays import Table, unpack
+
 _IMPERATIVE = ("VB", "VERB", "Mood=Imp|VerbForm=Fin")
-_PRESENT = "Mood=Ind|Number={}|Person={}|Tense=Pres|VerbForm=Fin"
-_SUBJECTS = [("I", "Sing", 1), ("We", "Plur", 1), ("You", "Sing", 2), ("They", "Plur", 3)]
-_OPENERS = [
-    ("Please", "UH", "INTJ", ""),
-    ("Just", "RB", "ADV", ""),
-    ("Now", "RB", "ADV", "PronType=Dem"),
-    ("Then", "RB", "ADV", "PronType=Dem"),
+_PRESENT = "Mood=Ind|{}|Tense=Pres|VerbForm=Fin"
+_SUBJECTS = {
+    ("I", "PRP", "PRON", "Case=Nom|Number=Sing|Person=1|PronType=Prs"): "Number=Sing|Person=1",
+    ("We", "PRP", "PRON", "Case=Nom|Number=Plur|Person=1|PronType=Prs"): "Number=Plur|Person=1",
+    ("You", "PRP", "PRON", "Case=Nom|Person=2|PronType=Prs"): "Number=Sing|Person=2",
+    ("They", "PRP", "PRON", "Case=Nom|Number=Plur|Person=3|PronType=Prs"): "Number=Plur|Person=3",
+}
+_NOUN = ("time", "NN", "NOUN", "Number=Sing")
+_OPENINGS = [
+    [("Please", "UH", "INTJ", "")],
+    [("Just", "RB", "ADV", "")],
+    [_NOUN, (",", ",", "PUNCT", "")],
+    [_NOUN, ("and", "CC", "CCONJ", "")],
 ]
-_LINKS = [(",", ",", "PUNCT", ""), ("and", "CC", "CCONJ", "")]
-_STOP = (".", ".", "PUNCT", "")
-_PHRASE_ENDS = frozenset([".", ",", ":", "CC", "''", "-LRB-", "-RRB-"])
-_FINITE = frozenset(["VBZ", "VBP", "VBD", "MD"])
 _OBJECTS = frozenset(["DT", "PRP", "PRP$"])
-_LONGEST = 6  # words after the verb
-_MOST_PHRASES = 12  # for each verb
+_MOST_USES = 12  # for each verb
 _LEAST_SHARE = 0.02  # of a word's tokens, for the orders that open with it
-_LINKED = 4
+_MORE_ORDERS = 2  # what people type has more orders than the sources have
 
 
-def _phrases(
+def _followers(
     sentences: list[Tokens], lemmas: Mapping[str, Mapping[str, str]]
-) -> dict[str, list[Tokens]]:
-    """By verb: what follows its infinitive, and the objects of its other active forms."""
+) -> dict[str, Tokens]:
+    """By verb, shuffled: what follows its infinitive, and the objects of its other forms."""
     found = defaultdict(list)
     for sentence in sentences:
-        for i, (word, tag, upos, feats, *_) in enumerate(sentence):
-            if upos != "VERB" or not word.islower() or "Voice=Pass" in feats:
-                continue
-            verb = word if tag == "VB" else lemmas.get(word, {}).get(tag)
-            rest = list(takewhile(lambda token: token[1] not in _PHRASE_ENDS, sentence[i + 1 :]))
-            if (
-                verb
-                and 0 < len(rest) <= _LONGEST
-                and (tag == "VB" or rest[0][1] in _OBJECTS)
-                and _FINITE.isdisjoint(token[1] for token in rest)
-            ):
-                found[verb].append([token[:4] for token in rest])
-    return {
-        verb: sorted(own, key=lambda rest: draw_for(rest, 1 << 30)) for verb, own in found.items()
-    }
+        for (word, tag, upos, feats, *_), after in pairwise(sentence):
+            if upos == "VERB" and word.islower() and "Voice=Pass" not in feats:
+                verb = word if tag == "VB" else lemmas.get(word, {}).get(tag)
+                if verb and (tag == "VB" or after[1] in _OBJECTS):
+                    found[verb].append((draw_for(sentence, 1 << 30), after[:4]))
+    return {verb: [after for _, after in sorted(own)] for verb, own in found.items()}
 
 
-def _ended(tokens: Tokens) -> Tokens:
-    return [*tokens, _STOP] if draw_for(tokens, 3) else tokens
-
-
-def rephrased(sentences: list[Tokens], lemmas: Mapping[str, Mapping[str, str]]) -> Iterator[Tokens]:
-    """`lemmas` is {form: {tag: lemma}}."""
+def _fragments(
+    sentences: list[Tokens], lemmas: Mapping[str, Mapping[str, str]]
+) -> Iterator[Tokens]:
     totals = Counter(token[0] for sentence in sentences for token in sentence)
     opening = Counter(s[0][0].lower() for s in sentences if s[0][1] == "VB")
-    last: Tokens = []
-    for verb, phrases in sorted(_phrases(sentences, lemmas).items()):
-        for rest in phrases[:_MOST_PHRASES]:
-            draw, order = draw_for([(verb,), *rest], 16), [(verb, *_IMPERATIVE), *rest]
-            if draw < len(_OPENERS):
-                yield _ended([_OPENERS[draw], *order])
-            elif draw < len(_OPENERS) + _LINKED:
-                yield _ended([*last, _LINKS[draw % 2], *order])
+    for verb, followers in _followers(sentences, lemmas).items():
+        for i, after in enumerate(followers[:_MOST_USES]):
+            draw = draw_for([(verb,), (str(i),)], 4 * len(_OPENINGS))
+            if draw < 2 * len(_OPENINGS) and i:
+                yield [*_OPENINGS[draw // 2], (verb, *_IMPERATIVE), after]
             else:
-                last = [(verb.capitalize(), *_IMPERATIVE), *rest]
                 opening[verb] += 1
-                yield _ended(last)
-            if draw % 2 or len(phrases) < 3:
-                subject, number, person = _SUBJECTS[draw_for(order, len(_SUBJECTS))]
-                feats = f"Case=Nom|Number={number}|Person={person}|PronType=Prs"
-                present = verb, "VBP", "VERB", _PRESENT.format(number, person)
-                yield _ended(
-                    [
-                        (subject, "PRP", "PRON", feats.replace("Number=Sing|Person=2", "Person=2")),
-                        present,
-                        *rest,
-                    ]
-                )
-        objects = [rest for rest in phrases if rest[0][1] in _OBJECTS]
+                yield [(verb.capitalize(), *_IMPERATIVE), after]
+            if i % 2 == 0:
+                subject, person = list(_SUBJECTS.items())[draw % len(_SUBJECTS)]
+                yield [subject, (verb, "VBP", "VERB", _PRESENT.format(person)), after]
+        objects = [after for after in followers if after[1] in _OBJECTS]
         lacking = min(round(_LEAST_SHARE * totals[verb]), 10 * len(objects)) - opening[verb]
-        for rest in islice(cycle(objects), max(lacking, 0)):
-            yield _ended([(verb.capitalize(), *_IMPERATIVE), *rest])
+        for after in islice(cycle(objects), max(lacking, 0)):
+            yield [(verb.capitalize(), *_IMPERATIVE), after]
+
+
+def rephrased(sentences: list[Tokens], lemmas: Mapping[str, Mapping[str, str]]) -> Counts:
+    """`lemmas` is {form: {tag: lemma}}. Only the verbs are counted, not the words around them."""
+    counts = Counts(_fragments(sentences, lemmas))
+    is_verb = np.array([state == _IMPERATIVE or state.tag == "VBP" for state in counts.states])
+    own = [unpack(counts.trigrams.keys)[2] // 2, *(unpack(t.keys)[1] for t in counts.tables[1:])]
+    tables = [
+        Table(table.keys[is_verb[states]], table.counts[is_verb[states]])
+        for table, states in zip(counts.tables, own, strict=True)
+    ]
+    return Counts.assemble(counts.words, counts.states, tables, {})
+
+
+def with_more_orders(counts: Counts) -> Counts:
+    """The counts, with more weight on the transitions into an imperative."""
+    keys, seen = counts.trigrams
+    leads = unpack(keys)[2] // 2 == counts.states.index(_IMPERATIVE)
+    tables = [Table(keys, seen * np.where(leads, _MORE_ORDERS, 1)), *counts.tables[1:]]
+    return Counts.assemble(counts.words, counts.states, tables, counts.tallies)

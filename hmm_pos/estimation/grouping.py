@@ -1,14 +1,11 @@
 """Which features stay in the lattice.
 
 A feature multiplies the states, and thins every count. It earns that only by saying something
-about the tags on either side of a word that the word itself does not: a rare noun's case does,
-but not a pronoun's person, which its own contexts know, nor that of an English past tense, which
-only repeats its subject's. The others are chosen afterwards, within the winning states.
+about the tags on both sides of a word, as a pronoun's case does. One that speaks of one side
+only repeats that neighbour, as an English past tense repeats its subject's person. Such features
+are chosen afterwards, within the winning states.
 
-A large corpus can afford more: there a feature also stays if it says enough for each state that it
-adds, whether or not the word says the same, since trigrams and neighbours do not see the word.
-
-Where features say much, they also agree with each other in ways that this measure misses, so
+Where features say much that the word does not, they also agree with each other in ways that this measure misses, so
 there all of them stay.
 """
 
@@ -21,9 +18,10 @@ from hmm_pos.model.counts import Counts
 from hmm_pos.model.states import State
 
 # Gains are in natural logs, for each token of the corpus.
-_LEAST_GAIN = 0.001  # for a feature to stay on the words of one UPOS
+_LEAST_GAIN = (
+    0.0012  # on each side and for each state that it adds, for a feature to stay on a UPOS
+)
 _RICH_GAIN = 0.025  # of all features together
-_STATE_PRICE = 8000  # in all, not for each token
 _LEAST_SAVING = 1.5  # in states, to be worth a second search
 _TAG_K, _VALUE_K, _WORD_K = 10.0, 30.0, 10.0  # the counts lent to the level below
 
@@ -37,23 +35,18 @@ def lattice_states(counts: Counts) -> dict[State, State]:
         return unchanged
     tags, classes = _ids(s[:2] for s in counts.states), _ids(s.upos for s in counts.states)
     sides = [_Side(side, tags) for side in (counts.before, counts.after)]
-
-    def gains(values: Array) -> Array:
-        """By UPOS."""
-        return np.bincount(classes, sum(side.gains(values) for side in sides)) / counts.n_tokens
-
-    if gains(np.arange(len(tags))).sum() > _RICH_GAIN:
+    if sum(side.new_gain(np.arange(len(tags))) for side in sides) > _RICH_GAIN * counts.n_tokens:
         return unchanged
 
     def sizes(values: Array) -> Array:
         return np.bincount(classes[np.unique(values, return_index=True)[1]])
 
-    stays = {}
+    stays = {}  # by name, and then by UPOS
     for name in names:
         values = _ids((s[:2], own.get(name)) for s, own in features.items())
-        told = np.bincount(classes, sum(side.whole_gains(values) for side in sides))
-        price = _STATE_PRICE * np.maximum(sizes(values) - sizes(tags), 1)
-        stays[name] = (gains(values) > _LEAST_GAIN) | (told > price)
+        gains = np.min([np.bincount(classes, side.gains(values)) for side in sides], axis=0)
+        added = np.maximum(sizes(values) - sizes(tags), 1)
+        stays[name] = gains > _LEAST_GAIN * counts.n_tokens * added
     coarse = dict(unchanged)
     for (state, own), number in zip(features.items(), classes, strict=True):
         if own:
@@ -96,13 +89,13 @@ class _Side:
         _, groups = np.unique(pack(first, second, 0), return_inverse=True)
         return np.maximum(np.bincount(groups, self._counts)[groups] - 1, 0)
 
-    def whole_gains(self, values: Array) -> Array:
+    def gains(self, values: Array) -> Array:
         """By state: how much better its value predicts the neighbours than its tag does."""
         gain = np.log(self._predicted(values[self._states]) / self._unaided)
         return np.bincount(self._states, self._counts * gain, len(values))
 
-    def gains(self, values: Array) -> Array:
-        """The same, as far as the word does not tell the value and has no contexts of its own."""
+    def new_gain(self, values: Array) -> float:
+        """The same in all, as far as the word does not tell the value and has no contexts of its own."""
         value = values[self._states]
         weights = self._counts * _WORD_K / (self._n_word + _WORD_K)
 
@@ -115,4 +108,4 @@ class _Side:
         across = differing(self._others(value), self._n_tag)
         unsure = np.clip(within / np.maximum(across, 1e-9), 0, 1)[self._tags]
         gain = np.log(unsure + (1 - unsure) * self._predicted(value) / self._unaided)
-        return np.bincount(self._states, weights * gain, len(values))
+        return float(weights @ gain)
