@@ -22,7 +22,7 @@ from hmm_pos import Counts
 from hmm_pos.model.sentence import Sentence
 
 ROOT = Path(__file__).resolve().parent.parent
-OPTIONS = {"candidate_ratio": 0.005, "context_weight": 0.68}
+OPTIONS = {"candidate_ratio": 0.007, "context_weight": 0.62}
 ABOUT = {
     "language": "en",
     "source": "UD English-EWT, model-labelled open text and Open English Wordnet; "

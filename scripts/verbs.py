@@ -1,7 +1,7 @@
 """Counts of orders and statements, made by rule from the sources' verbs.
 
-"She watered the roses" gives "Water the" and "We water the". A verb's forms thus share what follows
-them, and a word that is mostly a noun can still open a sentence as a verb.
+"She watered the roses" gives "Water the", "We water the" and "waters the". A verb's forms thus share
+what follows them, and a word that is mostly a noun can still open a sentence as a verb.
 """
 
 from collections import Counter, defaultdict
@@ -21,6 +21,7 @@ _SUBJECTS = {
     ("I", "PRP", "PRON", "Case=Nom|Number=Sing|Person=1|PronType=Prs"): "Number=Sing|Person=1",
     ("We", "PRP", "PRON", "Case=Nom|Number=Plur|Person=1|PronType=Prs"): "Number=Plur|Person=1",
     ("You", "PRP", "PRON", "Case=Nom|Person=2|PronType=Prs"): "Number=Sing|Person=2",
+    ("things", "NNS", "NOUN", "Number=Plur"): "Number=Plur|Person=3",
     ("They", "PRP", "PRON", "Case=Nom|Number=Plur|Person=3|PronType=Prs"): "Number=Plur|Person=3",
 }
 _NOUN = ("time", "NN", "NOUN", "Number=Sing")
@@ -55,6 +56,7 @@ def _fragments(
 ) -> Iterator[Tokens]:
     totals = Counter(token[0] for sentence in sentences for token in sentence)
     opening = Counter(s[0][0].lower() for s in sentences if s[0][1] == "VB")
+    thirds = {own["VBZ"]: form for form, own in lemmas.items() if "VBZ" in own}
     for verb, followers in _followers(sentences, lemmas).items():
         for i, after in enumerate(followers[:_MOST_USES]):
             draw = draw_for([(verb,), (str(i),)], 4 * len(_OPENINGS))
@@ -66,6 +68,12 @@ def _fragments(
             if i % 2 == 0:
                 subject, person = list(_SUBJECTS.items())[draw % len(_SUBJECTS)]
                 yield [subject, (verb, "VBP", "VERB", _PRESENT.format(person)), after]
+            elif verb in thirds:
+                yield [
+                    _NOUN,
+                    (thirds[verb], "VBZ", "VERB", _PRESENT.format("Number=Sing|Person=3")),
+                    after,
+                ]
         objects = [after for after in followers if after[1] in _OBJECTS]
         lacking = min(round(_LEAST_SHARE * totals[verb]), 10 * len(objects)) - opening[verb]
         for after in islice(cycle(objects), max(lacking, 0)):
@@ -75,7 +83,9 @@ def _fragments(
 def rephrased(sentences: list[Tokens], lemmas: Mapping[str, Mapping[str, str]]) -> Counts:
     """`lemmas` is {form: {tag: lemma}}. Only the verbs are counted, not the words around them."""
     counts = Counts(_fragments(sentences, lemmas))
-    is_verb = np.array([state == _IMPERATIVE or state.tag == "VBP" for state in counts.states])
+    is_verb = np.array(
+        [state == _IMPERATIVE or state.tag in ("VBP", "VBZ") for state in counts.states]
+    )
     own = [unpack(counts.trigrams.keys)[2] // 2, *(unpack(t.keys)[1] for t in counts.tables[1:])]
     tables = [
         Table(table.keys[is_verb[states]], table.counts[is_verb[states]])

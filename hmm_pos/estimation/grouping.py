@@ -5,8 +5,8 @@ about the tags on both sides of a word, as a pronoun's case does. One that speak
 only repeats that neighbour, as an English past tense repeats its subject's person. Such features
 are chosen afterwards, within the winning states.
 
-Where features say much that the word does not, they also agree with each other in ways that this measure misses, so
-there all of them stay.
+Where features say much that the word does not, they also agree with each other in ways that
+this measure misses, so there all of them stay.
 """
 
 from collections.abc import Hashable, Iterable
@@ -95,7 +95,7 @@ class _Side:
         return np.bincount(self._states, self._counts * gain, len(values))
 
     def new_gain(self, values: Array) -> float:
-        """The same in all, as far as the word does not tell the value and has no contexts of its own."""
+        """The same in all, as far as the word itself does not say it."""
         value = values[self._states]
         weights = self._counts * _WORD_K / (self._n_word + _WORD_K)
 
