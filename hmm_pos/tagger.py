@@ -315,10 +315,8 @@ class Tagger:
 
     def _decoder_for(self, tagset: str | None) -> "Decoder[Any]":
         if tagset not in self._decoders:
-            labels = self._labels_in(tagset)
-            self._decoders[tagset] = self.decoder(
-                lambda word, state, _: (word, labels[state]), False
-            )
+            labels = tuple(self._labels_in(tagset))
+            self._decoders[tagset] = Decoder(self.machinery.workers, labels, None, None)
         return self._decoders[tagset]
 
     @cached_property

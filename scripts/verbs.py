@@ -1,7 +1,7 @@
 """Counts of orders and statements, made by rule from the sources' verbs.
 
-"She watered the roses" gives "Water the", "We water the" and "waters the". A verb's forms thus share
-what follows them, and a word that is mostly a noun can still open a sentence as a verb.
+"She watered the roses" gives "Water the", "We water the" and "waters the". A verb's forms thus
+share what follows them, and a word that is mostly a noun can still open a sentence as a verb.
 """
 
 from collections import Counter, defaultdict

@@ -20,7 +20,7 @@ cdef struct Kept:  # lies just before each string that the cache keeps
     uint32_t stamp  # if it is the cache's, the running call has numbered the string `code`
     int32_t code
     Py_ssize_t size
-    Entry* caseless  # the same word with its case ignored, once that has been needed
+    Entry* other  # the word with its case ignored, or not if its first entry was; once needed
 
 
 cdef struct Key:

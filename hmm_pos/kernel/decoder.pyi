@@ -10,7 +10,7 @@ class Decoder(Generic[_R]):
     def __init__(
         self,
         workers: Workers,
-        render: Callable[[str, int, str], _R],
+        render: Callable[[str, int, str], _R] | tuple[object, ...],
         refinement: Refinement | None,
         lemmas: LemmaLookup | None,
     ) -> None: ...

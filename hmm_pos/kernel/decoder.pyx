@@ -15,6 +15,9 @@ from hmm_pos.kernel.worker cimport BATCH_WORDS, Refinement, Worker, Workers, sta
 
 from hmm_pos._util.arguments import as_sentences, not_sentences
 
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* container)
+
 cdef Py_ssize_t GIL_FREE_WORDS = 1024  # for fewer, winning the GIL back costs more than it frees
 cdef size_t RESULT_BYTES = 160  # allowed for a result and its word, beside their characters
 
@@ -34,6 +37,8 @@ cdef class Results:
 
 cdef class Decoder:
     """Tags sentences of strings, giving `render(word, state, lemma)` for each word.
+
+    For (word, label) pairs, `render` may be the tuple of all states' labels.
 
     Results are kept with the word and handed out again, so they must be immutable. Without
     the `refinement`, if the model has one, a state's features may not be the word's. Without
@@ -125,10 +130,14 @@ cdef list results(
 
 cdef object rendered(Decoder self, Worker worker, const Column* columns, Py_ssize_t i):
     cdef Text text = text_in(entry_of(&columns[i]))
+    worker.cache.size += RESULT_BYTES + 2 * text.size
+    if type(self.render) is tuple:
+        pair = decoded(text), (<tuple> self.render)[state_of(worker, columns, i)]
+        PyObject_GC_UnTrack(<PyObject*> pair)  # it holds no container, so the collector may skip it
+        return pair
     lemma = ""
     if self.lemmas is not None:
         lemma = decoded(Text(worker.lemmas[i], kept_before(worker.lemmas[i]).size))
-    worker.cache.size += RESULT_BYTES + 2 * text.size
     return self.render(decoded(text), state_of(worker, columns, i), lemma)
 
 

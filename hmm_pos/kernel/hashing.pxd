@@ -1,5 +1,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 
+from hmm_pos.kernel.memory cimport load, lowest_bit
+
 
 cdef struct Slot:
     uint64_t key
@@ -24,11 +26,19 @@ cdef inline uint8_t mark_of(uint64_t key) noexcept nogil:
 
 cdef inline uint64_t find(const Index* index, uint64_t key) noexcept nogil:
     """The value under a key, or 0."""
-    cdef uint64_t at = key & index.mask
+    cdef uint64_t at = key & index.mask, ones = 0x0101010101010101ULL
+    # Eight marks at once settle nearly every search, without a branch on where it ends.
+    cdef uint64_t marks = load(index.marks + at), others = marks ^ mark_of(key) * ones
+    cdef uint64_t free = ~marks & ones  # a mark is odd
+    cdef uint64_t alike = ((others - ones) & ~others) >> 7 & ones & (free - 1) & ~free
+    if alike:
+        at += lowest_bit(alike) >> 3
+    elif free:
+        return 0
     while index.marks[at]:
         if index.marks[at] == mark_of(key) and index.slots[at].key == key:
             return index.slots[at].value
-        at = (at + 1) & index.mask
+        at += 1
     return 0
 
 

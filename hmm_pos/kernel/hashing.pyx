@@ -5,7 +5,9 @@ Words and features are known by their keys alone, so loading a model makes no st
 
 import numpy as np
 
-from hmm_pos.kernel.memory cimport data
+from hmm_pos.kernel.memory cimport data, prefetch
+
+cdef uint64_t SPILL = 512  # slots beyond the last, so that no search wraps around
 
 
 cdef object build_index(Index* index, object keys, object values):
@@ -17,15 +19,16 @@ cdef object build_index(Index* index, object keys, object values):
     cdef uint64_t at, size = 8, probes = 0
     while size < 2 * <uint64_t> count:
         size *= 2
-    owner = np.empty((size, 2), "u8"), np.zeros(size, "u1")
+    owner = np.empty((size + SPILL, 2), "u8"), np.zeros(size + SPILL + 8, "u1")
     index.slots, index.marks = <Slot*> data(owner[0], "u8"), <uint8_t*> data(owner[1], "u1")
     index.mask = size - 1
     for i in range(count):
+        prefetch(index.slots + (key[min(i + 16, count - 1)] & index.mask))
         at = key[i] & index.mask
         while index.marks[at]:
-            at = (at + 1) & index.mask
+            at += 1
             probes += 1
-        if probes > 16 * size:
+        if probes > 16 * size or at >= size + SPILL:
             raise ValueError("the keys of an index are not hashes")
         index.slots[at], index.marks[at] = Slot(key[i], value[i]), mark_of(key[i])
     return owner

@@ -5,6 +5,7 @@ from hmm_pos.kernel.guesser cimport Guesses
 from hmm_pos.kernel.hashing cimport Index
 from hmm_pos.kernel.lattice cimport Context
 from hmm_pos.kernel.spelling cimport Spelling
+from hmm_pos.kernel.utf8 cimport Text
 from hmm_pos.kernel.words cimport Words
 
 
@@ -34,6 +35,7 @@ cdef class Lookup:
     cdef uint64_t plain_key
 
     cdef int use(self, Cache cache) except -1
+    cdef bint is_unknown(self, Text word) noexcept nogil
     cdef Entry* look_up(self, const Entry* word, bint caseless) except NULL nogil
     cdef Entry* with_states(self, const Entry* entry, States states) except NULL nogil
     cdef Entry* within(self, const Entry* word, States states) except NULL nogil

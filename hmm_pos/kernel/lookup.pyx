@@ -59,6 +59,12 @@ cdef class Lookup:
         self.cache, self.contexts = cache, <Context**> contexts
         return 0
 
+    cdef bint is_unknown(self, Text word) noexcept nogil:
+        """True only if the model has the word under no spelling, casings aside."""
+        if self.lexicon is not None or span_of(&self.words.vocabulary, word_key(word)).count:
+            return False
+        return is_plain(word)
+
     cdef Entry* look_up(self, const Entry* word, bint caseless) except NULL nogil:
         """A new entry for a word: from the vocabulary under some spelling, or else guessed."""
         cdef Span span

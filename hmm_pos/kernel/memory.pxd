@@ -1,6 +1,7 @@
 # Raw access to NumPy arrays, growable C arrays, and arenas.
 
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc, realloc
 from libc.string cimport memset
 
@@ -24,6 +25,30 @@ cdef extern from *:
     """
     void advise_huge "hmm_pos_advise_huge" (void* start, size_t size) noexcept nogil
     void prefetch "hmm_pos_prefetch" (const void* address) noexcept nogil
+
+
+cdef extern from *:
+    """
+    #include <stdint.h>
+    #include <string.h>
+    #if defined(_MSC_VER)
+    #include <intrin.h>
+    static inline int hmm_pos_lowest(uint64_t bits) {
+        unsigned long index; _BitScanForward64(&index, bits); return (int) index;
+    }
+    #else
+    #define hmm_pos_lowest(bits) __builtin_ctzll(bits)
+    #endif
+    static inline uint64_t hmm_pos_load(const uint8_t* at) {
+        uint64_t bytes; memcpy(&bytes, at, 8);
+    #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+        bytes = __builtin_bswap64(bytes);
+    #endif
+        return bytes;
+    }
+    """
+    int lowest_bit "hmm_pos_lowest" (uint64_t bits) noexcept nogil
+    uint64_t load "hmm_pos_load" (const uint8_t* at) noexcept nogil  # the first byte is lowest
 
 
 cdef enum:

@@ -8,33 +8,10 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from hmm_pos.kernel.characters cimport Kind, decode, is_final, is_word, kind_of
-from hmm_pos.kernel.memory cimport prefetch
+from hmm_pos.kernel.memory cimport load, lowest_bit, prefetch
 from hmm_pos.kernel.run_cache cimport (
     LONGEST_INLINE, LOOK_CLOSER, SEVERAL, RunSlot, holds, probe, slot_hash,
 )
-
-
-cdef extern from *:
-    """
-    #include <string.h>
-    #if defined(_MSC_VER)
-    #include <intrin.h>
-    static inline int hmm_pos_lowest(uint64_t bits) {
-        unsigned long index; _BitScanForward64(&index, bits); return (int) index;
-    }
-    #else
-    #define hmm_pos_lowest(bits) __builtin_ctzll(bits)
-    #endif
-    static inline uint64_t hmm_pos_load(const uint8_t* at) {
-        uint64_t bytes; memcpy(&bytes, at, 8);
-    #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-        bytes = __builtin_bswap64(bytes);
-    #endif
-        return bytes;
-    }
-    """
-    int lowest_bit "hmm_pos_lowest" (uint64_t bits) noexcept nogil
-    uint64_t load "hmm_pos_load" (const uint8_t* at) noexcept nogil  # the first byte is lowest
 
 
 cdef enum:

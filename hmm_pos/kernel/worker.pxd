@@ -53,7 +53,7 @@ cdef class Worker:
     cdef int make_room(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil
     cdef int add_sentence(self, object sentence) except -1
     cdef Py_ssize_t add_scanned(self) except -1 nogil
-    cdef Entry* new_entry(self, Text word, Key key) except NULL nogil
+    cdef Entry* new_entry(self, Text word, Key key, bint in_small_letters) except NULL nogil
     cdef int look_up(self) except -1 nogil
     cdef int recase(self) except -1 nogil
     cdef int constrain(self, dict allowed, bint narrow) except -1
@@ -66,13 +66,6 @@ cdef class Workers:
 
     cdef Worker hire(self, Splitter splitter, Refinement refinement)
     cdef int release(self, Worker worker) except -1
-
-
-cdef inline Entry* entry_for(Worker worker, Text word) except NULL nogil:
-    """`PADDING` bytes must be readable from the word's start."""
-    cdef Key key = key_of(worker.cache, word)
-    cdef Entry* entry = recall(worker.cache, word, key)
-    return entry if entry != NULL else worker.new_entry(word, key)
 
 
 cdef inline int state_of(Worker worker, const Column* decoded, Py_ssize_t i) noexcept nogil:

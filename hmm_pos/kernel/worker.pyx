@@ -22,7 +22,9 @@ from hmm_pos.kernel.memory cimport LINE, data, prefetch, reserve, reserve_zeroed
 from hmm_pos.kernel.possible cimport require_possible
 from hmm_pos.kernel.scanner cimport Word
 from hmm_pos.kernel.utf8 cimport PyUnicode_IS_ASCII, encoded, text_of
-from hmm_pos.kernel.words cimport ALL_CAPITALS, CAPITALIZED, HAS_CAPITAL, HAS_CASE
+from hmm_pos.kernel.words cimport (
+    ALL_CAPITALS, CAPITALIZED, CASELESS, COUNTED, HAS_CAPITAL, HAS_CASE,
+)
 
 from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos.kernel.hashing import pair_keys
@@ -153,18 +155,41 @@ cdef class Worker:
         self.n_sentences += count
         return count
 
-    cdef Entry* new_entry(self, Text word, Key key) except NULL nogil:
+    cdef Entry* new_entry(self, Text word, Key key, bint in_small_letters) except NULL nogil:
+        """In a sentence without capitals, only the guess that ignores case will be needed."""
         cdef Entry blank = Entry(self.cache.keep(word), 0, 0)
-        cdef Entry* entry = self.lookup.look_up(&blank, False)
+        cdef Entry* entry = NULL
+        cdef Entry* caseless = NULL
+        if in_small_letters and self.lookup.is_unknown(word):
+            entry = caseless = self.lookup.look_up(&blank, True)
+        if entry == NULL or entry.traits & (COUNTED | HAS_CASE) != HAS_CASE:
+            entry = self.lookup.look_up(&blank, False)
+            kept_before(blank.string).other = caseless
         self.cache.remember(entry, key)
         return entry
 
     cdef int look_up(self) except -1 nogil:
         """Give each word from `add_sentence` its column."""
-        cdef Py_ssize_t i, start = 0
-        for i in range(self.n_words):
-            show(&self.columns[i], entry_for(self, Text(self.text + start, self.stops[i] - start)))
-            start = self.stops[i]
+        cdef Py_ssize_t sentence, i, first = 0, start = 0, opening
+        cdef int small
+        cdef Text word
+        cdef Key key
+        cdef Entry* entry
+        for sentence in range(self.n_sentences):
+            opening, small = start, -1
+            for i in range(first, self.ends[sentence]):
+                word = Text(self.text + start, self.stops[i] - start)
+                key = key_of(self.cache, word)
+                entry = recall(self.cache, word, key)
+                if entry == NULL:
+                    if small < 0:
+                        small = self.engine.recase and is_small(
+                            self.text + opening, self.text + self.stops[self.ends[sentence] - 1]
+                        )
+                    entry = self.new_entry(word, key, small)
+                show(&self.columns[i], entry)
+                start = self.stops[i]
+            first = self.ends[sentence]
         return 0
 
     cdef int recase(self) except -1 nogil:
@@ -181,11 +206,13 @@ cdef class Worker:
                 evidence += <int8_t> (own >> 8) & -<int> (traits & HAS_CASE | own & ALL_CAPITALS != 0)
                 traits |= own
             if evidence > RECASE_EVIDENCE or not traits & HAS_CAPITAL:
-                ignore_case(self, start, end)
-            elif end > start + 1 and (
-                entry_of(&self.columns[start]).traits & (CAPITALIZED | ALL_CAPITALS) == CAPITALIZED
-            ):
-                ignore_case(self, start, start + 1)
+                set_case(self, start, end, True)
+            else:
+                if traits & CASELESS:
+                    set_case(self, start, end, False)
+                own = entry_of(&self.columns[start]).traits & (CAPITALIZED | ALL_CAPITALS)
+                if own == CAPITALIZED and end > start + 1:
+                    set_case(self, start, start + 1, True)
             start = end
         return 0
 
@@ -240,7 +267,10 @@ cdef void* resolve(void* worker, const char* text, Py_ssize_t size) except NULL 
     cdef char padded[PADDING]
     if size < PADDING:
         text = <char*> memcpy(memset(padded, 0, PADDING), text, size)
-    return entry_for(<Worker> worker, Text(text, size))
+    cdef Text word = Text(text, size)
+    cdef Key key = key_of((<Worker> worker).cache, word)
+    cdef Entry* entry = recall((<Worker> worker).cache, word, key)
+    return entry if entry != NULL else (<Worker> worker).new_entry(word, key, False)
 
 
 cdef int equip(Worker self, Splitter splitter, Refinement refinement) except -1:
@@ -288,15 +318,21 @@ cdef void free_batch(Worker self) noexcept:
     self.fine_capacity = self.end_capacity = self.lemma_capacity = 0
 
 
-cdef int ignore_case(Worker self, Py_ssize_t start, Py_ssize_t end) except -1 nogil:
+cdef inline bint is_small(const char* text, const char* end) noexcept nogil:
+    while text < end and not c"A" <= text[0] <= c"Z" and not text[0] & 0x80:
+        text += 1
+    return text == end
+
+
+cdef int set_case(Worker self, Py_ssize_t start, Py_ssize_t end, bint ignored) except -1 nogil:
     cdef Py_ssize_t i
     cdef Entry* entry
     cdef Kept* kept
     for i in range(start, end):
         entry = entry_of(&self.columns[i])
-        if entry.traits & HAS_CASE:
+        if entry.traits & HAS_CASE and (entry.traits & CASELESS != 0) != ignored:
             kept = kept_before(entry.string)
-            if kept.caseless == NULL:
-                kept.caseless = self.lookup.look_up(entry, True)
-            show(&self.columns[i], kept.caseless)
+            if kept.other == NULL:
+                kept.other = self.lookup.look_up(entry, ignored)
+            show(&self.columns[i], kept.other)
     return 0
