@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
+
 from hmm_pos._util.arguments import as_words, not_one_of
+from hmm_pos._util.arrays import Array
 from hmm_pos._util.atomic import replacing
 from hmm_pos._util.method import UnknownMethodError
 from hmm_pos.kernel.decoder import Decoder
@@ -234,18 +237,7 @@ class Tagger:
 
     @classmethod
     def from_bytes(cls, content: bytes, name: str = "the model") -> "Tagger":
-        model = modelfile.decode(bytes(content), name)
-        try:
-            return prepared(model, Options.resolve(model.options), name)
-        except UnknownMethodError as error:
-            raise ModelFileError(
-                f"{name} needs a method that is not defined here ({error}); "
-                "import the class that defines it, and then load the model"
-            ) from None
-        except ModelFileError:
-            raise
-        except modelfile.DAMAGE as error:
-            raise damaged(name, error) from None
+        return _opened(bytes(content), name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, (self._model, self._options, self._name)
@@ -400,12 +392,29 @@ def load(path: str | os.PathLike[str] | None = None) -> Tagger:
     """Open a saved model or, with no path, the bundled English one."""
     if path is None:
         return _bundled()
-    with open(os.fspath(path), "rb", buffering=0) as file:
-        content = file.read(len(MAGIC))
-        if content == MAGIC:  # anything else is refused unread, however big
-            content = b"" if file.seekable() and not file.seek(0) else content
-            content += file.readall()
-    return Tagger.from_bytes(content, os.fspath(path))
+    name = os.fspath(path)
+    with open(name, "rb") as file:
+        if (start := file.read(len(MAGIC))) != MAGIC:  # refused unread, however big
+            return _opened(start, name)
+        if not file.seekable():
+            return _opened(start + file.read(), name)
+        file.seek(0)
+        return _opened(np.fromfile(file, "u1"), name)  # NumPy asks for huge pages
+
+
+def _opened(content: bytes | Array, name: str) -> Tagger:
+    model = modelfile.decode(content, name)
+    try:
+        return prepared(model, Options.resolve(model.options), name)
+    except UnknownMethodError as error:
+        raise ModelFileError(
+            f"{name} needs a method that is not defined here ({error}); "
+            "import the class that defines it, and then load the model"
+        ) from None
+    except ModelFileError:
+        raise
+    except modelfile.DAMAGE as error:
+        raise damaged(name, error) from None
 
 
 @cache

@@ -131,7 +131,9 @@ def main() -> None:
         print(f"{name}: {own.n_tokens:,} tokens")
     tagger = trained(counts, entries)
     tagger.save(arguments.output)
-    print(f"{arguments.output}: {tagger.counts}, {arguments.output.stat().st_size:,} bytes")
+    print(
+        f"{arguments.output}: {hmm_pos.load(arguments.output).counts}, {arguments.output.stat().st_size:,} bytes"
+    )
 
 
 if __name__ == "__main__":

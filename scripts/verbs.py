@@ -14,6 +14,7 @@ from variants import draw_for
 
 from hmm_pos import Counts
 from hmm_pos._util.arrays import Table, unpack
+from hmm_pos.model.counts import renumber
 
 _IMPERATIVE = ("VB", "VERB", "Mood=Imp|VerbForm=Fin")
 _PRESENT = "Mood=Ind|{}|Tense=Pres|VerbForm=Fin"
@@ -91,7 +92,9 @@ def rephrased(sentences: list[Tokens], lemmas: Mapping[str, Mapping[str, str]]) 
         Table(table.keys[is_verb[states]], table.counts[is_verb[states]])
         for table, states in zip(counts.tables, own, strict=True)
     ]
-    return Counts.assemble(counts.words, counts.states, tables, {})
+    verbs = np.unique(unpack(tables[1].keys)[0])
+    tables = renumber(tables, verbs.searchsorted(range(len(counts.words))), np.arange(len(is_verb)))
+    return Counts.assemble([counts.words[i] for i in verbs], counts.states, tables, {})
 
 
 def with_more_orders(counts: Counts) -> Counts:

@@ -313,3 +313,23 @@ def test_gold_that_has_only_upos_is_scored_on_upos(cli):
     gold = "1\tThe\t_\tDET" + "\t_" * 6 + "\n2\tcat\t_\tNOUN" + "\t_" * 6
     result = cli("evaluate a.conllu -m toy.hmm --json", {"a.conllu": gold})
     assert json.loads(result.stdout)["accuracy"] == 1
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_table_read_in_bulk_is_tagged_as_line_by_line(cli, monkeypatch, seed):
+    generator = random.Random(seed)
+    words = ["cat", "can", "“", '"', '"a,b"', "&amp;", "#", "-", "<", "a b", " sat", "é", "%"]
+    others = ["", "", "<s>", "</s>", "<g/>", '<p id="1">', "# sent_id = 4", "%% note", " "]
+    odd = ["can ", "x\ty\tz\tw", "\tNN", "\xa0"][: seed % 5]
+    more = "\tNN\tx" * (seed % 2)
+    lines = [word + more for word in generator.choices(words, k=300)]
+    for line in generator.choices(others, k=50) + odd:
+        lines.insert(generator.randrange(len(lines)), line)
+    text = f"The{more}\ncat{more}\n\n" * 200 + "\n".join(lines) + generator.choice(["", "\n"])
+    monkeypatch.setattr(tag, "CHUNK", generator.choice([3, 50, 1 << 15]))
+    for format in "tsv", "jsonl":
+        command = f"tag in.vert -m toy.hmm --confidence --output-format {format}"
+        in_bulk = cli(command, {"in.vert": text}).stdout
+        with monkeypatch.context() as patch:
+            patch.setattr("hmm_pos.formats.table.Table.keeps_blocks", property(bool, lambda *_: 0))
+            assert cli(command).stdout == in_bulk != ""

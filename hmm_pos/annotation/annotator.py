@@ -9,7 +9,7 @@ import numpy as np
 
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos._util.arrays import Array
-from hmm_pos.annotation.columns import Coded, Labels
+from hmm_pos.annotation.columns import Coded, Labels, Spans
 from hmm_pos.annotation.table import LABELS, Annotation, Part
 from hmm_pos.annotation.texts import Piece, as_text, pieces
 from hmm_pos.kernel.collector import Collector
@@ -113,6 +113,8 @@ class Annotator:
         return cut
 
     def sentences(self, sentences: Iterable[Iterable[str]]) -> Part:
+        if isinstance(sentences, Spans):
+            return self._part(self._collector().read_spans(**vars(sentences)))
         return self._part(self._collector().read_sentences(sentences))
 
     def _collector(self) -> Collector:

@@ -1,13 +1,14 @@
 """Columns of strings that are kept as codes, so that no word needs an object of its own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from hmm_pos._util.arrays import Array, starts_of
-from hmm_pos.kernel.strings import to_objects
+from hmm_pos.kernel.strings import to_objects, to_sentences
 
 _SURROGATE = re.compile(b"\xed[\xa0-\xbf][\x80-\xbf]")
 
@@ -39,6 +40,19 @@ class Coded(NamedTuple):
         content = _SURROGATE.sub("\ufffd".encode(), self.content.tobytes())
         buffers = pa.py_buffer(self.offsets), pa.py_buffer(content)
         return pa.LargeStringArray.from_buffers(len(self.offsets) - 1, *buffers)
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Sentences of words that lie in some UTF-8. `stops` says where each sentence's words end."""
+
+    content: bytes
+    starts: Array
+    ends: Array
+    stops: Array
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return iter(to_sentences(self.content, self.starts, self.ends, self.stops))
 
 
 class Labels:

@@ -31,7 +31,7 @@ class Choices:
 class Batch(NamedTuple):
     """Some input to tag: sentences of `words`, or else raw `texts` in UTF-8."""
 
-    words: Sequence[list[str]] = ()
+    words: Iterable[list[str]] = ()
     texts: Sequence[bytes] = ()
     ids: Sequence[Any] | None = None  # of the record that each sentence or text came from
     continues: bool = False  # the last sentence goes on in the next batch

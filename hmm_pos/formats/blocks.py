@@ -10,7 +10,7 @@ from hmm_pos.formats.columns import RANGE
 from hmm_pos.formats.layout import STARTS_ASIDE, Layout, ends_sentence
 from hmm_pos.formats.source import Piece, Source
 
-_NEEDS_A_LOOK = STARTS_ASIDE | {""} | set(filter(str.isspace, map(chr, range(0x3001))))
+NEEDS_A_LOOK = STARTS_ASIDE | {""} | set(filter(str.isspace, map(chr, range(0x3001))))
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
 
 
@@ -26,12 +26,6 @@ class Block:
         self.places: list[int] = []  # by word, in `lines`
         self.numbers: list[int] = []  # by word, of its line in the file
         self._cells: dict[int, list[str]] = {}  # by place, unless tabs alone divide the line
-
-    @classmethod
-    def of_words(cls, words: list[str]) -> "Block":
-        block = cls()
-        block.lines, block.words, block.places = [*words, ""], words, list(range(len(words)))
-        return block
 
     @property
     def rows(self) -> list[list[str]]:
@@ -72,7 +66,7 @@ class Scanner:
                         done, block, number, line = [], Block(), number + room, line[room:]
                     block.add_plain(number, line)
                     continue
-                cells, starts, ends = self._look(number, line) if line else (None, False, True)
+                cells, starts, ends = self.look(number, line) if line else (None, False, True)
                 if starts and block.words:
                     done.append(block)
                     block = Block()
@@ -102,7 +96,7 @@ class Scanner:
             return layout.dialect.rows(self._source, pieces)
         return map(_runs, pieces)
 
-    def _look(self, number: int, line: str) -> tuple[list[str] | None, bool, bool]:
+    def look(self, number: int, line: str) -> tuple[list[str] | None, bool, bool]:
         """A word's or a header's cells, whether the line starts a sentence, and if it ends one."""
         layout, bare = self._layout, line.strip(" ")
         if bare[:1] in STARTS_ASIDE and layout.is_aside(bare):
@@ -146,7 +140,7 @@ class Scanner:
 def _runs(piece: Piece) -> Iterator[tuple[int, str | list[str]]]:
     lines, start = piece.text.removesuffix("\n").split("\n"), 0
     looks = [
-        i for i, x in enumerate(lines) if x[:1] in _NEEDS_A_LOOK or " " in x or '"' in x or "&" in x
+        i for i, x in enumerate(lines) if x[:1] in NEEDS_A_LOOK or " " in x or '"' in x or "&" in x
     ]
     for i in [*looks, len(lines)]:
         if i > start:

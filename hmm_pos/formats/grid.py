@@ -36,6 +36,16 @@ class Grid:
         stops = np.array([len(numbers)])
         return to_sentences(self.content, self.starts[numbers], self.ends[numbers], stops)[0]
 
+    def cut_after(self, count: int) -> str:
+        """Keep so many lines, and return the rest."""
+        size = self.ends[count - 1] + 1
+        self.content, rest, self._cells = (
+            self.content[:size],
+            self.content[size:],
+            self._cells[:count],
+        )
+        return rest.decode("utf-8", "surrogatepass")
+
     def choose(self, is_word: Array, ends_sentence: Array) -> None:
         """Both are by line. The last line ends a sentence in any case."""
         counts = np.cumsum(is_word)

@@ -1,24 +1,22 @@
 """A token on each line, with any other columns, comments and markup around it."""
 
-import re
-import sys
 from collections.abc import Iterable, Iterator
 from itertools import repeat
 from reprlib import repr as brief
 
 from hmm_pos.formats.base import MAX_SENTENCE, Batch, Choices, Reader, lemmas_of, one_line
 from hmm_pos.formats.blocks import Block, Scanner
-from hmm_pos.formats.cells import Csv, Spaces
+from hmm_pos.formats.cells import Csv, Spaces, Tabs
 from hmm_pos.formats.layout import Layout
-from hmm_pos.formats.source import PARAGRAPHS, ROWS, Piece, Source
+from hmm_pos.formats.source import CHUNK, LONG_CHUNK, ROWS, Piece, Source
 from hmm_pos.model.sentence import Sentence
 
 _NO_LEMMA = ("", "_", "-", "<unknown>", "@card@", "@ord@")
-_NOT_BARE = (" ", "\t", "%%", '"""', "-DOCSTART-", "\n\n\n")
-_MAYBE_NOT_BARE = {"<": r"(?m)<.+>$", '"': r'(?m)"[^"\n]+.*"$', "#": r"#new(doc|par)"}
 
 
 class Table(Reader):
+    keeps_blocks = False  # set for a writer that cannot work from a `Grid`
+
     def __init__(self, source: Source, choices: Choices, layout: Layout) -> None:
         super().__init__(source, choices)
         self.layout, self._scanner = layout, Scanner(source, choices, layout)
@@ -97,30 +95,20 @@ class Table(Reader):
         return cells
 
     def batches(self) -> Iterator[Batch]:
-        if not self.is_bare:
-            yield from self._batches(self.source.pieces(ROWS), MAX_SENTENCE)
+        layout, pieces = self.layout, self.source.pieces(ROWS)
+        is_simple = not (layout.word or layout.header or layout.groups) and layout.position is None
+        if self.keeps_blocks or type(layout.dialect) is not Tabs or not is_simple:
+            yield from self._batches(pieces)
             return
-        for piece in self.source.pieces(PARAGRAPHS):
-            if self._only_tokens(piece):
-                words = [block.split("\n") for block in piece.text.rstrip("\n").split("\n\n")]
-                yield Batch(words, continues=piece.continues)
-            else:
-                *whole, last = self._batches([piece], sys.maxsize)
-                yield from whole
-                yield last._replace(continues=piece.continues)
+        from hmm_pos.formats.bulk import in_bulk  # with NumPy, which reading a corpus does not need
 
-    def _only_tokens(self, piece: Piece) -> bool:
-        """Whether no line needs a look."""
-        text = piece.text
-        return not (
-            text[0] == "\n"
-            or any(mark in text for mark in _NOT_BARE)
-            or any(mark in text and re.search(p, text) for mark, p in _MAYBE_NOT_BARE.items())
-        )
+        self.source.chunk_size *= LONG_CHUNK // CHUNK
+        for part in in_bulk(pieces, self._scanner, layout.width):
+            yield from [part] if isinstance(part, Batch) else self._batches(part)
 
-    def _batches(self, pieces: Iterable[Piece], most: int) -> Iterator[Batch]:
+    def _batches(self, pieces: Iterable[Piece]) -> Iterator[Batch]:
         layout, word = self.layout, self.layout.word
-        for blocks, continues in self._scanner.blocks(pieces, most):
+        for blocks, continues in self._scanner.blocks(pieces, MAX_SENTENCE):
             words = [block.words for block in blocks if block.words]
             if layout.header or self.output == "csv":
                 for block in blocks:

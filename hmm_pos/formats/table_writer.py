@@ -1,6 +1,5 @@
 """Putting tags into the table that the words came from."""
 
-from dataclasses import replace
 from itertools import repeat, zip_longest
 from reprlib import repr as brief
 
@@ -9,9 +8,9 @@ from hmm_pos.formats import columns
 from hmm_pos.formats.base import Adder, Batch, Target, one_line
 from hmm_pos.formats.blocks import Block
 from hmm_pos.formats.cells import Csv, Spaces, Tabs
+from hmm_pos.formats.grid import Grid
 from hmm_pos.formats.layout import STARTS_ASIDE, Layout
-from hmm_pos.formats.plain import PlainWriter
-from hmm_pos.formats.rows import column_of
+from hmm_pos.formats.rows import column_of, spliced
 
 
 class TableWriter(Adder):
@@ -28,18 +27,16 @@ class TableWriter(Adder):
             self._dialect = Csv() if target.format == "csv" else Tabs()
         self._replaced = _old_columns(layout, target) if target.force else {}
         self.columns = target.headings
-        self._plain, self._in_sentence = PlainWriter(replace(target, format="tsv")), False
+        self.only_adds, self._in_sentence = not (self._converts or self._replaced), False
         self.may_be_present = layout.width > 1 and not target.force
 
     def needs(self, batch: Batch) -> tuple[str, ...]:
-        if batch.kept is None and not self._converts:
-            return self._plain.columns
         return tuple(name for name in self.columns if name not in self.present)
 
     def equals(self, batch: Batch, tagged: Part) -> set[tuple[str, object]]:
         rows = [cells for block in batch.kept for cells in block.rows]
-        ours = {name: column_of(tagged, name).objects().tolist() for name in self.columns}
         old = list(zip_longest(*rows)) or [()] * self._layout.width
+        ours = {name: column_of(tagged, name).objects().tolist() for name in self.columns}
         return {
             (name, i)
             for name, values in ours.items()
@@ -48,12 +45,11 @@ class TableWriter(Adder):
         }
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        if batch.kept is None and not self._converts:
-            self._in_sentence = False
-            return self._plain(batch, tagged)
-        blocks: list[Block] = batch.kept or [Block.of_words(words) for words in batch.words]
-        if batch.kept is None and batch.continues:
-            blocks[-1].lines.pop()
+        if isinstance(grid := batch.kept, Grid):
+            self._in_sentence, ends = False, grid.spans(self._layout.width - 1)[1]
+            cells = [cell for name in self.needs(batch) for cell in ("\t", column_of(tagged, name))]
+            return spliced(grid.content, [(ends, ends, cells)])
+        blocks: list[Block] = batch.kept
         dialect = self._dialect
         ours = {name: column_of(tagged, name).objects().tolist() for name in self.needs(batch)}
         headings = [dialect.write(self._heading(n)) for n in ours if n not in self._replaced]

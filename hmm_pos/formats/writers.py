@@ -21,8 +21,11 @@ def own_writer(reader: Reader, target: Target) -> Writer | None:
     if isinstance(reader, JsonLines) and format == "jsonl" and not reader.is_raw:
         return RecordWriter(target, reader.has_tags)
     if isinstance(reader, Table) and format in ("tsv", "csv"):
-        return TableWriter(reader.layout, reader.is_bare, target)
+        writer = TableWriter(reader.layout, reader.is_bare, target)
+        reader.keeps_blocks = not writer.only_adds
+        return writer
     if isinstance(reader, Table) and format == "treetagger":
+        reader.keeps_blocks = True
         return TableMarkupWriter(target, reader.layout.marks_sentences)
     if isinstance(reader, RawText) and format == "treetagger":
         return TextMarkupWriter(target, reader.marks_sentences)

@@ -11,7 +11,7 @@ from libc.string cimport memcpy
 from hmm_pos.kernel.cache cimport Kept, entry_of, kept_before
 from hmm_pos.kernel.lattice cimport Column
 from hmm_pos.kernel.lemma_lookup cimport LemmaLookup
-from hmm_pos.kernel.memory cimport reserve
+from hmm_pos.kernel.memory cimport data, reserve
 from hmm_pos.kernel.scanner cimport Splitter, Word
 from hmm_pos.kernel.sums cimport SUM_BEAM_FACTOR
 from hmm_pos.kernel.utf8 cimport PyUnicode_IS_ASCII, Text, encoded, text_of
@@ -121,6 +121,29 @@ cdef class Collector:
                     self.flush()
         self.worker.look_up()
         self.flush()
+        return self.finish()
+
+    def read_spans(self, bytes content not None, starts, ends, stops):
+        """The same for words that lie in UTF-8, without the GIL."""
+        cdef const int64_t* start = <int64_t*> data(starts, "i8")
+        cdef const int64_t* end = <int64_t*> data(ends, "i8")
+        cdef const int64_t* stop = <int64_t*> data(stops, "i8")
+        cdef const char* text = content
+        cdef Py_ssize_t sentence, first = 0, n = len(stops)
+        if self.start is not None or self.end is not None or self.flags is not None:
+            raise ValueError("only raw text has offsets")
+        if (np.diff(stops, prepend=0, append=len(starts)) < 0).any() or (
+            (starts < 0) | (starts > ends) | (ends > len(content))
+        ).any():
+            raise ValueError("a word lies outside the text")
+        self.begin(None)
+        with nogil:
+            for sentence in range(n):
+                self.worker.add_spans(text, start + first, end + first, stop[sentence] - first)
+                (<int64_t*> self.doc.grow(1))[0], first = 0, stop[sentence]
+                if self.worker.n_words >= BATCH_WORDS or sentence == n - 1:
+                    self.worker.look_up()
+                    self.flush()
         return self.finish()
 
     cdef int begin(self, Splitter splitter) except -1:

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint16_t
+from libc.stdint cimport int64_t, uint16_t
 
 from hmm_pos.kernel.cache cimport Cache, Entry, Key, key_of, recall
 from hmm_pos.kernel.lattice cimport Column
@@ -52,6 +52,9 @@ cdef class Worker:
     cdef int start(self) except -1 nogil
     cdef int make_room(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil
     cdef int add_sentence(self, object sentence) except -1
+    cdef int add_spans(
+        self, const char* text, const int64_t* starts, const int64_t* ends, Py_ssize_t count
+    ) except -1 nogil
     cdef Py_ssize_t add_scanned(self) except -1 nogil
     cdef Entry* new_entry(self, Text word, Key key, bint in_small_letters) except NULL nogil
     cdef int look_up(self) except -1 nogil

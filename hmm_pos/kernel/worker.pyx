@@ -117,28 +117,28 @@ cdef class Worker:
     cdef int add_sentence(self, object sentence) except -1:
         """Append the text of a sentence of strings."""
         cdef list words = sentence if type(sentence) is list else as_words(sentence)
-        cdef Py_ssize_t n = self.n_words, size = self.stops[n - 1] if n else 0
+        cdef Py_ssize_t first = self.n_words
         cdef Text text
         for word in words:
             if type(word) is not str:
                 if not isinstance(word, str):
-                    raise not_a_word(word, n - self.n_words)
+                    raise not_a_word(word, self.n_words - first)
                 word = PyUnicode_FromObject(word)
             if PyUnicode_IS_ASCII(word):
                 text = Text(<char*> PyUnicode_DATA(word), PyUnicode_GET_LENGTH(word))
             else:
                 content = encoded(<str> word)
                 text = text_of(content)
-            reserve(<void**> &self.text, &self.text_capacity, size + text.size + PADDING, 1)
-            reserve(<void**> &self.stops, &self.stop_capacity, n + 1, sizeof(Py_ssize_t))
-            memcpy(self.text + size, text.data, text.size)
-            size += text.size
-            self.stops[n] = size
-            n += 1
-        self.make_room(n, self.n_sentences + 1)
-        self.n_words = self.ends[self.n_sentences] = n
-        self.n_sentences += 1
-        return 0
+            add_word(self, text)
+        return end_sentence(self)
+
+    cdef int add_spans(
+        self, const char* text, const int64_t* starts, const int64_t* ends, Py_ssize_t count
+    ) except -1 nogil:
+        cdef Py_ssize_t i
+        for i in range(count):
+            add_word(self, Text(text + starts[i], ends[i] - starts[i]))
+        return end_sentence(self)
 
     cdef Py_ssize_t add_scanned(self) except -1 nogil:
         """Append the scanner's next sentences, already looked up, and return how many."""
@@ -261,6 +261,22 @@ cdef class Worker:
             show(&self.fine_columns[i], entry)
         self.fine_search.best_paths(self.fine_columns, self.ends, self.n_sentences)
         return self.fine_columns
+
+
+cdef inline int add_word(Worker self, Text word) except -1 nogil:
+    cdef Py_ssize_t n = self.n_words, size = self.stops[n - 1] if n else 0
+    reserve(<void**> &self.text, &self.text_capacity, size + word.size + PADDING, 1)
+    reserve(<void**> &self.stops, &self.stop_capacity, n + 1, sizeof(Py_ssize_t))
+    memcpy(self.text + size, word.data, word.size)
+    self.stops[n], self.n_words = size + word.size, n + 1
+    return 0
+
+
+cdef inline int end_sentence(Worker self) except -1 nogil:
+    self.make_room(self.n_words, self.n_sentences + 1)
+    self.ends[self.n_sentences] = self.n_words
+    self.n_sentences += 1
+    return 0
 
 
 cdef void* resolve(void* worker, const char* text, Py_ssize_t size) except NULL nogil:

@@ -76,7 +76,7 @@ def unpack(content: bytes | Array, name: str) -> tuple[dict[str, Any], dict[str,
                 blob = np.column_stack(list(np.frombuffer(blob, "u1").reshape(size, -1))).data
         array = np.frombuffer(blob, "<" + stored).reshape(shape)
         arrays[array_name] = (
-            np.array(values, dtype)[array] if values else np.require(array, dtype, "A")
+            np.array(values, dtype).take(array) if values else np.require(array, dtype, "A")
         )
     return header, arrays
 

@@ -16,7 +16,8 @@ from hmm_pos.model.extras import EXTRAS
 from hmm_pos.model.states import BOUNDARY, MAX_STATES, State
 from hmm_pos.model.tables import Tables
 
-_SQUEEZE = 0.45  # tables are deflated only where that saves most of them; counts always are
+# Arrays are deflated where that leaves less than this share: seldom, if every start reads them.
+_SQUEEZE = {"tables": 0.3, "splitting": 0.3, "features": 0.9, "lemmas": 0.9}
 _COUNT_TABLES = ("trigrams", "before", "after")
 DAMAGE = (
     ValueError,
@@ -54,12 +55,12 @@ def encode(model: Model) -> bytes:
         "states": model.states,
         "groups": model.groups,
     }
-    extras = {name: _pack_extra(extra) for name, extra in sorted(model.extras.items())}
+    extras = {name: _pack_extra(name, extra) for name, extra in sorted(model.extras.items())}
     arrays = {"counts": counts} | extras | dict(sorted(model.tables.items()))
-    return container.pack(header, arrays, _SQUEEZE)
+    return container.pack(header, arrays, _SQUEEZE["tables"])
 
 
-def decode(content: bytes, name: str) -> Model:
+def decode(content: bytes | Array, name: str) -> Model:
     try:
         header, arrays = container.unpack(content, name)
         options = header["options"]
@@ -84,11 +85,11 @@ def decode(content: bytes, name: str) -> Model:
     return Model(options, lexicon, counts, states, groups, arrays, extras, about)
 
 
-def _pack_extra(extra: Tables | Array) -> Array:
+def _pack_extra(name: str, extra: Tables | Array) -> Array:
     """One that the model has no need of takes no bytes, so that asking costs nothing."""
     if not isinstance(extra, dict):
         return extra
-    content = container.pack({}, dict(sorted(extra.items())), _SQUEEZE) if extra else b""
+    content = container.pack({}, dict(sorted(extra.items())), _SQUEEZE[name]) if extra else b""
     return np.frombuffer(content, "u1")
 
 

@@ -1,6 +1,6 @@
 """From a batch of input to its columns. Of `hmm-pos tag`, only this file calls the tagger."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -83,7 +83,7 @@ class Job:
         tagged.columns.update((name, spans[name]) for name in OF_RAW_TEXT if name in columns)
         return tagged._replace(docs=part.docs)
 
-    def _of_words(self, words: Sequence[list[str]], columns: Columns) -> Part:
+    def _of_words(self, words: Iterable[list[str]], columns: Columns) -> Part:
         columns = tuple(name for name in columns if name not in OF_RAW_TEXT)
         return self._with_tags(self._annotator(columns).sentences(words))
 

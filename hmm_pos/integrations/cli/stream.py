@@ -14,6 +14,7 @@ from hmm_pos.display.escaping import printable
 from hmm_pos.formats import detect
 from hmm_pos.formats.base import Adder, Batch, Reader, Target, Writer
 from hmm_pos.formats.source import Source
+from hmm_pos.formats.table import Table
 from hmm_pos.formats.writers import new_writer, own_writer
 
 from .console import open_output
@@ -94,6 +95,8 @@ def _in_threads(tasks: Iterator[Task], finish: Callable[..., None], jobs: int) -
 def _present(reader: Reader, writer: Adder, job: Job) -> set[str]:
     """Which of our columns the file has already. One correction, however late, rules one out."""
     again = detect.open_reader(Source(reader.source.path, reader.source.encoding), reader.choices)
+    if isinstance(again, Table):  # a grid's cells would still have their quotes
+        again.keeps_blocks = True
     equal: set[tuple[str, object]] | None = None
     for batch in again.batches():
         found = writer.equals(batch, job.tagged(batch, writer.columns))
