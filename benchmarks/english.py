@@ -1,13 +1,12 @@
-"""The bundled model: at home, away from home, on raw text and on text as people write it.
+"""The bundled model: at home, away from home, and on text as people write it.
 
 python benchmarks/english.py
 
-`en_core_web_sm` is compared where it is installed.
+spaCy's small and large models are compared where they are installed.
 """
 
-import gzip
-import re
-from itertools import accumulate
+from itertools import chain
+from statistics import mean
 
 import spacy
 import suite
@@ -15,6 +14,7 @@ from spacy.tokens import Doc
 
 import hmm_pos
 
+PEERS = "en_core_web_sm", "en_core_web_lg"
 TYPOGRAPHIC = {"--": "—", "...": "…"}
 
 
@@ -43,62 +43,45 @@ REWRITES = {
 }
 
 
-def raw_texts(treebank, split):
-    path = suite.ud_path(treebank, split)
-    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    return re.findall(r"^# text = (.*)$", content.decode(), re.MULTILINE)
+def imperatives(tag_sents):
+    """The share of the dev splits' words with Mood=Imp that are tagged VB."""
+    gold = suite.ud("en_ewt", "dev") + suite.ud("en_gum", "dev")
+    gold = [sentence for sentence in gold if any("Mood=Imp" in token[3] for token in sentence)]
+    pairs = zip(chain(*tag_sents(suite.words_of(gold))), chain(*gold), strict=True)
+    return 100 * mean(ours[1] == "VB" for ours, theirs in pairs if "Mood=Imp" in theirs[3])
 
 
-def spans(tagged):
-    """Each token's tag and place, counting characters other than spaces."""
-    ends = list(accumulate((len("".join(token[0].split())) for token in tagged), initial=0))
-    return {(ends[i], ends[i + 1], token[1]) for i, token in enumerate(tagged) if token[0].strip()}
-
-
-def raw_f1(nlp, texts, gold):
-    """A token counts if spaCy's tokenizer finds it and its tag is right."""
-    ours = [spans([(token.text, token.tag_) for token in doc]) for doc in nlp.pipe(texts)]
-    theirs = list(map(spans, gold))
-    hits = sum(len(a & b) for a, b in zip(ours, theirs, strict=True))
-    return 200 * hits / (sum(map(len, ours)) + sum(map(len, theirs)))
+def spacy_tagger(name):
+    nlp = spacy.load(name, enable=["tok2vec", "tagger"])
+    return lambda sentences: [
+        [(token.text, token.tag_) for token in doc]
+        for doc in nlp.pipe(Doc(nlp.vocab, words) for words in sentences)
+    ]
 
 
 def main():
-    tagger, nlp = hmm_pos.load(), spacy.blank("en")
-    nlp.add_pipe("hmm_tagger")
-    peer = None
-    if spacy.util.is_package("en_core_web_sm"):
-        peer = spacy.load("en_core_web_sm", enable=["tok2vec", "tagger"])
-    rows = []
-    for title, *where in ("EWT test", "en_ewt", "test"), ("GUM dev", "en_gum", "dev"):
-        gold, texts = suite.ud(*where), raw_texts(*where)
-        result = hmm_pos.evaluate(tagger, gold)
-        scores = [
-            result.accuracy,
-            result.unknown_accuracy,
-            result.upos_accuracy,
-            result.feats_accuracy,
+    tagger = hmm_pos.load()
+    golds = {"EWT test": suite.ud("en_ewt", "test"), "GUM dev": suite.ud("en_gum", "dev")}
+    taggers = {"hmm_pos": tagger.tag_sents}
+    taggers |= {f"`{name}`": spacy_tagger(name) for name in PEERS if spacy.util.is_package(name)}
+    rows = [
+        [
+            name,
+            *(f"{suite.accuracy(tag(suite.words_of(gold)), gold):.2f}" for gold in golds.values()),
+            f"{imperatives(tag):.1f}",
         ]
-        raw = f"{raw_f1(nlp, texts, gold):.2f}"
-        rows.append([title, "hmm_pos", *(f"{100 * score:.2f}" for score in scores), raw])
-        if peer is not None:
-            docs = peer.pipe(Doc(peer.vocab, words) for words in suite.words_of(gold))
-            score = suite.accuracy([[(token.text, token.tag_) for token in d] for d in docs], gold)
-            raw = f"{raw_f1(peer, texts, gold):.2f}"
-            rows.append([title, "`en_core_web_sm`", f"{score:.2f}", "", "", "", raw])
+        for name, tag in taggers.items()
+    ]
+    suite.print_table(["XPOS", *golds, "Imperatives"], rows)
+
+    layers = "unknown_accuracy", "upos_accuracy", "feats_accuracy", "lemma_accuracy"
+    results = {title: hmm_pos.evaluate(tagger, gold) for title, gold in golds.items()}
+    rows = [[t, *(f"{100 * getattr(r, x):.2f}" for x in layers)] for t, r in results.items()]
+    suite.print_table(["hmm_pos", "XPOS, unknown words", "UPOS", "Features", "Lemmas"], rows)
+
     gold = suite.load("ptb", "test")
     score = suite.accuracy(hmm_pos.pos_tag_sents(suite.words_of(gold)), gold)
-    rows.append(["ptb test", "`hmm_pos.pos_tag`", f"{score:.2f}", "", "", "", ""])
-    header = [
-        "Text",
-        "Tagger",
-        "XPOS",
-        "XPOS, unknown words",
-        "UPOS",
-        "Features",
-        "XPOS F1, raw text",
-    ]
-    suite.print_table(header, rows)
+    print(f"pos_tag on ptb test: {score:.2f}\n")
 
     gold, training = suite.load("ewt-xpos", "dev"), suite.load("ewt-xpos", "train")
     taggers = {

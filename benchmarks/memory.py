@@ -57,7 +57,7 @@ def main():
                 small,
             ),
             ("`tag`, tokens, all on one line", [*tag, "tokens"], one_line, " ", small),
-            ("`tag`, raw text, all on one line", [*tag, "text"], one_line, " ", small // 5),
+            ("`tag`, raw text, all on one line", [*tag, "text"], one_line, " ", small),
             ("`train`, the same vocabulary", ["train", "-o", Path(folder, "m")], tagged, "", small),
         ]
         for title, arguments, text, new_words, tokens in cases:

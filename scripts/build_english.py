@@ -131,9 +131,8 @@ def main() -> None:
         print(f"{name}: {own.n_tokens:,} tokens")
     tagger = trained(counts, entries)
     tagger.save(arguments.output)
-    print(
-        f"{arguments.output}: {hmm_pos.load(arguments.output).counts}, {arguments.output.stat().st_size:,} bytes"
-    )
+    saved = hmm_pos.load(arguments.output)
+    print(f"{arguments.output}: {saved.counts}, {arguments.output.stat().st_size:,} bytes")
 
 
 if __name__ == "__main__":

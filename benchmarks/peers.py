@@ -1,0 +1,103 @@
+"""From raw text, beside other tokenizers and taggers.
+
+python benchmarks/peers.py [--plot docs/speed.svg]
+
+It needs blingfire, en_core_web_sm, and NLTK's punkt_tab and averaged_perceptron_tagger_eng.
+"""
+
+import argparse
+
+import blingfire
+import nltk
+import spacy
+import suite
+from raw_text import brown
+from timing import after, race, warm
+
+import hmm_pos
+from hmm_pos.tagger import BUNDLED
+
+ROUNDS = 5
+SLOW_DOCS = 40  # the two slow taggers get only so many
+
+
+def makers():
+    """By name: whether it tags, and a function that gives a fresh function of some docs."""
+
+    def ours(columns):
+        tagger = hmm_pos.load(BUNDLED)
+        return lambda docs: tagger.annotate(docs, columns)
+
+    def each(function):
+        return lambda: lambda docs: list(map(function, docs))
+
+    def piped(pipeline):
+        return lambda docs: list(pipeline.pipe(docs))
+
+    def nltk_tags(doc):
+        return nltk.pos_tag_sents(map(nltk.word_tokenize, nltk.sent_tokenize(doc)))
+
+    small = spacy.load("en_core_web_sm", enable=["tok2vec", "tagger"])
+    return {
+        "`str.split`": (False, each(str.split)),
+        "hmm_pos, words alone": (False, lambda: ours(["start", "end"])),
+        "BlingFire's tokenizer": (False, each(blingfire.text_to_words)),
+        "spaCy's tokenizer": (False, lambda: piped(spacy.blank("en").tokenizer)),
+        "hmm_pos, tags": (True, lambda: ours(["tag"])),
+        "hmm_pos, tags, features and lemmas": (True, lambda: ours(None)),
+        "NLTK's `word_tokenize` and `pos_tag`": (True, each(nltk_tags)),
+        "`en_core_web_sm`, tags": (True, lambda: lambda docs: piped(small)(docs)),
+    }
+
+
+def measure():
+    """By name: whether it tags, and its tokens a second on repeated text and on new text."""
+    data, setups, sizes, entries = brown(), {}, {}, makers()
+    for name, (tags, make) in entries.items():
+        size = SLOW_DOCS if tags and not name.startswith("hmm_pos") else None
+        first, second = data.first.docs[:size], data.second.docs[:size]
+        setups[name, 0] = warm(make(), first)
+        setups[name, 1] = lambda make=make, texts=(first, second): after(make(), *texts)()
+        for half, docs in enumerate([first, second]):
+            sizes[name, half] = len(hmm_pos.load().annotate(docs, ["start"]))
+    seconds = race(setups, ROUNDS)
+    return {
+        name: (tags, *(sizes[name, half] / seconds[name, half] for half in (0, 1)))
+        for name, (tags, _) in entries.items()
+    }
+
+
+def plot(results, path):
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(8, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for row, (name, (_, *rates)) in enumerate(results.items()):
+        color = "#1d4ed8" if name.startswith("hmm_pos") else "#52606d"
+        for offset, rate, alpha in zip((-0.2, 0.2), rates, (1, 0.45), strict=True):
+            bar = axes.barh(row + offset, rate / 1e6, 0.38, color=color, alpha=alpha)
+            axes.bar_label(bar, [f"{rate / 1e6:.3g}"], padding=3, fontsize=8)
+    axes.set_yticks(range(len(results)), [name.replace("`", "") for name in results])
+    axes.axhline(sum(not tags for tags, *_ in results.values()) - 0.5, color="#9aa5b1", lw=0.8)
+    axes.set_xlabel(
+        "Million tokens a second on one core: repeated text (dark) and new text (light)"
+    )
+    axes.invert_yaxis()
+    axes.margins(x=0.08)
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}):
+        figure.savefig(path, metadata={"Date": None} if path.endswith(".svg") else None)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plot", metavar="FILE")
+    path, results = parser.parse_args().plot, measure()
+    rows = [[name, *(f"{r / 1e6:.3g}" for r in rates)] for name, (_, *rates) in results.items()]
+    suite.print_table(["Million tokens a second", "Repeated text", "New text"], rows)
+    if path:
+        plot(results, path)
+
+
+if __name__ == "__main__":
+    main()
