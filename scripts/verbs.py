@@ -35,7 +35,7 @@ _OPENINGS = [
 _OBJECTS = frozenset(["DT", "PRP", "PRP$"])
 _MOST_USES = 12  # for each verb
 _LEAST_SHARE = 0.02  # of a word's tokens, for the orders that open with it
-_MORE_ORDERS = 2  # what people type has more orders than the sources have
+_MORE_ORDERS = 3  # what people type has more orders than the sources have
 
 
 def _followers(
