@@ -13,7 +13,8 @@ from hmm_pos.kernel.training import guess_all
 from hmm_pos.model.tables import Tables, typed
 from hmm_pos.unknown.base import Examples, UnknownWords, Weights
 
-_ENOUGH_EXAMPLES = 30_000  # words from outside the corpus make up the number, and no more
+# A corpus with fewer rare words is joined by words from outside it, up to the second number.
+_ENOUGH_EXAMPLES, _MOST_EXAMPLES = 10_000, 30_000
 _OFTEN = 0.08  # where a larger share of the tokens is new, a slower guesser pays
 _CELLS = 1 << 20  # of guesses, made at a time
 
@@ -75,7 +76,7 @@ def _chosen(vocabulary: Vocabulary, seen: WordStates, rare: int) -> Array:
     if not chosen.any():
         chosen = totals > 0
     others = np.unique(seen.words[totals[seen.words] == 0])
-    room = np.clip(_ENOUGH_EXAMPLES - chosen.sum(), 0, len(others))
+    room = min(_MOST_EXAMPLES - chosen.sum(), len(others)) if chosen.sum() < _ENOUGH_EXAMPLES else 0
     chosen[others[np.arange(room) * len(others) // max(room, 1)]] = True
     return chosen
 
