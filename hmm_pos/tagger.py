@@ -115,14 +115,16 @@ class Tagger:
         """The lemma of each word of one sentence."""
         return self._lemma_decoder.tag(words)
 
-    def tokenize(self, text: str) -> list[list[str]]:
+    def tokenize(self, text: str, lines: bool = False) -> list[list[str]]:
         """The words of raw text, by sentence, cut as the training corpus cut its text."""
-        return self.annotator(["word"]).text(text).lists("word")
+        return self.annotator(["word"], lines).text(text).lists("word")
 
-    def tag_text(self, text: str, tagset: str | None = None) -> list[TaggedWords]:
+    def tag_text(
+        self, text: str, tagset: str | None = None, lines: bool = False
+    ) -> list[TaggedWords]:
         """The (word, tag) pairs of raw text, by sentence."""
         self._decoder_for(tagset)  # refuses a wrong tag set
-        part = self.annotator(["word", tagset or "tag"]).text(text)
+        part = self.annotator(["word", tagset or "tag"], lines).text(text)
         sentences = zip(part.lists("word"), part.lists(tagset or "tag"), strict=True)
         return [list(zip(words, tags, strict=True)) for words, tags in sentences]
 
@@ -205,6 +207,7 @@ class Tagger:
 
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger, equal to one trained on the old and the new sentences together."""
+        from hmm_pos.estimation.bare_words import check_bare_tags
         from hmm_pos.estimation.typos import point_out_typos
         from hmm_pos.formats import ud
 
@@ -212,6 +215,7 @@ class Tagger:
         new = as_counts(ud.noting_files(sentences, files))
         counts = self.counts + new
         point_out_typos(counts, new.first_seen)
+        check_bare_tags(counts)
         model = self._model._replace(counts=counts, tables=None, about=ud.about(files, self.about))
         return prepared(model, self._options)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from hmm_pos._util.arguments import as_words, not_one_of
+from hmm_pos.estimation.bare_words import check_bare_tags
 from hmm_pos.estimation.typos import point_out_typos
 from hmm_pos.formats import ud
 from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
@@ -39,6 +40,7 @@ def train(
     files: set[str] = set()
     counts = as_counts(ud.noting_files(sentences, files))
     point_out_typos(counts, counts.first_seen)
+    check_bare_tags(counts)
     if isinstance(word_list, str | os.PathLike):
         from hmm_pos.formats.lexicon import read_lexicon
 

@@ -69,12 +69,22 @@ def filtered(sentences: Iterable[Tokens], held_out: set[str], concealer: Conceal
     return kept
 
 
+def without_slips(treebank: list[Sentence]) -> list[Sentence]:
+    """Sentences that write "its" for "it's", or "lets" for "let's", no longer teach spacing."""
+    words = {token[0].lower() for sentence in treebank for token in sentence}
+    for sentence in treebank:
+        forms = (token.form.lower() for token in sentence.multiwords)
+        if any(form.isalpha() and form in words for form in forms):
+            sentence.multiwords, sentence.spaces = (), None
+    return treebank
+
+
 def corpora(folder: Path, cache: Path) -> dict[str, list[Tokens]]:
     """By source. Only EWT's sentences have lemmas and spacing, so only it teaches those."""
     sources = labelling.read_folder(folder) | labelling.read_folder(ROOT / "scripts/text")
     sources["masc"] = [labelling.Passage(text, [], []) for text in masc.texts()]
     held_out, concealer = benchmark_text(), Concealer()
-    found = {"ewt": filtered(read_ud("en_ewt-ud-train"), held_out, concealer)}
+    found = {"ewt": filtered(without_slips(read_ud("en_ewt-ud-train")), held_out, concealer)}
     model = hmm_pos.train(found["ewt"])
     for name, passages in labelling.labelled(sources, cache).items():
         found[name] = filtered(converted(passages, model), held_out, concealer)

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from helpers import random_corpus
 
-from hmm_pos import Counts
+from hmm_pos import Counts, train
 from hmm_pos._util.arrays import unpack
 from hmm_pos.estimation.bare_tags import share_bare_tags
 
@@ -70,3 +70,16 @@ def test_trigrams_follow_the_closest_layered_ones(seed):
 
     found = share_bare_tags(counts.states, list(counts.tables))[0]
     assert rows_of(found, counts.states) == pytest.approx(dict(expected))
+
+
+def test_a_word_with_only_a_bare_tag_gets_its_features_from_its_spelling():
+    generator = random.Random(0)
+
+    def noun(ending):
+        return "".join(generator.choices("klmnpr", k=5)) + ending
+
+    corpus = [[(noun(end), "N", "NOUN", f"Case={end}")] for end in "aaao" * 60]
+    new = noun("o")
+    assert train([*corpus, *[[(new, "N")]] * 9]).analyze([new])[0].morph == "Case=o"
+    with pytest.raises(ValueError, match=r"'NOUN'.*--column upos"):
+        train([*corpus, *[[(new, "NOUN")]] * 60])

@@ -137,7 +137,7 @@ def test_memory_zones_and_sourcing():
         for _ in range(2):
             with nlp.memory_zone():
                 assert layers(nlp("Well, dogs bark.")) == expected
-        assert layers(nlp("Well; dogs bark!")) == expected
+        assert layers(nlp("Well, cats purr!")) == layers(pipeline()("Well, cats purr!"))
 
 
 def test_error_handlers():

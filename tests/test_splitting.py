@@ -123,3 +123,29 @@ def test_a_file_of_format_1_splits_by_default_rules(request):
     tagger = hmm_pos.load(request.path.parent / "data/format-1.hmm")
     assert split(tagger, "The cat swam. Did it?") == "The cat swam . | Did it ?"
     assert "lemma" not in tagger.annotate("The cat")
+
+
+def test_the_lexicons_words_stay_whole(english):
+    listed = english.with_lexicon({"C++": "NNP", "gr8": "JJ", "wont": "NN", "R&D": "NN"})
+    assert (
+        split(listed, "As is his wont, (C++) R&D is gr8!")
+        == "As is his wont , ( C++ ) R&D is gr8 !"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Its owner lets us in.", "Its owner lets us in ."),
+        ("Open plan.pdf, a.txt and run.py.", "Open plan.pdf , a.txt and run.py ."),
+        ("We asked Dr.\nOkoye.", "We asked Dr. Okoye ."),
+        ("https://a.org/x，好", "https://a.org/x ， 好"),
+    ],
+)
+def test_what_web_text_would_teach_wrongly(english, text, expected):
+    assert split(english, text) == expected
+
+
+def test_lines_by_every_call(english):
+    assert english.tokenize("go\nnow", lines=True) == [["go"], ["now"]]
+    assert len(english.tag_text("go\nnow", lines=True)) == 2

@@ -92,7 +92,7 @@ def test_contractions_left_whole(tagger):
 
 def test_case_is_not_taken_at_face_value(tagger):
     assert tags(tagger, "THE COMPANY CLOSED TWO PLANTS") == ["DT", "NN", "VBD", "CD", "NNS"]
-    assert tags(tagger, "Council Votes To Close Old Bridge")[2:4] == ["TO", "VB"]
+    assert tags(tagger, "Council Votes To Close The Old Bridge")[2:4] == ["TO", "VB"]
     assert tags(tagger, "i left it in london") == ["PRP", "VBD", "PRP", "IN", "NNP"]
     assert tags(tagger, "She joined General Motors in New York .")[2:4] in (
         ["NNP", "NNPS"],

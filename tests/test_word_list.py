@@ -92,3 +92,17 @@ def test_a_list_makes_up_for_a_small_corpus(ud):
         listed.setdefault(word, set()).add(tag)
     alone, helped = (hmm_pos.train(training[::11], word_list=each) for each in (None, listed))
     assert hmm_pos.evaluate(helped, dev).accuracy > hmm_pos.evaluate(alone, dev).accuracy + 0.05
+
+
+def test_the_tags_that_a_list_adds_are_named(caplog):
+    hmm_pos.train(TOY, word_list={"quillet": "NNN", "lake": "NN"})
+    assert "'NNN' (for 'quillet')" in caplog.text and "lake" not in caplog.text
+
+
+def test_a_dictionary_as_people_type_it(tmp_path):
+    path = tmp_path / "words.csv"
+    path.write_text('Headword,Part of speech\nfuss,"NN, VB"\n')
+    assert hmm_pos.read_lexicon(path) == {"fuss": ["NN", "VB"]}
+    path.write_text("oxen,ox,NNS\nlakes,lake,NNS\n")
+    with pytest.raises(hmm_pos.FormatError, match="word, lemma, tag"):
+        hmm_pos.read_lexicon(path)

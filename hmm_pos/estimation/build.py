@@ -7,6 +7,7 @@ from typing import cast
 import numpy as np
 
 from hmm_pos._util.arrays import shares
+from hmm_pos.estimation.bare_words import with_guessed_layers
 from hmm_pos.estimation.contexts import Contexts
 from hmm_pos.estimation.edge_tables import context_tables, trigram_tables
 from hmm_pos.estimation.frequencies import Frequencies
@@ -52,7 +53,7 @@ def with_lattice(
     if options.strict:
         states, tables = strict_tables(counts, options.end_transition)
         return model._replace(states=states, groups=[], tables=tables, extras={})
-    counts = with_listed_tags(counts)
+    counts = with_guessed_layers(with_listed_tags(counts), options)
     coarse = lattice_states(counts)
     pooled = counts
     if len(set(coarse.values())) < len(coarse):
@@ -68,7 +69,7 @@ def with_lattice(
 
 def _feature_tables(counts: Counts, options: Options, groups: list[int]) -> Tables:
     """From the corpus alone: other sources tell a word's tag, but not its features."""
-    counts = with_listed_tags(counts)
+    counts = with_guessed_layers(with_listed_tags(counts), options)
     counts = Counts.assemble(counts.words, counts.states, counts.tables, {})
     return build_tables(counts, options, groups=groups)[1]
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from hmm_pos.text.tagsets import UPOS_TAGS
 
 # Headings, as `plain` spells them, in order of preference.
-WORD = ("word", "words", "token", "tokens", "form", "wordform", "text")
+WORD = ("word", "words", "token", "tokens", "form", "wordform", "text", "headword")
 TAG = ("tag", "tags", "xpos", "pos", "postag", "postags", "partofspeech", "upos", "label")
 LEMMA = ("lemma", "lemmas")
 TEXT = ("text", "sentence")

@@ -1,6 +1,7 @@
 """Lexicon files: a word on each line, followed by the tags that it may take, and any lemmas."""
 
 import os
+import re
 from collections.abc import Iterator
 from itertools import chain
 from reprlib import repr as brief
@@ -33,11 +34,16 @@ def lexicon_of(source: Source) -> Lexicon:
         [cells[-1] for _, cells in rows]
     ):
         raise source.error(rows[0][0], "the tags come first; add a header row: tag, word")
+    elif _has_lemmas_first([cells for _, cells in rows]):
+        raise source.error(
+            rows[0][0], "lemmas come before the tags; add a header row: word, lemma, tag"
+        )
     else:
         paired = _has_lemmas([cells for _, cells in rows])
     lexicon: dict[str, dict[str, str]] = {}
     for number, cells in rows:
         tags = " ".join(cell for i, cell in enumerate(cells) if i not in skipped).split()
+        tags = [re.sub(r"(?<=\w)[,;]$", "", tag) for tag in tags[:-1]] + tags[-1:]  # NOUN, VERB
         if word >= len(cells) or not cells[word] or not tags:
             raise source.error(
                 number,
@@ -65,6 +71,18 @@ def _has_lemmas(rows: list[list[str]]) -> bool:
         and not any(x in tags or (x.isupper() and len(x) > 1) for x in others)
         and 2 * alike >= len(pairs) > 0
     )
+
+
+def _has_lemmas_first(rows: list[list[str]]) -> bool:
+    """Whether the second cell looks like the word, and the third does not."""
+
+    def alike(column: int) -> int:
+        return sum(
+            row[0][:2].lower() == row[column][:2].lower() and not row[column].isupper()
+            for row in rows
+        )
+
+    return all(len(row) > 2 for row in rows) and 2 * alike(1) > len(rows) + alike(2)
 
 
 def _is_header(cells: list[str]) -> bool:

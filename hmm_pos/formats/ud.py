@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
@@ -94,7 +95,9 @@ def _fetch(source: str, name: str, folder: Path) -> None:
         archive, unpacked = Path(scratch, "archive.zip"), Path(scratch, "treebank")
         try:
             # Not `pooch.retrieve`, which asks for a checksum: GitHub's archives have no fixed one.
-            pooch.HTTPDownloader(progressbar=True, timeout=30)(url, str(archive), None)
+            pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=30)(
+                url, str(archive), None
+            )
             _unpack(archive, unpacked)
         except requests.HTTPError as error:
             status = getattr(error.response, "status_code", None)

@@ -24,13 +24,14 @@ def read_untagged(
     format: str | None = None,
     encoding: str = "utf-8",
     word_column: str | None = None,
+    flag: str = "--encoding",
 ) -> Iterator[str | list[str]]:
     """Raw texts, or sentences as lists of words, from a file or a folder of them."""
     if format not in (None, *INPUT_FORMATS):
         raise not_one_of("input format", format, INPUT_FORMATS)
     choices = Choices(format, word_column=word_column, tagging=True)
     for file in corpus_files(path, None, "all"):
-        reader = open_reader(Source(file, encoding), choices)
+        reader = open_reader(Source(file, encoding, encoding_flag=flag), choices)
         if isinstance(reader, RawText):
             yield from map(_decoded, _paragraphs(reader.batches()))
             continue

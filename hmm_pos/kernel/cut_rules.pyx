@@ -1,6 +1,6 @@
 """The default rules for the gaps inside a run, corrected by the vocabulary."""
 
-from libc.string cimport memset, strchr
+from libc.string cimport memset, strchr, strstr
 
 from hmm_pos.kernel.characters cimport Kind, is_final, is_letter, is_word, key_of, may_close
 from hmm_pos.kernel.split_model cimport FAMILIAR, Trait, known
@@ -8,6 +8,11 @@ from hmm_pos.kernel.split_model cimport FAMILIAR, Trait, known
 cdef enum:
     REACH = 32  # units that a rule may look along, which keeps the time linear
     MOST_PARTS = 8  # of a known word
+
+cdef const char* EXTENSIONS = (
+    ".csv.doc.docx.exe.gif.gz.htm.html.jpeg.jpg.js.json.md.pdf.php.png.ppt.pptx.py.svg.tsv.txt"
+    ".xls.xlsx.xml.yaml.yml.zip."
+)
 
 
 cdef inline bint among(const Unit* unit, const char* characters) noexcept nogil:
@@ -185,6 +190,21 @@ cdef void mark_known(
             start += 1
 
 
+cdef void mark_whole(
+    const Model* model, const Unit* units, Py_ssize_t count, uint8_t* rules
+) noexcept nogil:
+    """Never cut the lexicon's words, the longest first."""
+    cdef Py_ssize_t end, start = 0
+    while start < count:
+        if is_seam(rules[start]):
+            for end in range(min(count, start + REACH), start + 1, -1):
+                if is_seam(rules[end]) and known(model, key_of(units, start, end)).traits & Trait.IS_WHOLE:
+                    memset(rules + start + 1, NEVER, end - start - 1)
+                    start = end - 1
+                    break
+        start += 1
+
+
 cdef Py_ssize_t face_length(const Unit* unit) noexcept nogil:
     """The length of an emoticon that starts here, or 0."""
     cdef Py_ssize_t length = 1
@@ -224,14 +244,28 @@ cdef Py_ssize_t link_end(const Unit* units, Py_ssize_t start) noexcept nogil:
         depth += (units[i].kind == Kind.OPENER) - (units[i].kind == Kind.CLOSER)
         if depth < 0 or among(units + i, '<>"') or units[i].kind in (Kind.EMOJI, Kind.STOP):
             break
+        if not is_word(units[i].kind) and units[i + 1].offset - units[i].offset == 3:  # full width
+            break
         if is_word(units[i].kind) or among(units + i, "/=#_-)]"):
             end = i + 1
         i += 1
     return end
 
 
+cdef bint is_extension(const Unit* dot, Py_ssize_t length) noexcept nogil:
+    """Whether this is the end of a common kind of file's name."""
+    cdef char text[8]
+    cdef Py_ssize_t i
+    if length > 5 or dot[1].kind != dot[length - 1].kind:
+        return False
+    for i in range(length):
+        text[i] = <char> dot[i].code if dot[i].code < 128 else c"?"
+    text[length], text[length + 1] = c".", 0
+    return strstr(EXTENSIONS, text) != NULL
+
+
 cdef Py_ssize_t address_end(const Unit* units, Py_ssize_t start) noexcept nogil:
-    """The end of a URL, e-mail address or host name that starts here, or 0."""
+    """The end of a URL, e-mail address, host name or file name that starts here, or 0."""
     cdef Py_ssize_t i = start, dot = 0, at = 0
     if spells(units + start, "www.") and is_word(units[start + 4].kind):
         return link_end(units, start)
@@ -253,14 +287,16 @@ cdef Py_ssize_t address_end(const Unit* units, Py_ssize_t start) noexcept nogil:
         while not is_word(units[i - 1].kind):
             i -= 1
         return i
-    if dot > start + 1 and 2 <= i - dot - 1 == letters_from(units, dot + 1, 1):
-        if units[i].code == c"/" and units[dot + 1].kind == Kind.LOWER:
+    if dot > start and 2 <= i - dot - 1 == letters_from(units, dot + 1, 1):
+        if dot > start + 1 and units[i].code == c"/" and units[dot + 1].kind == Kind.LOWER:
             return link_end(units, start)
         if i - dot == 4 and (
             spells(units + dot, ".com") or spells(units + dot, ".org")
             or spells(units + dot, ".net") or spells(units + dot, ".edu")
             or spells(units + dot, ".gov")
         ):
+            return i
+        if is_extension(units + dot, i - dot):
             return i
     return 0
 
@@ -282,6 +318,8 @@ cdef void apply_rules(
     if one_word and known(model, key_of(units, 0, letters)).count >= FAMILIAR:
         memset(rules + 1, NEVER, letters - 1)
     if letters == count:
+        if model.has_whole and known(model, key_of(units, 0, count)).traits & Trait.IS_WHOLE:
+            memset(rules + 1, NEVER, count - 1)
         return
     for i in range(1, count):
         if rules[i] == rules[i + 1] and rules[i] in (IN_WORD_APOSTROPHE, COMPOUND):
@@ -324,3 +362,5 @@ cdef void apply_rules(
             )).count:
                 rules[i] = ALWAYS
         i = max(end, i + 1)
+    if model.has_whole:
+        mark_whole(model, units, count, rules)

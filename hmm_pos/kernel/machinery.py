@@ -5,15 +5,20 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from hmm_pos._util.arguments import not_one_of
+from hmm_pos.kernel.characters import word_keys
 from hmm_pos.kernel.lemma_lookup import LemmaLookup
 from hmm_pos.kernel.lemmas import Lemmatizer
 from hmm_pos.kernel.lookup import StateSets
 from hmm_pos.kernel.scanner import Splitter
 from hmm_pos.kernel.spelling import describe
+from hmm_pos.kernel.split_model import Trait
 from hmm_pos.kernel.words import Words
 from hmm_pos.kernel.worker import Engine, Refinement, Workers
 from hmm_pos.model.file import Model, unpack_extra
+from hmm_pos.model.tables import Tables
 from hmm_pos.text import typography
 
 if TYPE_CHECKING:
@@ -38,7 +43,8 @@ class Machinery:
 
     @cached_property
     def splitter(self) -> Splitter:
-        return Splitter(unpack_extra(self._model, "splitting", self._name))
+        tables = unpack_extra(self._model, "splitting", self._name)
+        return Splitter(_keeping_whole(tables, list(self._model.lexicon)))
 
     @cached_property
     def refinement(self) -> Refinement | None:
@@ -95,3 +101,15 @@ class Machinery:
                 caseless[key].update(self._words.states_of(word.lower()))
         sets = [*entries.values(), *map(sorted, caseless.values())]
         return StateSets([*keys, *caseless], sets, max(self._groups) + 1)
+
+
+def _keeping_whole(splitting: Tables, words: list[str]) -> Tables:
+    if not words:
+        return splitting
+    listed, keys = word_keys(words), splitting["split_word_keys"]
+    keys = np.append(keys, np.setdiff1d(listed, keys))
+    rows = np.pad(
+        splitting["split_words"], ((0, len(keys) - len(splitting["split_words"])), (0, 0))
+    )
+    rows[np.isin(keys, listed), 4] |= np.uint8(Trait.IS_WHOLE)
+    return splitting | {"split_word_keys": keys, "split_words": rows}

@@ -69,4 +69,7 @@ cdef object refusal(const Column* columns, Py_ssize_t n, Py_ssize_t place):
         cause = f"no tag allowed for {word}, its word {place + 1:,}, can " + (
             f"emit it after {words[0]}" if place else "emit it at the start"
         )
-    return ImpossibleSentenceError(f"the sentence has probability 0: {cause}; {fix}")
+    start = " ".join([decoded(text_in(entry_of(&columns[i])))[:20] for i in range(min(n, 8))])
+    return ImpossibleSentenceError(
+        f"the sentence has probability 0: {cause}; {fix} (the sentence starts {start!r})"
+    )

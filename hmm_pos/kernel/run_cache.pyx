@@ -185,7 +185,8 @@ cdef class RunCache:
         cdef uint64_t row = row_of(model, units, start, end, Role.WHOLE_TOKEN)
         cdef bint respelt = False, guessed = False
         cdef int flags = 0
-        if variant & UNEXPANDED or row and start and (
+        cdef bint whole = model.has_whole and known(model, key_of(units, start, end)).traits & Trait.IS_WHOLE
+        if whole or variant & UNEXPANDED or row and start and (
             row_of(model, units, start, end, Role.WHOLE_AFTER + UNKNOWN_TAG)
         ):
             row = 0
@@ -199,7 +200,7 @@ cdef class RunCache:
             if row:
                 for i in range(start + 1, min(end, start + 64)):
                     cuts[i] = Cut.NEW_WORD * (model.token_cuts[row - 1] >> (i - start) & 1)
-            elif model.mask and is_new(model, units, start, end):
+            elif model.mask and not whole and is_new(model, units, start, end):
                 cut(model, &stretch, cuts)
                 guessed = True
             for i in range(start + 1, end + 1):

@@ -94,7 +94,9 @@ cdef int ends_sentence(Reader reader, const Item* item, const Progress* progress
             and reader.text[after.offset] == c"1"
         ):
             return True
-        if gap.right.opening != Opening.SMALL and gap.right.opening != Opening.TRAILER:
+        if gap.right.opening not in (Opening.SMALL, Opening.TRAILER) and (
+            gap.left.ending != Ending.LEADS_ON
+        ):
             if short_line and progress.line_start == progress.first_start:
                 if last != c"," or progress.n_runs <= 3:
                     return True

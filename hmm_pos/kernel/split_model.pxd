@@ -13,6 +13,7 @@ cpdef enum Trait:
     IS_TERMINAL = 16  # a mark that ends this corpus's sentences
     STARTS_SPACED = 32  # a word with spaces starts so
     IS_SPACED = 64
+    IS_WHOLE = 128  # the lexicon has it
 
 
 # What a key in `tokens` stands for. It is mixed into the key.
@@ -44,6 +45,7 @@ cdef struct Model:
     const int16_t* end_scores
     const int16_t* weights
     uint64_t mask  # of the weights; 0 if nothing was learnt
+    bint has_whole  # whether any word IS_WHOLE
     Index pairs, words, tokens  # the values of `tokens` are rows, from 1
     uint8_t may_be_pair[1 << PAIR_BITS]  # by a key's top bits: most searches of `pairs` end here
     const uint64_t* token_cuts

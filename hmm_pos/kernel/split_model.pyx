@@ -22,6 +22,7 @@ cdef class SplitModel:
         model.text_offsets = <int64_t*> data(offsets, "i8")
         words = np.zeros((len(tables["split_words"]), 8), "u1")
         words[:, :5] = tables["split_words"]
+        model.has_whole = (words[:, 4] & IS_WHOLE).any()
         pairs, tokens = tables["split_pair_keys"], tables["split_token_keys"]
         for top in (pairs >> np.uint64(64 - PAIR_BITS)).tolist():
             model.may_be_pair[<Py_ssize_t> top] = True

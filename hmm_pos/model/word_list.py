@@ -1,5 +1,6 @@
 """A dictionary's entries, as `Counts` keeps them."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from reprlib import repr as brief
@@ -11,6 +12,7 @@ from hmm_pos.model.counts import Counts, Tally
 WordList = Mapping[str, str | Iterable[str] | Mapping[str, str | None]]
 
 _SHAPES = "{'quillet': 'NN', 'fuss': ['NN', 'VB'], 'oxen': {'NNS': 'ox'}}"
+_MOST_NAMED = 10
 _LEAST_MISMATCHES = 20  # fewer are no proof of a different tag set
 
 
@@ -20,6 +22,14 @@ def with_word_list(counts: Counts, word_list: WordList) -> Counts:
         raise TypeError(f"word_list must be a dictionary, as in {_SHAPES}, or a file's name")
     listed: Tally = Counter({row for item in word_list.items() for row in _rows(*item)})
     _check_tag_set(listed, counts)
+    tags = {state.tag for state in counts.states}
+    if new := {tag: word for word, tag, _ in sorted(listed, reverse=True) if tag not in tags}:
+        named = ", ".join(
+            f"{tag!r} (for {word!r})" for tag, word in sorted(new.items())[:_MOST_NAMED]
+        )
+        logging.getLogger("hmm_pos").warning(
+            f"the word list adds {len(new):,} to the corpus's tags; correct any slips: {named}"
+        )
     return counts.with_tallies({"listed": listed})
 
 
@@ -45,7 +55,10 @@ def _check_tag_set(listed: Tally, counts: Counts) -> None:
     apart = shared - {word for word, tag, _ in listed if tag in tags}
     if len(apart) > max(len(shared) / 2, _LEAST_MISMATCHES):
         word, tag, _ = min(row for row in listed if row[0] in apart)
+        is_upos = any(state.upos == tag for state in counts.states)
         raise ValueError(
             f"the word list's tags, such as {tag!r} for {word!r}, are from another tag set than "
             f"the corpus's, {brief(sorted(tags - {''}))}; use the same tags in both"
+            + is_upos
+            * ", or read the corpus's UPOS with --column upos"
         )

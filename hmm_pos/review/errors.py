@@ -1,6 +1,7 @@
 """Which of a corpus's tags are probably wrong: those that the rest of it speaks against."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -12,7 +13,9 @@ from hmm_pos.model.sentence import Sentence
 from hmm_pos.review.sentences import check_count
 
 _CONTEXT = 4  # words on each side
-_LEAST_CHANCE = 0.003  # a tag that was not even tried is taken to have had this probability
+# A tag that was not even tried is taken to have had this probability, divided by one more than the
+# word's other tokens: the model knows little of a rare word.
+_LEAST_CHANCE = 0.05
 
 
 class Suspect(NamedTuple):
@@ -51,6 +54,7 @@ def _suspects(
     dealt = [number for fold in range(folds) for number in numbers[fold::folds]]
     bare = ([token[:4] for token in corpus[number]] for number in dealt)  # lemmas cost time
     order = iter(dealt)
+    seen = Counter(token[0].lower() for sentence in corpus for token in sentence)
     for tagger, part in trained_folds(bare, folds, options):
         for gold, number in zip(part, order, strict=False):
             words = [token[0] for token in gold]
@@ -58,7 +62,7 @@ def _suspects(
                 best, chance = next(iter(token.alternatives.items()))
                 own = token.alternatives.get(gold[i][1], 0.0)
                 if chance > own:
-                    odds = (own + _LEAST_CHANCE) / chance
+                    odds = (own + _LEAST_CHANCE / seen[words[i].lower()]) / chance
                     place = *_place(corpus[number], i), number, i
                     found = Suspect(*place, words[i], gold[i][1], best, chance, _context(words, i))
                     yield (odds, number, i), found

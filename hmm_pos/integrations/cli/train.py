@@ -10,6 +10,8 @@ import typer
 import hmm_pos
 from hmm_pos.formats import ud
 from hmm_pos.formats.corpus import corpus_files
+from hmm_pos.formats.lexicon import lexicon_of
+from hmm_pos.formats.source import Source
 
 from ..sources import Reading
 from . import flags, guard
@@ -35,6 +37,10 @@ def train(
         str | None,
         typer.Option(help="As tag's --input-format: tokens for a tokenised sentence on each line."),
     ] = None,
+    word_list_encoding: Annotated[
+        str, typer.Option(help="As --encoding is the corpus's.")
+    ] = "utf-8",
+    untagged_encoding: Annotated[str, typer.Option(help="The same, of the text.")] = "utf-8",
     force: flags.Force = False,
     *,
     reading: Reading,
@@ -55,9 +61,15 @@ def train(
     with open_output(output) as file, progress("Sentences", None) as advance:
         options = flags.with_held_out(options, reading)
         if word_list:
-            options["word_list"] = hmm_pos.read_lexicon(word_list, encoding=reading.encoding)
+            flag = "--word-list-encoding"
+            options["word_list"] = lexicon_of(
+                Source(str(word_list), word_list_encoding, encoding_flag=flag)
+            )
         if untagged:
-            texts = (read_untagged(path, untagged_format, reading.encoding) for path in untagged)
+            texts = (
+                read_untagged(path, untagged_format, untagged_encoding, flag="--untagged-encoding")
+                for path in untagged
+            )
             options["untagged"] = counted(chain.from_iterable(texts), advance)
         tagger = hmm_pos.train(counted(reading.read(sources), advance), **options)
         if untagged and not tagger.counts.untagged:
