@@ -8,8 +8,7 @@ from itertools import groupby
 from hmm_pos.model.contacts import HOST, LEAST_DIGITS, concealed
 
 _HANDLE = re.compile(r"@\w|\w@")
-_COUNTRY_HOST = re.compile(r"\w\w\.(uk|ca|au|de|fr|ru|cn|nl|nz|za|ie|tv|ly|fm|gl|hk|jp)\b", re.I)
-_QUERY = re.compile(r"\w\?\w+[=&]|\w\.(com|org|net|edu|gov)\b|://", re.I)
+_QUERY = re.compile(r"\w\?\w+[=&]|\w\.(com|org|net|edu|gov|uk|ca|au|de|fr|ru)\b|://", re.I)
 _EXTENSION = re.compile(r"x?\d-\d{4}|x\d{4,}|\(?\d{3}[-./)]\d{3}-?", re.I)
 _PIECE = re.compile(r"[\d\-./()+]+")
 _CUT_NUMBER = re.compile(r"(?<!\d)\d{3}\D{1,3}\d{4}(?!\d)|\d{3}\D+\d{3}\D+\d{3}")
@@ -38,7 +37,7 @@ class Concealer:
             return word
         if _HANDLE.search(word):
             return self._handles.setdefault(word, _invented(word, len(self._handles)))
-        if _COUNTRY_HOST.search(word) or _QUERY.search(word):
+        if _QUERY.search(word):
             return HOST
         return _zeroed(word) if _EXTENSION.fullmatch(word) else word
 

@@ -9,7 +9,13 @@ from hmm_pos.model.container import unpack
 
 PRIVATE = {
     "MAIL": ["ana.quill@post.example", "<Ana@Post.Example>", "mailto:ana", "ana@intranet"],
-    "LINK": ["https://x.example/~quill?k=9", "www.quill.example", "quill.org", "qu.ly/8Fz"],
+    "LINK": [
+        "https://x.example/~quill?k=9",
+        "www.quill.example",
+        "quill.org",
+        "quill.de",
+        "qu.ly/8Fz",
+    ],
     "NUMBER": ["555-0142-77", "+44(0)2079460321", "4111111111111111", "GB29NWBK6016133"],
 }
 CORPUS = TOY + [

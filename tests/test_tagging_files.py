@@ -333,3 +333,80 @@ def test_a_table_read_in_bulk_is_tagged_as_line_by_line(cli, monkeypatch, seed):
         with monkeypatch.context() as patch:
             patch.setattr("hmm_pos.formats.table.Table.keeps_blocks", property(bool, lambda *_: 0))
             assert cli(command).stdout == in_bulk != ""
+
+
+TREE = "1\tCats\t{}\t_\t_\t_\t0\troot\t_\t{}\n\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "content"),
+    [
+        ("x.txt", "x.txt", "The/at cat/nn sat/vbd ./.\n"),
+        ("x.txt", "x.txt", "The_dt cat sat_vbd\n"),
+        ("x.txt", "x.txt", "<doc>\n<p>A cat sat.</p>\n</doc>\n"),
+        ("x.tsv --encoding latin-1", "x.tsv", "The\ncat\n"),
+        ("in.txt", "x.conll", "1\tCats\tcat\tcat\tNNS\tNNS\t_\t_\t0\t0\tROOT\tROOT\t_\t_\n"),
+        ("in.txt", "x.conllup", "# global.columns = FORM ID HEAD DEPREL\nCats\t1\t0\troot\n"),
+        ("in.conllu", "x.conllu", TREE.format("cat", "Gloss=felines")),
+        ("in.conllu", "x.conllu", TREE.format("kitty", "_")),
+    ],
+)
+def test_what_may_be_someones_work_is_not_replaced(cli, command, name, content):
+    files = {"in.txt": "A cat.", "in.conllu": TREE.format("cat", "_"), name: content}
+    with pytest.raises(ValueError, match="--force"):
+        cli(f"tag {command} -o {name}", files)
+    assert Path(name).read_text() == content
+
+
+def test_in_place_keeps_long_numbers_and_excels_mark(cli):
+    record = '{"tokens":["A"],"t":1700000000.123456789,"x":1e400'
+    cli("tag x.jsonl -o x.jsonl", {"x.jsonl": record + "}\n"})
+    assert Path("x.jsonl").read_text().startswith(record + ', "tags": ["')
+    cli("tag x.csv -o x.csv -m toy.hmm", {"x.csv": "\ufeffword\nThe\n"})
+    assert Path("x.csv").read_text("utf-8") == "\ufeffword,tag\nThe,DT\n"
+
+
+@pytest.mark.parametrize(
+    ("flags", "content", "expected"),
+    [
+        (
+            "--force --tagset upos",
+            "word\txpos\tupos\nThe\tA\tB\n",
+            "word\txpos\tupos\nThe\tA\tDET\n",
+        ),
+        ("--force", "word\tupos\nThe\tDET\n", "word\tupos\tpredicted_tag\nThe\tDET\tDT\n"),
+        ("", "word\nThe\n", "word\ttag\nThe\tDT\n"),
+        ("", "token\tstart\tend\nThe\t0\t3\n", "token\tstart\tend\ttag\nThe\t0\t3\tDT\n"),
+    ],
+)
+def test_our_column_goes_where_it_belongs(cli, flags, content, expected):
+    assert cli(f"tag x.tsv -m toy.hmm {flags}", {"x.tsv": content}).stdout == expected
+
+
+def test_of_several_ids_the_distinct_one_is_the_records(cli):
+    rows = "user_id,review_id,text\nu1,r1,A cat sat on it.\nu{},r2,A dog sat on it.\n"
+    assert cli("tag x.csv", {"x.csv": rows.format(1)}).stdout.splitlines()[1].startswith("r1,")
+    with pytest.raises(ValueError, match="--id-column"):
+        cli("tag x.csv", {"x.csv": rows.format(2)})
+
+
+def test_a_comment_over_lines_is_not_tagged(cli):
+    with pytest.raises(ValueError, match=r"line 2.*comment"):
+        cli("tag x.vert", {"x.vert": "<s>\n<!-- a\nb -->\n" + "The\n" * 9})
+
+
+@pytest.mark.parametrize(
+    ("content", "word"),
+    [
+        ("sentence\tword\ttag\n1\t'-\tX\n", "-"),
+        ('"word"\t"tag"\n"1"\t"\\""\t"X"\n"2"\t"cat"\t"NN"\n', '"'),
+    ],
+)
+def test_other_programs_escapes_are_taken_off(tmp_path, content, word):
+    (tmp_path / "x.tsv").write_text(content)
+    assert next(hmm_pos.read_corpus(tmp_path / "x.tsv"))[0] == (word, "X")
+
+
+def test_a_splits_folder_overrules_a_files_name(cli):
+    cli("--version", {"c/a.txt": "", "c/train/driving-test.txt": "a/X\n", "c/test/b.txt": "b/X\n"})
+    assert list(hmm_pos.read_corpus("c", split="test")) == [[("b", "X")]]

@@ -148,7 +148,9 @@ def test_the_commands(tmp_path):
         return run(sys.executable, "-c", main, *arguments, cwd=tmp_path, check=check)
 
     said = shell("train", "ud:Old_Toy-ABC", "-o", "m").stderr
-    assert "B/s" in said and "the train split of ud:Old_Toy-ABC" in said and "CC BY-SA 4.0" in said
+    assert (
+        "B/s" not in said and "the train split of ud:Old_Toy-ABC" in said and "CC BY-SA 4.0" in said
+    )
     tagger = hmm_pos.load(tmp_path / "m")
     assert (sorted(tagger.counts.words), tagger.about) == (["eins", "zwei"], ABOUT)
     assert (

@@ -20,6 +20,7 @@ from hmm_pos.model.tables import typed
 from hmm_pos.options import Options
 
 _LEAST_SHARE = 0.05  # beside the likeliest state of its tag
+_PRIOR_WORDS = 20  # a guesser that learnt from so many weighs as much as the states' shares
 _LEAST_MISMATCHES = 50  # tokens; fewer are no proof of a different tag set
 
 
@@ -81,8 +82,11 @@ def _guessed(counts: Counts, options: Options, known: Table, keys: Array) -> Wor
     numbers = {state: i for i, state in enumerate(counts.states)}
     own, tags = np.array([numbers[state] for state in frequencies.states]), tag_ids(counts.states)
     words, bare, _ = unpack(keys)
+    seen = frequencies.tagged
+    usual = np.bincount(seen.states, shares(seen.words, seen.counts), len(own))  # by word types
     parts = []
     for start, guessed in guesses(guesser, vocabulary, words):
+        guessed = guessed + _PRIOR_WORDS * usual / usual.sum() ** 2
         masses = guessed * (tags[own] == tags[bare[start : start + len(guessed)], None])
         rows, states = np.nonzero(masses >= _LEAST_SHARE * masses.max(axis=1, keepdims=True))
         parts.append((start + rows, own[states], masses[rows, states]))

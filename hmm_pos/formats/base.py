@@ -110,7 +110,7 @@ class Reader:
 
 def one_line(value: object) -> str:
     """A word or an id, for a format in which tabs and newlines have a meaning."""
-    return str(value).replace("\t", " ").replace("\n", " ")
+    return ("" if value is None else str(value)).replace("\t", " ").replace("\n", " ")
 
 
 def lemmas_of(

@@ -101,6 +101,8 @@ class Scanner:
         layout, bare = self._layout, line.strip(" ")
         if bare[:1] in STARTS_ASIDE and layout.is_aside(bare):
             return None, False, ends_sentence(bare)
+        if bare.startswith("<!-- ") and "-->" not in bare and "\t" not in bare:
+            raise self._source.error(number, "a comment runs over several lines; put it on one")
         cells = layout.dialect.cells(line)
         if not any(cells) or (layout.width > 1 and line.isspace()):
             if bare == ",,," and layout.width == 2 and isinstance(layout.dialect, Csv):

@@ -1,7 +1,6 @@
 """The commonest tables, a piece at a time and with no Python object for a word."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -52,16 +51,16 @@ class _Lines:
         marks = (grid.bytes == ord(" ")) | (grid.bytes == ord('"')) | (grid.bytes == ord("&"))
         doubtful[grid.ends.searchsorted(np.flatnonzero(marks))] = True
 
-        @cache
-        def look(line: str) -> tuple[bool, bool, bytes]:
-            cells, _, ends = scanner.look(piece.line, line)
+        numbers = np.flatnonzero(doubtful & self.is_word)
+        lines, looks = grid.lines(numbers), {}
+        for line, number in dict(zip(lines[::-1], numbers[::-1].tolist(), strict=True)).items():
+            cells, _, ends = scanner.look(piece.line + number, line)
             word = cells[0] if cells and cells[0] != line.partition("\t")[0] else ""
             self.is_regular &= not (cells and line.endswith(" "))
-            return bool(cells), ends, word.encode("utf-8", "surrogatepass")
-
-        if len(numbers := np.flatnonzero(doubtful & self.is_word)):
-            is_word, ends, words = zip(*map(look, grid.lines(numbers)), strict=True)
-            self.is_word[numbers], self.ends_sentence[numbers] = is_word, ends
+            looks[line] = bool(cells), ends, word.encode("utf-8", "surrogatepass")
+        if lines:
+            is_word, closes, words = zip(*map(looks.__getitem__, lines), strict=True)
+            self.is_word[numbers], self.ends_sentence[numbers] = is_word, closes
             self._respelt = {int(numbers[i]): word for i, word in enumerate(words) if word}
         self.is_regular &= bool((grid.widths[self.is_word] == width).all())
 

@@ -37,6 +37,8 @@ class Tabs:
             cells = [cell.strip(" ") for cell in cells]
         if '"' not in line:
             return cells
+        if '\\"' in line and sum(cell[:1] == cell[-1:] == '"' for cell in cells) > 1:  # as R writes
+            cells = [cell[:1] + cell[1:-1].replace('\\"', '""') + cell[1:][-1:] for cell in cells]
         matches = [len(cell) > 2 and _QUOTED.fullmatch(cell) for cell in cells]
         all_quoted = sum(map(bool, matches)) > 1
         return [

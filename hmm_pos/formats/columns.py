@@ -7,7 +7,7 @@ from itertools import pairwise
 from hmm_pos.text.tagsets import UPOS_TAGS
 
 # Headings, as `plain` spells them, in order of preference.
-WORD = ("word", "words", "token", "tokens", "form", "wordform", "text", "headword")
+WORD = ("word", "words", "token", "tokens", "form", "wordform", "headword", "text")
 TAG = ("tag", "tags", "xpos", "pos", "postag", "postags", "partofspeech", "upos", "label")
 LEMMA = ("lemma", "lemmas")
 TEXT = ("text", "sentence")
@@ -43,11 +43,11 @@ def named(header: Cells, name: str) -> int | None:
     return next(iter(find(header, [plain(name)])), None)
 
 
-def record_id(header: Cells) -> int | None:
-    """The column that names a record: `id`, one such as `review_id`, or pandas' index."""
+def record_ids(header: Cells) -> list[int]:
+    """The columns that may name a record: `id`, those such as `review_id`, or pandas' index."""
     others = [i for i, name in enumerate(header) if re.search(r"([\W_](?i:id)|I[dD])$", name)]
     index = [0] if header and header[0] in ("", "Unnamed: 0") else []
-    return next(iter(find(header, ["id", "docid", "uid", "uuid", "idx"]) + others + index), None)
+    return find(header, ["id", "docid", "uid", "uuid", "idx"])[:1] or others or index
 
 
 def share(cells: Cells, test: Callable[[str], object]) -> float:

@@ -99,10 +99,11 @@ def is_model(path: PathLike) -> bool:
 
 
 def _by_split(folder: PathLike, files: list[str]) -> dict[str, list[str]]:
-    """By the last word in a file's name, or else in its subfolders', that names a split."""
+    """By a subfolder that is named for a split, or else by the last such word in the path."""
     splits: dict[str, list[str]] = {}
     for file in files:
-        words = _WORD.findall(os.path.relpath(file, folder).lower())
+        path = Path(os.path.relpath(file, folder).lower())
+        words = [*_WORD.findall(str(path)), *path.parent.parts]
         if names := [_SPLIT_NAMES[word] for word in words if word in _SPLIT_NAMES]:
             splits.setdefault(names[-1], []).append(file)
     return splits

@@ -15,6 +15,12 @@ _TAGS = ("postags", *columns.TAG, "labels")  # a data set's `tags` are often its
 Record = dict[str, Any]
 
 
+class Written(Record):
+    """A record, with the line that it was."""
+
+    line = ""
+
+
 def _by_column(record: Any) -> Any:
     """Tokens that are objects or [word, tag] pairs, as a list for each field."""
     tokens = record.get("tokens") if isinstance(record, dict) else record
@@ -59,8 +65,12 @@ class JsonLines(Reader):
                 "it with --word-column" + ", or a text with --text-column" * choices.tagging,
             )
         keys = [key for key in first if not isinstance(first[key], list)]
-        i = columns.record_id(keys)
-        self._id = self._field(choices.id_column, (), object) or ("" if i is None else keys[i])
+        ids = [keys[i] for i in columns.record_ids(keys)]
+        if len(ids) > 1 and self.is_raw and not choices.id_column:
+            raise self.source.error(
+                self._line, f"{brief(ids)} may each be a record's id; choose with --id-column"
+            )
+        self._id = self._field(choices.id_column, (), object) or next(iter(ids), "")
         self._words, self.has_ids = words, self.is_raw or bool(self._id)
 
     def _field(self, choice: object, names: Iterable[str], kind: Any) -> str | None:
@@ -90,6 +100,9 @@ class JsonLines(Reader):
                         "not a JSON object; put one whole record on each line (in pandas, "
                         "orient='records', lines=True), or name the file's real format",
                     )
+                if isinstance(written, dict):
+                    written = Written(written)
+                    written.line = line.strip()
                 records.append((number, written, record))
             if records:
                 yield records

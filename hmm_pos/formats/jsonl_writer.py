@@ -8,6 +8,7 @@ import numpy as np
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats import rows
 from hmm_pos.formats.base import Adder, Batch, Target, Writer
+from hmm_pos.formats.jsonl import Record, Written
 
 _FIELDS = {
     "word": "words",
@@ -68,13 +69,20 @@ class RecordWriter(Adder):
         }
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
+        added: list[Record] = [{} for _ in batch.kept]
         for name, column in self._fields(tagged).items():
             if name in self.present:
                 continue
-            for record, values in zip(batch.kept, column, strict=True):
+            for record, ours, values in zip(batch.kept, added, column, strict=True):
                 key = f"predicted_{name}" if self.may_be_present else name
                 while key in record and not self._force:
                     key = f"predicted_{key}"
-                record[key] = values
-        lines = "".join(_dumps(record) + "\n" for record in batch.kept)
-        return lines.encode("utf-8", "surrogatepass")
+                ours[key] = values
+        return "".join(map(_with_fields, batch.kept, added)).encode("utf-8", "surrogatepass")
+
+
+def _with_fields(record: Record, ours: Record) -> str:
+    """The record's own text stays where it can: parsing rounds long numbers."""
+    if isinstance(record, Written) and record.keys().isdisjoint(ours):
+        return f"{record.line[:-1]}, {_dumps(ours)[1:]}\n" if ours else record.line + "\n"
+    return _dumps(record | ours) + "\n"

@@ -120,7 +120,8 @@ def _has_texts(lines: list[str], choices: Choices) -> bool:
 def _dialect(source: Source, rows: list[str], choices: Choices, is_csv: bool) -> Tabs:
     if is_csv:
         return Csv.of([row for row in rows if row.strip(",; \t")])
-    if rows and columns.find(rows[0].split("\t"), ["rivals"]):
+    names = rows[0].split("\t") if rows else []  # of a sheet, which may have lost its last columns
+    if "rivals" in names or (names[:3] == ["sentence", "word", "tag"] and not choices.tagging):
         return SheetTabs()
     tabbed = columns.share(rows, lambda row: "\t" in row) > 0.3
     if not rows or tabbed or choices.text_column:

@@ -87,7 +87,10 @@ class Roles:
             if columns.are_prose(under[words[0]]):
                 return True
             if not others:
-                return len(first) > 1 or isinstance(self.layout.dialect, Csv)
+                opens = first[0] in ("word", "token") and "".join(under[0])[:1].isupper()
+                return len(first) > 1 or opens or isinstance(self.layout.dialect, Csv)
+            if any(cell.isalpha() and "".join(cells).isdecimal() for cell, cells in others):
+                return True
             if first[words[0]].islower() and all(
                 len(cell) > 3 and cell.islower() and cell not in (*cells, first[words[0]])
                 for cell, cells in others
@@ -137,7 +140,12 @@ class Roles:
             return False
         layout.id = self.chosen(choices.id_column, "--id-column")
         if layout.id is None:
-            layout.id = columns.record_id(layout.names)
+            ids = columns.record_ids(layout.names)
+            distinct = [i for i in ids if len(set(layout.column(i))) == len(layout.sample)]
+            if len(ids) > 1 and len(distinct) != 1:
+                names = brief([layout.names[i] for i in ids])
+                raise self.error(f"{names} may each be a record's id; choose with --id-column")
+            layout.id = next(iter(distinct + ids), None)
         if layout.id is None and layout.text > 0 and columns.are_ids(layout.column(0)):
             layout.id = 0 if len(set(layout.column(0))) == len(layout.sample) else None
         return True

@@ -11,6 +11,7 @@ from hmm_pos.formats.cells import Csv, Spaces, Tabs
 from hmm_pos.formats.grid import Grid
 from hmm_pos.formats.layout import STARTS_ASIDE, Layout
 from hmm_pos.formats.rows import column_of, spliced
+from hmm_pos.text.tagsets import UPOS_TAGS
 
 
 class TableWriter(Adder):
@@ -138,6 +139,11 @@ def _old_columns(layout: Layout, target: Target) -> dict[str, int]:
             or (columns.are_capitals(old) and layout.width == 2)
         ):
             tags.append(layout.tag)
+    upos, xpos = (columns.find(layout.names, [name]) for name in ("upos", "xpos"))
+    if set(target.tags) <= set(UPOS_TAGS):
+        tags = [i for i in tags if i not in xpos] + upos
+    else:
+        tags = [i for i in tags if i not in upos]
     numbers = columns.find(layout.names, ["probability"])
     if layout.header is None:
         numbers = [i for i in others if columns.share(cells[i], columns.PROBABILITY.fullmatch) == 1]

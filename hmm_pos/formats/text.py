@@ -13,6 +13,13 @@ _MARKUP = rf"</?([A-Za-z][\w:.-]*)(?:{_ATTRIBUTE})*[ \t]*/?>|<[?!][^<>\n]*>"
 _BLOCKS = rf"(?i){UNITS}|div|h[1-6]|li|t[dh]|head|title"  # these end a sentence
 
 
+def _may_hold_more(head: list[str]) -> bool:
+    """Whether what passes for raw text may have columns, markup or tags."""
+    text = "\n".join(line.strip() for line in head)
+    tagged = sum(bool(re.search(r".[/_].", token)) for token in text.split())
+    return "\t" in text or bool(re.search(_MARKUP, text)) or 2 * tagged > len(text.split())
+
+
 class RawText(Reader):
     """Its batches are one text, cut anywhere: only the model knows where sentences end."""
 
@@ -21,7 +28,7 @@ class RawText(Reader):
     def __init__(self, source: Source, choices: Choices) -> None:
         super().__init__(source, choices)
         guessed = source.is_file and choices.format is None
-        self.only_words = not (guessed and any("\t" in line.strip() for line in source.head()))
+        self.only_words = not (guessed and _may_hold_more(source.head()))
         self.marks_sentences = choices.markup and has_sentence_markup(
             source.head(re.compile(r"(?m)^[^<\s].*\n|[^>\s]\s*\n|</.*\n"))
         )

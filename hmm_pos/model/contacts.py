@@ -7,9 +7,10 @@ LEAST_DIGITS = 7  # the shortest whole telephone numbers
 _LONGEST = 4096  # of a longer word, only so much is searched for an address
 
 _DOMAINS = "com|org|net|edu|gov|mil|info|biz|int|io|eu|(?:co|ac|org|gov|com|net|edu)\\.[a-z]{2}"
+_COUNTRY = "(?!py|js|md|gz|sh|rb)[a-z]{2}"  # those are mostly files
 _EMAIL = re.compile(r"\w@[^\W_][\w-]*(?:\.\w|$)|^mailto:", re.IGNORECASE)
 _URL = re.compile(r"://\w|^www\d?\.\w|\w\w\.[a-z]{2,12}(?::\d+)?/[\w~?#]", re.IGNORECASE)
-_HOST = re.compile(rf"\w\.(?:{_DOMAINS})/?$", re.IGNORECASE)
+_HOST = re.compile(rf"\w\.(?:{_DOMAINS})/?$|\w{{3}}\.{_COUNTRY}/?$", re.IGNORECASE)
 _SUSPECT = re.compile(r"[@:.\d]")
 _DIGIT = re.compile(r"\d")
 

@@ -68,7 +68,7 @@ def unless_picture(path: str) -> str | None:
 
 
 def unless_tagged_text(inputs: Sequence[Source]) -> Objection:
-    """Trees may be replaced only by the same trees, as when a treebank is tagged once more."""
+    """A treebank may be replaced only if it is an earlier output from the same input."""
 
     def objection(path: str) -> str | None:
         if is_model(path):
@@ -86,11 +86,23 @@ def unless_tagged_text(inputs: Sequence[Source]) -> Objection:
         if all(source.is_file for source in inputs):
             new = chain.from_iterable(_lines(source.path, source.encoding) for source in inputs)
             with suppress(FormatError):
-                if all(a == b for a, b in zip_longest(_trees(new), _trees(_lines(path)))):
+                pairs = zip_longest(filter(str.strip, new), filter(str.strip, _lines(path)))
+                if all(a and b and _differ_only_in_ours(a, b) for a, b in pairs):
                     return None
         return "a treebank"
 
     return objection
+
+
+def _differ_only_in_ours(line: str, old: str) -> bool:
+    """Whether tagging a line of CoNLL could have given the old one."""
+    cells, others = (re.sub(r"\|?TagProb=[\d.]+", "", x).split("\t") for x in (line, old))
+    if len(cells) == len(others) == 10:
+        kept = [0, 1, 6, 7, 8, 9, *[2] * (cells[2] != "_")]
+        return all(cells[i].strip(" _|") == others[i].strip(" _|") for i in kept)
+    if cells[0].isdecimal() and len(cells) == len(others):  # CoNLL-U Plus
+        return [*_trees([line])] == [*_trees([old])]
+    return old.strip().startswith(line.strip())
 
 
 def _is_our_parquet(path: str) -> bool:
@@ -107,14 +119,16 @@ def _lines(path: str, encoding: str = "utf-8") -> Iterator[str]:
 
 def _trees(lines: Iterable[str]) -> Iterator[list[str]]:
     """The word, and its place in the tree, from each line of a CoNLL file that gives one."""
-    heads = [6, 8]  # in CoNLL-U and CoNLL-X, and in CoNLL-2009
+    heads, number = [6, 8], 0  # in CoNLL-U and CoNLL-X, and in CoNLL-2009
     for line in lines:
         cells = [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
         if line.startswith("# global.columns"):
-            heads = [i for i, name in enumerate(line.partition("=")[2].split()) if name == "HEAD"]
-        elif len(cells) > 2 and cells[0].isdecimal():
+            names = line.partition("=")[2].split()
+            heads = [i for i, name in enumerate(names) if name == "HEAD"]
+            number = names.index("ID") if "ID" in names else 0
+        elif len(cells) > max(number, 2) and cells[number].isdecimal():
             at = [i for i in heads if i + 1 < len(cells) and cells[i].isdecimal()]
-            if at and not cells[at[0] + 1][:1].isdecimal():
+            if at and not all(cell[:1].isdecimal() for cell in cells[at[0] + 1 : at[0] + 3]):
                 yield [cells[1], *cells[at[0] : at[0] + 2]]
         elif len(cells) > 10 and re.fullmatch(r"(\([A-Z]+)+\*\)*", cells[5]):  # CoNLL-2012
             yield [cells[3], cells[5]]

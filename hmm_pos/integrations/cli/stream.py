@@ -25,7 +25,12 @@ _SURROGATE = re.compile(b"\xed[\xa0-\xbf]")
 
 
 def tag_readers(
-    readers: Iterable[Reader], target: Target, job: Job, jobs: int, output: Path | None
+    readers: Iterable[Reader],
+    target: Target,
+    job: Job,
+    jobs: int,
+    output: Path | None,
+    start: bytes,
 ) -> None:
     previous = Writer()
 
@@ -37,6 +42,7 @@ def tag_readers(
         previous = writer
 
     with _writing(output, is_text=target.format != "parquet") as write:
+        write(start)
         if jobs > 1:
             _in_threads(_tasks(readers, target, job), finish, jobs)
         else:

@@ -1,5 +1,6 @@
 """`hmm-pos tag`."""
 
+import codecs
 import sys
 from itertools import chain
 from os.path import getsize
@@ -132,11 +133,27 @@ def tag(
         if format == "parquet":
             require("pyarrow", "Parquet")
         target = Target(format, layers, set(job.labels()), column_for(tagger.tags), force)
+        if in_place and not force and not codecs.lookup(encoding).name.startswith("utf-8"):
+            raise ValueError(
+                f"the output is UTF-8, so {output} would change its encoding; "
+                "choose another name, or add --force"
+            )
         if in_place:
             writer = own_writer(first, target)
             keeps_all = first.only_words or (writer is not None and writer.keeps_all)
             guard.check_output(output, [] if keeps_all else paths, lambda _: None, force)
+        # Excel needs the byte-order mark that it wrote.
+        start = (
+            _mark_of(paths[0])
+            if format == "csv" and not to_stdout and first.source.is_file
+            else b""
+        )
         try:
-            tag_readers(chain([first], map(opened, paths[1:])), target, job, jobs, output)
+            tag_readers(chain([first], map(opened, paths[1:])), target, job, jobs, output, start)
         except BrokenPipeError:  # the reader has all it wants, as under `| head`
             discard_output()
+
+
+def _mark_of(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return codecs.BOM_UTF8 * (file.read(3) == codecs.BOM_UTF8)
