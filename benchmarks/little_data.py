@@ -6,6 +6,7 @@ docs/little-data.md has the method.
 """
 
 import argparse
+import logging
 from collections import defaultdict
 
 import suite
@@ -68,6 +69,7 @@ def main():
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
     parser.add_argument("--plot", metavar="FILE")
     given = parser.parse_args()
+    logging.getLogger("hmm_pos").setLevel(logging.ERROR)  # every list brings some new tags
     curves = {CORPORA.get(n, n): dict(curve(n, given.split, given.sizes)) for n in given.corpora}
     rows = [
         [

@@ -14,6 +14,7 @@ from hmm_pos.model.counts import Counts, renumber
 
 _WEIGHT = 0.3  # of an untagged token, beside a tiny corpus
 _HALVED_AT = 30_000  # tagged tokens
+_NONE_FROM = 150_000  # from here on, the text would add nothing but noise
 _MOST_RATIO = 50  # of the untagged text's weight to the corpus's
 _LEAST_WORD = 0.05  # in tokens
 
@@ -38,7 +39,7 @@ class Frequencies:
         tables = renumber(tables, np.arange(len(self.words)), state_ids)
         self.tagged = self.word_states = _word_states(tables[1])
         self.guessed = self.tagged.where(slice(0))
-        if counts.untagged:
+        if counts.untagged and counts.n_tokens < _NONE_FROM:
             more = self._untagged(counts.untagged, untagged_weight(counts))
             tables = [
                 tally(*map(np.concatenate, zip(*pair, strict=True)))
