@@ -156,8 +156,13 @@ def spacy_component():
 
 
 def training():
-    for name in "ewt-xpos", "brown":
-        corpus = suite.load(name, "train")
+    treebank = suite.load("ewt-xpos", "train")
+    corpora = {
+        "ewt-xpos": list(map(list, treebank)),
+        "the same with its lemmas and spacing": treebank,
+        "brown": suite.load("brown", "train"),
+    }
+    for name, corpus in corpora.items():
         trainers = {"ours": hmm_pos.train, "TnT": peers.tnt}
         seconds = race({k: lambda f=f, c=corpus: lambda: f(c) for k, f in trainers.items()}, 5)
         ours, theirs = seconds.values()

@@ -6,6 +6,7 @@ Those of one run alone are summed once, when it is first met. They do not depend
 from hmm_pos.kernel.characters cimport Kind, is_final, is_letter, is_word, key_of, may_close
 from hmm_pos.kernel.cut_rules cimport Shortening, before_closers, face_length, shortening
 from hmm_pos.kernel.hashing cimport mix
+from hmm_pos.kernel.memory cimport prefetch
 from hmm_pos.kernel.split_model cimport (
     N_OPENINGS, Known, Trait, add, begin, known, magnitude, score_of,
 )
@@ -136,7 +137,8 @@ cdef void describe_tail(
     for i in range(1, 4):
         add(features, key_of(units, max(start, end - i), end), mark)
     add(features, key_of(units, max(start, end - 1), end), mark << 8 | edges.last_tag)
-    edges.end_score = score_of(model, features)
+    for i in range(features.count):  # they arrive while the head is described
+        prefetch(model.weights + (features.keys[i] & model.mask))
 
 
 cdef void describe_head(
@@ -182,7 +184,6 @@ cdef void describe_head(
     for i in range(1, 3):
         add(features, key_of(units, start, min(start + i, end)), case)
         add(features, key_of(units, max(start, end - i), end), case)
-    edges.begin_score = score_of(model, features)
 
 
 cdef void describe_run(
@@ -194,6 +195,8 @@ cdef void describe_run(
     edges.lone_quote = count == 1 and units[0].code == c'"'
     describe_tail(model, units, count, edges, sides)
     describe_head(model, units, count, edges, sides + 1)
+    if model.mask:
+        edges.end_score, edges.begin_score = score_of(model, sides), score_of(model, sides + 1)
 
 
 cdef int describe_end(const Model* model, const Gap* gap, Features* features) noexcept nogil:

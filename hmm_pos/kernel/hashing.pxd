@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t, uint64_t
 
-from hmm_pos.kernel.memory cimport load, lowest_bit
+from hmm_pos.kernel.memory cimport load, lowest_bit, prefetch
 
 
 cdef struct Slot:
@@ -28,6 +28,7 @@ cdef inline uint64_t find(const Index* index, uint64_t key) noexcept nogil:
     """The value under a key, or 0."""
     cdef uint64_t at = key & index.mask, ones = 0x0101010101010101ULL
     # Eight marks at once settle nearly every search, without a branch on where it ends.
+    prefetch(index.slots + at)
     cdef uint64_t marks = load(index.marks + at), others = marks ^ mark_of(key) * ones
     cdef uint64_t free = ~marks & ones  # a mark is odd
     cdef uint64_t alike = ((others - ones) & ~others) >> 7 & ones & (free - 1) & ~free

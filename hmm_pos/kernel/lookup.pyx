@@ -9,7 +9,7 @@ from hmm_pos.kernel.cache cimport candidates_of, text_in
 from hmm_pos.kernel.guesser cimport Choice
 from hmm_pos.kernel.hashing cimport build_index, find, mix
 from hmm_pos.kernel.lattice cimport Candidate, context_size
-from hmm_pos.kernel.memory cimport allocate, data
+from hmm_pos.kernel.memory cimport allocate, data, prefetch
 from hmm_pos.kernel.spelling cimport HIDDEN, is_plain, spell, word_key
 from hmm_pos.kernel.utf8 cimport Text, decoded, encoded, text_of
 from hmm_pos.kernel.words cimport (
@@ -72,6 +72,11 @@ cdef class Lookup:
         cdef Entry* entry
         cdef int i
         if span.count:
+            prefetch(self.words.states + span.start)
+            prefetch(self.words.log_masses + span.start)
+            for i in range(span.start, span.start + span.count):
+                prefetch(self.contexts + CLASSES * self.words.context_ids[i])
+                prefetch(self.words.transitions.context_starts + self.words.context_ids[i])
             entry = self.cache.allocate(word, span.count)
             entry.traits = span.traits
             for i in range(span.count):

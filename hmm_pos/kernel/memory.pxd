@@ -19,7 +19,8 @@ cdef extern from *:
     #endif
     static inline void hmm_pos_advise_huge(void* start, size_t size) {
     #if defined(MADV_HUGEPAGE)
-        madvise(start, size, MADV_HUGEPAGE);
+        size_t before = (size_t) start % 4096;
+        if (size >= 1 << 21) madvise((char*) start - before, size + before, MADV_HUGEPAGE);
     #endif
     }
     """
@@ -99,11 +100,12 @@ cdef inline int reserve_zeroed(
 
 
 cdef inline void* allocate(size_t count, size_t item_size) except NULL nogil:
-    """Zeros, to be freed."""
+    """Zeros, to be freed. These are tables that are read in no order, so huge pages help."""
     cdef void* items = calloc(max(count, 1), item_size)
     if items == NULL:
         with gil:
             raise MemoryError()
+    advise_huge(items, count * item_size)
     return items
 
 

@@ -1,7 +1,7 @@
 """Runs of text and their words, worked out once and then found by their bytes."""
 
 cimport cython
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from hmm_pos.kernel.characters cimport Kind, Unit, is_word, key_of
@@ -9,11 +9,12 @@ from hmm_pos.kernel.cut_rules cimport apply_rules, before_closers
 from hmm_pos.kernel.cutting cimport Cut, Stage, Stretch, cut
 from hmm_pos.kernel.edges cimport GATE, Ending, describe_run
 from hmm_pos.kernel.hashing cimport find, mix
-from hmm_pos.kernel.memory cimport reserve
+from hmm_pos.kernel.memory cimport allocate, reserve
 from hmm_pos.kernel.split_model cimport FAMILIAR, UNKNOWN_TAG, Features, Role, Trait, known
 
 cdef enum:
     FIRST_SLOTS = 256
+    QUADRUPLED_BELOW = 1 << 18  # slots; growing is much of what new text costs
     LONGEST_STEM = 256  # bytes of a word whose ending is respelt
     LONGEST_ENDING = 3
     MOST_WORDS = 8  # of one spelling
@@ -62,10 +63,7 @@ cdef class RunCache:
         return self.resize(FIRST_SLOTS)
 
     cdef int resize(self, uint64_t size) except -1 nogil:
-        cdef void* memory = calloc(size + 1, sizeof(RunSlot))
-        if memory == NULL:
-            with gil:
-                raise MemoryError()
+        cdef void* memory = allocate(size + 1, sizeof(RunSlot))
         # Aligned, so that no slot lies across two cache lines.
         cdef RunSlot* slots = <RunSlot*> ((<size_t> memory + 31) & ~<size_t> 31)
         cdef RunSlot* old
@@ -109,7 +107,7 @@ cdef class RunCache:
         self.n_runs += slot.high == 0
         slot[0] = RunSlot(key.low, key.high, run[0])
         if 5 * <uint64_t> self.n_runs > 2 * self.mask:
-            self.resize(2 * (self.mask + 1))
+            self.resize((4 if self.mask < QUADRUPLED_BELOW else 2) * (self.mask + 1))
         return 0
 
     cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil:

@@ -75,10 +75,28 @@ def unpack(content: bytes | Array, name: str) -> tuple[dict[str, Any], dict[str,
             if coding and size > 1:  # all first bytes, then all second bytes, and so on
                 blob = np.column_stack(list(np.frombuffer(blob, "u1").reshape(size, -1))).data
         array = np.frombuffer(blob, "<" + stored).reshape(shape)
-        arrays[array_name] = (
-            np.array(values, dtype).take(array) if values else np.require(array, dtype, "A")
-        )
-    return header, arrays
+        arrays[array_name] = array, dtype, values
+    return header, _widened(arrays)
+
+
+def _widened(stored: dict[str, tuple[Array, str, list[float]]]) -> dict[str, Array]:
+    """Those that need room share one block, which NumPy gives huge pages if it is large."""
+    sizes = {
+        name: -(-array.size * int(dtype[1]) // 64) * 64
+        for name, (array, dtype, values) in stored.items()
+        if values or array.dtype != dtype or not array.flags.aligned
+    }
+    block, arrays = np.empty(sum(sizes.values()), "u1"), {}
+    for name, (array, dtype, values) in stored.items():
+        arrays[name] = array
+        if name in sizes:
+            own, block = block[: sizes[name]], block[sizes[name] :]
+            arrays[name] = own.view(dtype)[: array.size].reshape(array.shape)
+            if values:
+                np.array(values, dtype).take(array, out=arrays[name], mode="clip")
+            else:
+                arrays[name][...] = array
+    return arrays
 
 
 def _checked(content: memoryview, name: str) -> tuple[memoryview, int]:
