@@ -21,7 +21,7 @@ import hmm_pos
 from hmm_pos.integrations.nltk import peers
 from hmm_pos.tagger import BUNDLED
 
-ROUNDS = 11
+ROUNDS = 15
 FILE_TOKENS = 10_000_000
 
 
