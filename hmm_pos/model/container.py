@@ -62,7 +62,7 @@ def _padded(blob: bytes) -> bytes:
 def unpack(content: bytes | Array, name: str) -> tuple[dict[str, Any], dict[str, Array]]:
     body, position = _checked(np.frombuffer(content, "u1").data, name)
     header = json.loads(bytes(body[:position]))
-    arrays = {}
+    arrays: dict[str, tuple[Array, str, list[float]]] = {}
     for array_name, dtype, shape, length, deflated, *coding in header["arrays"]:
         stored, values = coding or (dtype, [])  # format 1 stores each array as it is
         if dtype not in _DTYPES or stored not in _DTYPES or min(length, *shape) < 0:
@@ -86,7 +86,8 @@ def _widened(stored: dict[str, tuple[Array, str, list[float]]]) -> dict[str, Arr
         for name, (array, dtype, values) in stored.items()
         if values or array.dtype != dtype or not array.flags.aligned
     }
-    block, arrays = np.empty(sum(sizes.values()), "u1"), {}
+    block = np.empty(sum(sizes.values()), "u1")
+    arrays: dict[str, Array] = {}
     for name, (array, dtype, values) in stored.items():
         arrays[name] = array
         if name in sizes:
