@@ -10,7 +10,7 @@ from hmm_pos.model.splitting_tables import SCHEMA
 
 cdef class SplitModel:
     def __cinit__(self, tables):
-        tables = {name: np.require(tables[name], requirements="CA") for name in SCHEMA}
+        tables = {name: np.require(tables[name], requirements=["C", "A"]) for name in SCHEMA}
         cdef Model* model = &self.model
         model.cut_scores = <int16_t*> data(tables["split_cut_scores"], "i2")
         model.end_scores = <int16_t*> data(tables["split_end_scores"], "i2")
