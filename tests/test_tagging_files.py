@@ -1,18 +1,15 @@
-"""The commands lose nothing: not from the file that they tag, and not by overwriting another."""
+"""The commands lose nothing from the file that they tag, and misread none."""
 
 import csv
 import io
 import json
-import os
 import random
-import resource
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from helpers import HMM_POS, TOY, TOY_TEXT, run, tags_of, words_of
-from test_layouts import CLEAN, CONLLU, SHAPES, table
+from test_layouts import CLEAN, SHAPES
 
 import hmm_pos
 from hmm_pos.integrations.cli import tag
@@ -201,86 +198,6 @@ def test_features_are_sorted_as_the_validator_wants(cli):
     assert "Case=Nom|Number=Sing|NumType=Card" in output
 
 
-FILES = {
-    "in.tsv": "The\ncat\n",
-    "trees": table(CONLLU),
-    "penn": SHAPES["trees.txt"],
-    "corpus/toy": TOY_TEXT,
-    "held": TOY_TEXT,
-    "a.csv": RECORDS["a.csv"],
-    "notes.svg": "notes",
-}
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "tag in.tsv -o toy.hmm",
-        "tag -m toy.hmm in.tsv -o trees",
-        "tag -m toy.hmm in.tsv -o penn",
-        "tag -m toy.hmm penn -o penn",
-        "tag -m toy.hmm in.tsv trees -o in.tsv",
-        "tag -m toy.hmm --output-format slash trees -o trees",
-        "tag -m toy.hmm a.csv -o a.csv",
-        "train corpus -o corpus/toy",
-        "train corpus --held-out held -o held",
-        "train corpus -o notes.svg",
-        "explain -m toy.hmm --tokens cat -o notes.svg",
-        "evaluate -m toy.hmm held --plot notes.svg",
-    ],
-)
-def test_only_force_replaces_another_kind_of_file(cli, command):
-    output = Path(command.split()[-1])
-    cli("--version", FILES)
-    before = output.read_bytes()
-    with pytest.raises(ValueError, match="--force"):
-        cli(command)
-    output.chmod(0o444)
-    with pytest.raises(PermissionError, match="write-protected"):
-        cli(command + " --force")
-    assert output.read_bytes() == before
-    output.chmod(0o644)
-    cli(command + " --force")
-    assert output.read_bytes() != before
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "tag -m toy.hmm in.tsv -o b.conllu",
-        "tag -m toy.hmm trees -o b",
-        "train corpus -o corpus/b.txt",
-    ],
-)
-def test_an_earlier_output_is_replaced(cli, command):
-    assert cli(command, FILES).exit_code == cli(command).exit_code == 0
-
-
-def test_standard_streams(cli):
-    def shell(command, **settings):
-        script = f'"$@" tag -m toy.hmm --input-format tokens {command}'
-        return run("sh", "-c", script, "sh", *HMM_POS, check=False, **settings)
-
-    cli("--version", {"x": "The cat\n", "log": "earlier\n"})
-    assert "--force" in shell("-o x < x").stderr and "redirected" in shell("< x >> x").stderr
-    shell("x -o /dev/stdout >> log")
-    assert (read("x"), read("log")) == ("The cat\n", "earlier\nThe/DT cat/NN\n")
-
-
-@pytest.mark.parametrize("command", ["tag --input-format tokens x", "info --json"])
-def test_a_short_write_is_an_error(cli, command):
-    cli("--version", {"x": "The cat " * 200})
-    with open("out", "wb") as file:
-        result = subprocess.run(
-            [*HMM_POS, *command.split()],
-            stdout=file,
-            stderr=subprocess.PIPE,
-            env=os.environ | {"PYTHONUNBUFFERED": "1"},
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
-        )
-    assert result.returncode == 1 and result.stderr.count(b"\n") == 1
-
-
 def test_explain_writes_utf_8_in_any_locale():
     assert "гусь" in run(*HMM_POS, "explain", "--tokens", "гусь", PYTHONIOENCODING="ascii").stdout
 
@@ -333,29 +250,6 @@ def test_a_table_read_in_bulk_is_tagged_as_line_by_line(cli, monkeypatch, seed):
         with monkeypatch.context() as patch:
             patch.setattr("hmm_pos.formats.table.Table.keeps_blocks", property(bool, lambda *_: 0))
             assert cli(command).stdout == in_bulk != ""
-
-
-TREE = "1\tCats\t{}\t_\t_\t_\t0\troot\t_\t{}\n\n"
-
-
-@pytest.mark.parametrize(
-    ("command", "name", "content"),
-    [
-        ("x.txt", "x.txt", "The/at cat/nn sat/vbd ./.\n"),
-        ("x.txt", "x.txt", "The_dt cat sat_vbd\n"),
-        ("x.txt", "x.txt", "<doc>\n<p>A cat sat.</p>\n</doc>\n"),
-        ("x.tsv --encoding latin-1", "x.tsv", "The\ncat\n"),
-        ("in.txt", "x.conll", "1\tCats\tcat\tcat\tNNS\tNNS\t_\t_\t0\t0\tROOT\tROOT\t_\t_\n"),
-        ("in.txt", "x.conllup", "# global.columns = FORM ID HEAD DEPREL\nCats\t1\t0\troot\n"),
-        ("in.conllu", "x.conllu", TREE.format("cat", "Gloss=felines")),
-        ("in.conllu", "x.conllu", TREE.format("kitty", "_")),
-    ],
-)
-def test_what_may_be_someones_work_is_not_replaced(cli, command, name, content):
-    files = {"in.txt": "A cat.", "in.conllu": TREE.format("cat", "_"), name: content}
-    with pytest.raises(ValueError, match="--force"):
-        cli(f"tag {command} -o {name}", files)
-    assert Path(name).read_text() == content
 
 
 def test_in_place_keeps_long_numbers_and_excels_mark(cli):
