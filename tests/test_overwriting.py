@@ -111,3 +111,11 @@ def test_what_may_be_someones_work_is_not_replaced(cli, command, name, content):
     with pytest.raises(ValueError, match="--force"):
         cli(f"tag {command} -o {name}", files)
     assert Path(name).read_text() == content
+
+
+def test_conllu_plus_is_replaced_only_if_it_has_the_same_trees(cli):
+    text = "# global.columns = ID FORM XPOS HEAD DEPREL\n1\tCats\t_\t0\t{}\n\n"
+    command = "tag in.conllup -m toy.hmm -o x.conllup"
+    cli(command, {"in.conllup": text.format("root"), "x.conllup": text.format("root")})
+    with pytest.raises(ValueError, match="treebank"):
+        cli(command, {"x.conllup": text.format("corrected")})

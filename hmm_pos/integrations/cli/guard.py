@@ -84,10 +84,15 @@ def unless_tagged_text(inputs: Sequence[Source]) -> Objection:
         if not any(_trees(head)):
             return None
         if all(source.is_file for source in inputs):
-            new = chain.from_iterable(_lines(source.path, source.encoding) for source in inputs)
+
+            def new() -> Iterator[str]:
+                return chain.from_iterable(_lines(each.path, each.encoding) for each in inputs)
+
             with suppress(FormatError):
-                pairs = zip_longest(filter(str.strip, new), filter(str.strip, _lines(path)))
-                if all(a and b and _differ_only_in_ours(a, b) for a, b in pairs):
+                pairs = zip_longest(filter(str.strip, new()), filter(str.strip, _lines(path)))
+                if all(a and b and _differ_only_in_ours(a, b) for a, b in pairs) and all(
+                    a == b for a, b in zip_longest(_trees(new()), _trees(_lines(path)))
+                ):
                     return None
         return "a treebank"
 
@@ -95,13 +100,13 @@ def unless_tagged_text(inputs: Sequence[Source]) -> Objection:
 
 
 def _differ_only_in_ours(line: str, old: str) -> bool:
-    """Whether tagging a line of CoNLL could have given the old one."""
+    """Whether tagging a line of CoNLL could have given the old one, its tree aside."""
     cells, others = (re.sub(r"\|?TagProb=[\d.]+", "", x).split("\t") for x in (line, old))
     if len(cells) == len(others) == 10:
         kept = [0, 1, 6, 7, 8, 9, *[2] * (cells[2] != "_")]
         return all(cells[i].strip(" _|") == others[i].strip(" _|") for i in kept)
     if cells[0].isdecimal() and len(cells) == len(others):  # CoNLL-U Plus
-        return [*_trees([line])] == [*_trees([old])]
+        return True
     return old.strip().startswith(line.strip())
 
 
