@@ -73,3 +73,28 @@ def test_smoothing_lowers_perplexity_on_brown(nltk_data):
         hmm_pos.NgramModel.train(text[:-400], 3, name).perplexity(text[-400:]) for name in names
     ]
     assert max(scores[:2]) < scores[2] / 2
+
+
+def test_the_bundled_model_finds_imperatives(english, ud):
+    gold = ud("en_ewt", "dev") + ud("en_gum", "dev")
+    tagged = english.tag_sents([[token[0] for token in sentence] for sentence in gold])
+    tags = [
+        ours[1]
+        for pair in zip(tagged, gold, strict=True)
+        for ours, theirs in zip(*pair, strict=True)
+        if "Mood=Imp" in theirs[3]
+    ]
+    assert tags.count("VB") >= 0.945 * len(tags) > 0
+
+
+def test_lemma_accuracy_counts_the_lemmas_that_match(english, ud):
+    gold = [sentence for sentence in ud("en_ewt", "dev")[:300] if all(sentence.lemmas or [""])]
+    hits = [
+        ours == theirs
+        for sentence in gold
+        for ours, theirs in zip(
+            english.lemmatize([t[0] for t in sentence]), sentence.lemmas, strict=True
+        )
+    ]
+    assert hmm_pos.evaluate(english, gold).lemma_accuracy == pytest.approx(sum(hits) / len(hits))
+    assert 0.95 < sum(hits) / len(hits) < 1
