@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 # After `pip install .`, the checkout would otherwise hide the compiled modules.
 __path__ = extend_path(__path__, __name__)
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from hmm_pos.annotation.table import Annotation as Annotation
