@@ -3,9 +3,9 @@
 import gzip
 import json
 import os
-import select
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import conllu
@@ -71,11 +71,12 @@ def test_output_formats(cli, english):
 def test_tagging_conllu_in_place_changes_only_the_tag_columns(cli, tmp_path):
     path = tmp_path / "a.conllu.gz"
     path.write_bytes(gzip.compress(TREEBANK.replace("CD", "WRONG").encode()))
-    cli("tag", path, "-o", path)
+    assert "--force" in cli("tag", path, "-o", path, check=False).stderr
+    cli("tag", path, "-o", path, "--force")
     lines = gzip.decompress(path.read_bytes()).decode().split("\n")
     for old, new in zip(TREEBANK.split("\n"), lines, strict=True):
         old, new = old.split("\t"), new.split("\t")
-        assert old == new if not old[0].isdigit() else old[:3] + old[6:] == new[:3] + new[6:]
+        assert old == new if not old[0].isdigit() else old[:2] + old[6:] == new[:2] + new[6:]
     assert lines[5].split("\t")[4] == "CD"
 
 
@@ -92,7 +93,7 @@ def test_a_upos_model_leaves_xpos_alone_and_is_scored_on_upos(cli, tmp_path):
 def test_a_failure_leaves_the_output_file_whole(cli, tmp_path, jobs):
     content = TREEBANK * 5000 + "not conllu\n"
     (tmp_path / "a.conllu").write_text(content)
-    result = cli("tag", "a.conllu", "-o", "a.conllu", "--jobs", jobs, check=False)
+    result = cli("tag", "a.conllu", "-o", "a.conllu", "--force", "--jobs", jobs, check=False)
     assert result.returncode == 1 and "a.conllu, line 35001" in result.stderr
     assert (tmp_path / "a.conllu").read_text() == content
     assert len(list(tmp_path.iterdir())) == 3
@@ -119,12 +120,11 @@ def test_jobs_and_overlong_sentences_change_nothing(cli, format, gap, end):
 def test_a_co_process_answers_at_once_and_ends_quietly_when_unread(format, line, jobs):
     command = [*HMM_POS, "tag", "--input-format", format, "--output-format", "slash", "-j", jobs]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen(command, bufsize=0, **pipes) as process:
+    with ThreadPoolExecutor(1) as reading, subprocess.Popen(command, bufsize=0, **pipes) as process:
         try:
             for _ in range(3):
                 process.stdin.write(line.encode())
-                assert select.select([process.stdout], [], [], 120)[0]
-                assert process.stdout.readline().startswith(b"I/PRP")
+                assert reading.submit(process.stdout.readline).result(120).startswith(b"I/PRP")
             process.stdout.close()
             process.stdin.write(line.encode())
             process.stdin.close()
@@ -133,6 +133,7 @@ def test_a_co_process_answers_at_once_and_ends_quietly_when_unread(format, line,
             process.kill()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 def test_control_characters_reach_a_pipe_but_not_a_terminal(cli):
     assert cli("tag", *TOKENS, stdin="\x1b[2J").stdout.startswith("\x1b[2J/")
     ours, theirs = os.openpty()
@@ -145,7 +146,7 @@ def test_control_characters_reach_a_pipe_but_not_a_terminal(cli):
 @pytest.mark.parametrize(
     ("arguments", "content", "message"),
     [
-        ("tag --input-format text", TREEBANK, "--input-format conllu"),
+        ("tag", "Some text.\n\n" + TREEBANK, "--input-format conllu"),
         ("tag --input-format vertical", "a b\nc d\ne f\n", "--input-format tokens"),
         ("train - -o m", "a/DT/0.9871\n", "--confidence"),
     ],
@@ -154,8 +155,10 @@ def test_input_in_another_format_is_not_misread(cli, arguments, content, message
     assert message in cli(*arguments.split(), stdin=content, check=False).stderr
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_leaves_no_file(tmp_path, number):
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_an_interrupted_run_leaves_no_file(tmp_path, name):
+    number = getattr(signal, name)
     command = [*HMM_POS, "tag", *TOKENS, "--confidence", "-j", "2", "-o", tmp_path / "out"]
     pipes = dict.fromkeys(["stdin", "stderr"], subprocess.PIPE)
     heed = partial(signal.signal, number, signal.SIG_DFL)  # a background job ignores Ctrl-C

@@ -77,6 +77,9 @@ SHAPES = {
     "objects.jsonl": json_lines(
         lambda w, t, _: {"tokens": [{"text": a, "tag": b} for a, b in zip(w, t, strict=True)]}
     ),
+    "array.json": json.dumps(
+        [{"tokens": [w for w, _ in s], "tags": [t for _, t in s]} for s in CLEAN], indent=1
+    ),
     "underscore.txt": "Our_PRP$ geese_NNS swam_VBD !_.\nOwls_NNS hunted_VBD mice_NNS\n",
     "compounds.txt": "20200102-03-004-005/m [Our/PRP geese/NNS]np swam/VBD !/.\n".replace(
         "PRP", "PRP$"
@@ -110,7 +113,9 @@ def test_every_shape_gives_the_clean_sentences(read, name):
     lines = SHAPES[name].split("\n")
     for sentence in sentences:
         assert sentence.file.endswith(name)
-        assert all(t[0] in lines[n - 1] for t, n in zip(sentence, sentence.lines, strict=True))
+        assert name == "array.json" or all(
+            t[0] in lines[n - 1] for t, n in zip(sentence, sentence.lines, strict=True)
+        )
 
 
 @pytest.mark.parametrize("index", [True, False])
@@ -171,7 +176,18 @@ def test_mixed_evidence_names_the_flag_that_settles_it(read, name, content, flag
     [
         ("a.jsonl", '{"tokens": ["a"], "pos_tags": [3]}', "line 1: .*numbered labels"),
         ("a.jsonl", '{"tokens": ["a"], "tags": ["X"]}\n{"tokens": ["a"], "tags": []}', "line 2"),
-        ("a.json", '[\n{"tokens": ["a"]}\n]', "one whole record"),
+        ("a.json", '{\n"tokens": ["a"]\n}', "one whole record"),
+        (
+            "a.json",
+            '[\n{"tokens": ["a"], "tags": ["X"]}\n{"tokens": []}]',
+            "line 3: not valid JSON",
+        ),
+        ("a.json", '[{"tokens": ["a"], "tags": ["X"]},', "line 1: not valid JSON"),
+        ("a.txt", "sing\tsang\tV;PST\ngo\tgone\tV.PTCP;PST\n", "UniMorph.*CoNLL-U"),
+        ("a.tsv", "ox\toxen\tN;PL\n", "UniMorph"),
+        ("a.txt", "^Owls/owl<n><pl>$ ^hunt/hunt<vblex><pres>$\n", "Apertium"),
+        ("a.tsv", "#BOS 7 2\nEulen\tNN\t--\tSB\t500\n#500\tS\t--\t--\t0\n#EOS 7\n", "NEGRA"),
+        ("a.xml", '<s><w pos="NNS">Owls</w></s>\n', "XML with an element"),
         ("a.mrg", "(S (DT a) (NN b))\n(S (DT a)\n", "line 2: .*never closed"),
         ("a.mrg", "(S (NP a b))", "out of place"),
         ("a.csv", 'word,tag\n",X\na,Y\n",X\n', "line 2: .*several lines"),
@@ -242,6 +258,29 @@ def test_documents_named_like_splits_are_no_treebank(tmp_path):
     for name in "test_pilot", "training_day", "a", "b", "c":
         (tmp_path / name).write_text("a/X")
     assert len(list(read_corpus(tmp_path))) == 5
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "geese\tNNS\tgoose\tpl\nhunted\tVBD\thunt\tpast\n",
+        "chouettes\tnc\tchouette\tfp\n,\tponctw\t,\t\nchassait\tv\tchasser\tI3s\n",
+        "go\twent\tV;PST\nbe\twas\tV;PST;3;SG\n",
+    ],
+)
+def test_a_lexicon_s_other_columns_never_become_tags(tmp_path, content):
+    (tmp_path / "a").write_text(content, encoding="utf-8")
+    with pytest.raises(FormatError, match="add a header row"):
+        read_lexicon(tmp_path / "a")
+    header = "lemma\tword\ttag" if ";" in content else "word\ttag\tlemma\tfeatures"
+    (tmp_path / "a").write_text(f"{header}\n{content}", encoding="utf-8")
+    assert all(len(entry) == 1 for entry in read_lexicon(tmp_path / "a").values())
+
+
+def test_only_a_whole_field_of_misc_joins_two_words(read):
+    miscs = ["CorrectSpaceAfter=No", "Gloss=x|SpaceAfter=No", "SpaceAfter=Nope", "_"]
+    rows = [f"{n}\ta\t_\tX" + "\t_" * 5 + f"\t{misc}\n" for n, misc in enumerate(miscs, 1)]
+    assert read("a.conllu", "".join(rows))[0].spaces == [True, False, True, True]
 
 
 def test_a_lexicon_s_headings_say_which_column_is_which(tmp_path):

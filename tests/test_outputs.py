@@ -138,8 +138,8 @@ def test_parquet_from_records_and_from_nothing(cli):
     assert list(zip(table["id"], table["doc"], table["sentence"], strict=True)) == (
         [("=r1", 0, 0)] * 6 + [("=r1", 0, 1)] * 2 + [("r3", 2, 0)] * 2
     )
-    cli("tag -m toy.hmm --input-format tokens -o x.parquet", stdin="")
-    assert pyarrow.parquet.read_table("x.parquet")["word"].to_pylist() == []
+    cli("tag -m toy.hmm --input-format tokens -o y.parquet", stdin="")
+    assert pyarrow.parquet.read_table("y.parquet")["word"].to_pylist() == []
 
 
 def test_lang_takes_spacy_s_words(cli):

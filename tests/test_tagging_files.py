@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import random
-import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -149,7 +149,12 @@ def test_records_with_other_headings_and_an_unclosed_quote(cli):
     files = {"a.tsv": 'key\tbody\nk\t"The cat sat here\nm\tThey can fish now"\n'}
     with pytest.raises(ValueError, match="--text-column"):
         cli("tag -m toy.hmm a.tsv", files)
-    lines = cli("tag -m toy.hmm a.tsv --text-column body --id-column key").stdout.splitlines()
+    command = "tag -m toy.hmm a.tsv --text-column body --id-column key"
+    with pytest.raises(ValueError, match="line 2: a quote opens here and closes in line 3"):
+        cli(command)
+    lines = cli(f"{command} --input-format csv").stdout.splitlines()
+    assert [line[0] for line in lines[1:]] == ["k"] * 9
+    lines = cli(f"{command} --input-format vertical").stdout.splitlines()
     assert [line[0] for line in lines[1:]] == ["k"] * 5 + ["m"] * 5
 
 
@@ -188,8 +193,8 @@ def test_new_conllu_passes_the_official_validator(cli):
     for row in rows:  # any tree will do
         if row[0].isdecimal():
             row[6:8] = ["0", "root"] if row[0] == "1" else ["1", "dep"]
-    Path("a.conllu").write_text("\n".join(map("\t".join, rows)))
-    run(Path(sys.executable).with_name("udvalidate"), "--lang", "en", "--level", 2, "a.conllu")
+    Path("a.conllu").write_bytes("\n".join(map("\t".join, rows)).encode())
+    run(Path(sysconfig.get_path("scripts"), "udvalidate"), "--lang", "en", "--level", 2, "a.conllu")
 
 
 def test_features_are_sorted_as_the_validator_wants(cli):
@@ -304,3 +309,40 @@ def test_other_programs_escapes_are_taken_off(tmp_path, content, word):
 def test_a_splits_folder_overrules_a_files_name(cli):
     cli("--version", {"c/a.txt": "", "c/train/driving-test.txt": "a/X\n", "c/test/b.txt": "b/X\n"})
     assert list(hmm_pos.read_corpus("c", split="test")) == [[("b", "X")]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Q\tWhy?\nA\tNo idea.\nQ\tTruly?\nA\tYes.\n",
+        "ann\tok\n\nbob\tsee you\n\nann\tbye now\n\nbob\tbye\n",
+        "0:01\tAnn\tHello.\n0:04\tBob\tHi.\n0:09\tAnn\tNo.\n0:15\tBob\tOh.\n",
+    ],
+)
+def test_a_transcript_is_not_tagged_as_a_table_of_speakers(cli, content):
+    as_text = cli("tag a.txt --input-format text", {"a.txt": content}).stdout
+    try:
+        assert cli("tag a.txt").stdout == as_text
+    except hmm_pos.FormatError as error:
+        assert "--input-format text" in str(error) or "--text-column" in str(error)
+
+
+def test_a_named_format_is_obeyed(cli):
+    files = {"a.md": "An example:\n\n1\tOwls\towl\tNOUN\tNNS\t_\t0\troot\t_\t_\n"}
+    with pytest.raises(ValueError, match="--input-format text"):
+        cli("tag a.md", files)
+    assert "example/NN" in cli("tag a.md --input-format text").stdout
+
+
+@pytest.mark.parametrize("record", [False, True])
+def test_slash_output_reads_back_with_spaces_in_its_words(cli, record):
+    words = ["500 000", "5\u202f000", "a\\", "b\\ c", "cat"]
+    cli("tag -m toy.hmm a.jsonl -o b.txt --output-format slash", {
+        "a.jsonl": 2 * (json.dumps({"words": words} | ({"id": "x/1"} if record else {})) + "\n")
+    })  # fmt: skip
+    assert words_of(hmm_pos.read_corpus("b.txt")) == [words, words]
+
+
+def test_plain_text_has_no_markup(cli):
+    output = cli("tag a.txt --output-format treetagger", {"a.txt": "Press <Enter> now.\n"}).stdout
+    assert "Enter" in [line.split("\t")[0] for line in output.splitlines()]

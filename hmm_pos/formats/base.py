@@ -10,7 +10,6 @@ from hmm_pos.model.sentence import Sentence
 if TYPE_CHECKING:
     from hmm_pos.annotation.table import Part
 
-PARQUET_MARK = b"hmm_pos.annotation"  # in the metadata of the files that we write
 MAX_SENTENCE = 50_000  # tokens; a file with no sentence breaks is read in parts this long
 
 
@@ -49,6 +48,7 @@ class Target:
     tags: Collection[str] = ()
     conllu_column: str = "xpos"  # where the tags belong: xpos, upos or upos+feats
     force: bool = False  # old tags and lemmas are replaced
+    only_copy: bool = False  # the output replaces the input, so a writer may lose nothing of it
 
     def having(self, columns: Iterable[str]) -> tuple[str, ...]:
         return tuple(name for name in columns if name in self.layers)
@@ -63,7 +63,7 @@ class Writer:
     """Turns tagged batches, in their order, into bytes."""
 
     columns: tuple[str, ...] = ()  # the annotator's; only raw text has start, end and flags
-    keeps_all = True  # if it was made for one file: that it loses nothing of it
+    copies_input = False  # it writes each of the input's lines that is not blank, with its cells
 
     def needs(self, batch: Batch) -> tuple[str, ...]:
         """Those of its columns that are of use for this batch."""
@@ -82,6 +82,7 @@ class Adder(Writer):
 
     present: Collection[str] = ()  # our columns that are there, cell for cell
     may_be_present = False
+    copies_input = True
 
     def equals(self, batch: Batch, tagged: "Part") -> set[tuple[str, object]]:
         """Pairs of our column and the input's that are the same in this batch."""
@@ -93,8 +94,8 @@ class Reader:
 
     output = "slash"  # the output format that is most like it
     is_raw = False  # its batches have texts
-    has_ids = False  # and ids
-    only_words = False  # it holds nothing that any output format would lose
+    has_ids = False  # and an id for each record, or None for a record that has none
+    has_own_ids = False  # the file has a column or a field of ids
 
     def __init__(self, source: Source, choices: Choices) -> None:
         self.source, self.choices = source, choices
@@ -110,7 +111,12 @@ class Reader:
 
 def one_line(value: object) -> str:
     """A word or an id, for a format in which tabs and newlines have a meaning."""
-    return ("" if value is None else str(value)).replace("\t", " ").replace("\n", " ")
+    text = "" if value is None else str(value)
+    return text.replace("\t", " ").replace("\r\n", " ").replace("\n", " ").replace("\r", " ")
+
+
+class WouldLoseError(ValueError):
+    """Writing the output would lose something of the file that it replaces."""
 
 
 def lemmas_of(

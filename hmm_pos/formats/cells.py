@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from hmm_pos.formats.source import MAX_UNBROKEN, Piece, Source
+from hmm_pos.formats.source import MAX_UNBROKEN, ROWS, Piece, Source
 
 _INSIDE = r'[^"]*(?:""[^"]*)*'
 _QUOTED = re.compile(f'"({_INSIDE})"')
@@ -32,7 +32,7 @@ class Tabs:
 
     def cells(self, line: str) -> list[str]:
         """Their values."""
-        cells = line.split("\t")
+        cells = self.split(line)
         if " " in line:
             cells = [cell.strip(" ") for cell in cells]
         if '"' not in line:
@@ -50,8 +50,16 @@ class Tabs:
             for cell, match in zip(cells, matches, strict=True)
         ]
 
+    def exact_cells(self, line: str) -> list[str]:
+        """Their values as pandas reads them, spaces included, so that offsets index them."""
+        return self.cells(line)
+
     def write(self, value: str) -> str:
         return value
+
+    def pieces(self, source: Source) -> Iterator[Piece]:
+        """The file, in the pieces that `rows` takes."""
+        return source.pieces(ROWS)
 
     def rows(self, source: Source, pieces: Iterable[Piece]) -> Iterator[Iterable[tuple[int, str]]]:
         """For each piece, the rows that it completes, with their line numbers."""
@@ -59,38 +67,106 @@ class Tabs:
 
 
 class TextTabs(Tabs):
-    """The same for documents, where a quoted cell may hold newlines."""
+    """The same for documents, where a quoted cell may hold newlines and tabs.
 
-    _GOES_ON = re.compile(r'[^"\t]*(?:""[^"\t]*)*("(?:\t.*)?)?')
+    Many such files have no quoting at all, so a quote that is not properly closed is a character.
+    With `plain_rows`, so is one that is closed only after a line with a tab.
+    """
+
+    _CELL = re.compile(f'"{_INSIDE}"(?=\t|\\Z)|[^\t]*')
+    _LEFT_OPEN = re.compile(f'"{_INSIDE}')
+
+    def __init__(self, width: int = 0, plain_rows: bool = False) -> None:
+        self._width, self._plain_rows = width, plain_rows
+
+    def split(self, line: str) -> list[str]:
+        cells = line.split("\t")
+        if '"' not in line or len(cells) <= self._width:
+            return cells
+        cells, start = [], 0
+        while start <= len(line) and (match := self._CELL.match(line, start)):
+            cells.append(match[0])
+            start = match.end() + 1
+        return cells
+
+    def exact_cells(self, line: str) -> list[str]:
+        if '"' not in line:
+            return line.split("\t")
+        cells = self.split(line)
+        return [
+            match[1].replace('""', '"')
+            if (match := _QUOTED.fullmatch(cell))
+            else (value if value != cell.strip(" ") else cell)  # as R escapes quotes
+            for cell, value in zip(cells, self.cells(line), strict=True)
+        ]
+
+    def pieces(self, source: Source) -> Iterator[Piece]:
+        return source.as_written()
 
     def rows(self, source: Source, pieces: Iterable[Piece]) -> Iterator[Lines]:
-        held: Lines = []
+        held: list[tuple[int, str, str]] = []
+        size = 0
         for piece in pieces:
             rows: Lines = []
-            for number, line in piece.lines():
-                if held and len(held) < 10_000 and (match := self._GOES_ON.fullmatch(line)):
-                    held.append((number, line))
-                    if not match[1]:
-                        continue
-                    number, line = held[0][0], "\n".join(part for _, part in held)
-                else:  # any quote that was open was only a character
-                    rows += held
-                is_open = '"' in line and _OPEN.fullmatch(line.rpartition("\t")[2])
-                held = []
-                (held if is_open else rows).append((number, line))
+            for number, line, end in piece.lines_with_ends():
+                if held and self._continues_cell(line):
+                    held.append((number, line, end))
+                    if (size := size + len(line) + len(end)) > MAX_UNBROKEN:
+                        raise source.too_long(held[0][0], "a record", "close its quote")
+                    if not self._ends_open('"' + line):
+                        rows.append(self._joined(source, held))
+                        held = []
+                    continue
+                rows += [row[:2] for row in held]  # the quote that was open was only a character
+                held, line, size = [], line.lstrip("\ufeff"), len(line)
+                if '"' in line and self._ends_open(line):
+                    held.append((number, line, end))
+                else:
+                    rows.append((number, line))
             yield rows
-        yield held
+        yield [row[:2] for row in held]
+
+    def _continues_cell(self, line: str) -> bool:
+        inside = self._LEFT_OPEN.match('"' + line)
+        assert inside is not None
+        if self._plain_rows and "\t" in inside[0]:
+            return False
+        return line[inside.end() - 1 :][:2] in ("", '"', '"\t')
+
+    def _ends_open(self, line: str) -> bool:
+        start = 0
+        while start < len(line) and (cell := self._CELL.match(line, start)):
+            if self._LEFT_OPEN.fullmatch(line, start):
+                return True
+            start = cell.end() + 1
+        return False
+
+    def _joined(self, source: Source, held: list[tuple[int, str, str]]) -> tuple[int, str]:
+        if self._width > 1 and all(line.count("\t") == self._width - 1 for _, line, _ in held):
+            raise source.error(
+                held[0][0],
+                f"a quote opens here and closes in line {held[-1][0]}, but each of those lines "
+                "could be a record; add --input-format csv if quotes enclose cells, or "
+                "--input-format vertical if they are part of the text",
+            )
+        return held[0][0], "".join(line + end for _, line, end in held[:-1]) + held[-1][1]
 
 
-class SheetTabs(Tabs):
-    """The same for `hmm-pos review`, which writes for a spreadsheet: formulas are disarmed."""
+class HeadedTabs(Tabs):
+    """The same under a header, where an apostrophe may keep a cell from being a formula."""
 
     def cells(self, line: str) -> list[str]:
-        return [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in super().cells(line)]
+        cells = super().cells(line)
+        return list(map(_without_apostrophe, cells)) if "'" in line else cells
+
+
+class SheetTabs(HeadedTabs):
+    """The same as we write it for pandas and spreadsheets: quoted, and with no formulas."""
+
+    special_bytes = b'"=+-@'
 
     def write(self, value: str) -> str:
-        if _FORMULA.match(value):
-            value = "'" + value
+        value = _with_apostrophe(value)
         return '"' + value.replace('"', '""') + '"' if '"' in value else value
 
 
@@ -131,8 +207,8 @@ class Csv(Tabs):
     def __init__(self, separator: str = ",") -> None:
         self.separator = separator
         self._cell = re.compile(f' *"{_INSIDE}" *(?={separator}|\\Z)|(?! *")[^{separator}]*')
-        self.special_bytes = f'"\n{separator}=+-@'.encode()
-        self._special = re.compile(f'["\n{separator}]')
+        self.special_bytes = f'"\r\n{separator}=+-@'.encode()
+        self._special = re.compile(f'["\r\n{separator}]')
 
     @classmethod
     def of(cls, lines: list[str]) -> "Csv":
@@ -164,38 +240,61 @@ class Csv(Tabs):
             cells = [cell.strip(" ") for cell in cells]
         if '"' in line:
             cells = [c[1:-1].replace('""', '"').strip(" ") if c[:1] == '"' else c for c in cells]
-        if "'" in line:
-            cells = [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]
-        return cells
+        return list(map(_without_apostrophe, cells)) if "'" in line else cells
+
+    def exact_cells(self, line: str) -> list[str]:
+        return list(map(_unquoted, self.split(line))) if '"' in line else self.split(line)
 
     def write(self, value: str) -> str:
-        if _FORMULA.match(value):
-            value = "'" + value
+        value = _with_apostrophe(value)
         return '"' + value.replace('"', '""') + '"' if self._special.search(value) else value
 
+    def pieces(self, source: Source) -> Iterator[Piece]:
+        return source.as_written()
+
     def rows(self, source: Source, pieces: Iterable[Piece]) -> Iterator[Lines]:
-        held: list[str] = []
+        held: list[str] = []  # the lines of a row whose quote is open, with their line ends
         first = size = 0
-        advice = 'close the quote, and write a " inside a cell as "", or a " token as """"'
+        invalid = (
+            'not valid CSV; close the quote, and write a " inside a cell as "", '
+            'or a " token as """"'
+        )
         for piece in pieces:
             rows: Lines = []
-            for number, line in piece.lines():
-                if not held and ('"' not in line or _COMMENT.match(line)):
-                    rows.append((number, line))
-                    continue
-                first, size = (first, size + len(line) + 1) if held else (number, 0)
-                held.append(line)
-                if size > MAX_UNBROKEN:
-                    raise source.error(first, f"not valid CSV; {advice}")
-                if len(held) == 1 or '"' in line.replace('""', ""):
-                    try:
-                        self.split(row := "\n".join(held))
-                    except OpenQuoteError:
+            for number, line, end in piece.lines_with_ends():
+                if not held:
+                    first, size, line = number, 0, line.lstrip("\ufeff")
+                    if '"' not in line or _COMMENT.match(line):
+                        rows.append((number, line))
                         continue
-                    except ValueError:
-                        raise source.error(first, f"not valid CSV; {advice}") from None
-                    rows.append((first, row))
-                    held = []
+                if (size := size + len(line) + len(end)) > MAX_UNBROKEN:
+                    raise source.too_long(first, "a record", "close its quote if one is open")
+                try:  # each line is looked at once, as if its open cell began there
+                    self.split('"' + line if held else line)
+                except OpenQuoteError:
+                    held += line, end
+                    continue
+                except ValueError:
+                    raise source.error(first, invalid) from None
+                rows.append((first, "".join(held) + line))
+                held = []
             yield rows
         if held:
-            raise source.error(first, f"not valid CSV; {advice}")
+            raise source.error(first, invalid)
+
+
+def _unquoted(cell: str) -> str:
+    """A CSV cell's value. After a space pandas keeps the quotes, so there they become spaces."""
+    if cell[:1] == '"':
+        return cell.rstrip(" ")[1:-1].replace('""', '"')
+    if match := _QUOTED.fullmatch(cell.strip(" ")):
+        return " " * (cell.index('"') + 1) + match[1].replace('""', '" ')
+    return cell
+
+
+def _with_apostrophe(value: str) -> str:
+    return "'" + value if _FORMULA.match(value) else value
+
+
+def _without_apostrophe(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell

@@ -20,7 +20,7 @@ KNOWN = frozenset(TAG + LEMMA + GROUP + POSITION + _OTHER)
 _ENTITY = re.compile(r"O|[BIESLU][-_].+|[BI]")
 _PENN = re.compile(r"NNP?S?|VB[DGNPZ]?|(JJ|RB)[RS]?|PRP\$?|W(DT|P\$?|RB)|DT|IN|CC|CD|MD|TO|RP|POS")
 _ID = re.compile(r"([a-z_]{1,8}|[A-Za-z]_?|Sent\w*?)?\d+([-._:]\d+)*")
-_SENTENCE = re.compile(r" \S+ \S+ | [^\W\d]{4,}[.!?]$|\w{4}[。！？]")
+_SENTENCE = re.compile(r" \S+ \S+ | [^\W\d]{3,}[.!?]$|\w{3}[!?]$|\w{4}[。！？]")
 PROBABILITY = re.compile(r"[01]\.\d{4}")
 RANGE = re.compile(r"\d+[-.]\d+")  # a multiword token's or an empty node's
 
@@ -94,6 +94,12 @@ def are_prose(cells: Cells) -> bool:
     """Sentences, and not tokens of which some have a space."""
     long = share(cells, _SENTENCE.search)
     return long > 0.25 or (len(cells) > 1 and share(cells, lambda cell: " " in cell) > 0.6)
+
+
+def are_utterances(cells: Cells, speakers: Cells) -> bool:
+    """Phrases that vary more than the column before them does, as tags and glosses do not."""
+    phrases = share(cells, lambda cell: " " in cell or cell[-1] in ".!?")
+    return len(set(cells)) >= 1.5 * len(set(speakers)) and phrases > 0.3 and not are_capitals(cells)
 
 
 def are_lemmas(cells: Cells, words: Cells) -> bool:

@@ -14,6 +14,7 @@ FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEP
 COLUMNS = ("all", "xpos", "upos", "upos+feats")
 _EMPTY = ("_", "")
 _PARAGRAPH = re.compile(r"#\s*new(par|doc)\b")
+_SPACING = re.compile(r"[\t|]Spaces?After=")
 _PLUS = re.compile(r"#\s*global\.columns\s*=(.*)")
 
 Line = str | list[str]  # a word's fields, or any other line whole
@@ -37,6 +38,10 @@ def is_conllu(head: list[str]) -> bool:
     return 2 * len(numbered) > len(rows) and universal > 0.8
 
 
+def _has_space_after(misc: str) -> bool:
+    return "SpaceAfter=No" not in misc or "SpaceAfter=No" not in map(str.strip, misc.split("|"))
+
+
 class Conllu(Reader):
     output = "conllu"
 
@@ -52,7 +57,7 @@ class Conllu(Reader):
         rows = [[*row, "_"] for row in rows if len(row) == len(names) and not RANGE.match(row[0])]
         filled = share([row[self._at["XPOS"]].strip() for row in rows], lambda x: x not in _EMPTY)
         self._has_xpos = filled >= 0.5 or not rows  # treebanks without XPOS may have a stray one
-        self._has_spacing = any(re.match(r"#\s*text\s*=", x) or "SpaceAfter" in x for x in head)
+        self._has_spacing = any(re.match(r"#\s*text\s*=", x) or _SPACING.search(x) for x in head)
 
     def _blocks(self, piece: Piece) -> Iterator[tuple[list[Line], list[list[str]], list[int]]]:
         """Each sentence's lines, its words' fields, and their line numbers."""
@@ -150,7 +155,7 @@ class Conllu(Reader):
 
     def _add_spacing(self, sentence: Sentence, lines: list[Line], words: list[list[str]]) -> None:
         misc = self._at["MISC"]
-        spaces = ["SpaceAfter=No" not in fields[misc] for fields in words]
+        spaces = [_has_space_after(fields[misc]) for fields in words]
         others = [(i, line) for i, line in enumerate(lines) if isinstance(line, str)]
         multiwords = []
         for before, (i, line) in enumerate(others):
@@ -162,9 +167,7 @@ class Conllu(Reader):
             start = i - before
             if dash and start < (end := start + int(last) - int(first) + 1) <= len(words):
                 multiwords.append(MultiwordToken(start, end, fields[self._at["FORM"]].strip(" ")))
-                spaces[start:end] = [False] * (end - start - 1) + [
-                    "SpaceAfter=No" not in fields[misc]
-                ]
+                spaces[start:end] = [False] * (end - start - 1) + [_has_space_after(fields[misc])]
         sentence.multiwords = multiwords
         sentence.spaces = spaces if self._has_spacing else None
 

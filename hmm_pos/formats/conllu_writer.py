@@ -10,7 +10,7 @@ from hmm_pos._util.arrays import Array, run_starts
 from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats import rows
-from hmm_pos.formats.base import Batch, Target, Writer, one_line
+from hmm_pos.formats.base import Batch, Target, WouldLoseError, Writer, one_line
 from hmm_pos.formats.conllu import FIELDS
 from hmm_pos.formats.conllu import column_for as column_for
 from hmm_pos.formats.grid import Grid
@@ -51,6 +51,8 @@ def _with_probability(misc: Coded, tagged: Part) -> list[rows.Cell]:
 class ConlluFiller(Writer):
     """Replaces the predicted fields of a file that has `names`. Its lemmas are someone's work."""
 
+    copies_input = True
+
     def __init__(self, target: Target, names: Sequence[str]) -> None:
         self._target, self._names = target, names
         self.columns = target.having(n for n in _COLUMNS if n != "lemma" or "LEMMA" in names)
@@ -77,9 +79,20 @@ class ConlluFiller(Writer):
                 cells = [rows.replaced(fields[name], kept, rows.taken(grid.column(at), kept))]
             if name == "MISC" and "probability" in tagged.columns:
                 cells = _with_probability(grid.column(at), tagged)
+            if cells and self._target.only_copy:
+                self._check_nothing_is_lost(grid, at, rows.grouped(cells))
             if cells:
                 changes.append((*grid.spans(at), cells))
         return rows.spliced(grid.content, changes) if changes else grid.content
+
+    def _check_nothing_is_lost(self, grid: Grid, at: int, new: Coded) -> None:
+        """A filled cell must stay as it is. MISC may gain items."""
+        name, filled = self._names[at], np.flatnonzero(~grid.holds(at, "_"))
+        columns = grid.column(self._names.index("FORM")), grid.column(at), new
+        cells = (rows.grouped([rows.taken(column, filled)]).strings() for column in columns)
+        for word, old, ours in zip(*cells, strict=True):
+            if old != ours and not (name == "MISC" and set(old.split("|")) <= set(ours.split("|"))):
+                raise WouldLoseError(f"replace the {name} {old!r} of {word!r} with {ours!r}")
 
 
 class ConlluWriter(Writer):

@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from hmm_pos.formats import columns, layout, slash, trees
+from hmm_pos.formats import columns, foreign, layout, slash, trees
 from hmm_pos.formats.base import Choices, Reader
 from hmm_pos.formats.conllu import Conllu, is_conllu
 from hmm_pos.formats.jsonl import JsonLines
@@ -24,6 +24,7 @@ _BY_EXTENSION = {
     ".mrg": "trees",
 }
 _CSV_HEADER = re.compile(r'[\w #"]*([,;][\w"][\w #"]*)+')
+_JSON_ARRAY = re.compile(r'\[\s*\{\s*"[^"]*"\s*:')
 # How much of a pipe may be awaited: no more than its first sentence, or its first record.
 _LINE = re.compile(r"\S.*\n")
 _BLOCK = re.compile(r"(?m)^[^\s<#].*\n(?:[<#].*\n)*?(?:[ \t]*|</s>.*)\n|^.+\n[ \t]*\n")
@@ -52,6 +53,8 @@ def open_reader(source: Source, choices: Choices) -> Reader:
     head = source.head((_LINE if by_line else _BLOCK) if choices.tagging else None)
     if format == "conllu":
         return Conllu(source, choices, head)
+    if not (choices.word_column or choices.text_column):
+        foreign.refuse(source, head)
     if format == "slash":
         return slash.Slash(source, choices, head)
     shape = layout.decide(source, head, choices, is_csv=format == "csv")
@@ -69,7 +72,9 @@ def format_of(source: Source, choices: Choices) -> str:
         return "conllu"
     if named:
         return named
-    if lines and (_is_record(lines[0]) or source.extension == ".json"):
+    if lines and (_is_record(lines[0]) or _JSON_ARRAY.match("".join(lines[:3]))):
+        return "jsonl"
+    if lines and source.extension == ".json":
         return "jsonl"
     if trees.begins(head):
         return "trees"
@@ -97,9 +102,8 @@ def _is_record(line: str) -> bool:
 
 def _is_slash(lines: list[str], tagging: bool) -> bool:
     """Text to tag may be dates, paths or names with underscores, so there it must be clear."""
-    lines = [line for line in lines if not layout.is_markup(line)]
-    separator = slash.separator_of(lines)
-    tokens = [token for token in " ".join(lines).split() if token.strip("[]=")]
+    tokens = [token for token in slash.tokens_of(lines) if token.strip("[]=")]
+    separator = slash.separator_of(tokens)
     tags = [token.rpartition(separator)[2] for token in tokens if separator in token[1:-1]]
     if len(tags) <= 0.9 * len(tokens) or not tagging:
         return len(tags) > 0.9 * len(tokens)

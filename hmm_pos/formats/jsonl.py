@@ -1,17 +1,20 @@
-"""JSON lines: a sentence's tokens, or a document's text, in each record."""
+"""JSON lines, or one JSON array: a sentence's tokens, or a document's text, in each record."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from reprlib import repr as brief
 from typing import Any
 
 from hmm_pos.formats import columns
 from hmm_pos.formats.base import Batch, Choices, Reader, in_parts, lemmas_of, one_line
+from hmm_pos.formats.json_array import Item, array_items
 from hmm_pos.formats.source import ROWS, Source
 from hmm_pos.model.sentence import Sentence
 
 _TAGS = ("postags", *columns.TAG, "labels")  # a data set's `tags` are often its entities
 
+_FIRST_LINE = re.compile(r"\S.*\n")
 Record = dict[str, Any]
 
 
@@ -36,6 +39,35 @@ def _by_column(record: Any) -> Any:
     }
 
 
+def _is_array(source: Source, head: list[str]) -> bool:
+    """Whether the file is one array of records, and not a list of tokens on each line."""
+    lines = [line for line in head if line.strip()]
+    if not lines or not lines[0].lstrip().startswith("["):
+        return False
+    try:
+        sentence = _by_column(json.loads(lines[0]))
+    except (ValueError, RecursionError):
+        return True
+    keys = [key for key, values in sentence.items() if all(isinstance(v, str) for v in values)]
+    words = [sentence[keys[i]] for i in columns.find(keys, columns.WORD)]
+    if not words or columns.are_prose(words[0]):
+        return bool(any(sentence.values()))
+    is_whole_file = source.extension == ".json" and len(lines) == 1
+    return is_whole_file and not columns.find(keys, columns.TAG[:-1])
+
+
+def _line_items(source: Source) -> Iterator[list[Item]]:
+    for piece in source.pieces(ROWS):
+        yield [(n, line.strip(), _parsed(line)) for n, line in piece.lines() if line.strip()]
+
+
+def _parsed(line: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+
+
 class JsonLines(Reader):
     """The fields are chosen by the first record."""
 
@@ -46,6 +78,8 @@ class JsonLines(Reader):
         self._first: Record = {}
         self._line = 0
         self._words = self._id = ""
+        self._head = source.head(_FIRST_LINE if choices.tagging else None)
+        self.is_array = _is_array(source, self._head)
         self._records = self._read()
         self._held = next(self._records, [])
         if self._held:
@@ -64,14 +98,21 @@ class JsonLines(Reader):
                 f"none of the fields {brief(list(first))} is a list of `tokens` or `words`; name "
                 "it with --word-column" + ", or a text with --text-column" * choices.tagging,
             )
-        keys = [key for key in first if not isinstance(first[key], list)]
+        # The first record may be one that lacks its id.
+        records = [first, *(r for r in map(_parsed, self._head) if isinstance(r, dict))]
+        keys = list({k: 0 for record in records for k in record if not isinstance(record[k], list)})
         ids = [keys[i] for i in columns.record_ids(keys)]
-        if len(ids) > 1 and self.is_raw and not choices.id_column:
+        if choices.id_column:
+            if (chosen := columns.named(keys, choices.id_column)) is None:
+                problem = f"no field {choices.id_column!r}; choose from {brief(keys)}"
+                raise self.source.error(self._line, problem)
+            ids = [keys[chosen]]
+        if len(ids) > 1 and self.is_raw:
             raise self.source.error(
                 self._line, f"{brief(ids)} may each be a record's id; choose with --id-column"
             )
-        self._id = self._field(choices.id_column, (), object) or next(iter(ids), "")
-        self._words, self.has_ids = words, self.is_raw or bool(self._id)
+        self._words, self._id = words, next(iter(ids), "id")
+        self.has_ids, self.has_own_ids = self.is_raw or bool(ids), bool(ids)
 
     def _field(self, choice: object, names: Iterable[str], kind: Any) -> str | None:
         keys = [key for key, value in self._first.items() if isinstance(value, kind)]
@@ -85,15 +126,11 @@ class JsonLines(Reader):
 
     def _read(self) -> Iterator[list[tuple[int, Any, Record]]]:
         """For each piece, its line numbers and records: as written, and by column."""
-        for piece in self.source.pieces(ROWS):
+        for items in (array_items if self.is_array else _line_items)(self.source):
             records = []
-            for number, line in piece.lines():
-                if not line.strip():
-                    continue
-                try:
-                    record = _by_column(written := json.loads(line))
-                except (ValueError, RecursionError):
-                    record = None
+            for number, line, written in items:
+                is_text = self.is_array and isinstance(written, str)
+                record = {"text": written} if is_text else _by_column(written)
                 if not isinstance(record, dict):
                     raise self.source.error(
                         number,
@@ -102,7 +139,7 @@ class JsonLines(Reader):
                     )
                 if isinstance(written, dict):
                     written = Written(written)
-                    written.line = line.strip()
+                    written.line = line
                 records.append((number, written, record))
             if records:
                 yield records
@@ -167,14 +204,13 @@ class JsonLines(Reader):
                 yield from in_parts(sentence)
 
     def batches(self) -> Iterator[Batch]:
-        count, key = 0, self._words
+        key = self._words
         for records in filter(None, self._pieces()):
-            ids = [record.get(self._id, count + i) for i, (_, _, record) in enumerate(records, 1)]
-            count += len(records)
+            ids = [None if r.get(self._id) == "" else r.get(self._id) for _, _, r in records]
             if not self.is_raw:
                 words = [list(map(one_line, self._strings(n, r, key))) for n, _, r in records]
                 kept = [written if isinstance(written, dict) else r for _, written, r in records]
-                yield Batch(words, ids=ids if self._id else None, kept=kept)
+                yield Batch(words, ids=ids if self.has_ids else None, kept=kept)
                 continue
             for number, _, record in records:
                 if not isinstance(record.get(key, 0), str | None):

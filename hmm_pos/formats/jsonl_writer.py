@@ -7,7 +7,8 @@ import numpy as np
 
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats import rows
-from hmm_pos.formats.base import Adder, Batch, Target, Writer
+from hmm_pos.formats.base import Adder, Batch, Target, WouldLoseError, Writer
+from hmm_pos.formats.json_array import members
 from hmm_pos.formats.jsonl import Record, Written
 
 _FIELDS = {
@@ -50,7 +51,8 @@ class JsonWriter(Writer):
 class RecordWriter(Adder):
     """Adds our fields to each record, under other names if it has its own."""
 
-    def __init__(self, target: Target, has_tags: bool) -> None:
+    def __init__(self, target: Target, has_tags: bool, is_array: bool) -> None:
+        self.copies_input, self._only_copy = not is_array, target.only_copy
         self.columns = target.having(("tag", "upos", "feats", "lemma", "probability"))
         self._force, self.may_be_present = target.force, has_tags and not target.force
 
@@ -69,6 +71,8 @@ class RecordWriter(Adder):
         }
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
+        if self._only_copy and not all(isinstance(record, Written) for record in batch.kept):
+            raise WouldLoseError("turn its lists of tokens into records")
         added: list[Record] = [{} for _ in batch.kept]
         for name, column in self._fields(tagged).items():
             if name in self.present:
@@ -82,7 +86,11 @@ class RecordWriter(Adder):
 
 
 def _with_fields(record: Record, ours: Record) -> str:
-    """The record's own text stays where it can: parsing rounds long numbers."""
-    if isinstance(record, Written) and record.keys().isdisjoint(ours):
+    """The record's other fields keep their text, as parsing rounds long numbers."""
+    if not isinstance(record, Written):
+        return _dumps(record | ours) + "\n"
+    if record.keys().isdisjoint(ours):
         return f"{record.line[:-1]}, {_dumps(ours)[1:]}\n" if ours else record.line + "\n"
-    return _dumps(record | ours) + "\n"
+    new = {key: _dumps({key: value})[1:-1] for key, value in ours.items()}
+    kept = [new.get(key, text) for key, text in members(record.line)]
+    return "{" + ", ".join([*kept, *(new[key] for key in new if key not in record)]) + "}\n"

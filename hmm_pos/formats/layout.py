@@ -3,11 +3,10 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import dropwhile
 
 from hmm_pos.formats import FormatError, columns
 from hmm_pos.formats.base import Choices
-from hmm_pos.formats.cells import Csv, QuotedSpaces, SheetTabs, Spaces, Tabs, TextTabs
+from hmm_pos.formats.cells import Csv, HeadedTabs, QuotedSpaces, SheetTabs, Spaces, Tabs, TextTabs
 from hmm_pos.formats.roles import Roles
 from hmm_pos.formats.source import Piece, Source
 
@@ -86,7 +85,7 @@ def ends_sentence(aside: str) -> bool:
 def decide(source: Source, head: list[str], choices: Choices, is_csv: bool) -> Layout:
     lines = [line.strip(" ") for line in head]
     marked_up = source.extension in (*XML, ".tt") or any(map(is_markup, lines))
-    layout = Layout(Tabs(), marked_up, "" in dropwhile(lambda line: not line, lines[:-1]))
+    layout = Layout(Tabs(), marked_up)
     layout.marks_sentences = has_sentence_markup(lines)
 
     def is_row(line: str) -> bool:
@@ -95,19 +94,27 @@ def decide(source: Source, head: list[str], choices: Choices, is_csv: bool) -> L
     layout.dialect = dialect = _dialect(source, list(filter(is_row, lines)), choices, is_csv)
     layout.width = len(next((dialect.cells(x) for x in lines if re.match(r'[^#<%"]+$', x)), [""]))
     rows: list[tuple[int, list[str]]] = []
-    joiner = TextTabs() if type(dialect) is Tabs and _has_texts(lines, choices) else dialect
+    joiner = dialect
+    if type(dialect) is Tabs and _has_texts(lines, choices):
+        joiner = TextTabs(plain_rows=choices.format == "vertical")
+    blank = {number for number, line in enumerate(lines[:-1], 1) if not line}
     for number, line in enumerate(lines):  # so that a quote in a comment opens nothing
         lines[number] = line if is_csv or joiner is not dialect or is_row(line) else ""
     with suppress(FormatError):  # the head may end inside a cell; reading will report the rest
         for part in joiner.rows(source, [Piece("\n".join(lines) + "\n", 1, False)]):
-            rows += [(n, dialect.cells(line)) for n, line in part if is_row(line)]
+            for number, line in part:
+                layout.has_breaks |= number in blank and bool(rows)
+                if is_row(line):
+                    rows.append((number, joiner.cells(line)))
     rows = [(number, cells) for number, cells in rows if any(cells)]
     if rows:
         Roles(source, layout, choices, rows).assign()
     else:
         layout.tag = 1
     if layout.text is not None and type(dialect) is Tabs:
-        layout.dialect = TextTabs()
+        layout.dialect = TextTabs(layout.width, plain_rows=choices.format == "vertical")
+    elif layout.header and type(dialect) is Tabs:
+        layout.dialect = HeadedTabs()
     return layout
 
 
@@ -120,8 +127,8 @@ def _has_texts(lines: list[str], choices: Choices) -> bool:
 def _dialect(source: Source, rows: list[str], choices: Choices, is_csv: bool) -> Tabs:
     if is_csv:
         return Csv.of([row for row in rows if row.strip(",; \t")])
-    names = rows[0].split("\t") if rows else []  # of a sheet, which may have lost its last columns
-    if "rivals" in names or (names[:3] == ["sentence", "word", "tag"] and not choices.tagging):
+    names = rows[0].split("\t") if rows else []  # `review` and `tag` write these two headers
+    if "rivals" in names or names[:4] == ["id", "sentence", "word", "tag"]:
         return SheetTabs()
     tabbed = columns.share(rows, lambda row: "\t" in row) > 0.3
     if not rows or tabbed or choices.text_column:

@@ -3,12 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import partial
 from itertools import chain
 from reprlib import repr as brief
 
-from hmm_pos.formats import columns
+from hmm_pos.formats import columns, foreign
 from hmm_pos.formats.cells import Csv, Spaces, Tabs
-from hmm_pos.formats.source import ROWS, Source
+from hmm_pos.formats.source import Source
 
 Lexicon = dict[str, list[str] | dict[str, str]]
 _NO_LEMMA = ("_", "-", "<unknown>")
@@ -30,6 +32,11 @@ def lexicon_of(source: Source) -> Lexicon:
         lemma = next(iter(columns.find(names, columns.LEMMA)), None)
     elif any(_is_header(cells) for _, cells in rows[1:6]):
         raise source.error(rows[0][0], "there is text above the header row; delete it")
+    elif name := foreign.name_of(["\t".join(cells) for _, cells in rows[:500]]):
+        raise source.error(
+            rows[0][0],
+            f"this is {name}; add a header row that names its columns, as in: lemma, word, tag",
+        )
     elif columns.are_known_tags([cells[0] for _, cells in rows]) and not columns.are_capitals(
         [cells[-1] for _, cells in rows]
     ):
@@ -40,6 +47,12 @@ def lexicon_of(source: Source) -> Lexicon:
         )
     else:
         paired = _has_lemmas([cells for _, cells in rows])
+        if not paired and (found := _word_among_tags([cells for _, cells in rows])):
+            raise source.error(
+                rows[0][0],
+                f"{found!r} looks like a lemma or a form, not a tag; add a header row that names "
+                "the columns, as in: word, tag, lemma, features",
+            )
     lexicon: dict[str, dict[str, str]] = {}
     for number, cells in rows:
         tags = " ".join(cell for i, cell in enumerate(cells) if i not in skipped).split()
@@ -73,6 +86,22 @@ def _has_lemmas(rows: list[list[str]]) -> bool:
     )
 
 
+def _word_among_tags(rows: list[list[str]]) -> str | None:
+    """A supposed tag that is spelt much like its word, if a third of the rows have one."""
+    sample = [row for row in rows[:: len(rows) // 500 + 1] if len(row[0]) > 2]
+    found = [
+        next(filter(partial(_is_spelt_like, word.lower()), " ".join(rest).split()), None)
+        for word, *rest in sample
+    ]
+    return next(filter(None, found)) if 3 * sum(map(bool, found)) > len(sample) else None
+
+
+def _is_spelt_like(word: str, other: str) -> bool:
+    return (
+        not other.isupper() and SequenceMatcher(None, word[:50], other[:50].lower()).ratio() > 0.6
+    )
+
+
 def _has_lemmas_first(rows: list[list[str]]) -> bool:
     """Whether the second cell looks like the word, and the third does not."""
 
@@ -93,7 +122,7 @@ def _is_header(cells: list[str]) -> bool:
 def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
     is_csv = source.extension == ".csv"
     dialect = Csv.of([x for x in source.head() if x.strip(",; \t")]) if is_csv else Tabs()
-    for number, line in chain.from_iterable(dialect.rows(source, source.pieces(ROWS))):
+    for number, line in chain.from_iterable(dialect.rows(source, dialect.pieces(source))):
         spaced = not is_csv and "\t" not in line.rstrip()
         cells = [cell.strip() for cell in (Spaces() if spaced else dialect).cells(line)]
         if any(cells) and not (line.startswith("%% ") or line.rstrip() == "%%"):

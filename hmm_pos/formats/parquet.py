@@ -11,7 +11,8 @@ from hmm_pos._util.arrays import run_starts
 from hmm_pos.annotation.annotator import COLUMNS
 from hmm_pos.annotation.table import Annotation, Part
 from hmm_pos.formats import rows
-from hmm_pos.formats.base import PARQUET_MARK, Batch, Target, Writer
+from hmm_pos.formats.base import Batch, Target, Writer
+from hmm_pos.formats.record_ids import MadeUpId
 
 _GROUP = 1 << 18  # rows
 
@@ -33,7 +34,7 @@ class ParquetWriter(Writer):
             tagged.columns[name] = rows.array_of(tagged, name) + batch.start
         columns = self._numbering(batch, tagged)
         columns |= zip(names, Annotation(names, [tagged]).to_arrow().columns, strict=True)
-        table = pa.table(columns, metadata={PARQUET_MARK: ""})
+        table = pa.table(columns)
         self._schema = self._schema or table.schema
         if table.schema != self._schema:
             raise ValueError(
@@ -58,6 +59,8 @@ class ParquetWriter(Writer):
     def _ids(self, batch: Batch) -> Any:
         ids = batch.ids or []
         were_numbers = self._schema is None or self._schema.types[0] == pa.int64()
+        if were_numbers and self._schema is not None:  # `doc` still tells these records apart
+            ids = [None if isinstance(i, MadeUpId) else i for i in ids]
         if were_numbers and all(i is None or (type(i) is int and abs(i) < 1 << 63) for i in ids):
             return pa.array(ids, pa.int64())
         return pa.array([i if i is None else str(i) for i in ids], pa.string())

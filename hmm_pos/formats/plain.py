@@ -3,9 +3,9 @@
 import numpy as np
 
 from hmm_pos.annotation.table import Part
-from hmm_pos.formats import rows
+from hmm_pos.formats import rows, slash
 from hmm_pos.formats.base import Batch, Target, Writer, one_line
-from hmm_pos.formats.cells import Csv, Tabs
+from hmm_pos.formats.cells import Csv, SheetTabs
 
 
 class PlainWriter(Writer):
@@ -17,9 +17,10 @@ class PlainWriter(Writer):
         self.columns = ("word", *target.headings)
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        cells = rows.separated(
-            [rows.column_of(tagged, n) for n in self.columns], self._between_cells
-        )
+        columns = [rows.column_of(tagged, name) for name in self.columns]
+        if self._between_words == " ":
+            columns[:2] = (rows.mapped(c, slash.escaped, slash.SPACE_BYTES) for c in columns[:2])
+        cells = rows.separated(columns, self._between_cells)
         between, after = self._between_words, self._after_sentence
         if batch.ids is not None:
             tagged = rows.without_empty(tagged)
@@ -33,7 +34,7 @@ class RowWriter(Writer):
     """A table under a header, in which each row has its record's id and its sentence's number."""
 
     def __init__(self, target: Target, has_ids: bool) -> None:
-        self._dialect = Csv() if target.format == "csv" else Tabs()
+        self._dialect = Csv() if target.format == "csv" else SheetTabs()
         self.columns, self._sentence = ("word", *target.headings), 1
         headings = ["id"] * has_ids + ["sentence", *self.columns]
         self._header = self._dialect.separator.join(headings) + "\n"
@@ -41,13 +42,13 @@ class RowWriter(Writer):
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
         tagged, dialect = rows.without_empty(tagged), self._dialect
         cells = [rows.column_of(tagged, name) for name in self.columns]
-        if dialect.special_bytes:
-            cells[:2] = (rows.mapped(c, dialect.write, dialect.special_bytes) for c in cells[:2])
+        cells[:2] = (rows.mapped(c, dialect.write, dialect.special_bytes) for c in cells[:2])
         count = np.arange(len(tagged.stops))
         sentences = np.repeat(count, rows.sizes_of(tagged))
         cells.insert(0, rows.taken(rows.numbers(count + self._sentence), sentences))
         if batch.ids is not None:
-            ids = rows.strings([dialect.write(one_line(record)) for record in batch.ids])
+            as_cell = str if isinstance(dialect, Csv) else one_line
+            ids = rows.strings([dialect.write(as_cell(record)) for record in batch.ids])
             cells.insert(0, rows.taken(ids, tagged.docs[sentences]))
         self._sentence += len(count) - (batch.continues and len(count) > 0)
         header, self._header = self._header, ""

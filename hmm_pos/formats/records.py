@@ -1,45 +1,54 @@
-"""Documents in the rows of a table."""
+"""Documents in the rows of a table, counted and read as pandas reads them."""
 
 from collections.abc import Iterator
 
 from hmm_pos.formats.base import Batch, Choices, Reader
 from hmm_pos.formats.cells import Csv
 from hmm_pos.formats.layout import Layout
-from hmm_pos.formats.source import ROWS, Source
+from hmm_pos.formats.source import Source
 
 
 class Records(Reader):
-    """A record with no id goes by its number, from 1."""
+    """Every row under the header is a record, even one whose cells are empty, but no blank line."""
 
     is_raw = has_ids = True
 
     def __init__(self, source: Source, choices: Choices, layout: Layout) -> None:
         super().__init__(source, choices)
-        self.layout = layout
+        self.layout, self.has_own_ids = layout, layout.id is not None
         self.output = "csv" if isinstance(layout.dialect, Csv) else "tsv"
 
     def batches(self) -> Iterator[Batch]:
-        layout, count, headed = self.layout, 0, self.layout.header is None
-        assert layout.text is not None
-        for rows in layout.dialect.rows(self.source, self.source.pieces(ROWS)):
-            texts, ids = [], []
+        layout, dialect = self.layout, self.layout.dialect
+        is_below_header = layout.header is None
+        blank = " \t".replace(dialect.separator, "") if layout.width > 1 else " \t"
+        for rows in dialect.rows(self.source, dialect.pieces(self.source)):
+            records = []
             for number, line in rows:
-                if not headed and line.startswith("# ") and layout.is_aside(line):
+                if not line.strip(blank):
                     continue
-                cells = layout.dialect.cells(line)
-                if cells == layout.header and (len(cells) > 1 or not headed):
-                    headed = True
-                    continue
-                if not any(cells):
-                    continue
-                if len(cells) <= max(layout.text, layout.id or 0) or any(cells[layout.width :]):
-                    raise self.source.error(
-                        number,
-                        f"found {len(cells)} cells, not {layout.width}; put quotes around a text "
-                        "that holds the separator or a newline",
-                    )
-                count += 1
-                texts.append(cells[layout.text].encode("utf-8", "surrogatepass"))
-                ids.append(count if layout.id is None else cells[layout.id])
-            if texts:
+                cells = dialect.cells(line)
+                if is_below_header:
+                    records.append(self._record(number, line, cells))
+                else:  # only comments and empty rows may stand above the header
+                    is_below_header = cells == layout.header
+            if records:
+                texts, ids = zip(*records, strict=True)
                 yield Batch(texts=texts, ids=ids)
+
+    def _record(self, number: int, line: str, cells: list[str]) -> tuple[bytes, str | None]:
+        layout = self.layout
+        assert layout.text is not None
+        if len(cells) > 1 and cells == layout.header:  # files were joined end to end
+            return b"", None
+        if len(cells) <= max(layout.text, layout.id or 0) or any(cells[layout.width :]):
+            if not any(cells):
+                return b"", None
+            raise self.source.error(
+                number,
+                f"found {len(cells)} cells, not {layout.width}; put quotes around a text "
+                "that holds the separator or a newline",
+            )
+        exact = layout.dialect.exact_cells(line)
+        record_id = exact[layout.id] if layout.id is not None and cells[layout.id] else None
+        return exact[layout.text].encode("utf-8", "surrogatepass"), record_id

@@ -88,7 +88,8 @@ class Roles:
                 return True
             if not others:
                 opens = first[0] in ("word", "token") and "".join(under[0])[:1].isupper()
-                return len(first) > 1 or opens or isinstance(self.layout.dialect, Csv)
+                texts = first[0] == "text" and any(re.search(r"\s", cell) for cell in under[0])
+                return len(first) > 1 or opens or texts or isinstance(self.layout.dialect, Csv)
             if any(cell.isalpha() and "".join(cells).isdecimal() for cell, cells in others):
                 return True
             if first[words[0]].islower() and all(
@@ -181,6 +182,9 @@ class Roles:
         varied = any(2 * len(set(c)) > len(c) and not columns.are_capitals(c) for c in rest)
         if varied and columns.are_runs(cells[word]):
             raise self.error(f"column {word + 1} repeats itself, as words do not; {advice}")
+        if any(columns.are_utterances(column, cells[word]) for column in rest):
+            fix = "; for a transcript, give --input-format text" * self.choices.tagging
+            raise self.error(f"column {word + 1} looks like speakers, not words; {advice}{fix}")
         if varied and len(cells[word]) > 1 and all(re.search(r"\d", c) for c in cells[word]):
             raise self.error(f"column {word + 1} looks like ids, not words; {advice}")
         tags_first = columns.are_known_tags(cells[word]) and len(set(cells[word])) > 1

@@ -11,7 +11,7 @@ _MOST_RIVALS, _LEAST_RIVAL = 3, 0.01
 
 def sheet(rows: Iterable[Sequence[str]], is_csv: bool) -> str:
     dialect = Csv() if is_csv else SheetTabs()
-    cells = ((dialect.write(one_line(cell).replace("\r", " ")) for cell in row) for row in rows)
+    cells = ((dialect.write(one_line(cell)) for cell in row) for row in rows)
     return "".join(dialect.separator.join(row) + "\n" for row in cells)
 
 

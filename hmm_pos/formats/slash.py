@@ -17,8 +17,39 @@ _TOKEN = r"[^\s\[\]]+/[^\s\[\]/]+"
 _COMPOUND = re.compile(rf"(?<!\S)\[((?:{_TOKEN}\s+)+{_TOKEN})\]/?\w*(?!\S)")
 
 
-def separator_of(head: list[str]) -> str:
-    tokens = " ".join(line for line in head if not is_markup(line.strip())).split()
+# A backslash keeps a space inside a word, as in "500\ 000/NUM".
+_ESCAPED_TOKEN = re.compile(r"(?:\\\s(?!$)|\S)+")
+SPACE_BYTES = bytes({chr(c).encode()[0] for c in range(0x3001) if chr(c).isspace()})
+
+
+def escaped(word: str) -> str:
+    return re.sub(r"\s", r"\\\g<0>", word)
+
+
+def split(line: str) -> list[str]:
+    """The word/TAG tokens of a line."""
+    if "\\" not in line:
+        return line.split()
+    return [re.sub(r"\\(\s)", r"\1", token) for token in _ESCAPED_TOKEN.findall(line)]
+
+
+def has_record_ids(head: list[str]) -> bool:
+    """Whether each line starts with an id and a tab, as `hmm-pos tag` writes records."""
+    rows = [line.split("\t") for line in head if line.strip()]
+    if not rows or not all(len(row) == 2 and "/" in row[1][1:-1] for row in rows):
+        return False
+    tokens = [token for _, text in rows for token in split(text)]
+    return len(tokens) > len(rows) and all("/" in token[1:-1] for token in tokens[:-1])
+
+
+def tokens_of(head: list[str]) -> list[str]:
+    """The tokens of a file's first lines, without markup and ids."""
+    if has_record_ids(head):
+        head = [line.partition("\t")[2] for line in head]
+    return [token for line in head if not is_markup(line.strip()) for token in split(line)]
+
+
+def separator_of(tokens: list[str]) -> str:
     return max("/_", key=lambda mark: sum(mark in token[1:-1] for token in tokens))
 
 
@@ -29,7 +60,8 @@ def is_chunked(head: list[str]) -> bool:
 class Slash(Reader):
     def __init__(self, source: Source, choices: Choices, head: list[str]) -> None:
         super().__init__(source, choices)
-        self._separator, self._is_chunked = separator_of(head), is_chunked(head)
+        self._separator, self._is_chunked = separator_of(tokens_of(head)), is_chunked(head)
+        self._has_record_ids = has_record_ids(head)
 
     def sentences(self) -> Iterator[Sentence]:
         return self._chunked() if self._is_chunked else self._by_line()
@@ -42,11 +74,13 @@ class Slash(Reader):
             for number, line in piece.lines():
                 if line[:1] == "<" and is_markup(line.strip()):
                     continue
+                if self._has_record_ids:
+                    line = line.rpartition("\t")[2]
                 if "]" in line:
                     line = _COMPOUND.sub(r"\1", line)
                 if line[8:9] == "-" and (match := _LINE_ID.match(line)):
                     line = line[match.end() :]
-                held += self._tokens(number, line.split())
+                held += self._tokens(number, split(line))
                 whole = len(held) - (len(held) % MAX_SENTENCE if number == unfinished else 0)
                 if whole:
                     yield from in_parts(Sentence(held[:whole], file=name, lines=[number] * whole))

@@ -5,10 +5,11 @@ import gzip
 import os
 import re
 import sys
+import weakref
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import nullcontext
-from itertools import chain
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from hmm_pos.formats import FormatError
@@ -17,6 +18,7 @@ CHUNK = 1 << 15  # few enough bytes that their tokens stay in the processor's ca
 LONG_CHUNK = 1 << 18  # where no token becomes a Python object
 PIECE = 1 << 18  # characters; a longer sentence is handed on in parts
 MAX_UNBROKEN = 1 << 22  # characters in one token, or in one line of a token-per-line file
+LINE_END = re.compile(r"(\r\n?|\n)")
 _HEAD = 500  # lines that decide a file's layout
 _NOT_TEXT = {
     **dict.fromkeys((".xlsx", ".xls", ".ods"), "save it as CSV"),
@@ -36,13 +38,25 @@ class Piece(NamedTuple):
     def lines(self) -> Iterator[tuple[int, str]]:
         return enumerate(self.text.removesuffix("\n").split("\n"), self.line)
 
+    def lines_with_ends(self) -> Iterator[tuple[int, str, str]]:
+        """For a piece from `Source.as_written`: each line's number, text and line end."""
+        if "\r" in self.text:
+            *parts, last = LINE_END.split(self.text)
+            lines, ends = parts[::2], parts[1::2]
+        else:
+            *lines, last = self.text.split("\n")
+            ends = ["\n"] * len(lines)
+        if last:
+            lines, ends = [*lines, last], [*ends, ""]
+        return zip(count(self.line), lines, ends, strict=False)
+
 
 class Breaks(NamedTuple):
     sentence_end: re.Pattern[str]  # ends with a newline
     token_gap: re.Pattern[str]  # ends just before a token
 
 
-LINES = Breaks(re.compile(r"\n"), re.compile(r"\s(?=\S)"))
+LINES = Breaks(re.compile(r"\n"), re.compile(r"(?<!\\)\s(?=\S)"))
 PARAGRAPHS = Breaks(re.compile(r"\n[ \t]*\n"), re.compile(r"\n(?=[^\S\n]*\S)"))
 ROWS = Breaks(LINES.sentence_end, LINES.sentence_end)
 
@@ -70,8 +84,14 @@ class Source:
         self.name = "standard input" if path == "-" else path
         self.is_file = path != "-" and os.path.isfile(path)  # so it can be read again
         self.chunk_size, self._flag = chunk_size, encoding_flag
-        self._unread = self._blocks(progress)
+        self.start = b""  # the file's first bytes, once they have been read
+        # Through a proxy, the generator does not keep this object alive. The file then closes as
+        # soon as the source is dropped, which Windows requires before a file is replaced.
+        self._unread = Source._blocks(weakref.proxy(self), progress)
         self._seen: list[str] = []
+
+    def close(self) -> None:
+        self._unread.close()
 
     def error(self, line: int | None, problem: str) -> FormatError:
         return FormatError(self.name, line, problem)
@@ -93,8 +113,31 @@ class Source:
             self._seen = ["".join([*self._seen, block])]
 
     def blocks(self) -> Iterator[str]:
-        """The text as it arrives, and as it is written: only here are its line ends kept."""
-        return chain(self._seen, self._unread)
+        """The text as it arrives, with its line ends as they are written."""
+        yield from self._seen
+        yield from self._unread
+
+    def as_written(self) -> Iterator[Piece]:
+        """Whole lines as soon as they have arrived, with their line ends as they are written."""
+        held, line = "", 1
+        for block in self.blocks():
+            held += block
+            # A final \r may be the first half of \r\n.
+            if end := max(held.rfind("\n"), held.rfind("\r", 0, -1)) + 1:
+                text, held = held[:end], held[end:]
+                yield Piece(text, line, False)
+                line += text.count("\n") + text.count("\r") - text.count("\r\n")
+            if len(held) > MAX_UNBROKEN:
+                raise self.too_long(line, "a line")
+        if held:
+            yield Piece(held, line, False)
+
+    def too_long(self, line: int, what: str, fix: str = "check its format") -> FormatError:
+        return self.error(
+            line,
+            f"{what} has over {MAX_UNBROKEN:,} characters, which is the limit; put so long a text "
+            f"in a plain text file of its own, or {fix}",
+        )
 
     def lines(self) -> Iterator[tuple[int, str]]:
         return chain.from_iterable(piece.lines() for piece in self.pieces(ROWS))
@@ -118,15 +161,11 @@ class Source:
                 yield Piece(held[:end], line, False)
                 held, line = held[end:], line + held.count("\n", 0, end)
             if len(held) > MAX_UNBROKEN:
-                raise self.error(
-                    line,
-                    f"over {MAX_UNBROKEN:,} characters without a break between tokens; "
-                    "check that the file has the format given",
-                )
+                raise self.too_long(line, "a line" if breaks is ROWS else "a token")
         if held:
             yield Piece(held, line, False)
 
-    def _blocks(self, progress: Callable[[int], object]) -> Iterator[str]:
+    def _blocks(self, progress: Callable[[int], object]) -> Generator[str, None, None]:
         import webencodings
 
         if self.extension in _NOT_TEXT:
@@ -139,7 +178,8 @@ class Source:
         codec = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
         decoder = webencodings.IncrementalDecoder(codec, "strict")
         line = 1
-        for chunk in self._chunks(progress):
+        for chunk in Source._chunks(self, progress):
+            self.start += chunk[: 3 - len(self.start)]
             # The decoder waits for three bytes, which a co-process's first line may not have.
             final = not chunk or (
                 decoder.encoding is None and chunk[-1:] == b"\n" and len(chunk) < 3

@@ -8,7 +8,7 @@ from hmm_pos.formats.base import MAX_SENTENCE, Batch, Choices, Reader, lemmas_of
 from hmm_pos.formats.blocks import Block, Scanner
 from hmm_pos.formats.cells import Csv, Spaces, Tabs
 from hmm_pos.formats.layout import Layout
-from hmm_pos.formats.source import CHUNK, LONG_CHUNK, ROWS, Piece, Source
+from hmm_pos.formats.source import CHUNK, LINE_END, LONG_CHUNK, Piece, Source
 from hmm_pos.model.sentence import Sentence
 
 _NO_LEMMA = ("", "_", "-", "<unknown>", "@card@", "@ord@")
@@ -31,7 +31,7 @@ class Table(Reader):
         # CoNLL-2012 has a column for each predicate of a sentence.
         uneven = layout.header is not None or (word == 3 and layout.width >= 12)
         width = max(len(layout.names or next(iter(layout.sample), [])), word + 1, tag + 1)
-        for blocks, _ in self._scanner.blocks(self.source.pieces(ROWS), MAX_SENTENCE):
+        for blocks, _ in self._scanner.blocks(layout.dialect.pieces(self.source), MAX_SENTENCE):
             for block in blocks:
                 if block.places:
                     yield from _tree_tagger_sentences(self._sentence(block, width, uneven))
@@ -43,8 +43,10 @@ class Table(Reader):
             lines = map(block.lines.__getitem__, block.places)
             rows = list(map(self._checked, numbers, lines, rows, repeat(uneven)))
         tokens = [(cells[word].strip(), cells[tag].strip()) for cells in rows]
-        if not all(map(all, tokens)) or (self.output == "csv" and "\n" in "".join(block.lines)):
-            kept = [i for i, cells in enumerate(rows) if cells[word].strip(" \n\t")]
+        if not all(map(all, tokens)) or (
+            self.output == "csv" and LINE_END.search("".join(block.lines))
+        ):
+            kept = [i for i, cells in enumerate(rows) if cells[word].strip(" \r\n\t")]
             tokens = [(tokens[i][0] or rows[i][word], tokens[i][1] or rows[i][tag]) for i in kept]
             rows, numbers = [rows[i] for i in kept], [numbers[i] for i in kept]
             for number, token in zip(numbers, tokens, strict=True):
@@ -56,7 +58,7 @@ class Table(Reader):
         return sentence
 
     def _check_one_line(self, number: int, text: str) -> None:
-        if "\n" in text:
+        if LINE_END.search(text):
             raise self.source.error(
                 number, 'not valid CSV: a word runs over several lines; write a " token as """"'
             )
@@ -95,7 +97,7 @@ class Table(Reader):
         return cells
 
     def batches(self) -> Iterator[Batch]:
-        layout, pieces = self.layout, self.source.pieces(ROWS)
+        layout, pieces = self.layout, self.layout.dialect.pieces(self.source)
         is_simple = not (layout.word or layout.header or layout.groups) and layout.position is None
         if self.keeps_blocks or type(layout.dialect) is not Tabs or not is_simple:
             yield from self._batches(pieces)

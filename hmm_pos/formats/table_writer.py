@@ -7,7 +7,7 @@ from hmm_pos.annotation.table import Part
 from hmm_pos.formats import columns
 from hmm_pos.formats.base import Adder, Batch, Target, one_line
 from hmm_pos.formats.blocks import Block
-from hmm_pos.formats.cells import Csv, Spaces, Tabs
+from hmm_pos.formats.cells import Csv, HeadedTabs, SheetTabs, Spaces, Tabs
 from hmm_pos.formats.grid import Grid
 from hmm_pos.formats.layout import STARTS_ASIDE, Layout
 from hmm_pos.formats.rows import column_of, spliced
@@ -25,7 +25,9 @@ class TableWriter(Adder):
         )
         self._dialect = layout.dialect
         if self._converts:
-            self._dialect = Csv() if target.format == "csv" else Tabs()
+            tabs = SheetTabs() if layout.header else Tabs()
+            self._dialect = Csv() if target.format == "csv" else tabs
+        self.copies_input = not self._converts
         self._replaced = _old_columns(layout, target) if target.force else {}
         self.columns = target.headings
         self.only_adds, self._in_sentence = not (self._converts or self._replaced), False
@@ -81,7 +83,7 @@ class TableWriter(Adder):
     def _even(self, rows: list[str]) -> list[str]:
         """The rows, filled up with empty cells so that ours stand in one column."""
         dialect, width = self._dialect, self._layout.width
-        plain = type(dialect) is Tabs and " " not in "".join(rows)
+        plain = type(dialect) in (Tabs, HeadedTabs) and " " not in "".join(rows)
         if plain and set(map(str.count, rows, repeat("\t"))) == {width - 1}:
             return rows
         rows = [row.rstrip(" ") for row in rows]
@@ -93,7 +95,7 @@ class TableWriter(Adder):
 
     def _with(self, rows: list[str], values: list[str], replaced: int | None) -> list[str]:
         dialect, join = self._dialect, self._dialect.separator.join
-        if type(dialect) is not Tabs:
+        if type(dialect) not in (Tabs, HeadedTabs):
             values = list(map(dialect.write, values))
         if replaced is None:
             return list(map(join, zip(rows, values, strict=True)))
@@ -112,7 +114,7 @@ class TableWriter(Adder):
             return ",".join(map(self._dialect.write, cells))
         if any(cell != one_line(cell) for cell in cells):
             raise ValueError(f"a cell in {brief(line)} has a tab or a newline; write CSV instead")
-        return "\t".join(cells)
+        return "\t".join(map(self._dialect.write, cells))
 
     def _heading(self, name: str) -> str:
         """One under which our column will not be taken for the file's own."""

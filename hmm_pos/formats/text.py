@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator
 
 from hmm_pos.formats.base import Batch, Choices, Reader
-from hmm_pos.formats.layout import UNITS, has_sentence_markup
+from hmm_pos.formats.layout import UNITS, has_sentence_markup, is_markup
 from hmm_pos.formats.source import LINES, LONG_CHUNK, Breaks, Source
 
-_CONLLU_LINE = r"(?m)^1(\t[^\t\n]+){9}$"
+_CONLLU_LINE = rb"(?m)^1(\t[^\t\n]+){9}$"
+_FIRST_TEXT = re.compile(r"(?m)^[^<\s].*\n|[^>\s]\s*\n|</.*\n")  # as much as a pipe is awaited
 _ATTRIBUTE = r"""[ \t]+[\w:.-]+ ?= ?(?:"[^"<\n]*"|'[^'<\n]*'|[\w.-]+)"""
 _MARKUP = rf"</?([A-Za-z][\w:.-]*)(?:{_ATTRIBUTE})*[ \t]*/?>|<[?!][^<>\n]*>"
+_MARKED_UP = (".xml", ".html", ".htm", ".xhtml", ".sgml", ".sgm", ".tei")
 _BLOCKS = rf"(?i){UNITS}|div|h[1-6]|li|t[dh]|head|title"  # these end a sentence
 
 
-def _may_hold_more(head: list[str]) -> bool:
-    """Whether what passes for raw text may have columns, markup or tags."""
-    text = "\n".join(line.strip() for line in head)
-    tagged = sum(bool(re.search(r".[/_].", token)) for token in text.split())
-    return "\t" in text or bool(re.search(_MARKUP, text)) or 2 * tagged > len(text.split())
+def _has_markup(source: Source, head: list[str]) -> bool:
+    """By its name, or by a tag that is clearly one. Plain text may have "<Enter>"."""
+    tags = (tag[0] for line in head for tag in re.finditer(_MARKUP, line))
+    return source.extension in _MARKED_UP or any(map(is_markup, tags))
 
 
 class RawText(Reader):
@@ -27,17 +28,20 @@ class RawText(Reader):
 
     def __init__(self, source: Source, choices: Choices) -> None:
         super().__init__(source, choices)
-        guessed = source.is_file and choices.format is None
-        self.only_words = not (guessed and _may_hold_more(source.head()))
-        self.marks_sentences = choices.markup and has_sentence_markup(
-            source.head(re.compile(r"(?m)^[^<\s].*\n|[^>\s]\s*\n|</.*\n"))
-        )
+        head = source.head(_FIRST_TEXT) if choices.markup else []
+        self._has_markup = choices.markup and _has_markup(source, head)
+        self.marks_sentences = has_sentence_markup(head)
 
     def batches(self) -> Iterator[Batch]:
         self.source.chunk_size = LONG_CHUNK
-        for batch in self._without_markup() if self.choices.markup else self._as_written():
-            if b"\t" in (text := batch.texts[0]) and re.search(_CONLLU_LINE.encode(), text):
-                raise self.source.error(None, "this looks like CoNLL-U; add --input-format conllu")
+        for batch in self._without_markup() if self._has_markup else self._as_written():
+            text = batch.texts[0]
+            if self.choices.format is None and b"\t" in text and re.search(_CONLLU_LINE, text):
+                raise self.source.error(
+                    None,
+                    "some lines look like CoNLL-U; add --input-format conllu, or "
+                    "--input-format text to tag all of it as text",
+                )
             yield batch
 
     def _as_written(self) -> Iterator[Batch]:
@@ -60,8 +64,6 @@ class RawText(Reader):
 
 
 class Tokens(Reader):
-    only_words = True
-
     def batches(self) -> Iterator[Batch]:
         for piece in self.source.pieces(LINES):
             words = list(filter(None, map(str.split, piece.text.split("\n"))))

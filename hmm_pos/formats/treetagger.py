@@ -22,8 +22,6 @@ def _escaped(text: str) -> str:
 class TreeTaggerWriter(Writer):
     """Puts a record in <text>, and a sentence in <s> unless the input `marks_sentences`."""
 
-    keeps_all = False
-
     def __init__(self, target: Target, marks_sentences: bool = False) -> None:
         self.columns = self._cells = target.having(("word", "tag", "lemma", "probability"))
         self._around = ("", "") if marks_sentences else ("<s>\n", "</s>\n")

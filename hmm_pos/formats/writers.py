@@ -19,7 +19,7 @@ def own_writer(reader: Reader, target: Target) -> Writer | None:
         reader.check_room(target)
         return ConlluFiller(target, reader.names)
     if isinstance(reader, JsonLines) and format == "jsonl" and not reader.is_raw:
-        return RecordWriter(target, reader.has_tags)
+        return RecordWriter(target, reader.has_tags, reader.is_array)
     if isinstance(reader, Table) and format in ("tsv", "csv"):
         writer = TableWriter(reader.layout, reader.is_bare, target)
         reader.keeps_blocks = not writer.only_adds

@@ -1,5 +1,6 @@
 """Messages, tables and progress bars. Rich is imported only when there is something to draw."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -23,6 +24,12 @@ def open_output(path: Path | None) -> AbstractContextManager[BinaryIO]:
     if path is None or str(path) == "-":
         return nullcontext(sys.stdout.buffer)
     return replacing(path)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the output's reader has left, as under `| head`. Windows reports that as EINVAL."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or on_windows
 
 
 def discard_output() -> None:

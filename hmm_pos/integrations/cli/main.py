@@ -11,7 +11,7 @@ import typer
 import hmm_pos
 
 from .compare import compare
-from .console import discard_output, say
+from .console import discard_output, is_closed_pipe, say
 from .evaluate import evaluate
 from .review import review
 from .show import explain, info
@@ -49,7 +49,10 @@ def main() -> None:
     # Tagging makes a list for each sentence, and no cycles for the collector to find.
     gc.set_threshold(100_000)
     # Leaving by an exception removes a half-written file.
-    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    for name in "SIGTERM", "SIGHUP", "SIGBREAK":
+        # A signal that the platform lacks, or that `nohup` has turned off, is left alone.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, _frame: sys.exit(128 + number))
     # Python's own standard output has the locale's encoding and, when it is unbuffered, drops
     # the rest of a short write.
     sys.stdout = open(1, "w", encoding="utf-8", errors="surrogateescape", closefd=False)  # noqa: SIM115
@@ -58,9 +61,10 @@ def main() -> None:
             app()
         finally:
             sys.stdout.flush()
-    except BrokenPipeError:  # the reader has all it wants, as under `| head`
-        discard_output()
     except OSError as error:
+        if is_closed_pipe(error):
+            discard_output()
+            return
         where = "" if error.filename is None else f"{error.filename}: "
         fix = "; check the path" if isinstance(error, FileNotFoundError | IsADirectoryError) else ""
         _fail(f"{where}{error.strerror or error}{fix}")

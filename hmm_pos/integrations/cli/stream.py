@@ -4,20 +4,19 @@ import gzip
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from hmm_pos.annotation.table import Part
 from hmm_pos.display.escaping import printable
 from hmm_pos.formats import detect
 from hmm_pos.formats.base import Adder, Batch, Reader, Target, Writer
+from hmm_pos.formats.record_ids import RecordIds
 from hmm_pos.formats.source import Source
 from hmm_pos.formats.table import Table
 from hmm_pos.formats.writers import new_writer, own_writer
 
-from .console import open_output
 from .job import Job
 
 Task = tuple[Writer, Batch, Callable[[], Part]]
@@ -29,8 +28,8 @@ def tag_readers(
     target: Target,
     job: Job,
     jobs: int,
-    output: Path | None,
-    start: bytes,
+    write: Callable[[bytes], None],
+    ids: RecordIds,
 ) -> None:
     previous = Writer()
 
@@ -41,17 +40,15 @@ def tag_readers(
         write(writer(batch, tagged()))
         previous = writer
 
-    with _writing(output, is_text=target.format != "parquet") as write:
-        write(start)
-        if jobs > 1:
-            _in_threads(_tasks(readers, target, job), finish, jobs)
-        else:
-            for task in _tasks(readers, target, job):
-                finish(*task)
-        write(previous.end(last=True))
+    if jobs > 1:
+        _in_threads(_tasks(readers, target, job, ids), finish, jobs)
+    else:
+        for task in _tasks(readers, target, job, ids):
+            finish(*task)
+    write(previous.end(last=True))
 
 
-def _tasks(readers: Iterable[Reader], target: Target, job: Job) -> Iterator[Task]:
+def _tasks(readers: Iterable[Reader], target: Target, job: Job, ids: RecordIds) -> Iterator[Task]:
     new: Writer | None = None  # shared by the files, so that sentences are numbered through
     has_ids, doc, is_empty = None, 0, True
     for reader in readers:
@@ -65,6 +62,8 @@ def _tasks(readers: Iterable[Reader], target: Target, job: Job) -> Iterator[Task
         elif isinstance(writer, Adder) and writer.may_be_present and reader.source.is_file:
             writer.present = _present(reader, writer, job)
         for batch, tagged in job.tasks(reader, writer):
+            if batch.ids is not None and writer is new:
+                batch = batch._replace(ids=ids.filled(batch.ids, reader.source))
             yield writer, batch._replace(doc=doc), tagged
             doc, is_empty = doc + len(batch.ids or ()), False
         doc += not reader.has_ids
@@ -108,18 +107,21 @@ def _present(reader: Reader, writer: Adder, job: Job) -> set[str]:
         found = writer.equals(batch, job.tagged(batch, writer.columns))
         equal = found if equal is None else equal & found
         if not any(name.startswith("tag") for name, _ in equal):
+            again.source.close()
             return set()
     return {name for name, _ in equal or ()}
 
 
 @contextmanager
-def _writing(output: Path | None, is_text: bool) -> Iterator[Callable[[bytes], None]]:
+def writing(
+    opened: AbstractContextManager[Any], is_gzip: bool, is_text: bool
+) -> Iterator[Callable[[bytes], None]]:
     with ExitStack() as stack:
-        file: Any = stack.enter_context(open_output(output))
+        file: Any = stack.enter_context(opened)
         stream, is_terminal = file, file.isatty()
         if is_terminal and not is_text:
             raise ValueError("Parquet is not for a terminal; name a file with -o")
-        if output is not None and output.suffix.lower() == ".gz":
+        if is_gzip:
             stream = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
 
         def write(content: bytes) -> None:

@@ -2,6 +2,8 @@
 
 import codecs
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from os.path import getsize
 from pathlib import Path
@@ -12,13 +14,14 @@ import typer
 import hmm_pos
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.formats import detect
-from hmm_pos.formats.base import Choices, Reader, Target
+from hmm_pos.formats.base import Choices, Reader, Target, WouldLoseError
 from hmm_pos.formats.conllu import column_for
 from hmm_pos.formats.lexicon import lexicon_of
+from hmm_pos.formats.record_ids import RecordIds
 from hmm_pos.formats.source import CHUNK, Source
 
 from . import flags, guard
-from .console import discard_output, progress, require
+from .console import discard_output, is_closed_pipe, open_output, progress, require
 
 
 def tag(
@@ -73,8 +76,6 @@ def tag(
     ] = False,
 ) -> None:
     """Tag text, writing each sentence as soon as it is complete."""
-    from hmm_pos.formats.writers import own_writer
-
     from .job import Job
     from .stream import tag_readers
 
@@ -92,9 +93,7 @@ def tag(
     in_place = (
         not to_stdout and len(paths) == 1 and paths != ["-"] and guard.same_file(output, paths[0])
     )
-    if not in_place:
-        objection = guard.unless_tagged_text([Source(path, encoding) for path in paths])
-        guard.check_output(output, [*paths, model, lexicon], objection, force)
+    guard.check_output(output, [] if in_place else [*paths, model, lexicon], lambda _: None, force)
 
     tagger = hmm_pos.load(model)
     if lexicon is not None:
@@ -126,34 +125,60 @@ def tag(
             return detect.open_reader(source, choices)
 
         first = opened(paths[0])
-        named = None if in_place and not first.only_words else output
+        named = None if in_place and first.output != "slash" else output
         format = output_format or detect.output_format(named, first)
         if tagset is not None and format == "conllu":
             raise ValueError("CoNLL-U has its own column for UPOS; drop --tagset")
         if format == "parquet":
             require("pyarrow", "Parquet")
-        target = Target(format, layers, set(job.labels()), column_for(tagger.tags), force)
-        if in_place and not force and not codecs.lookup(encoding).name.startswith("utf-8"):
-            raise ValueError(
-                f"the output is UTF-8, so {output} would change its encoding; "
-                "choose another name, or add --force"
-            )
-        if in_place:
-            writer = own_writer(first, target)
-            keeps_all = first.only_words or (writer is not None and writer.keeps_all)
-            guard.check_output(output, [] if keeps_all else paths, lambda _: None, force)
-        # Excel needs the byte-order mark that it wrote.
-        start = (
-            _mark_of(paths[0])
-            if format == "csv" and not to_stdout and first.source.is_file
-            else b""
-        )
+        only_copy = in_place and not force
+        labels, column = set(job.labels()), column_for(tagger.tags)
+        target = Target(format, layers, labels, column, force, only_copy)
+        ids = RecordIds(first.has_ids and _any_has_own_ids(first, paths[1:]))
         try:
-            tag_readers(chain([first], map(opened, paths[1:])), target, job, jobs, output, start)
-        except BrokenPipeError:  # the reader has all it wants, as under `| head`
+            with _output(output, first, target, in_place) as write:
+                readers = chain([first], map(opened, paths[1:]))
+                tag_readers(readers, target, job, jobs, write, ids)
+        except WouldLoseError as error:
+            raise WouldLoseError(
+                f"writing to {output} would {error}; choose another name, or add --force"
+            ) from None
+        except OSError as error:  # Typer would end with status 1
+            if not is_closed_pipe(error):
+                raise
             discard_output()
 
 
-def _mark_of(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return codecs.BOM_UTF8 * (file.read(3) == codecs.BOM_UTF8)
+def _any_has_own_ids(first: Reader, others: list[str]) -> bool:
+    sources = (Source(path, first.source.encoding) for path in others)
+    readers = (detect.open_reader(source, first.choices) for source in sources if source.is_file)
+    return any(reader.has_own_ids for reader in chain([first], readers))
+
+
+@contextmanager
+def _output(
+    path: Path | None, first: Reader, target: Target, in_place: bool
+) -> Iterator[Callable[[bytes], None]]:
+    """Gives the function that writes. Without --force, it loses nothing of an existing file."""
+    from hmm_pos.formats.in_place import LineKeeper, is_utf8
+    from hmm_pos.formats.writers import own_writer
+
+    from .stream import writing
+
+    source, writer = first.source, own_writer(first, target) if in_place else None
+    is_copy = writer is not None and writer.copies_input
+    if is_copy and target.only_copy and not is_utf8(source):
+        raise WouldLoseError("change its encoding to UTF-8")
+    must_equal = path is not None and guard.holds_something(path) and not (target.force or is_copy)
+    opened = guard.unchanged(path) if path and must_equal else open_output(path)
+    is_gzip = path is not None and path.suffix.lower() == ".gz"
+    with writing(opened, is_gzip, is_text=target.format != "parquet") as write:
+        is_csv_file = target.format == "csv" and not guard.is_standard_output(path)
+        if source.start == codecs.BOM_UTF8 and (is_copy or is_csv_file):
+            write(codecs.BOM_UTF8)  # Excel needs the byte-order mark that it wrote
+        if is_copy:
+            keeper = LineKeeper(Source(source.path, source.encoding))
+            yield lambda content: write(keeper(content))
+            write(keeper.rest())
+        else:
+            yield write
