@@ -89,6 +89,9 @@ class TextTabs(Tabs):
             start = match.end() + 1
         return cells
 
+    def cells(self, line: str) -> list[str]:
+        return [cell.strip(" ") for cell in self.exact_cells(line)]
+
     def exact_cells(self, line: str) -> list[str]:
         if '"' not in line:
             return line.split("\t")
@@ -97,7 +100,7 @@ class TextTabs(Tabs):
             match[1].replace('""', '"')
             if (match := _QUOTED.fullmatch(cell))
             else (value if value != cell.strip(" ") else cell)  # as R escapes quotes
-            for cell, value in zip(cells, self.cells(line), strict=True)
+            for cell, value in zip(cells, super().cells(line), strict=True)
         ]
 
     def pieces(self, source: Source) -> Iterator[Piece]:

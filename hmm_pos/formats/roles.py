@@ -132,7 +132,7 @@ class Roles:
             of_tokens = tagged or any(map(columns.are_runs, groups))
             for i in columns.find(layout.names, columns.TEXT)[:1]:
                 cells = layout.column(i)
-                spaced = columns.share(cells, lambda cell: " " in cell) > 0.1
+                spaced = columns.share(cells, re.compile(r"\s").search) > 0.1
                 if columns.are_prose(cells) or not (
                     of_tokens or (layout.has_breaks and not spaced)
                 ):
