@@ -277,6 +277,14 @@ def test_a_lexicon_s_other_columns_never_become_tags(tmp_path, content):
     assert all(len(entry) == 1 for entry in read_lexicon(tmp_path / "a").values())
 
 
+def test_a_lexicon_s_title_and_comments_are_no_entries(tmp_path):
+    (tmp_path / "a").write_text("# Saved: 3 May\n# SYM\nox NN\nran VBD\n", encoding="utf-8")
+    assert read_lexicon(tmp_path / "a") == {"#": ["SYM"], "ox": ["NN"], "ran": ["VBD"]}
+    (tmp_path / "a").write_text("Farm words\n\nox NN\nran VBD\n", encoding="utf-8")
+    with pytest.raises(FormatError, match=r"line 1: .*title"):
+        read_lexicon(tmp_path / "a")
+
+
 def test_only_a_whole_field_of_misc_joins_two_words(read):
     miscs = ["CorrectSpaceAfter=No", "Gloss=x|SpaceAfter=No", "SpaceAfter=Nope", "_"]
     rows = [f"{n}\ta\t_\tX" + "\t_" * 5 + f"\t{misc}\n" for n, misc in enumerate(miscs, 1)]

@@ -13,6 +13,8 @@ from hmm_pos.formats.cells import Csv, Spaces, Tabs
 from hmm_pos.formats.source import Source
 
 Lexicon = dict[str, list[str] | dict[str, str]]
+_WORDY = re.compile("[a-z]{4}")
+_COMMENT = re.compile(r"%%( |$)|# [A-Za-z][a-z]{3,}:?( |$)(?=.)")  # "# SYM" lists the word "#"
 _NO_LEMMA = ("_", "-", "<unknown>")
 
 
@@ -32,6 +34,10 @@ def lexicon_of(source: Source) -> Lexicon:
         lemma = next(iter(columns.find(names, columns.LEMMA)), None)
     elif any(_is_header(cells) for _, cells in rows[1:6]):
         raise source.error(rows[0][0], "there is text above the header row; delete it")
+    elif _is_title(rows[:500]):
+        raise source.error(
+            rows[0][0], "this looks like a title, not a word and its tags; delete it"
+        )
     elif name := foreign.name_of(["\t".join(cells) for _, cells in rows[:500]]):
         raise source.error(
             rows[0][0],
@@ -69,6 +75,12 @@ def lexicon_of(source: Source) -> Lexicon:
         for name, given in zip(tags, lemmas, strict=False):
             entry[name] = entry.get(name) or ("" if given in _NO_LEMMA else given)
     return {word: entry if any(entry.values()) else list(entry) for word, entry in lexicon.items()}
+
+
+def _is_title(rows: list[tuple[int, list[str]]]) -> bool:
+    """Whether the first row has words in small letters, where all others have tags in capitals."""
+    tags = [cells[1] for _, cells in rows if len(cells) > 1]
+    return len(tags) > 2 and bool(_WORDY.search(tags[0])) and columns.are_capitals(tags[1:])
 
 
 def _has_lemmas(rows: list[list[str]]) -> bool:
@@ -125,5 +137,5 @@ def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
     for number, line in chain.from_iterable(dialect.rows(source, dialect.pieces(source))):
         spaced = not is_csv and "\t" not in line.rstrip()
         cells = [cell.strip() for cell in (Spaces() if spaced else dialect).cells(line)]
-        if any(cells) and not (line.startswith("%% ") or line.rstrip() == "%%"):
+        if any(cells) and not _COMMENT.match(line.rstrip()):
             yield number, cells
