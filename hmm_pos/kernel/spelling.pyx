@@ -49,8 +49,9 @@ cdef inline bint is_settled(uint32_t char) noexcept nogil:
 
 cdef bint is_plain(Text word) noexcept nogil:
     """True if `hmm_pos.text.typography` surely has no other spelling for the word."""
-    cdef Py_ssize_t at = 0, digits = 0
+    cdef Py_ssize_t at = 0, digits = 0, marks = 0
     cdef uint32_t char, before = 0
+    cdef bint has_letter = False
     while at < word.size:
         char = next_char(word, &at)
         if char in (c"`", c"'", c"\\", c"@") or (char > 127 and not is_settled(char)):
@@ -58,6 +59,10 @@ cdef bint is_plain(Text word) noexcept nogil:
         if before in (c".", c":") and not c"0" <= char <= c"9":  # perhaps an address
             return False
         digits += c"0" <= char <= c"9"
+        marks += char in (c".", c":")
+        has_letter |= char >= c"A"
+        if marks >= 3 or (char == c":" and has_letter) or char == before == c"/":  # likewise
+            return False
         before = char
     return digits < LONG_NUMBER and (word.size == 0 or word.data[0] not in (c"-", c":", c";"))
 

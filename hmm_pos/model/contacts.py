@@ -1,17 +1,51 @@
-"""The words that a model never stores as written: addresses and long numbers."""
+"""The words that a model never stores as written: addresses, file names and long numbers.
+
+Any name with a dot in it may be a host's, whatever it ends in. So it is concealed, unless it is
+spelt as an abbreviation or a date is.
+"""
 
 import re
+import unicodedata
 
 EMAIL, URL, HOST = "name@example.com", "http://example.com/", "example.com"
+# Other names with a dot: of files, and of whatever else may be a host, as newsgroups and modules.
+FILE, NAME = "example-name.txt", "example.name"
 LEAST_DIGITS = 7  # the shortest whole telephone numbers
-_LONGEST = 4096  # of a longer word, only so much is searched for an address
 
-_DOMAINS = "com|org|net|edu|gov|mil|info|biz|int|io|eu|(?:co|ac|org|gov|com|net|edu)\\.[a-z]{2}"
-_COUNTRY = "(?!py|js|md|gz|sh|rb)[a-z]{2}"  # those are mostly files
-_EMAIL = re.compile(r"\w@[^\W_][\w-]*(?:\.\w|$)|^mailto:", re.IGNORECASE)
-_URL = re.compile(r"://\w|^www\d?\.\w|\w\w\.[a-z]{2,12}(?::\d+)?/[\w~?#]", re.IGNORECASE)
-_HOST = re.compile(rf"\w\.(?:{_DOMAINS})/?$|\w{{3}}\.{_COUNTRY}/?$", re.IGNORECASE)
-_SUSPECT = re.compile(r"[@:.\d]")
+_EXTENSIONS = (
+    "avi bat bmp bz2 cfg conllu cpp css csv dat dll doc docx dtf epub exe gif gz htm html ini jar "
+    "java jpeg jpg js json jsonl log md mov mp3 mp4 odt pdf php png ppt pptx py rar rb rtf sh sql "
+    "svg tar tex tgz tif tiff toml tsv txt wav wpd xls xlsx xml yaml yml zip"
+)
+_FILE_ENDINGS = frozenset(_EXTENSIONS.split())
+# No abbreviation ends in one of these, as "x.com." seems to.
+_SURE_DOMAINS = {"com", "org", "net", "edu", "gov", "mil", "info", "biz", "int", "io", "eu"}
+
+# Each pattern is bounded, or starts only where a word does, which keeps the search linear.
+_EMAIL = re.compile(r"\w@\[?[^\W_]|^mailto:", re.IGNORECASE)
+_MARK_UP = re.compile(r"[^.@]*@[^\W\d]{1,2}\W*")  # a corpus's own, as CHILDES's "doggie@c"
+_URL = re.compile(
+    r"://[\w\[]|^(?://|\\\\)\w|^www\d?\.\w|\w\w\.[a-z]{2,12}(?::\d{1,5})?(?:/[\w~?#]|[?#]\w)",
+    re.IGNORECASE,
+)
+_BYTE, _HEX = r"(?:25[0-5]|2[0-4]\d|1\d\d|\d\d?)", "[0-9a-f]{1,4}"
+_MACHINE = re.compile(
+    rf"""(?<!\d) {_BYTE} (?:\.{_BYTE}){{3}} (?!\d)  # IPv4
+    | (?<![^\W_]) (?: {_HEX} :: (?:{_HEX})? | :: {_HEX} ) (?![^\W_])  # IPv6, shortened
+    | (?<![^\W_]) (?:{_HEX}:){{5}} {_HEX}  # IPv6 in full, or a MAC address
+    | (?<![\w-]) [a-z][\w-]+ : \d{{3,5}} (?![\d:])  # a bare name and a port
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_DOTTED = re.compile(r"(?<![\w-])[\w-]+(?:\.\w[\w-]*)+(\.?)")
+_ENDING = re.compile(r"[^\W\d_][^\W_]+")
+_DAY_OR_YEAR = re.compile(r"\d\d?|[12]\d{3}")
+_FIRST_EAST_ASIAN = "\u2e80"
+_SUSPECT = re.compile(r"[@:.．＠：\d]|\\\\|//")
+# From the first letter or digit between two spaces to the last. Chinese and Japanese have no
+# spaces, so their characters stand in for those.
+_SPACE = r"\s\u3000-\u9fff"
+_RUN = re.compile(rf"(?://|\\\\|::)?[^\W{_SPACE}](?:[^{_SPACE}]*[^\W{_SPACE}])?(?:::|\.)?")
 _DIGIT = re.compile(r"\d")
 
 
@@ -20,28 +54,79 @@ def concealed(word: str) -> str:
 
     A long number keeps its shape, with every digit as 0.
     """
-    if len(word) < 5 or not _SUSPECT.search(word):
+    if len(word) < 3 or not _SUSPECT.search(word):
         return word
-    head = word[:_LONGEST]
-    # Without a dot, "word@word" may be a corpus's own mark-up, as CHILDES's "doggie@c" is.
-    if (match := _EMAIL.search(head)) and ("." in head or len(match[0]) > 4) and "://" not in head:
-        return EMAIL
-    if _URL.search(head):
-        return URL
-    if _HOST.search(head):
-        return HOST
+    if address := address_class(word):
+        return address
     zeroed, digits = _DIGIT.subn("0", word)
     return zeroed if digits >= LEAST_DIGITS else word
 
 
+def address_class(text: str) -> str:
+    """The class of an address or a file name that is anywhere in the text; or ""."""
+    if not _SUSPECT.search(text):
+        return ""
+    text = (text if text.isascii() else "".join(map(_bare, text))).replace("[.]", ".")
+    if _EMAIL.search(text) and "://" not in text and not _MARK_UP.fullmatch(text):
+        return EMAIL
+    if _URL.search(text):
+        return URL
+    if _MACHINE.search(text):
+        return HOST
+    names = (_name_class(m[0].rstrip(".").split("."), bool(m[1])) for m in _DOTTED.finditer(text))
+    return next(filter(None, names), "")
+
+
+def without_addresses(text: str) -> str:
+    """Raw text with each address as its class, before a splitter can cut one into plain words."""
+
+    def replaced(run: re.Match[str]) -> str:
+        address = address_class(run[0])
+        return address + "." * run[0].endswith(".") if address else run[0]
+
+    return _RUN.sub(replaced, text)
+
+
+def _bare(character: str) -> str:
+    """Without marks and invisible characters, and at its usual width."""
+    if unicodedata.category(character) in ("Mn", "Mc", "Cf"):
+        return ""
+    return unicodedata.normalize("NFKC", character) if character >= "\uff00" else character
+
+
+def _name_class(labels: list[str], ends_in_dot: bool) -> str:
+    """Of a name cut at its dots. Final numbers and single letters say nothing: "No.1", "Ph.D"."""
+    endings = [(i, m[0]) for i, label in enumerate(labels) if i and (m := _ENDING.match(label))]
+    if not endings:
+        return ""
+    place, ending = endings[-1]
+    if ending.lower() in _FILE_ENDINGS:
+        return FILE
+    if any(label.lower() in _SURE_DOMAINS for _, label in endings):
+        return HOST
+    before = labels[:place]
+    is_date = len(ending) > 2 and all(map(_DAY_OR_YEAR.fullmatch, before))  # "12.jan.2020"
+    is_name = not (ending.islower() or ending.isupper())  # "M.Sc", "St.Louis"
+    is_cut_short = ends_in_dot and len(ending) <= 4  # "p.ex.", "op.cit."
+    is_abbreviation = all(map(_is_initial, before)) and (is_name or is_cut_short)
+    if is_date or is_abbreviation:
+        return ""
+    return HOST if len(ending) == 2 and ending.isascii() else NAME  # a country's, or any other
+
+
+def _is_initial(label: str) -> bool:
+    """In Chinese, Japanese and Korean, two characters may be a whole name."""
+    return len(label) <= (2 if label < _FIRST_EAST_ASIAN else 1)
+
+
 def is_class(word: str) -> bool:
     """Whether a stored word stands for a class."""
-    return word in (EMAIL, URL, HOST) or word.count("0") >= LEAST_DIGITS
+    return word in (EMAIL, URL, HOST, FILE, NAME) or word.count("0") >= LEAST_DIGITS
 
 
 def classes_of(word: str) -> tuple[str, ...]:
     """The classes to look a word up under, if it has one: its own, and then those most like it."""
     own = concealed(word)
     if own in (EMAIL, URL, HOST):
-        return own, URL, EMAIL
+        return own, URL, EMAIL, NAME
     return () if own == word else (own,)

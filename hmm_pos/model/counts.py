@@ -295,7 +295,7 @@ class _Counter(dict[Any, int]):
         for (code, lemma), count in self.lemmas.items():
             word = words[code >> 16]
             if lemma.strip():
-                own = word if is_class(word) else concealed(lemma)
+                own = word if is_class(word) or concealed(lemma) != lemma else lemma
                 lemmas[(word, *states[code & 0xFFFF], own)] += count
         return {"lemmas": lemmas} | self.spacing.tallies()
 

@@ -15,11 +15,12 @@ digits are all 0, and an address is replaced by a stand-in. There are three tall
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from hmm_pos.model.contacts import EMAIL, HOST, URL, concealed
+from hmm_pos.model.contacts import FILE, URL, address_class
 from hmm_pos.model.sentence import Sentence
 from hmm_pos.model.states import parse_token
 
@@ -29,9 +30,6 @@ _MOST_MARKS = 3
 _LENGTHS = (1, 2, 3, 4, 6, 11, 22)  # in runs: the classes that the kernel tells apart start here
 _LENGTH_CLASS = [max(n for n in _LENGTHS if n <= max(i, 1)) for i in range(_LENGTHS[-1] + 1)]
 _DIGIT = re.compile(r"\d")
-_MAY_BE_ADDRESS = re.compile(r"\w[@.]\w|:/|mailto:", re.IGNORECASE)
-_ADDRESS_END = re.compile(r"[^\W_](?![^\W_])|/")
-_LONGEST_SEARCHED = 300
 
 
 class _Run(NamedTuple):
@@ -74,20 +72,17 @@ def tail_shape(text: str) -> str:
     return _shape(text, -1) or "*"
 
 
-def _has_address(text: str) -> bool:
-    if not _MAY_BE_ADDRESS.search(text):
-        return False
-    # An address may end wherever a word does.
-    ends = [match.end() for match in _ADDRESS_END.finditer(text)]
-    parts = (text[max(0, end - _LONGEST_SEARCHED) : end] for end in ends)
-    return any(concealed(part) in (EMAIL, URL, HOST) for part in parts)
+def _address_in(tokens: Sequence[str]) -> str:
+    """The class of an address that is one of these tokens, or that they spell together; or ""."""
+    return next(filter(None, map(address_class, ("".join(tokens), *tokens))), "")
 
 
 @lru_cache(1 << 16)
 def _describe(tokens: tuple[str, ...]) -> _Run:
-    if _has_address("".join(tokens)):
-        words = [i for i, token in enumerate(tokens) if any(map(str.isalnum, token))]
-        tokens = (*tokens[: words[0]], URL, *tokens[words[-1] + 1 :])
+    if address := _address_in(tokens):
+        words = [i for i, token in enumerate(tokens) if any(map(str.isalnum, token))] or [0]
+        stand_in = FILE if address == FILE else URL
+        tokens = (*tokens[: words[0]], stand_in, *tokens[words[-1] + 1 :])
     tokens = tuple(_DIGIT.sub("0", token) for token in tokens)
     text = "".join(tokens)
     quotes, brackets = sum(map(text.count, '"“”„‟«»')), sum(map(text.count, "()（）"))
@@ -109,7 +104,7 @@ class SpacingCounter:
         opening = next((i for i, form in enumerate(forms) if any(map(str.isalnum, form))), 0)
         for start, end, form in sentence.multiwords:
             words = [form, *forms[start:end]]
-            if not any(map(_has_address, [*words, "".join(words[1:])])):
+            if not (address_class(form) or _address_in(words[1:])):
                 state = parse_token(sentence[start - 1], number)[1]
                 previous = "" if start <= opening else state.upos or state.tag
                 self.multiwords[(previous, *(_DIGIT.sub("0", word) for word in words))] += 1
