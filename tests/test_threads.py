@@ -1,5 +1,6 @@
 """Threads that share a tagger. These need only NumPy, so that they run on free-threaded Python."""
 
+import os
 import random
 import sys
 import sysconfig
@@ -74,3 +75,52 @@ def test_the_cache_may_turn_over_meanwhile():
 
 def test_threads_train_alike(toy):
     assert together(lambda: hmm_pos.train(TOY).to_bytes()) == [toy.to_bytes()] * 4
+
+
+FORK = """
+import faulthandler, os, sys, threading, hmm_pos
+tagger, parent = hmm_pos.load(), os.getpid()
+reached, forked = threading.Event(), threading.Event()
+
+def pause(frame, event, _):
+    place = frame.f_globals.get("__name__"), frame.f_code.co_name
+    if os.getpid() == parent and place == tuple(sys.argv[1:]):
+        reached.set()
+        forked.wait()
+
+def work():
+    assert len(tagger.annotate(["Dogs bark."], threads=2)) == 3 and tagger.sample(1)
+
+threading.settrace(pause)
+thread = threading.Thread(target=work, daemon=True)
+thread.start()
+assert reached.wait(20)
+if not (child := os.fork()):
+    faulthandler.dump_traceback_later(20, exit=True)
+    work()
+    os._exit(0)
+forked.set()
+thread.join()
+print(os.waitpid(child, 0)[1])
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+@pytest.mark.parametrize(
+    "place",
+    [
+        "hmm_pos.tagger layers",
+        "hmm_pos.kernel.machinery splitter",
+        "hmm_pos.kernel.machinery lemmas",
+        "hmm_pos.tagger distributions",
+        "concurrent.futures.thread <module>",
+        "hmm_pos.inspection.sampling <module>",
+    ],
+)
+def test_a_fork_while_another_thread_builds_or_imports_something(tmp_path, place):
+    assert python(FORK, *place.split(), cwd=tmp_path).strip() == "0"
+
+
+def test_nothing_in_the_package_has_the_lock_of_a_cached_property():
+    sources = (path.read_text("utf-8") for path in (ROOT / "hmm_pos").rglob("*.py"))
+    assert not any("@cached_property" in s or "@functools.cached_property" in s for s in sources)

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from hmm_pos._util.arguments import as_words, not_one_of
 from hmm_pos._util.arrays import Array, Table, pack, starts_of, tally, unpack
+from hmm_pos._util.lazy import lazy
 from hmm_pos.display.probabilities import END, MOST_SHOWN, START, ProbabilityTable
 from hmm_pos.kernel.expectation import emitted, expected_counts
 from hmm_pos.kernel.machinery import Machinery
@@ -64,11 +64,11 @@ class Distributions:
         numbers = {"": 0} | {tag: i for i, tag in enumerate(self.tags, 1)}
         self.symbol_tags = np.array([numbers[s.tag] for s in self.lattice_states])[self._states]
 
-    @cached_property
+    @lazy
     def counts(self) -> Counts:
         return unpack_counts(self._model.counts, self._name)
 
-    @cached_property
+    @lazy
     def lattice_states(self) -> list[State]:
         """Each with the features that all the states of its group share."""
         if not self._model.groups:
@@ -80,7 +80,7 @@ class Distributions:
             shared[group] = state._replace(feats="|".join(f for f in feats if f in own))
         return [shared[group] for group in range(len(shared))]
 
-    @cached_property
+    @lazy
     def state_names(self) -> list[str]:
         """The tag of each lattice state, and its other layers where the tag has several."""
         shared = Counter(state.tag for state in self.lattice_states)
@@ -89,13 +89,13 @@ class Distributions:
             for state in self.lattice_states
         ]
 
-    @cached_property
+    @lazy
     def transitions(self) -> Transitions:
         if self.options.transition_weight:
             return Transitions(self._tables, self.options)
         return self._estimated(self.options.order)
 
-    @cached_property
+    @lazy
     def emissions(self) -> tuple[Array, Array, Array]:
         """For all of `counts.words`: word, symbol and mass."""
         return emitted(self._machinery.workers, list(self.counts.words), True)

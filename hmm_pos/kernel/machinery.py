@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.lazy import lazy
 from hmm_pos.kernel.characters import word_keys
 from hmm_pos.kernel.lemma_lookup import LemmaLookup
 from hmm_pos.kernel.lemmas import Lemmatizer
@@ -41,12 +41,12 @@ class Machinery:
         listed = self._lexicon(lexicon) if lexicon else None
         self.workers = Workers(Engine(self._words, self._groups, listed, options))
 
-    @cached_property
+    @lazy
     def splitter(self) -> Splitter:
         tables = unpack_extra(self._model, "splitting", self._name)
         return Splitter(_keeping_whole(tables, list(self._model.lexicon)))
 
-    @cached_property
+    @lazy
     def refinement(self) -> Refinement | None:
         tables = self._model.groups and unpack_extra(self._model, "features", self._name)
         if not tables:
@@ -61,7 +61,7 @@ class Machinery:
         listed = (lemma for entry in self._model.lexicon.values() for lemma in entry.values())
         return len(self._model.extras["lemmas"]) > 0 or any(listed)
 
-    @cached_property
+    @lazy
     def lemmas(self) -> LemmaLookup | None:
         if not self.has_lemmas:
             return None
