@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -11,7 +11,11 @@ import numpy as np
 from hmm_pos._util.arguments import as_words, not_one_of
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.atomic import replacing
+from hmm_pos._util.lazy import lazy
 from hmm_pos._util.method import UnknownMethodError
+
+# Not on first use: a compiled module whose import a fork interrupts cannot be imported again.
+from hmm_pos.annotation.annotator import Annotator, Layers
 from hmm_pos.kernel.decoder import Decoder
 from hmm_pos.kernel.inference import Posterior
 from hmm_pos.kernel.machinery import Machinery
@@ -26,7 +30,6 @@ from hmm_pos.options import Options
 from hmm_pos.text.tagsets import TagMap
 
 if TYPE_CHECKING:
-    from hmm_pos.annotation.annotator import Annotator, Layers
     from hmm_pos.annotation.table import Annotation
     from hmm_pos.display.probabilities import ProbabilityTable
     from hmm_pos.display.trellis import Trellis
@@ -63,7 +66,7 @@ class Tagger:
     def tags(self) -> tuple[str, ...]:
         return tuple(sorted(self.machinery.by_tag))
 
-    @cached_property
+    @lazy
     def states(self) -> tuple[State, ...]:
         """The (tag, upos, feats) of each state, by number. State 0 is the sentence boundary."""
         return tuple(self._model.states)
@@ -82,11 +85,11 @@ class Tagger:
         """Its "language", "source" and "licence", as far as training was told them."""
         return dict(self._model.about)
 
-    @cached_property
+    @lazy
     def counts(self) -> Counts:
         return modelfile.unpack_counts(self._model.counts, self._name)
 
-    @cached_property
+    @lazy
     def tag_map(self) -> TagMap:
         return TagMap(self._model.states)
 
@@ -208,12 +211,13 @@ class Tagger:
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger, equal to one trained on the old and the new sentences together."""
         from hmm_pos.estimation.bare_words import check_bare_tags
+        from hmm_pos.estimation.self_training import without_unused_text
         from hmm_pos.estimation.typos import point_out_typos
         from hmm_pos.formats import ud
 
         files: set[str] = set()
         new = as_counts(ud.noting_files(sentences, files))
-        counts = self.counts + new
+        counts = without_unused_text(self.counts + new)
         point_out_typos(counts, new.first_seen)
         check_bare_tags(counts)
         model = self._model._replace(counts=counts, tables=None, about=ud.about(files, self.about))
@@ -268,25 +272,21 @@ class Tagger:
         refinement = self.machinery.refinement if features or lookup else None
         return Decoder(self.machinery.workers, render, refinement, lookup)
 
-    def annotator(self, columns: Sequence[str], lines: bool = False) -> "Annotator":
+    def annotator(self, columns: Sequence[str], lines: bool = False) -> Annotator:
         """What `annotate` runs on, for the integrations: it also takes streams and split words."""
-        from hmm_pos.annotation.annotator import Annotator
-
         return Annotator(self.machinery, self.layers, columns, lines)
 
-    @cached_property
-    def layers(self) -> "Layers":
-        from hmm_pos.annotation.annotator import Layers
-
+    @lazy
+    def layers(self) -> Layers:
         return Layers(self._model.states, self.tag_map, self.machinery.has_lemmas)
 
-    @cached_property
+    @lazy
     def distributions(self) -> "Distributions":
         from hmm_pos.inspection.distributions import Distributions
 
         return Distributions(self._model, self._options, self.machinery, self._name)
 
-    @cached_property
+    @lazy
     def _sampler(self) -> "Sampler":
         from hmm_pos.inspection.sampling import Sampler
 
@@ -315,7 +315,7 @@ class Tagger:
             self._decoders[tagset] = Decoder(self.machinery.workers, labels, None, None)
         return self._decoders[tagset]
 
-    @cached_property
+    @lazy
     def _lemma_decoder(self) -> "Decoder[str]":
         if not self.machinery.has_lemmas:
             raise ValueError(
@@ -344,7 +344,7 @@ class Tagger:
         classes = self.tag_map.upos_in_context(words, [state for _, state in numbered])
         return list(zip(words, classes, strict=True))
 
-    @cached_property
+    @lazy
     def _labels(self) -> list[tuple[str, str, str]]:
         layers = zip(self._model.states, self.tag_map.upos, strict=True)
         return [(state.tag, upos, state.feats) for state, upos in layers]

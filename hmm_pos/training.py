@@ -1,13 +1,17 @@
 """Ways to make a new tagger."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from hmm_pos._util.arguments import as_words, not_one_of
 from hmm_pos.estimation.bare_words import check_bare_tags
+from hmm_pos.estimation.build import completed, with_lattice
+from hmm_pos.estimation.frequencies import UNTAGGED_LIMIT
+from hmm_pos.estimation.self_training import self_trained, without_unused_text
 from hmm_pos.estimation.typos import point_out_typos
 from hmm_pos.formats import ud
+from hmm_pos.model.contacts import without_addresses
 from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.model.file import Model
 from hmm_pos.model.word_list import WordList, with_word_list
@@ -47,18 +51,17 @@ def train(
         word_list = read_lexicon(word_list)
     if word_list is not None:
         counts = with_word_list(counts, word_list)
+    counts = without_unused_text(counts, texts is not None)
     model = Model(resolved.to_json(), {}, counts, [], [], None, {}, ud.about(files) | described)
-    if texts is not None:
+    if texts is not None and counts.n_tokens < UNTAGGED_LIMIT:
         model = _with_text(model, counts, resolved, texts)
     return prepared(model, resolved)
 
 
 def _with_text(model: Model, counts: Counts, options: Options, texts: Iterable[Any]) -> Model:
-    from hmm_pos.estimation.build import completed, with_lattice
-    from hmm_pos.estimation.self_training import self_trained
-
     model = completed(model, counts, options)
-    counts = self_trained(model, counts, options, sentences_of(texts, Tagger(model, options)))
+    sentences = sentences_of(texts, Tagger(model, options), without_addresses)
+    counts = self_trained(model, counts, options, sentences)
     # Untagged text has no part in the extra tables.
     return with_lattice(model, counts, options)._replace(counts=counts, extras=model.extras)
 
@@ -74,14 +77,17 @@ def as_texts(untagged: Any) -> Iterable[Any]:
     return untagged
 
 
-def sentences_of(texts: Iterable[Any], tagger: Tagger) -> Iterator[list[str]]:
+def sentences_of(
+    texts: Iterable[Any], tagger: Tagger, prepare: Callable[[str], str] = str
+) -> Iterator[list[str]]:
+    """Raw text goes through `prepare` before it is split."""
     for text in texts:
         if isinstance(text, str):
-            yield from tagger.tokenize(text)
+            yield from tagger.tokenize(prepare(text))
         elif isinstance(text, os.PathLike):
             from hmm_pos.formats.untagged import read_untagged
 
-            yield from sentences_of(read_untagged(text), tagger)
+            yield from sentences_of(read_untagged(text), tagger, prepare)
         elif text is not None:
             yield as_words(text)
 

@@ -5,7 +5,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from helpers import SMOOTHING, TOY, UNKNOWN, random_corpus, tags_of, words_of
+from helpers import HMM_POS, SMOOTHING, TOY, UNKNOWN, random_corpus, run, tags_of, words_of
 
 import hmm_pos
 from hmm_pos.estimation import self_training
@@ -127,3 +127,30 @@ def test_text_makes_up_for_a_small_corpus(ud):
     alone, helped = (hmm_pos.train(training[::60], untagged=u) for u in (None, words_of(training)))
     # Without the words' neighbours, the gain is about two points.
     assert hmm_pos.evaluate(helped, dev).accuracy > hmm_pos.evaluate(alone, dev).accuracy + 0.03
+
+
+def test_beside_a_large_corpus_the_text_is_said_to_be_unused(caplog):
+    corpus = Counts([[("a", "DT")] * 149_999])
+    below = hmm_pos.train(corpus, untagged=TEXT)
+    assert below.counts.untagged and not caplog.messages
+    more = Counts([[("a", "DT")]])
+    expected = hmm_pos.train(corpus + more).to_bytes()
+    assert hmm_pos.train(corpus + more, untagged=TEXT).to_bytes() == expected
+    assert below.update(more).to_bytes() == expected
+    assert ["not used, and not stored" in message for message in caplog.messages] == [True] * 2
+
+
+def test_a_file_with_unused_text_still_opens_whole(monkeypatch):
+    with monkeypatch.context() as patch:  # as release 0.2.0 saved it
+        for module in self_training, hmm_pos.training:
+            patch.setattr(module, "UNTAGGED_LIMIT", 10**9)
+        content = hmm_pos.train([[("a", "DT")] * 150_000], untagged=TEXT).to_bytes()
+    assert "zorb" in hmm_pos.Tagger.from_bytes(content).counts.untagged.words
+
+
+def test_the_shell_says_that_the_text_is_unused(tmp_path):
+    (tmp_path / "big.tsv").write_text("a\tDT\ncat\tNN\n\n" * 75_000, "utf-8")
+    (tmp_path / "text.txt").write_text("A zorb sat.", "utf-8")
+    said = run(*HMM_POS, "train", "big.tsv", "--untagged", "text.txt", "-o", "m", cwd=tmp_path)
+    assert "not used, and not stored" in said.stderr and "also learnt" not in said.stderr
+    assert hmm_pos.load(tmp_path / "m").counts.untagged is None

@@ -1,12 +1,12 @@
 """Counts made ready for estimation: one layer of states, the commonest first."""
 
 from collections import Counter
-from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
 from hmm_pos._util.arrays import Array, Table, tally, unpack
+from hmm_pos._util.lazy import lazy
 from hmm_pos.estimation.bare_tags import share_bare_tags, tag_ids
 from hmm_pos.estimation.lemma_stems import stem_rows
 from hmm_pos.estimation.word_states import WordStates
@@ -14,7 +14,7 @@ from hmm_pos.model.counts import Counts, renumber
 
 _WEIGHT = 0.3  # of an untagged token, beside a tiny corpus
 _HALVED_AT = 30_000  # tagged tokens
-_NONE_FROM = 150_000  # from here on, the text would add nothing but noise
+UNTAGGED_LIMIT = 150_000  # from so many tagged tokens on, the text would add nothing but noise
 _MOST_RATIO = 50  # of the untagged text's weight to the corpus's
 _LEAST_WORD = 0.05  # in tokens
 
@@ -39,7 +39,7 @@ class Frequencies:
         tables = renumber(tables, np.arange(len(self.words)), state_ids)
         self.tagged = self.word_states = _word_states(tables[1])
         self.guessed = self.tagged.where(slice(0))
-        if counts.untagged and counts.n_tokens < _NONE_FROM:
+        if counts.untagged and counts.n_tokens < UNTAGGED_LIMIT:
             more = self._untagged(counts.untagged, untagged_weight(counts))
             tables = [
                 tally(*map(np.concatenate, zip(*pair, strict=True)))
@@ -66,19 +66,19 @@ class Frequencies:
         tables = renumber(text.tables, word_ids, state_ids)
         return [Table(keys[keys >= 0], weight * counts[keys >= 0]) for keys, counts in tables]
 
-    @cached_property
+    @lazy
     def stems(self) -> tuple[Array, Array]:
         return stem_rows(self._lemmas)
 
-    @cached_property
+    @lazy
     def state_tags(self) -> Array:
         return tag_ids(self.states)
 
-    @cached_property
+    @lazy
     def state_counts(self) -> Array:
         return np.bincount(self.word_states.states, self.word_states.counts, len(self.states))
 
-    @cached_property
+    @lazy
     def word_counts(self) -> Array:
         """In the tagged corpus."""
         counts: Array = np.rint(np.bincount(self.tagged.words, self.tagged.counts, len(self.words)))

@@ -1,5 +1,6 @@
 """Learning from untagged text: the model tags it, and keeps the counts of its own tags."""
 
+import logging
 import tempfile
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
@@ -10,6 +11,7 @@ import numpy as np
 from hmm_pos._util.arguments import not_a_word
 from hmm_pos._util.arrays import Array
 from hmm_pos.estimation.build import with_lattice
+from hmm_pos.estimation.frequencies import UNTAGGED_LIMIT
 from hmm_pos.kernel.decoder import Decoder
 from hmm_pos.kernel.machinery import Machinery
 from hmm_pos.model.contacts import concealed
@@ -19,6 +21,20 @@ from hmm_pos.options import Options
 
 _CHUNK_TOKENS = 1 << 18
 _LEAST_SENTENCES = 20  # of one word each, to be taken for a mistake
+
+
+def without_unused_text(counts: Counts, has_more: bool = False) -> Counts:
+    """The counts, less any untagged text that their corpus is too large to use.
+
+    A warning says so, as it does if the caller `has_more` such text.
+    """
+    if counts.n_tokens < UNTAGGED_LIMIT or not (counts.untagged or has_more):
+        return counts
+    logging.getLogger("hmm_pos").warning(
+        f"the untagged text is not used, and not stored: it helps only below {UNTAGGED_LIMIT:,} "
+        f"tagged tokens, and there are {counts.n_tokens:,}"
+    )
+    return Counts.assemble(counts.words, counts.states, counts.tables, counts.tallies)
 
 
 def self_trained(

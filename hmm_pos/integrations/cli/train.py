@@ -47,6 +47,7 @@ def train(
     options: dict[str, Any],
 ) -> None:
     """Train a model on tagged text."""
+    from hmm_pos.estimation.frequencies import UNTAGGED_LIMIT
     from hmm_pos.formats.untagged import read_untagged
 
     if untagged_format and not untagged:
@@ -72,7 +73,7 @@ def train(
             )
             options["untagged"] = counted(chain.from_iterable(texts), advance)
         tagger = hmm_pos.train(counted(reading.read(sources), advance), **options)
-        if untagged and not tagger.counts.untagged:
+        if untagged and not tagger.counts.untagged and tagger.counts.n_tokens < UNTAGGED_LIMIT:
             raise ValueError(f"found no text in {', '.join(untagged)}; check --untagged")
         file.write(tagger.to_bytes())
     counts = tagger.counts
