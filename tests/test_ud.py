@@ -167,3 +167,56 @@ def test_spacy():
     reader = spacy.registry.readers.get("hmm_pos.Corpus.v1")("ud:Old_Toy-ABC", "dev")
     nlp.initialize(lambda: reader(nlp))
     assert (list(component.tagger.counts.words), component.tagger.about) == (["d"], ABOUT)
+
+
+def cached(tmp_path, by_0_2_0=False):
+    words("ud:Old_Toy-ABC", "train")
+    folder = tmp_path / "cache" / f"ud-{RELEASE}" / "old_toy-abc"
+    if by_0_2_0:
+        (folder / ".hmm_pos.sizes.json").unlink()
+    return folder
+
+
+def cut(path, size):
+    path.write_bytes(path.read_bytes()[:size])
+
+
+DAMAGE = {
+    "cut": lambda folder: cut(folder / "xx_abc-ud-train-b.conllu", 20),
+    "emptied file": lambda folder: cut(folder / "xx_abc-ud-train-b.conllu", 0),
+    "emptied folder": lambda folder: [path.unlink() for path in folder.iterdir()],
+    "no note": lambda folder: (folder / ".hmm_pos.json").unlink(),
+    "cut note": lambda folder: cut(folder / ".hmm_pos.json", 9),
+    "cut sizes": lambda folder: (folder / ".hmm_pos.sizes.json").write_bytes(b"{"),
+    "lost file": lambda folder: (folder / "xx_abc-ud-train-b.conllu").unlink(),
+}
+
+
+@pytest.mark.parametrize("by_0_2_0", [False, True])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_copy_is_fetched_again(tmp_path, server, damage, by_0_2_0):
+    DAMAGE[damage](cached(tmp_path, by_0_2_0))
+    tagger = hmm_pos.train(hmm_pos.read_corpus("ud:Old_Toy-ABC", split="train"))
+    assert (tagger.counts.words, tagger.about) == (("eins", "zwei"), ABOUT)
+    assert len(server.requests) == 4  # two downloads, each redirected
+
+
+def test_fetching_again_keeps_what_a_user_added(tmp_path):
+    folder = cached(tmp_path, by_0_2_0=True)
+    path = folder / "xx_abc-ud-test.conllu"
+    path.write_bytes(path.read_bytes().replace(b"drei", b"restored"))
+    (folder / "notes").write_bytes(b"mine")
+    assert words("ud:Old_Toy-ABC", "test") == ["restored"] and (folder / "notes").exists()
+
+
+@pytest.mark.parametrize("damage", list(DAMAGE)[:-1])
+def test_without_a_server_a_copy_by_0_2_0_will_do_until_it_is_damaged(
+    tmp_path, monkeypatch, damage
+):
+    folder = cached(tmp_path, by_0_2_0=True)
+    tries = []
+    monkeypatch.setattr(Handler, "do_GET", lambda self: (tries.append(1), self.send_error(503)))
+    assert words("ud:Old_Toy-ABC", "train") == ["eins", "zwei"] and len(tries) == 1
+    DAMAGE[damage](folder)
+    with pytest.raises(ConnectionError, match="503"):
+        words("ud:Old_Toy-ABC", "train")

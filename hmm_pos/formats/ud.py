@@ -1,6 +1,7 @@
 """Treebanks by name, as in "ud:German-GSD". Nothing else in the package uses the network."""
 
 import json
+import logging
 import os
 import re
 import sys
@@ -19,7 +20,10 @@ BASE_URL = "https://github.com/UniversalDependencies"
 _NAME = re.compile(r"(?:UD_)?([A-Za-z]\w*-\w+)", re.ASCII)
 _RELEASED = re.compile(r"[^/]+/(\w[\w-]*-ud-[\w-]+\.conllu|(README|LICENSE)(\.\w+)?)")
 _ABOUT = ".hmm_pos.json"  # beside a downloaded treebank's files
+_SIZES = ".hmm_pos.sizes.json"  # of those files and of _ABOUT; release 0.2.0 wrote none
 _NAMING = "name a treebank as https://universaldependencies.org lists it, as in ud:German-GSD"
+
+_taken_on_trust: set[Path] = set()  # folders without sizes, which this process failed to fetch
 
 
 def is_treebank(source: object) -> bool:
@@ -27,7 +31,7 @@ def is_treebank(source: object) -> bool:
 
 
 def located(source: str | os.PathLike[str]) -> str:
-    """A treebank's folder, downloaded if this is its first use. Any other path is itself."""
+    """A treebank's folder, downloaded unless it is there and whole. Any other path is itself."""
     if not is_treebank(source):
         return os.fspath(source)
     import pooch
@@ -37,8 +41,8 @@ def located(source: str | os.PathLike[str]) -> str:
         raise FormatError(source, None, f"this is not a language and a treebank; {_NAMING}")
     cache = Path(os.environ.get("HMM_POS_CACHE") or pooch.os_cache("hmm_pos")).expanduser()
     folder = cache / f"ud-{RELEASE}" / match[1].lower()  # GitHub ignores case too
-    if not folder.is_dir():
-        _fetch(source, match[1], folder)
+    if not (_is_whole(folder) or (folder in _taken_on_trust and _looks_whole(folder))):
+        _renew(source, match[1], folder)
     if _lacks_text(folder):
         raise FormatError(
             source,
@@ -59,7 +63,7 @@ def credit(source: str | os.PathLike[str]) -> str:
 def about(files: Iterable[str], earlier: Mapping[str, str] | None = None) -> dict[str, str]:
     """The language, source and licence of those files that were downloaded, after `earlier`."""
     notes = sorted({Path(os.path.dirname(file), _ABOUT) for file in files if file})
-    known = [earlier or {}, *(json.loads(note.read_bytes()) for note in notes if note.is_file())]
+    known = [earlier or {}, *(_note(note) for note in notes if note.is_file())]
     values: dict[str, dict[str, None]] = {}
     for key, value in (item for one in known for item in one.items()):
         values.setdefault(key, {}).update(dict.fromkeys(value.split("; ")))
@@ -77,8 +81,63 @@ def noting_files(sentences: T, files: set[str]) -> T:
     return cast(T, noted(sentences)) if isinstance(sentences, list | Iterator) else sentences
 
 
+def _note(path: Path) -> dict[str, str]:
+    try:
+        note = json.loads(path.read_bytes())
+        return {key: note[key].strip() for key in ("language", "source", "licence")}
+    except (ValueError, LookupError, TypeError, AttributeError):
+        problem = "this note of a treebank's licence is damaged; delete it, or use the ud: name"
+        raise FormatError(str(path), None, problem) from None
+
+
+def _is_whole(folder: Path) -> bool:
+    """No file is shorter than it came. One may be longer, as when a user restores its words."""
+    try:
+        _note(folder / _ABOUT)
+        sizes = json.loads((folder / _SIZES).read_bytes())
+        return bool(sizes) and all(_has(folder / name, size) for name, size in sizes.items())
+    except (OSError, ValueError, TypeError, AttributeError):
+        return False
+
+
+def _has(path: Path, size: int) -> bool:
+    return path.is_file() and _size(path) >= size
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size
+
+
+def _looks_whole(folder: Path) -> bool:
+    """All that can be told of a folder without sizes: each file ends where a sentence does."""
+    try:
+        _note(folder / _ABOUT)
+        endings = set()
+        for path in folder.glob("*.conllu"):
+            with open(path, "rb") as file:
+                file.seek(-2, os.SEEK_END)
+                endings.add(file.read())
+    except (OSError, ValueError):
+        return False
+    return endings == {b"\n\n"} and not (folder / _SIZES).exists()
+
+
+def _renew(source: str, name: str, folder: Path) -> None:
+    """Fetch a treebank. Failing that, a copy without sizes will do, if it looks whole."""
+    warn, usable = logging.getLogger("hmm_pos").warning, _looks_whole(folder)
+    if folder.is_dir() and not usable:
+        warn(f"{source}: the copy in {folder} is incomplete, and is being fetched again")
+    try:
+        _fetch(source, name, folder)
+    except (OSError, FormatError):
+        if not usable:
+            raise
+        _taken_on_trust.add(folder)
+        warn(f"{source}: using the copy in {folder}, which could not be checked with the server")
+
+
 def _fetch(source: str, name: str, folder: Path) -> None:
-    """The folder appears whole, or not at all."""
+    """A new folder appears whole, or not at all. An old one gets the files that it lacks."""
     import tempfile
     import zipfile
     import zlib
@@ -114,14 +173,17 @@ def _fetch(source: str, name: str, folder: Path) -> None:
             ) from None
         except requests.RequestException:
             raise ConnectionError(
-                f"{source} is not downloaded yet, and {server} cannot be reached; "
+                f"{source} has to be downloaded, and {server} cannot be reached; "
                 f"check the connection, {otherwise}"
             ) from None
         try:
             unpacked.rename(folder)
         except OSError:
-            if not folder.is_dir():  # else another process got there first
+            if not folder.is_dir():
                 raise
+            for file in sorted(unpacked.iterdir()):  # the sizes come before the files they check
+                if file.name in (_ABOUT, _SIZES) or not _has(folder / file.name, _size(file)):
+                    file.replace(folder / file.name)
 
 
 def _unpack(archive: Path, folder: Path) -> None:
@@ -145,7 +207,9 @@ def _unpack(archive: Path, folder: Path) -> None:
         "source": f"UD {title[1]} {RELEASE}",
         "licence": "".join(filter(str.isprintable, licences[-1])) if licences else "not stated",
     }
-    (folder / _ABOUT).write_text(json.dumps(known))
+    (folder / _ABOUT).write_text(json.dumps(known), "ascii")
+    sizes = {file.name: _size(file) for file in folder.iterdir()}
+    (folder / _SIZES).write_text(json.dumps(sizes), "ascii")
 
 
 def _lacks_text(folder: Path) -> bool:
