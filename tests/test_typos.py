@@ -56,3 +56,26 @@ def test_the_shell_gives_the_line(tmp_path):
     result = run(*HMM_POS, "train", "c.tsv", "-o", "m.hmm", cwd=tmp_path)
     assert "c.tsv, line 17: the tag 'NUON' occurs only once" in result.stderr
     assert (tmp_path / "m.hmm").exists()
+
+
+def test_a_tag_named_as_a_part_of_speech_is_meant(caplog):
+    hmm_pos.train([[("big", "Adj"), *OWN[0], *UPOS[0][:1]]] * 6 + [[("now", "Adv")]])
+    assert not caplog.messages
+
+
+def test_among_many_rare_tags_only_a_stray_space_is_pointed_out(caplog):
+    rare = [[("w", f"N{n}---")] for n in range(40)]
+    hmm_pos.train([*[[("a", "Vu-T-")]] * 6, *rare, [("b", "VU-T-"), ("c", "Vu-T- ")]])
+    assert len(caplog.messages) == 1 and "'Vu-T- '" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "hints"),
+    [("xx_abc-ud-train", 5000, 0), ("xx_abc-ud-train", 50, 1), ("mine", 5000, 1)],
+)
+def test_a_released_treebank_gets_no_hints(tmp_path, caplog, name, size, hints):
+    row = "1\tcat\tcat\tNOUN\t{}\t_\t0\troot\t_\t_\n\n"
+    path = tmp_path / f"{name}.conllu"
+    path.write_text(row.format("Noun") * size + row.format("noun"), "utf-8")
+    hmm_pos.train(hmm_pos.read_corpus(path))
+    assert len(caplog.messages) == hints

@@ -1,6 +1,7 @@
 """Rare tags that look like slips of the finger for common ones."""
 
 import logging
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -8,18 +9,24 @@ import numpy as np
 
 from hmm_pos._util.arrays import unpack
 from hmm_pos.model.counts import Counts
-from hmm_pos.text.tagsets import STANDARD_TAGS
+from hmm_pos.text.tagsets import STANDARD_TAGS, UPOS_TAGS
 
 _MOST_SLIPS = 2  # a tag seen more often is meant
 _LEAST_RATIO = 3  # of the intended tag's count to the slip's
 _SHORTEST, _LONGEST = 3, 24  # of a tag in which one wrong letter says anything
 _CROWDED = 0.15  # with this share of its tags a letter apart, a tag set means such differences
+_LONG_TAIL = 40  # where so many tags are rare, as positional ones are, rarity says nothing
 _MOST_HINTS = 10
+# The slips of a released treebank are not its user's to mend. A small file may only be named so.
+_RELEASED = re.compile(r"[a-z]+_[a-z0-9]+-ud-[\w-]+\.conllu[.\w]*, line \d+$")
+_LEAST_RELEASED = 5000  # tokens
 
 
 def point_out_typos(counts: Counts, first_seen: Mapping[str, str]) -> None:
     """Log a warning for each probable typo among the tags whose place is known."""
     states = np.bincount(unpack(counts.before.keys)[1], counts.before.counts, len(counts.states))
+    if counts.n_tokens >= _LEAST_RELEASED:
+        first_seen = {tag: at for tag, at in first_seen.items() if not _RELEASED.search(at)}
     hints: dict[str, str] = {}
     for layer in 0, 1:  # the tags, and UPOS
         tags: Counter[str] = Counter()
@@ -53,7 +60,10 @@ def _typos(tags: Counter[str]) -> Iterator[tuple[str, str]]:
 
     standard = next((known for known in STANDARD_TAGS if known.issuperset(usual)), frozenset())
     crowded = not standard and sum(bool(near(tag)) for tag in usual) > _CROWDED * len(usual)
-    for tag in sorted(set(rare) - standard):
+    suspects = set(rare) - standard
+    if len(suspects) >= _LONG_TAIL:
+        suspects = {tag for tag in suspects if tag != tag.strip()}
+    for tag in sorted(suspects):
         meant = [
             other
             for other in sorted(near(tag))
@@ -72,7 +82,7 @@ def _keys(tag: str) -> set[str]:
 def _is_slip(rare: str, common: str, crowded: bool) -> bool:
     if rare.strip().casefold() == common.casefold():
         return True
-    if any(rare in known and common in known for known in STANDARD_TAGS):
+    if rare.upper() in UPOS_TAGS or any({rare, common} <= known for known in STANDARD_TAGS):
         return False
     crowded |= not common.isalpha()  # as PRON_REC and PRON_REF are
     if len(rare) != len(common):
