@@ -104,7 +104,7 @@ def french(**more):
     return Sentence(
         words,
         lemmas=["aller", "à", "le", "lit", "."],
-        spaces=[True, False, True, False, False],
+        spaces=[True, False, True, False, True],
         multiwords=[MultiwordToken(1, 3, "au")],
         **more,
     )
@@ -113,6 +113,19 @@ def french(**more):
 def test_the_text_has_its_tokens_and_paragraphs():
     gold = [french(starts_paragraph=True), french(), french(starts_paragraph=True)]
     assert raw_text(gold) == "Va au lit. Va au lit.\n\nVa au lit."
+
+
+def test_no_space_is_put_between_sentences_that_have_none():
+    def sentence(text):
+        return Sentence([(word, "N") for word in text], spaces=[False] * len(text))
+
+    gold = [sentence(text) for text in ["天地玄黃", "宇宙洪荒", "日月盈"] * 5]
+    assert raw_text(gold) == "天地玄黃宇宙洪荒日月盈" * 5
+    tagger = hmm_pos.train(gold)
+    expected = official(([(word, "", "", tag, "") for word, tag in s], []) for s in gold)
+    theirs = udeval.evaluate(expected, official(analysed(tagger, raw_text(gold))))["Sentences"]
+    ours = evaluate_raw(tagger, gold)["sentences"]
+    assert ours == (theirs.correct, theirs.system_total, theirs.gold_total) and ours.f1 < 1
 
 
 def test_folds_keep_lemmas_and_spacing():

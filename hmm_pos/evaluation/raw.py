@@ -105,7 +105,7 @@ def evaluate_raw(tagger: Tagger, gold: TaggedSentences, tagset: str | None = Non
 
 
 def raw_text(gold: TaggedSentences) -> str:
-    """The sentences as written, with a space between two, or a blank line before a paragraph."""
+    """The sentences as written, spaced as the gold says, with a blank line before a paragraph."""
     return _written(list(parsed(gold)))[0]
 
 
@@ -113,7 +113,7 @@ def _written(sentences: list[Sentence]) -> tuple[str, _Analysis]:
     if not sentences:
         raise ValueError(NO_GOLD)
     pieces: list[str] = []
-    at, analysis = 0, _Analysis()
+    at, space, analysis = 0, "", _Analysis()
     for sentence in sentences:
         if sentence.spaces is None:
             raise ValueError(
@@ -121,7 +121,7 @@ def _written(sentences: list[Sentence]) -> tuple[str, _Analysis]:
                 "use a CoNLL-U treebank with SpaceAfter=No"
             )
         multiwords = {token.start: token for token in sentence.multiwords}
-        space, i = ("\n\n" if sentence.starts_paragraph else " ") * (at > 0), 0
+        space, i = "\n\n" if sentence.starts_paragraph and at else space, 0
         while i < len(sentence):
             _, stop, form = multiwords.get(i) or (i, i + 1, sentence[i][0])
             start, at = at + len(space), at + len(space) + len(form)
