@@ -13,10 +13,14 @@ from hmm_pos.kernel.lattice cimport Column
 from hmm_pos.kernel.lemma_lookup cimport LemmaLookup
 from hmm_pos.kernel.memory cimport data, reserve
 from hmm_pos.kernel.scanner cimport Splitter, Word
+from hmm_pos.kernel.signals cimport heed_signals
 from hmm_pos.kernel.sums cimport SUM_BEAM_FACTOR
 from hmm_pos.kernel.utf8 cimport PyUnicode_IS_ASCII, Text, encoded, text_of
 from hmm_pos.kernel.words cimport KNOWN
 from hmm_pos.kernel.worker cimport BATCH_WORDS, Refinement, Worker, Workers, state_of
+
+cdef enum:
+    STEPS_FOR_A_WORD = 256  # about what a new word costs, as `heed_signals` counts
 
 
 cdef class Buffer:
@@ -60,6 +64,7 @@ cdef class Collector:
     cdef Buffer state, known, probability, word, lemma, start, end, flags
     cdef Buffer stop, doc, content, offsets
     cdef Py_ssize_t n_words
+    cdef long long steps_done
 
     def __init__(self, Workers workers not None, wanted, Refinement refinement, LemmaLookup lemmas):
         def buffer(name, dtype):
@@ -206,6 +211,7 @@ cdef class Collector:
         for i in range(self.worker.n_sentences):
             stops[i] = self.n_words + self.worker.ends[i]
         self.n_words += n
+        heed_signals(&self.steps_done, STEPS_FOR_A_WORD * <long long> n)
         if self.searches or self.known is not None:
             self.worker.recase()
         if self.searches:

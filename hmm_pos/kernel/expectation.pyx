@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, exp
 
 from hmm_pos.kernel.cache cimport entry_of
@@ -32,6 +33,7 @@ def expected_counts(Workers workers not None, list sentences, dict word_ids, int
     cdef double log_total = 0
     sums.trigrams = Tally()
     for sentence in sentences:
+        PyErr_CheckSignals()
         worker.start()
         worker.add_sentence(sentence)
         worker.look_up()
@@ -63,6 +65,7 @@ def emitted(Workers workers not None, list words, bint known_only):
     cdef int traits
     cdef list places = [], symbols = [], masses = []
     for start in range(0, len(words), <Py_ssize_t> BATCH_WORDS):
+        PyErr_CheckSignals()
         worker.start()
         worker.add_sentence(words[start:start + BATCH_WORDS])
         worker.look_up()

@@ -6,6 +6,7 @@ softmax of the sum of the word's rows.
 
 import numpy as np
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport expf, logf
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -142,6 +143,7 @@ cdef class Guesser:
         cdef Guesses out = Guesses(self)
         cdef bytearray chosen = bytearray()
         for i in range(len(words)):
+            PyErr_CheckSignals()
             spell_str(<str?> words[i], &spelling)
             length[i] = self.choose(
                 out, &spelling, caseless,

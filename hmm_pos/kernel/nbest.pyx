@@ -7,6 +7,7 @@ prefixes are kept than asked for.
 A node is a pair of candidates at two words in a row, numbered `first * count + second`.
 """
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, exp, log1p
 from libc.stdint cimport int32_t, uint16_t
 from libc.stdlib cimport free, qsort
@@ -83,6 +84,7 @@ cdef class Ranking:
             count = self.column(level).count
             following = self.column(level + 1).count if level + 1 < n_levels else 0
             for node in range(self.size(level)):
+                PyErr_CheckSignals()
                 best = -INFINITY if following else 0
                 for c in range(following):
                     best = max(best, (
@@ -170,6 +172,7 @@ cdef list best_sequences(
         for c in range(self.column(level).count):
             if self.is_first_of_tag(self.column(level), c):
                 for i in range(self.now.n_prefixes):
+                    PyErr_CheckSignals()
                     self.extend(i, level, c, ahead)
         ahead += self.size(level)
         self.now, self.following = self.following, self.now
@@ -182,6 +185,7 @@ cdef list best_sequences(
             self.steps[n_steps + i] = self.now.prefixes[i].step
         n_steps += self.now.n_prefixes
     for i in range(min(n, self.now.n_prefixes)):
+        PyErr_CheckSignals()
         sequence, at = [], i
         for start in reversed(starts):
             sequence.append(tags[self.steps[<Py_ssize_t> start + at].state])

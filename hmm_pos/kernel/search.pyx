@@ -19,6 +19,7 @@ from hmm_pos.kernel.memory cimport allocate, clear, prefetch, reserve, take
 from hmm_pos.kernel.quads cimport (
     Quad, quad_add, quad_count, quad_improve, quad_lower, quad_of, quad_scaled, quad_store, quad_top,
 )
+from hmm_pos.kernel.signals cimport heed_signals
 
 cdef extern from *:
     """
@@ -69,10 +70,12 @@ cdef class Search:
     cdef int best_paths(self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n) except -1 nogil:
         """Set the `best` of each column of `n` sentences, which stop at `ends`."""
         cdef Py_ssize_t i, n_steps, first = 0, start = 0
+        cdef long long done = 0
         for i in range(n):
             if ends[i] - start + i - first >= GROUP_WORDS or i == n - 1:
                 n_steps = lay_out(self, columns, start, ends + first, i + 1 - first)
                 while self.n_blocks:
+                    heed_signals(&done, 16 * <long long> self.n_blocks)  # four paths, four ways on
                     advance(self)
                 trace_back(self, n_steps)
                 first, start = i + 1, ends[i]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
@@ -12,6 +13,7 @@ from hmm_pos.kernel.edges cimport (
     GATE, Edges, Ending, Gap, describe_end, describe_run, ending_at, is_sure_end,
 )
 from hmm_pos.kernel.memory cimport data
+from hmm_pos.kernel.signals cimport heed_signals
 from hmm_pos.kernel.split_model cimport (
     MOST_FEATURES, MOST_HELD, N_OPENINGS, SCALE, Features, Model, SplitModel,
 )
@@ -98,6 +100,7 @@ cdef class Learner:
         cdef uint8_t* rules
         cdef uint8_t* cuts
         for before, pieces, after, is_last, weight in stretches:
+            PyErr_CheckSignals()
             text = before + "".join(pieces) + after
             units.read_string(text)
             marks = bytearray(2 * units.count + 2)
@@ -145,8 +148,10 @@ cdef class Learner:
         cdef const GapExample* example
         cdef Py_ssize_t i, count = len(order)
         cdef double error
+        cdef long long done = 0
         with nogil:
             for i in range(count):
+                heed_signals(&done, MOST_FEATURES)
                 example = all + visit[i]
                 error = sigmoid(example.score + self.total(example.slots)) - example.is_cut
                 self.descend(example.slots, example.weight * error)
@@ -181,8 +186,10 @@ cdef class Learner:
         cdef int ending
         cdef bint gated
         cdef double own, alone, error, joint
+        cdef long long done = 0
         with nogil:
             for i in range(count):
+                heed_signals(&done, MOST_FEATURES)
                 gap.previous = &run[row[0]].edges if row[0] >= 0 else NULL
                 gap.left, gap.right = &run[row[1]].edges, &run[row[2]].edges
                 gap.following, gap.length, gap.effects = &run[row[3]].edges, row[4], row[5]

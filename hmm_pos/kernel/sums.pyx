@@ -10,6 +10,7 @@ from libc.string cimport memset
 
 from hmm_pos.kernel.lattice cimport Scores, column_at, pair_of, pair_score, trigram_score
 from hmm_pos.kernel.memory cimport reserve
+from hmm_pos.kernel.signals cimport heed_signals
 
 cdef enum:
     HELD_NODES = 4096  # beyond so many, they are settled as soon as all paths meet
@@ -58,6 +59,7 @@ cdef class Sums:
         cdef Py_ssize_t i, needed, place = 0, size = 1
         cdef int32_t first = 0, last = 1, end
         cdef double heaviest, log_total = 0
+        cdef long long done = 0
         for i in range(n):
             size += columns[i].count
         reserve(<void**> &self.shares, &self.share_capacity, size, sizeof(double))
@@ -77,6 +79,7 @@ cdef class Sums:
                 with gil:
                     raise MemoryError("the lattice is too big; set max_candidates")
             reserve(<void**> &self.nodes, &self.node_capacity, needed, sizeof(Node))
+            heed_signals(&done, <long long> (last - first) * column.count)
             end = flow(self, first, last, column, place)
             first, last = last, prune(self, last, end, beam, before, column, &heaviest)
             log_total += heaviest
@@ -160,6 +163,7 @@ cdef double settle(Sums self, int32_t first, int32_t last) except? -1 nogil:
     cdef Node* source
     cdef int32_t i, j
     cdef double share
+    cdef long long done = 0
     cdef LogSum total = LogSum(-INFINITY, 0)
     for i in range(first, last):
         add(&total, nodes[i].forward)
@@ -169,6 +173,7 @@ cdef double settle(Sums self, int32_t first, int32_t last) except? -1 nogil:
         node = &nodes[i]
         if not node.share > 0:
             continue
+        heed_signals(&done, node.last - node.first)
         self.shares[node.place] += node.share
         for j in range(node.first, node.last):
             source, share = &nodes[j], node.share

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport expf, fabsf, sqrtf
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
 from libc.stdlib cimport free
@@ -11,6 +12,7 @@ from hmm_pos.kernel.features cimport MAX_FEATURES
 from hmm_pos.kernel.guesser cimport Guesser, Guesses, Outputs, add_row, total_scores
 from hmm_pos.kernel.hashing cimport mix
 from hmm_pos.kernel.memory cimport data, reserve
+from hmm_pos.kernel.signals cimport heed_signals
 from hmm_pos.kernel.spelling cimport Spelling, spell_str
 
 cdef float SMALL_GRADIENT = 0.004  # updates below this are skipped
@@ -35,6 +37,7 @@ def interleave(lengths, columns):
         for row in range(len(lengths)):
             if length[row] == 0:
                 continue
+            PyErr_CheckSignals()
             reserve(<void**> &taken, &capacity, at + 2 * width + 1, 1)
             memset(taken + cleared, 0, capacity - cleared)
             cleared = capacity
@@ -62,6 +65,7 @@ def guess_all(Guesser guesser not None, list words):
     cdef Spelling spelling
     cdef int i
     for word in words:
+        PyErr_CheckSignals()
         spell_str(<str?> word, &spelling)
         for i in range(guesser.guess(out, &spelling, False, True, GUESS_DEPTH)):
             row[out.choices[i].state] = out.choices[i].mass
@@ -96,6 +100,7 @@ def fit_softmax(examples, targets, rows, links, int n_states, int width, order,
     cdef int sizes[MAX_FEATURES]
     cdef Py_ssize_t step, example, i, j, at, n_active, n_movers, steps = len(order)
     cdef float best, total
+    cdef long long done = 0
     with nogil:
         for step in range(steps):
             example = visit[step]
@@ -107,6 +112,7 @@ def fit_softmax(examples, targets, rows, links, int n_states, int width, order,
                     i < example_start[example] + NEVER_DROPPED
                     or (mix(step, i) & 0xFFFF) >= dropout * 0x10000
                 )
+            heed_signals(&done, n_active * width)
             memset(gradient, 0, width * sizeof(float))
             for i in range(n_active):
                 add_row(gradient, &outputs, column + starts[i], weight + starts[i], sizes[i])
