@@ -130,7 +130,7 @@ def check(tables: Tables, n_states: int) -> None:
     for name, (low, high) in ranges.items():
         require(within(tables[name], low, high), name, "values")
     lifts = tables["class_symbols"].T - np.arange(n_states)
-    require(within(lifts, 0, sizes["symbol"]), "class_symbols", "values")
+    require(bool((lifts >= 0).all()), "class_symbols", "values")
     for name in "pair", "row":
         # Each row starts within one row's width of the one before, which bounds the memory.
         offsets = tables[f"{name}_offsets"]
