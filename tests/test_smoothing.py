@@ -166,6 +166,21 @@ def test_held_out_sentences_are_saved_without_their_words():
     assert updated.to_bytes() == hmm_pos.train(TOY, smoothing=smoothing).to_bytes()
 
 
+def test_held_out_words_keep_their_capitals():
+    """A capital on A foretells B, and only the held-out sentences that agree favour the bigrams."""
+
+    def score(capital, small):
+        held_out = [[(capital, "A"), ("b", "B")], [(small, "A"), ("c", "C")]]
+        corpus = [[("Aa", "A"), ("b", "B")], [("aa", "A"), ("c", "C")]] * 5
+        smoothing = hmm_pos.Interpolation(held_out=held_out)
+        tagger = hmm_pos.train(corpus, preset="tnt", order=2, smoothing=smoothing)
+        return hmm_pos.Tagger.from_bytes(tagger.to_bytes()).update([]).log_score(["Aa", "b"])
+
+    assert score("Éa", "éa") == score("X", "x") == pytest.approx(math.log(0.5), abs=1e-3)
+    assert score("éa", "Éa") < score("Éa", "éa") - 0.1
+    assert score("éa", "éa") < score("Éa", "éa") - 0.1
+
+
 def test_sentence_scores_are_the_product_of_their_steps():
     model = NgramModel.train(zipfian(0), 3, "katz")
     steps = [("a", ["<s>"]), ("zz", ["<s>", "a"]), ("</s>", ["a", "zz"])]

@@ -51,7 +51,7 @@ class TransitionEstimator:
             tokens = [parse_token(token, number) for token in sentence]
             states = [ids.get(state, ids.get(state[:1], -1)) for _, state in tokens]
             encoded.append([
-                self.symbols[state, int(word == "X")] if state >= 0 else -1
+                self.symbols[state, int(word[:1].isupper())] if state >= 0 else -1
                 for (word, _), state in zip(tokens, states, strict=True)
             ])  # fmt: skip
         grams = windows(encoded, self._order)
