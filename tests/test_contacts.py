@@ -144,3 +144,7 @@ def test_files_and_other_names_have_a_class_each():
     tagger = hmm_pos.train(CORPUS + [[("They", "PRP"), ("like", "VBP"), pair] for pair in more])
     assert tags_of(tagger.tag(["They", "like", "plan.pdf"]))[2] == "FILE"
     assert tags_of(tagger.tag(["They", "like", "db.lan"]))[2] == "NAME"
+
+
+def test_an_address_that_a_mailing_list_has_shortened_is_still_one():
+    assert concealed("ana.qu...@post.example") == concealed("ana@post.example")

@@ -22,7 +22,7 @@ _FILE_ENDINGS = frozenset(_EXTENSIONS.split())
 _SURE_DOMAINS = {"com", "org", "net", "edu", "gov", "mil", "info", "biz", "int", "io", "eu"}
 
 # Each pattern is bounded, or starts only where a word does, which keeps the search linear.
-_EMAIL = re.compile(r"\w@\[?[^\W_]|^mailto:", re.IGNORECASE)
+_EMAIL = re.compile(r"\w\.{0,3}@\[?[^\W_]|^mailto:", re.IGNORECASE)
 _MARK_UP = re.compile(r"[^.@]*@[^\W\d]{1,2}\W*")  # a corpus's own, as CHILDES's "doggie@c"
 _URL = re.compile(
     r"://[\w\[]|^(?://|\\\\)\w|^www\d?\.\w|\w\w\.[a-z]{2,12}(?::\d{1,5})?(?:/[\w~?#]|[?#]\w)",
@@ -128,5 +128,5 @@ def classes_of(word: str) -> tuple[str, ...]:
     """The classes to look a word up under, if it has one: its own, and then those most like it."""
     own = concealed(word)
     if own in (EMAIL, URL, HOST):
-        return own, URL, EMAIL, NAME
+        return own, URL, EMAIL
     return () if own == word else (own,)
