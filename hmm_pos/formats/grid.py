@@ -33,7 +33,7 @@ class Grid:
         )
 
     def lines(self, numbers: Array) -> list[str]:
-        stops = np.array([len(numbers)])
+        stops = np.array([len(numbers)], "i8")
         return to_sentences(self.content, self.starts[numbers], self.ends[numbers], stops)[0]
 
     def cut_after(self, count: int) -> str:
@@ -48,7 +48,7 @@ class Grid:
 
     def choose(self, is_word: Array, ends_sentence: Array) -> None:
         """Both are by line. The last line ends a sentence in any case."""
-        counts = np.cumsum(is_word)
+        counts = np.cumsum(is_word, dtype="i8")
         stops = np.append(counts[ends_sentence], counts[-1])
         self._cells, self.stops = self._cells[is_word], stops[np.diff(stops, prepend=0) > 0]
 

@@ -118,7 +118,7 @@ def _pack_counts(counts: Counts) -> Array:
         keys = sorted(tally)
         text = json.dumps(keys, separators=(",", ":"), ensure_ascii=False)
         arrays[f"{name}_keys"] = np.frombuffer(text.encode("utf-8", "surrogatepass"), "u1")
-        arrays[f"{name}_counts"] = np.array([tally[key] for key in keys])
+        arrays[f"{name}_counts"] = _wide(np.array([tally[key] for key in keys]))
     if counts.untagged:
         arrays["untagged"] = _pack_counts(counts.untagged)
     header = {"states": counts.states, "tallies": sorted(counts.tallies)}
@@ -162,9 +162,15 @@ def unpack_counts(content: Counts | Array, name: str) -> Counts:
 
 def _counted(counts: Array) -> Array:
     """Counts are whole, or fractions where a sentence had a weight."""
+    counts = _wide(counts)
     if counts.dtype not in ("i8", "f8") or not 0 < counts.min() <= counts.max() < 2**62:
         raise ValueError("some counts are out of range")
     return counts
+
+
+def _wide(counts: Array) -> Array:
+    """NumPy 1.26 on Windows makes integers of 32 bits, and files saved there may have them."""
+    return counts.astype("i8") if counts.dtype == "i4" else counts
 
 
 def _strings(values: object) -> tuple[str, ...]:
