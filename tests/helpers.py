@@ -66,6 +66,11 @@ def missing(reason):
     pytest.skip(reason)
 
 
+def needs_posix(what):
+    """Marks a test that cannot run on Windows."""
+    return pytest.mark.skipif(os.name != "posix", reason=f"Windows has no {what}")
+
+
 def run(*command, stdin=b"", cwd=None, check=True, **environment):
     result = subprocess.run(
         list(map(str, command)),
@@ -81,4 +86,6 @@ def run(*command, stdin=b"", cwd=None, check=True, **environment):
 
 
 def python(program, *arguments, **settings):
-    return run(sys.executable, "-c", program, *arguments, **settings).stdout
+    """What the program prints, with the same line endings on every platform."""
+    printed = run(sys.executable, "-c", program, *arguments, **settings).stdout
+    return printed.replace(os.linesep, "\n")

@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from helpers import TOY, python, tags_of
+from helpers import TOY, needs_posix, python, tags_of
 
 import hmm_pos
 
@@ -99,6 +99,7 @@ def test_a_generator_may_use_the_tagger_that_reads_it(toy):
     assert toy.tag_sents(sentences) == [TOY[0]] * 2000
 
 
+@needs_posix("resource module")
 def test_memory_levels_off_with_ever_new_words():
     program = """if True:
         import hmm_pos, resource

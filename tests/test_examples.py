@@ -18,7 +18,7 @@ def percentages(text):
 
 
 def test_no_example_is_left_out():
-    tests = (ROOT / "tests/test_examples.py").read_text()
+    tests = (ROOT / "tests/test_examples.py").read_text("utf-8")
     assert all(path.name in tests for path in (ROOT / "examples").glob("*.py"))
 
 
@@ -64,6 +64,8 @@ def test_dask_gives_what_one_process_gives(tmp_path):
 
 
 def test_the_readmes_example_prints_what_it_shows(tmp_path):
-    program = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    program = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[
+        1
+    ]
     shown = [line[2:] for line in program.splitlines() if line.startswith("# ")]
     assert shown and python(program, cwd=tmp_path).splitlines() == shown

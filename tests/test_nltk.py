@@ -8,7 +8,7 @@ from collections import Counter
 
 import nltk
 import pytest
-from helpers import TOY, run, tagged, tags_of, words_of
+from helpers import TOY, needs_posix, run, tagged, tags_of, words_of
 from nltk.corpus.reader import TaggedCorpusReader
 from nltk.jsontags import JSONTaggedDecoder, JSONTaggedEncoder
 from nltk.tag import BrillTaggerTrainer, TaggerI, TnT, UnigramTagger, brill
@@ -183,6 +183,7 @@ def test_a_missing_corpus_names_the_command(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@needs_posix("group-writable files")
 def test_a_refused_corpus_names_the_command(nltk_data, tmp_path):
     (tmp_path / "corpora").mkdir()
     copy = tmp_path / "corpora/treebank.zip"

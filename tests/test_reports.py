@@ -85,4 +85,4 @@ def test_tokens_stay_text(toy, tmp_path):
     assert {"<b>", "&", "</svg>"} <= {element.text for element in root}
     assert int(root.get("width")) <= 1000
     assert "\x1b" not in str(trellis)
-    assert trellis._repr_svg_() == (tmp_path / "t.svg").read_text()
+    assert trellis._repr_svg_() == (tmp_path / "t.svg").read_text("utf-8")

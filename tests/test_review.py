@@ -99,12 +99,12 @@ def test_a_sheet_corrected_in_a_spreadsheet_teaches(cli, toy):
 def test_a_file_is_replaced_only_by_force(cli, source):
     command = f"review {source} -m toy.hmm -o todo.tsv"
     cli(command, {"in.txt": TEXT, "toy.txt": TOY_TEXT})
-    Path("todo.tsv").write_text(corrected := Path("todo.tsv").read_text() + "\n\n")
+    Path("todo.tsv").write_text(corrected := Path("todo.tsv").read_text("utf-8") + "\n\n")
     with pytest.raises(ValueError, match="--force"):
         cli(command)
-    assert Path("todo.tsv").read_text() == corrected
+    assert Path("todo.tsv").read_text("utf-8") == corrected
     cli(f"{command} --force")
-    assert Path("todo.tsv").read_text() != corrected
+    assert Path("todo.tsv").read_text("utf-8") != corrected
 
 
 def test_a_corpus_gets_its_errors_listed_with_their_lines(cli):

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 import spacy
-from helpers import TOY, missing, python, run
+from helpers import TOY, missing, needs_posix, python, run
 from spacy.tokens import Doc
 
 import hmm_pos
@@ -182,7 +182,7 @@ def test_a_lexicon_in_the_config_survives_saving(tmp_path):
     assert tags(nlp(Doc(nlp.vocab, ["Quil", "yer", "U.X."]))) == ["VB", "PRP$", "NN"]
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=needs_posix("fork")), "spawn"])
 def test_two_processes(tmp_path, method):
     (tmp_path / "job.py").write_text(f"""if __name__ == "__main__":
     import multiprocessing, spacy
@@ -195,7 +195,7 @@ def test_two_processes(tmp_path, method):
         for docs in (nlp.pipe(texts), nlp.pipe(texts, n_process=2, batch_size=7))
     )
     print(one == two, len(one))""")
-    assert run(sys.executable, "job.py", cwd=tmp_path).stdout == "True 200\n"
+    assert run(sys.executable, "job.py", cwd=tmp_path).stdout.split() == ["True", "200"]
 
 
 def test_a_foreign_tag_set_leaves_pos_alone(tmp_path):

@@ -113,7 +113,7 @@ def test_a_model_of_its_own_is_saved_with_it(treebank, tmp_path):
 
 
 def test_spacy_train_gives_the_same_model_as_train(treebank, tmp_path):
-    config = (ROOT / "examples/spacy_config.cfg").read_text()
+    config = (ROOT / "examples/spacy_config.cfg").read_text("utf-8")
     (tmp_path / "c.cfg").write_text(config.replace("spacy.Tokenizer", "hmm_pos.Tokenizer"))
     arguments = "c.cfg", "-o", ".", "--paths.train", treebank, "--nlp.lang", "fr"
     run(sys.executable, "-m", "spacy", "train", *arguments, cwd=tmp_path)

@@ -88,7 +88,9 @@ def project(tmp_path):
     vocab = spacy.blank("en").vocab
     docs = [Doc(vocab, [w for w, _ in s], tags=[t for _, t in s]) for s in TOY * 15]
     DocBin(docs=docs).to_disk(tmp_path / "data.spacy")
-    (tmp_path / "config.cfg").write_text(CONFIG.read_text().replace("nltk:treebank", "data.spacy"))
+    (tmp_path / "config.cfg").write_text(
+        CONFIG.read_text("utf-8").replace("nltk:treebank", "data.spacy")
+    )
     return tmp_path
 
 
@@ -100,17 +102,17 @@ def test_a_streamed_corpus_is_read_whole_and_the_result_can_be_evaluated_and_pac
     command("train", "config.cfg", "-o", ".", "--training.max_epochs", -1, cwd=project)
     assert trained_counts(project / "model-best") == hmm_pos.Counts(TOY * 15)
     command("evaluate", "model-best", "data.spacy", "-G", "-o", "scores.json", cwd=project)
-    assert json.loads((project / "scores.json").read_text())["tag_acc"] > 0.9
+    assert json.loads((project / "scores.json").read_text("utf-8"))["tag_acc"] > 0.9
     (project / "out").mkdir()
     command("package", "model-best", "out", "--build", "none", cwd=project)
-    meta = json.loads(next(project.glob("out/*/meta.json")).read_text())
+    meta = json.loads(next(project.glob("out/*/meta.json")).read_text("utf-8"))
     assert any(name.replace("-", "_").startswith("hmm_pos") for name in meta["requirements"])
 
 
 def test_assemble_sourcing_and_freezing_keep_the_model(project):
     small = hmm_pos.train(TOY[:2])
     small.save(project / "m")
-    config = (project / "config.cfg").read_text()
+    config = (project / "config.cfg").read_text("utf-8")
     path = '[initialize.components]\n[initialize.components.hmm_tagger]\npath = "m"\n'
     (project / "assemble.cfg").write_text(config.replace("[initialize.components]\n", path))
     command("assemble", "assemble.cfg", "assembled", cwd=project)
