@@ -105,8 +105,17 @@ def test_dataframes(english, texts):
         expected = table[name].tolist()
         assert frame[name].tolist() == arrow[name].to_pylist() == polars[name].to_list() == expected
     assert frame["tag"].dtype == "category" and pa.types.is_dictionary(arrow["tag"].type)
-    frame["start"] += 1
     arrow.validate(full=True)
+
+
+def test_a_pandas_frame_can_be_changed_and_leaves_the_table_alone(english):
+    table = english.annotate("Take the train.", COLUMNS)
+    before, frame = {name: table[name].tolist() for name in table}, table.to_pandas()
+    frame["start"] += 1
+    for name in table:
+        frame.loc[0, name] = frame.loc[2, name]
+    assert frame["word"].tolist() == ["train", "the", "train", "."]
+    assert table.to_pandas().to_dict("list") == before
 
 
 def test_a_lone_surrogate_reaches_pandas_but_not_arrow(english):

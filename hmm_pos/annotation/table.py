@@ -80,7 +80,8 @@ class Annotation:
 
         def column(name: str) -> Any:
             if name not in LABELS:
-                return pandas.Series(self[name], dtype=self[name].dtype, copy=True)
+                # Given a dtype, pandas 2 may ignore `copy=True` and keep the read-only array.
+                return pandas.Series(self[name].copy(), dtype=self[name].dtype, copy=False)
             labels = self._labels(name)
             return pandas.Categorical.from_codes(labels.codes, labels.strings())
 
