@@ -104,7 +104,8 @@ def make_hmm_tagger(
     model: str | None,
     corpus: str | None,
     options: dict[str, Any],
-    lexicon: dict[str, Any] | list[Any] | str | None,
+    # With `dict` first, spaCy 3.8.2 turns a list of pairs into one as it validates, and then fails.
+    lexicon: list[Any] | dict[str, Any] | str | None,
     overwrite: bool,
     probabilities: bool,
     lemmas: bool | None,
