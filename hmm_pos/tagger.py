@@ -81,6 +81,13 @@ class Tagger:
         return {word: tuple(entry) for word, entry in self._model.lexicon.items()}
 
     @property
+    def conllu_column(self) -> str:
+        """Where its tags belong in CoNLL-U: "xpos", "upos" or "upos+feats"."""
+        from hmm_pos.formats.conllu import column_for
+
+        return column_for(self.tags, self._model.tags_are_xpos)
+
+    @property
     def about(self) -> dict[str, str]:
         """Its "language", "source" and "licence", as far as training was told them."""
         return dict(self._model.about)

@@ -346,3 +346,12 @@ def test_slash_output_reads_back_with_spaces_in_its_words(cli, record):
 def test_plain_text_has_no_markup(cli):
     output = cli("tag a.txt --output-format treetagger", {"a.txt": "Press <Enter> now.\n"}).stdout
     assert "Enter" in [line.split("\t")[0] for line in output.splitlines()]
+
+
+@pytest.mark.parametrize("xpos", ["NOUN", "_"])
+def test_xpos_is_written_if_the_treebank_has_it_however_it_is_named(cli, xpos):
+    cli("train a.conllu -o m", {"a.conllu": f"1\tcat\t_\tNOUN\t{xpos}" + "\t_" * 5 + "\n"})
+    hmm_pos.load("m").update([]).save("updated")
+    for model in "m", "updated":
+        output = cli(f"tag -m {model} --output-format conllu", stdin="cat").stdout
+        assert output.splitlines()[2].split("\t")[3:5] == ["NOUN", xpos]

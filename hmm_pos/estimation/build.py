@@ -50,6 +50,8 @@ def with_lattice(
 ) -> Model:
     """The model with its main tables estimated anew, and no others."""
     _check_corpus(counts)
+    n_xpos_sentences = sum(counts.tallies.get("xpos", {}).values())
+    model = model._replace(tags_are_xpos=2 * n_xpos_sentences > counts.n_sentences)
     if options.strict:
         states, tables = strict_tables(counts, options.end_transition)
         return model._replace(states=states, groups=[], tables=tables, extras={})

@@ -20,10 +20,10 @@ _PLUS = re.compile(r"#\s*global\.columns\s*=(.*)")
 Line = str | list[str]  # a word's fields, or any other line whole
 
 
-def column_for(tags: Iterable[str]) -> str:
+def column_for(tags: Iterable[str], are_xpos: bool) -> str:
     """The column that a model's tags belong in: xpos, upos or upos+feats."""
     parts = [tag.partition("|") for tag in tags]
-    if not all(head in UPOS_TAGS for head, _, _ in parts):
+    if are_xpos or not all(head in UPOS_TAGS for head, _, _ in parts):
         return "xpos"
     return "upos+feats" if any(feats for _, _, feats in parts) else "upos"
 
@@ -147,6 +147,7 @@ class Conllu(Reader):
                     tokens = [(f[form], f[tag]) for f in words]
                 sentence = Sentence(tokens, file=name, lines=numbers)
                 sentence.lemmas = lemmas_of(sentence, [f[lemma] for f in words], _EMPTY)
+                sentence.tags_are_xpos = by_xpos
                 self._add_spacing(sentence, lines, words)
                 if 0 < len(sentence) <= MAX_SENTENCE:
                     yield sentence

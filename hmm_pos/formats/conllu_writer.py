@@ -12,7 +12,6 @@ from hmm_pos.annotation.table import Part
 from hmm_pos.formats import rows
 from hmm_pos.formats.base import Batch, Target, WouldLoseError, Writer, one_line
 from hmm_pos.formats.conllu import FIELDS
-from hmm_pos.formats.conllu import column_for as column_for
 from hmm_pos.formats.grid import Grid
 from hmm_pos.kernel.run_cache import WordFlag
 

@@ -35,6 +35,7 @@ class Counts:
 
     - "lemmas": (word, tag, upos, feats, lemma).
     - "listed": (word, tag, lemma or ""), from a word list.
+    - "xpos": (), the number of sentences whose tags came from CoNLL-U's XPOS column.
     - "runs", "gaps" and "multiwords": see `hmm_pos.model.spacing`.
 
     `untagged`, if there is any, has the counts of untagged text under the tags that training
@@ -227,7 +228,7 @@ class _Counter(dict[Any, int]):
         self.tables = _NO_TABLES
         self.capitals = np.empty(0, "u1")
         self.codes = [0]
-        self.n_sentences = 0
+        self.n_sentences = self.n_xpos_sentences = 0
         self.lemmas: Counter[tuple[int, str]] = Counter()  # by code
         self.tokens_have_lemmas = False
         self.spacing = SpacingCounter()
@@ -272,6 +273,7 @@ class _Counter(dict[Any, int]):
             self.lemmas.update(zip(codes, map(lemma_of, tokens), strict=True))
         if isinstance(sentence, Sentence):
             self.spacing.add(sentence, self.n_sentences)
+            self.n_xpos_sentences += sentence.tags_are_xpos
         if codes:
             self.codes += codes
             self.codes.append(0)
@@ -297,7 +299,8 @@ class _Counter(dict[Any, int]):
             if lemma.strip():
                 own = word if is_class(word) or concealed(lemma) != lemma else lemma
                 lemmas[(word, *states[code & 0xFFFF], own)] += count
-        return {"lemmas": lemmas} | self.spacing.tallies()
+        xpos: Tally = +Counter({(): self.n_xpos_sentences})
+        return {"lemmas": lemmas, "xpos": xpos} | self.spacing.tallies()
 
     def flush(self) -> None:
         codes, self.codes = np.array(self.codes, "i8"), [0]

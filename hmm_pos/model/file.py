@@ -41,6 +41,7 @@ class Model(NamedTuple):
     tables: Tables | None  # None if the file's are of another version
     extras: dict[str, Tables | Array]  # without those of another version
     about: dict[str, str]  # any of its language, source and licence
+    tags_are_xpos: bool = False  # as most of its corpus says, even if they are named as UPOS are
 
 
 def encode(model: Model) -> bytes:
@@ -50,6 +51,7 @@ def encode(model: Model) -> bytes:
         "options": model.options,
         "lexicon": model.lexicon,
         "about": model.about,
+        "tags_are_xpos": model.tags_are_xpos,
         "tables_version": table_layout.VERSION,
         "extra_versions": {name: extra.version for name, extra in EXTRAS.items()},
         "states": model.states,
@@ -74,7 +76,7 @@ def decode(content: bytes | Array, name: str) -> Model:
         versions = header.get("extra_versions", {})
         extras: dict[str, Tables | Array] = {n: arrays.pop(n) for n in versions}
         extras = {n: extras[n] for n, extra in EXTRAS.items() if versions.get(n) == extra.version}
-        groups = header.get("groups", [])
+        groups, are_xpos = header.get("groups", []), header.get("tags_are_xpos") is True
         if groups and (len(groups) != len(states) or groups[0] or min(groups[1:]) != 1):
             raise ValueError("the groups of states are wrong")
         table_layout.check(arrays, len(set(groups)) or len(states))
@@ -82,7 +84,7 @@ def decode(content: bytes | Array, name: str) -> Model:
         raise
     except DAMAGE as error:
         raise damaged(name, error) from None
-    return Model(options, lexicon, counts, states, groups, arrays, extras, about)
+    return Model(options, lexicon, counts, states, groups, arrays, extras, about, are_xpos)
 
 
 def _pack_extra(name: str, extra: Tables | Array) -> Array:

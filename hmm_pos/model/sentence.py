@@ -20,10 +20,19 @@ class Sentence(list[tuple[str, ...]]):
       and its last word answers for the token. None if the corpus does not keep its spacing;
     - `multiwords`, in order;
     - `starts_paragraph`: whether the corpus marks a new paragraph or document before it;
+    - `tags_are_xpos`: whether its tags come from CoNLL-U's XPOS column, however they are named;
     - `file` and `lines`, by word: where it was read.
     """
 
-    __slots__ = ("file", "lemmas", "lines", "multiwords", "spaces", "starts_paragraph")
+    __slots__ = (
+        "file",
+        "lemmas",
+        "lines",
+        "multiwords",
+        "spaces",
+        "starts_paragraph",
+        "tags_are_xpos",
+    )
 
     def __init__(
         self,
@@ -39,3 +48,4 @@ class Sentence(list[tuple[str, ...]]):
         super().__init__(tokens)
         self.lemmas, self.spaces, self.multiwords = lemmas, spaces, multiwords
         self.starts_paragraph, self.file, self.lines = starts_paragraph, file, lines
+        self.tags_are_xpos = False

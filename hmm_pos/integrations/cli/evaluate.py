@@ -11,7 +11,6 @@ import typer
 
 import hmm_pos
 from hmm_pos.formats.base import Choices
-from hmm_pos.formats.conllu import column_for
 from hmm_pos.formats.detect import format_of
 from hmm_pos.formats.source import Source
 from hmm_pos.text.tagsets import UPOS_TAGS
@@ -115,7 +114,7 @@ def _gold_for(
     tagger: "hmm_pos.Tagger", gold: list[str], reading: Reading, tagset: str | None
 ) -> tuple[Sentences, str | None]:
     """The gold tags that match the model's, and the tag set in which to compare them."""
-    column = column_for(tagger.tags)
+    column = tagger.conllu_column
     if reading.column is None and all(_is_conllu(source, reading) for source in gold):
         layered = column == "xpos" or any(state.upos for state in tagger.states)
         reading = replace(

@@ -15,7 +15,6 @@ import hmm_pos
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.formats import detect
 from hmm_pos.formats.base import Choices, Reader, Target, WouldLoseError
-from hmm_pos.formats.conllu import column_for
 from hmm_pos.formats.lexicon import lexicon_of
 from hmm_pos.formats.record_ids import RecordIds
 from hmm_pos.formats.source import CHUNK, Source
@@ -132,7 +131,7 @@ def tag(
         if format == "parquet":
             require("pyarrow", "Parquet")
         only_copy = in_place and not force
-        labels, column = set(job.labels()), column_for(tagger.tags)
+        labels, column = set(job.labels()), tagger.conllu_column
         target = Target(format, layers, labels, column, force, only_copy)
         ids = RecordIds(first.has_ids and _any_has_own_ids(first, paths[1:]))
         try:
