@@ -1,10 +1,10 @@
-"""Compiles every Cython module of the kernel. All other settings are in pyproject.toml."""
+"""Lists the packages and the Cython modules. All other settings are in pyproject.toml."""
 
 import os
 from pathlib import Path
 
 from Cython.Build import cythonize
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 
 # Arrays are checked once, as a model loads, and indexed unchecked from then on.
 DIRECTIVES = {
@@ -19,7 +19,12 @@ DIRECTIVES = {
 FLAGS = [] if os.name == "nt" else ["-ffp-contract=off"]
 
 modules = [
-    Extension(f"hmm_pos.kernel.{path.stem}", [path.as_posix()], extra_compile_args=FLAGS)
-    for path in sorted(Path("hmm_pos/kernel").glob("*.pyx"))
+    Extension(".".join(path.with_suffix("").parts), [path.as_posix()], extra_compile_args=FLAGS)
+    for path in sorted(Path("hmm_pos").rglob("*.pyx"))
 ]
-setup(ext_modules=cythonize(modules, compiler_directives=DIRECTIVES))
+integrations = find_packages(include=["integrations*"])
+setup(
+    packages=[*find_packages(include=["hmm_pos*"]), *(f"hmm_pos.{name}" for name in integrations)],
+    package_dir={"hmm_pos": "hmm_pos", "hmm_pos.integrations": "integrations"},
+    ext_modules=cythonize(modules, compiler_directives=DIRECTIVES),
+)

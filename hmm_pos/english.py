@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 
 from hmm_pos._util.arguments import as_words, each_sentence, not_one_of
-from hmm_pos.model.states import State
+from hmm_pos.corpus.states import State
+from hmm_pos.corpus.tagsets import TagMap
 from hmm_pos.tagger import TaggedWords, load
-from hmm_pos.text.tagsets import TagMap
 from hmm_pos.text.typography import plain
 
 _BY_WORD = {

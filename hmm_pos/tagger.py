@@ -16,25 +16,25 @@ from hmm_pos._util.method import UnknownMethodError
 
 # Not on first use: a compiled module whose import a fork interrupts cannot be imported again.
 from hmm_pos.annotation.annotator import Annotator, Layers
-from hmm_pos.kernel.decoder import Decoder
-from hmm_pos.kernel.inference import Posterior
-from hmm_pos.kernel.machinery import Machinery
-from hmm_pos.kernel.possible import ImpossibleSentenceError
-from hmm_pos.model import file as modelfile
-from hmm_pos.model.container import MAGIC, ModelFileError, damaged
-from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
-from hmm_pos.model.extras import EXTRAS
-from hmm_pos.model.file import Model
-from hmm_pos.model.states import State, Token
+from hmm_pos.corpus.counts import Counts, TaggedSentences, as_counts
+from hmm_pos.corpus.states import State, Token
+from hmm_pos.corpus.tagsets import TagMap
 from hmm_pos.options import Options
-from hmm_pos.text.tagsets import TagMap
+from hmm_pos.pipeline.decoder import Decoder
+from hmm_pos.pipeline.posterior import Posterior
+from hmm_pos.pipeline.runtime import Machinery
+from hmm_pos.storage import model_file as modelfile
+from hmm_pos.storage.container import MAGIC, ModelFileError, damaged
+from hmm_pos.storage.lazy_tables import EXTRAS
+from hmm_pos.storage.model_file import Model
+from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError
 
 if TYPE_CHECKING:
     from hmm_pos.annotation.table import Annotation
-    from hmm_pos.display.probabilities import ProbabilityTable
-    from hmm_pos.display.trellis import Trellis
-    from hmm_pos.inspection.distributions import Distributions
-    from hmm_pos.inspection.sampling import Sampler
+    from hmm_pos.explain.distributions import Distributions
+    from hmm_pos.explain.probabilities import ProbabilityTable
+    from hmm_pos.explain.sampling import Sampler
+    from hmm_pos.explain.trellis import Trellis
 
 R = TypeVar("R")
 Tags = str | Iterable[str]
@@ -190,9 +190,9 @@ class Tagger:
 
         With `grid`, it has every cell of the Viterbi algorithm, and their back pointers.
         """
-        from hmm_pos.display.grid import Grid
-        from hmm_pos.display.trellis import Trellis
-        from hmm_pos.inspection.viterbi import viterbi_columns
+        from hmm_pos.explain.grid import Grid
+        from hmm_pos.explain.trellis import Trellis
+        from hmm_pos.explain.viterbi_cells import viterbi_columns
 
         words = as_words(words)
         posterior = self._posterior(words, allowed)
@@ -217,10 +217,10 @@ class Tagger:
 
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger, equal to one trained on the old and the new sentences together."""
-        from hmm_pos.estimation.bare_words import check_bare_tags
-        from hmm_pos.estimation.self_training import without_unused_text
-        from hmm_pos.estimation.typos import point_out_typos
+        from hmm_pos.corpus.typos import point_out_typos
         from hmm_pos.formats import ud
+        from hmm_pos.pipeline.self_training import without_unused_text
+        from hmm_pos.tag.emissions.bare_words import check_bare_tags
 
         files: set[str] = set()
         new = as_counts(ud.noting_files(sentences, files))
@@ -289,13 +289,13 @@ class Tagger:
 
     @lazy
     def distributions(self) -> "Distributions":
-        from hmm_pos.inspection.distributions import Distributions
+        from hmm_pos.explain.distributions import Distributions
 
         return Distributions(self._model, self._options, self.machinery, self._name)
 
     @lazy
     def _sampler(self) -> "Sampler":
-        from hmm_pos.inspection.sampling import Sampler
+        from hmm_pos.explain.sampling import Sampler
 
         return Sampler(self.distributions)
 
@@ -393,7 +393,7 @@ def _as_entry(tags: Tags | Mapping[str, str | None]) -> dict[str, str]:
 def prepared(model: Model, options: Options, name: str = "the model") -> Tagger:
     """A tagger for a model, with any tables that it lacks estimated from its counts."""
     if model.tables is None or model.extras.keys() != EXTRAS.keys():
-        from hmm_pos.estimation.build import completed
+        from hmm_pos.pipeline.build import completed
 
         model = completed(model, modelfile.unpack_counts(model.counts, name), options)
     return Tagger(model, options, name)

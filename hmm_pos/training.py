@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from hmm_pos._util.arguments import as_words, not_one_of
-from hmm_pos.estimation.bare_words import check_bare_tags
-from hmm_pos.estimation.build import completed, with_lattice
-from hmm_pos.estimation.frequencies import UNTAGGED_LIMIT
-from hmm_pos.estimation.self_training import self_trained, without_unused_text
-from hmm_pos.estimation.typos import point_out_typos
+from hmm_pos.corpus.counts import Counts, TaggedSentences, as_counts
+from hmm_pos.corpus.typos import point_out_typos
+from hmm_pos.corpus.word_list import WordList, with_word_list
 from hmm_pos.formats import ud
-from hmm_pos.model.contacts import without_addresses
-from hmm_pos.model.counts import Counts, TaggedSentences, as_counts
-from hmm_pos.model.file import Model
-from hmm_pos.model.word_list import WordList, with_word_list
 from hmm_pos.options import Options
+from hmm_pos.pipeline.build import completed, with_lattice
+from hmm_pos.pipeline.self_training import self_trained, without_unused_text
+from hmm_pos.storage.model_file import Model
+from hmm_pos.tag.emissions.bare_words import check_bare_tags
+from hmm_pos.tag.states.frequencies import UNTAGGED_LIMIT
 from hmm_pos.tagger import Tagger, prepared
+from hmm_pos.text.redaction import without_addresses
 
 Untagged = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[str] | None]
 

@@ -19,7 +19,7 @@ from conventions import Tokens, converted
 
 import hmm_pos
 from hmm_pos import Counts
-from hmm_pos.model.sentence import Sentence
+from hmm_pos.corpus.sentence import Sentence
 
 ROOT = Path(__file__).resolve().parent.parent
 OPTIONS = {"candidate_ratio": 0.007, "context_weight": 0.62}

@@ -1,11 +1,11 @@
-"""The contact details that counting does not conceal by itself (see hmm_pos/model/contacts.py)."""
+"""The contact details that counting does not conceal by itself (see hmm_pos/text/redaction.py)."""
 
 import hashlib
 import re
 import string
 from itertools import groupby
 
-from hmm_pos.model.contacts import HOST, LEAST_DIGITS, concealed
+from hmm_pos.text.redaction import HOST, LEAST_DIGITS, concealed
 
 _HANDLE = re.compile(r"@\w|\w@")
 _QUERY = re.compile(r"\w\?\w+[=&]|\w\.(com|org|net|edu|gov|uk|ca|au|de|fr|ru)\b|://", re.I)

@@ -14,7 +14,7 @@ from variants import draw_for
 
 from hmm_pos import Counts
 from hmm_pos._util.arrays import Table, unpack
-from hmm_pos.model.counts import renumber
+from hmm_pos.corpus.counts import renumber
 
 _IMPERATIVE = ("VB", "VERB", "Mood=Imp|VerbForm=Fin")
 _PRESENT = "Mood=Ind|{}|Tense=Pres|VerbForm=Fin"

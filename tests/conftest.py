@@ -3,9 +3,10 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from helpers import TOY, missing
 
 import hmm_pos
+
+from support.helpers import TOY, missing
 
 
 @pytest.fixture(scope="session")

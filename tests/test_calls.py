@@ -4,9 +4,10 @@ import pickle
 
 import numpy as np
 import pytest
-from helpers import TOY, needs_posix, python, tags_of
 
 import hmm_pos
+
+from support.helpers import TOY, needs_posix, python, tags_of
 
 WORDS = ["The", "cat", "was", "on", "the", "table", "."]
 

@@ -1,10 +1,11 @@
 """Accuracy on real corpora. These use dev splits; test figures come from the benchmarks."""
 
 import pytest
-from helpers import SMOOTHING, UNKNOWN, tags_of, words_of
 
 import hmm_pos
 from hmm_pos.integrations.nltk import peers, tagged_sentences
+
+from support.helpers import SMOOTHING, UNKNOWN, tags_of, words_of
 
 
 @pytest.mark.parametrize(

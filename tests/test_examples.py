@@ -3,10 +3,11 @@
 import re
 import sys
 
-from helpers import HMM_POS, ROOT, SMOOTHING, TOY, TOY_TEXT, python, run, words_of
 from pyarrow.parquet import read_table
 
 import hmm_pos
+
+from support.helpers import HMM_POS, ROOT, SMOOTHING, TOY, TOY_TEXT, python, run, words_of
 
 
 def example(name, *arguments, cwd):

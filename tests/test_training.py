@@ -4,11 +4,12 @@ import pickle
 import random
 
 import pytest
-from helpers import TOY, random_corpus, tagged, tags_of
 
 import hmm_pos
 from hmm_pos import Counts
 from hmm_pos._util.arrays import unpack
+
+from support.helpers import TOY, random_corpus, tagged, tags_of
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -20,7 +21,7 @@ def test_counts_add_up_and_ignore_order(seed, monkeypatch):
     assert Counts(old) + Counts(new) == sum([Counts(new), Counts(), Counts(old)]) == whole
     assert Counts(old) != whole
     shuffled = generator.sample(old + new, len(old + new))
-    monkeypatch.setattr("hmm_pos.model.counts._CHUNK_TOKENS", 7)
+    monkeypatch.setattr("hmm_pos.corpus.counts._CHUNK_TOKENS", 7)
     assert Counts(iter(shuffled)) == whole
 
     together = hmm_pos.train(shuffled, smoothing="katz").to_bytes()

@@ -12,11 +12,11 @@ from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.columns import Coded, Labels, Spans
 from hmm_pos.annotation.table import LABELS, Annotation, Part
 from hmm_pos.annotation.texts import Piece, as_text, pieces
-from hmm_pos.kernel.collector import Collector
-from hmm_pos.kernel.machinery import Machinery
-from hmm_pos.kernel.scanner import Scanner
-from hmm_pos.model.states import State
-from hmm_pos.text.tagsets import UPOS_TAGS, TagMap
+from hmm_pos.corpus.states import State
+from hmm_pos.corpus.tagsets import UPOS_TAGS, TagMap
+from hmm_pos.pipeline.collector import Collector
+from hmm_pos.pipeline.runtime import Machinery
+from hmm_pos.split.scanner import Scanner
 
 if TYPE_CHECKING:
     from concurrent.futures import Future

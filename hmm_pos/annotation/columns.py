@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hmm_pos._util.arrays import Array, starts_of
-from hmm_pos.kernel.strings import to_objects, to_sentences
+from hmm_pos.annotation.strings import to_objects, to_sentences
 
 _SURROGATE = re.compile(b"\xed[\xa0-\xbf][\x80-\xbf]")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
-from hmm_pos.kernel.scanner import Scanner, Splitter
+from hmm_pos.split.scanner import Scanner, Splitter
 
 _PIECE = 1 << 19  # characters: enough to keep a thread busy, and few enough to share out evenly
 _LEAST_WEIGHT = 16  # that of an empty text

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hmm_pos._util.arguments import as_sentences
-from hmm_pos.model.sentence import Sentence
-from hmm_pos.model.states import lemma_of, parse_token
+from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.corpus.states import lemma_of, parse_token
 from hmm_pos.tagger import Tagger
 
 _LEAST_MISMATCHES = 20  # fewer are no proof of a different tag set

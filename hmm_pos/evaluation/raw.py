@@ -7,11 +7,11 @@ from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from hmm_pos.annotation.table import Part
+from hmm_pos.corpus.counts import TaggedSentences
+from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.evaluation.alignment import Placed, align
 from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
-from hmm_pos.kernel.run_cache import WordFlag
-from hmm_pos.model.counts import TaggedSentences
-from hmm_pos.model.sentence import Sentence
+from hmm_pos.split.run_cache import WordFlag
 from hmm_pos.tagger import Tagger
 
 _LAYERS = ("tag", "upos", "feats", "lemma")  # in the order of a token's parts

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
+from hmm_pos.corpus.counts import TaggedSentences
 from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
-from hmm_pos.model.counts import TaggedSentences
 from hmm_pos.tagger import Tagger
 
 N_BINS = 10

@@ -4,11 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 from reprlib import repr as brief
 
-from hmm_pos.formats.base import MAX_SENTENCE, Batch, Choices, Reader, Target, in_parts, lemmas_of
-from hmm_pos.formats.columns import RANGE, share
-from hmm_pos.formats.source import LONG_CHUNK, PARAGRAPHS, Piece, Source
-from hmm_pos.model.sentence import MultiwordToken, Sentence
-from hmm_pos.text.tagsets import UPOS_TAGS
+from hmm_pos.corpus.sentence import MultiwordToken, Sentence
+from hmm_pos.corpus.tagsets import UPOS_TAGS
+from hmm_pos.formats.core.base import (
+    MAX_SENTENCE,
+    Batch,
+    Choices,
+    Reader,
+    Target,
+    in_parts,
+    lemmas_of,
+)
+from hmm_pos.formats.core.headings import RANGE, share
+from hmm_pos.formats.core.source import LONG_CHUNK, PARAGRAPHS, Piece, Source
 
 FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 COLUMNS = ("all", "xpos", "upos", "upos+feats")
@@ -173,7 +181,7 @@ class Conllu(Reader):
         sentence.spaces = spaces if self._has_spacing else None
 
     def batches(self) -> Iterator[Batch]:
-        from hmm_pos.formats import grid  # with NumPy, which reading a corpus does not need
+        from hmm_pos.formats.core import grid  # with NumPy, which reading a corpus does not need
 
         self.source.chunk_size = LONG_CHUNK
         for piece in self.source.pieces(PARAGRAPHS):

@@ -9,11 +9,11 @@ import numpy as np
 from hmm_pos._util.arrays import Array, run_starts
 from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.table import Part
-from hmm_pos.formats import rows
-from hmm_pos.formats.base import Batch, Target, WouldLoseError, Writer, one_line
 from hmm_pos.formats.conllu import FIELDS
-from hmm_pos.formats.grid import Grid
-from hmm_pos.kernel.run_cache import WordFlag
+from hmm_pos.formats.core import rows
+from hmm_pos.formats.core.base import Batch, Target, WouldLoseError, Writer, one_line
+from hmm_pos.formats.core.grid import Grid
+from hmm_pos.split.run_cache import WordFlag
 
 _COLUMNS = ("tag", "upos", "feats", "lemma", "probability")
 _SPACES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}

@@ -8,11 +8,11 @@ from itertools import combinations
 from pathlib import Path
 
 from hmm_pos._util.arguments import not_one_of
+from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats import FormatError, ud
-from hmm_pos.formats.base import Choices
+from hmm_pos.formats.core.base import Choices
+from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.detect import CORPUS_FORMATS, by_extension, open_reader
-from hmm_pos.formats.source import Source
-from hmm_pos.model.sentence import Sentence
 
 SPLITS = ("train", "dev", "test", "all")
 _SPLIT_NAMES = {
@@ -92,7 +92,7 @@ def splits_of(path: PathLike, format: str | None = None) -> list[str]:
 
 
 def is_model(path: PathLike) -> bool:
-    from hmm_pos.model.container import MAGIC  # with NumPy, which reading a file does not need
+    from hmm_pos.storage.container import MAGIC  # with NumPy, which reading a file does not need
 
     with open(path, "rb") as file:
         return file.read(len(MAGIC)) == MAGIC

@@ -4,13 +4,15 @@ import json
 import re
 from pathlib import Path
 
-from hmm_pos.formats import columns, foreign, layout, slash, trees
-from hmm_pos.formats.base import Choices, Reader
+from hmm_pos.formats import foreign, slash, trees
 from hmm_pos.formats.conllu import Conllu, is_conllu
+from hmm_pos.formats.core import headings
+from hmm_pos.formats.core.base import Choices, Reader
+from hmm_pos.formats.core.source import Source, extension
 from hmm_pos.formats.jsonl import JsonLines
-from hmm_pos.formats.records import Records
-from hmm_pos.formats.source import Source, extension
-from hmm_pos.formats.table import Table
+from hmm_pos.formats.table import layout
+from hmm_pos.formats.table.documents import Records
+from hmm_pos.formats.table.reader import Table
 from hmm_pos.formats.text import RawText, Tokens
 
 CORPUS_FORMATS = ("conllu", "columns", "csv", "slash", "trees", "jsonl")
@@ -84,7 +86,7 @@ def format_of(source: Source, choices: Choices) -> str:
         )
     if lines and _CSV_HEADER.fullmatch(lines[0]):
         names = re.split("[,;]", lines[0])
-        if columns.find(names, columns.WORD + columns.TEXT):
+        if headings.find(names, headings.WORD + headings.TEXT):
             return "csv"
     if _is_slash(lines, choices.tagging):
         return "slash"
@@ -108,8 +110,8 @@ def _is_slash(lines: list[str], tagging: bool) -> bool:
     if len(tags) <= 0.9 * len(tokens) or not tagging:
         return len(tags) > 0.9 * len(tokens)
     repeated = len(tags) > 20 and 2 * len(set(tags)) < len(tags)
-    is_named = columns.share(tags, lambda tag: re.fullmatch(r"[^\d.]{1,8}|\.", tag)) > 0.9
-    return (len(tags) > 2 and columns.are_known_tags(tags)) or (repeated and is_named)
+    is_named = headings.share(tags, lambda tag: re.fullmatch(r"[^\d.]{1,8}|\.", tag)) > 0.9
+    return (len(tags) > 2 and headings.are_known_tags(tags)) or (repeated and is_named)
 
 
 def _is_table(lines: list[str], tagging: bool) -> bool:
@@ -121,15 +123,15 @@ def _is_table(lines: list[str], tagging: bool) -> bool:
         return True
     if all("\t" in row for row in rows):
         cells = [row.split("\t") for row in rows]
-        has_text = columns.find(cells[0], columns.TEXT)
+        has_text = headings.find(cells[0], headings.TEXT)
         return bool(has_text) or not any(
-            columns.are_prose([row[i] for row in cells]) for i in (0, 1)
+            headings.are_prose([row[i] for row in cells]) for i in (0, 1)
         )
     if tagging:
         return any(map(layout.is_markup, lines)) and not any(" " in row for row in rows)
     cells = [row.split() for row in rows]
     sizes = set(map(len, cells))
-    return len(sizes) == 1 and min(sizes) > 1 and columns.are_known_tags([c[1] for c in cells])
+    return len(sizes) == 1 and min(sizes) > 1 and headings.are_known_tags([c[1] for c in cells])
 
 
 def output_format(path: Path | None, reader: Reader) -> str:

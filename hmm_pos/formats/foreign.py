@@ -2,7 +2,7 @@
 
 import re
 
-from hmm_pos.formats.source import Source
+from hmm_pos.formats.core.source import Source
 
 READABLE = "CoNLL-U, a table with a word on each line, word/TAG, bracketed trees and JSON lines"
 # By name: a line that only this format has, and the least share of a file's lines that are such.

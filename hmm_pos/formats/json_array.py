@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from hmm_pos.formats.source import MAX_UNBROKEN, Source
+from hmm_pos.formats.core.source import MAX_UNBROKEN, Source
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _parse = json.JSONDecoder().raw_decode

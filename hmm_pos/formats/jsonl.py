@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from reprlib import repr as brief
 from typing import Any
 
-from hmm_pos.formats import columns
-from hmm_pos.formats.base import Batch, Choices, Reader, in_parts, lemmas_of, one_line
+from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.formats.core import headings
+from hmm_pos.formats.core.base import Batch, Choices, Reader, in_parts, lemmas_of, one_line
+from hmm_pos.formats.core.source import ROWS, Source
 from hmm_pos.formats.json_array import Item, array_items
-from hmm_pos.formats.source import ROWS, Source
-from hmm_pos.model.sentence import Sentence
 
-_TAGS = ("postags", *columns.TAG, "labels")  # a data set's `tags` are often its entities
+_TAGS = ("postags", *headings.TAG, "labels")  # a data set's `tags` are often its entities
 
 _FIRST_LINE = re.compile(r"\S.*\n")
 Record = dict[str, Any]
@@ -49,11 +49,11 @@ def _is_array(source: Source, head: list[str]) -> bool:
     except (ValueError, RecursionError):
         return True
     keys = [key for key, values in sentence.items() if all(isinstance(v, str) for v in values)]
-    words = [sentence[keys[i]] for i in columns.find(keys, columns.WORD)]
-    if not words or columns.are_prose(words[0]):
+    words = [sentence[keys[i]] for i in headings.find(keys, headings.WORD)]
+    if not words or headings.are_prose(words[0]):
         return bool(any(sentence.values()))
     is_whole_file = source.extension == ".json" and len(lines) == 1
-    return is_whole_file and not columns.find(keys, columns.TAG[:-1])
+    return is_whole_file and not headings.find(keys, headings.TAG[:-1])
 
 
 def _line_items(source: Source) -> Iterator[list[Item]]:
@@ -88,9 +88,9 @@ class JsonLines(Reader):
 
     def _decide(self) -> None:
         choices, first = self.choices, self._first
-        words = self._field(choices.word_column, columns.WORD, list)
+        words = self._field(choices.word_column, headings.WORD, list)
         if choices.text_column or (choices.tagging and words is None):
-            words = self._field(choices.text_column, columns.TEXT, str | None)
+            words = self._field(choices.text_column, headings.TEXT, str | None)
             self.is_raw = True
         if words is None:
             raise self.source.error(
@@ -101,9 +101,9 @@ class JsonLines(Reader):
         # The first record may be one that lacks its id.
         records = [first, *(r for r in map(_parsed, self._head) if isinstance(r, dict))]
         keys = list({k: 0 for record in records for k in record if not isinstance(record[k], list)})
-        ids = [keys[i] for i in columns.record_ids(keys)]
+        ids = [keys[i] for i in headings.record_ids(keys)]
         if choices.id_column:
-            if (chosen := columns.named(keys, choices.id_column)) is None:
+            if (chosen := headings.named(keys, choices.id_column)) is None:
                 problem = f"no field {choices.id_column!r}; choose from {brief(keys)}"
                 raise self.source.error(self._line, problem)
             ids = [keys[chosen]]
@@ -117,8 +117,8 @@ class JsonLines(Reader):
     def _field(self, choice: object, names: Iterable[str], kind: Any) -> str | None:
         keys = [key for key, value in self._first.items() if isinstance(value, kind)]
         if choice is None:
-            return next((keys[i] for i in columns.find(keys, names)), None)
-        if (i := columns.named(keys, str(choice))) is None:
+            return next((keys[i] for i in headings.find(keys, names)), None)
+        if (i := headings.named(keys, str(choice))) is None:
             raise self.source.error(
                 self._line, f"no field {choice!r} of the right kind; choose from {brief(keys)}"
             )
@@ -171,11 +171,11 @@ class JsonLines(Reader):
     def _tag_field(self) -> str:
         first = self._first
         keys = [key for key in first if isinstance(first[key], list)]
-        found = [keys[i] for i in columns.find(keys, _TAGS)]
+        found = [keys[i] for i in headings.find(keys, _TAGS)]
 
         def unfit(key: str) -> tuple[bool, bool]:
             strings = all(isinstance(tag, str) for tag in first[key])
-            return not strings, strings and columns.are_entities(first[key])
+            return not strings, strings and headings.are_entities(first[key])
 
         if self.choices.column is not None or not found:
             if field := self._field(self.choices.column, (), list):
@@ -187,7 +187,7 @@ class JsonLines(Reader):
     def sentences(self) -> Iterator[Sentence]:
         if not self._first:
             return
-        tag, lemma = self._tag_field(), self._field(None, columns.LEMMA, list)
+        tag, lemma = self._tag_field(), self._field(None, headings.LEMMA, list)
         layered = self.choices.column is None and tag != "upos"
         for records in self._pieces():
             for number, _, record in records:
@@ -220,4 +220,4 @@ class JsonLines(Reader):
 
     @property
     def has_tags(self) -> bool:
-        return bool(columns.find(list(self._first), _TAGS))
+        return bool(headings.find(list(self._first), _TAGS))

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from hmm_pos.annotation.table import Part
-from hmm_pos.formats import rows
-from hmm_pos.formats.base import Adder, Batch, Target, WouldLoseError, Writer
+from hmm_pos.formats.core import rows
+from hmm_pos.formats.core.base import Adder, Batch, Target, WouldLoseError, Writer
 from hmm_pos.formats.json_array import members
 from hmm_pos.formats.jsonl import Record, Written
 

@@ -8,9 +8,10 @@ from functools import partial
 from itertools import chain
 from reprlib import repr as brief
 
-from hmm_pos.formats import columns, foreign
-from hmm_pos.formats.cells import Csv, Spaces, Tabs
-from hmm_pos.formats.source import Source
+from hmm_pos.formats import foreign
+from hmm_pos.formats.core import headings
+from hmm_pos.formats.core.source import Source
+from hmm_pos.formats.table.dialects import Csv, Spaces, Tabs
 
 Lexicon = dict[str, list[str] | dict[str, str]]
 _WORDY = re.compile("[a-z]{4}")
@@ -29,9 +30,9 @@ def lexicon_of(source: Source) -> Lexicon:
     if rows and _is_header(header := rows[0][1]):
         rows = [row for row in rows if row[1] != header]
         names = [name.rstrip("0123456789") for name in header]  # tag1, tag2
-        word, tag = columns.find(names, columns.WORD)[0], columns.find(names, columns.TAG)[0]
+        word, tag = headings.find(names, headings.WORD)[0], headings.find(names, headings.TAG)[0]
         skipped = {i for i, name in enumerate(names) if name != names[tag] and (name or i < tag)}
-        lemma = next(iter(columns.find(names, columns.LEMMA)), None)
+        lemma = next(iter(headings.find(names, headings.LEMMA)), None)
     elif any(_is_header(cells) for _, cells in rows[1:6]):
         raise source.error(rows[0][0], "there is text above the header row; delete it")
     elif _is_title(rows[:500]):
@@ -43,7 +44,7 @@ def lexicon_of(source: Source) -> Lexicon:
             rows[0][0],
             f"this is {name}; add a header row that names its columns, as in: lemma, word, tag",
         )
-    elif columns.are_known_tags([cells[0] for _, cells in rows]) and not columns.are_capitals(
+    elif headings.are_known_tags([cells[0] for _, cells in rows]) and not headings.are_capitals(
         [cells[-1] for _, cells in rows]
     ):
         raise source.error(rows[0][0], "the tags come first; add a header row: tag, word")
@@ -80,7 +81,7 @@ def lexicon_of(source: Source) -> Lexicon:
 def _is_title(rows: list[tuple[int, list[str]]]) -> bool:
     """Whether the first row has words in small letters, where all others have tags in capitals."""
     tags = [cells[1] for _, cells in rows if len(cells) > 1]
-    return len(tags) > 2 and bool(_WORDY.search(tags[0])) and columns.are_capitals(tags[1:])
+    return len(tags) > 2 and bool(_WORDY.search(tags[0])) and headings.are_capitals(tags[1:])
 
 
 def _has_lemmas(rows: list[list[str]]) -> bool:
@@ -128,7 +129,7 @@ def _has_lemmas_first(rows: list[list[str]]) -> bool:
 
 def _is_header(cells: list[str]) -> bool:
     names = [name.rstrip("0123456789") for name in cells]
-    return bool(columns.find(names, columns.WORD) and columns.find(names, columns.TAG))
+    return bool(headings.find(names, headings.WORD) and headings.find(names, headings.TAG))
 
 
 def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:

@@ -10,9 +10,9 @@ import pyarrow.parquet as pq
 from hmm_pos._util.arrays import run_starts
 from hmm_pos.annotation.annotator import COLUMNS
 from hmm_pos.annotation.table import Annotation, Part
-from hmm_pos.formats import rows
-from hmm_pos.formats.base import Batch, Target, Writer
-from hmm_pos.formats.record_ids import MadeUpId
+from hmm_pos.formats.core import rows
+from hmm_pos.formats.core.base import Batch, Target, Writer
+from hmm_pos.formats.core.record_ids import MadeUpId
 
 _GROUP = 1 << 18  # rows
 

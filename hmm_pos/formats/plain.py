@@ -3,9 +3,10 @@
 import numpy as np
 
 from hmm_pos.annotation.table import Part
-from hmm_pos.formats import rows, slash
-from hmm_pos.formats.base import Batch, Target, Writer, one_line
-from hmm_pos.formats.cells import Csv, SheetTabs
+from hmm_pos.formats import slash
+from hmm_pos.formats.core import rows
+from hmm_pos.formats.core.base import Batch, Target, Writer, one_line
+from hmm_pos.formats.table.dialects import Csv, SheetTabs
 
 
 class PlainWriter(Writer):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from reprlib import repr as brief
 
-from hmm_pos.formats.base import MAX_SENTENCE, Choices, Reader, in_parts
-from hmm_pos.formats.columns import PROBABILITY
-from hmm_pos.formats.layout import is_markup
-from hmm_pos.formats.source import LINES, Source
-from hmm_pos.model.sentence import Sentence
+from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.formats.core.base import MAX_SENTENCE, Choices, Reader, in_parts
+from hmm_pos.formats.core.headings import PROBABILITY
+from hmm_pos.formats.core.source import LINES, Source
+from hmm_pos.formats.table.layout import is_markup
 
 _RULE = re.compile(r"\s*(={10,}\s*$|\*x\*)")  # between Penn's paragraphs, and its copyright notice
 # The People's Daily corpus starts a line with its id, and brackets compounds: [a/n b/n]nt

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from hmm_pos.formats.base import Batch, Choices, Reader
-from hmm_pos.formats.layout import UNITS, has_sentence_markup, is_markup
-from hmm_pos.formats.source import LINES, LONG_CHUNK, Breaks, Source
+from hmm_pos.formats.core.base import Batch, Choices, Reader
+from hmm_pos.formats.core.source import LINES, LONG_CHUNK, Breaks, Source
+from hmm_pos.formats.table.layout import UNITS, has_sentence_markup, is_markup
 
 _CONLLU_LINE = rb"(?m)^1(\t[^\t\n]+){9}$"
 _FIRST_TEXT = re.compile(r"(?m)^[^<\s].*\n|[^>\s]\s*\n|</.*\n")  # as much as a pipe is awaited

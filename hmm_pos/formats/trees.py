@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from reprlib import repr as brief
 
-from hmm_pos.formats.base import Reader, in_parts
-from hmm_pos.model.sentence import Sentence
+from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.formats.core.base import Reader, in_parts
 
 _START = re.compile(r"\s*\(\s*(?:[A-Z][^\s()]*\s*)?(?:\([A-Z][^\s()]*\s*)+ [^\s()]+\s*\)")
 _PART = re.compile(r"[()]|[^\s()]+")

@@ -8,8 +8,8 @@ import numpy as np
 
 from hmm_pos._util.arrays import run_starts
 from hmm_pos.annotation.table import Part
-from hmm_pos.formats import rows
-from hmm_pos.formats.base import Batch, Target, Writer, one_line
+from hmm_pos.formats.core import rows
+from hmm_pos.formats.core.base import Batch, Target, Writer, one_line
 
 Marks = list[tuple[int, str]]  # each line of markup, with the row that it stands before
 _SPECIAL = re.compile(r"[<>]|&(?!(?:lt|gt|amp|quot|apos);)")

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from hmm_pos._util.arguments import not_one_of
-from hmm_pos.formats import FormatError, columns
-from hmm_pos.formats.base import Batch, Choices
+from hmm_pos.formats import FormatError
+from hmm_pos.formats.core import headings
+from hmm_pos.formats.core.base import Batch, Choices
+from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.corpus import corpus_files
 from hmm_pos.formats.detect import INPUT_FORMATS, open_reader
 from hmm_pos.formats.slash import Slash
-from hmm_pos.formats.source import Source
-from hmm_pos.formats.table import Table
+from hmm_pos.formats.table.reader import Table
 from hmm_pos.formats.text import RawText
 from hmm_pos.formats.trees import Trees
 
@@ -47,7 +48,7 @@ def has_tags(path: str, encoding: str = "utf-8", word_column: str | None = None)
     reader = open_reader(source, Choices(word_column=word_column, tagging=True))
     if isinstance(reader, Table):
         tag = reader.layout.tag
-        return tag is not None and not columns.are_filler(reader.layout.column(tag))
+        return tag is not None and not headings.are_filler(reader.layout.column(tag))
     try:
         corpus = open_reader(Source(path, encoding), Choices(word_column=word_column))
         enough = _PROOF if isinstance(reader, RawText) else 1

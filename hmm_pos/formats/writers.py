@@ -1,13 +1,13 @@
 """Which writer an output gets."""
 
-from hmm_pos.formats.base import Reader, Target, Writer
 from hmm_pos.formats.conllu import Conllu
 from hmm_pos.formats.conllu_writer import ConlluFiller, ConlluWriter
+from hmm_pos.formats.core.base import Reader, Target, Writer
 from hmm_pos.formats.jsonl import JsonLines
 from hmm_pos.formats.jsonl_writer import JsonWriter, RecordWriter
 from hmm_pos.formats.plain import PlainWriter, RowWriter
-from hmm_pos.formats.table import Table
-from hmm_pos.formats.table_writer import TableWriter
+from hmm_pos.formats.table.reader import Table
+from hmm_pos.formats.table.writer import TableWriter
 from hmm_pos.formats.text import RawText
 from hmm_pos.formats.treetagger import TableMarkupWriter, TextMarkupWriter, TreeTaggerWriter
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from hmm_pos._util.arguments import as_sentences
-from hmm_pos.estimation.typos import point_out_typos
+from hmm_pos.corpus.counts import Counts, TaggedSentences
+from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.corpus.typos import point_out_typos
 from hmm_pos.evaluation.folds import trained_folds
-from hmm_pos.model.counts import Counts, TaggedSentences
-from hmm_pos.model.sentence import Sentence
 from hmm_pos.review.sentences import check_count
 
 _CONTEXT = 4  # words on each side

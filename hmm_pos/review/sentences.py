@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from hmm_pos.model.contacts import concealed
-from hmm_pos.model.states import Token
+from hmm_pos.corpus.states import Token
 from hmm_pos.tagger import Tagger
+from hmm_pos.text.redaction import concealed
 from hmm_pos.training import Untagged, as_texts, sentences_of
 
 _OVERHEAD = 25  # what starting on a sentence costs, in tokens

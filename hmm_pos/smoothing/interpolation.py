@@ -6,7 +6,7 @@ import numpy as np
 
 from hmm_pos._util.arguments import as_sentences
 from hmm_pos._util.arrays import Array
-from hmm_pos.model.states import parse_token
+from hmm_pos.corpus.states import parse_token
 from hmm_pos.smoothing.base import Encoder, Smoothing, interpolate, unigram_floor
 from hmm_pos.smoothing.ngrams import Estimate, Level, find_grams
 

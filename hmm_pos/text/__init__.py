@@ -1,1 +1,1 @@
-"""Knowledge of writing that no corpus has to teach: typography, tag sets, splitting rules."""
+"""Knowledge of writing that every stage shares: characters, typography, spelling and addresses."""

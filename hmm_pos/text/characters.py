@@ -60,7 +60,7 @@ _PLAIN = {
 
 
 def kind_of(character: str) -> str:
-    """The name of a member of `hmm_pos.kernel.characters.Kind`."""
+    """The name of a member of `hmm_pos.split.graphemes.Kind`."""
     if character.isspace():
         return "SPACE"
     if character in _KINDS:

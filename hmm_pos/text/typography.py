@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from hmm_pos.model.contacts import classes_of
+from hmm_pos.text.redaction import classes_of
 
 _WHOLE_TOKENS = {
     "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",

@@ -7,7 +7,9 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import Method
-from hmm_pos.model.states import State
+from hmm_pos.corpus.states import State
+
+MAX_ENDING, MAX_EXTENSIONS = 20, 16  # what the guesser's features have room for
 
 
 class StateCounts(Protocol):

@@ -12,9 +12,8 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array, locate, pack, shares, tally, unpack
 from hmm_pos._util.method import check_number
-from hmm_pos.kernel import features
-from hmm_pos.model.tables import MAX_ENDING
-from hmm_pos.unknown.base import Corpus, Examples, UnknownWords, Weights
+from hmm_pos.unknown import features
+from hmm_pos.unknown.base import MAX_ENDING, Corpus, Examples, UnknownWords, Weights
 
 _IMPOSSIBLE = -60.0  # a weight that no evidence overcomes
 _CAPITAL, _EMPTY_ENDING = 0, 1  # where the endings templates put these two features

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, expand, pack, shares, starts_of, unpack
 from hmm_pos._util.method import check_number
-from hmm_pos.kernel import features
-from hmm_pos.kernel.hashing import pair_keys
-from hmm_pos.kernel.training import fit_softmax
-from hmm_pos.model.states import State
+from hmm_pos.corpus.states import State
+from hmm_pos.unknown import features
 from hmm_pos.unknown.base import Corpus, Examples, UnknownWords, Weights
+from hmm_pos.unknown.fitting import fit_softmax
 
 _FULL_ROW_COUNT = 20  # a rarer feature has weights only for the outputs it was seen with
 _LEAST_SHARE = 1 / 20_000  # of the examples, for a feature to have any weights

@@ -1,0 +1,5 @@
+"""Building blocks of the compiled code: memory, UTF-8, hashing and signals.
+
+The compiled modules of every stage index their arrays unchecked. Each stage's `tables.check` has
+therefore examined those arrays first, whether they came from training or from a file.
+"""

@@ -1,0 +1,309 @@
+"""Everything that training keeps of a corpus."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from hmm_pos._util.arguments import as_sentences
+from hmm_pos._util.arrays import Array, Table, pack, tally, unpack
+from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.corpus.spacing import SpacingCounter
+from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State, lemma_of, parse_token
+from hmm_pos.text.redaction import concealed, is_class
+
+_CHUNK_TOKENS = 1 << 19  # counted at a time, so that memory does not follow the corpus
+_NO_TABLES = [Table(np.empty(0, "i8"), np.empty(0, "i8"))] * 3
+
+TaggedSentences = Iterable[Iterable[Sequence[str]]]
+Tally = Counter[tuple[str, ...]]
+_Part = tuple[Sequence[str], Sequence[State], Sequence[Table], Mapping[str, Tally]]
+
+
+class Counts:
+    """Unpruned counts of tagged sentences. `Counts(a) + Counts(b) == Counts(a + b)`.
+
+    `words` and `states` are sorted, and state 0 is the sentence boundary. The three tables
+    count triples of ids (see `hmm_pos._util.arrays`):
+
+    - `trigrams`: three states in a row, each as 2 * state + (its word is capitalised);
+    - `before`: a word, its state and the previous state;
+    - `after`: a word, its state and the next state.
+
+    `tallies` has the smaller counts, of tuples of strings, by name. None of them is empty.
+
+    - "lemmas": (word, tag, upos, feats, lemma).
+    - "listed": (word, tag, lemma or ""), from a word list.
+    - "xpos": (), the number of sentences whose tags came from CoNLL-U's XPOS column.
+    - "runs", "gaps" and "multiwords": see `hmm_pos.corpus.spacing`.
+
+    `untagged`, if there is any, has the counts of untagged text under the tags that training
+    gave it.
+
+    `first_seen` says, for messages, where each tag was first read. Sums and files lack it.
+
+    Addresses and long numbers are counted under their class (see `hmm_pos.text.redaction`).
+    """
+
+    words: tuple[str, ...]
+    states: tuple[State, ...]
+    trigrams: Table
+    before: Table
+    after: Table
+    tallies: dict[str, Tally]
+    untagged: "Counts | None" = None
+    first_seen: Mapping[str, str] = {}
+
+    def __init__(self, sentences: TaggedSentences = ()) -> None:
+        counter = _Counter()
+        for sentence in as_sentences(sentences):
+            counter.add(sentence)
+        counter.flush()
+        self.first_seen = counter.first_seen
+        self._merge(
+            [(list(counter.words), list(counter.states), counter.tables, counter.tallies())]
+        )
+
+    @classmethod
+    def assemble(
+        cls,
+        words: Sequence[str],
+        states: Sequence[State],
+        tables: Sequence[Table],
+        tallies: Mapping[str, Tally],
+        untagged: "Counts | None" = None,
+    ) -> "Counts":
+        """Counts from their parts, in any order; equal words or states are pooled."""
+        counts = cls.__new__(cls)
+        counts._merge([(words, states, tables, tallies)])
+        counts.untagged = untagged
+        return counts
+
+    @classmethod
+    def of_numbers(
+        cls, words: Sequence[str], states: Sequence[State], chunks: Iterable[tuple[Array, Array]]
+    ) -> "Counts":
+        """Counts of chunks of (word ids, state ids). Id 0 stands around each sentence in both."""
+        tables, capitals = _NO_TABLES, _capitals(words[1:])
+        for word_ids, state_ids in chunks:
+            tables = _with_chunk(tables, word_ids - 1, state_ids, capitals)
+        return cls.assemble(words[1:], states, tables, {})
+
+    def _merge(self, parts: list[_Part]) -> None:
+        self.words = tuple(sorted({word for words, *_ in parts for word in words}))
+        self.states = tuple(sorted({state for _, states, *_ in parts for state in states}))
+        _check_state_count(len(self.states) - 1, "in these corpora together")
+        word_ids = {word: i for i, word in enumerate(self.words)}
+        state_ids = {state: i for i, state in enumerate(self.states)}
+        renumbered = [
+            renumber(
+                tables,
+                np.array([word_ids[word] for word in words], "i8"),
+                np.array([state_ids[state] for state in states], "i8"),
+            )
+            for words, states, tables, _ in parts
+        ]
+        self.trigrams, self.before, self.after = map(_add, zip(*renumbered, strict=True))
+        self.tallies = {}
+        for name, counted in (item for *_, tallies in parts for item in tallies.items()):
+            if counted:
+                self.tallies.setdefault(name, Counter()).update(counted)
+
+    def with_tallies(self, tallies: Mapping[str, Tally]) -> "Counts":
+        """These counts, with more in their tallies."""
+        empty = Counts()
+        return self + Counts.assemble(empty.words, empty.states, empty.tables, tallies)
+
+    def with_untagged(self, untagged: "Counts") -> "Counts":
+        total = _sum_of(self.untagged, untagged)
+        return Counts.assemble(self.words, self.states, self.tables, self.tallies, total)
+
+    def pooled(self, coarse: Mapping[State, State]) -> "Counts":
+        """The counts under other states."""
+        states = [coarse.get(state, state) for state in self.states]
+        untagged = self.untagged and self.untagged.pooled(coarse)
+        return Counts.assemble(self.words, states, self.tables, self.tallies, untagged)
+
+    @property
+    def tables(self) -> tuple[Table, Table, Table]:
+        return self.trigrams, self.before, self.after
+
+    @property
+    def n_tokens(self) -> int:
+        return int(self.before.counts.sum())
+
+    @property
+    def n_sentences(self) -> int:
+        return int(self.before.counts[unpack(self.before.keys)[2] == 0].sum())
+
+    def __add__(self, other: "Counts") -> "Counts":
+        if not isinstance(other, Counts):
+            return NotImplemented
+        total = Counts.__new__(Counts)
+        total._merge([(c.words, c.states, c.tables, c.tallies) for c in (self, other)])
+        total.untagged = _sum_of(self.untagged, other.untagged)
+        return total
+
+    def __radd__(self, other: int) -> "Counts":
+        """Lets `sum` start from 0."""
+        return self if other == 0 else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Counts)
+            and (self.words, self.states, self.tallies, self.untagged)
+            == (other.words, other.states, other.tallies, other.untagged)
+            and all(map(np.array_equal, self.tables, other.tables))
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Counts: {self.n_sentences:,} sentences, {self.n_tokens:,} tokens, "
+            f"{len(self.words):,} words, {len(self.states) - 1:,} states>"
+        )
+
+
+def as_counts(sentences: TaggedSentences | Counts) -> Counts:
+    return sentences if isinstance(sentences, Counts) else Counts(sentences)
+
+
+def renumber(tables: Sequence[Table], word_ids: Array, state_ids: Array) -> list[Table]:
+    """The three tables under new ids, unsorted."""
+    trigrams, *sides = tables
+    symbols = [2 * state_ids[symbol // 2] + symbol % 2 for symbol in unpack(trigrams.keys)]
+    result = [Table(pack(*symbols), trigrams.counts)]
+    for side in sides:
+        word, state, neighbor = unpack(side.keys)
+        result.append(
+            Table(pack(word_ids[word], state_ids[state], state_ids[neighbor]), side.counts)
+        )
+    return result
+
+
+def _sum_of(first: Counts | None, second: Counts | None) -> Counts | None:
+    return first + second if first and second else first or second
+
+
+def _capitals(words: Sequence[str]) -> Array:
+    return np.array([word[:1].isupper() for word in words], "u1")
+
+
+def _with_chunk(tables: list[Table], words: Array, states: Array, capitals: Array) -> list[Table]:
+    """The three tables, with more tokens counted. State 0 stands around each sentence."""
+    at = np.flatnonzero(states)
+    symbols = np.zeros_like(states)
+    symbols[at] = 2 * states[at] + capitals[words[at]]
+    previous = symbols[:-1]
+    second_previous = np.where(previous == 0, 0, np.roll(previous, 1))
+    keys = (
+        pack(second_previous, previous, symbols[1:]),
+        pack(words[at], states[at], states[at - 1]),
+        pack(words[at], states[at], states[at + 1]),
+    )
+    return [_add([old, tally(new)]) for old, new in zip(tables, keys, strict=True)]
+
+
+def _add(tables: Iterable[Table]) -> Table:
+    return tally(*map(np.concatenate, zip(*tables, strict=True)))
+
+
+def _check_state_count(count: int, where: str) -> None:
+    if count > MAX_STATES:
+        raise ValueError(
+            f"found {count:,} different tags {where}, and the limit is {MAX_STATES:,}; "
+            "check that the tag column holds tags, not IDs or words"
+        )
+
+
+class _Counter(dict[Any, int]):
+    """Maps each distinct token to a code, so that it is checked and split only once.
+
+    A code is word id << 16 | state id, and 0 is the boundary between sentences.
+    """
+
+    def __init__(self) -> None:
+        self.words: dict[str, int] = {}
+        self.states = {BOUNDARY: 0}
+        self.tables = _NO_TABLES
+        self.capitals = np.empty(0, "u1")
+        self.codes = [0]
+        self.n_sentences = self.n_xpos_sentences = 0
+        self.lemmas: Counter[tuple[int, str]] = Counter()  # by code
+        self.tokens_have_lemmas = False
+        self.spacing = SpacingCounter()
+        self.first_seen: dict[str, str] = {}
+
+    def __missing__(self, token: Any) -> int:
+        if type(token) is tuple and len(token) == 2 and type(token[0]) is type(token[1]) is str:
+            word, state_id = token[0], self.states.get((token[1], "", ""), 0)  # type: ignore[call-overload]
+        else:
+            word, state_id = "", 0
+        if state_id == 0:
+            word, state = parse_token(token, self.n_sentences)
+            self.tokens_have_lemmas |= len(token) == 5
+            state_id = self.states.setdefault(state, len(self.states))
+            _check_state_count(len(self.states) - 1, f"by sentence {self.n_sentences:,}")
+        code: int = self.words.setdefault(concealed(word), len(self.words)) << 16 | state_id
+        self[token] = code
+        return code
+
+    def add(self, sentence: Any) -> None:
+        self.n_sentences += 1
+        if isinstance(sentence, str) or not hasattr(sentence, "__iter__"):
+            parse_token(sentence, self.n_sentences)  # raises, and says what to pass
+        tokens = sentence if isinstance(sentence, list) else list(sentence)
+        n_states = len(self.states)
+        try:
+            codes = list(map(self.__getitem__, tokens))
+        except TypeError:  # lists, as JSON gives them, cannot be keys
+            for token in tokens:
+                parse_token(token, self.n_sentences)
+            codes = [self[tuple(token)] for token in tokens]
+        if len(self.states) > n_states:
+            self._note_places(tokens)
+        if isinstance(sentence, Sentence) and sentence.lemmas is not None:
+            if len(sentence.lemmas) != len(codes):
+                raise ValueError(
+                    f"sentence {self.n_sentences:,} has {len(codes)} tokens but "
+                    f"{len(sentence.lemmas)} lemmas; change its lemmas too, or pass list(sentence)"
+                )
+            self.lemmas.update(zip(codes, sentence.lemmas, strict=True))
+        elif self.tokens_have_lemmas:
+            self.lemmas.update(zip(codes, map(lemma_of, tokens), strict=True))
+        if isinstance(sentence, Sentence):
+            self.spacing.add(sentence, self.n_sentences)
+            self.n_xpos_sentences += sentence.tags_are_xpos
+        if codes:
+            self.codes += codes
+            self.codes.append(0)
+        if len(self.codes) >= _CHUNK_TOKENS:
+            self.flush()
+
+    def _note_places(self, tokens: list[Any]) -> None:
+        read = tokens if isinstance(tokens, Sentence) and len(tokens.lines) == len(tokens) else None
+        for i, token in enumerate(tokens):
+            for tag in token[1:3]:
+                if tag not in self.first_seen:
+                    self.first_seen[tag] = (
+                        f"{read.file}, line {read.lines[i]}"
+                        if read
+                        else f"sentence {self.n_sentences:,}, word {i + 1}"
+                    )
+
+    def tallies(self) -> dict[str, Tally]:
+        words, states = list(self.words), list(self.states)
+        lemmas: Tally = Counter()
+        for (code, lemma), count in self.lemmas.items():
+            word = words[code >> 16]
+            if lemma.strip():
+                own = word if is_class(word) or concealed(lemma) != lemma else lemma
+                lemmas[(word, *states[code & 0xFFFF], own)] += count
+        xpos: Tally = +Counter({(): self.n_xpos_sentences})
+        return {"lemmas": lemmas, "xpos": xpos} | self.spacing.tallies()
+
+    def flush(self) -> None:
+        codes, self.codes = np.array(self.codes, "i8"), [0]
+        new_words = list(self.words)[len(self.capitals) :]
+        self.capitals = np.concatenate([self.capitals, _capitals(new_words)])
+        self.tables = _with_chunk(self.tables, codes >> 16, codes & 0xFFFF, self.capitals)

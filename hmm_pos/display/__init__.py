@@ -1,1 +1,0 @@
-"""Views of plain data, for a terminal or a notebook."""

@@ -1,1 +1,0 @@
-"""From counts and options to the decoder's tables, deterministically."""

@@ -1,0 +1,126 @@
+"""One sentence's whole Viterbi grid, as a table and as a picture."""
+
+import math
+from typing import NamedTuple
+
+from hmm_pos._util.escaping import shortened, width
+from hmm_pos.corpus.states import Token
+from hmm_pos.explain import layout
+from hmm_pos.explain.layout import aligned, blocks, label
+from hmm_pos.explain.probabilities import END
+from hmm_pos.explain.trellis import Trellis
+
+Key = str | tuple[str, str]  # a state; in a trigram model, the previous word's and this one's
+
+_GAP, _HEIGHT, _ROW, _TOP = 56, 22, 34, 52  # pixels
+
+
+class Cell(NamedTuple):
+    """The best path that ends here: the natural log of its score, and the cell before."""
+
+    score: float
+    back: Key | None
+    on_path: bool = False
+
+    @property
+    def probability(self) -> float:
+        return math.exp(self.score)
+
+
+Column = dict[Key, Cell]
+
+
+class Grid(Trellis):
+    """A trellis that shows every cell. `columns[i][state]` is a `Cell` of word i, or of the end."""
+
+    def __init__(
+        self, tokens: list[Token], terms: list[tuple[float, float, float]], columns: list[Column]
+    ) -> None:
+        super().__init__(tokens, terms)
+        self.columns = columns
+        words = [shortened(token.word, layout.LONGEST_WORD) for token in tokens]
+        self._headings = [*words, END][: len(columns)]
+
+    def __str__(self) -> str:
+        texts = [{key: _text(cell) for key, cell in column.items()} for column in self.columns]
+        margin = max((width(_name(key)) for column in texts for key in column), default=0)
+        widths = [
+            max(map(width, [" " + heading, *column.values()]))
+            for heading, column in zip(self._headings, texts, strict=True)
+        ]
+        parts = []
+        for block in blocks(widths, margin):
+            keys = sorted({key for i in block for key in texts[i]}, key=_end_last)
+            rows = [[_name(key), *(texts[i].get(key, "") for i in block)] for key in keys]
+            parts.append(aligned([["", *(" " + self._headings[i] for i in block)], *rows]))
+        key = "Each cell: the score of the best path to it, ← where that came from. *: the winner."
+        return "\n\n".join([*parts, "\n".join([key, *self._notes()]), super().__str__()])
+
+    __repr__ = __str__
+
+    def to_svg(self) -> str:
+        lines: list[str] = []
+        shapes: list[str] = []
+        left, ends = 8.0, dict[Key, tuple[float, float]]()
+        for heading, column in zip(self._headings, self.columns, strict=True):
+            texts = [f"{_name(key)} {_number(cell.score)}" for key, cell in column.items()]
+            size = max(map(width, [heading, *texts])) * layout.CHARACTER + 10
+            middle = left + size / 2
+            shapes.append(label(middle, 24, heading, style='font-weight="bold"'))
+            heights = [_TOP + _ROW * row for row in range(len(column))]
+            for cell, text, y in zip(column.values(), texts, heights, strict=True):
+                if cell.back is not None and cell.back in ends:
+                    lines.append(_arrow(left, y, *ends[cell.back], cell.on_path))
+                shapes.append(
+                    f'<rect x="{left:.0f}" y="{y - _HEIGHT / 2:.0f}" width="{size:.0f}" rx="6" '
+                    f'height="{_HEIGHT}" fill="{layout.PATH if cell.on_path else layout.BOX}"/>'
+                )
+                shapes.append(label(middle, y + 4, text, "white" if cell.on_path else layout.INK))
+            ends = {key: (left + size, y) for key, y in zip(column, heights, strict=True)}
+            left += size + _GAP
+        bottom = _TOP + _ROW * max(map(len, self.columns), default=0)
+        key = "Boxes: the score of the best path to each. Arrows: back pointers. Blue: the winner."
+        for note in key, *self._notes():
+            shapes.append(label(8, bottom, note, layout.FAINT, "start", 11))
+            bottom += 16
+        return layout.picture(max(left - _GAP + 8, 650), bottom, lines + shapes)
+
+    _repr_svg_ = to_svg
+
+    def _notes(self) -> list[str]:
+        best = [cell.score for column in self.columns[-1:] for cell in column.values()]
+        if best and max(best) > self.score + 1e-3 * len(self.columns):
+            return ["The tagger's faster search missed this path; beam=None would find it."]
+        return []
+
+
+def _end_last(key: Key) -> tuple[bool, Key]:
+    return (key if isinstance(key, str) else key[1]) == END, key
+
+
+def _name(key: Key) -> str:
+    states = [key] if isinstance(key, str) else key
+    return " ".join(shortened(state, layout.LONGEST_TAG) for state in states)
+
+
+def _text(cell: Cell) -> str:
+    back = cell.back if cell.back is None or isinstance(cell.back, str) else cell.back[0]
+    return " *"[cell.on_path] + _number(cell.score) + ("" if back is None else f" ←{_name(back)}")
+
+
+def _number(log: float) -> str:
+    """The exponential, which may be too small for a float."""
+    if log == -math.inf or abs(log) < 700:
+        return f"{math.exp(log):.5g}"
+    exponent, rest = divmod(log / math.log(10), 1)
+    return f"{10**rest:.4g}e{exponent:+.0f}"
+
+
+def _arrow(x: float, y: float, to_x: float, to_y: float, wins: bool) -> str:
+    color, weight = (layout.PATH, 2.5) if wins else (layout.FAINT, 1)
+    angle = math.degrees(math.atan2(y - to_y, x - to_x))
+    return (
+        f'<path d="M{math.hypot(x - to_x, y - to_y):.0f} 0H2l7 -3v6l-7 -3" fill="{color}" '
+        f'stroke="{color}" stroke-width="{weight}" '
+        f'transform="translate({to_x:.0f} {to_y:.0f}) rotate({angle:.1f})"/>'
+    )

@@ -1,0 +1,94 @@
+"""A labelled table of probabilities."""
+
+from collections.abc import Iterator, Mapping
+from html import escape
+from typing import Any
+
+from hmm_pos._util.escaping import printable, shortened, width
+from hmm_pos.explain.layout import LONGEST_TAG, LONGEST_WORD, aligned, blocks
+
+START, END = "(start)", "(end)"
+MOST_SHOWN = 64  # rows, and columns
+_FEW_ROWS = 20
+
+
+class _Row(dict[str, float]):
+    def __missing__(self, column: str) -> float:
+        return 0.0
+
+
+class ProbabilityTable(Mapping[str, dict[str, float]]):
+    """`table[row][column]`, which is 0 where there is no entry. Print it, or let Jupyter show it.
+
+    A big table is shown in part. If its columns were `chosen`, only rows of zeros are left out.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        rows: Mapping[str, Mapping[str, float]],
+        columns: list[str],
+        chosen: bool = False,
+    ) -> None:
+        self.title, self.columns, self._chosen = title, columns, chosen
+        self._rows = {name: _Row(row) for name, row in rows.items()}
+
+    def __getitem__(self, row: str) -> dict[str, float]:
+        return self._rows[row]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def to_pandas(self) -> Any:
+        import pandas as pd
+
+        return pd.DataFrame(list(self.values()), list(self), self.columns, float).fillna(0.0)
+
+    def __str__(self) -> str:
+        rows, note = self._cells()
+        margin, *widths = (max(map(width, column)) for column in zip(*rows, strict=True))
+        parts = [
+            aligned([[row[0], *(row[1 + i] for i in block)] for row in rows])
+            for block in blocks(widths, margin)
+        ]
+        return printable(self.title) + "\n" + "\n\n".join(parts) + (note and "\n" + note)
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        (head, *rows), note = self._cells()
+        lines = [_html_row(head, len(head)), *(_html_row(row, 1) for row in rows)]
+        caption = escape(printable(self.title) + (note and ". " + note))
+        # The classes keep a notebook from reading "$ ... $" as mathematics.
+        return (
+            f'<table class="tex2jax_ignore mathjax_ignore"><caption>{caption}</caption>\n'
+            + "\n".join(lines).replace("$", "<span>$</span>")
+            + "\n</table>"
+        )
+
+    def _cells(self) -> tuple[list[list[str]], str]:
+        """The part that is shown, and a note if that is not all."""
+        names = list(self)[:MOST_SHOWN]
+        if self._chosen and len(self) > _FEW_ROWS:
+            names = [name for name, row in self.items() if any(row.values())]
+        columns = self.columns[: None if self._chosen else MOST_SHOWN]
+        rows = [["", *(shortened(column, LONGEST_WORD) for column in columns)]]
+        for name in names:
+            rows.append([shortened(name, LONGEST_TAG), *(f"{self[name][c]:.5g}" for c in columns)])
+        if (len(names), len(columns)) == (len(self), len(self.columns)):
+            return rows, ""
+        if self._chosen:
+            return rows, "All other rows are 0."
+        return rows, (
+            f"Shown: {len(names):,} of {len(self):,} rows, and {len(columns):,} of "
+            f"{len(self.columns):,} columns."
+        )
+
+
+def _html_row(cells: list[str], n_headings: int) -> str:
+    kinds = ["th" if i < n_headings else "td" for i in range(len(cells))]
+    inner = "".join(f"<{k}>{escape(cell)}</{k}>" for k, cell in zip(kinds, cells, strict=True))
+    return f"<tr>{inner}</tr>"

@@ -1,0 +1,1 @@
+"""What all formats share: reading a file's text, batches, and building rows of output."""

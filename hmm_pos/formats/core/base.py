@@ -1,0 +1,153 @@
+"""What readers and writers exchange: a file becomes batches, and tagged batches become bytes."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.formats.core.source import Source
+
+if TYPE_CHECKING:
+    from hmm_pos.annotation.table import Part
+
+MAX_SENTENCE = 50_000  # tokens; a file with no sentence breaks is read in parts this long
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has said about a file. A column is a heading, or a number from 1."""
+
+    format: str | None = None
+    column: str | int | None = None  # of the tags
+    word_column: str | int | None = None
+    text_column: str | None = None
+    id_column: str | None = None
+    lines: bool = False  # each line of raw text is one sentence
+    markup: bool = False  # SGML tags in raw text are kept apart from it
+    tagging: bool = False  # the file is read for its words, and need not have tags
+
+
+class Batch(NamedTuple):
+    """Some input to tag: sentences of `words`, or else raw `texts` in UTF-8."""
+
+    words: Iterable[list[str]] = ()
+    texts: Sequence[bytes] = ()
+    ids: Sequence[Any] | None = None  # of the record that each sentence or text came from
+    continues: bool = False  # the last sentence goes on in the next batch
+    kept: Any = None  # all that surrounds the words, for the same format's writer
+    doc: int = 0  # the number of its first record, or else of its file
+    start: int = 0  # of its text in the file, in code points
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a writer is told of the output and of the model."""
+
+    format: str
+    layers: Collection[str] = ("tag",)  # the annotator's columns that are on offer
+    tags: Collection[str] = ()
+    conllu_column: str = "xpos"  # where the tags belong: xpos, upos or upos+feats
+    force: bool = False  # old tags and lemmas are replaced
+    only_copy: bool = False  # the output replaces the input, so a writer may lose nothing of it
+
+    def having(self, columns: Iterable[str]) -> tuple[str, ...]:
+        return tuple(name for name in columns if name in self.layers)
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """The columns that follow the word in a table."""
+        return self.having(("tag", "probability"))
+
+
+class Writer:
+    """Turns tagged batches, in their order, into bytes."""
+
+    columns: tuple[str, ...] = ()  # the annotator's; only raw text has start, end and flags
+    copies_input = False  # it writes each of the input's lines that is not blank, with its cells
+
+    def needs(self, batch: Batch) -> tuple[str, ...]:
+        """Those of its columns that are of use for this batch."""
+        return self.columns
+
+    def __call__(self, batch: Batch, tagged: "Part") -> bytes:
+        raise NotImplementedError
+
+    def end(self, last: bool) -> bytes:
+        """What follows its last batch. `last` says that no other file follows."""
+        return b""
+
+
+class Adder(Writer):
+    """A writer that adds columns to its input, except for those that the input has already."""
+
+    present: Collection[str] = ()  # our columns that are there, cell for cell
+    may_be_present = False
+    copies_input = True
+
+    def equals(self, batch: Batch, tagged: "Part") -> set[tuple[str, object]]:
+        """Pairs of our column and the input's that are the same in this batch."""
+        raise NotImplementedError
+
+
+class Reader:
+    """A file whose layout has been decided. It is read once, by `sentences` or by `batches`."""
+
+    output = "slash"  # the output format that is most like it
+    is_raw = False  # its batches have texts
+    has_ids = False  # and an id for each record, or None for a record that has none
+    has_own_ids = False  # the file has a column or a field of ids
+
+    def __init__(self, source: Source, choices: Choices) -> None:
+        self.source, self.choices = source, choices
+
+    def sentences(self) -> Iterator[Sentence]:
+        """The tagged sentences."""
+        raise NotImplementedError
+
+    def batches(self) -> Iterator[Batch]:
+        """What there is to tag, as soon as it has arrived."""
+        return (Batch([[token[0] for token in sentence]]) for sentence in self.sentences())
+
+
+def one_line(value: object) -> str:
+    """A word or an id, for a format in which tabs and newlines have a meaning."""
+    text = "" if value is None else str(value)
+    return text.replace("\t", " ").replace("\r\n", " ").replace("\n", " ").replace("\r", " ")
+
+
+class WouldLoseError(ValueError):
+    """Writing the output would lose something of the file that it replaces."""
+
+
+def lemmas_of(
+    sentence: Sentence, cells: Sequence[str], missing: Collection[str]
+) -> list[str] | None:
+    """The lemmas, with "" for a mark that stands for none. None if all are such."""
+    if not any(mark in cells for mark in missing):
+        return list(cells)
+    if all(cell in missing for cell in cells):
+        return None
+    pairs = zip(sentence, cells, strict=True)
+    return ["" if cell in missing and cell != token[0] else cell for token, cell in pairs]
+
+
+def in_parts(sentence: Sentence) -> Iterator[Sentence]:
+    """The sentence, unless it is empty; in parts, if it is overlong."""
+    if 0 < len(sentence) <= MAX_SENTENCE:
+        yield sentence
+        return
+    for start in range(0, len(sentence), MAX_SENTENCE):
+        part = slice(start, start + MAX_SENTENCE)
+        yield Sentence(
+            sentence[part],
+            lemmas=sentence.lemmas and sentence.lemmas[part],
+            spaces=sentence.spaces and sentence.spaces[part],
+            multiwords=[
+                token._replace(start=token.start - start, end=token.end - start)
+                for token in sentence.multiwords
+                if start <= token.start and token.end <= part.stop
+            ],
+            file=sentence.file,
+            lines=sentence.lines[part],
+            starts_paragraph=sentence.starts_paragraph and not start,
+        )

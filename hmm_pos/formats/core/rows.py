@@ -1,0 +1,154 @@
+"""Making a file's rows from coded columns, with no Python object for a word."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array
+from hmm_pos.annotation.columns import Coded
+from hmm_pos.annotation.strings import decimals, join_rows
+from hmm_pos.annotation.table import Part
+
+Cell = Coded | str  # a string is the same in every row
+
+
+def grouped(
+    cells: Sequence[Cell],
+    stops: Array | None = None,
+    between: str = "",
+    before: str = "",
+    after: str = "",
+) -> Coded:
+    """For each group that has rows, `before + between.join(rows) + after`.
+
+    A row is its cells, end to end. `stops` says where each group ends; by default, at each row.
+    """
+    content, offsets = _join(cells, stops, between, before, after)
+    return _each(np.frombuffer(content, "u1"), offsets)
+
+
+def joined(
+    cells: Sequence[Cell],
+    stops: Array | None = None,
+    between: str = "",
+    before: str = "",
+    after: str = "",
+) -> bytes:
+    """All that `grouped` gives, end to end."""
+    return _join(cells, stops, between, before, after)[0]
+
+
+def _join(cells: Sequence[Cell], stops: Array | None, *around: str) -> tuple[bytes, Array]:
+    columns: list[tuple[Array, Array, Array]] = []
+    marks = [b""]
+    for cell in cells:
+        if isinstance(cell, str):
+            marks[-1] += cell.encode()
+        else:
+            columns.append(cell)
+            marks.append(b"")
+    if stops is None:
+        stops = np.arange(1, len(columns[0][2]) + 1, dtype="i8")
+    return join_rows(columns, marks, stops, *map(str.encode, around))
+
+
+def separated(cells: Sequence[Cell], separator: str) -> list[Cell]:
+    return [part for cell in cells for part in (separator, cell)][1:]
+
+
+def _each(content: Array, offsets: Array) -> Coded:
+    return Coded(content, offsets, np.arange(len(offsets) - 1, dtype="i4"))
+
+
+def strings(values: Sequence[str]) -> Coded:
+    return Coded.of(values, np.arange(len(values), dtype="i4"))
+
+
+def numbers(values: Array) -> Coded:
+    return _each(*decimals(np.ascontiguousarray(values, "i8")))
+
+
+def spans(content: bytes, starts: Array, ends: Array) -> Coded:
+    offsets = np.append(np.column_stack([starts, ends]), 0)
+    return Coded(
+        np.frombuffer(content, "u1"), offsets, np.arange(0, 2 * len(starts), 2, dtype="i4")
+    )
+
+
+def taken(column: Coded, rows: Array) -> Coded:
+    return column._replace(codes=column.codes[rows])
+
+
+def replaced(column: Coded, rows: Array | Sequence[int], new: Coded) -> Coded:
+    """The column with those of `new` in these rows."""
+    if not len(new.codes):
+        return column
+    codes = column.codes.astype("i4")
+    codes[rows] = new.codes.astype("i4") + len(column.offsets)
+    offsets = np.concatenate([column.offsets, new.offsets + len(column.content)])
+    return Coded(np.concatenate([column.content, new.content]), offsets, codes)
+
+
+def same(value: str, size: int) -> Coded:
+    return Coded.of([value], np.zeros(size, "i4"))
+
+
+def mapped(column: Coded, change: Callable[[str], str], only_with: bytes | None = None) -> Coded:
+    """Calls `change` once for each string in use, or for those that have any of some bytes."""
+    chosen = np.zeros(len(column.offsets), bool)
+    if only_with is None:
+        chosen[column.codes] = True
+    else:
+        is_special = np.zeros(256, bool)
+        is_special[list(only_with)] = True
+        places = np.flatnonzero(is_special.take(column.content))
+        chosen[np.searchsorted(column.offsets, places, "right") - 1] = True
+    if not len(old := np.flatnonzero(chosen)):
+        return column
+    new = strings(list(map(change, grouped([column._replace(codes=old)]).strings().tolist())))
+    return taken(replaced(_each(column.content, column.offsets), old, new), column.codes)
+
+
+def spliced(content: bytes, changes: Sequence[tuple[Array, Array, Sequence[Cell]]]) -> bytes:
+    """Each change gives, by row, a span and what replaces it. They are in the order of a row."""
+    last_ends = changes[-1][1]
+    if not len(last_ends):
+        return content
+    cells: list[Cell] = []
+    previous = np.append(0, last_ends[:-1])
+    for starts, ends, new in changes:
+        cells += spans(content, previous, starts), *new
+        previous = ends
+    return joined(cells) + content[last_ends[-1] :]
+
+
+def column_of(tagged: Part, name: str) -> Coded:
+    """Any column, as text."""
+    values = tagged.columns[name]
+    if isinstance(values, Coded):
+        return values
+    if name == "probability":
+        return _probabilities()._replace(codes=np.rint(values * 10_000).astype("i4"))
+    return numbers(values)
+
+
+@cache
+def _probabilities() -> Coded:
+    return strings([f"{n / 10_000:.4f}" for n in range(10_001)])
+
+
+def array_of(tagged: Part, name: str) -> Array:
+    values = tagged.columns[name]
+    assert not isinstance(values, Coded)
+    return values
+
+
+def sizes_of(tagged: Part) -> Array:
+    return np.diff(tagged.stops, prepend=0)
+
+
+def without_empty(tagged: Part) -> Part:
+    """Without the sentences that have no words."""
+    kept = sizes_of(tagged) > 0
+    return tagged._replace(stops=tagged.stops[kept], docs=tagged.docs[kept])

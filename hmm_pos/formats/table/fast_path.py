@@ -1,0 +1,77 @@
+"""The commonest tables, a piece at a time and with no Python object for a word."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from hmm_pos._util.arrays import starts_of
+from hmm_pos.annotation.columns import Spans
+from hmm_pos.formats.core.base import MAX_SENTENCE, Batch
+from hmm_pos.formats.core.grid import Grid
+from hmm_pos.formats.core.source import Piece
+from hmm_pos.formats.table.line_parser import NEEDS_A_LOOK, Scanner
+
+_FIRST_BYTES = np.isin(np.arange(256), [(start or " ").encode()[0] for start in NEEDS_A_LOOK])
+
+
+def in_bulk(
+    pieces: Iterator[Piece], scanner: Scanner, width: int
+) -> Iterator[Batch | Iterator[Piece]]:
+    """Batches that keep their `Grid`, and stretches of whole sentences that are left to `scanner`.
+
+    The table has tabs, no header, and the word first, so no line depends on another.
+    """
+    held = Piece("", 1, False)
+    for piece in pieces:
+        held = held._replace(text=held.text + piece.text)
+        if not held.text.endswith("\n"):
+            continue
+        lines = _Lines(held, scanner, width)
+        ends = np.flatnonzero(lines.ends_sentence) + 1
+        if np.diff(ends, prepend=0, append=len(lines.is_word)).max() >= MAX_SENTENCE:
+            break
+        if count := int(ends[-1]) if len(ends) else 0:
+            rest = lines.grid.cut_after(count)
+            whole = held._replace(text=held.text[: len(held.text) - len(rest)])
+            yield lines.batch(count) if lines.is_regular else iter([whole])
+            held = Piece(rest, held.line + count, False)
+    yield chain([held] if held.text else [], pieces)
+
+
+class _Lines:
+    """What each line of a piece is. If `is_regular`, a word's line only needs our cells added."""
+
+    def __init__(self, piece: Piece, scanner: Scanner, width: int) -> None:
+        self.grid = grid = Grid(piece.text)
+        self.ends_sentence = grid.starts == grid.ends
+        self.is_word, self.is_regular = ~self.ends_sentence, True
+        self._respelt: dict[int, bytes] = {}  # by line: the word, if it was quoted or escaped
+        doubtful = _FIRST_BYTES[grid.bytes[grid.starts]]
+        marks = (grid.bytes == ord(" ")) | (grid.bytes == ord('"')) | (grid.bytes == ord("&"))
+        doubtful[grid.ends.searchsorted(np.flatnonzero(marks))] = True
+
+        numbers = np.flatnonzero(doubtful & self.is_word)
+        lines, looks = grid.lines(numbers), {}
+        for line, number in dict(zip(lines[::-1], numbers[::-1].tolist(), strict=True)).items():
+            cells, _, ends = scanner.look(piece.line + number, line)
+            word = cells[0] if cells and cells[0] != line.partition("\t")[0] else ""
+            self.is_regular &= not (cells and line.endswith(" "))
+            looks[line] = bool(cells), ends, word.encode("utf-8", "surrogatepass")
+        if lines:
+            is_word, closes, words = zip(*map(looks.__getitem__, lines), strict=True)
+            self.is_word[numbers], self.ends_sentence[numbers] = is_word, closes
+            self._respelt = {int(numbers[i]): word for i, word in enumerate(words) if word}
+        self.is_regular &= bool((grid.widths[self.is_word] == width).all())
+
+    def batch(self, count: int) -> Batch:
+        """Of the first `count` lines, after which the grid has been cut."""
+        grid, is_word = self.grid, self.is_word[:count]
+        grid.choose(is_word, self.ends_sentence[:count])
+        content, (starts, ends) = grid.content, grid.spans(0)
+        if respelt := {line: word for line, word in self._respelt.items() if line < count}:
+            rows = np.cumsum(is_word)[list(respelt)] - 1
+            bounds = len(content) + starts_of(np.array([*map(len, respelt.values())]))
+            starts[rows], ends[rows] = bounds[:-1], bounds[1:]
+            content += b"".join(respelt.values())
+        return Batch(Spans(content, starts, ends, grid.stops), kept=grid)

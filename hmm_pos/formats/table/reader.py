@@ -1,0 +1,145 @@
+"""A token on each line, with any other columns, comments and markup around it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+from reprlib import repr as brief
+
+from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.formats.core.base import MAX_SENTENCE, Batch, Choices, Reader, lemmas_of, one_line
+from hmm_pos.formats.core.source import CHUNK, LINE_END, LONG_CHUNK, Piece, Source
+from hmm_pos.formats.table.dialects import Csv, Spaces, Tabs
+from hmm_pos.formats.table.layout import Layout
+from hmm_pos.formats.table.line_parser import Block, Scanner
+
+_NO_LEMMA = ("", "_", "-", "<unknown>", "@card@", "@ord@")
+
+
+class Table(Reader):
+    keeps_blocks = False  # set for a writer that cannot work from a `Grid`
+
+    def __init__(self, source: Source, choices: Choices, layout: Layout) -> None:
+        super().__init__(source, choices)
+        self.layout, self._scanner = layout, Scanner(source, choices, layout)
+        self.output = "csv" if isinstance(layout.dialect, Csv) else "tsv"
+        self.is_bare = self.output == "tsv" and not (
+            layout.width > 1 or layout.header or layout.marked_up
+        )
+
+    def sentences(self) -> Iterator[Sentence]:
+        layout = self.layout
+        word, tag = layout.word, layout.tag or 0
+        # CoNLL-2012 has a column for each predicate of a sentence.
+        uneven = layout.header is not None or (word == 3 and layout.width >= 12)
+        width = max(len(layout.names or next(iter(layout.sample), [])), word + 1, tag + 1)
+        for blocks, _ in self._scanner.blocks(layout.dialect.pieces(self.source), MAX_SENTENCE):
+            for block in blocks:
+                if block.places:
+                    yield from _tree_tagger_sentences(self._sentence(block, width, uneven))
+
+    def _sentence(self, block: Block, width: int, uneven: bool) -> Sentence:
+        word, lemma, tag = self.layout.word, self.layout.lemma, self.layout.tag or 0
+        numbers, rows = block.numbers, block.rows
+        if set(map(len, rows)) != {width} or not all(map(all, rows)):
+            lines = map(block.lines.__getitem__, block.places)
+            rows = list(map(self._checked, numbers, lines, rows, repeat(uneven)))
+        tokens = [(cells[word].strip(), cells[tag].strip()) for cells in rows]
+        if not all(map(all, tokens)) or (
+            self.output == "csv" and LINE_END.search("".join(block.lines))
+        ):
+            kept = [i for i, cells in enumerate(rows) if cells[word].strip(" \r\n\t")]
+            tokens = [(tokens[i][0] or rows[i][word], tokens[i][1] or rows[i][tag]) for i in kept]
+            rows, numbers = [rows[i] for i in kept], [numbers[i] for i in kept]
+            for number, token in zip(numbers, tokens, strict=True):
+                self._check_one_line(number, "".join(token))
+        sentence = Sentence(tokens, file=self.source.name, lines=numbers)
+        if lemma is not None:
+            lemmas = [cells[lemma] if lemma < len(cells) else "" for cells in rows]
+            sentence.lemmas = lemmas_of(sentence, lemmas, _NO_LEMMA)
+        return sentence
+
+    def _check_one_line(self, number: int, text: str) -> None:
+        if LINE_END.search(text):
+            raise self.source.error(
+                number, 'not valid CSV: a word runs over several lines; write a " token as """"'
+            )
+
+    def _checked(self, number: int, line: str, cells: list[str], uneven: bool) -> list[str]:
+        """The cells of a row that is not just like the first."""
+        layout, is_csv = self.layout, self.output == "csv"
+        word, tag = layout.word, layout.tag or 0
+        if not is_csv and len(cells) == 1:
+            cells = Spaces().cells(line)
+        if not is_csv and not layout.header and cells[0] and word == 0:
+            cells = list(filter(None, cells))  # TnT aligns its columns with several tabs
+        if len(cells) > max(word, tag) and cells[tag] in ("_SP", "SPACE") and not cells[word]:
+            return cells  # spaCy's token for extra spaces
+        if len(cells) <= max(word, tag) or not cells[word] or not cells[tag]:
+            fix = "quote any cell that holds the separator"
+            if not is_csv:
+                fix = "separate them with a tab (for commas or semicolons, add --format csv)"
+            raise self.source.error(
+                number,
+                f"expected a word in column {word + 1} and a tag in column {tag + 1}, "
+                f"found {brief(cells)}; give both and {fix}, or delete the line",
+            )
+        first = layout.names or (layout.sample[0] if layout.sample else cells)
+        if (
+            any(cells[len(first) :])
+            if layout.header
+            else not uneven and _size(cells) != _size(first)
+        ):
+            raise self.source.error(
+                number,
+                f"found {_size(cells)} columns, {brief(cells)}, but the first row has "
+                f"{_size(first)}; give every row the same columns, or add a header row that "
+                "names them all",
+            )
+        return cells
+
+    def batches(self) -> Iterator[Batch]:
+        layout, pieces = self.layout, self.layout.dialect.pieces(self.source)
+        is_simple = not (layout.word or layout.header or layout.groups) and layout.position is None
+        if self.keeps_blocks or type(layout.dialect) is not Tabs or not is_simple:
+            yield from self._batches(pieces)
+            return
+        from hmm_pos.formats.table.fast_path import (
+            in_bulk,  # with NumPy, which reading a corpus does not need
+        )
+
+        self.source.chunk_size *= LONG_CHUNK // CHUNK
+        for part in in_bulk(pieces, self._scanner, layout.width):
+            yield from [part] if isinstance(part, Batch) else self._batches(part)
+
+    def _batches(self, pieces: Iterable[Piece]) -> Iterator[Batch]:
+        layout, word = self.layout, self.layout.word
+        for blocks, continues in self._scanner.blocks(pieces, MAX_SENTENCE):
+            words = [block.words for block in blocks if block.words]
+            if layout.header or self.output == "csv":
+                for block in blocks:
+                    for number, cells in zip(block.numbers, block.rows, strict=True):
+                        self._check_one_line(number, cells[word].strip())
+                        if layout.header and any(cells[layout.width :]):
+                            raise self.source.error(
+                                number,
+                                f"found {_size(cells)} cells under {layout.width} headings; add a "
+                                "heading, or quote the cell that holds the separator",
+                            )
+                words = [list(map(one_line, sentence)) for sentence in words]
+            yield Batch(words, continues=continues, kept=blocks)
+
+
+def _size(cells: list[str]) -> int:
+    return max((i for i, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _tree_tagger_sentences(sentence: Sentence) -> Iterator[Sentence]:
+    """TreeTagger writes no line between sentences: the tag SENT ends one."""
+    ends = [i for i, token in enumerate(sentence[:-2], 1) if token[1] == "SENT"]
+    if not ends:
+        yield from [sentence] if sentence else []
+        return
+    for part in map(slice, [0, *ends], [*ends, None]):
+        lemmas = sentence.lemmas and sentence.lemmas[part]
+        yield Sentence(
+            sentence[part], lemmas=lemmas, file=sentence.file, lines=sentence.lines[part]
+        )

@@ -1,0 +1,153 @@
+"""Putting tags into the table that the words came from."""
+
+from itertools import repeat, zip_longest
+from reprlib import repr as brief
+
+from hmm_pos.annotation.table import Part
+from hmm_pos.corpus.tagsets import UPOS_TAGS
+from hmm_pos.formats.core import headings as columns
+from hmm_pos.formats.core.base import Adder, Batch, Target, one_line
+from hmm_pos.formats.core.grid import Grid
+from hmm_pos.formats.core.rows import column_of, spliced
+from hmm_pos.formats.table.dialects import Csv, HeadedTabs, SheetTabs, Spaces, Tabs
+from hmm_pos.formats.table.layout import STARTS_ASIDE, Layout
+from hmm_pos.formats.table.line_parser import Block
+
+
+class TableWriter(Adder):
+    """Gives back every line, with our columns after a word's own."""
+
+    def __init__(self, layout: Layout, is_bare: bool, target: Target) -> None:
+        self._layout = layout
+        self._is_bare, self._converts = (
+            is_bare,
+            (target.format == "csv") != isinstance(layout.dialect, Csv),
+        )
+        self._dialect = layout.dialect
+        if self._converts:
+            tabs = SheetTabs() if layout.header else Tabs()
+            self._dialect = Csv() if target.format == "csv" else tabs
+        self.copies_input = not self._converts
+        self._replaced = _old_columns(layout, target) if target.force else {}
+        self.columns = target.headings
+        self.only_adds, self._in_sentence = not (self._converts or self._replaced), False
+        self.may_be_present = layout.width > 1 and not target.force
+
+    def needs(self, batch: Batch) -> tuple[str, ...]:
+        return tuple(name for name in self.columns if name not in self.present)
+
+    def equals(self, batch: Batch, tagged: Part) -> set[tuple[str, object]]:
+        rows = [cells for block in batch.kept for cells in block.rows]
+        old = list(zip_longest(*rows)) or [()] * self._layout.width
+        ours = {name: column_of(tagged, name).objects().tolist() for name in self.columns}
+        return {
+            (name, i)
+            for name, values in ours.items()
+            for i, cells in enumerate(old)
+            if i != self._layout.word and list(cells) == values
+        }
+
+    def __call__(self, batch: Batch, tagged: Part) -> bytes:
+        if isinstance(grid := batch.kept, Grid):
+            self._in_sentence, ends = False, grid.spans(self._layout.width - 1)[1]
+            cells = [cell for name in self.needs(batch) for cell in ("\t", column_of(tagged, name))]
+            return spliced(grid.content, [(ends, ends, cells)])
+        blocks: list[Block] = batch.kept
+        dialect = self._dialect
+        ours = {name: column_of(tagged, name).objects().tolist() for name in self.needs(batch)}
+        headings = [dialect.write(self._heading(n)) for n in ours if n not in self._replaced]
+        done, text = 0, []
+        for block in blocks:
+            lines, places = block.lines, block.places
+            if self._converts:
+                lines = list(map(self._converted, lines))
+            for i in block.headers:
+                lines[i] = dialect.separator.join([lines[i].rstrip(" "), *headings])
+            if places and ours:
+                span = slice(places[0], places[-1] + 1)
+                is_whole = span.stop - span.start == len(places)
+                rows = self._even(lines[span] if is_whole else [lines[i] for i in places])
+                for name, column in ours.items():
+                    values = column[done : done + len(places)]
+                    rows = self._with(rows, values, self._replaced.get(name))
+                if is_whole:
+                    lines[span] = rows
+                else:
+                    for i, row in zip(places, rows, strict=True):
+                        lines[i] = row
+                done += len(places)
+            text += lines
+        self._in_sentence = blocks[-1].places[-1:] == [len(blocks[-1].lines) - 1]
+        return ("\n".join(text) + "\n").encode("utf-8", "surrogatepass")
+
+    def _even(self, rows: list[str]) -> list[str]:
+        """The rows, filled up with empty cells so that ours stand in one column."""
+        dialect, width = self._dialect, self._layout.width
+        plain = type(dialect) in (Tabs, HeadedTabs) and " " not in "".join(rows)
+        if plain and set(map(str.count, rows, repeat("\t"))) == {width - 1}:
+            return rows
+        rows = [row.rstrip(" ") for row in rows]
+        if isinstance(dialect, Spaces):
+            return rows
+        most = width if self._layout.header else None  # past the headings, cells are empty
+        cells = [dialect.split(row)[:most] for row in rows]
+        return [dialect.separator.join(row + [""] * (width - len(row))) for row in cells]
+
+    def _with(self, rows: list[str], values: list[str], replaced: int | None) -> list[str]:
+        dialect, join = self._dialect, self._dialect.separator.join
+        if type(dialect) not in (Tabs, HeadedTabs):
+            values = list(map(dialect.write, values))
+        if replaced is None:
+            return list(map(join, zip(rows, values, strict=True)))
+        pairs = zip(map(dialect.split, rows), values, strict=True)
+        return [join([*row[:replaced], value, *row[replaced + 1 :]]) for row, value in pairs]
+
+    def end(self, last: bool) -> bytes:
+        return b"\n" if self._in_sentence and (self._is_bare or not last) else b""
+
+    def _converted(self, line: str) -> str:
+        bare = line.strip(" ")
+        if bare[:1] in STARTS_ASIDE and self._layout.is_aside(bare):
+            return line
+        cells = self._layout.dialect.cells(line)
+        if isinstance(self._dialect, Csv):
+            return ",".join(map(self._dialect.write, cells))
+        if any(cell != one_line(cell) for cell in cells):
+            raise ValueError(f"a cell in {brief(line)} has a tab or a newline; write CSV instead")
+        return "\t".join(map(self._dialect.write, cells))
+
+    def _heading(self, name: str) -> str:
+        """One under which our column will not be taken for the file's own."""
+        names = self._layout.names
+        if name == "tag" and columns.find(names, columns.TAG):
+            name = "predicted_tag"
+        free = (f"{name}_{n}" if n > 1 else name for n in range(1, len(names) + 2))
+        return next(heading for heading in free if columns.named(names, heading) is None)
+
+
+def _old_columns(layout: Layout, target: Target) -> dict[str, int]:
+    """The columns that ours replace under --force. Words, glosses and entities are never such."""
+    others = [i for i in range(layout.width) if i not in (layout.word, layout.lemma)]
+    cells = {i: layout.column(i) for i in others}
+    tags = columns.find(layout.names, ["predictedtag"])
+    if layout.header is None:
+        ours = [i for i in others if columns.share(cells[i], target.tags.__contains__) > 0.7]
+        tags = [i for i in reversed(ours) if not columns.are_filler(cells[i])]
+    if layout.tag is not None and not columns.are_entities(old := layout.column(layout.tag)):
+        headed = layout.header and columns.plain(layout.names[layout.tag]) in columns.TAG[:-1]
+        if (
+            headed
+            or columns.are_known_tags(old)
+            or (columns.are_capitals(old) and layout.width == 2)
+        ):
+            tags.append(layout.tag)
+    upos, xpos = (columns.find(layout.names, [name]) for name in ("upos", "xpos"))
+    if set(target.tags) <= set(UPOS_TAGS):
+        tags = [i for i in tags if i not in xpos] + upos
+    else:
+        tags = [i for i in tags if i not in upos]
+    numbers = columns.find(layout.names, ["probability"])
+    if layout.header is None:
+        numbers = [i for i in others if columns.share(cells[i], columns.PROBABILITY.fullmatch) == 1]
+    found = {"tag": tags, "probability": [i for i in numbers if tags and i == tags[0] + 1]}
+    return {name: places[0] for name, places in found.items() if places}

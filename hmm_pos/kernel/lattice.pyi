@@ -1,5 +1,0 @@
-from hmm_pos.model.tables import Tables
-from hmm_pos.options import Options
-
-class Transitions:
-    def __init__(self, tables: Tables, options: Options) -> None: ...

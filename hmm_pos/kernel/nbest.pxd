@@ -1,7 +1,0 @@
-from hmm_pos.kernel.lattice cimport Column
-from hmm_pos.kernel.words cimport Words
-
-
-cdef list best_sequences(
-    Words words, const Column* columns, Py_ssize_t n_words, Py_ssize_t n, list tags
-)

@@ -1,0 +1,304 @@
+"""A word's possible lemmas and the clues to each: one definition for training and for tagging.
+
+The letters are chosen first, by an edit at each end of the word, and then the casing.
+"""
+
+import numpy as np
+
+from libc.math cimport expf, fabsf, sqrtf
+from libc.stdint cimport int64_t
+from libc.string cimport memcpy
+
+from hmm_pos._native.hashing cimport mix
+from hmm_pos.lemmatize.records cimport (
+    AS_WRITTEN, CAPITALIZED, GROUP, HEAD, LEMMA, SMALL, TAIL, Py_UNICODE_ISLOWER,
+    Py_UNICODE_ISUPPER, Py_UNICODE_TOUPPER, casing_of, fold, hash_of, label_of, level_of, read,
+)
+from hmm_pos._native.memory cimport data
+
+cdef enum:
+    MAX_HEADS = 4
+    LONGEST_HEAD = 4
+    LONGEST_TAIL = 16
+    MAX_PARTS = 10
+
+cdef enum:  # where a choice comes from
+    BY_RULE, BY_OTHER_GROUP, BY_STEM
+
+cdef Edit NO_EDIT = Edit(0, 0, 0)
+cdef float SMALL_GRADIENT = 0.01  # updates below this are skipped
+
+
+cdef void prepare(Records records, Query* query, int state, bint caseless) noexcept nogil:
+    """Fill in a query that has only its word."""
+    fold(&query.word, records.dotless, &query.small)
+    query.records = records.find(query.small.chars, query.small.length)
+    query.state, query.caseless, query.own_lemma = state, caseless, 0
+    query.kind, query.group = records.labels[state].kind, records.labels[state].group
+
+
+cdef void spell(
+    Records records, const Query* query, Edit head, Edit tail, int casing, Text* out
+) noexcept nogil:
+    """The edits must not cut more than the word has."""
+    cdef const Text* word = &query.word if casing == AS_WRITTEN else &query.small
+    cdef int kept = word.length - head.cut - tail.cut
+    memcpy(out.chars, records.text + head.start, 4 * head.length)
+    memcpy(out.chars + head.length, word.chars + head.cut, 4 * kept)
+    memcpy(out.chars + head.length + kept, records.text + tail.start, 4 * tail.length)
+    out.length = head.length + kept + tail.length
+    if casing == CAPITALIZED and out.length:
+        out.chars[0] = capital(records, out.chars[0])
+
+
+cdef inline uint32_t capital(Records records, uint32_t small) noexcept nogil:
+    return 0x130 if records.dotless and small == 105 else <uint32_t> Py_UNICODE_TOUPPER(small)
+
+
+cdef inline void put(Choice* choice, uint64_t kind, uint64_t value) noexcept nogil:
+    choice.clues[choice.n_clues] = <uint32_t> mix(kind, value)
+    choice.n_clues += 1
+
+
+cdef inline uint64_t char_at(const Text* text, int at) noexcept nogil:
+    return text.chars[at] + 1 if 0 <= at < text.length else 0
+
+
+cdef void edit_choices(Records records, const Query* query, Choices* out) noexcept nogil:
+    """The word itself comes first, so there is always a choice."""
+    cdef Edit heads[MAX_HEADS]
+    cdef Edit edit
+    cdef Span span
+    cdef int64_t i
+    cdef int size, h, n_heads = 1, n = query.small.length
+    cdef const uint32_t* chars = &query.small.chars[0]
+    heads[0] = NO_EDIT
+    for size in range(min(LONGEST_HEAD, n - 1), -1, -1):
+        span = records.find(chars, size)
+        for i in range(span.start, span.stop):
+            if is_rule(records, i, HEAD, query) and n_heads < MAX_HEADS:
+                heads[n_heads] = records.edits[records.values[i]]
+                n_heads += 1
+    out.count = 0
+    for h in range(n_heads):
+        offer(records, query, heads[h], NO_EDIT, BY_RULE, out)
+    for size in range(min(LONGEST_TAIL, n - 1), -1, -1):
+        span = records.find(chars + n - size, size)
+        for i in range(span.start, span.stop):
+            if is_rule(records, i, TAIL, query):
+                for h in range(n_heads):
+                    offer(records, query, heads[h], records.edits[records.values[i]], BY_RULE, out)
+    for i in range(query.records.start, query.records.stop):
+        if level_of(records.keys[i]) == GROUP and label_of(records.keys[i]) != query.group:
+            offer(records, query, NO_EDIT, records.edits[records.values[i]], BY_OTHER_GROUP, out)
+    for size in range(1, min(LONGEST_TAIL, n - 2) + 1):
+        offer(records, query, NO_EDIT, Edit(size, 0, 0), BY_STEM, out)
+
+
+cdef inline bint is_rule(Records records, int64_t i, int level, const Query* query) noexcept nogil:
+    return level_of(records.keys[i]) == level and label_of(records.keys[i]) == query.group
+
+
+cdef void offer(
+    Records records, const Query* query, Edit head, Edit tail, int source, Choices* out
+) noexcept nogil:
+    """Add a choice and its clues, unless it makes no sense or its lemma is there already."""
+    cdef const Text* word = &query.small
+    cdef int kept = word.length - head.cut - tail.cut
+    cdef int64_t i
+    if out.count == MAX_CHOICES or kept < (source != BY_OTHER_GROUP) or kept + tail.length == 0:
+        return
+    cdef Text lemma
+    spell(records, query, head, tail, SMALL, &lemma)
+    cdef Choice* choice = &out.items[out.count]
+    choice.head, choice.tail, choice.n_clues = head, tail, 0
+    choice.lemma = hash_of(lemma.chars, lemma.length)
+    for i in range(out.count):
+        if out.items[i].lemma == choice.lemma:
+            return
+
+    # Of how many other words it is the lemma: in this group, and in others.
+    cdef int forms = 0, elsewhere = 0, is_word = 0, shared = 0, label
+    cdef Span span = records.find(lemma.chars, lemma.length)
+    cdef bint changed = head.cut or head.length or tail.cut or tail.length
+    for i in range(span.start, span.stop):
+        label = label_of(records.keys[i])
+        if level_of(records.keys[i]) == LEMMA:
+            if label == query.group or label == 0:
+                forms += records.values[i] >> 24
+            else:
+                elsewhere = label
+        elif level_of(records.keys[i]) == GROUP and changed:
+            is_word = 1
+    forms = max(min(forms - (choice.lemma == query.own_lemma), 3), 0)
+    if source == BY_STEM and not forms:
+        return
+    out.count += 1
+    cdef Edit other
+    for i in range(query.records.start, query.records.stop):
+        label = label_of(records.keys[i])
+        if level_of(records.keys[i]) == GROUP and label != query.group:
+            other = records.edits[records.values[i]]
+            if not (head.cut or head.length) and other.cut == tail.cut and (
+                other.start == tail.start and other.length == tail.length
+            ):
+                shared = label + 1
+
+    cdef uint64_t group = mix(1, query.group), kind = mix(2, query.kind)
+    cdef uint64_t state = mix(3, query.state), known = mix(4, 2 * (forms > 0) + (elsewhere > 0))
+    put(choice, mix(5, forms), 2 * is_word + changed)
+    put(choice, mix(known, group), changed)
+    put(choice, mix(known, 6), min(lemma.length, 7))
+    put(choice, mix(mix(7, group), elsewhere), forms > 0)
+    put(choice, mix(8, source), shared > 0)
+    put(choice, mix(mix(9, group), shared), changed)
+    put(choice, mix(10, group), min(lemma.length, 10))
+    put(choice, mix(11, state), tail.cut - tail.length)
+    put(choice, mix(mix(12, group), 2 * casing_of(&query.word) + query.caseless), changed)
+
+    # The edit of the ending, alone and after the letters before it.
+    cdef int stem = word.length - tail.cut
+    cdef uint64_t key = hash_of(word.chars + stem, tail.cut)
+    key = mix(key, tail.start + 1 if tail.length else 0)
+    put(choice, key, known)
+    for i in range(records.part_starts[query.state], records.part_starts[query.state + 1]):
+        if i < records.part_starts[query.state] + MAX_PARTS:
+            put(choice, mix(key, 13), records.parts[i])
+    for i in range(5):
+        put(choice, key, 14)
+        put(choice, key, group)
+        if i < 3:
+            put(choice, key, state)
+            put(choice, key, kind)
+        key = mix(key, char_at(word, stem - 1 - i))
+
+    # How lemmas of this group end.
+    key = mix(15, group)
+    for i in range(4):
+        key = mix(key, char_at(&lemma, lemma.length - 1 - i))
+        put(choice, key, 0)
+
+    # The edit of the beginning, alone and before the letters after it.
+    key = mix(16, head.start + 1 if head.length else 0)
+    key = mix(key, head.cut)
+    put(choice, key, state)
+    for i in range(4):
+        key = mix(key, char_at(word, i))
+        put(choice, key, 0)
+        if i < 2:
+            put(choice, key, group)
+
+
+cdef void casing_choices(
+    Records records, const Query* query, Edit head, Edit tail, Choices* out
+) noexcept nogil:
+    cdef Text lemma
+    spell(records, query, head, tail, SMALL, &lemma)
+    cdef bint own = hash_of(lemma.chars, lemma.length) == query.own_lemma
+    cdef Span span = records.find(lemma.chars, lemma.length)
+    cdef int64_t i
+    cdef int casing, count, here = 0, elsewhere = 0, smalls = 0, capitals = 0
+    for i in range(span.start, span.stop):
+        if level_of(records.keys[i]) == LEMMA:
+            for casing in range(3):
+                count = records.values[i] >> 8 * casing & 0xFF
+                if label_of(records.keys[i]) == query.group:
+                    here |= (count > (own and casing == query.own_casing)) << casing
+                else:
+                    elsewhere |= (count > 0) << casing
+    for i in range(query.word.length):
+        smalls += Py_UNICODE_ISLOWER(query.word.chars[i])
+        capitals += Py_UNICODE_ISUPPER(query.word.chars[i])
+    cdef int written = casing_of(&query.word)
+    cdef uint64_t shape = mix(17, written + 4 * (smalls > 0) + 8 * (capitals > 1)), key, ending
+    cdef Choice* choice
+    out.count = 0
+    # The word's own casing comes first, to win where nothing was learnt.
+    for i in range(3 if written == AS_WRITTEN else 2):
+        choice = &out.items[out.count]
+        out.count += 1
+        casing = (written + i) % (3 if written == AS_WRITTEN else 2)
+        spell(records, query, head, tail, casing, &lemma)
+        choice.head, choice.tail, choice.casing, choice.n_clues = head, tail, casing, 0
+        choice.lemma = hash_of(lemma.chars, lemma.length)
+        key = mix(shape, casing)
+        put(choice, mix(18, query.group), casing == written)
+        put(choice, mix(19, casing), here)
+        put(choice, mix(key, 1), query.group)
+        put(choice, mix(key, 2), query.kind)
+        put(choice, mix(key, 3), query.state)
+        put(choice, mix(key, 4 + query.caseless), query.group)
+        put(choice, mix(key, 6), 8 * here + elsewhere)
+        put(choice, mix(mix(key, 7), query.group), 8 * here + elsewhere)
+        put(choice, mix(mix(key, 8), query.group), min(query.word.length, 6))
+        ending = mix(mix(key, 9), query.group)
+        for count in range(3):
+            ending = mix(ending, char_at(&query.small, query.small.length - 1 - count))
+            put(choice, ending, 0)
+
+
+def fit(tables, list examples, int passes, float rate, float l2):
+    """A weight for each clue, by AdaGrad on the softmax over each example's choices.
+
+    An example is (word, state, whether its case says nothing, lemma).
+    """
+    cdef Records records = Records(tables)
+    size = len(tables["lemma_weights"])
+    weights, squares = np.zeros(size, "f4"), np.full(size, 0.3, "f4")
+    cdef Learner learner = Learner(
+        <float*> data(weights, "f4"), <float*> data(squares, "f4"), size - 1, rate, l2
+    )
+    cdef Query query
+    cdef Choices choices
+    cdef Text lemma, small
+    cdef int right
+    for word, state, caseless, answer in examples * passes:
+        read(word, &query.word)
+        read(answer, &lemma)
+        prepare(records, &query, state, caseless)
+        fold(&lemma, records.dotless, &small)
+        query.own_lemma, query.own_casing = hash_of(small.chars, small.length), casing_of(&lemma)
+        edit_choices(records, &query, &choices)
+        right = learn(&learner, &choices, query.own_lemma)
+        if right >= 0:
+            casing_choices(
+                records, &query, choices.items[right].head, choices.items[right].tail, &choices
+            )
+            learn(&learner, &choices, hash_of(lemma.chars, lemma.length))
+    return weights
+
+
+cdef struct Learner:
+    float* weights
+    float* squares
+    uint32_t mask
+    float rate, l2
+
+
+cdef int learn(Learner* self, const Choices* choices, uint64_t lemma) noexcept nogil:
+    """Take one step towards the choice that spells the lemma. Returns its place, or -1."""
+    cdef float scores[MAX_CHOICES]
+    cdef float best = -1e30, total = 0, error, gradient
+    cdef int i, j, right = -1
+    cdef uint32_t at
+    for i in range(choices.count - 1, -1, -1):
+        scores[i] = 0
+        for j in range(choices.items[i].n_clues):
+            scores[i] += self.weights[choices.items[i].clues[j] & self.mask]
+        best = max(best, scores[i])
+        if choices.items[i].lemma == lemma:
+            right = i
+    if right < 0:
+        return right
+    for i in range(choices.count):
+        scores[i] = expf(scores[i] - best)
+        total += scores[i]
+    for i in range(choices.count):
+        error = scores[i] / total - (i == right)
+        if fabsf(error) > SMALL_GRADIENT:
+            for j in range(choices.items[i].n_clues):
+                at = choices.items[i].clues[j] & self.mask
+                gradient = error + self.l2 * self.weights[at]
+                self.squares[at] += gradient * gradient
+                self.weights[at] -= self.rate * gradient / sqrtf(self.squares[at])
+    return right

@@ -1,0 +1,115 @@
+"""The lemmas of a corpus and of its word lists, under the model's own states."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from hmm_pos._util.arrays import unpack
+from hmm_pos._util.tables import Tables
+from hmm_pos.corpus.counts import Counts
+from hmm_pos.corpus.states import State
+from hmm_pos.lemmatize.tables import LONGEST, Level
+from hmm_pos.text.redaction import concealed, is_class
+from hmm_pos.text.typography import plain
+
+
+class Entry(NamedTuple):
+    word: str
+    lemma: str
+    state: int  # the commonest that fits, or 0 for any
+    level: Level  # STATE, KIND or GROUP: how much of that state was given
+    weight: float  # its count; 0 if it comes from a list
+
+
+class Labels:
+    """Numbers each state's kind (its tag and UPOS) and its group (its part of speech)."""
+
+    def __init__(self, states: Sequence[State]) -> None:
+        self.states = states
+        self.kinds = _numbered([state[:2] for state in states])
+        self.groups = _numbered([state.upos or state.tag.split("|")[0] for state in states])
+
+    def of(self, state: int, level: Level) -> int:
+        if level in (Level.STATE, Level.EXACT_STATE):
+            return state
+        return (self.kinds if level in (Level.KIND, Level.EXACT_KIND) else self.groups)[state]
+
+    def tables(self) -> Tables:
+        parts = [state.parts[:255] for state in self.states]
+        ids = np.array(_numbered([part for own in parts for part in own]))
+        return {
+            "lemma_labels": np.column_stack([self.kinds, self.groups]).astype("u2"),
+            "lemma_part_lengths": np.array([len(own) for own in parts], "u1"),
+            "lemma_parts": ids.astype("u2"),
+        }
+
+    def matches(self, given: State) -> list[tuple[int, Level]]:
+        """The commonest state of each kind or group that fits an analysis, which may have gaps."""
+        if not any(given):
+            return [(0, Level.GROUP)]
+        feats = set(given.feats.split("|")) - {""}
+        fitting = [
+            i
+            for i, state in enumerate(self.states)
+            if i
+            and given.tag in ("", state.tag)
+            and (given.upos in ("", state.upos, state.tag) or (given.tag and not state.upos))
+        ]
+        if feats:
+            fuller = [i for i in fitting if feats <= set(self.states[i].parts)]
+            if fuller:
+                return [(i, Level.STATE) for i in fuller]
+        level = Level.KIND if given.tag else Level.GROUP
+        firsts = {self.of(i, level): i for i in reversed(fitting)}
+        return [(i, level) for i in sorted(firsts.values())]
+
+
+def _numbered(keys: Sequence[object]) -> list[int]:
+    ids: dict[object, int] = {}
+    return [ids.setdefault(key, len(ids)) for key in keys]
+
+
+def entries(counts: Counts, labels: Labels) -> Iterator[Entry]:
+    """In sorted order. Addresses and numbers are left out, being their own lemmas."""
+    ids = {state: i for i, state in enumerate(labels.states)}
+    matches = cache(labels.matches)
+    for name in "lemmas", "listed":
+        for (word, *layers, lemma), count in sorted(counts.tallies.get(name, {}).items()):
+            if not (0 < len(word) <= LONGEST and lemma.strip() and len(lemma) <= LONGEST):
+                continue
+            if not word.isalpha() and _is_its_own(word):
+                continue
+            state = State(*layers)
+            if name == "lemmas" and state in ids:
+                yield Entry(word, lemma, ids[state], Level.STATE, count)
+            else:
+                for i, level in matches(state):
+                    yield Entry(word, lemma, i, level, count if name == "lemmas" else 0)
+
+
+def _is_its_own(word: str) -> bool:
+    number = any(map(str.isdigit, word)) and not any(map(str.isalpha, word))
+    return number or is_class(concealed(word))
+
+
+def plainly(word: str) -> str:
+    """The spelling under which the kernel finds a word that has typographic variants."""
+    spelling = word if word.isascii() else plain(word)
+    return spelling if 0 < len(spelling) <= LONGEST else word
+
+
+def first_words(counts: Counts) -> set[str]:
+    """The words that mostly stand first in a sentence, where a capital says nothing."""
+    words, _, previous = unpack(counts.before.keys)
+    balance = np.bincount(words, np.where(previous == 0, 1, -1) * counts.before.counts)
+    return {counts.words[i] for i in np.flatnonzero(balance > 0).tolist()}
+
+
+def shared_length(first: str, second: str) -> int:
+    """The length of the beginning that two strings share."""
+    if first.startswith(second):
+        return len(second)
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((i for i, (a, b) in pairs if a != b), len(first))

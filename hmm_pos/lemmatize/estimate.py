@@ -1,0 +1,246 @@
+"""The lemmatiser's tables: the known words' edits, the rules, and the weights that rank them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hmm_pos._native.hashing import pair_keys
+from hmm_pos._util.arrays import starts_of
+from hmm_pos._util.tables import Tables
+from hmm_pos.corpus.counts import Counts
+from hmm_pos.corpus.states import State
+from hmm_pos.lemmatize.candidates import fit
+from hmm_pos.lemmatize.entries import (
+    Entry,
+    Labels,
+    entries,
+    first_words,
+    plainly,
+    shared_length,
+)
+from hmm_pos.lemmatize.lemmatizer import Lemmatizer
+from hmm_pos.lemmatize.records import folded, hashes
+from hmm_pos.lemmatize.tables import LABEL_BITS, WEIGHT_STEP, WEIGHT_ZERO, Level
+
+_LEAST_LEMMAS = 2  # that an edit must lead to, to be a rule: an irregular form teaches none
+_LONGEST_HEAD = 4
+_MOST_EXAMPLES, _WEIGHTS_PER_EXAMPLE, _MOST_WEIGHTS = 100_000, 12, 1 << 19
+_PASSES, _RATE, _L2 = 4, 0.15, 0.01
+_DOTLESS_SHARE = 0.02  # of the words, with a dotless i, for that to be the small I
+
+
+class _Form(NamedTuple):
+    """An entry, with its word and lemma in plain small letters."""
+
+    entry: Entry
+    word: str
+    lemma: str
+    casing: int  # the lemma's
+    group: int
+
+
+class _Records:
+    """Gathers the records and the edits that they name."""
+
+    def __init__(self) -> None:
+        self.rows: list[tuple[str, Level, int, int]] = []
+        self._edits = {(0, ""): 0}
+
+    def add_edit(self, string: str, level: Level, label: int, cut: int, text: str) -> None:
+        edit = self._edits.setdefault((cut, text), len(self._edits))
+        self.rows.append((string, level, label, edit))
+
+    def add_lemma(self, word: str, level: Level, label: int, lemma: str) -> None:
+        kept = shared_length(word, lemma)
+        self.add_edit(word, level, label, len(word) - kept, lemma[kept:])
+
+    def tables(self) -> Tables:
+        strings, levels, labels, values = zip(*self.rows, strict=True)
+        low_bits = np.array(levels) << LABEL_BITS | np.array(labels)
+        keys = hashes(list(strings)) | low_bits.astype("u8")
+        order = np.argsort(keys, kind="stable")
+        # A text keeps its place when more are added: the weights know it by that.
+        texts = list(dict.fromkeys(text for _, text in self._edits))
+        starts = dict(zip(texts, starts_of(np.array([*map(len, texts)])).tolist(), strict=False))
+        edits = [(cut, starts[text], len(text)) for cut, text in self._edits]
+        return {
+            "lemma_keys": keys[order],
+            "lemma_values": np.array(values, "i4")[order],
+            "lemma_edits": np.array(edits, "i4"),
+            "lemma_text": np.array([*map(ord, "".join(texts))], "i4"),
+        }
+
+
+def lemma_tables(counts: Counts, states: Sequence[State]) -> Tables:
+    """Empty if neither the corpus nor a word list has lemmas. `states` is by number."""
+    labels = Labels(states)
+    known = list(entries(counts, labels))
+    if not known:
+        return {}
+    dotless = sum("ı" in entry.word for entry in known) > _DOTLESS_SHARE * len(known)
+    forms = [
+        _Form(
+            entry,
+            folded(plainly(entry.word), dotless)[0],
+            *folded(plainly(entry.lemma), dotless),
+            labels.groups[entry.state],
+        )
+        for entry in known
+    ]
+    counted = [form for form in forms if form.entry.weight]
+    # A list is no sample of running text, so it teaches only where the corpus cannot.
+    teachers = counted or forms
+    records = _Records()
+    letters = {letter for entry in known for letter in plainly(entry.word) if not letter.isascii()}
+    records.rows += [(letter, Level.LETTER, 0, 0) for letter in sorted(letters)]
+    _add_lemmas(records, forms)
+    _add_rules(records, teachers)
+    taken = _add_words(records, labels, teachers)
+
+    examples = _examples(teachers, first_words(counts))
+    size = min(1 << (_WEIGHTS_PER_EXAMPLE * len(examples) + 4095).bit_length(), _MOST_WEIGHTS)
+    tables = labels.tables() | records.tables()
+    tables |= {"lemma_dotless": np.array([dotless], "u1"), "lemma_weights": np.empty(size, "u1")}
+    weights = fit(tables, examples, _PASSES, _RATE, _L2)
+    steps = np.rint(weights / WEIGHT_STEP) + WEIGHT_ZERO
+    tables["lemma_weights"] = steps.clip(0, 255).astype("u1")
+
+    if len(teachers) < len(forms):
+        _add_listed(records, labels, forms, taken, Lemmatizer(tables), dotless)
+        tables |= records.tables()
+    _add_exceptions(records, labels, teachers, Lemmatizer(tables))
+    return tables | records.tables()
+
+
+def _add_lemmas(records: _Records, forms: list[_Form]) -> None:
+    """Count each lemma's spellings and forms. A list counts as one more of each."""
+    totals: dict[tuple[str, int], list[int]] = defaultdict(lambda: [0] * 4)
+    for lemma, group, place, _ in dict.fromkeys(
+        (form.lemma, form.group, place, word if form.entry.weight else "")
+        for form in forms
+        for place, word in ((form.casing, form.entry.word), (3, form.word))
+    ):
+        totals[lemma, group][place] += 1
+    for (lemma, group), counts in totals.items():
+        value = int.from_bytes(bytes(min(count, 4) for count in counts), "little")
+        records.rows.append((lemma, Level.LEMMA, group, value))
+
+
+def _add_rules(records: _Records, forms: list[_Form]) -> None:
+    lemmas: dict[tuple[str, Level, int, str], set[str]] = defaultdict(set)
+    for word, lemma, group in dict.fromkeys((f.word, f.lemma, f.group) for f in forms):
+        i, j, size = _stem(word, lemma)
+        if size and (i or j):
+            lemmas[word[:i], Level.HEAD, group, lemma[:j]].add(lemma)
+        if size and word[i:] != lemma[j:]:
+            lemmas[word[i + size :], Level.TAIL, group, lemma[j + size :]].add(lemma)
+    for (cut, level, group, text), found in sorted(lemmas.items(), key=lambda item: -len(item[1])):
+        if len(found) >= _LEAST_LEMMAS:
+            records.add_edit(cut, level, group, len(cut), text)
+
+
+def _stem(word: str, lemma: str) -> tuple[int, int, int]:
+    """Where the longest shared piece near the beginning starts in each, and its length."""
+    best = 0, 0, shared_length(word, lemma)
+    if best[2] < min(_LONGEST_HEAD, len(word), len(lemma)):
+        for i in range(min(_LONGEST_HEAD + 1, len(word))):
+            for j in range(min(_LONGEST_HEAD, len(lemma))):
+                if word[i] == lemma[j] and (size := shared_length(word[i:], lemma[j:])) > max(
+                    best[2], 1
+                ):
+                    best = i, j, size
+    return best
+
+
+def _commonest(votes: Iterable[tuple[tuple[str, int], str, float]]) -> dict[tuple[str, int], str]:
+    """The lemma of each (word, label). In a tie, "saw" is more likely "see" than itself."""
+    totals: Counter[tuple[tuple[str, int], str]] = Counter()
+    for key, lemma, weight in votes:
+        totals[key, lemma] += weight  # type: ignore[assignment]
+    ranked = sorted(totals, key=lambda pair: (totals[pair], pair[0][0] != pair[1]))
+    return dict(ranked)
+
+
+def _add_words(records: _Records, labels: Labels, forms: list[_Form]) -> set[tuple[str, int, int]]:
+    """Record each word's lemma by group, and by kind and state where those differ.
+
+    Returns each (word, level, label) that has been decided.
+    """
+    given: dict[tuple[str, int], str] = {}  # by (word, state), from the levels so far
+    taken: set[tuple[str, int, int]] = set()
+    for level in Level.GROUP, Level.KIND, Level.STATE:
+        forms = [form for form in forms if form.entry.level <= level]
+        keys = [(form.word, labels.of(form.entry.state, level)) for form in forms]
+        best = _commonest((k, f.lemma, f.entry.weight) for k, f in zip(keys, forms, strict=True))
+        for (word, label), state in dict(zip(keys, (f.entry.state for f in forms))).items():  # noqa: B905
+            if given.get((word, state)) != best[word, label]:
+                records.add_lemma(word, level, label, best[word, label])
+            taken.add((word, level, label))
+        given = {(f.word, f.entry.state): best[k] for k, f in zip(keys, forms, strict=True)}
+    return taken
+
+
+def _add_listed(
+    records: _Records,
+    labels: Labels,
+    forms: list[_Form],
+    taken: set[tuple[str, int, int]],
+    lemmatizer: Lemmatizer,
+    dotless: bool,
+) -> None:
+    """Record what a list says, unless the corpus has decided it or the rules agree anyway."""
+    listed = [form for form in forms if not form.entry.weight]
+    in_corpus = {word for word, _, _ in taken}
+    recorded: set[str] = set()
+    for level in Level.GROUP, Level.KIND, Level.STATE:
+        own = [form for form in listed if form.entry.level == level]
+        states = {labels.of(form.entry.state, level): form.entry.state for form in own}
+        best = _commonest(((f.word, labels.of(f.entry.state, level)), f.lemma, 0) for f in own)
+        for (word, label), lemma in best.items():
+            if (word, level, label) in taken:
+                continue
+            # An entry for a whole group must hold in all its states, so it is always kept,
+            # unless it only names a lemma.
+            needless = word not in recorded and label and (level != Level.GROUP or word == lemma)
+            if (
+                needless
+                and folded(lemmatizer.lemmatize(word, states[label])[:100], dotless)[0] == lemma
+            ):
+                continue
+            if label or word not in in_corpus:
+                records.add_lemma(word, level, label, lemma)
+                recorded.add(word)
+
+
+def _add_exceptions(
+    records: _Records, labels: Labels, forms: list[_Form], lemmatizer: Lemmatizer
+) -> None:
+    """Record, as written, the words that do not yet get their commonest lemma."""
+    known = [form.entry for form in forms if form.entry.level <= Level.KIND]
+    by_kind = _commonest(((e.word, labels.kinds[e.state]), e.lemma, e.weight) for e in known)
+    by_state = _commonest(((e.word, e.state), e.lemma, e.weight) for e in known)
+    wrong = {
+        (word, labels.kinds[state])
+        for (word, state), lemma in by_state.items()
+        if lemmatizer.lemmatize(word, state) != lemma
+        or lemmatizer.lemmatize(word, state, True) != lemma
+    }
+    for word, kind in sorted(wrong):
+        records.add_lemma(word, Level.EXACT_KIND, kind, by_kind[word, kind])
+    for (word, state), lemma in by_state.items():
+        if (word, labels.kinds[state]) in wrong and lemma != by_kind[word, labels.kinds[state]]:
+            records.add_lemma(word, Level.EXACT_STATE, state, lemma)
+
+
+def _examples(forms: list[_Form], firsts: set[str]) -> list[tuple[str, int, bool, str]]:
+    """One for each word in each state, shuffled the same way on every machine."""
+    best = _commonest(((f.entry.word, f.entry.state), f.entry.lemma, f.entry.weight) for f in forms)
+    examples = [
+        (plainly(word), state, word in firsts, plainly(lemma))
+        for (word, state), lemma in best.items()
+        if any(map(str.isalpha, word))
+    ]
+    order = np.argsort(pair_keys(pair_keys(np.arange(len(examples)), 0), 0))
+    return [examples[i] for i in order[:_MOST_EXAMPLES].tolist()]

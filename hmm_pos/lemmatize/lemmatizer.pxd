@@ -1,0 +1,21 @@
+from libc.stdint cimport uint8_t, uint32_t
+
+from hmm_pos.lemmatize.records cimport Records
+
+cdef enum:
+    LEMMA_BYTES = 1200  # the room that `Lemmatizer.lemma` needs: four bytes for each of a Text's
+
+
+cdef struct Lemma:
+    const char* text  # UTF-8, not ended by NUL: the caller's word, or the caller's buffer
+    Py_ssize_t size
+
+
+cdef class Lemmatizer:
+    cdef Records records
+    cdef const uint8_t* weights
+    cdef uint32_t mask
+
+    cdef int lemma(
+        self, const char* word, Py_ssize_t size, int state, bint caseless, char* buffer, Lemma* out
+    ) except -1 nogil

@@ -1,0 +1,172 @@
+"""A word's lemma, given its state: the corpus's if it has one, or else the likeliest edit."""
+
+from hmm_pos.lemmatize import tables as layout
+from hmm_pos.text.typography import plain
+
+from hmm_pos.lemmatize.candidates cimport (
+    Choice, Choices, Query, casing_choices, edit_choices, prepare, spell,
+)
+from hmm_pos.lemmatize.records cimport (
+    AS_WRITTEN, EXACT_KIND, EXACT_STATE, GROUP, KIND, LETTER, LONGEST, STATE, Edit,
+    Py_UNICODE_ISALNUM, Py_UNICODE_ISALPHA, Span, Text, read,
+)
+from hmm_pos._native.memory cimport data
+
+cdef Edit NO_EDIT = Edit(0, 0, 0)
+cdef int WEIGHT_ZERO = layout.WEIGHT_ZERO
+
+
+cdef class Lemmatizer:
+    """Read-only, so threads may share one. The tables must have passed `lemma_tables.check`."""
+
+    def __init__(self, tables):
+        self.records = Records(tables)  # which keeps the tables alive
+        self.weights = <uint8_t*> data(tables["lemma_weights"], "u1")
+        self.mask = len(tables["lemma_weights"]) - 1
+
+    cdef int lemma(
+        self, const char* word, Py_ssize_t size, int state, bint caseless, char* buffer, Lemma* out
+    ) except -1 nogil:
+        """`caseless` says that the word's case means nothing, as at the start of a sentence.
+
+        The GIL is taken only to respell a word with a character that the corpus lacks.
+        """
+        cdef Query query
+        cdef Text lemma
+        out.text, out.size = word, size
+        if not decode(<const uint8_t*> word, size, &query.word):
+            return 0
+        if not look_up_exactly(self.records, &query, state, &lemma):
+            if has_new_letter(self.records, &query.word):
+                with gil:
+                    respell(word[:size].decode("utf-8", "surrogatepass"), &query.word)
+            if not look_up_exactly(self.records, &query, state, &lemma):
+                prepare(self.records, &query, state, caseless)
+                if not choose(self, &query, &lemma):
+                    return 0
+        if lemma.length:
+            out.text, out.size = buffer, encode(&lemma, <uint8_t*> buffer)
+        return 0
+
+    def lemmatize(self, str word, int state, bint caseless=False):
+        if not 0 <= state < self.records.n_states:
+            raise IndexError(f"there is no state {state}")
+        cdef bytes encoded = word.encode("utf-8", "surrogatepass")
+        cdef char buffer[LEMMA_BYTES]
+        cdef Lemma lemma
+        self.lemma(encoded, len(encoded), state, caseless, buffer, &lemma)
+        return lemma.text[:lemma.size].decode("utf-8", "surrogatepass")
+
+
+cdef bint look_up_exactly(Records records, Query* query, int state, Text* out) noexcept nogil:
+    cdef Span span = records.find(query.word.chars, query.word.length)
+    cdef int edit = records.value(span, EXACT_STATE, state)
+    if edit < 0:
+        edit = records.value(span, EXACT_KIND, records.labels[state].kind)
+    if edit < 0 or records.edits[edit].cut > query.word.length:
+        return False
+    spell(records, query, NO_EDIT, records.edits[edit], AS_WRITTEN, out)
+    return True
+
+
+cdef bint choose(Lemmatizer self, const Query* query, Text* out) noexcept nogil:
+    """Spell the likeliest lemma, or return False if the word is its own."""
+    cdef Choices choices
+    cdef const Choice* choice
+    cdef Edit head = NO_EDIT, tail
+    cdef int edit = self.records.value(query.records, STATE, query.state)
+    if edit < 0:
+        edit = self.records.value(query.records, KIND, query.kind)
+    if edit < 0:
+        edit = self.records.value(query.records, GROUP, query.group)
+    if edit < 0:
+        edit = self.records.value(query.records, GROUP, 0)
+    if edit >= 0 and self.records.edits[edit].cut <= query.word.length:
+        tail = self.records.edits[edit]
+    elif inflects(&query.word):
+        edit_choices(self.records, query, &choices)
+        choice = best(self, &choices)
+        head, tail = choice.head, choice.tail
+    else:
+        return False
+    casing_choices(self.records, query, head, tail, &choices)
+    spell(self.records, query, head, tail, best(self, &choices).casing, out)
+    return True
+
+
+cdef const Choice* best(Lemmatizer self, const Choices* choices) noexcept nogil:
+    cdef int i, j, score, top = 0, winner = 0
+    for i in range(choices.count):
+        score = 0
+        for j in range(choices.items[i].n_clues):
+            score += self.weights[choices.items[i].clues[j] & self.mask] - WEIGHT_ZERO
+        if i == 0 or score > top:
+            top, winner = score, i
+    return &choices.items[winner]
+
+
+cdef bint inflects(const Text* word) noexcept nogil:
+    """False for what has no letters, and for addresses, handles, file names and emoticons."""
+    cdef int i
+    cdef bint letter = False
+    cdef Py_UCS4 char
+    for i in range(word.length):
+        char = word.chars[i]
+        letter |= Py_UNICODE_ISALPHA(char)
+        if i + 1 < word.length and Py_UNICODE_ISALNUM(word.chars[i + 1]):
+            if char in "@#/\\" or (char == "." and Py_UNICODE_ISALPHA(word.chars[i + 1])):
+                return False
+    return letter and <Py_UCS4> word.chars[0] not in ":;="
+
+
+cdef bint has_new_letter(Records records, const Text* word) noexcept nogil:
+    """Whether the word may have a plainer spelling. Those in ASCII are left as they are."""
+    cdef int i
+    for i in range(word.length):
+        if 0x300 <= word.chars[i] < 0x370:  # an accent that some letters cannot absorb
+            return True
+        if word.chars[i] > 127 and records.value(records.find(word.chars + i, 1), LETTER, 0) < 0:
+            return True
+    return False
+
+
+cdef int respell(str word, Text* out) except -1:
+    word = plain(word)
+    return read(word, out) if 0 < len(word) <= LONGEST else 0
+
+
+cdef bint decode(const uint8_t* text, Py_ssize_t size, Text* out) noexcept nogil:
+    """False if the word is empty, too long or cut short."""
+    cdef Py_ssize_t at = 0
+    cdef int i, more
+    cdef uint32_t char
+    out.length = 0
+    while at < size:
+        char = text[at]
+        more = (char >= 0xC0) + (char >= 0xE0) + (char >= 0xF0)
+        if out.length == LONGEST or at + more >= size:
+            return False
+        if more:
+            char &= 0x3F >> more
+        for i in range(1, more + 1):
+            char = char << 6 | text[at + i] & 0x3F
+        at += more + 1
+        out.chars[out.length] = char
+        out.length += 1
+    return out.length > 0
+
+
+cdef Py_ssize_t encode(const Text* text, uint8_t* out) noexcept nogil:
+    cdef Py_ssize_t size = 0
+    cdef int i, more
+    cdef uint32_t char
+    for i in range(text.length):
+        char = text.chars[i]
+        more = (char >= 0x80) + (char >= 0x800) + (char >= 0x10000)
+        out[size] = (0xFF80 >> more & 0xFF | char >> 6 * more) if more else char
+        size += 1
+        while more:
+            more -= 1
+            out[size] = 0x80 | char >> 6 * more & 0x3F
+            size += 1
+    return size

@@ -1,0 +1,68 @@
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+cdef extern from "Python.h" nogil:  # these read constant tables
+    bint Py_UNICODE_ISALNUM(Py_UCS4 c)
+    bint Py_UNICODE_ISALPHA(Py_UCS4 c)
+    bint Py_UNICODE_ISLOWER(Py_UCS4 c)
+    bint Py_UNICODE_ISUPPER(Py_UCS4 c)
+    Py_UCS4 Py_UNICODE_TOLOWER(Py_UCS4 c)
+    Py_UCS4 Py_UNICODE_TOUPPER(Py_UCS4 c)
+
+cdef enum:  # as in hmm_pos.lemmatize.tables, which the import checks
+    LONGEST = 100
+    LABEL_BITS = 14
+    LEVEL_BITS = 4
+
+cdef enum:
+    EXACT_STATE, EXACT_KIND, STATE, KIND, GROUP, LEMMA, HEAD, TAIL, LETTER
+
+cdef enum:  # a string's casing, and what may be done to a lemma's
+    SMALL, CAPITALIZED, AS_WRITTEN
+
+
+cdef struct Text:
+    int length
+    uint32_t chars[3 * LONGEST]  # room for a word with both its ends replaced
+
+
+cdef struct Edit:
+    int32_t cut, start, length
+
+
+cdef struct Labels:
+    uint16_t kind, group
+
+
+cdef struct Span:  # the records of one string
+    int64_t start, stop
+
+
+cdef class Records:
+    cdef const uint64_t* keys
+    cdef const int32_t* values
+    cdef const int64_t* buckets
+    cdef const Edit* edits
+    cdef const uint32_t* text
+    cdef const Labels* labels
+    cdef const int64_t* part_starts
+    cdef const uint16_t* parts
+    cdef int shift, n_states
+    cdef bint dotless
+    cdef object owners
+
+    cdef Span find(self, const uint32_t* chars, int length) noexcept nogil
+    cdef int value(self, Span span, int level, int label) noexcept nogil
+
+
+cdef inline int level_of(uint64_t key) noexcept nogil:
+    return key >> LABEL_BITS & (1 << LEVEL_BITS) - 1
+
+
+cdef inline int label_of(uint64_t key) noexcept nogil:
+    return key & (1 << LABEL_BITS) - 1
+
+
+cdef uint64_t hash_of(const uint32_t* chars, int length) noexcept nogil
+cdef void fold(const Text* word, bint dotless, Text* out) noexcept nogil
+cdef int casing_of(const Text* word) noexcept nogil
+cdef int read(str word, Text* out) except -1

@@ -1,0 +1,120 @@
+"""What the lemmatiser knows of a string. `hmm_pos.lemmatize.tables` gives the layout."""
+
+import numpy as np
+
+from hmm_pos.lemmatize import tables as layout
+
+from hmm_pos._native.hashing cimport mix
+from hmm_pos._native.memory cimport data
+
+assert (LONGEST, LABEL_BITS, LEVEL_BITS) == (layout.LONGEST, layout.LABEL_BITS, layout.LEVEL_BITS)
+assert [EXACT_STATE, EXACT_KIND, STATE, KIND, GROUP, LEMMA, HEAD, TAIL, LETTER] == [*layout.Level]
+
+cdef enum:
+    LOW_BITS = LABEL_BITS + LEVEL_BITS
+
+
+cdef class Records:
+    def __init__(self, tables):
+        keys = tables["lemma_keys"]
+        bits = max(len(keys).bit_length() - 5, 1)
+        self.shift = 64 - bits
+        firsts = np.arange(1 << bits, dtype="u8") << np.uint64(self.shift)
+        buckets = np.append(np.searchsorted(keys, firsts), len(keys)).astype("i8")
+        part_starts = np.append(0, np.cumsum(tables["lemma_part_lengths"], dtype="i8"))
+        self.keys = <uint64_t*> data(keys, "u8")
+        self.values = <int32_t*> data(tables["lemma_values"], "i4")
+        self.buckets = <int64_t*> data(buckets, "i8")
+        self.edits = <Edit*> data(tables["lemma_edits"], "i4")
+        self.text = <uint32_t*> data(tables["lemma_text"], "i4")
+        self.labels = <Labels*> data(tables["lemma_labels"], "u2")
+        self.part_starts = <int64_t*> data(part_starts, "i8")
+        self.parts = <uint16_t*> data(tables["lemma_parts"], "u2")
+        self.n_states = len(tables["lemma_labels"])
+        self.dotless = tables["lemma_dotless"][0]
+        self.owners = dict(tables), buckets, part_starts
+
+    cdef Span find(self, const uint32_t* chars, int length) noexcept nogil:
+        cdef uint64_t key = hash_of(chars, length)
+        cdef int64_t low = self.buckets[key >> self.shift]
+        cdef int64_t end = self.buckets[(key >> self.shift) + 1], high = end, middle
+        while low < high:
+            middle = (low + high) >> 1
+            if self.keys[middle] < key:
+                low = middle + 1
+            else:
+                high = middle
+        while high < end and self.keys[high] >> LOW_BITS == key >> LOW_BITS:
+            high += 1
+        return Span(low, high)
+
+    cdef int value(self, Span span, int level, int label) noexcept nogil:
+        """The value of the string's record with this level and label, or -1."""
+        cdef int64_t i
+        for i in range(span.start, span.stop):
+            if level_of(self.keys[i]) == level and label_of(self.keys[i]) == label:
+                return self.values[i]
+        return -1
+
+
+cdef uint64_t hash_of(const uint32_t* chars, int length) noexcept nogil:
+    cdef uint64_t key = 3
+    cdef int i
+    for i in range(length):
+        key = mix(key, chars[i])
+    return mix(key, 0) >> LOW_BITS << LOW_BITS
+
+
+cdef void fold(const Text* word, bint dotless, Text* out) noexcept nogil:
+    """The word in small letters, character for character."""
+    cdef int i
+    out.length = word.length
+    for i in range(word.length):
+        if word.chars[i] == 73 and dotless:
+            out.chars[i] = 0x131
+        elif word.chars[i] == 0x3A3 and 0 < i == word.length - 1:  # Greek's final sigma
+            out.chars[i] = 0x3C2
+        else:
+            out.chars[i] = Py_UNICODE_TOLOWER(word.chars[i])
+
+
+cdef int casing_of(const Text* word) noexcept nogil:
+    cdef int i
+    for i in range(1, word.length):
+        if Py_UNICODE_ISUPPER(word.chars[i]):
+            return AS_WRITTEN
+    return CAPITALIZED if word.length and Py_UNICODE_ISUPPER(word.chars[0]) else SMALL
+
+
+cdef int read(str word, Text* out) except -1:
+    cdef Py_UCS4 char
+    if len(word) > LONGEST:
+        raise ValueError(f"a word of {len(word):,} characters is too long for the lemma tables")
+    out.length = 0
+    for char in word:
+        out.chars[out.length] = char
+        out.length += 1
+    return 0
+
+
+def hashes(list strings):
+    """The key of each string's records, with level and label left at 0."""
+    keys = np.empty(len(strings), "u8")
+    cdef uint64_t* key = <uint64_t*> data(keys, "u8")
+    cdef Text text
+    cdef Py_ssize_t i
+    for i in range(len(strings)):
+        read(strings[i], &text)
+        key[i] = hash_of(text.chars, text.length)
+    return keys
+
+
+def folded(str word, bint dotless):
+    """The word in small letters, and its casing: small 0, capitalised 1 or another 2."""
+    cdef Text text, small
+    read(word, &text)
+    cdef int casing = casing_of(&text)
+    if casing == SMALL:
+        return word, casing
+    fold(&text, dotless, &small)
+    return "".join([chr(small.chars[i]) for i in range(small.length)]), casing

@@ -1,0 +1,84 @@
+"""The lemmatiser's read-only arrays, and the check that makes them safe to index.
+
+All that is known of strings is one sorted array of records, searched where it lies. A record's
+key has the hash of a string, then a level, then a label; its value depends on the level.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from hmm_pos._util.tables import Tables, require, within
+
+VERSION = 1  # raise it when the estimator, a clue or this layout changes
+LONGEST = 100  # in characters; a longer word is its own lemma, and a longer lemma is not learnt
+LABEL_BITS, LEVEL_BITS = 14, 4
+WEIGHT_STEP, WEIGHT_ZERO = 1 / 24, 128  # a weight is stored in one byte
+
+
+class Level(IntEnum):
+    """What a record says. Where several give a word an edit, the lowest level wins.
+
+    A state has three labels: its own number, its kind (tag and UPOS) and its group (part of
+    speech). Group 0 stands for any. The strings of the first two levels keep their case.
+    """
+
+    EXACT_STATE = 0
+    EXACT_KIND = 1
+    STATE = 2
+    KIND = 3
+    GROUP = 4
+    LEMMA = 5  # by group. A byte each: its small, capitalised and other spellings, and its forms
+    HEAD = 6  # by group: the string begins a word, and the edit replaces it
+    TAIL = 7  # the same, for an ending
+    LETTER = 8  # the string is a character that the corpus's plain spellings have
+
+
+# name: (dtype, its second axis if it has one)
+SCHEMA: dict[str, tuple[str, int | None]] = {
+    "lemma_labels": ("u2", 2),  # by state: its kind and its group
+    "lemma_part_lengths": ("u1", None),  # by state
+    "lemma_parts": ("u2", None),
+    "lemma_keys": ("u8", None),
+    "lemma_values": ("i4", None),
+    "lemma_edits": ("i4", 3),  # characters to cut; the start and length of the text to put there
+    "lemma_text": ("i4", None),  # code points
+    "lemma_weights": ("u1", None),  # by a feature's hash
+    "lemma_dotless": ("u1", None),  # whether the small I is the dotless one, as in Turkish
+}
+
+
+def check(tables: Tables, n_states: int) -> None:
+    """Raise ValueError unless there are no lemma tables, or every index in them is in range."""
+    if not any(name in tables for name in SCHEMA):
+        return
+    for name, (dtype, width) in SCHEMA.items():
+        array = tables.get(name)
+        if array is None or array.dtype != dtype or array.ndim == 0:
+            raise ValueError(f"{name} is missing or has the wrong type")
+        require(array.shape[1:] == (() if width is None else (width,)), name, "shape")
+    keys, values, edits = tables["lemma_keys"], tables["lemma_values"], tables["lemma_edits"]
+    n_weights = len(tables["lemma_weights"])
+    sizes = {
+        "lemma_labels": n_states,
+        "lemma_part_lengths": n_states,
+        "lemma_parts": tables["lemma_part_lengths"].sum(dtype="i8"),
+        "lemma_values": len(keys),
+        "lemma_weights": 1 << max(n_weights - 1, 0).bit_length(),
+        "lemma_dotless": 1,
+    }
+    for name, size in sizes.items():
+        require(len(tables[name]) == size, name, "shape")
+    require(bool((keys[1:] >= keys[:-1]).all()), "lemma_keys", "order")
+    levels = keys.astype("u4") >> LABEL_BITS & (1 << LEVEL_BITS) - 1
+    edit_ids = values * (levels != int(Level.LEMMA))
+    require(within(edit_ids, 0, len(edits) - 1), "lemma_values", "values")
+    ends = edits[:, 1].astype(np.int64) + edits[:, 2]
+    require(
+        within(edits[:, ::2], 0, LONGEST)
+        and within(edits[:, 1], 0, np.inf)
+        and within(ends, 0, len(tables["lemma_text"])),
+        "lemma_edits",
+        "values",
+    )
+    require(within(tables["lemma_text"], 0, 0x10FFFF), "lemma_text", "values")

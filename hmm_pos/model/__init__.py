@@ -1,1 +1,0 @@
-"""What is stored: states, counts, tables, and the file that holds them."""

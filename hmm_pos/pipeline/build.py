@@ -1,0 +1,78 @@
+"""Runs the estimators and gathers their results into tables."""
+
+from typing import cast
+
+from hmm_pos._util.tables import Tables
+from hmm_pos.corpus.counts import Counts
+from hmm_pos.lemmatize.estimate import lemma_tables
+from hmm_pos.options import Options
+from hmm_pos.split.train.estimate import splitting_tables
+from hmm_pos.storage.lazy_tables import EXTRAS
+from hmm_pos.storage.model_file import Model
+from hmm_pos.tag.emissions.bare_words import with_guessed_layers
+from hmm_pos.tag.emissions.from_word_list import with_listed_tags
+from hmm_pos.tag.estimate import build_tables
+from hmm_pos.tag.states.feature_selection import lattice_states
+from hmm_pos.tag.states.frequencies import Frequencies
+from hmm_pos.tag.strict import strict_tables
+
+_SUSPECT_TAG_COUNT = 100
+
+
+def completed(model: Model, counts: Counts, options: Options) -> Model:
+    """The model with whichever sets of tables it lacks, estimated from its counts."""
+    if model.tables is None:
+        model = with_lattice(model, counts, options)
+    extras = dict(model.extras)
+    if "features" not in extras:
+        extras["features"] = _feature_tables(counts, options, model.groups) if model.groups else {}
+    if "lemmas" not in extras:
+        extras["lemmas"] = lemma_tables(counts, model.states)
+    if "splitting" not in extras:
+        extras["splitting"] = splitting_tables(counts)
+    for name in extras.keys() - model.extras.keys():  # the counts may have come from a damaged file
+        EXTRAS[name].check(cast(Tables, extras[name]), len(model.states))
+    return model._replace(extras=extras)
+
+
+def with_lattice(
+    model: Model, counts: Counts, options: Options, draft: Counts | None = None
+) -> Model:
+    """The model with its main tables estimated anew, and no others."""
+    _check_corpus(counts)
+    n_xpos_sentences = sum(counts.tallies.get("xpos", {}).values())
+    model = model._replace(tags_are_xpos=2 * n_xpos_sentences > counts.n_sentences)
+    if options.strict:
+        states, tables = strict_tables(counts, options.end_transition)
+        return model._replace(states=states, groups=[], tables=tables, extras={})
+    counts = with_guessed_layers(with_listed_tags(counts), options)
+    coarse = lattice_states(counts)
+    pooled = counts
+    if len(set(coarse.values())) < len(coarse):
+        pooled = counts.pooled(coarse)
+    states, tables = build_tables(pooled, options, draft)
+    groups = []
+    if pooled is not counts:
+        numbers = {state: i for i, state in enumerate(states)}
+        states = Frequencies(counts).states
+        groups = [numbers[coarse[state]] for state in states]
+    return model._replace(states=states, groups=groups, tables=tables, extras={})
+
+
+def _feature_tables(counts: Counts, options: Options, groups: list[int]) -> Tables:
+    """From the corpus alone: other sources tell a word's tag, but not its features."""
+    counts = with_guessed_layers(with_listed_tags(counts), options)
+    counts = Counts.assemble(counts.words, counts.states, counts.tables, {})
+    return build_tables(counts, options, groups=groups)[1]
+
+
+def _check_corpus(counts: Counts) -> None:
+    if counts.n_tokens == 0:
+        raise ValueError(
+            "no tagged sentences to train on; pass a list such as [[('a', 'DT'), ('cat', 'NN')]]"
+        )
+    if counts.n_tokens == len(counts.states) - 1 >= _SUSPECT_TAG_COUNT:
+        raise ValueError(
+            f"found {counts.n_tokens:,} different tags, one for every token; "
+            "check that the tag column holds tags, not IDs"
+        )

@@ -1,0 +1,265 @@
+"""The view of a worker's batches as arrays, with no Python object for any word."""
+
+import numpy as np
+
+from cpython.buffer cimport PyBuffer_FillInfo
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
+
+from hmm_pos.tag.emissions.word_cache cimport Kept, entry_of, kept_before
+from hmm_pos.tag.lattice cimport Column
+from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
+from hmm_pos._native.memory cimport data, reserve
+from hmm_pos.split.scanner cimport Splitter, Word
+from hmm_pos._native.signals cimport heed_signals
+from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
+from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, Text, encoded, text_of
+from hmm_pos.tag.emissions.word_tables cimport KNOWN
+from hmm_pos.pipeline.worker cimport BATCH_WORDS, Refinement, Worker, Workers, state_of
+
+cdef enum:
+    STEPS_FOR_A_WORD = 256  # about what a new word costs, as `heed_signals` counts
+
+
+cdef class Buffer:
+    """A growing array, which NumPy takes over without a copy."""
+
+    cdef char* items
+    cdef Py_ssize_t length, capacity, item_size
+    cdef str dtype
+
+    def __cinit__(self, str dtype):
+        self.dtype, self.item_size = dtype, int(dtype[1])
+        self.grow(1)
+        self.length = 0
+
+    def __dealloc__(self):
+        free(self.items)
+
+    def __getbuffer__(self, Py_buffer* view, int flags):
+        PyBuffer_FillInfo(view, self, self.items, self.length * self.item_size, False, flags)
+
+    cdef inline void* grow(self, Py_ssize_t count) except NULL nogil:
+        """The first of `count` new items."""
+        reserve(<void**> &self.items, &self.capacity, self.length + count, self.item_size)
+        self.length += count
+        return self.items + (self.length - count) * self.item_size
+
+
+cdef class Collector:
+    """Decodes some input into the arrays that `wanted` names. Call one `read_` method, once.
+
+    By word: `state`, `known`, `probability`, `word` and `lemma` (numbers of strings) and, from raw
+    text, `start`, `end` and `flags`. Always there: by sentence, `stop`, where its words end, and
+    `doc`; and the strings, as UTF-8 `content` cut at `offsets`.
+    """
+
+    cdef Workers workers
+    cdef Worker worker
+    cdef Refinement refinement
+    cdef LemmaLookup lemmas
+    cdef bint searches
+    cdef Buffer state, known, probability, word, lemma, start, end, flags
+    cdef Buffer stop, doc, content, offsets
+    cdef Py_ssize_t n_words
+    cdef long long steps_done
+
+    def __init__(self, Workers workers not None, wanted, Refinement refinement, LemmaLookup lemmas):
+        def buffer(name, dtype):
+            return Buffer(dtype) if name in wanted else None
+
+        if "lemma" in wanted and lemmas is None:
+            raise ValueError("the model has no lemmas")
+        self.workers, self.refinement, self.lemmas = workers, refinement, lemmas
+        self.state, self.known = buffer("state", "u2"), buffer("known", "b1")
+        self.word, self.lemma = buffer("word", "i4"), buffer("lemma", "i4")
+        self.start, self.end = buffer("start", "i8"), buffer("end", "i8")
+        self.probability, self.flags = buffer("probability", "f8"), buffer("flags", "u1")
+        self.stop, self.doc = Buffer("i8"), Buffer("i8")
+        self.content, self.offsets = Buffer("u1"), Buffer("i8")
+        (<int64_t*> self.offsets.grow(1))[0] = 0
+        self.searches = not {"state", "probability", "lemma"}.isdisjoint(wanted)
+
+    def read_texts(self, Splitter splitter not None, list texts not None, bint lines):
+        """Each item is a `str`, or UTF-8 `bytes`."""
+        cdef Buffer views = Buffer("u1")
+        cdef Text* text = <Text*> views.grow(len(texts) * sizeof(Text) + 1)
+        cdef Py_ssize_t i, n = len(texts)
+        texts = texts[:n]  # our own list keeps the items alive
+        for i in range(n):
+            item = texts[i]
+            if isinstance(item, str) and PyUnicode_IS_ASCII(item):
+                text[i] = Text(<char*> PyUnicode_DATA(item), PyUnicode_GET_LENGTH(item))
+            else:
+                texts[i] = item = encoded(str(item)) if isinstance(item, str) else item
+                text[i] = text_of(<bytes?> item)
+        self.begin(splitter)
+        with nogil:
+            for i in range(n):
+                self.scan(text[i], i, lines, True)
+            self.flush()
+        return self.finish()
+
+    def read_stream(self, Splitter splitter not None, bytes content not None, bint lines):
+        """Text that more will follow. Returns the arrays, and how many bytes they settle."""
+        cdef Text text = text_of(content)
+        self.begin(splitter)
+        with nogil:
+            self.scan(text, 0, lines, False)
+            self.flush()
+        settled = self.worker.scanner.settled
+        return self.finish(), settled
+
+    def read_sentences(self, sentences):
+        """Lists of words, all of doc 0."""
+        if self.start is not None or self.end is not None or self.flags is not None:
+            raise ValueError("only raw text has offsets")
+        self.begin(None)
+        for sentence in sentences:
+            self.worker.add_sentence(sentence)
+            (<int64_t*> self.doc.grow(1))[0] = 0
+            if self.worker.n_words >= BATCH_WORDS:
+                with nogil:
+                    self.worker.look_up()
+                    self.flush()
+        self.worker.look_up()
+        self.flush()
+        return self.finish()
+
+    def read_spans(self, bytes content not None, starts, ends, stops):
+        """The same for words that lie in UTF-8, without the GIL."""
+        cdef const int64_t* start = <int64_t*> data(starts, "i8")
+        cdef const int64_t* end = <int64_t*> data(ends, "i8")
+        cdef const int64_t* stop = <int64_t*> data(stops, "i8")
+        cdef const char* text = content
+        cdef Py_ssize_t sentence, first = 0, n = len(stops)
+        if self.start is not None or self.end is not None or self.flags is not None:
+            raise ValueError("only raw text has offsets")
+        if (np.diff(stops, prepend=0, append=len(starts)) < 0).any() or (
+            (starts < 0) | (starts > ends) | (ends > len(content))
+        ).any():
+            raise ValueError("a word lies outside the text")
+        self.begin(None)
+        with nogil:
+            for sentence in range(n):
+                self.worker.add_spans(text, start + first, end + first, stop[sentence] - first)
+                (<int64_t*> self.doc.grow(1))[0], first = 0, stop[sentence]
+                if self.worker.n_words >= BATCH_WORDS or sentence == n - 1:
+                    self.worker.look_up()
+                    self.flush()
+        return self.finish()
+
+    cdef int begin(self, Splitter splitter) except -1:
+        self.worker = self.workers.hire(splitter, self.refinement)
+        self.worker.cache.stamp += 1
+        return 0
+
+    cdef dict finish(self):
+        cdef Buffer buffer
+        self.workers.release(self.worker)
+        self.worker = None
+        buffers = {
+            "state": self.state, "known": self.known, "probability": self.probability,
+            "word": self.word, "lemma": self.lemma, "start": self.start, "end": self.end,
+            "flags": self.flags, "stop": self.stop, "doc": self.doc, "content": self.content,
+            "offsets": self.offsets,
+        }
+        return {
+            name: np.frombuffer(buffer, buffer.dtype)
+            for name, buffer in buffers.items() if buffer is not None
+        }
+
+    cdef int scan(self, Text text, Py_ssize_t doc, bint lines, bint final) except -1 nogil:
+        cdef Py_ssize_t i, n
+        cdef const Word* words
+        cdef int64_t* numbers
+        cdef uint8_t* flags
+        self.worker.scanner.start(text.data, text.size, lines, final)
+        while self.worker.add_scanned():
+            words, n = self.worker.scanner.words, self.worker.scanner.n_words
+            if self.start is not None:
+                numbers = <int64_t*> self.start.grow(n)
+                for i in range(n):
+                    numbers[i] = words[i].start
+            if self.end is not None:
+                numbers = <int64_t*> self.end.grow(n)
+                for i in range(n):
+                    numbers[i] = words[i].end
+            if self.flags is not None:
+                flags = <uint8_t*> self.flags.grow(n)
+                for i in range(n):
+                    flags[i] = words[i].flags
+            numbers = <int64_t*> self.doc.grow(self.worker.scanner.n_sentences)
+            for i in range(self.worker.scanner.n_sentences):
+                numbers[i] = doc
+            if self.worker.n_words >= BATCH_WORDS:
+                self.flush()
+        return 0
+
+    cdef int flush(self) except -1 nogil:
+        """Decode the worker's batch into the arrays, and start another."""
+        cdef Py_ssize_t i, n = self.worker.n_words
+        cdef const Column* columns = self.worker.columns
+        cdef const Column* best = NULL
+        cdef int64_t* stops = <int64_t*> self.stop.grow(self.worker.n_sentences)
+        cdef uint16_t* states
+        cdef uint8_t* known
+        cdef int32_t* codes
+        cdef const char** lemmas
+        for i in range(self.worker.n_sentences):
+            stops[i] = self.n_words + self.worker.ends[i]
+        self.n_words += n
+        heed_signals(&self.steps_done, STEPS_FOR_A_WORD * <long long> n)
+        if self.searches or self.known is not None:
+            self.worker.recase()
+        if self.searches:
+            best = self.worker.decode()
+        if self.state is not None:
+            states = <uint16_t*> self.state.grow(n)
+            for i in range(n):
+                states[i] = state_of(self.worker, best, i)
+        if self.known is not None:
+            known = <uint8_t*> self.known.grow(n)
+            for i in range(n):
+                known[i] = entry_of(&columns[i]).traits & KNOWN != 0
+        if self.word is not None:
+            codes = <int32_t*> self.word.grow(n)
+            for i in range(n):
+                codes[i] = self.code(entry_of(&columns[i]).string)
+        if self.lemma is not None:
+            codes, lemmas = <int32_t*> self.lemma.grow(n), self.lemmas.of_batch(self.worker, best)
+            for i in range(n):
+                codes[i] = self.code(lemmas[i])
+        if self.probability is not None:
+            self.add_probabilities(<double*> self.probability.grow(n))
+        return self.worker.start()
+
+    cdef inline int32_t code(self, const char* string) except -1 nogil:
+        """The number of a string of the cache's, which joins `content` when first met."""
+        cdef Kept* kept = kept_before(string)
+        if kept.stamp != self.worker.cache.stamp:
+            kept.stamp, kept.code = self.worker.cache.stamp, self.offsets.length - 1
+            memcpy(self.content.grow(kept.size), string, kept.size)
+            (<int64_t*> self.offsets.grow(1))[0] = self.content.length
+        return kept.code
+
+    cdef int add_probabilities(self, double* out) except -1 nogil:
+        """Of each word's tag: the shares of all its candidates with that tag."""
+        cdef const uint16_t* tags = self.worker.engine.words.state_tags
+        cdef const Column* column
+        cdef const double* shares
+        cdef Py_ssize_t sentence, i, j, start = 0
+        for sentence in range(self.worker.n_sentences):
+            self.worker.sums.add_up(self.worker.columns + start, self.worker.ends[sentence] - start,
+                                    SUM_BEAM_FACTOR * self.worker.engine.beam)
+            shares = self.worker.sums.shares
+            for i in range(start, self.worker.ends[sentence]):
+                column, out[i] = &self.worker.columns[i], 0
+                for j in range(column.count):
+                    if tags[column.candidates[j].state] == tags[column.best.state]:
+                        out[i] = min(out[i] + shares[j], 1.0)
+                shares += column.count
+            start = self.worker.ends[sentence]
+        return 0

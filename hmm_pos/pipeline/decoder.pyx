@@ -1,0 +1,151 @@
+"""The view of a worker's batch as lists of Python objects."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.list cimport PyList_New, PyList_SET_ITEM
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_INCREF, Py_XDECREF
+from libc.stdlib cimport free
+
+from hmm_pos.tag.emissions.word_cache cimport entry_of, kept_before, text_in
+from hmm_pos.tag.lattice cimport Column
+from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
+from hmm_pos._native.memory cimport reserve_zeroed
+from hmm_pos._native.utf8 cimport Text, decoded
+from hmm_pos.pipeline.worker cimport BATCH_WORDS, Refinement, Worker, Workers, state_of
+
+from hmm_pos._util.arguments import as_sentences, not_sentences
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* container)
+
+cdef Py_ssize_t GIL_FREE_WORDS = 1024  # for fewer, winning the GIL back costs more than it frees
+cdef size_t RESULT_BYTES = 160  # allowed for a result and its word, beside their characters
+
+
+cdef class Results:
+    """One decoder's results in one worker, by candidate id; with lemmas, two for each."""
+
+    cdef PyObject** items
+    cdef Py_ssize_t capacity
+
+    def __dealloc__(self):
+        cdef Py_ssize_t i
+        for i in range(self.capacity):
+            Py_XDECREF(self.items[i])
+        free(self.items)
+
+
+cdef class Decoder:
+    """Tags sentences of strings, giving `render(word, state, lemma)` for each word.
+
+    For (word, label) pairs, `render` may be the tuple of all states' labels.
+
+    Results are kept with the word and handed out again, so they must be immutable. Without
+    the `refinement`, if the model has one, a state's features may not be the word's. Without
+    `lemmas`, each lemma is "".
+    """
+
+    cdef Workers workers
+    cdef object render, name
+    cdef Refinement refinement
+    cdef LemmaLookup lemmas
+
+    def __init__(self, Workers workers not None, render, Refinement refinement, LemmaLookup lemmas):
+        self.lemmas = lemmas
+        self.workers, self.render, self.refinement = workers, render, refinement
+        self.name = object()  # workers know it by this, so that they do not keep it alive
+
+    def tag(self, sentence, dict allowed=None):
+        """`allowed` maps positions to tuples of states."""
+        cdef Worker worker = self.workers.hire(None, self.refinement)
+        worker.add_sentence(sentence)
+        cdef const Column* columns = decode(self, worker, allowed)
+        result = results(self, worker, kept(self, worker), columns, 0, worker.n_words)
+        self.workers.release(worker)
+        return result
+
+    def tag_sents(self, sentences):
+        cdef list tagged = []
+        cdef Worker worker = self.workers.hire(None, self.refinement)
+        for sentence in as_sentences(sentences):
+            if isinstance(sentence, str):
+                raise not_sentences(sentence)
+            worker.add_sentence(sentence)
+            if worker.n_words + worker.n_sentences >= BATCH_WORDS:
+                flush(self, worker, tagged)
+                worker.start()
+        flush(self, worker, tagged)
+        self.workers.release(worker)
+        return tagged
+
+
+cdef const Column* decode(Decoder self, Worker worker, dict allowed) except NULL:
+    cdef const Column* columns
+    if allowed or worker.n_words < GIL_FREE_WORDS:
+        worker.look_up()
+        worker.recase()
+        if allowed:
+            worker.constrain(allowed, False)
+        columns = worker.decode()
+    else:
+        with nogil:
+            worker.look_up()
+            worker.recase()
+            columns = worker.decode()
+    if self.lemmas is not None:
+        self.lemmas.of_batch(worker, columns)
+    return columns
+
+
+cdef Results kept(Decoder self, Worker worker):
+    cdef Results known = worker.views.get(self.name)
+    if known is None:
+        known = worker.views[self.name] = Results()
+    reserve_zeroed(<void**> &known.items, &known.capacity,
+                   <Py_ssize_t> worker.cache.n_candidates << (self.lemmas is not None),
+                   sizeof(PyObject*))
+    return known
+
+
+cdef list results(
+    Decoder self, Worker worker, Results known, const Column* columns,
+    Py_ssize_t start, Py_ssize_t end,
+):
+    cdef Py_ssize_t i, at
+    cdef bint has_lemmas = self.lemmas is not None
+    cdef PyObject** items = known.items
+    cdef list sentence = PyList_New(end - start)
+    for i in range(start, end):
+        at = columns[i].best.id
+        if has_lemmas:
+            at = 2 * at + (worker.lemmas[i] != worker.cache.lemmas[2 * at])
+        if items[at] == NULL:
+            result = rendered(self, worker, columns, i)
+            Py_INCREF(result)
+            items[at] = <PyObject*> result
+        Py_INCREF(<object> items[at])
+        PyList_SET_ITEM(sentence, i - start, <object> items[at])
+    return sentence
+
+
+cdef object rendered(Decoder self, Worker worker, const Column* columns, Py_ssize_t i):
+    cdef Text text = text_in(entry_of(&columns[i]))
+    worker.cache.size += RESULT_BYTES + 2 * text.size
+    if type(self.render) is tuple:
+        pair = decoded(text), (<tuple> self.render)[state_of(worker, columns, i)]
+        PyObject_GC_UnTrack(<PyObject*> pair)  # it holds no container, so the collector may skip it
+        return pair
+    lemma = ""
+    if self.lemmas is not None:
+        lemma = decoded(Text(worker.lemmas[i], kept_before(worker.lemmas[i]).size))
+    return self.render(decoded(text), state_of(worker, columns, i), lemma)
+
+
+cdef int flush(Decoder self, Worker worker, list tagged) except -1:
+    cdef const Column* columns = decode(self, worker, None)
+    cdef Results known = kept(self, worker)
+    cdef Py_ssize_t i, start = 0
+    for i in range(worker.n_sentences):
+        tagged.append(results(self, worker, known, columns, start, worker.ends[i]))
+        start = worker.ends[i]
+    return PyErr_CheckSignals()

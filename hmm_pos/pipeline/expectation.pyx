@@ -1,0 +1,84 @@
+"""What a model says of many words at once: their emissions, and their expected counts."""
+
+import numpy as np
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY, exp
+
+from hmm_pos.tag.emissions.word_cache cimport entry_of
+from hmm_pos.tag.lattice cimport Candidate, Column
+from hmm_pos.tag.decoding.zero_probability cimport require_possible
+from hmm_pos.tag.decoding.forward_backward cimport Sums
+from hmm_pos.tag.decoding.expected_counts cimport Tally
+from hmm_pos.tag.emissions.word_tables cimport CAPITALIZED, COUNTED, KNOWN, Words
+from hmm_pos.pipeline.worker cimport BATCH_WORDS, Worker, Workers
+
+cpdef enum Place:  # in the sentence
+    FIRST = 1
+    LAST = 2
+
+
+def expected_counts(Workers workers not None, list sentences, dict word_ids, int order, bint strict):
+    """Sum over every path of every sentence, none of which may be empty.
+
+    Returns the log of the product of their scores; the expected count of each three states in a
+    row, the first being 0 below `order` 3; and that of each (word id, state, `Place`).
+    """
+    cdef Worker worker = workers.hire(None, None)
+    cdef Sums sums = Sums(worker.engine.words.transitions, order < 3)
+    cdef Tally emissions = Tally()
+    cdef const Column* column
+    cdef const double* share
+    cdef Py_ssize_t i, j, word
+    cdef double log_total = 0
+    sums.trigrams = Tally()
+    for sentence in sentences:
+        PyErr_CheckSignals()
+        worker.start()
+        worker.add_sentence(sentence)
+        worker.look_up()
+        worker.recase()
+        if strict:
+            require_possible(sums.transitions, worker.columns, worker.ends, 1)
+        log_total += sums.add_up(worker.columns, worker.n_words, INFINITY)
+        share = sums.shares
+        for i in range(worker.n_words):
+            column, word = &worker.columns[i], word_ids[sentence[i]]
+            for j in range(column.count):
+                emissions.add(word, column.candidates[j].state,
+                              FIRST * (i == 0) | LAST * (i == worker.n_words - 1), share[j])
+            share += column.count
+    workers.release(worker)
+    return log_total, sums.trigrams.table(), emissions.table()
+
+
+def emitted(Workers workers not None, list words, bint known_only):
+    """Three arrays: a word's place in `words`, a symbol that it may have, and its mass there.
+
+    The mass is a smoothed count: the emission probability times the count of the word's class.
+    """
+    cdef Worker worker = workers.hire(None, None)
+    cdef Words tables = worker.engine.words
+    cdef const Column* column
+    cdef const Candidate* candidate
+    cdef Py_ssize_t start, i, j
+    cdef int traits
+    cdef list places = [], symbols = [], masses = []
+    for start in range(0, len(words), <Py_ssize_t> BATCH_WORDS):
+        PyErr_CheckSignals()
+        worker.start()
+        worker.add_sentence(words[start:start + BATCH_WORDS])
+        worker.look_up()
+        for i in range(worker.n_words):
+            column = &worker.columns[i]
+            traits = entry_of(column).traits
+            for j in range(column.count if traits & (KNOWN | COUNTED) or not known_only else 0):
+                candidate = &column.candidates[j]
+                places.append(start + i)
+                symbols.append(candidate.symbol)
+                masses.append(exp(
+                    <double> candidate.emission / tables.emission_weight
+                    + tables.class_log_counts[3 * candidate.state + (traits & CAPITALIZED)]
+                ))
+    workers.release(worker)
+    return np.array(places, "i8"), np.array(symbols, "i8"), np.array(masses, "f8")

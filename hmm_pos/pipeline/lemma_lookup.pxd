@@ -1,0 +1,18 @@
+from libc.stdint cimport int32_t, int64_t
+
+from hmm_pos._native.hashing cimport Index
+from hmm_pos.tag.lattice cimport Column
+from hmm_pos.lemmatize.lemmatizer cimport Lemmatizer
+from hmm_pos.pipeline.worker cimport Worker
+
+
+cdef class LemmaLookup:
+    cdef Lemmatizer lemmatizer
+    cdef object owners
+    cdef const int32_t* state_tags
+    cdef bint has_listed
+    cdef Index listed  # from a word and a tag to a string's number, from 1
+    cdef const char* content
+    cdef const int64_t* stops
+
+    cdef const char** of_batch(self, Worker worker, const Column* decoded) except NULL nogil

@@ -1,0 +1,96 @@
+"""The lemmas of a worker's decoded batch. Each is worked out once, and kept with its word."""
+
+import numpy as np
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memcmp
+
+from hmm_pos.tag.emissions.word_cache cimport Entry, entry_of, text_in
+from hmm_pos._native.hashing cimport build_index, find, mix
+from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
+from hmm_pos._native.memory cimport data, reserve, reserve_zeroed
+from hmm_pos.text.spelling cimport Spelling, is_plain, spell, word_key
+from hmm_pos._native.utf8 cimport Text, decoded as as_str, encoded, text_of
+from hmm_pos.tag.emissions.word_tables cimport CASELESS, HAS_CASE
+from hmm_pos.pipeline.worker cimport state_of
+
+
+cdef class LemmaLookup:
+    """The lexicon's lemmas, `listed` by word and tag, and then the lemmatiser's.
+
+    `tags` has the tag of each state. With no lemmatiser, a word that is not listed is its own.
+    """
+
+    def __init__(self, Lemmatizer lemmatizer, listed, tags):
+        cdef Spelling spelling
+        numbers = {tag: i for i, tag in enumerate(tags)}
+        exact, caseless = {}, {}
+        for word, lemmas in listed.items():
+            content = encoded(<str?> word)
+            spell(text_of(content), &spelling)
+            for tag, lemma in lemmas.items():
+                exact[mix(word_key(text_of(content)), numbers[tag])] = lemma
+                caseless[mix(spelling.caseless_key, numbers[tag])] = lemma
+        keyed = caseless | exact
+        strings = [encoded(<str?> lemma) for lemma in keyed.values()]
+        state_tags = np.array([numbers[tag] for tag in tags], "i4")
+        stops, content = np.cumsum([0, *map(len, strings)], dtype="i8"), b"".join(strings)
+        slots = build_index(&self.listed, np.array(list(keyed), "u8"), np.arange(len(keyed)) + 1)
+        self.lemmatizer, self.has_listed = lemmatizer, len(keyed) > 0
+        self.owners = state_tags, stops, content, slots
+        self.state_tags, self.stops = <int32_t*> data(state_tags, "i4"), <int64_t*> data(stops, "i8")
+        self.content = <bytes> content
+
+    cdef const char** of_batch(self, Worker worker, const Column* decoded) except NULL nogil:
+        """Strings of the worker's cache, one for each word of what its `decode` gave."""
+        cdef Py_ssize_t sentence, i, start = 0
+        cdef bint first
+        cdef const Entry* entry
+        cdef const char** kept
+        reserve(<void**> &worker.lemmas, &worker.lemma_capacity, worker.n_words + 1, sizeof(char*))
+        reserve_zeroed(<void**> &worker.cache.lemmas, &worker.cache.lemma_capacity,
+                       2 * <Py_ssize_t> worker.cache.n_candidates, sizeof(char*))
+        for sentence in range(worker.n_sentences):
+            first = True  # a capital after only marks and numbers says nothing either
+            for i in range(start, worker.ends[sentence]):
+                entry = entry_of(&worker.columns[i])
+                kept = &worker.cache.lemmas[2 * <size_t> decoded[i].best.id + first]
+                if kept[0] == NULL:
+                    kept[0] = lemma_of(self, worker, entry, state_of(worker, decoded, i),
+                                       first or entry.traits & CASELESS != 0)
+                worker.lemmas[i] = kept[0]
+                first &= entry.traits & HAS_CASE == 0
+            start = worker.ends[sentence]
+        return worker.lemmas
+
+
+cdef const char* lemma_of(
+    LemmaLookup self, Worker worker, const Entry* entry, int state, bint caseless
+) except NULL nogil:
+    cdef Text word = text_in(entry)
+    cdef Lemma lemma = Lemma(word.data, word.size)
+    cdef char buffer[LEMMA_BYTES]
+    cdef uint64_t number = 0
+    if self.has_listed:
+        number = find_listed(self, word, state, caseless)
+        if number == 0 and not is_plain(word):
+            with gil:
+                content = encoded(worker.engine.words.spellings(as_str(word))[0])
+                number = find_listed(self, text_of(content), state, caseless)
+    if number:
+        lemma = Lemma(self.content + self.stops[number - 1],
+                      self.stops[number] - self.stops[number - 1])
+    elif self.lemmatizer is not None:
+        self.lemmatizer.lemma(word.data, word.size, state, caseless, buffer, &lemma)
+    if lemma.size == word.size and memcmp(lemma.text, word.data, word.size) == 0:
+        return entry.string
+    return worker.cache.keep(Text(lemma.text, lemma.size))
+
+
+cdef uint64_t find_listed(LemmaLookup self, Text word, int state, bint caseless) noexcept nogil:
+    cdef Spelling spelling
+    cdef uint64_t number = find(&self.listed, mix(word_key(word), self.state_tags[state]))
+    if number or not caseless:
+        return number
+    spell(word, &spelling)
+    return find(&self.listed, mix(spelling.caseless_key, self.state_tags[state]))

@@ -1,0 +1,163 @@
+"""Answers beyond the best path, for one sentence."""
+
+import numpy as np
+
+from libc.math cimport INFINITY
+
+from hmm_pos.tag.emissions.word_cache cimport entry_of, kept_before
+from hmm_pos.tag.lattice cimport (
+    Candidate, Column, Transitions, column_at, edge_score, pair_of, trigram_score,
+)
+from hmm_pos._native.memory cimport data
+from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
+from hmm_pos.tag.decoding.nbest cimport best_sequences
+from hmm_pos.tag.decoding.zero_probability cimport is_possible
+from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
+from hmm_pos._native.utf8 cimport Text, decoded
+from hmm_pos.tag.emissions.word_tables cimport KNOWN
+from hmm_pos.pipeline.worker cimport Refinement, Worker, Workers, state_of
+
+cdef object new_tuple = tuple.__new__
+
+
+cdef class Posterior:
+    """A sentence's lattice, with the best path marked and all paths summed.
+
+    Unless `exact`, the sum leaves out paths far below the best.
+    """
+
+    cdef Workers workers
+    cdef Worker worker
+    cdef const Column* decoded
+    cdef readonly double log_total
+
+    def __cinit__(self, Workers workers not None, Refinement refinement, sentence,
+                  dict allowed=None, bint exact=False, bint narrow=False):
+        cdef Worker worker = workers.hire(None, refinement)
+        worker.add_sentence(sentence)
+        worker.look_up()
+        worker.recase()
+        if allowed:
+            worker.constrain(allowed, narrow)
+        self.decoded = worker.decode()
+        self.log_total = worker.sums.add_up(
+            worker.columns, worker.n_words,
+            INFINITY if exact else SUM_BEAM_FACTOR * worker.engine.beam,
+        )
+        if not is_possible(self.log_total):
+            self.log_total = -INFINITY
+        self.workers, self.worker = workers, worker
+
+    def __dealloc__(self):
+        if self.workers is not None and self.worker is not None:
+            self.workers.release(self.worker)
+
+    def states(self):
+        return [state_of(self.worker, self.decoded, i) for i in range(self.worker.n_words)]
+
+    def tokens(self, token_type, list words, list labels, list classes, LemmaLookup lookup):
+        """A `token_type` tuple for each word; `labels` has each state's (tag, pos, morph).
+
+        `classes`, if given, has each word's pos instead.
+        """
+        cdef const Column* column
+        cdef const double* shares = self.worker.sums.shares
+        cdef Py_ssize_t i, n = self.worker.n_words
+        cdef list tokens = []
+        cdef tuple label
+        if len(words) != n or (classes is not None and len(classes) != n):
+            raise ValueError("expected one item for each word")
+        cdef const char** lemmas = NULL
+        if lookup is not None:
+            lemmas = lookup.of_batch(self.worker, self.decoded)
+        for i in range(n):
+            column = &self.worker.columns[i]
+            word = str(words[i])
+            lemma = "" if lemmas == NULL else word
+            if lemmas != NULL and lemmas[i] != entry_of(column).string:
+                lemma = decoded(Text(lemmas[i], kept_before(lemmas[i]).size))
+            label = labels[state_of(self.worker, self.decoded, i)]
+            alternatives = tag_probabilities(self.worker, column, shares, labels)
+            shares += column.count
+            tokens.append(new_tuple(token_type, (
+                word, label[0], label[1] if classes is None else classes[i], label[2],
+                entry_of(column).traits & KNOWN != 0, alternatives[label[0]], alternatives, lemma,
+            )))
+        return tokens
+
+    def best_sequences(self, Py_ssize_t n, list labels):
+        """Up to `n` distinct (tags, log score) pairs, best first."""
+        cdef int state
+        tags = [labels[self.worker.engine.commonest[state]][0]
+                for state in range(self.worker.engine.words.n_states)]
+        return best_sequences(
+            self.worker.engine.words, self.worker.columns, self.worker.n_words, n, tags
+        )
+
+    def edges(self, Py_ssize_t i, int order):
+        """The lattice at word `i`, or at the end: its states, the best path's, and edge scores.
+
+        Those are by the candidates of the last three words. Below `order` 3 the first axis is 1.
+        """
+        if not 0 <= i <= self.worker.n_words:
+            raise IndexError(i)
+        cdef Transitions transitions = self.worker.engine.words.transitions
+        cdef Py_ssize_t a, b, c, n = self.worker.n_words
+        cdef const Column* first = column_at(transitions, self.worker.columns, n, i - 2)
+        cdef const Column* second = column_at(transitions, self.worker.columns, n, i - 1)
+        cdef const Column* third = column_at(transitions, self.worker.columns, n, i)
+        scores = np.empty((first.count if order == 3 else 1, second.count, third.count))
+        cdef double* score = <double*> data(scores, "f8")
+        for a in range(len(scores)):
+            for b in range(second.count):
+                for c in range(third.count):
+                    score[0] = edge_score(&transitions.scores, &first.candidates[a],
+                                          &second.candidates[b], &third.candidates[c])
+                    if not is_possible(score[0]):
+                        score[0] = -INFINITY
+                    score += 1
+        return [third.candidates[c].state for c in range(third.count)], third.best.state, scores
+
+    def terms(self):
+        """(transition, emission, context) for each step of the best path, the end included."""
+        cdef Transitions transitions = self.worker.engine.words.transitions
+        cdef const Candidate* first = &transitions.boundary
+        cdef const Candidate* second = first
+        cdef const Candidate* third
+        cdef Py_ssize_t i, n = self.worker.n_words
+        cdef float transition, emission
+        cdef list terms = []
+        for i in range(n + transitions.has_end):
+            third = column_at(transitions, self.worker.columns, n, i).best
+            transition = (
+                transitions.symbol_scores[third.symbol]
+                + transitions.symbol_backoffs[second.symbol]
+                + pair_of(&transitions.scores, second, third).value
+                + trigram_score(
+                    &transitions.scores, pair_of(&transitions.scores, first, second), third
+                )
+            )
+            emission = third.emission
+            terms.append((
+                transition, emission,
+                edge_score(&transitions.scores, first, second, third) - transition - emission,
+            ))
+            first, second = second, third
+        return terms
+
+
+cdef dict tag_probabilities(Worker worker, const Column* column, const double* shares, list labels):
+    """Each candidate tag's probability, summed over its states, the likeliest first."""
+    cdef dict by_tag = {}
+    cdef int i
+    cdef double least = 2
+    cdef bint ranked = True
+    for i in range(column.count):
+        tag = (<tuple> labels[worker.engine.commonest[column.candidates[i].state]])[0]
+        by_tag[tag] = min(shares[i] + <double> by_tag.get(tag, 0.0), 1.0)
+    for value in by_tag.values():
+        ranked &= <double> value <= least
+        least = value
+    if ranked:
+        return by_tag
+    return {tag: by_tag[tag] for tag in sorted(by_tag, key=by_tag.get, reverse=True)}

@@ -1,0 +1,115 @@
+"""A model's tables and lexicon, put together for the kernel to run."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.lazy import lazy
+from hmm_pos._util.tables import Tables
+from hmm_pos.lemmatize.lemmatizer import Lemmatizer
+from hmm_pos.pipeline.lemma_lookup import LemmaLookup
+from hmm_pos.pipeline.worker import Engine, Refinement, Workers
+from hmm_pos.split.graphemes import word_keys
+from hmm_pos.split.model import Trait
+from hmm_pos.split.scanner import Splitter
+from hmm_pos.storage.model_file import Model, unpack_extra
+from hmm_pos.tag.emissions.candidates import StateSets
+from hmm_pos.tag.emissions.word_tables import Words
+from hmm_pos.text import typography
+from hmm_pos.text.spelling import describe
+
+if TYPE_CHECKING:
+    from hmm_pos.options import Options
+
+
+class Machinery:
+    """`workers` runs the model, and `states_for` turns tags into its states."""
+
+    def __init__(self, model: Model, options: "Options", name: str) -> None:
+        assert model.tables is not None
+        self._model, self._options, self._name = model, options, name
+        states, tables, lexicon = model.states, model.tables, model.lexicon
+        self._spellings = typography.spellings if options.respell else typography.as_written
+        self._words = Words(tables, options, self._spellings)
+        self._groups = tuple(model.groups or range(len(states)))
+        self.by_tag: dict[str, list[int]] = {}
+        for number, state in enumerate(states[1:], 1):
+            self.by_tag.setdefault(state.tag, []).append(number)
+        listed = self._lexicon(lexicon) if lexicon else None
+        self.workers = Workers(Engine(self._words, self._groups, listed, options))
+
+    @lazy
+    def splitter(self) -> Splitter:
+        tables = unpack_extra(self._model, "splitting", self._name)
+        return Splitter(_keeping_whole(tables, list(self._model.lexicon)))
+
+    @lazy
+    def refinement(self) -> Refinement | None:
+        tables = self._model.groups and unpack_extra(self._model, "features", self._name)
+        if not tables:
+            return None
+        members: list[list[int]] = [[] for _ in range(max(self._groups))]
+        for state, group in enumerate(self._groups[1:], 1):
+            members[group - 1].append(state)
+        return Refinement(Words(tables, self._options, self._spellings), members)
+
+    @property
+    def has_lemmas(self) -> bool:
+        listed = (lemma for entry in self._model.lexicon.values() for lemma in entry.values())
+        return len(self._model.extras["lemmas"]) > 0 or any(listed)
+
+    @lazy
+    def lemmas(self) -> LemmaLookup | None:
+        if not self.has_lemmas:
+            return None
+        tables = unpack_extra(self._model, "lemmas", self._name)
+        listed = {
+            word: {tag: lemma for tag, lemma in entry.items() if lemma}
+            for word, entry in self._model.lexicon.items()
+        }
+        listed = {self._spellings(word)[0]: entry for word, entry in listed.items()} | listed
+        tags = [state.tag for state in self._model.states]
+        return LemmaLookup(Lemmatizer(tables) if tables else None, listed, tags)
+
+    def states_for(self, tags: Iterable[str]) -> tuple[int, ...]:
+        states: set[int] = set()
+        for tag in tags:
+            if tag not in self.by_tag:
+                raise not_one_of("tag", tag, sorted(self.by_tag))
+            states.update(self.by_tag[tag])
+        if not states:
+            raise ValueError("got an empty list of tags; list at least one")
+        return tuple(sorted(states))
+
+    def _lexicon(self, lexicon: Mapping[str, Iterable[str]]) -> StateSets:
+        """Each entry under its word's key and its plain spelling's, and with its case ignored."""
+        entries = {}
+        for word, tags in lexicon.items():
+            try:
+                entries[word] = sorted({self._groups[state] for state in self.states_for(tags)})
+            except ValueError as error:
+                raise ValueError(f"the lexicon's entry for {word!r}: {error}") from None
+        entries = {self._spellings(word)[0]: states for word, states in entries.items()} | entries
+        keys, caseless_keys = (array.tolist() for array in describe(list(entries))[:2])
+        caseless: dict[int, set[int]] = defaultdict(set)
+        for key, (word, states) in zip(caseless_keys, entries.items(), strict=True):
+            caseless[key].update(states)
+            if word.lower() not in entries:  # listing "Bill" must not rule out "pay the bill"
+                caseless[key].update(self._words.states_of(word.lower()))
+        sets = [*entries.values(), *map(sorted, caseless.values())]
+        return StateSets([*keys, *caseless], sets, max(self._groups) + 1)
+
+
+def _keeping_whole(splitting: Tables, words: list[str]) -> Tables:
+    if not words:
+        return splitting
+    listed, keys = word_keys(words), splitting["split_word_keys"]
+    keys = np.append(keys, np.setdiff1d(listed, keys))
+    rows = np.pad(
+        splitting["split_words"], ((0, len(keys) - len(splitting["split_words"])), (0, 0))
+    )
+    rows[np.isin(keys, listed), 4] |= np.uint8(Trait.IS_WHOLE)
+    return splitting | {"split_word_keys": keys, "split_words": rows}

@@ -1,0 +1,354 @@
+"""The one way from words to states: UTF-8 and token spans in, each word's best candidate out.
+
+An `Engine` is read-only, and shared. A `Worker` owns the caches and scratch space, and serves
+one thread at a time, so nothing here locks or needs the GIL. Tuples, `Token`s, columns and
+files are all views of a worker's decoded batch.
+"""
+
+import os
+
+import numpy as np
+
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_FromObject, PyUnicode_GET_LENGTH
+from libc.math cimport INFINITY
+from libc.stdint cimport int8_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from hmm_pos.tag.emissions.word_cache cimport PADDING, Kept, entry_of, kept_before, show
+from hmm_pos._native.hashing cimport mix
+from hmm_pos.tag.emissions.candidates cimport States
+from hmm_pos._native.memory cimport LINE, data, prefetch, reserve, reserve_zeroed
+from hmm_pos.tag.decoding.zero_probability cimport require_possible
+from hmm_pos.split.scanner cimport Word
+from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, encoded, text_of
+from hmm_pos.tag.emissions.word_tables cimport (
+    ALL_CAPITALS, CAPITALIZED, CASELESS, COUNTED, HAS_CAPITAL, HAS_CASE,
+)
+
+from hmm_pos._util.arguments import as_words, not_a_word
+from hmm_pos._native.hashing import pair_keys
+
+cdef size_t CACHE_BYTES = 96 << 20
+cdef int RECASE_EVIDENCE = 24  # in quarters of a natural log
+cdef Py_ssize_t MOST_IDLE = max(os.cpu_count() or 1, 2)
+
+
+cdef class Engine:
+    """A model's tables, as the kernel reads them.
+
+    Each state of the lattice stands for a group of the model's states. `groups` has, for each
+    of those from the commonest down, the lattice's state.
+    """
+
+    def __init__(self, Words words not None, tuple groups not None, StateSets lexicon, options):
+        numbers, firsts = np.unique(groups, return_index=True)
+        if numbers.tolist() != list(range(words.n_states)) or groups.count(0) > 1 or groups[0]:
+            raise ValueError("the states do not match the lattice's")
+        self.words, self.groups, self.lexicon = words, groups, lexicon
+        self.owner = firsts.astype("u2")
+        self.commonest = <uint16_t*> data(self.owner, "u2")
+        self.beam = INFINITY if options.beam is None else options.beam
+        self.recase, self.strict = options.recase, options.strict
+        self.first_order = options.order < 3
+
+
+cdef class Refinement:
+    """The tables of a second search, which chooses a state within each winning group."""
+
+    def __init__(self, Words words not None, list groups):
+        if not all(groups):
+            raise ValueError("a state of the lattice stands for none of the model's")
+        keys = pair_keys([0] * len(groups), range(1, len(groups) + 1))
+        self.words, self.groups = words, StateSets(keys, groups, words.n_states)
+
+
+cdef class Workers:
+    """Lends each call a worker that no other is using, with its caches still warm."""
+
+    def __cinit__(self, Engine engine not None):
+        self.engine, self.idle = engine, []
+
+    cdef Worker hire(self, Splitter splitter, Refinement refinement):
+        """A worker with an empty batch."""
+        cdef Worker worker
+        try:
+            worker = self.idle.pop()
+        except IndexError:
+            worker = Worker(self.engine)
+        equip(worker, splitter, refinement)
+        worker.start()
+        return worker
+
+    cdef int release(self, Worker worker) except -1:
+        if 32 * worker.column_capacity + worker.text_capacity > 1 << 24:
+            shrink(worker)
+        if len(self.idle) < MOST_IDLE:
+            self.idle.append(worker)
+        return 0
+
+
+cdef class Worker:
+    def __cinit__(self, Engine engine not None):
+        self.engine = engine
+        self.lookup = Lookup(engine.words, engine.lexicon)
+        self.search = Search(engine.words.transitions, engine.beam)
+        shrink(self)
+        forget(self)
+
+    def __dealloc__(self):
+        free_batch(self)
+
+    cdef int start(self) except -1 nogil:
+        """Begin an empty batch."""
+        cdef size_t size = self.cache.size
+        if self.scanner is not None:
+            size += self.scanner.cache_bytes()
+        if size > CACHE_BYTES or self.cache.stamp >> 31:
+            with gil:
+                forget(self)
+        self.n_words = self.n_sentences = 0
+        return self.make_room(1, 1)
+
+    cdef int make_room(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil:
+        reserve(<void**> &self.columns, &self.column_capacity, n_words, sizeof(Column))
+        return reserve(<void**> &self.ends, &self.end_capacity, n_sentences, sizeof(Py_ssize_t))
+
+    cdef int add_sentence(self, object sentence) except -1:
+        """Append the text of a sentence of strings."""
+        cdef list words = sentence if type(sentence) is list else as_words(sentence)
+        cdef Py_ssize_t first = self.n_words
+        cdef Text text
+        for word in words:
+            if type(word) is not str:
+                if not isinstance(word, str):
+                    raise not_a_word(word, self.n_words - first)
+                word = PyUnicode_FromObject(word)
+            if PyUnicode_IS_ASCII(word):
+                text = Text(<char*> PyUnicode_DATA(word), PyUnicode_GET_LENGTH(word))
+            else:
+                content = encoded(<str> word)
+                text = text_of(content)
+            add_word(self, text)
+        return end_sentence(self)
+
+    cdef int add_spans(
+        self, const char* text, const int64_t* starts, const int64_t* ends, Py_ssize_t count
+    ) except -1 nogil:
+        cdef Py_ssize_t i
+        for i in range(count):
+            add_word(self, Text(text + starts[i], ends[i] - starts[i]))
+        return end_sentence(self)
+
+    cdef Py_ssize_t add_scanned(self) except -1 nogil:
+        """Append the scanner's next sentences, already looked up, and return how many."""
+        cdef Py_ssize_t i, count = self.scanner.scan(), first = self.n_words
+        cdef const Word* words = self.scanner.words
+        self.make_room(first + self.scanner.n_words, self.n_sentences + count)
+        cdef Column* columns = self.columns + first
+        for i in range(self.scanner.n_words):
+            show(&columns[i], <Entry*> words[i].entry)
+            prefetch(<char*> words[i].entry + LINE)
+        for i in range(count):
+            self.ends[self.n_sentences + i] = first + self.scanner.ends[i]
+        self.n_words += self.scanner.n_words
+        self.n_sentences += count
+        return count
+
+    cdef Entry* new_entry(self, Text word, Key key, bint in_small_letters) except NULL nogil:
+        """In a sentence without capitals, only the guess that ignores case will be needed."""
+        cdef Entry blank = Entry(self.cache.keep(word), 0, 0)
+        cdef Entry* entry = NULL
+        cdef Entry* caseless = NULL
+        if in_small_letters and self.lookup.is_unknown(word):
+            entry = caseless = self.lookup.look_up(&blank, True)
+        if entry == NULL or entry.traits & (COUNTED | HAS_CASE) != HAS_CASE:
+            entry = self.lookup.look_up(&blank, False)
+            kept_before(blank.string).other = caseless
+        self.cache.remember(entry, key)
+        return entry
+
+    cdef int look_up(self) except -1 nogil:
+        """Give each word from `add_sentence` its column."""
+        cdef Py_ssize_t sentence, i, first = 0, start = 0, opening
+        cdef int small
+        cdef Text word
+        cdef Key key
+        cdef Entry* entry
+        for sentence in range(self.n_sentences):
+            opening, small = start, -1
+            for i in range(first, self.ends[sentence]):
+                word = Text(self.text + start, self.stops[i] - start)
+                key = key_of(self.cache, word)
+                entry = recall(self.cache, word, key)
+                if entry == NULL:
+                    if small < 0:
+                        small = self.engine.recase and is_small(
+                            self.text + opening, self.text + self.stops[self.ends[sentence] - 1]
+                        )
+                    entry = self.new_entry(word, key, small)
+                show(&self.columns[i], entry)
+                start = self.stops[i]
+            first = self.ends[sentence]
+        return 0
+
+    cdef int recase(self) except -1 nogil:
+        """Ignore case where it says nothing: in a heading, in lower case, on a first word."""
+        cdef Py_ssize_t sentence, i, evidence, end, start = 0
+        cdef int own, traits
+        if not self.engine.recase:
+            return 0
+        for sentence in range(self.n_sentences):
+            end, evidence, traits = self.ends[sentence], 0, 0
+            for i in range(start, end):
+                own = entry_of(&self.columns[i]).traits
+                # A first capital is no evidence.
+                evidence += <int8_t> (own >> 8) & -<int> (traits & HAS_CASE | own & ALL_CAPITALS != 0)
+                traits |= own
+            if evidence > RECASE_EVIDENCE or not traits & HAS_CAPITAL:
+                set_case(self, start, end, True)
+            else:
+                if traits & CASELESS:
+                    set_case(self, start, end, False)
+                own = entry_of(&self.columns[start]).traits & (CAPITALIZED | ALL_CAPITALS)
+                if own == CAPITALIZED and end > start + 1:
+                    set_case(self, start, start + 1, True)
+            start = end
+        return 0
+
+    cdef int constrain(self, dict allowed, bint narrow) except -1:
+        """`allowed` maps positions to the states that they may take.
+
+        With `narrow`, a word keeps just its own candidates among those, if it has any.
+        """
+        cdef Column* column
+        cdef int i
+        for position, states in allowed.items():
+            if not states or min(states) < 1 or max(states) >= len(self.engine.groups):
+                raise ValueError(f"{states} are not states of this model")
+            if not 0 <= position < self.n_words:
+                continue
+            column = &self.columns[<Py_ssize_t> position]
+            states = sorted({self.engine.groups[state] for state in states})
+            own = [column.candidates[i].state for i in range(column.count * narrow)]
+            array = np.array([state for state in own if state in states] or states, "u2")
+            show(column, self.lookup.with_states(
+                entry_of(column), States(<uint16_t*> data(array, "u2"), len(array))
+            ))
+        return 0
+
+    cdef const Column* decode(self) except NULL nogil:
+        """Find the best paths, and return the columns of the last search; see `state_of`."""
+        if self.engine.strict:
+            require_possible(self.engine.words.transitions, self.columns, self.ends, self.n_sentences)
+        self.search.best_paths(self.columns, self.ends, self.n_sentences)
+        if not self.refines:
+            return self.columns
+        cdef Py_ssize_t i
+        cdef const Column* column
+        cdef Entry* entry
+        reserve(<void**> &self.fine_columns, &self.fine_capacity, self.n_words + 1, sizeof(Column))
+        reserve_zeroed(<void**> &self.cache.refined, &self.cache.refined_capacity,
+                       self.cache.n_candidates, sizeof(Entry*))
+        for i in range(self.n_words):
+            column = &self.columns[i]
+            entry = self.cache.refined[column.best.id]
+            if entry == NULL:
+                entry = self.fine_lookup.within(
+                    entry_of(column), self.refinement.groups.find(mix(0, column.best.state))
+                )
+                self.cache.refined[column.best.id] = entry
+            show(&self.fine_columns[i], entry)
+        self.fine_search.best_paths(self.fine_columns, self.ends, self.n_sentences)
+        return self.fine_columns
+
+
+cdef inline int add_word(Worker self, Text word) except -1 nogil:
+    cdef Py_ssize_t n = self.n_words, size = self.stops[n - 1] if n else 0
+    reserve(<void**> &self.text, &self.text_capacity, size + word.size + PADDING, 1)
+    reserve(<void**> &self.stops, &self.stop_capacity, n + 1, sizeof(Py_ssize_t))
+    memcpy(self.text + size, word.data, word.size)
+    self.stops[n], self.n_words = size + word.size, n + 1
+    return 0
+
+
+cdef inline int end_sentence(Worker self) except -1 nogil:
+    self.make_room(self.n_words, self.n_sentences + 1)
+    self.ends[self.n_sentences] = self.n_words
+    self.n_sentences += 1
+    return 0
+
+
+cdef void* resolve(void* worker, const char* text, Py_ssize_t size) except NULL nogil:
+    cdef char padded[PADDING]
+    if size < PADDING:
+        text = <char*> memcpy(memset(padded, 0, PADDING), text, size)
+    cdef Text word = Text(text, size)
+    cdef Key key = key_of((<Worker> worker).cache, word)
+    cdef Entry* entry = recall((<Worker> worker).cache, word, key)
+    return entry if entry != NULL else (<Worker> worker).new_entry(word, key, False)
+
+
+cdef int equip(Worker self, Splitter splitter, Refinement refinement) except -1:
+    """Get ready for raw text, or for a second search. Either may be None."""
+    if splitter is not None and self.scanner is None:
+        self.scanner = Scanner(splitter)
+        self.scanner.install(resolve, <void*> self)
+    if refinement is not None and self.refinement is None:
+        self.fine_lookup = Lookup(refinement.words, None)
+        self.fine_lookup.use(self.cache)
+        self.fine_search = Search(refinement.words.transitions, self.engine.beam)
+        self.refinement = refinement
+    self.refines = refinement is not None
+    return 0
+
+
+cdef int forget(Worker self) except -1:
+    self.cache = Cache()
+    self.lookup.use(self.cache)
+    self.views = {}
+    if self.scanner is not None:
+        self.scanner.clear_cache()
+    if self.fine_lookup is not None:
+        self.fine_lookup.use(self.cache)
+    return 0
+
+
+cdef int shrink(Worker self) except -1:
+    """Give back the scratch space, which one long sentence can make large."""
+    free_batch(self)
+    self.sums = Sums(self.engine.words.transitions, self.engine.first_order)
+    return 0
+
+
+cdef void free_batch(Worker self) noexcept:
+    free(self.text)
+    free(self.stops)
+    free(self.columns)
+    free(self.fine_columns)
+    free(self.ends)
+    free(self.lemmas)
+    self.text, self.stops, self.ends, self.lemmas = NULL, NULL, NULL, NULL
+    self.columns = self.fine_columns = NULL
+    self.text_capacity = self.stop_capacity = self.column_capacity = 0
+    self.fine_capacity = self.end_capacity = self.lemma_capacity = 0
+
+
+cdef inline bint is_small(const char* text, const char* end) noexcept nogil:
+    while text < end and not c"A" <= text[0] <= c"Z" and not text[0] & 0x80:
+        text += 1
+    return text == end
+
+
+cdef int set_case(Worker self, Py_ssize_t start, Py_ssize_t end, bint ignored) except -1 nogil:
+    cdef Py_ssize_t i
+    cdef Entry* entry
+    cdef Kept* kept
+    for i in range(start, end):
+        entry = entry_of(&self.columns[i])
+        if entry.traits & HAS_CASE and (entry.traits & CASELESS != 0) != ignored:
+            kept = kept_before(entry.string)
+            if kept.other == NULL:
+                kept.other = self.lookup.look_up(entry, ignored)
+            show(&self.columns[i], kept.other)
+    return 0

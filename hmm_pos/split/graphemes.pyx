@@ -1,0 +1,116 @@
+"""UTF-8 to units, with a key for every stretch of them.
+
+A code is a polynomial in the folded characters, modulo 2**48. So a ligature, a composed letter or
+a soft hyphen gives the same key as the plain spelling, and no text has to be normalised.
+"""
+
+import numpy as np
+
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from hmm_pos._native.memory cimport data, reserve
+
+from hmm_pos.text import characters
+
+cdef enum:
+    LONGEST_FOLDING = 32
+    KEYCAP = 0x20E3
+
+cdef uint64_t BASE = 0x9E3779B97F4A7C15ULL
+cdef uint64_t powers[LONGEST_FOLDING]
+cdef uint64_t inverses[LONGEST_FOLDING]
+for length in range(LONGEST_FOLDING):
+    powers[length], inverses[length] = pow(<object> BASE, length, 2**64), pow(
+        <object> BASE, -length, 2**64
+    )
+
+# By code point, once it has been met: code << 16 | folded length << 8 | kind. One word, so that
+# a thread sees all of it or none; and pages that are never touched take no memory.
+cdef uint64_t described[0x110000]
+
+
+cdef uint64_t describe(int point) except 0 with gil:
+    cdef uint64_t code = 0
+    cdef str plain = characters.folded(chr(point))[:LONGEST_FOLDING - 1]
+    for character in reversed(plain):
+        code = code * BASE + (ord(character) or 0x110000)
+    cdef uint64_t kind = (<object> Kind)[characters.kind_of(chr(point))]
+    described[point] = code << 16 | <uint64_t> len(plain) << 8 | kind
+    return described[point]
+
+
+cdef int kind_of(int point) except -1 nogil:
+    return (described[point] if described[point] else describe(point)) & 0xFF
+
+
+cdef class Units:
+    """The units of the run last read: `count` of them from `at`, with a margin on each side."""
+
+    def __dealloc__(self):
+        free(self.memory)
+
+    cdef int read(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
+        reserve(<void**> &self.memory, &self.capacity, size + 2 * MARGIN + 1, sizeof(Unit))
+        memset(self.memory, 0, MARGIN * sizeof(Unit))
+        cdef Unit* units = self.memory + MARGIN
+        cdef Unit* last = units - 1
+        cdef Py_ssize_t i, offset = 0, start = 0, width
+        cdef uint64_t facts, prefix = 0, power = 1, inverse = 1
+        cdef int point, kind, previous = EDGE
+        cdef bint joins, broken = False
+        while offset < size:
+            width = decode(text + offset, size - offset, &point)
+            facts = described[point] if described[point] else describe(point)
+            kind = facts & 0xFF
+            if kind < EMOJI or kind == SPACE:
+                joins = False
+            elif kind == EMOJI:
+                joins = previous == JOINER and last.kind == EMOJI
+            elif kind == FLAG:
+                joins = last.kind == FLAG
+            else:
+                joins = last >= units
+            if last.kind == INVISIBLE:  # nothing but such characters so far
+                last.kind = INVISIBLE if MARK < kind < SPACE else SYMBOL if kind == MARK else kind
+            elif not joins:
+                last += 1
+                last.prefix, last.inverse, last.offset, last.start = prefix, inverse, offset, start
+                last.kind = INVISIBLE if MARK < kind < SPACE else SYMBOL if kind == MARK else kind
+                last.after_break, broken = broken, False
+            elif kind == FLAG or point == KEYCAP:
+                last.kind = EMOJI
+            broken |= kind == BREAK and last.kind != INVISIBLE
+            prefix += (facts >> 16) * power
+            power *= powers[facts >> 8 & 0xFF]
+            inverse *= inverses[facts >> 8 & 0xFF]
+            previous, offset, start = kind, offset + width, start + 1
+        self.at, self.count = units, last + 1 - units
+        memset(last + 1, 0, MARGIN * sizeof(Unit))
+        last[1].prefix, last[1].inverse, last[1].offset, last[1].start = prefix, inverse, size, start
+        for i in range(self.count):
+            units[i].code = (units[i + 1].prefix - units[i].prefix) * units[i].inverse << 16 >> 16
+        return 0
+
+    cdef int read_string(self, str text) except -1:
+        cdef bytes encoded = text.encode("utf-8", "surrogatepass")
+        return self.read(encoded, len(encoded))
+
+
+def word_keys(words):
+    """The key of each word."""
+    keys = np.empty(len(words), "u8")
+    cdef uint64_t* key = <uint64_t*> data(keys, "u8")
+    cdef Units units = Units()
+    cdef Py_ssize_t i
+    for i, word in enumerate(words):
+        units.read_string(word)
+        key[i] = key_of(units.at, 0, units.count)
+    return keys
+
+
+def unit_starts(str word):
+    """Where each unit of a word starts, in code points."""
+    cdef Units units = Units()
+    units.read_string(word)
+    return [units.at[i].start for i in range(units.count)]

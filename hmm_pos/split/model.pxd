@@ -1,0 +1,104 @@
+# The splitting tables as the kernel reads them. `hmm_pos.split.tables` has the schema.
+
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
+
+from hmm_pos._native.hashing cimport Index, find, mix
+
+
+cpdef enum Trait:
+    IS_TITLE = 1
+    IS_LEADING = 2
+    IS_ABBREVIATION = 4  # with a period after it
+    IS_NUMBERED = 8
+    IS_TERMINAL = 16  # a mark that ends this corpus's sentences
+    STARTS_SPACED = 32  # a word with spaces starts so
+    IS_SPACED = 64
+    IS_WHOLE = 128  # the lexicon has it
+
+
+# What a key in `tokens` stands for. It is mixed into the key.
+cpdef enum Role:
+    WHOLE_TOKEN
+    NAME_LIKE  # present if the token is expanded even with a capital inside a sentence
+    AMBIGUOUS  # present if it is one word after some tags
+    PIECE
+    PIECE_ENDING
+    WHOLE_AFTER  # plus such a tag, or plus 0 for the start of a sentence
+
+
+cdef enum:
+    SCALE = 256
+    N_OPENINGS = 8
+    MOST_FEATURES = 40
+    MOST_HELD = 8
+    PAIR_BITS = 13
+    UNKNOWN_TAG = 255
+    FAMILIAR = 5  # a word seen so often is taken on trust
+
+
+cdef struct Known:
+    uint8_t count, lower, capital, tag, traits
+
+
+cdef struct Model:
+    const int16_t* cut_scores
+    const int16_t* end_scores
+    const int16_t* weights
+    uint64_t mask  # of the weights; 0 if nothing was learnt
+    bint has_whole  # whether any word IS_WHOLE
+    Index pairs, words, tokens  # the values of `tokens` are rows, from 1
+    uint8_t may_be_pair[1 << PAIR_BITS]  # by a key's top bits: most searches of `pairs` end here
+    const uint64_t* token_cuts
+    const int64_t* text_offsets
+    const uint8_t* text
+    # In training, the words of the example at hand count once less, as if it were new text.
+    int n_held
+    bint holds_word, holds_capital  # the same for the features of a run's edges
+    uint64_t held[MOST_HELD]
+
+
+cdef struct Features:
+    int count
+    uint64_t seed  # of the next key: the classifier, and the feature's place in its list
+    uint64_t keys[MOST_FEATURES]
+
+
+cdef inline Known known(const Model* model, uint64_t key) noexcept nogil:
+    cdef uint64_t value = find(&model.words, key)
+    cdef Known word = Known(
+        value & 0xFF, value >> 8 & 0xFF, value >> 16 & 0xFF, value >> 24 & 0xFF, value >> 32 & 0xFF
+    )
+    cdef int i
+    for i in range(model.n_held):
+        word.count -= word.count > 0 and model.held[i] == key
+    return word
+
+
+cdef inline bint is_pair(const Model* model, uint64_t key) noexcept nogil:
+    return model.may_be_pair[key >> (64 - PAIR_BITS)] and find(&model.pairs, key)
+
+
+cdef inline int magnitude(Py_ssize_t count) noexcept nogil:
+    return (count > 0) + (count > 1) + (count > 4) + (count > 20)
+
+
+cdef inline void begin(Features* features, int classifier) noexcept nogil:
+    features.count, features.seed = 0, classifier << 8
+
+
+cdef inline void add(Features* features, uint64_t first, uint64_t second) noexcept nogil:
+    features.keys[features.count] = mix(mix(features.seed, first), second)
+    features.count += 1
+    features.seed += 1
+
+
+cdef inline int score_of(const Model* model, const Features* features) noexcept nogil:
+    cdef int i, total = 0
+    for i in range(features.count):
+        total += model.weights[features.keys[i] & model.mask]
+    return total
+
+
+cdef class SplitModel:
+    cdef Model model
+    cdef object owners

@@ -1,0 +1,124 @@
+from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp
+
+from hmm_pos.split.graphemes cimport Units
+from hmm_pos.split.sentence_features cimport Edges
+from hmm_pos.split.model cimport Model, SplitModel
+
+ctypedef void* (*Resolve)(void* context, const char* utf8, Py_ssize_t size) except NULL nogil
+
+
+cpdef enum WordFlag:
+    SPACE_AFTER = 1  # on the last word of a token
+    BEGINS_MULTIWORD = 2
+    CONTINUES_MULTIWORD = 4
+    RESPELT = 8  # its form is not the text of its span
+
+
+cdef enum:
+    LONGEST_INLINE = 15  # bytes of a run that its slot holds
+    COARSE = 64  # a run's two scores are divided by this
+    LOOK_CLOSER = 127  # a score that no other cancels
+    # The flags of a run. Its `Effect`s take the lowest three bits.
+    SEVERAL = 8  # its words must be read from the arena
+    MARKED = 16  # it is one word and one ASCII character, as most that are not one word are
+    HAS_NAME = 32  # it is expanded only where it opens a sentence
+    MAY_JOIN = 64  # its last word may be the start of a word with spaces
+    AMBIGUOUS = 128  # its first token is one word or several, by the word before it
+    # The variants of a run. The usual one ends its sentence, and does not open it.
+    NOT_LAST = 1
+    FIRST = 2
+    UNEXPANDED = 4
+    ONE_WORD = FIRST + UNEXPANDED  # a word with spaces, which is not cut at all
+
+
+# All that the common path reads of a run.
+cdef struct Run:
+    void* entry  # of its first word
+    uint32_t details  # where they lie in the arena, in units of 8 bytes
+    int8_t end_score, begin_score
+    uint8_t flags
+    uint8_t length  # in code points, unless the run is SEVERAL
+
+
+cdef struct RunSlot:
+    uint64_t low, high  # the bytes or a hash of them; the top byte has size and variant, or is 0
+    Run run
+
+
+cdef struct Piece:
+    void* entry
+    uint16_t start, end, offset, size  # in the run, in code points and in bytes
+    uint8_t flags
+
+
+# In the arena, its pieces follow it, and then its bytes.
+cdef struct Details:
+    uint64_t ambiguous  # the key of that token
+    Edges edges
+    uint16_t count, size, length
+    uint8_t has_period  # it may be cut otherwise where it does not end a sentence
+
+
+cdef inline uint64_t slot_hash(uint64_t low, uint64_t high) noexcept nogil:
+    cdef uint64_t key = low * 0x9E3779B97F4A7C15ULL + high * 0xD6E8FEB86659FD93ULL
+    return (key ^ key >> 32) * 0x9E3779B97F4A7C15ULL >> 32
+
+
+cdef inline RunSlot* probe(
+    RunSlot* slots, uint64_t mask, uint64_t at, uint64_t low, uint64_t high
+) noexcept nogil:
+    """The slot with this key, or the free one where it belongs."""
+    at &= mask
+    while ((slots[at].low ^ low) | (slots[at].high ^ high)) and slots[at].high:
+        at = (at + 1) & mask
+    return slots + at
+
+
+cdef inline Piece* pieces_of(const Details* details) noexcept nogil:
+    return <Piece*> (details + 1)
+
+
+cdef inline bint holds(
+    const uint64_t* arena, const RunSlot* slot, const uint8_t* text, Py_ssize_t size
+) noexcept nogil:
+    """Whether a slot that `locate` gave has this run. Two long ones may share a key."""
+    cdef const Details* details
+    if size <= LONGEST_INLINE or not slot.high:
+        return slot.high != 0
+    details = <Details*> (arena + slot.run.details)
+    return memcmp(pieces_of(details) + details.count, text, size) == 0
+
+
+cdef class RunCache:
+    cdef SplitModel owner
+    cdef const Model* model
+    cdef Resolve resolve
+    cdef void* context
+    cdef void* slot_memory
+    cdef RunSlot* slots
+    cdef uint64_t mask
+    cdef Py_ssize_t n_runs
+    cdef uint64_t* arena
+    cdef Py_ssize_t arena_size, arena_capacity
+    cdef void* mark_entries[128]  # of the last words of MARKED runs
+    # Scratch for the run that is being analysed.
+    cdef Units units
+    cdef uint8_t* marks
+    cdef Piece* pieces
+    cdef Py_ssize_t marks_capacity, n_pieces, pieces_capacity
+
+    cdef int clear(self) except -1 nogil
+    cdef int resize(self, uint64_t size) except -1 nogil
+    cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil
+    cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
+    cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
+    cdef int add_token(
+        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, int variant
+    ) except -1 nogil
+    cdef int add_word(
+        self, const uint8_t* form, Py_ssize_t size, Py_ssize_t start, Py_ssize_t end
+    ) except -1 nogil
+    cdef int add_spelling(
+        self, const uint8_t* stem, Py_ssize_t size, uint64_t row, Py_ssize_t start, Py_ssize_t end
+    ) except -1 nogil

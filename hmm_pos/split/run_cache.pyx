@@ -1,0 +1,270 @@
+"""Runs of text and their words, worked out once and then found by their bytes."""
+
+cimport cython
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from hmm_pos.split.graphemes cimport Kind, Unit, is_word, key_of
+from hmm_pos.split.word_rules cimport apply_rules, before_closers
+from hmm_pos.split.word_boundaries cimport Cut, Stage, Stretch, cut
+from hmm_pos.split.sentence_features cimport GATE, Ending, describe_run
+from hmm_pos._native.hashing cimport find, mix
+from hmm_pos._native.memory cimport allocate, reserve
+from hmm_pos.split.model cimport FAMILIAR, UNKNOWN_TAG, Features, Role, Trait, known
+
+cdef enum:
+    FIRST_SLOTS = 256
+    QUADRUPLED_BELOW = 1 << 18  # slots; growing is much of what new text costs
+    LONGEST_STEM = 256  # bytes of a word whose ending is respelt
+    LONGEST_ENDING = 3
+    MOST_WORDS = 8  # of one spelling
+
+
+cdef inline int8_t coarse(int score) noexcept nogil:
+    return max(-60, min(60, score // COARSE))
+
+
+cdef inline uint64_t row_of(
+    const Model* model, const Unit* units, Py_ssize_t start, Py_ssize_t end, int role
+) noexcept nogil:
+    return find(&model.tokens, mix(key_of(units, start, end), role))
+
+
+cdef bint is_new(
+    const Model* model, const Unit* units, Py_ssize_t start, Py_ssize_t end
+) noexcept nogil:
+    """Whether a token may yet be several words. A rare "Ann's" in the vocabulary proves little."""
+    cdef int count = known(model, key_of(units, start, end)).count
+    cdef Py_ssize_t i
+    if 0 < count < FAMILIAR:
+        for i in range(start + 1, end):
+            if units[i].kind == Kind.APOSTROPHE:
+                return True
+    return count == 0
+
+
+@cython.final
+cdef class RunCache:
+    def __cinit__(self, SplitModel owner not None):
+        self.owner, self.model, self.units = owner, &owner.model, Units()
+        self.clear()
+
+    def __dealloc__(self):
+        free(self.slot_memory)
+        free(self.arena)
+        free(self.marks)
+        free(self.pieces)
+
+    cdef int clear(self) except -1 nogil:
+        if self.slots:
+            memset(self.slots, 0, (self.mask + 1) * sizeof(RunSlot))
+        free(self.arena)
+        self.arena, self.arena_size, self.arena_capacity, self.n_runs = NULL, 0, 0, 0
+        return self.resize(FIRST_SLOTS)
+
+    cdef int resize(self, uint64_t size) except -1 nogil:
+        cdef void* memory = allocate(size + 1, sizeof(RunSlot))
+        # Aligned, so that no slot lies across two cache lines.
+        cdef RunSlot* slots = <RunSlot*> ((<size_t> memory + 31) & ~<size_t> 31)
+        cdef RunSlot* old
+        cdef uint64_t i
+        cdef int late
+        # The runs met first are the commonest, so they have the first choice of slots.
+        for late in range(2 if self.n_runs else 0):
+            for i in range(self.mask + 1):
+                old = self.slots + i
+                if (old.high != 0) & ((old.run.details > self.arena_size // 8) == late):
+                    probe(slots, size - 1, slot_hash(old.low, old.high), old.low, old.high)[0] = old[0]
+        free(self.slot_memory)
+        self.slot_memory, self.slots, self.mask = memory, slots, size - 1
+        return 0
+
+    cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil:
+        """The slot where a run belongs, and its `key`."""
+        cdef uint64_t low = 0, high = 0, part
+        cdef Py_ssize_t i
+        if size <= LONGEST_INLINE:
+            for i in range(min(size, 8)):
+                low |= <uint64_t> text[i] << 8 * i
+            for i in range(8, size):
+                high |= <uint64_t> text[i] << 8 * (i - 8)
+            high |= <uint64_t> (variant << 4 | size) << 56
+        else:
+            for i in range(0, size, 8):
+                memcpy(&part, text + min(i, size - 8), 8)
+                low = mix(low, part)
+            high = <uint64_t> (0x80 | variant << 4) << 56 | size
+        key.low, key.high = low, high
+        return probe(self.slots, self.mask, slot_hash(low, high), low, high)
+
+    cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil:
+        cdef RunSlot key
+        cdef RunSlot* slot = self.locate(text, size, variant, &key)
+        if holds(self.arena, slot, text, size):
+            run[0] = slot.run
+            return 0
+        self.analyse(text, size, variant, run)
+        self.n_runs += slot.high == 0
+        slot[0] = RunSlot(key.low, key.high, run[0])
+        if 5 * <uint64_t> self.n_runs > 2 * self.mask:
+            self.resize((4 if self.mask < QUADRUPLED_BELOW else 2) * (self.mask + 1))
+        return 0
+
+    cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil:
+        self.units.read(text, size)
+        cdef const Unit* units = self.units.at
+        cdef Py_ssize_t i, start = 0, count = self.units.count
+        reserve(<void**> &self.marks, &self.marks_capacity, 2 * count + 2, 1)
+        cdef uint8_t* cuts = self.marks + count + 1
+        cdef Stretch stretch = Stretch(units, self.marks, 0, count, Stage.TOKENS)
+        cdef Details details
+        cdef Features sides[2]
+        describe_run(self.model, units, count, &details.edges, sides)
+        cdef int flags = details.edges.effects
+        self.n_pieces = 0
+        if variant == ONE_WORD:
+            self.add_word(text, size, 0, count)
+        else:
+            apply_rules(self.model, units, count, not variant & NOT_LAST, self.marks)
+            cut(self.model, &stretch, cuts)
+            for i in range(1, count + 1):
+                if i == count or cuts[i] == Cut.NEW_TOKEN:
+                    flags |= self.add_token(text, start, i, variant)
+                    if start == 0 and row_of(self.model, units, 0, i, Role.AMBIGUOUS):
+                        flags, details.ambiguous = flags | AMBIGUOUS, key_of(units, 0, i)
+                    if is_word(units[start].kind):
+                        variant = 0
+                    if i == count and known(self.model, key_of(units, start, i)).traits & Trait.STARTS_SPACED:
+                        flags |= MAY_JOIN
+                    start = i
+        count = before_closers(units, count)
+        details.has_period = units[count - 1].kind == Kind.PERIOD and is_word(units[count - 2].kind)
+        if self.n_pieces > 2 or self.pieces[0].flags or size > 255:
+            flags |= SEVERAL
+        elif self.n_pieces == 2:
+            if self.pieces[1].size == 1 and text[size - 1] < 128 and not self.pieces[1].flags:
+                flags, self.mark_entries[text[size - 1]] = flags | MARKED, self.pieces[1].entry
+            else:
+                flags |= SEVERAL
+
+        details.count, details.size = self.n_pieces, size
+        details.length = units[self.units.count].start
+        cdef Py_ssize_t kept = size if size > LONGEST_INLINE else 0
+        cdef Py_ssize_t room = (sizeof(Details) + self.n_pieces * sizeof(Piece) + kept + 7) // 8
+        if self.arena_size + room > <Py_ssize_t> 0x7FFFFFFF:
+            with gil:
+                raise MemoryError("the cache of runs is full; clear it between batches")
+        reserve(<void**> &self.arena, &self.arena_capacity, self.arena_size + room, 8)
+        cdef Details* stored = <Details*> (self.arena + self.arena_size)
+        stored[0] = details
+        memcpy(pieces_of(stored), self.pieces, self.n_pieces * sizeof(Piece))
+        memcpy(pieces_of(stored) + self.n_pieces, text, kept)
+        run.entry, run.details = self.pieces[0].entry, self.arena_size
+        run.flags, run.length = flags, <uint8_t> details.length
+        # Their sum is positive where the gap deserves a closer look.
+        run.end_score = coarse(details.edges.end_score)
+        run.begin_score = coarse(
+            details.edges.begin_score + self.model.end_scores[details.edges.opening] - GATE
+        )
+        if details.edges.ending != Ending.OPEN:
+            run.end_score = LOOK_CLOSER
+        self.arena_size += room
+        return 0
+
+    cdef int add_token(
+        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, int variant
+    ) except -1 nogil:
+        """Add the words of one token. Returns HAS_NAME if they depend on its being FIRST."""
+        cdef const Model* model = self.model
+        cdef const Unit* units = self.units.at
+        cdef uint8_t* cuts = self.marks + self.units.count + 1
+        cdef Stretch stretch = Stretch(units, self.marks, start, end, Stage.WORDS)
+        cdef Py_ssize_t i, stem, piece = start, first = self.n_pieces
+        cdef uint64_t row = row_of(model, units, start, end, Role.WHOLE_TOKEN)
+        cdef bint respelt = False, guessed = False
+        cdef int flags = 0
+        cdef bint whole = model.has_whole and known(model, key_of(units, start, end)).traits & Trait.IS_WHOLE
+        if whole or variant & UNEXPANDED or row and start and (
+            row_of(model, units, start, end, Role.WHOLE_AFTER + UNKNOWN_TAG)
+        ):
+            row = 0
+        elif row and units[start].kind == Kind.UPPER and units[end - 1].kind == Kind.LOWER:
+            if not row_of(model, units, start, end, Role.NAME_LIKE):
+                flags, row = HAS_NAME, row if variant & FIRST else 0
+        if row and model.token_cuts[row - 1] == 0:
+            self.add_spelling(text, 0, row, start, end)
+            respelt = True
+        else:
+            if row:
+                for i in range(start + 1, min(end, start + 64)):
+                    cuts[i] = Cut.NEW_WORD * (model.token_cuts[row - 1] >> (i - start) & 1)
+            elif model.mask and not whole and is_new(model, units, start, end):
+                cut(model, &stretch, cuts)
+                guessed = True
+            for i in range(start + 1, end + 1):
+                if i < end and cuts[i] != Cut.NEW_WORD:
+                    continue
+                row, stem = 0, piece
+                if guessed and i - piece < end - start:
+                    row = row_of(model, units, piece, i, Role.PIECE)
+                    if not row and i < end and units[i].offset - units[piece].offset < LONGEST_STEM:
+                        for stem in range(max(piece + 1, i - LONGEST_ENDING), i):
+                            row = row_of(model, units, stem, i, Role.PIECE_ENDING)
+                            if row:
+                                break
+                if row and model.token_cuts[row - 1] == 0:
+                    self.add_spelling(
+                        text + units[piece].offset, units[stem].offset - units[piece].offset,
+                        row, piece, i,
+                    )
+                    respelt = True
+                else:
+                    self.add_word(
+                        text + units[piece].offset, units[i].offset - units[piece].offset, piece, i
+                    )
+                piece = i
+        for i in range(first, self.n_pieces):
+            if self.n_pieces > first + 1:
+                self.pieces[i].flags = BEGINS_MULTIWORD if i == first else CONTINUES_MULTIWORD
+            if respelt:
+                self.pieces[i].flags |= RESPELT
+                self.pieces[i].start, self.pieces[i].end = units[start].start, units[end].start
+                self.pieces[i].offset = units[start].offset
+                self.pieces[i].size = units[end].offset - units[start].offset
+        return flags
+
+    cdef int add_word(
+        self, const uint8_t* form, Py_ssize_t size, Py_ssize_t start, Py_ssize_t end
+    ) except -1 nogil:
+        cdef const Unit* units = self.units.at
+        cdef void* entry = self.resolve(self.context, <const char*> form, size)
+        reserve(<void**> &self.pieces, &self.pieces_capacity, self.n_pieces + 1, sizeof(Piece))
+        self.pieces[self.n_pieces] = Piece(
+            entry, units[start].start, units[end].start,
+            units[start].offset, units[end].offset - units[start].offset, 0,
+        )
+        self.n_pieces += 1
+        return 0
+
+    cdef int add_spelling(
+        self, const uint8_t* stem, Py_ssize_t size, uint64_t row, Py_ssize_t start, Py_ssize_t end
+    ) except -1 nogil:
+        """Add the words of a row, in the casing of the text, with `stem` before the first."""
+        cdef const Unit* units = self.units.at
+        cdef uint8_t form[LONGEST_STEM + 256]
+        cdef int casing = units[start].kind == Kind.UPPER and size == 0
+        if end - start > 1 and units[start].kind == units[end - 1].kind == Kind.UPPER:
+            casing = 2
+        cdef Py_ssize_t i, first = self.n_pieces
+        cdef Py_ssize_t last = self.model.text_offsets[3 * (row - 1) + casing + 1]
+        memcpy(form, stem, size)
+        for i in range(self.model.text_offsets[3 * (row - 1) + casing], last + 1):
+            if i < last and self.model.text[i] != c"\t":
+                form[size] = self.model.text[i]
+                size += 1
+            elif size and self.n_pieces < first + MOST_WORDS:
+                self.add_word(form, size, start, end)
+                size = 0
+        if self.n_pieces == first:  # a damaged row must not lose the token
+            self.add_word(<const uint8_t*> "_", 1, start, end)
+        return 0

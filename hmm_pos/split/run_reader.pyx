@@ -1,0 +1,237 @@
+"""Cuts text into runs at whitespace, and finds them in the cache a block at a time.
+
+Where a run ends depends only on the text from its start, so reading can resume at any run.
+"""
+
+cimport cython
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from hmm_pos.split.graphemes cimport Kind, decode, is_final, is_word, kind_of
+from hmm_pos._native.memory cimport load, lowest_bit, prefetch
+from hmm_pos.split.run_cache cimport (
+    LONGEST_INLINE, LOOK_CLOSER, SEVERAL, RunSlot, holds, probe, slot_hash,
+)
+
+
+cdef enum:
+    WINDOW = 2 * BLOCK  # bytes
+    SLACK = 16  # bytes that a key may read beyond them
+    NEAR_LIMIT = LONGEST_RUN - 512
+
+cdef struct Key:
+    uint64_t low, high
+    uint32_t hash
+    uint16_t start, size  # in the window
+
+# By a run's size, the bytes of its two halves.
+cdef uint64_t low_masks[LONGEST_INLINE + 1]
+cdef uint64_t high_masks[LONGEST_INLINE + 1]
+for size in range(LONGEST_INLINE + 1):
+    low_masks[size], high_masks[size] = divmod((<object> 256) ** size - 1, 2**64)[::-1]
+
+
+cdef inline uint64_t blanks(const uint8_t* at) noexcept nogil:
+    """A bit for each of 64 bytes that is a space or a control character."""
+    cdef uint64_t bits = 0, eight
+    cdef int i
+    for i in range(8):
+        eight = load(at + 8 * i)
+        eight = ~((eight & 0x7F7F7F7F7F7F7F7FULL) + 0x5F5F5F5F5F5F5F5FULL | eight)
+        bits |= ((eight & 0x8080808080808080ULL) * 0x0002040810204081ULL >> 56) << 8 * i
+    return bits
+
+
+cdef Py_ssize_t find_keys(
+    const uint8_t* text, Py_ssize_t room, const RunSlot* slots, uint64_t mask, Key* keys
+) noexcept nogil:
+    """The keys of what stands between the blanks of a window. Their slots are sent for."""
+    cdef uint16_t ends[WINDOW + 16]
+    cdef uint16_t* last = ends
+    cdef Key* key = keys
+    cdef Py_ssize_t i, j, size, start = 0
+    cdef uint64_t bits, low, high, hash
+    for i in range((min(room, <Py_ssize_t> WINDOW) + 63) >> 6):
+        bits = blanks(text + 64 * i)
+        while True:  # sixteen at a time, so that how many there are is seldom a branch
+            for j in range(16):
+                last[0] = 64 * i + lowest_bit(bits | 1ULL << 63)
+                last += bits != 0
+                bits &= bits - 1
+            if not bits:
+                break
+    for i in range(last - ends):
+        size = min(ends[i] - start, <Py_ssize_t> LONGEST_INLINE)
+        low = load(text + start) & low_masks[size]
+        high = load(text + start + 8) & high_masks[size] | <uint64_t> size << 56
+        hash = slot_hash(low, high)
+        prefetch(slots + (hash & mask))
+        key[0] = Key(low, high, hash, start, ends[i] - start)
+        key += size > 0
+        start = ends[i] + 1
+    return key - keys
+
+
+cdef inline Py_ssize_t take_known(
+    Reader reader, const uint8_t* window, Py_ssize_t base, const Key* keys, Py_ssize_t count
+) noexcept nogil:
+    """Add the leading runs that are cached, and have a plain space on each side. Returns how many."""
+    cdef Item* item = reader.items + reader.count
+    cdef RunSlot* slots = reader.cache.slots
+    cdef const uint64_t* arena = reader.cache.arena
+    cdef const Key* key = keys
+    cdef const RunSlot* slot
+    cdef RunSlot long_key
+    cdef uint64_t mask = reader.cache.mask
+    cdef Py_ssize_t end = reader.offset - base, position = reader.start, start, size
+    cdef uint32_t closer, after_closer = 0
+    if count == 0 or end >= key.start or window[end] != c" ":
+        return 0
+    while key < keys + count:
+        start, size = key.start, key.size
+        if start != end + 1 or window[start + size] != c" ":
+            break
+        if size <= LONGEST_INLINE:
+            slot = probe(slots, mask, key.hash, key.low, key.high)
+        elif size < 256:
+            slot = reader.cache.locate(window + start, size, 0, &long_key)
+        else:
+            break
+        if not holds(arena, slot, window + start, size):
+            break
+        item.run, item.offset, item.start = slot.run, base + start, position + 1
+        item.size, item.space, item.in_line = size, PLAIN_SPACE, True
+        end, position = start + size, position + 1 + slot.run.length
+        closer = -<uint32_t> ((slot.run.end_score == LOOK_CLOSER) | slot.run.flags & SEVERAL != 0)
+        prefetch(arena + (slot.run.details & (closer | after_closer)))
+        item, key, after_closer = item + 1, key + 1, closer
+    reader.offset, reader.start, reader.count = base + end, position, item - reader.items
+    return key - keys
+
+
+@cython.final
+cdef class Reader:
+    def __cinit__(self, RunCache cache not None):
+        self.cache = cache
+
+    cdef int read_block(self) except -1 nogil:
+        """Add at least one item and at most BLOCK + 1, unless the text is exhausted."""
+        cdef uint8_t padded[WINDOW + SLACK]
+        cdef Key keys[BLOCK + 1]
+        cdef Py_ssize_t base = self.offset, room = self.size - base, i = 0
+        cdef Py_ssize_t limit = self.count + BLOCK
+        cdef const uint8_t* window = self.text + base
+        if room < WINDOW + SLACK:
+            memcpy(padded, window, room)
+            memset(padded + room, c"x", min(64 + SLACK, WINDOW + SLACK - room))
+            window = padded
+        cdef Py_ssize_t n_keys = find_keys(window, room, self.cache.slots, self.cache.mask, keys)
+        if n_keys == 0:
+            return self.read_run()
+        while i < n_keys and self.count < limit and not self.exhausted:
+            i += take_known(self, window, base, keys + i, min(n_keys - i, limit - self.count))
+            if i < n_keys:
+                if self.offset < base + keys[i].start + keys[i].size:
+                    self.read_run()
+                else:
+                    i += 1
+        return 0
+
+    cdef Py_ssize_t run_end(self, Py_ssize_t offset, Py_ssize_t* length, bint* visible) except -2 nogil:
+        """The end of the run that starts here, or -1 if that depends on text yet to come.
+
+        Besides whitespace, a final mark such as "。" ends a run, with what closes after it.
+        """
+        cdef Py_ssize_t first = offset, width, count = 0
+        cdef int point, kind, previous = Kind.EDGE, stop = Kind.EDGE
+        visible[0] = False
+        while offset < self.size and offset - first < NEAR_LIMIT and 32 < self.text[offset] < 127:
+            offset += 1
+        if offset > first and offset < self.size and self.text[offset] in b" \n\r\t":
+            length[0], visible[0] = offset - first, True  # nothing else ends a run of ASCII
+            return offset
+        offset = first
+        while offset < self.size:
+            if not self.final and is_incomplete(self.text + offset, self.size - offset):
+                return -1
+            width = decode(self.text + offset, self.size - offset, &point)
+            kind = kind_of(point)
+            if kind == Kind.SPACE or offset + width - first > LONGEST_RUN:
+                break
+            if stop == Kind.STOP and (is_word(kind) or kind == Kind.OPENER or point == 0x201C):
+                if not (kind == Kind.DIGIT and previous == Kind.STOP and self.text[offset - 1] == 0x8E):
+                    break
+            if stop == Kind.TERMINAL and Kind.IDEOGRAPH <= kind <= Kind.UNSPACED:
+                break
+            if offset - first > NEAR_LIMIT and previous != Kind.JOINER and (
+                kind == Kind.EMOJI or previous == Kind.COMMA and kind < Kind.MARK
+                or offset - first > LONGEST_RUN - 128 and kind < Kind.FLAG
+            ):
+                break
+            if kind == Kind.STOP or kind == Kind.TERMINAL:
+                stop = kind
+            elif is_word(kind):
+                stop = Kind.EDGE
+            visible[0] |= kind <= Kind.MARK
+            offset, count, previous = offset + width, count + 1, kind
+        else:
+            if not self.final:
+                return -1
+        length[0] = count
+        return offset
+
+    cdef int read_run(self) except -1 nogil:
+        """Add one item, whatever the text holds. Invisible runs count as whitespace."""
+        cdef Py_ssize_t offset = self.offset, start = self.start, end = -1, length, width
+        cdef Py_ssize_t line = offset, breaks = 0, mark = offset, mark_start = start
+        cdef int point, previous = 0
+        cdef bint visible = False
+        self.spare, self.spare_start = offset, start
+        while offset < self.size:
+            width = decode(self.text + offset, self.size - offset, &point)
+            if kind_of(point) != Kind.SPACE:
+                end = self.run_end(offset, &length, &visible)
+                if end < 0 or visible:
+                    break
+                width = end - offset
+            else:
+                length = 1
+            if offset - mark > 2:  # enough follows `mark` to show that this is no mere space
+                self.spare, self.spare_start, mark, mark_start = mark, mark_start, offset, start
+            offset, start, end = offset + width, start + length, -1
+            if point == c"\n" or point == c"\r" or not self.lines and (
+                point in (0x0B, 0x0C, 0x85, 0x2028, 0x2029)
+            ):
+                if point != c"\n" or previous != c"\r":
+                    breaks += 1 + (point == 0x2029)
+                line = mark = self.spare = offset
+                mark_start = self.spare_start = start
+            previous = point
+        cdef Item* item = self.items + self.count
+        item.offset, item.start, item.size = offset, start, 0
+        item.in_line = 1 <= offset - line <= 2
+        item.space = (
+            PARAGRAPH_BREAK if breaks > (not self.lines) or offset - self.offset > LONGEST_SPACE
+            else LINE_BREAK if breaks else PLAIN_SPACE if offset > self.offset else NO_SPACE
+        )
+        if end < 0:
+            self.exhausted = True
+            memset(&item.run, 0, sizeof(Run))
+        else:
+            self.cache.fetch(self.text + offset, end - offset, 0, &item.run)
+            item.size, self.offset, self.start = end - offset, end, start + length
+        if end < 0 or item.space != PLAIN_SPACE:
+            item.run.begin_score = LOOK_CLOSER
+        self.count += 1
+        return 0
+
+
+cdef inline bint is_incomplete(const uint8_t* at, Py_ssize_t room) noexcept nogil:
+    """Whether the text ends inside this character."""
+    cdef Py_ssize_t i
+    if room > 3 or at[0] < 0xC2 or room >= 2 + (at[0] >= 0xE0) + (at[0] >= 0xF0):
+        return False
+    for i in range(1, room):
+        if at[i] & 0xC0 != 0x80:
+            return False
+    return True

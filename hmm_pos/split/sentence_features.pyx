@@ -1,0 +1,232 @@
+"""The features that decide whether a sentence ends between two runs.
+
+Those of one run alone are summed once, when it is first met. They do not depend on how it is cut.
+"""
+
+from hmm_pos.split.graphemes cimport Kind, is_final, is_letter, is_word, key_of, may_close
+from hmm_pos.split.word_rules cimport Shortening, before_closers, face_length, shortening
+from hmm_pos._native.hashing cimport mix
+from hmm_pos._native.memory cimport prefetch
+from hmm_pos.split.model cimport (
+    N_OPENINGS, Known, Trait, add, begin, known, magnitude, score_of,
+)
+
+cdef enum:
+    END_SIDE = 8
+    BEGIN_SIDE = 9
+    BOTH_SIDES = 10
+    MOST_MARKS = 3  # of a shape
+
+
+cdef int casing(const Unit* units, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+    """The kind of a word's first character, or SPACE for a word in capitals."""
+    if start == end:
+        return Kind.EDGE
+    if end - start > 1 and units[start].kind == units[end - 1].kind == Kind.UPPER:
+        return Kind.SPACE
+    return min(units[start].kind, <int> Kind.IDEOGRAPH)
+
+
+cdef uint64_t marks_key(const Unit* units, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+    cdef uint64_t key = 0
+    cdef Py_ssize_t i
+    for i in range(start, end):
+        key = mix(key, Kind.EMOJI if Kind.EMOJI <= units[i].kind <= Kind.FLAG else units[i].code)
+    return key
+
+
+cdef Py_ssize_t before_extras(const Unit* units, Py_ssize_t count) noexcept nogil:
+    """Where the things start that may follow a sentence's last mark."""
+    if face_length(units) == count:
+        return 0
+    count = before_closers(units, count)
+    while Kind.EMOJI <= units[count - 1].kind <= Kind.FLAG:
+        count = before_closers(units, count - 1)
+    return count
+
+
+cdef int ending_of(const Model* model, const Unit* units, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i = before_extras(units, count) - 1
+    cdef int short_form
+    if i < 0:
+        return CLOSING
+    if is_word(units[i].kind):
+        return OPEN
+    if units[i].kind == Kind.ELLIPSIS or units[i].kind == units[i - 1].kind == Kind.PERIOD:
+        return TRAILING
+    if units[i].kind == Kind.PERIOD:
+        if units[i - 1].kind == Kind.DIGIT and i <= 2:
+            return ORDINAL
+        short_form = shortening(model, units, i)
+        if short_form == Shortening.NOT_SHORT:
+            return FULL_STOP
+        if short_form == Shortening.BEFORE_NUMBER:
+            return REFERENCE
+        if short_form == Shortening.ABBREVIATED or i < count - 1:
+            return SHORTENED
+        return INITIAL if short_form == Shortening.ONE_LETTER else LEADS_ON
+    if is_final(units[i].kind) or known(model, key_of(units, i, i + 1)).traits & Trait.IS_TERMINAL:
+        return QUOTED if may_close(units[count - 1].kind) else EXCLAIMED
+    return OPEN
+
+
+cdef int marker_of(const Unit* units, Py_ssize_t count) noexcept nogil:
+    """Whether the run could be the bullet or the number of an item in a list."""
+    cdef Py_ssize_t i, start = units[0].kind == Kind.OPENER
+    if units[0].kind == Kind.BULLET or count == 1 and (
+        units[0].code == c"*" or units[0].code == c"+" or units[0].kind == Kind.EMOJI
+    ):
+        return BULLET_MARKER
+    if count == 1 and (units[0].kind == Kind.HYPHEN or units[0].kind == Kind.DASH):
+        return DASH_MARKER
+    if not 2 <= count - start <= 7:
+        return NO_MARKER
+    if units[count - 1].kind != Kind.CLOSER and (start or units[count - 1].kind != Kind.PERIOD):
+        return NO_MARKER
+    if count - start == 2 and (units[start].kind == Kind.LOWER or units[count - 1].code == c")"):
+        return NUMBER_MARKER if is_word(units[start].kind) else NO_MARKER
+    for i in range(start, count - 1):
+        if units[i].kind != Kind.DIGIT and (i == start or units[i].kind != Kind.PERIOD):
+            return NO_MARKER
+        if units[i].kind == units[i - 1].kind == units[i - 2].kind:
+            return NO_MARKER
+    return NUMBER_MARKER
+
+
+cdef int effects_of(const Unit* units, Py_ssize_t count) noexcept nogil:
+    cdef int effects = HAS_SMALL if units[0].kind == Kind.LOWER else 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        if units[i].code == c'"' or units[i].code == 0xAB or units[i].code == 0xBB:
+            effects ^= QUOTES
+        elif units[i].code == c"(" or units[i].code == c")":
+            effects ^= BRACKETS
+    return effects
+
+
+cdef void describe_tail(
+    const Model* model, const Unit* units, Py_ssize_t count, Edges* edges, Features* features
+) noexcept nogil:
+    cdef Py_ssize_t start, end = count, i
+    while end and not is_word(units[end - 1].kind):
+        end -= 1
+    start = end
+    while is_word(units[start - 1].kind):
+        start -= 1
+    cdef uint64_t key = key_of(units, start, end), case = casing(units, start, end)
+    cdef uint64_t marks = marks_key(units, max(end, count - MOST_MARKS), count)
+    cdef uint64_t mark = units[end].kind
+    cdef Known word = known(model, key)
+    edges.ending = ending_of(model, units, count)
+    if edges.ending > QUOTED:  # so that what is learnt of full stops does not reach abbreviations
+        marks, mark = marks + edges.ending, mark | edges.ending << 8
+    edges.last_word, edges.tail = key, mix(marks, case)
+    edges.last_tag = word.tag if word.count > model.holds_word else 0
+    edges.final_tag = word.tag if end == count else known(model, key_of(units, count - 1, count)).tag
+    if model.mask == 0:
+        return
+    begin(features, END_SIDE)
+    add(features, edges.ending, 0)
+    add(features, marks, 0)
+    add(features, marks, case)
+    add(features, units[count - 1].code if end < count else 0, edges.ending)
+    add(features, key, mark)
+    add(features, edges.last_tag, mark)
+    add(features, min(end - start, 5) << 8 | case, mark << 8 | magnitude(word.count - model.holds_word))
+    add(features, units[start - 1].kind << 8 | case, mark)
+    for i in range(1, 4):
+        add(features, key_of(units, max(start, end - i), end), mark)
+    add(features, key_of(units, max(start, end - 1), end), mark << 8 | edges.last_tag)
+    for i in range(features.count):  # they arrive while the head is described
+        prefetch(model.weights + (features.keys[i] & model.mask))
+
+
+cdef void describe_head(
+    const Model* model, const Unit* units, Py_ssize_t count, Edges* edges, Features* features
+) noexcept nogil:
+    cdef Py_ssize_t start = 0, end, i
+    while start < count and not is_word(units[start].kind):
+        start += 1
+    end = start
+    while is_word(units[end].kind):
+        end += 1
+    cdef uint64_t key = key_of(units, start, end), case = casing(units, start, end)
+    cdef uint64_t marks = marks_key(units, 0, min(start, <Py_ssize_t> MOST_MARKS))
+    cdef int first = units[start].kind
+    cdef Known word = known(model, key)
+    if model.holds_capital and word.capital and first == Kind.UPPER:
+        word.capital -= 1
+    if is_final(units[0].kind) and units[1].kind != Kind.PERIOD and start != 1 or (
+        units[0].kind == Kind.COMMA and count == 1
+        or start == count and units[0].kind == Kind.CLOSER
+        or edges.ending == CLOSING and (not may_close(units[0].kind) or units[0].code == 0xBB)
+        or count == 1 and is_final(units[0].kind)
+    ):
+        edges.opening = TRAILER
+    elif first == Kind.UPPER:
+        edges.opening = COMMON if word.lower > word.capital else NAME if word.capital else UNSEEN
+    else:
+        edges.opening = (
+            SMALL if first == Kind.LOWER else NUMERAL if first == Kind.DIGIT
+            else CASELESS if start < count else SIGNS
+        )
+    edges.first_word, edges.head = mix(key, case), mix(marks, case)
+    edges.first_tag = word.tag if word.count > model.holds_word else 0
+    if model.mask == 0:
+        return
+    begin(features, BEGIN_SIDE)
+    add(features, edges.opening, case)
+    add(features, marks, case)
+    add(features, key, case)
+    add(features, edges.first_tag, case)
+    add(features, magnitude(word.lower) << 4 | magnitude(word.capital) if first == Kind.UPPER else 0, case)
+    add(features, units[end].code, case)
+    for i in range(1, 3):
+        add(features, key_of(units, start, min(start + i, end)), case)
+        add(features, key_of(units, max(start, end - i), end), case)
+
+
+cdef void describe_run(
+    const Model* model, const Unit* units, Py_ssize_t count, Edges* edges, Features* sides
+) noexcept nogil:
+    """Fill `edges`, and `sides[0]` and `sides[1]` with the features of the run's end and start."""
+    edges.end_score = edges.begin_score = 0
+    edges.effects, edges.marker = effects_of(units, count), marker_of(units, count)
+    edges.lone_quote = count == 1 and units[0].code == c'"'
+    describe_tail(model, units, count, edges, sides)
+    describe_head(model, units, count, edges, sides + 1)
+    if model.mask:
+        edges.end_score, edges.begin_score = score_of(model, sides), score_of(model, sides + 1)
+
+
+cdef int describe_end(const Model* model, const Gap* gap, Features* features) noexcept nogil:
+    """List the features that need both sides of a gap. Returns the default rules' score."""
+    cdef const Edges* left = gap.left
+    cdef const Edges* right = gap.right
+    cdef uint64_t opening = TRAILER if right.lone_quote and gap.effects & QUOTES else right.opening
+    cdef uint64_t ending = gap.ending, both = ending << 8 | opening
+    cdef uint64_t shapes = <uint64_t> left.tail << 32 | right.head
+    cdef uint64_t previous = gap.previous.tail if gap.previous else 0
+    cdef uint64_t following = gap.following.head if gap.following else 0
+    cdef uint64_t length = magnitude(gap.length - 1) + (gap.length > 3) + (gap.length > 10)
+    begin(features, BOTH_SIDES)
+    if model.mask:
+        add(features, both, 0)
+        add(features, shapes, 0)
+        add(features, left.tail, opening)
+        add(features, right.head, ending)
+        add(features, left.last_word, both)
+        add(features, right.first_word, ending != OPEN)
+        add(features, left.last_tag, both)
+        add(features, right.first_tag, both)
+        add(features, left.tail, previous)
+        add(features, shapes, previous)
+        add(features, right.head, following << 1 | (ending != OPEN))
+        add(features, right.head, <uint64_t> right.tail << 1 | (ending != OPEN))
+        add(features, length, ending)
+        add(features, length, left.tail)
+        add(features, gap.effects, ending)
+        add(features, shapes, gap.effects)
+        add(features, right.head, gap.effects << 1 | (ending != OPEN))
+        add(features, left.tail, gap.effects)
+    return model.end_scores[ending * N_OPENINGS + opening]

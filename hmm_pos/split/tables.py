@@ -1,0 +1,59 @@
+"""The arrays that split raw text, and the check that makes them safe to index.
+
+Words are known by the keys of their folded spellings (see `hmm_pos.split.graphemes`).
+"""
+
+import numpy as np
+
+from hmm_pos._util.tables import Tables
+
+VERSION = 2  # raise it when the estimator, the kernel's features or the layout change
+N_RULES, N_ENDINGS, N_OPENINGS = 32, 16, 8  # the room for the kernel's enums
+SCALE = 256  # scores are whole numbers: log odds times this
+SEPARATOR = "\t"  # between the words of a spelling
+LONGEST_SPELLING = 255  # bytes
+
+# name: (dtype, what its first axis runs over, its second axis if it has one)
+SCHEMA: dict[str, tuple[str, str, int | None]] = {
+    # The default rules' scores, and the hashed weights that all the classifiers add to them.
+    "split_cut_scores": ("i2", "rule", None),
+    "split_end_scores": ("i2", "ending", N_OPENINGS),
+    "split_weights": ("i2", "weight", None),
+    # The pairs of letters that have been seen cut apart.
+    "split_pair_keys": ("u8", "pair", None),
+    # By word: how often it was seen, and in lower case, and with a capital inside a sentence;
+    # its commonest tag; and its `Trait`s.
+    "split_word_keys": ("u8", "word", None),
+    "split_words": ("u1", "word", 5),
+    # Multiword tokens, and their respelt pieces. One that its words spell has a bit for each
+    # cut. Any other has three spellings in `split_text`: lower case, capitalised and capitals.
+    "split_token_keys": ("u8", "token", None),
+    "split_token_cuts": ("u8", "token", None),
+    "split_token_lengths": ("u1", "token", 3),
+    "split_text": ("u1", "byte", None),
+}
+
+
+def typed(tables: Tables) -> Tables:
+    return {name: np.ascontiguousarray(array, SCHEMA[name][0]) for name, array in tables.items()}
+
+
+def check(tables: Tables) -> None:
+    """Raise ValueError unless every shape agrees and every index is in range."""
+    sizes = {"rule": N_RULES, "ending": N_ENDINGS}
+    for name, (dtype, axis, width) in SCHEMA.items():
+        array = tables.get(name)
+        if array is None or array.dtype != dtype or array.ndim == 0:
+            raise ValueError(f"{name} is missing or has the wrong type")
+        size = sizes.setdefault(axis, len(array))
+        if array.shape != ((size,) if width is None else (size, width)):
+            raise ValueError(f"{name} has the wrong shape")
+    if sizes["weight"].bit_count() != 1:
+        raise ValueError("split_weights has the wrong shape")
+    if tables["split_token_lengths"].sum(dtype="i8") != sizes["byte"]:
+        raise ValueError("split_token_lengths has the wrong sum")
+    # A spelling is handed on as UTF-8, so each must begin at a character.
+    text, lengths = tables["split_text"], tables["split_token_lengths"].ravel().astype("i8")
+    text.tobytes().decode("utf-8", "surrogatepass")  # its error is a ValueError
+    if (text[(lengths.cumsum() - lengths)[lengths > 0]] & 0xC0 == 0x80).any():
+        raise ValueError("split_token_lengths has the wrong values")

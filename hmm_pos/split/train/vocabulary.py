@@ -1,0 +1,103 @@
+"""What the splitter knows of each word of the vocabulary."""
+
+from collections import Counter
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array, unpack
+from hmm_pos._util.tables import Tables
+from hmm_pos.corpus.counts import Counts
+from hmm_pos.split import defaults
+from hmm_pos.split.graphemes import word_keys
+from hmm_pos.split.model import Trait
+
+UNKNOWN_TAG = 255  # as the kernel has it
+
+
+def word_tables(counts: Counts, tokens: Counter[str], terminals: list[str]) -> Tables:
+    """The rows of the corpus's words, and of its multiword `tokens`."""
+    word, state, previous = unpack(counts.before.keys)
+    seen, size = counts.before.counts, len(counts.words)
+    totals = np.bincount(word, seen, size)
+    inner = np.bincount(word, seen * (previous != 0), size)
+    lower = np.array([w[:1].islower() for w in counts.words], bool)
+    upper = np.array([w[:1].isupper() for w in counts.words], bool)
+    traits = _traits(counts, totals)
+    traits[Trait.IS_TERMINAL] = terminals
+
+    listed = [*tokens, *(w for words in traits.values() for w in words)]
+    keys, rows = np.unique(word_keys([*counts.words, *listed]), return_inverse=True)
+    own, at = rows[:size], size + len(tokens)
+    table = np.zeros((len(keys), 5))
+    for column, values in enumerate((totals, totals * lower, inner * upper)):
+        table[:, column] = np.bincount(own, values, len(keys))
+    np.add.at(table[:, 0], rows[size:at], list(tokens.values()))
+    table[:, 3] = _commonest(own[word], state_tags(counts)[state], seen, len(keys))
+    # Both casings are scaled down together, so that the commoner stays so.
+    table[:, 1:3] *= 255 / np.maximum(255, table[:, 1:3].max(axis=1, keepdims=True, initial=0))
+    packed = np.minimum(np.ceil(table), 255).astype("u1")
+    for trait, words in traits.items():
+        packed[rows[at : at + len(words)], 4] |= np.uint8(trait)
+        at += len(words)
+    return {"split_word_keys": keys, "split_words": packed}
+
+
+def tag_ids(counts: Counts) -> dict[str, int]:
+    """A byte for each part of speech, and 0 for the sentence boundary."""
+    names = sorted({state.upos or state.tag for state in counts.states[1:]})
+    return {"": 0} | {name: i % (UNKNOWN_TAG - 1) + 1 for i, name in enumerate(names)}
+
+
+def state_tags(counts: Counts) -> Array:
+    ids = tag_ids(counts)
+    return np.array([ids[state.upos or state.tag] for state in counts.states], "i8")
+
+
+def _commonest(rows: Array, tags: Array, seen: Array, size: int) -> Array:
+    pairs, inverse = np.unique(rows << 8 | tags, return_inverse=True)
+    pairs = pairs[np.lexsort((-np.bincount(inverse, seen), pairs >> 8))]
+    found, first = np.unique(pairs >> 8, return_index=True)
+    result = np.zeros(size)
+    result[found] = pairs[first] & 0xFF
+    return result
+
+
+def _traits(counts: Counts, totals: Array) -> dict[Trait, list[str]]:
+    written = dict(zip(counts.words, totals.tolist(), strict=True))
+
+    def seen(word: str) -> float:
+        return float(sum(written.get(w, 0) for w in {word, word.title(), word.upper()}))
+
+    def is_ordinary(word: str) -> bool:
+        """Whether a listed abbreviation is a word of this language, as Spanish "al" is."""
+        return bool(written.get(word, 0) > max(2, counts_per_word, 5 * seen(word + ".")))
+
+    counts_per_word = totals.sum() / 5000
+    dotted = {w[:-1].lower() for w in counts.words if w[-1:] == "." and w[-2:-1].isalpha()}
+    shortened = [w for w in dotted if 2 * seen(w + ".") > seen(w)]
+    spaced = _spaced_words(written)
+    return {
+        Trait.IS_TITLE: [w for w in defaults.TITLES if seen(w + ".") or not is_ordinary(w)],
+        Trait.IS_LEADING: [w for w in defaults.LEADING if not is_ordinary(w)],
+        Trait.IS_ABBREVIATION: [
+            *(w for w in shortened if w not in defaults.NUMBERED),
+            *(w for w in defaults.ABBREVIATIONS if not is_ordinary(w)),
+        ],
+        Trait.IS_NUMBERED: defaults.NUMBERED,
+        Trait.IS_SPACED: spaced,
+        Trait.STARTS_SPACED: [w[:i] for w in spaced for i, c in enumerate(w) if c == " "],
+    }
+
+
+def _spaced_words(written: dict[str, float]) -> list[str]:
+    """The words with spaces, but for those whose parts would meet as often by chance."""
+    total, words = sum(written.values()), []
+    for word, count in written.items():
+        parts = word.split()
+        if len(parts) < 2:
+            continue
+        if all(map(str.isdecimal, parts)) and all(len(part) == 3 for part in parts[1:]):
+            words += ["0" * first + " 000" * groups for first in (1, 2, 3) for groups in (1, 2, 3)]
+        elif count > np.prod([written.get(part, 0) / total for part in parts]) * total:
+            words.append(" ".join(parts))
+    return words

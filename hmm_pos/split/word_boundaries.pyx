@@ -1,0 +1,194 @@
+"""The classifier that decides the gaps inside a run, from left to right."""
+
+from hmm_pos.split.graphemes cimport Kind, is_word, key_of
+from hmm_pos.split.word_rules cimport Rule
+from hmm_pos.split.model cimport SCALE, add, begin, is_pair, known, magnitude, score_of
+
+cdef enum:
+    REACH = 24  # units that a feature may look along
+    # Of a known word, in text without spaces.
+    LONGEST_MATCH = 10
+    LONGEST_IDEOGRAPHIC = 5
+    WORD_CUT_SCORE = -3 * SCALE
+
+
+cdef bint is_open(const Model* model, const Stretch* stretch, Py_ssize_t i) noexcept nogil:
+    """Whether the classifier decides this gap. Most lie between letters that are never parted."""
+    if stretch.rules[i] <= Rule.ALWAYS:
+        return False
+    if stretch.stage == TOKENS and stretch.rules[i] != Rule.LETTERS:
+        return stretch.units[i - 1].kind != Kind.DIGIT or stretch.units[i].kind != Kind.DIGIT
+    if stretch.stage == WORDS and is_pair(model, onset_key(stretch, i)):
+        return True
+    return is_pair(model, pair_key(stretch.units, i, stretch.stage))
+
+
+cdef inline int group_of(int kind) noexcept nogil:
+    return Kind.LETTER if is_letter(kind) else kind
+
+
+cdef inline Py_ssize_t segment_start(const Stretch* stretch, Py_ssize_t end) noexcept nogil:
+    """Where the letters, the digits or the marks of one kind that end here start."""
+    cdef Py_ssize_t i = end, limit = max(stretch.start, end - REACH)
+    while i > limit and group_of(stretch.units[i - 1].kind) == group_of(stretch.units[end - 1].kind):
+        i -= 1
+    return i
+
+
+cdef inline Py_ssize_t segment_end(const Stretch* stretch, Py_ssize_t start) noexcept nogil:
+    cdef Py_ssize_t i = start, limit = min(stretch.end, start + REACH)
+    while i < limit and group_of(stretch.units[i].kind) == group_of(stretch.units[start].kind):
+        i += 1
+    return i
+
+
+cdef inline uint64_t window(const Stretch* stretch, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+    cdef uint64_t key = key_of(stretch.units, max(start, stretch.start), min(end, stretch.end))
+    return key + (start < stretch.start) + 2 * (end > stretch.end)
+
+
+cdef inline int kind_at(const Stretch* stretch, Py_ssize_t i) noexcept nogil:
+    return stretch.units[i].kind if stretch.start <= i < stretch.end else Kind.EDGE
+
+
+cdef inline int familiarity(
+    const Model* model, const Unit* units, Py_ssize_t start, Py_ssize_t end
+) noexcept nogil:
+    return magnitude(known(model, key_of(units, start, end)).count)
+
+
+cdef void describe_unspaced(
+    const Model* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, Features* features
+) noexcept nogil:
+    """By the longest known words that end at the gap, start at it, and cross it."""
+    cdef const Unit* units = stretch.units
+    cdef Py_ssize_t start, end, before = 0, after = 0, across = 0, onward = 0
+    cdef Py_ssize_t longest = LONGEST_IDEOGRAPHIC if units[i].kind == Kind.IDEOGRAPH else LONGEST_MATCH
+    for start in range(max(stretch.start, i - longest), i + 1):
+        for end in range(max(i, start + 1), min(stretch.end, start + longest) + 1):
+            if familiarity(model, units, start, end):
+                if end == i:
+                    before = max(before, end - start)
+                elif start == i:
+                    after = end - start
+                else:
+                    across = max(across, end - start)
+                    if start == piece:
+                        onward = end - i
+    cdef int so_far = familiarity(model, units, piece, i) << 4 | min(i - piece, 5)
+    add(features, before << 4 | after, across)
+    add(features, onward, after)
+    add(features, so_far, onward << 4 | min(after, 2))
+    add(features, window(stretch, i - 1, i), min(i - piece, 3) << 1 | (onward > 0))
+    add(features, window(stretch, i, i + 1), min(after, 2) << 1 | (onward > 0))
+    add(features, key_of(units, piece, i), 0)
+    add(features, key_of(units, piece, i + 1), 0)
+    add(features, familiarity(model, units, piece, i + 1), so_far << 4 | min(after, 2))
+
+
+cdef void describe_spaced(
+    const Model* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, Features* features
+) noexcept nogil:
+    """By the segments on each side, and whether a cut would leave known words."""
+    cdef const Unit* units = stretch.units
+    cdef Py_ssize_t left = segment_start(stretch, i), right = segment_end(stretch, i)
+    cdef Py_ssize_t far_left = segment_start(stretch, left), far_right = segment_end(stretch, right)
+    if stretch.stage == WORDS:
+        far_right = stretch.end
+    cdef uint64_t before = key_of(units, left, i), after = key_of(units, i, right)
+    cdef uint64_t kinds = group_of(units[i - 1].kind) << 8 | group_of(units[i].kind)
+    cdef uint64_t marks = mix(
+        kinds if is_word(units[i - 1].kind) else units[i - 1].code,
+        kinds if is_word(units[i].kind) else units[i].code,
+    ) + stretch.rules[i]
+    cdef uint64_t so_far = known(model, key_of(units, piece, i)).count
+    cdef uint64_t tag = known(model, key_of(units, piece, i)).tag if so_far else 0
+    so_far = magnitude(so_far)
+    add(features, before, stretch.rules[i])
+    add(features, after, stretch.rules[i])
+    add(features, before + stretch.rules[i], after)
+    add(features, key_of(units, far_left, i), kinds)
+    add(features, key_of(units, i, far_right), kinds)
+    add(features, key_of(units, far_left, right), i - far_left)
+    add(features, key_of(units, left, far_right), i - left)
+    add(features, marks, so_far << 4 | familiarity(model, units, i, right))
+    add(features, marks, familiarity(model, units, i, far_right) << 1 | (piece == left))
+    add(features, key_of(units, i, far_right), so_far)
+    add(features, after, tag)
+    add(features, key_of(units, piece, i), familiarity(model, units, i, far_right))
+    add(features, marks, min(i - piece, 6) << 8 | units[piece].kind)
+    add(features, marks, min(far_right - i, 6) << 8 | kind_at(stretch, right))
+    add(features, marks, (piece < left) << 16 | kind_at(stretch, left - 1) << 8 | kind_at(stretch, far_right))
+    if stretch.stage == TOKENS:
+        add(features, marks, familiarity(model, units, piece, right) << 4 | so_far)
+        add(features, marks, familiarity(model, units, piece, far_right) << 4 | (far_right > right))
+        add(features, marks, familiarity(model, units, right, far_right) << 4 | so_far)
+
+
+cdef int describe_gap(
+    const Model* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, Features* features
+) noexcept nogil:
+    """List the features of the gap before `i`, the last cut being at `piece`.
+
+    Returns the score that the default rules give it.
+    """
+    cdef const Unit* units = stretch.units
+    cdef uint64_t rule = stretch.rules[i], kinds = units[i - 1].kind << 8 | units[i].kind
+    cdef bint unspaced = (
+        Kind.IDEOGRAPH <= units[i - 1].kind <= Kind.UNSPACED
+        or Kind.IDEOGRAPH <= units[i].kind <= Kind.UNSPACED
+        or rule == Rule.LETTERS and stretch.stage == TOKENS
+    )
+    begin(features, 2 * stretch.stage + unspaced)
+    add(features, rule, 0)
+    add(features, rule, kinds)
+    # A corpus cuts these everywhere or nowhere, so the words around them would only mislead.
+    if (rule == Rule.EMOJIS or rule == Rule.PAUSE) and stretch.stage == TOKENS:
+        return model.cut_scores[rule]
+    add(features, rule << 1 | (piece == i - 1), group_of(units[i - 1].kind))
+    add(features, kinds, kind_at(stretch, i - 2) << 8 | kind_at(stretch, i + 1))
+    add(features, units[i - 1].code, rule << 8 | units[i].kind)
+    add(features, units[i].code, rule << 8 | units[i - 1].kind)
+    add(features, window(stretch, i - 1, i + 1), 0)
+    add(features, window(stretch, i - 2, i), 0)
+    add(features, window(stretch, i, i + 2), 0)
+    add(features, window(stretch, i - 2, i + 1), 0)
+    add(features, window(stretch, i - 1, i + 2), 0)
+    if unspaced:
+        describe_unspaced(model, stretch, piece, i, features)
+    else:
+        add(features, window(stretch, i - 3, i + 1), 0)
+        add(features, window(stretch, i - 1, i + 3), 0)
+        add(features, window(stretch, i - 2, i + 4), 0)
+        describe_spaced(model, stretch, piece, i, features)
+    if stretch.stage == TOKENS or rule == Rule.CLITIC:
+        return model.cut_scores[rule]
+    return WORD_CUT_SCORE
+
+
+cdef inline bint is_tied(const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i) noexcept nogil:
+    """The dot of "notes.pdf" is not cut off on its right side alone."""
+    return (
+        stretch.rules[i] == Rule.DOTTED and stretch.units[i - 1].kind == Kind.PERIOD
+        and piece < i - 3 and stretch.units[i].kind == Kind.LOWER
+    )
+
+
+cdef void cut(const Model* model, const Stretch* stretch, uint8_t* cuts) noexcept nogil:
+    """Set `cuts` for every gap inside the stretch."""
+    cdef Py_ssize_t i, piece = stretch.start
+    cdef Features features
+    cdef int score
+    for i in range(stretch.start + 1, stretch.end):
+        if stretch.rules[i] == Rule.NEVER:
+            score = 0
+        elif not is_open(model, stretch, i) or is_tied(stretch, piece, i):
+            score = stretch.rules[i] == Rule.ALWAYS
+        elif model.mask == 0:
+            score = model.cut_scores[stretch.rules[i]] if stretch.stage == TOKENS else 0
+        else:
+            score = describe_gap(model, stretch, piece, i, &features)
+            score += score_of(model, &features)
+        cuts[i] = UNCUT if score <= 0 else NEW_TOKEN if stretch.stage == TOKENS else NEW_WORD
+        if score > 0:
+            piece = i

@@ -1,0 +1,1 @@
+"""The model file: `model_file` says what it holds, and `container` how that is laid out."""

@@ -1,0 +1,194 @@
+"""What a model file holds, and how each part is checked as it is read."""
+
+import json
+import zlib
+from collections import Counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array, Table, unpack
+from hmm_pos._util.tables import Tables
+from hmm_pos.corpus.counts import Counts
+from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State
+from hmm_pos.storage import container
+from hmm_pos.storage.container import ModelFileError, damaged
+from hmm_pos.storage.lazy_tables import EXTRAS
+from hmm_pos.tag import tables as table_layout
+
+# Arrays are deflated where that leaves less than this share: seldom, if every start reads them.
+_SQUEEZE = {"tables": 0.3, "splitting": 0.3, "features": 0.9, "lemmas": 0.9}
+_COUNT_TABLES = ("trigrams", "before", "after")
+DAMAGE = (
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+    zlib.error,
+)
+
+
+class Model(NamedTuple):
+    """What a file holds. The counts and extras stay packed until something needs them."""
+
+    options: dict[str, Any]  # as `Options.to_json` gives them
+    lexicon: dict[str, dict[str, str]]  # by word, its tags, each with a lemma or ""
+    counts: Counts | Array
+    states: list[State]
+    groups: list[int]  # by state: the lattice's state for it; empty if the two are the same
+    tables: Tables | None  # None if the file's are of another version
+    extras: dict[str, Tables | Array]  # without those of another version
+    about: dict[str, str]  # any of its language, source and licence
+    tags_are_xpos: bool = False  # as most of its corpus says, even if they are named as UPOS are
+
+
+def encode(model: Model) -> bytes:
+    assert model.tables is not None
+    counts = _pack_counts(model.counts) if isinstance(model.counts, Counts) else model.counts
+    header = {
+        "options": model.options,
+        "lexicon": model.lexicon,
+        "about": model.about,
+        "tags_are_xpos": model.tags_are_xpos,
+        "tables_version": table_layout.VERSION,
+        "extra_versions": {name: extra.version for name, extra in EXTRAS.items()},
+        "states": model.states,
+        "groups": model.groups,
+    }
+    extras = {name: _pack_extra(name, extra) for name, extra in sorted(model.extras.items())}
+    arrays = {"counts": counts} | extras | dict(sorted(model.tables.items()))
+    return container.pack(header, arrays, _SQUEEZE["tables"])
+
+
+def decode(content: bytes | Array, name: str) -> Model:
+    try:
+        header, arrays = container.unpack(content, name)
+        options = header["options"]
+        lexicon = {word: _entry(tags) for word, tags in header["lexicon"].items()}
+        about = header.get("about", {})  # format 1 has none
+        _strings(list(about.values()))
+        counts = arrays.pop("counts")
+        if header["tables_version"] != table_layout.VERSION:
+            return Model(options, lexicon, counts, [], [], None, {}, about)
+        states = _states(header["states"])
+        versions = header.get("extra_versions", {})
+        extras: dict[str, Tables | Array] = {n: arrays.pop(n) for n in versions}
+        extras = {n: extras[n] for n, extra in EXTRAS.items() if versions.get(n) == extra.version}
+        groups, are_xpos = header.get("groups", []), header.get("tags_are_xpos") is True
+        if groups and (len(groups) != len(states) or groups[0] or min(groups[1:]) != 1):
+            raise ValueError("the groups of states are wrong")
+        table_layout.check(arrays, len(set(groups)) or len(states))
+    except ModelFileError:
+        raise
+    except DAMAGE as error:
+        raise damaged(name, error) from None
+    return Model(options, lexicon, counts, states, groups, arrays, extras, about, are_xpos)
+
+
+def _pack_extra(name: str, extra: Tables | Array) -> Array:
+    """One that the model has no need of takes no bytes, so that asking costs nothing."""
+    if not isinstance(extra, dict):
+        return extra
+    content = container.pack({}, dict(sorted(extra.items())), _SQUEEZE[name]) if extra else b""
+    return np.frombuffer(content, "u1")
+
+
+def unpack_extra(model: Model, extra: str, name: str) -> Tables:
+    """One of the model's extra sets of tables, checked."""
+    content = model.extras[extra]
+    if isinstance(content, dict):
+        return content
+    try:
+        tables = container.unpack(content, name)[1] if len(content) else {}
+        EXTRAS[extra].check(tables, len(model.states))
+    except ModelFileError:
+        raise
+    except DAMAGE as error:
+        raise damaged(name, error) from None
+    return tables
+
+
+def _pack_counts(counts: Counts) -> Array:
+    words = json.dumps(counts.words).encode("ascii")
+    arrays: dict[str, Array] = {"words": np.frombuffer(words, "u1")}
+    for name, table in zip(_COUNT_TABLES, counts.tables, strict=True):
+        arrays[f"{name}_key_steps"] = np.diff(table.keys, prepend=0)
+        arrays[f"{name}_counts"] = table.counts
+    for name, tally in sorted(counts.tallies.items()):
+        keys = sorted(tally)
+        text = json.dumps(keys, separators=(",", ":"), ensure_ascii=False)
+        arrays[f"{name}_keys"] = np.frombuffer(text.encode("utf-8", "surrogatepass"), "u1")
+        arrays[f"{name}_counts"] = _wide(np.array([tally[key] for key in keys]))
+    if counts.untagged:
+        arrays["untagged"] = _pack_counts(counts.untagged)
+    header = {"states": counts.states, "tallies": sorted(counts.tallies)}
+    return np.frombuffer(container.pack(header, arrays, 1), "u1")
+
+
+def unpack_counts(content: Counts | Array, name: str) -> Counts:
+    if isinstance(content, Counts):
+        return content
+    try:
+        header, arrays = container.unpack(content, name)
+        words, states = _strings(json.loads(arrays["words"].tobytes())), _states(header["states"])
+        tables = []
+        for table in _COUNT_TABLES:
+            steps, counts = arrays[f"{table}_key_steps"], arrays[f"{table}_counts"]
+            if not (steps.dtype == "i8" and steps.shape == counts.shape == (len(steps),)):
+                raise ValueError(f"the {table} counts have the wrong type or shape")
+            keys = np.cumsum(steps)
+            limits = (
+                [2 * len(states)] * 3 if table == "trigrams" else [len(words), *[len(states)] * 2]
+            )
+            if keys.min() < 0 or (np.max(unpack(keys), axis=1) >= limits).any():
+                raise ValueError(f"the {table} counts are out of range")
+            tables.append(Table(keys, _counted(counts)))
+        for side in tables[1:]:
+            word_ids, state_ids, _ = unpack(side.keys)
+            if len(np.unique(word_ids)) != len(words) or state_ids.min() == 0:
+                raise ValueError("the counts do not match the vocabulary")
+        tallies = {}
+        for tally in _strings(header.get("tallies", [])):  # format 1 has none
+            tuples = map(_strings, json.loads(arrays[f"{tally}_keys"].tobytes()))
+            values = _counted(arrays[f"{tally}_counts"]).tolist()
+            tallies[tally] = Counter(dict(zip(tuples, values, strict=True)))
+        untagged = unpack_counts(arrays["untagged"], name) if "untagged" in arrays else None
+        return Counts.assemble(words, states, tables, tallies, untagged)
+    except ModelFileError:
+        raise
+    except DAMAGE as error:
+        raise damaged(name, error) from None
+
+
+def _counted(counts: Array) -> Array:
+    """Counts are whole, or fractions where a sentence had a weight."""
+    counts = _wide(counts)
+    if counts.dtype not in ("i8", "f8") or not 0 < counts.min() <= counts.max() < 2**62:
+        raise ValueError("some counts are out of range")
+    return counts
+
+
+def _wide(counts: Array) -> Array:
+    """NumPy 1.26 on Windows makes integers of 32 bits, and files saved there may have them."""
+    return counts.astype("i8") if counts.dtype == "i4" else counts
+
+
+def _strings(values: object) -> tuple[str, ...]:
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise ValueError("a list of strings holds something else")
+    return tuple(values)
+
+
+def _entry(tags: Any) -> dict[str, str]:
+    if isinstance(tags, list):  # format 1 has no lemmas
+        return dict.fromkeys(_strings(tags), "")
+    return dict(zip(tags, _strings(list(tags.values())), strict=True))
+
+
+def _states(values: list[object]) -> list[State]:
+    states = [State(*_strings(value)) for value in values]
+    if states[:1] != [BOUNDARY] or len(states) > MAX_STATES + 1:
+        raise ValueError("the list of states is wrong")
+    return states

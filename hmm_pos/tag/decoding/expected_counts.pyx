@@ -1,0 +1,53 @@
+"""Fractional counts of triples, added up as they come, so that memory follows the distinct ones."""
+
+import numpy as np
+
+from libc.stdlib cimport calloc, free
+
+from hmm_pos.tag.emissions.word_cache cimport scramble
+
+from hmm_pos._util.arrays import tally
+
+
+cdef class Tally:
+    def __cinit__(self):
+        grow(self, 64)
+
+    def __dealloc__(self):
+        free(self.slots)
+
+    cdef int add(self, int64_t first, int second, int third, double weight) except -1 nogil:
+        if not weight > 0:
+            return 0
+        cdef int64_t key = first << 32 | second << 16 | third
+        cdef Slot* slot = slot_for(self.slots, self.size, key)
+        self.used += slot.weight == 0
+        slot.key, slot.weight = key, slot.weight + weight
+        return grow(self, 2 * self.size) if 2 * self.used > self.size else 0
+
+    def table(self):
+        content = (<char*> self.slots)[:self.size * sizeof(Slot)]
+        slots = np.frombuffer(content, [("key", "i8"), ("weight", "f8")])
+        slots = slots[slots["weight"] > 0]
+        return tally(slots["key"], slots["weight"])
+
+
+cdef inline Slot* slot_for(Slot* slots, size_t size, int64_t key) noexcept nogil:
+    cdef size_t at = scramble(scramble(key))
+    while slots[at & size - 1].weight != 0 and slots[at & size - 1].key != key:
+        at += 1
+    return &slots[at & size - 1]
+
+
+cdef int grow(Tally self, size_t size) except -1 nogil:
+    cdef Slot* slots = <Slot*> calloc(size, sizeof(Slot))
+    cdef size_t i
+    if slots == NULL:
+        with gil:
+            raise MemoryError()
+    for i in range(self.size):
+        if self.slots[i].weight != 0:
+            slot_for(slots, size, self.slots[i].key)[0] = self.slots[i]
+    free(self.slots)
+    self.slots, self.size = slots, size
+    return 0

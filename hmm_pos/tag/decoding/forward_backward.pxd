@@ -1,0 +1,29 @@
+from libc.stdint cimport int32_t
+
+from hmm_pos.tag.lattice cimport Candidate, Column, Pair, Transitions
+from hmm_pos.tag.decoding.expected_counts cimport Tally
+
+cdef enum:  # a beam that finds the best path still drops paths that matter to a sum
+    SUM_BEAM_FACTOR = 2
+
+
+cdef struct Node:  # the paths that come to a candidate from the nodes `first:last`
+    const Candidate* candidate
+    const Candidate* previous  # of all those nodes; the boundary if it makes no difference
+    const Pair* pair
+    int32_t first, last
+    double arrived  # the log of the sum of what they `sent`
+    double forward  # the log of the paths' sum, less that of the word's heaviest node
+    double share  # of all paths
+    Py_ssize_t place  # of its candidate in `shares`
+
+
+cdef class Sums:
+    cdef Transitions transitions
+    cdef bint first_order
+    cdef Tally trigrams  # if set, it is given each edge's share, by its states
+    cdef Node* nodes
+    cdef double* shares  # of all paths, for each candidate of each column in turn
+    cdef Py_ssize_t node_capacity, share_capacity
+
+    cdef double add_up(self, const Column* columns, Py_ssize_t n, float beam) except? -1 nogil

@@ -1,0 +1,187 @@
+"""Forward-backward: the sum over a sentence's paths, and each candidate's share of it.
+
+Sums are kept as logs. Where some transitions are impossible, a path that has fallen behind by
+more than a double can hold may still be the only one to reach the end.
+"""
+
+from libc.math cimport INFINITY, exp, log
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from hmm_pos.tag.lattice cimport Scores, column_at, pair_of, pair_score, trigram_score
+from hmm_pos._native.memory cimport reserve
+from hmm_pos._native.signals cimport heed_signals
+
+cdef enum:
+    HELD_NODES = 4096  # beyond so many, they are settled as soon as all paths meet
+    NEGLIGIBLE = 40  # natural logs below a sum, a term no longer changes it
+
+
+cdef struct LogSum:  # top + log(scaled)
+    double top, scaled
+
+
+cdef inline void add(LogSum* total, double term) noexcept nogil:
+    if term > total.top:
+        total.scaled = total.scaled * exp(total.top - term) + 1 if total.scaled else 1
+        total.top = term
+    elif term > total.top - NEGLIGIBLE:
+        total.scaled += exp(term - total.top)
+
+
+cdef inline double value(LogSum total) noexcept nogil:
+    return total.top if total.scaled == 1 else total.top + log(total.scaled)
+
+
+cdef class Sums:
+    """Scratch space for one thread.
+
+    A node is a pair of candidates or, if no transition looks two states back, a single one.
+    """
+
+    def __cinit__(self, Transitions transitions not None, bint first_order=False):
+        self.transitions, self.first_order = transitions, first_order
+
+    def __dealloc__(self):
+        free(self.nodes)
+        free(self.shares)
+
+    cdef double add_up(self, const Column* columns, Py_ssize_t n, float beam) except? -1 nogil:
+        """Return the log of the sum, and fill `shares`.
+
+        Paths that fall `beam` behind are left out, except the one that the columns' `best` mark:
+        a path that leads early and then fails could otherwise crowd it out.
+        """
+        cdef const Scores* scores = &self.transitions.scores
+        cdef const Candidate* boundary = &self.transitions.boundary
+        cdef const Column* column
+        cdef const Column* before
+        cdef Py_ssize_t i, needed, place = 0, size = 1
+        cdef int32_t first = 0, last = 1, end
+        cdef double heaviest, log_total = 0
+        cdef long long done = 0
+        for i in range(n):
+            size += columns[i].count
+        reserve(<void**> &self.shares, &self.share_capacity, size, sizeof(double))
+        memset(self.shares, 0, size * sizeof(double))
+        reserve(<void**> &self.nodes, &self.node_capacity, 1, sizeof(Node))
+        memset(self.nodes, 0, sizeof(Node))
+        self.nodes.candidate = self.nodes.previous = boundary
+        self.nodes.pair = pair_of(scores, boundary, boundary)
+        for i in range(n + self.transitions.has_end):
+            if last - first == 1 and last > HELD_NODES:
+                settle(self, first, last)
+                self.nodes[0], first, last = self.nodes[first], 0, 1
+            before = column_at(self.transitions, columns, n, i - 1)
+            column = column_at(self.transitions, columns, n, i)
+            needed = last + (1 if self.first_order else before.count) * column.count
+            if needed > 1 << 30:
+                with gil:
+                    raise MemoryError("the lattice is too big; set max_candidates")
+            reserve(<void**> &self.nodes, &self.node_capacity, needed, sizeof(Node))
+            heed_signals(&done, <long long> (last - first) * column.count)
+            end = flow(self, first, last, column, place)
+            first, last = last, prune(self, last, end, beam, before, column, &heaviest)
+            log_total += heaviest
+            place += column.count
+        return log_total + settle(self, first, last)
+
+
+cdef inline int32_t flow(
+    Sums self, int32_t first, int32_t last, const Column* column, Py_ssize_t place
+) noexcept nogil:
+    """Append the nodes that follow nodes[first:last], those of one candidate together."""
+    cdef const Scores* scores = &self.transitions.scores
+    cdef Node* nodes = self.nodes
+    cdef Node* node = nodes + last
+    cdef int32_t i, source
+    for i in range(column.count):
+        source = first
+        while source < last:
+            node.candidate, node.previous = &column.candidates[i], nodes[source].candidate
+            node.pair = pair_of(scores, node.previous, node.candidate)
+            node.first, node.share, node.place = source, 0, place + i
+            if self.first_order:
+                node.previous, source = &self.transitions.boundary, last
+            while source < last and nodes[source].candidate == node.previous:
+                source += 1
+            node.last = source
+            node.forward = node.arrived = arriving(self, node)
+            if not self.first_order:
+                node.forward += pair_score(scores, node.pair, node.previous, node.candidate)
+            node += 1
+    return node - nodes
+
+
+cdef inline double sent(Sums self, const Node* source, const Node* node) noexcept nogil:
+    """What a source adds to a node, without the part of the edge that all its sources share."""
+    cdef const Scores* scores = &self.transitions.scores
+    if self.first_order:
+        return source.forward + pair_score(
+            scores, pair_of(scores, source.candidate, node.candidate), source.candidate,
+            node.candidate,
+        )
+    return source.forward + trigram_score(scores, source.pair, node.candidate)
+
+
+cdef inline double arriving(Sums self, const Node* node) noexcept nogil:
+    cdef LogSum total = LogSum(-INFINITY, 0)
+    cdef int32_t source
+    for source in range(node.first, node.last):
+        add(&total, sent(self, &self.nodes[source], node))
+    return value(total)
+
+
+cdef inline int32_t prune(
+    Sums self, int32_t first, int32_t last, float beam, const Column* before, const Column* column,
+    double* heaviest,
+) noexcept nogil:
+    """Measure the nodes from the `heaviest`, and drop those more than `beam` below it."""
+    cdef Node* nodes = self.nodes
+    cdef int32_t i, kept = first
+    heaviest[0] = -INFINITY
+    for i in range(first, last):
+        heaviest[0] = max(heaviest[0], nodes[i].forward)
+    for i in range(first, last):
+        nodes[i].forward -= heaviest[0]
+        if not nodes[i].forward < -beam or (
+            nodes[i].candidate == column.best
+            and (self.first_order or nodes[i].previous == before.best)
+        ):
+            nodes[kept] = nodes[i]
+            kept += 1
+    return kept
+
+
+cdef double settle(Sums self, int32_t first, int32_t last) except? -1 nogil:
+    """From the last nodes back, hand each one's share to its sources, as they contributed.
+
+    Returns the log of the last nodes' sum.
+    """
+    cdef Node* nodes = self.nodes
+    cdef const Node* node
+    cdef Node* source
+    cdef int32_t i, j
+    cdef double share
+    cdef long long done = 0
+    cdef LogSum total = LogSum(-INFINITY, 0)
+    for i in range(first, last):
+        add(&total, nodes[i].forward)
+    for i in range(first, last):
+        nodes[i].share = exp(nodes[i].forward - total.top) / total.scaled
+    for i in range(last - 1, 0, -1):
+        node = &nodes[i]
+        if not node.share > 0:
+            continue
+        heed_signals(&done, node.last - node.first)
+        self.shares[node.place] += node.share
+        for j in range(node.first, node.last):
+            source, share = &nodes[j], node.share
+            if node.last - node.first > 1:
+                share *= exp(sent(self, source, node) - node.arrived)
+            source.share += share
+            if self.trigrams is not None:
+                self.trigrams.add(
+                    source.previous.state, source.candidate.state, node.candidate.state, share
+                )
+    return value(total)

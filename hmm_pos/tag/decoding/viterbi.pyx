@@ -1,0 +1,319 @@
+"""Viterbi, with a beam, over many stretches of text in step.
+
+Two words in a row with one candidate each fix the trigram's history, so a sentence falls into
+independent stretches around its ambiguous words. Within one, the processor would wait for each
+table lookup and mispredict each short loop. Taking the first words of all stretches, then their
+second words and so on, sorted by their number of candidates, gives long loops without branches.
+No stretch affects another's result.
+"""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport uint8_t, uint32_t
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from hmm_pos.tag.lattice cimport (
+    DENSE, Pair, Scores, entry, pair_at, pair_score, rows_of, trigram_score,
+)
+from hmm_pos._native.memory cimport allocate, clear, prefetch, reserve, take
+from hmm_pos.tag.decoding.simd cimport (
+    Quad, quad_add, quad_count, quad_improve, quad_lower, quad_of, quad_scaled, quad_store, quad_top,
+)
+from hmm_pos._native.signals cimport heed_signals
+
+cdef extern from *:
+    """
+    #undef CYTHON_INLINE
+    #define CYTHON_INLINE HMM_POS_ALWAYS_INLINE
+    """
+
+cdef enum:
+    GROUP_WORDS = 1024  # searched together: enough for long loops, and few enough to stay cached
+    KEPT_BYTES = 1 << 23  # of scratch space; only a very long sentence needs more
+    MAX_ITEMS = 1 << 28
+
+cdef int32_t PLACES[16][4]  # of the bits that are set
+cdef uint8_t SIZES[16]
+for bits in range(16):
+    for place in range(4):
+        PLACES[bits][SIZES[bits]] = place
+        SIZES[bits] += bits >> place & 1
+
+
+cdef class Search:
+    """Scratch space for one thread, and the transition rows that it has needed."""
+
+    def __cinit__(self, Transitions transitions not None, float beam):
+        self.transitions, self.beam = transitions, beam
+        self.rows = <float**> allocate(DENSE * (DENSE + 1), sizeof(float*))
+
+    def __dealloc__(self):
+        clear(&self.arena)
+        free(self.rows)
+        self.shrink()
+
+    cdef Py_ssize_t scratch_bytes(self) noexcept nogil:
+        return (
+            self.steps.capacity * sizeof(Step) + self.nodes.capacity * sizeof(Node)
+            + (self.blocks.capacity + self.new_blocks.capacity) * sizeof(Block)
+            + (self.holders.capacity + self.paths.capacity) * sizeof(int32_t)
+        )
+
+    cdef void shrink(self) noexcept nogil:
+        release(&self.steps)
+        release(&self.nodes)
+        release(&self.blocks)
+        release(&self.new_blocks)
+        release(&self.holders)
+        release(&self.paths)
+
+    cdef int best_paths(self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n) except -1 nogil:
+        """Set the `best` of each column of `n` sentences, which stop at `ends`."""
+        cdef Py_ssize_t i, n_steps, first = 0, start = 0
+        cdef long long done = 0
+        for i in range(n):
+            if ends[i] - start + i - first >= GROUP_WORDS or i == n - 1:
+                n_steps = lay_out(self, columns, start, ends + first, i + 1 - first)
+                while self.n_blocks:
+                    heed_signals(&done, 16 * <long long> self.n_blocks)  # four paths, four ways on
+                    advance(self)
+                trace_back(self, n_steps)
+                first, start = i + 1, ends[i]
+        if self.scratch_bytes() > KEPT_BYTES:
+            self.shrink()
+        return 0
+
+
+cdef void release(Array* array) noexcept nogil:
+    free(array.items)
+    array[0] = Array(NULL, 0)
+
+
+cdef inline void* room(Array* array, Py_ssize_t count, size_t size) except NULL nogil:
+    if count >= array.capacity:
+        grow(array, count, size)
+    return array.items
+
+
+cdef int grow(Array* array, Py_ssize_t count, size_t size) except -1 nogil:
+    if count >= MAX_ITEMS:
+        with gil:
+            raise MemoryError("the lattice is too big; set beam or max_candidates")
+    return reserve(&array.items, &array.capacity, count + 1, size)
+
+
+cdef Py_ssize_t lay_out(
+    Search self, Column* columns, Py_ssize_t start, const Py_ssize_t* ends, Py_ssize_t n
+) except -1 nogil:
+    """Make the steps of some sentences, and a block before each stretch. Returns how many steps."""
+    cdef Py_ssize_t sentence, i, n_words = ends[n - 1] - start, n_holders = 0, n_stretches = 0
+    cdef Step* steps = <Step*> room(&self.steps, n_words + 3 * n, sizeof(Step))
+    cdef int32_t* firsts = <int32_t*> room(&self.paths, n_words, sizeof(int32_t))
+    cdef Candidate* boundary = &self.transitions.boundary
+    cdef Step edge = Step(&self.outside, boundary, -INFINITY, 0, 0, 1, LAST)
+    cdef Step* step = steps
+    cdef uint32_t ambiguous, count  # a bit for each word, the latest lowest
+    for sentence in range(n):
+        step[0] = step[1] = edge
+        step += 2
+        ambiguous = 0
+        for i in range(start, ends[sentence]):
+            count = columns[i].count
+            ambiguous = (2 * ambiguous + (count > 1)) & 7
+            step.column, step.candidates = &columns[i], columns[i].candidates
+            step.top, step.winner, step.holders = -INFINITY, 0, n_holders + 1
+            step.count, step.kind = count, min(count, <uint32_t> MANY) & -(ambiguous != 4)
+            prefetch(step.candidates.context)
+            prefetch(step.candidates[count // 2].context)
+            prefetch(step.candidates[count - 1].context)
+            firsts[n_stretches] = step - steps
+            n_stretches += ambiguous == 1
+            n_holders += (step - 1).count
+            step += 1
+        start = ends[sentence]
+    step[0] = edge
+    memset(room(&self.holders, n_holders + 1, sizeof(int32_t)), 0, (n_holders + 1) * sizeof(int32_t))
+    (<Node*> room(&self.nodes, 1, sizeof(Node)))[0] = Node(0, 0)
+    self.n_nodes, self.n_blocks = 1, n_stretches
+    cdef Block* block = <Block*> room(&self.new_blocks, n_stretches, sizeof(Block))
+    cdef Step* before
+    for i in range(n_stretches):
+        before = steps + firsts[i] - 1
+        before.top = 0
+        quad_store(block.scores, quad_of(0, 0, 0, 0))
+        block.candidates, block.step = before.candidates, before
+        block.symbol = (before - 1).candidates.symbol
+        block.backs[0], block.first, block.present = 0, 0, 1
+        block += 1
+    return step + 1 - steps
+
+
+cdef int advance(Search self) except -1 nogil:
+    """Keep the paths that are within the beam, and take each one step further."""
+    self.blocks, self.new_blocks = self.new_blocks, self.blocks
+    cdef Py_ssize_t i, kind, size = 4 * self.n_blocks + 4
+    cdef int32_t* paths = <int32_t*> room(&self.paths, KINDS * size, sizeof(int32_t))
+    cdef int32_t* ends[KINDS]
+    cdef Block* block = <Block*> self.blocks.items
+    cdef int bits
+    cdef float floor = -self.beam
+    for kind in range(KINDS):
+        ends[kind] = paths + kind * size
+    for i in range(self.n_blocks):
+        bits = quad_lower(block.scores, block.step.top, floor) & block.present
+        kind = block.step[1].kind
+        quad_count(ends[kind], PLACES[bits], 4 * i)
+        ends[kind] += SIZES[bits]
+        block += 1
+    room(&self.nodes, self.n_nodes + size, sizeof(Node))
+    room(&self.new_blocks, size, sizeof(Block))
+    self.n_blocks = 0
+    extend(self, paths, ends[LAST], LAST)
+    extend(self, paths + size, ends[1], 1)
+    extend(self, paths + 2 * size, ends[2], 2)
+    extend(self, paths + 3 * size, ends[3], 3)
+    extend(self, paths + 4 * size, ends[4], 4)
+    return extend(self, paths + MANY * size, ends[MANY], MANY)
+
+
+cdef inline int extend(Search self, const int32_t* path, const int32_t* end, int kind) except -1 nogil:
+    """Continue paths to each candidate of the next step. `kind` is a constant once inlined.
+
+    Of paths that end in the same two candidates, the best is kept. Earlier ones come through
+    likelier candidates, so those win ties.
+    """
+    if path == end:
+        return 0
+    cdef const Block* blocks = <Block*> self.blocks.items
+    cdef Block* new_blocks = <Block*> self.new_blocks.items
+    cdef Node* nodes = <Node*> self.nodes.items
+    cdef int32_t* holders = <int32_t*> self.holders.items
+    cdef float** rows = self.rows
+    cdef float scale = self.transitions.scores.steps[1]
+    cdef Py_ssize_t node = self.n_nodes, n_blocks = self.n_blocks
+    cdef const Block* block
+    cdef Block* new
+    cdef Step* step
+    cdef const Candidate* previous
+    cdef const float* row
+    cdef Quad scores
+    cdef size_t place, index, held, first, width, i
+    cdef float score
+    while path < end:
+        block, place = blocks + (<size_t> path[0] >> 2), path[0] & 3
+        previous, step, index = block.candidates + place, block.step + 1, block.first + place
+        nodes[node] = Node(block.backs[place], index)
+        score, row = block.scores[place], NULL
+        if (block.symbol | previous.symbol) < DENSE:
+            row = rows[DENSE * <size_t> block.symbol + previous.symbol]
+            if row == NULL:
+                row = new_row(self, block.symbol, previous.symbol)
+        if kind == LAST:
+            if self.transitions.has_end or step.candidates.state:
+                scores = edges(self, block.symbol, previous, row, step.candidates, 1, 0, 0, 0, scale)
+                score += quad_top(scores, 1, -INFINITY)
+            if step.winner == 0 or score > step.top:
+                step.winner, step.top = node, score
+        else:
+            width = (step.count + 3) // 4 if kind == MANY else 1
+            if kind == MANY:
+                new_blocks = <Block*> room(&self.new_blocks, n_blocks + width, sizeof(Block))
+            held = holders[step.holders + index]
+            first = held - 1 if held else n_blocks
+            holders[step.holders + index] = first + 1
+            for i in range(width):
+                # A block is made in any case, and kept if it is the first from this candidate.
+                new, place = new_blocks + n_blocks + i, min(step.count - 4 * i, 4) if kind == MANY else kind
+                quad_store(new.scores, quad_of(-INFINITY, -INFINITY, -INFINITY, -INFINITY))
+                new.backs[0] = new.backs[1] = new.backs[2] = new.backs[3] = node
+                new.candidates, new.step, new.first = step.candidates + 4 * i, step, 4 * i
+                new.symbol, new.present = previous.symbol, (1 << place) - 1
+                scores = quad_add(quad_of(score, score, score, score), edges(
+                    self, block.symbol, previous, row, step.candidates + 4 * i, min(kind, 4),
+                    min(1, place - 1), min(2, place - 1), place - 1, scale,
+                ))
+                step.top = quad_top(scores, kind, step.top)
+                quad_improve(new_blocks[first + i].scores, new_blocks[first + i].backs, scores, node)
+            n_blocks += 0 if held else width
+        node += 1
+        path += 1
+    self.n_nodes, self.n_blocks = node, n_blocks
+    return 0
+
+
+cdef inline Quad edges(
+    Search self, int symbol, const Candidate* previous, const float* row,
+    const Candidate* a, int count, size_t second, size_t third, size_t fourth, float scale,
+) noexcept nogil:
+    """The scores of the edges to four candidates, of which the first `count` are needed."""
+    cdef const Candidate* b = a + second
+    cdef const Candidate* c = a + third
+    cdef const Candidate* d = a + fourth
+    cdef float leave = previous.context.leave
+    if row == NULL or (a.symbol | b.symbol | c.symbol | d.symbol) >= DENSE:
+        return rare_edges(&self.transitions.scores, symbol, previous, a, b, c, d)
+    return quad_add(
+        quad_add(quad_of(leave, leave, leave, leave), quad_of(
+            a.enter + row[a.symbol],
+            b.enter + row[b.symbol] if count > 1 else 0,
+            c.enter + row[c.symbol] if count > 2 else 0,
+            d.enter + row[d.symbol] if count > 2 else 0,
+        )),
+        quad_scaled(
+            context_steps(previous, a),
+            context_steps(previous, b) if count > 1 else 0,
+            context_steps(previous, c) if count > 2 else 0,
+            context_steps(previous, d) if count > 2 else 0,
+            scale,
+        ),
+    )
+
+
+cdef inline int context_steps(const Candidate* previous, const Candidate* candidate) noexcept nogil:
+    return (
+        rows_of(candidate.context)[2 * <size_t> previous.state]
+        + rows_of(previous.context)[2 * <size_t> candidate.state + 1]
+    )
+
+
+cdef Quad rare_edges(
+    const Scores* scores, int symbol, const Candidate* previous,
+    const Candidate* a, const Candidate* b, const Candidate* c, const Candidate* d,
+) noexcept nogil:
+    cdef const Pair* history = pair_at(scores, symbol, previous.symbol)
+    cdef float first = rare_edge(scores, history, previous, a)
+    cdef float second = first if b == a else rare_edge(scores, history, previous, b)
+    cdef float third = second if c == b else rare_edge(scores, history, previous, c)
+    return quad_of(first, second, third, third if d == c else rare_edge(scores, history, previous, d))
+
+
+cdef inline float rare_edge(
+    const Scores* scores, const Pair* history, const Candidate* previous, const Candidate* candidate
+) noexcept nogil:
+    cdef const Pair* pair = pair_at(scores, previous.symbol, candidate.symbol)
+    return pair_score(scores, pair, previous, candidate) + trigram_score(scores, history, candidate)
+
+
+cdef float* new_row(Search self, int first, int second) except NULL nogil:
+    """The edge score's bigram and trigram terms after two symbols, for each dense one."""
+    cdef const Scores* scores = &self.transitions.scores
+    cdef const Pair* history = pair_at(scores, first, second)
+    cdef float** row = &self.rows[DENSE * (DENSE if history < scores.pairs else first) + second]
+    cdef int i, width = min(self.transitions.n_symbols, <int> DENSE)
+    if row[0] == NULL:
+        row[0] = <float*> take(&self.arena, (width * sizeof(float) + 63) // 64 * 64)
+        for i in range(width):
+            row[0][i] = pair_at(scores, second, i).value + (history.backoff + entry(scores, history.row, i))
+    self.rows[DENSE * first + second] = row[0]
+    return row[0]
+
+
+cdef void trace_back(Search self, Py_ssize_t n_steps) noexcept nogil:
+    """Between stretches the node is 0, which chooses the first candidate and leads to itself."""
+    cdef const Node* nodes = <Node*> self.nodes.items
+    cdef const Node* node = nodes
+    cdef const Step* step = <Step*> self.steps.items + n_steps
+    while step > <Step*> self.steps.items:
+        step -= 1
+        step.column.best = step.candidates + node.index
+        node = nodes + (node.back | step.winner)

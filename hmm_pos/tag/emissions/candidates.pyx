@@ -1,0 +1,315 @@
+"""From a word's text to the candidates that the lattice scores."""
+
+import numpy as np
+
+from libc.math cimport expf, logf
+from libc.stdlib cimport free
+
+from hmm_pos.tag.emissions.word_cache cimport candidates_of, text_in
+from hmm_pos.unknown.guesser cimport Choice
+from hmm_pos._native.hashing cimport build_index, find, mix
+from hmm_pos.tag.lattice cimport Candidate, context_size
+from hmm_pos._native.memory cimport allocate, data, prefetch
+from hmm_pos.text.spelling cimport HIDDEN, is_plain, spell, word_key
+from hmm_pos._native.utf8 cimport Text, decoded, encoded, text_of
+from hmm_pos.tag.emissions.word_tables cimport (
+    CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, Span, span_of, traits_of,
+)
+
+from hmm_pos.tag import tables
+
+cdef Py_ssize_t CLASSES = tables.CLASSES
+cdef float RULING_SHARE = tables.RULING_SHARE
+cdef float FORCED_MASS = 1e-4  # for a state that a caller demands and nothing else suggests
+cdef float EVERY_GUESS = 25  # a depth, in natural logs
+
+
+cdef class StateSets:
+    """A read-only map from keys to sets of states."""
+
+    def __init__(self, keys, sets, int n_states):
+        states = np.array([state for members in sets for state in members], "i8")
+        sizes = np.array([len(members) for members in sets], "u8")
+        if len(keys) != len(sizes) or ((states < 1) | (states >= n_states)).any():
+            raise ValueError("these are not states of the model")
+        states = states.astype("u2")
+        self.states = <uint16_t*> data(states, "u2")
+        values = (np.cumsum(sizes) - sizes) << 16 | sizes
+        self.owners = states, build_index(&self.index, np.array(keys, "u8"), values)
+
+    cdef States find(self, uint64_t key) noexcept nogil:
+        cdef uint64_t value = find(&self.index, key)
+        return States(self.states + (value >> 16), value & 0xFFFF)
+
+
+cdef class Lookup:
+    """Makes the entries of one thread's cache. `lexicon` replaces the candidates of some words."""
+
+    def __cinit__(self, Words words not None, StateSets lexicon):
+        self.words, self.lexicon, self.guesses = words, lexicon, Guesses(words.guesser)
+        self.owner = np.zeros(words.n_states, "f4")
+        self.masses = <float*> data(self.owner, "f4")
+
+    def __dealloc__(self):
+        free(self.contexts)
+
+    cdef int use(self, Cache cache) except -1:
+        cdef void* contexts = allocate(CLASSES * self.words.transitions.n_contexts, sizeof(Context*))
+        free(self.contexts)
+        self.cache, self.contexts = cache, <Context**> contexts
+        return 0
+
+    cdef bint is_unknown(self, Text word) noexcept nogil:
+        """True only if the model has the word under no spelling, casings aside."""
+        if self.lexicon is not None or span_of(&self.words.vocabulary, word_key(word)).count:
+            return False
+        return is_plain(word)
+
+    cdef Entry* look_up(self, const Entry* word, bint caseless) except NULL nogil:
+        """A new entry for a word: from the vocabulary under some spelling, or else guessed."""
+        cdef Span span
+        find_span(self, text_in(word), caseless, &span)
+        cdef Entry* entry
+        cdef int i
+        if span.count:
+            prefetch(self.words.states + span.start)
+            prefetch(self.words.log_masses + span.start)
+            for i in range(span.start, span.start + span.count):
+                prefetch(self.contexts + CLASSES * self.words.context_ids[i])
+                prefetch(self.words.transitions.context_starts + self.words.context_ids[i])
+            entry = self.cache.allocate(word, span.count)
+            entry.traits = span.traits
+            for i in range(span.count):
+                fill_seen(self, entry, i, span.start + i)
+        else:
+            i = self.words.guesser.choose(self.guesses, &self.spelling, caseless, NULL, NULL, 0)
+            entry = guessed_entry(self, word, caseless, i)
+        if caseless:
+            entry.traits = entry.traits & ~KNOWN | word.traits & KNOWN
+        return entry if self.lexicon is None else as_listed(self, entry)
+
+    cdef Entry* with_states(self, const Entry* entry, States states) except NULL nogil:
+        """A copy of an entry with exactly these states, whether or not they were candidates."""
+        cdef Entry* copy = self.cache.allocate(entry, states.count)
+        cdef Candidate* out = candidates_of(copy)
+        cdef const Candidate* own = candidates_of(entry)
+        cdef int i, j, state, number, guessed = -1
+        cdef bint counted = entry.traits & COUNTED != 0
+        cdef float scale = self.words.guesser.unknown_mass
+        if counted:
+            scale = self.words.guesser.known_smoothing
+        for i in range(copy.count):
+            state = states.items[i]
+            for j in range(entry.count):
+                if own[j].state == state:
+                    number, out[i] = out[i].id, own[j]
+                    out[i].id = number
+                    break
+            else:
+                if guessed < 0:
+                    spell_out(self, text_in(entry), False, NULL)
+                    guessed = guess_masses(self, entry.traits & CASELESS, counted)
+                fill_unseen(self, copy, i, state, forced_mass(self, state, scale))
+        forget_masses(self, guessed)
+        return copy
+
+    cdef Entry* within(self, const Entry* word, States states) except NULL nogil:
+        """An entry with the likely ones among these states, of which there must be some."""
+        cdef bint caseless = word.traits & CASELESS != 0
+        cdef Span span
+        find_span(self, text_in(word), caseless, &span)
+        cdef Entry* entry
+        cdef int i, j, count = 0, guessed = 0
+        cdef float mass, best = 0
+        for i in range(span.start, span.start + span.count):
+            count += is_among(self.words.states[i], states)
+        if count:
+            entry = self.cache.allocate(word, count)
+            entry.traits, j = span.traits, 0
+            for i in range(span.start, span.start + span.count):
+                if is_among(self.words.states[i], states):
+                    fill_seen(self, entry, j, i)
+                    j += 1
+            return entry
+        if span.count:
+            spell_out(self, text_in(word), False, NULL)
+        if states.count > 1 and not (word.traits & COUNTED and is_ruled(self, states)):
+            guessed = guess_masses(self, caseless, False)
+        for i in range(states.count):
+            best = max(best, forced_mass(self, states.items[i], 1))
+        best *= self.words.guesser.min_ratio if guessed else 1
+        # The guesses are still needed to clear `masses`, so the choices go after them.
+        cdef Choice* choices = self.guesses.choices
+        for i in range(states.count):
+            mass = forced_mass(self, states.items[i], 1)
+            if not mass < best:
+                choices[guessed + count] = Choice(states.items[i], mass)
+                count += 1
+        forget_masses(self, guessed)
+        for i in range(count):
+            choices[i] = choices[guessed + i]
+        return guessed_entry(self, word, caseless, count)
+
+
+cdef bint is_ruled(Lookup self, States states) noexcept nogil:
+    """Whether nearly all the words of a group have one state."""
+    cdef float most = 0, total = 0
+    cdef int i
+    for i in range(states.count):
+        most = max(most, self.words.state_shares[states.items[i]])
+        total += self.words.state_shares[states.items[i]]
+    return most > RULING_SHARE * total
+
+
+cdef inline bint is_among(int state, States states) noexcept nogil:
+    cdef int i
+    for i in range(states.count):
+        if states.items[i] == state:
+            return True
+    return False
+
+
+cdef int find_span(Lookup self, Text word, bint caseless, Span* span) except -1 nogil:
+    """The vocabulary's record of a word, with its traits. If it has none, the word is spelt out."""
+    span.count = 0
+    if not caseless:
+        span[0] = span_of(&self.words.vocabulary, word_key(word))
+        span.traits ^= KNOWN
+    if span.count == 0:
+        spell_out(self, word, caseless, span)
+    span.traits |= COUNTED | CASELESS * caseless
+    return 0
+
+
+cdef int spell_out(Lookup self, Text word, bint caseless, Span* span) except -1 nogil:
+    """Set `spelling` and `plain_key`, and seek a `span`, if given, under the other spellings."""
+    if is_plain(word):
+        spell(word, &self.spelling)
+        self.plain_key = 0
+        if span != NULL and caseless:
+            span[0] = span_of(&self.words.vocabulary, self.spelling.caseless_key)
+        return 0
+    with gil:
+        return respell(self, word, caseless, span)
+
+
+cdef int respell(Lookup self, Text word, bint caseless, Span* span) except -1:
+    cdef Spelling other
+    cdef uint64_t key
+    cdef int i
+    for i, spelling in enumerate(self.words.spellings(decoded(word))):
+        content = encoded(spelling)
+        spell(text_of(content), &other)
+        key = word_key(text_of(content))
+        if i == 0:
+            self.spelling, self.plain_key = other, key
+        if span == NULL:
+            break
+        span[0] = span_of(&self.words.vocabulary, other.caseless_key if caseless else key)
+        if span.count:
+            span.traits = span.traits ^ KNOWN if i == 0 else span.traits & ~KNOWN  # or a stand-in
+            break
+    return 0
+
+
+cdef Entry* as_listed(Lookup self, Entry* entry) except NULL nogil:
+    """The entry as the lexicon would have it."""
+    cdef States states = self.lexicon.find(word_key(text_in(entry)))
+    cdef bint caseless = entry.traits & CASELESS != 0
+    if states.count == 0 and (caseless or not is_plain(text_in(entry))):
+        spell_out(self, text_in(entry), False, NULL)
+        if self.plain_key:
+            states = self.lexicon.find(self.plain_key)
+    if states.count:
+        entry.traits |= KNOWN
+    elif caseless:
+        states = self.lexicon.find(self.spelling.caseless_key)
+    if states.count:
+        entry = self.with_states(entry, states)
+        level_tags(self, entry)
+    return entry
+
+
+cdef int guess_masses(Lookup self, bint caseless, bint known) noexcept nogil:
+    """Put a guess for `spelling` into `masses`. The result is for `forget_masses`."""
+    cdef int i, count = self.words.guesser.guess(
+        self.guesses, &self.spelling, caseless, known, EVERY_GUESS
+    )
+    for i in range(count):
+        self.masses[self.guesses.choices[i].state] = self.guesses.choices[i].mass
+    return count
+
+
+cdef inline float forced_mass(Lookup self, int state, float scale) noexcept nogil:
+    return FORCED_MASS * self.words.state_shares[state] + scale * self.masses[state]
+
+
+cdef void forget_masses(Lookup self, int count) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        self.masses[self.guesses.choices[i].state] = 0
+
+
+cdef Entry* guessed_entry(Lookup self, const Entry* word, bint caseless, int n) except NULL nogil:
+    """An entry for `spelling`, with the first `n` choices of the guesser."""
+    cdef Entry* entry = self.cache.allocate(word, n)
+    cdef int i
+    entry.traits = traits_of(self.words.guesser.features, &self.spelling) | CASELESS * caseless
+    for i in range(n):
+        fill_unseen(self, entry, i, self.guesses.choices[i].state, self.guesses.choices[i].mass)
+    return entry
+
+
+cdef inline int class_of(const Entry* entry, int state) noexcept nogil:
+    return 3 * state + (HIDDEN if entry.traits & CASELESS else entry.traits & CAPITALIZED)
+
+
+cdef inline int fill(
+    Lookup self, Entry* entry, int i, int state, float log_mass, Py_ssize_t own
+) except -1 nogil:
+    cdef Candidate* out = &candidates_of(entry)[i]
+    cdef int kind = class_of(entry, state), shared = 2 * kind + (entry.traits & FREQUENT != 0)
+    cdef Context** context = &self.contexts[CLASSES * own + shared % CLASSES if own else shared]
+    out.state, out.symbol = state, self.words.class_symbols[kind]
+    if context[0] == NULL:
+        context[0] = <Context*> self.cache.take_lines(context_size(&self.words.transitions.scores))
+        self.words.transitions.write_context(context[0], out.symbol, shared, own)
+    out.emission = self.words.emission_weight * (log_mass - self.words.class_log_counts[kind])
+    out.context, out.enter = context[0], context[0].enter + out.emission
+    return 0
+
+
+cdef inline int fill_seen(Lookup self, Entry* entry, int i, Py_ssize_t at) except -1 nogil:
+    return fill(self, entry, i, self.words.states[at], self.words.log_masses[at],
+                self.words.context_ids[at])
+
+
+cdef inline int fill_unseen(Lookup self, Entry* entry, int i, int state, float mass) except -1 nogil:
+    return fill(self, entry, i, state, logf(mass),
+                find(&self.words.endings, mix(self.spelling.ending, state)))
+
+
+cdef void level_tags(Lookup self, Entry* entry) noexcept nogil:
+    """Spread half of a word's mass evenly over its tags.
+
+    Context can then choose a tag that the word's counts and spelling speak against.
+    """
+    cdef Candidate* candidates = candidates_of(entry)
+    cdef const uint16_t* tags = self.words.state_tags
+    cdef float* masses = self.masses  # here by tag
+    cdef float mass, gain, total = 0, weight = self.words.emission_weight
+    cdef int i, n_tags = 0
+    for i in range(entry.count):
+        mass = 1e-30 + expf(
+            candidates[i].emission / weight
+            + self.words.class_log_counts[class_of(entry, candidates[i].state)]
+        )
+        n_tags += masses[tags[candidates[i].state]] == 0
+        masses[tags[candidates[i].state]] += mass
+        total += mass
+    for i in range(entry.count):
+        gain = weight * logf(0.5 + 0.5 * total / n_tags / masses[tags[candidates[i].state]])
+        candidates[i].emission += gain
+        candidates[i].enter += gain
+    for i in range(entry.count):
+        masses[tags[candidates[i].state]] = 0

@@ -1,0 +1,106 @@
+"""What a word says about the states on either side of it.
+
+Given its state, a word's neighbours have a distribution of their own, which the edge score
+compares with the state's. It comes in two factors: one for the word's class (its capital, and
+whether it is frequent), and one for the word itself or, if it is too rare, for its ending.
+"""
+
+import numpy as np
+
+from hmm_pos._native.hashing import pair_keys
+from hmm_pos._util.arrays import Array, Table, locate, pack, tally, unpack
+from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
+from hmm_pos.tag.sparse_rows import Rows, corrections
+from hmm_pos.tag.states.word_states import WordStates
+from hmm_pos.text.spelling import HIDDEN
+
+# Witten-Bell's k at each step of the back-off. A word's k also grows with the number of states,
+# from 2.3 for 17 to 5.3 for 444: the finer the tags, the less a few neighbours say.
+_STATE_K, _CLASS_K, _ENDING_K, _WORD_K = 2.0, 12.0, 12.0, 1.15
+_LEAST_WORD, _LEAST_ENDING = 2, 5  # the counts that earn a context
+
+
+class Contexts:
+    """Numbers the contexts: six classes for each state, then words, then endings.
+
+    The class of (state, capital, frequent) is (3 * state + capital) * 2 + frequent, where the
+    capital is SMALL, CAPITAL or HIDDEN. Context 0 belongs to the boundary, and is empty.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, lexicalized: bool) -> None:
+        self._vocabulary, self._lexicalized = vocabulary, lexicalized
+        self._n_states = len(vocabulary.frequencies.states)
+        self._frequent = (vocabulary.family_counts > FREQUENT_ABOVE)[vocabulary.families]
+        self._ending_keys, self._endings = np.unique(vocabulary.endings, return_inverse=True)
+        seen = vocabulary.frequencies.word_states
+        seen = seen.where(np.full(len(seen.words), lexicalized))
+        least = _LEAST_WORD * (3 if len(vocabulary.frequencies.words) > LARGE else 1)
+        self._word_pairs = _common(vocabulary.families, seen, least)
+        rare = seen.where(~self._frequent[seen.words])
+        self._ending_pairs = _common(self._endings, rare, _LEAST_ENDING)
+        self._first_word = 6 * self._n_states
+        self._first_ending = self._first_word + len(self._word_pairs)
+        self.size = self._first_ending + len(self._ending_pairs)
+
+    def ids(self, words: Array, states: Array) -> Array:
+        """The context of each training word in each state, beside that of its class."""
+        own, ending = self._own(words, states)
+        return np.where(own > 0, own, ending)
+
+    def _own(self, words: Array, states: Array) -> tuple[Array, Array]:
+        own = locate(self._word_pairs, pack(self._vocabulary.families[words], states, 0))
+        ending = locate(self._ending_pairs, pack(self._endings[words], states, 0))
+        return (
+            np.where(own >= 0, self._first_word + own, 0),
+            np.where((ending >= 0) & ~self._frequent[words], self._first_ending + ending, 0),
+        )
+
+    def ending_tables(self) -> dict[str, Array]:
+        endings, states, _ = unpack(self._ending_pairs)
+        return {
+            "ending_keys": pair_keys(self._ending_keys[endings], states),
+            "ending_contexts": np.arange(self._first_ending, self.size),
+        }
+
+    def rows(self, side: Table) -> Rows:
+        """One row for each context, from the counts of the previous or of the next state."""
+        keys, counts = side if self._lexicalized else (side.keys[:0], side.counts[:0])
+        words, states, neighbors = unpack(keys)
+        classes = 6 * states + self._frequent[words]
+        own, ending = self._own(words, states)
+        prior = np.bincount(neighbors, counts) / max(counts.sum(), 1)
+        _, by_state = self._smooth(states, neighbors, counts, prior[neighbors], _STATE_K)
+        cased, _ = self._smooth(
+            classes + 2 * self._vocabulary.capitals[words], neighbors, counts, by_state, _CLASS_K
+        )
+        hidden, by_class = self._smooth(classes + 2 * HIDDEN, neighbors, counts, by_state, _CLASS_K)
+        parts = [cased, hidden]
+        for contexts, k in (own, _WORD_K * self._n_states**0.25), (ending, _ENDING_K):
+            used = contexts > 0
+            rows, _ = self._smooth(contexts[used], neighbors[used], counts[used], by_class[used], k)
+            parts.append(rows)
+        backoffs, *entries = zip(*parts, strict=True)
+        return Rows(np.sum(backoffs, axis=0), *map(np.concatenate, entries))
+
+    def _smooth(
+        self, contexts: Array, neighbors: Array, counts: Array, lower: Array, k: float
+    ) -> tuple[Rows, Array]:
+        """Witten-Bell rows, and the smoothed probability of each given (context, neighbour)."""
+        keys, entry = np.unique(pack(contexts, neighbors, 0), return_inverse=True)
+        rows, columns, _ = unpack(keys)
+        seen = np.bincount(entry, counts)
+        entry_lower = np.empty(len(keys))
+        entry_lower[entry] = lower
+        freed = k * np.bincount(rows, np.minimum(seen, 1), self.size)
+        totals = np.bincount(rows, seen, self.size) + freed
+        probabilities = (seen + freed[rows] * entry_lower) / totals[rows]
+        backoffs = np.divide(freed, totals, out=np.ones(self.size), where=totals > 0)
+        return corrections(rows, columns, probabilities, entry_lower, backoffs), probabilities[
+            entry
+        ]
+
+
+def _common(units: Array, seen: WordStates, least: float) -> Array:
+    """The keys of the (unit, state) pairs seen at least so often."""
+    keys, counts = tally(pack(units[seen.words], seen.states, 0), seen.counts)
+    return np.asarray(keys[counts >= least - 1e-6])

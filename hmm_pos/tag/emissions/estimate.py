@@ -1,0 +1,142 @@
+"""The candidates of the words that the model has met, in a corpus, a word list or untagged text."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array, shares
+from hmm_pos._util.tables import Tables
+from hmm_pos.corpus.counts import Counts
+from hmm_pos.options import Options
+from hmm_pos.tag.emissions.contexts import Contexts
+from hmm_pos.tag.emissions.from_untagged import neighbor_hints
+from hmm_pos.tag.emissions.from_word_list import Listing, has_tag, within_tags
+from hmm_pos.tag.emissions.unknown_words import guesser_tables
+from hmm_pos.tag.emissions.unseen_tags import companion_rates, with_companions, with_siblings
+from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
+from hmm_pos.tag.emissions.word_tables import all_traits
+from hmm_pos.tag.states.word_states import WordStates
+from hmm_pos.tag.tables import RULING_SHARE, typed
+from hmm_pos.text.spelling import describe
+from hmm_pos.unknown.features import Features
+from hmm_pos.unknown.guesser import Guesser
+
+# Where case is ignored, the small-letter spelling still counts for more than the others: most
+# sentences without capitals were written so.
+_OTHER_CASINGS = 0.6
+# In tokens, the most that untagged text says of a word, however often it has it: the model's own
+# guesses are no proof, and correcting a word must have an effect.
+_MOST_GUESSED = 2.0
+_ONLY_UNTAGGED = 128  # the trait KNOWN, which the kernel flips as it finds a word
+
+
+def word_tables(
+    counts: Counts,
+    vocabulary: Vocabulary,
+    contexts: Contexts,
+    tables: Tables,
+    options: Options,
+    draft: Counts | None,
+    groups: Sequence[int],
+) -> Tables:
+    """The guesser's tables and the candidates, given the others. See `build_tables`."""
+    frequencies = vocabulary.frequencies
+    seen, limited = frequencies.tagged, np.zeros(len(vocabulary.words), bool)
+
+    def guesser_without(words: Array | None = None) -> Guesser:
+        own = guesser_tables(options.unknown, vocabulary, seen, False, words)
+        return Guesser(typed(tables | own), options)
+
+    if "listed" in counts.tallies:
+        listing = Listing(counts, vocabulary)
+        seen = seen.plus(listing.hints(guesser_without()))
+        limited[listing.words] = True
+    if draft or counts.untagged:
+        hints = neighbor_hints(vocabulary, draft, guesser_without) if draft else _capped(vocabulary)
+        seen = seen.plus(
+            hints.where(~limited[hints.words] | has_tag(hints, seen, frequencies.state_tags))
+        )
+    lean = bool(groups) and len(vocabulary.words) > LARGE
+    tables |= guesser_tables(options.unknown, vocabulary, seen, options.recase, lean=lean)
+    tables = typed(tables)
+    if lean:
+        seen = seen.where(_undecided(vocabulary, seen, tables["state_shares"], groups)[seen.words])
+    return tables | _candidates(vocabulary, seen, limited, contexts, tables, options)
+
+
+def _undecided(
+    vocabulary: Vocabulary, seen: WordStates, type_shares: Array, groups: Sequence[int]
+) -> Array:
+    """By word: whether it is frequent, or its family had a state that does not rule its group."""
+    rules = shares(np.array(groups), type_shares + 1e-12) > RULING_SHARE
+    others = np.bincount(vocabulary.families[seen.words], ~rules[seen.states])
+    return np.asarray(
+        ((others > 0) | (vocabulary.family_counts > FREQUENT_ABOVE))[vocabulary.families]
+    )
+
+
+def _capped(vocabulary: Vocabulary) -> WordStates:
+    guessed = vocabulary.frequencies.guessed
+    totals = np.bincount(guessed.words, guessed.counts)[guessed.words]
+    return guessed._replace(counts=guessed.counts * _MOST_GUESSED / (_MOST_GUESSED + totals))
+
+
+def _candidates(
+    vocabulary: Vocabulary,
+    counted: WordStates,
+    limited: Array,
+    contexts: Contexts,
+    tables: Tables,
+    options: Options,
+) -> Tables:
+    """The candidates of each known form, and then of each word with its case ignored.
+
+    A word that is `limited` takes no tag beyond those that it is `counted` with.
+    """
+    guesser, features = Guesser(tables, options), Features(tables)
+    frequencies = vocabulary.frequencies
+    companions = companion_rates(frequencies.tagged, options.known_smoothing)
+    counted_families = (np.bincount(vocabulary.families, vocabulary.counts) > 0)[
+        vocabulary.families
+    ]
+
+    def section(keys: Array, words: Array, own: WordStates, shut: Array, caseless: bool) -> Tables:
+        wanted = np.bincount(own.words, minlength=len(words)) > 0
+        keys, words, shut = keys[wanted], words[wanted], shut[wanted]
+        own = own._replace(words=(np.cumsum(wanted) - 1)[own.words])
+        spellings, seen = [vocabulary.spellings[word] for word in words.tolist()], own
+        if options.known_smoothing:
+            seen = with_companions(seen, companions)
+            seen = with_siblings(seen, frequencies.states, options.known_smoothing)
+        starts = np.searchsorted(seen.words, np.arange(len(words) + 1)).astype("i8")
+        lengths, states, masses = guesser.choose_all(
+            spellings, caseless, starts, seen.states.astype("i4"), seen.counts.astype("f4")
+        )
+        found = WordStates(np.repeat(np.arange(len(words)), lengths), states, masses)
+        if shut.any():
+            found = within_tags(found, own, shut, frequencies.state_tags)
+        log_masses = np.log(np.maximum(found.counts, 1e-30))
+        rough = ~counted_families[words[found.words]]  # rounded, they take a third of the space
+        log_masses[rough] = np.rint(4 * log_masses[rough]) / 4
+        if options.lexicalized and len(vocabulary.words) > LARGE:  # and so each fits a byte
+            log_masses = np.rint(8 * np.maximum(log_masses, -12)) / 8
+        traits = all_traits(features, spellings)
+        if not caseless:
+            traits[~shut & (words > frequencies.tagged.words[-1])] |= _ONLY_UNTAGGED
+        return {
+            "word_keys": keys,
+            "word_lengths": np.bincount(found.words, minlength=len(words)),
+            "word_traits": traits,
+            "candidate_states": found.states,
+            "candidate_log_masses": log_masses,
+            "candidate_contexts": contexts.ids(words[found.words], found.states),
+        }
+
+    forms, words, seen = vocabulary.cased(counted)
+    cased = section(describe(forms)[0], words, seen, limited[words], False)
+    if not options.recase:
+        return cased
+    words, seen = vocabulary.caseless(counted, _OTHER_CASINGS)
+    keys = vocabulary.caseless_keys[words]
+    caseless = section(keys, words, seen, np.isin(keys, vocabulary.caseless_keys[limited]), True)
+    return {name: np.concatenate([cased[name], caseless[name]]) for name in cased}

@@ -1,0 +1,146 @@
+"""The guesser's tables: the corpus's rare words, as an unknown-word method weighs them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array, starts_of
+from hmm_pos._util.tables import Tables
+from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
+from hmm_pos.tag.states.word_states import WordStates
+from hmm_pos.tag.tables import typed
+from hmm_pos.unknown.base import Examples, UnknownWords, Weights
+from hmm_pos.unknown.features import MORPHEMES, SPELLING, Features
+from hmm_pos.unknown.fitting import guess_all
+from hmm_pos.unknown.guesser import Guesser
+
+# A corpus with fewer rare words is joined by words from outside it, up to the second number.
+_ENOUGH_EXAMPLES, _MOST_EXAMPLES = 10_000, 30_000
+_OFTEN = 0.08  # where a larger share of the tokens is new, a slower guesser pays
+_CELLS = 1 << 20  # of guesses, made at a time
+
+
+def guesser_tables(
+    method: UnknownWords,
+    vocabulary: Vocabulary,
+    seen: WordStates,
+    recase: bool,
+    left_out: Array | None = None,
+    lean: bool = False,
+) -> Tables:
+    """`seen` has the corpus's counts, and any hints. The words `left_out` are not examples.
+
+    A `lean` guesser looks only for frequent relatives.
+    """
+    rare, max_ending = method.settings()
+    template, keys, rows = method.template, vocabulary.family_keys, vocabulary.family_table(seen)
+    if lean:
+        frequent = vocabulary.family_counts > FREQUENT_ABOVE
+        keys, rows = keys[frequent], rows[frequent]
+    elif template == SPELLING and (vocabulary.counts == 1).sum() > _OFTEN * vocabulary.counts.sum():
+        stem_keys, stems = vocabulary.frequencies.stems
+        template, keys, rows = MORPHEMES, np.append(keys, stem_keys), np.vstack([rows, stems])
+    tables = typed({
+        "template": np.array([template, max_ending]),
+        "family_keys": keys,
+        "families": rows,
+        "extensions": vocabulary.common_extensions(method.n_extensions),
+    })  # fmt: skip
+    chosen = _chosen(vocabulary, seen, rare)
+    if left_out is not None and len(left_out) < chosen.sum():
+        chosen[left_out] = False
+    examples = _examples(method, Features(tables), vocabulary, seen, chosen, recase)
+    weights = method.fit(examples, vocabulary)
+    if template >= SPELLING and len(vocabulary.words) > LARGE:  # so that each fits a byte
+        weights = weights._replace(values=np.rint(16 * weights.values.clip(-7.9, 7.9)) / 16)
+    return tables | _fill_long_rows(weights, examples.feature_keys) | {
+        "guess_states": examples.states,
+        "guess_links": weights.links,
+        "unknown_bias": weights.bias,
+        "unknown_mass": np.array([method.unknown_mass(examples.singletons.sum())]),
+    }  # fmt: skip
+
+
+def guesses(guesser: Guesser, vocabulary: Vocabulary, words: Array) -> Iterator[tuple[int, Array]]:
+    """Blocks of P(state | spelling), never 0, each with the position of its first word."""
+    state_counts = vocabulary.frequencies.state_counts
+    step = _CELLS // max(len(state_counts), 256)
+    for start in range(0, len(words), step):
+        spellings = [vocabulary.spellings[word] for word in words[start : start + step].tolist()]
+        yield start, guess_all(guesser, spellings) + 1e-6 * state_counts / state_counts.sum()
+
+
+def _chosen(vocabulary: Vocabulary, seen: WordStates, rare: int) -> Array:
+    """By word: whether the guesser learns from it."""
+    totals = vocabulary.counts
+    chosen: Array = (totals > 0) & (totals <= rare)
+    if not chosen.any():
+        chosen = totals > 0
+    others = np.unique(seen.words[totals[seen.words] == 0])
+    room = min(_MOST_EXAMPLES - chosen.sum(), len(others)) if chosen.sum() < _ENOUGH_EXAMPLES else 0
+    chosen[others[np.arange(room) * len(others) // max(room, 1)]] = True
+    return chosen
+
+
+def _examples(
+    method: UnknownWords,
+    features: Features,
+    vocabulary: Vocabulary,
+    hinted: WordStates,
+    chosen: Array,
+    recase: bool,
+) -> Examples:
+    frequencies, totals = vocabulary.frequencies, vocabulary.counts
+    seen = frequencies.tagged.plus(hinted.where((chosen & (totals == 0))[hinted.words]))
+    types = np.bincount(seen.states, chosen[seen.words])
+    guessable = types >= min(method.least_share * chosen.sum(), types.max())
+    groups = [(np.arange(len(totals)), seen, chosen)]
+    if recase:
+        words, pooled = vocabulary.caseless(seen)
+        chosen = vocabulary.family_counts[vocabulary.families[words]] <= method.settings()[0]
+        groups.append((words, pooled, chosen & (np.arange(len(words)) % method.caseless_step == 0)))
+    parts, sizes = [], [0]
+    for hidden, (words, counted, chosen) in enumerate(groups):
+        counted = counted.where(guessable[counted.states])
+        chosen = chosen & (np.bincount(counted.words, minlength=len(words)) > 0)
+        spellings = [vocabulary.spellings[word] for word in words[chosen].tolist()]
+        targets = counted.where(chosen[counted.words])
+        owners = sizes[-1] + np.cumsum(chosen)[targets.words] - 1
+        parts.append((*features.extract_all(spellings, bool(hidden)), owners, *targets[1:]))
+        sizes.append(sizes[-1] + len(spellings))
+    keys, lengths, owners, states, counts = map(np.concatenate, zip(*parts, strict=True))
+    feature_keys, feature_ids = np.unique(keys, return_inverse=True)
+    own = frequencies.tagged
+    once = own.where(method.seen_once(own.counts, totals[own.words]))
+    had, states = states, np.union1d(states, once.states[guessable[once.states]])
+    outputs = np.searchsorted(states, had)
+    return Examples(
+        starts=starts_of(lengths),
+        features=feature_ids.astype("i8"),
+        feature_keys=feature_keys,
+        n_cased=sizes[1],
+        owners=owners,
+        outputs=outputs.astype("i8"),
+        counts=counts,
+        states=states,
+        singletons=np.bincount(once.states, once.counts, len(frequencies.states))[states],
+    )
+
+
+def _fill_long_rows(weights: Weights, keys: Array) -> Tables:
+    """Drop empty rows, and pad long ones to full width, where they can be added as vectors."""
+    width = len(weights.bias)
+    used, rows, lengths = np.unique(weights.features, return_inverse=True, return_counts=True)
+    full = lengths > width // 4
+    within = np.arange(len(rows)) - starts_of(lengths)[rows]
+    lengths = np.where(full, width, lengths)
+    starts = starts_of(lengths)
+    places = starts[rows] + np.where(full[rows], weights.outputs, within)
+    columns, values = np.zeros(starts[-1], "u2"), np.zeros(starts[-1], "f4")
+    columns[places], values[places] = np.where(full[rows], 0, weights.outputs), weights.values
+    return {
+        "feature_keys": keys[used],
+        "feature_lengths": lengths,
+        "feature_columns": columns,
+        "feature_weights": values,
+    }

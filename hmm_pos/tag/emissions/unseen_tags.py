@@ -1,0 +1,83 @@
+"""The states that a known word is likely to take although it was never seen with them.
+
+A word seen only as VBD may well be VBN. Good-Turing says how likely: leave one token out, and
+see how often it had a state that the rest of its word's tokens lack.
+"""
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array, expand, pack, shares
+from hmm_pos.corpus.states import State
+from hmm_pos.tag.states.word_states import WordStates
+
+_PRIOR_WORDS = 3  # added to each state's words, so that one odd word sets no rate
+_LEAST_SHARE = 0.001  # of a word's count; a smaller addition is not made
+_SIBLING_COUNT, _SIBLING_SHARE = 10, 0.5  # the most that moves: in tokens, and as a share
+_LEAST_VARIETY = 0.3  # how often two tokens of a word must differ, for any to move
+_LEAST_SIBLING = 0.02  # of its group's words, for a state to receive any
+_MOST_STATES = 64  # a word with more says nothing about any pair of them
+
+
+def _rows_of(table: WordStates, keys: Array) -> tuple[Array, Array]:
+    return expand(np.searchsorted(table.words, np.arange(keys.max(initial=0) + 2)), keys)
+
+
+def companion_rates(seen: WordStates, weight: float) -> WordStates:
+    """By pair of states: the tokens of the second to expect of a word that has the first."""
+    totals = np.bincount(seen.words, seen.counts)[seen.words]
+    repeated = (totals > 1.5) & (np.bincount(seen.words)[seen.words] <= _MOST_STATES)
+    once = np.flatnonzero(repeated & np.isclose(seen.counts, 1))
+    which, rest = _rows_of(seen, seen.words[once])
+    once, rest = once[which][once[which] != rest], rest[once[which] != rest]
+    pairs = WordStates.add_up(
+        seen.states[rest], seen.states[once], seen.counts[rest] / (totals[rest] - 1)
+    )
+    words = np.bincount(seen.states, repeated * seen.counts / totals) + _PRIOR_WORDS
+    return pairs._replace(counts=weight * pairs.counts / words[pairs.words])
+
+
+def with_companions(seen: WordStates, rates: WordStates) -> WordStates:
+    """The counts with the expected ones added."""
+    which, pairs = _rows_of(rates, seen.states)
+    words = seen.words[which]
+    expected = shares(seen.words, seen.counts)[which] * rates.counts[pairs]
+    worthwhile = expected > _LEAST_SHARE * np.bincount(seen.words, seen.counts)[words]
+    added = WordStates(words, rates.states[pairs], expected).where(worthwhile)
+    return _joined(seen, added)
+
+
+def with_siblings(seen: WordStates, states: list[State], weight: float) -> WordStates:
+    """Move some of each word's count to the states that differ from its own only in features.
+
+    This is done where the corpus shows that the features come from the sentence and not from the
+    word, as an English verb's person does: one never seen after "we" can still follow it.
+    """
+    ids: dict[object, int] = {}
+    # A tag that is only a UPOS leaves the word's own inflection to the features.
+    keys = [state if state.tag == state.upos else state[:2] for state in states]
+    groups = np.array([ids.setdefault(key, len(ids)) for key in keys])
+    if len(ids) == len(states):
+        return seen
+    group = groups[seen.states]
+    _, in_group = np.unique(pack(seen.words, group, 0), return_inverse=True)
+    totals = np.bincount(in_group, seen.counts)[in_group]
+    votes = seen.counts / totals  # one for each word in each group
+    # The chance that a second token of a word has another state of the group than the first.
+    repeated = votes * (totals > 1.5)
+    differing = repeated * (totals - seen.counts) / np.maximum(totals - 1, 1)
+    variety = np.bincount(group, differing) / (np.bincount(group, repeated) + _PRIOR_WORDS)
+
+    usual = WordStates.add_up(group, seen.states, votes)
+    usual = usual.where(shares(usual.words, usual.counts) >= _LEAST_SIBLING)
+    varies = (variety[group] >= _LEAST_VARIETY) & np.isin(group, usual.words)
+    moved = varies * seen.counts * np.minimum(weight * _SIBLING_COUNT / totals, _SIBLING_SHARE)
+    which, rows = _rows_of(usual, group)
+    added = moved[which] * shares(usual.words, usual.counts)[rows]
+    return _joined(
+        seen._replace(counts=seen.counts - moved),
+        WordStates(seen.words[which], usual.states[rows], added).where(added > 0),
+    )
+
+
+def _joined(first: WordStates, second: WordStates) -> WordStates:
+    return WordStates.add_up(*map(np.concatenate, zip(first, second, strict=True)))

@@ -1,0 +1,156 @@
+"""The spellings under which words are found, and what their casings say about them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array, expand, pack, ranks, shares, tally, unpack
+from hmm_pos.tag.states.frequencies import Frequencies
+from hmm_pos.tag.states.word_states import WordStates
+from hmm_pos.text import spelling, typography
+
+FREQUENT_ABOVE = 15  # a word seen more often than this, in all its casings, is frequent
+LARGE = 50_000  # words; the tables of a larger vocabulary give up some detail for their size
+_SAME_TAGGING = 0.65  # the overlap at which two spellings' tag distributions count as one
+_FEW = 10  # a rarer spelling need only fit in with the other's usual tags
+_MOST_VARIANTS = 16  # of one word, compared in pairs
+
+
+class Vocabulary:
+    """Arrays by word, in its plain spelling: the corpus's words, and then any `others`.
+
+    A family is the words that differ only in case or in their digits.
+    """
+
+    def __init__(self, frequencies: Frequencies, respell: bool, others: Iterable[str] = ()) -> None:
+        self.frequencies = frequencies
+        self.respell = respell
+        self.spellings = self.plain(frequencies.words)
+        new = sorted(set(self.plain(others)).difference(self.spellings))
+        self.words = frequencies.words + new
+        self.spellings += new
+        self.counts = np.pad(frequencies.word_counts, (0, len(new)))
+        described = spelling.describe(self.spellings)
+        _, self.caseless_keys, families, self.endings, self.casings, self.capitals = described
+        self.family_keys, self.families = np.unique(families, return_inverse=True)
+        seen, size = frequencies.word_states, len(self.family_keys)
+        totals = np.rint(np.bincount(seen.words, seen.counts, len(self.words)))
+        self.family_counts = np.bincount(self.families, totals, size)
+
+    def ids(self, words: Sequence[str]) -> Array:
+        """The number of each word, or else of one with its plain spelling."""
+        plain = {word: i for i, word in enumerate(self.spellings)}
+        exact = {word: i for i, word in enumerate(self.words)}
+        pairs = zip(words, self.plain(words), strict=True)
+        return np.array([exact[word] if word in exact else plain[other] for word, other in pairs])
+
+    def plain(self, words: Iterable[str]) -> list[str]:
+        spellings = list(words)
+        for i in spelling.not_plain(spellings) if self.respell else ():
+            spellings[i] = typography.plain(spellings[i])
+        return spellings
+
+    def cased(self, seen: WordStates) -> tuple[list[str], Array, WordStates]:
+        """The forms to look up, a training word like each, and each form's counts.
+
+        Spellings of one word pool their counts only if the corpus tags them alike. A plain
+        spelling or a stand-in that the corpus lacks gets the counts of all that it stands for.
+        """
+        words = self.words
+        starts = np.searchsorted(seen.words, np.arange(len(words) + 1))
+        ids = {word: i for i, word in enumerate(words)}
+        variants: dict[str, list[int]] = defaultdict(list)
+        for i, (word, plain) in enumerate(zip(words, self.spellings, strict=True)):
+            if word != plain:
+                variants[plain].append(i)
+
+        def tagging(word: int) -> Counter[int]:
+            rows = slice(starts[word], starts[word + 1])
+            result: Counter[int] = Counter()
+            tags = self.frequencies.state_tags[seen.states[rows]]
+            for tag, count in zip(tags, seen.counts[rows], strict=True):
+                result[tag] += count
+            return result
+
+        pools = {plain: members for plain, members in variants.items() if plain not in ids}
+        if self.respell and '"' not in ids and '"' not in pools:
+            quotes = [i for i, plain in enumerate(self.spellings) if plain in ("``", "''")]
+            pools |= {'"': quotes} if quotes else {}
+        forms = [*words, *pools]
+        links = [(len(words) + i, word) for i, pool in enumerate(pools.values()) for word in pool]
+        for plain, members in variants.items():
+            group = [*members, ids[plain]] if plain in ids else members
+            taggings = {word: tagging(word) for word in group[-_MOST_VARIANTS:]}
+            links += [
+                (form, word)
+                for form in taggings
+                for word in taggings
+                if form != word and _tagged_alike(taggings[form], taggings[word])
+            ]
+        form_ids, word_ids = np.array(links, "i8").reshape(-1, 2).T
+        which, rows = expand(starts, word_ids)
+        pooled = WordStates.add_up(
+            np.concatenate([seen.words, form_ids[which]]),
+            np.concatenate([seen.states, seen.states[rows]]),
+            np.concatenate([seen.counts, seen.counts[rows]]),
+        )
+        return forms, np.array([*range(len(words)), *(pool[0] for pool in pools.values())]), pooled
+
+    def caseless(self, seen: WordStates, other_casings: float = 1.0) -> tuple[Array, WordStates]:
+        """One casing of each word that has a case, and the counts of all its casings."""
+        seen = seen.where(self.casings[seen.words] != spelling.UNCASED)
+        keys = self.caseless_keys[seen.words]
+        _, firsts, ids = np.unique(keys, return_index=True, return_inverse=True)
+        weights = np.where(self.casings[seen.words] == spelling.LOWER, 1, other_casings)
+        return seen.words[firsts], WordStates.add_up(ids, seen.states, seen.counts * weights)
+
+    def family_table(self, seen: WordStates) -> Array:
+        """One `Family` row (see unknown/features.pxd) for each family."""
+        size = len(self.family_keys)
+        tags = self.frequencies.state_tags[seen.states]
+        keys, counts = tally(
+            pack(self.families[seen.words], self.casings[seen.words], tags), seen.counts
+        )
+        families, casings, tags = unpack(keys)
+        groups, group = np.unique(keys >> 16, return_inverse=True)
+        casing_rank = ranks(groups >> 16, np.bincount(group, counts))[group]
+        tag_rank = ranks(group, counts)
+        main = (
+            (casing_rank < 2) & (tag_rank < 3) & ((shares(group, counts) >= 0.1) | (tag_rank == 0))
+        )
+        table = np.zeros((size, 10), "u2")
+        table[families[casing_rank == 0], 0] = casings[casing_rank == 0]
+        table[families[main], (1 + 3 * casing_rank + tag_rank)[main]] = tags[main]
+        table[:, 7] = self.family_counts > FREQUENT_ABOVE
+
+        # How surprising each kind of capitals is on this word, away from the start of a sentence.
+        words, _, previous = unpack(self.frequencies.before.keys)
+        inside = self.frequencies.before.counts * (previous != 0)
+        by_word = np.bincount(words, inside, len(self.families))
+        totals = np.bincount(self.families, by_word)
+        for column, casing, prior in (8, spelling.TITLE, 0.3), (9, spelling.UPPER, 0.05):
+            cased = np.bincount(self.families, by_word * (self.casings == casing))
+            table[:, column] = np.rint(-4 * np.log((cased + prior) / (totals + 1)))
+        return table
+
+    def common_extensions(self, count: int) -> Array:
+        """The suffixes that most often turn one known word into another, as rows of code points."""
+        known = {word for word in self.spellings if word.islower() and len(word) >= 3}
+        sample = sorted(known)[:: len(known) // 5000 + 1]
+        suffixes = Counter(
+            word[-size:] for word in sample for size in (1, 2, 3) if word[:-size] in known
+        )
+        table = np.zeros((min(count, len(suffixes)), 3), "i4")
+        for row, (suffix, _) in zip(table, suffixes.most_common(count), strict=True):
+            row[: len(suffix)] = [ord(character) for character in suffix]
+        return table
+
+
+def _tagged_alike(first: Counter[int], second: Counter[int]) -> bool:
+    rarer, commoner = sorted((first, second), key=Counter.total)
+    usual = {tag: count / commoner.total() for tag, count in commoner.items()}
+    if rarer.total() < _FEW <= commoner.total():
+        usual = {tag: 1 if share >= 0.1 else share for tag, share in usual.items()}
+    overlap = sum(min(count / rarer.total(), usual.get(tag, 0)) for tag, count in rarer.items())
+    return overlap >= _SAME_TAGGING

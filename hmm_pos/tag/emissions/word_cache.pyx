@@ -1,0 +1,79 @@
+"""The words that one worker has met, each packed together with its candidates.
+
+Entries never move and are never freed one by one. A worker whose cache is full starts a new one.
+"""
+
+import os
+
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from hmm_pos._native.memory cimport LINE, allocate, clear, take
+
+
+cdef class Cache:
+    def __cinit__(self):
+        cdef int size
+        self.seed = int.from_bytes(os.urandom(8), "little")  # so that no text is slow everywhere
+        for size in range(SHORT + 1):
+            memset(&self.masks[size], 0xFF, size)
+            (<char*> &self.lengths[size])[SHORT] = size
+        self.stamp = 1
+        resize(self, 256)
+
+    def __dealloc__(self):
+        clear(&self.lines)
+        clear(&self.texts)
+        free(self.places)
+        free(self.refined)
+        free(self.lemmas)
+
+    cdef void* take_lines(self, size_t size) except NULL nogil:
+        size = (size + LINE - 1) // LINE * LINE
+        self.size += size
+        return take(&self.lines, size)
+
+    cdef const char* keep(self, Text text) except NULL nogil:
+        """A copy that lasts as long as the cache."""
+        cdef size_t size = sizeof(Kept) + (text.size + 7) // 8 * 8
+        cdef Kept* kept = <Kept*> take(&self.texts, size)
+        kept[0] = Kept(0, 0, text.size, NULL)
+        self.size += size
+        return <char*> memcpy(kept + 1, text.data, text.size)
+
+    cdef Entry* allocate(self, const Entry* like, int count) except NULL nogil:
+        """An entry for the same word, whose `count` candidates have only their ids so far."""
+        cdef Entry* entry = <Entry*> self.take_lines(sizeof(Entry) + count * sizeof(Candidate))
+        cdef int i
+        entry[0] = Entry(like.string, count, like.traits)
+        for i in range(count):
+            candidates_of(entry)[i].id = self.n_candidates + i
+        self.n_candidates += count
+        self.size += 16 * count  # for what is kept by id
+        return entry
+
+    cdef int remember(self, Entry* entry, Key key) except -1 nogil:
+        if 3 * self.n_words > self.mask:
+            resize(self, 2 * (self.mask + 1))
+        place(self, Place(key, entry))
+        self.n_words += 1
+        self.size += 4 * sizeof(Place)
+        return 0
+
+
+cdef inline void place(Cache self, Place item) noexcept nogil:
+    cdef size_t at = home_of(self, item.key)
+    while self.places[at].entry != NULL:
+        at = (at + 1) & self.mask
+    self.places[at] = item
+
+
+cdef int resize(Cache self, size_t size) except -1 nogil:
+    cdef Place* old = self.places
+    cdef size_t i, old_size = self.mask + 1 if old != NULL else 0
+    self.places, self.mask = <Place*> allocate(size, sizeof(Place)), size - 1
+    for i in range(old_size):
+        if old[i].entry != NULL:
+            place(self, old[i])
+    free(old)
+    return 0

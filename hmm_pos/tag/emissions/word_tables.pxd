@@ -1,0 +1,51 @@
+from libc.stdint cimport int32_t, uint16_t, uint64_t
+from libc.string cimport memcpy
+
+from hmm_pos.unknown.features cimport Features
+from hmm_pos.unknown.guesser cimport Guesser
+from hmm_pos._native.hashing cimport Index, find
+from hmm_pos.tag.lattice cimport Transitions
+from hmm_pos.text.spelling cimport Spelling
+
+cdef enum:  # an entry's traits; the high byte is its evidence (see `traits_of`)
+    CAPITALIZED = 1
+    FREQUENT = 2
+    HAS_CASE = 4
+    HAS_CAPITAL = 8
+    ALL_CAPITALS = 16
+    COUNTED = 32  # its candidates come from counts
+    CASELESS = 64  # and were chosen with its case ignored
+    KNOWN = 128  # the corpus or a list had it so; stored, it means that only untagged text did
+
+
+cdef struct Span:  # a known word, as the vocabulary's index holds it
+    uint16_t traits
+    uint16_t count
+    int32_t start  # of its candidates
+
+
+cdef class Words:
+    cdef object owners, spellings
+    cdef Guesser guesser
+    cdef Transitions transitions
+    cdef Index vocabulary, endings
+    cdef const uint16_t* states
+    cdef const float* log_masses
+    cdef const int32_t* context_ids
+    cdef const uint16_t* class_symbols
+    cdef const float* class_log_counts
+    cdef const float* state_shares
+    cdef const uint16_t* state_tags
+    cdef float emission_weight
+    cdef int n_states
+
+
+cdef uint16_t traits_of(Features features, const Spelling* word) noexcept nogil
+
+
+cdef inline Span span_of(const Index* index, uint64_t key) noexcept nogil:
+    """Its count is 0 if the index lacks the key."""
+    cdef uint64_t value = find(index, key)
+    cdef Span span
+    memcpy(&span, &value, sizeof(Span))
+    return span

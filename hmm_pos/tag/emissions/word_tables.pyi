@@ -1,0 +1,14 @@
+from collections.abc import Callable
+
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables
+from hmm_pos.options import Options
+from hmm_pos.unknown.features import Features
+
+def all_traits(features: Features, words: list[str]) -> Array: ...
+
+class Words:
+    def __init__(
+        self, tables: Tables, options: Options, spellings: Callable[[str], tuple[str, ...]] | None
+    ) -> None: ...
+    def states_of(self, word: str) -> list[int]: ...

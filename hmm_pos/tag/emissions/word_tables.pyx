@@ -1,0 +1,85 @@
+"""The read-only tables of words: the vocabulary, the guesser and the contexts."""
+
+import numpy as np
+
+from libc.stdint cimport uint8_t
+
+from hmm_pos.unknown.features cimport Family
+from hmm_pos._native.hashing cimport build_index
+from hmm_pos._native.memory cimport data
+from hmm_pos.text.spelling cimport LOWER, TITLE, UNCASED, UPPER, spell_str, word_key
+from hmm_pos._native.utf8 cimport encoded, text_of
+
+
+cdef uint16_t traits_of(Features features, const Spelling* word) noexcept nogil:
+    """A word's flags, and its evidence that the sentence is a heading or in capitals.
+
+    Evidence is in quarters of a natural log. Capitals on a word that seldom has them count
+    for; a small first letter counts against, less so on the short words that headings spare.
+    """
+    cdef const Family* family = features.family(word)
+    cdef int evidence = 0
+    if word.address:
+        pass
+    elif word.casing == LOWER:
+        evidence = -24 if word.length > 4 else -6
+    elif word.casing == TITLE and family != NULL:
+        evidence = family.title_surprise
+    elif word.casing == UPPER:
+        evidence = family.upper_surprise if family != NULL else 8
+    return (
+        CAPITALIZED * word.capitalized
+        | FREQUENT * (family != NULL and family.frequent != 0)
+        | HAS_CASE * (word.casing != UNCASED)
+        | HAS_CAPITAL * (word.casing > LOWER)
+        | ALL_CAPITALS * (word.casing == UPPER)
+        | <uint8_t> min(evidence, 127) << 8
+    )
+
+
+def all_traits(Features features not None, list words):
+    traits = np.empty(len(words), "u2")
+    cdef uint16_t* out = <uint16_t*> data(traits, "u2")
+    cdef Spelling spelling
+    cdef Py_ssize_t i
+    for i in range(len(words)):
+        spell_str(<str?> words[i], &spelling)
+        out[i] = traits_of(features, &spelling)
+    return traits
+
+
+cdef class Words:
+    """`spellings(word)` gives a word's plain spelling, and then any stand-ins to try."""
+
+    def __init__(self, tables, options, spellings):
+        self.spellings = spellings
+        self.guesser = Guesser(tables, options)
+        self.transitions = Transitions(tables, options)
+        cdef const uint16_t* lengths = <uint16_t*> data(tables["word_lengths"], "u2")
+        cdef const uint16_t* traits = <uint16_t*> data(tables["word_traits"], "u2")
+        spans = np.empty(len(tables["word_keys"]), "u8")
+        cdef Span* span = <Span*> data(spans, "u8")
+        cdef Py_ssize_t i, start = 0
+        for i in range(len(spans)):
+            span[i] = Span(traits[i], lengths[i], start)
+            start += lengths[i]
+        self.owners = (
+            dict(tables),
+            build_index(&self.vocabulary, tables["word_keys"], spans),
+            build_index(&self.endings, tables["ending_keys"], tables["ending_contexts"]),
+        )
+        self.states = <uint16_t*> data(tables["candidate_states"], "u2")
+        self.log_masses = <float*> data(tables["candidate_log_masses"], "f4")
+        self.context_ids = <int32_t*> data(tables["candidate_contexts"], "i4")
+        self.class_symbols = <uint16_t*> data(tables["class_symbols"], "u2")
+        self.class_log_counts = <float*> data(tables["class_log_counts"], "f4")
+        self.state_shares = <float*> data(tables["state_shares"], "f4")
+        self.state_tags = <uint16_t*> data(tables["state_tags"], "u2")
+        self.n_states = len(tables["state_tags"])
+        self.emission_weight = 1 / tables["temperature"][0]
+
+    def states_of(self, str word):
+        """The candidates of a word that training had exactly so."""
+        content = encoded(word)
+        cdef Span span = span_of(&self.vocabulary, word_key(text_of(content)))
+        return [self.states[span.start + i] for i in range(span.count)]

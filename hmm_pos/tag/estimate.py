@@ -1,0 +1,64 @@
+"""From counts to the HMM's tables: states, then transitions, then emissions."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from hmm_pos._util.arrays import shares
+from hmm_pos._util.tables import Tables
+from hmm_pos.corpus.counts import Counts
+from hmm_pos.corpus.states import State
+from hmm_pos.options import Options
+from hmm_pos.tag.emissions.contexts import Contexts
+from hmm_pos.tag.emissions.estimate import word_tables
+from hmm_pos.tag.emissions.vocabulary import Vocabulary
+from hmm_pos.tag.lattice_tables import context_tables, trigram_tables
+from hmm_pos.tag.states.frequencies import Frequencies
+from hmm_pos.tag.tables import check, typed
+from hmm_pos.tag.transitions.estimate import TransitionEstimator
+
+
+def build_tables(
+    counts: Counts, options: Options, draft: Counts | None = None, groups: Sequence[int] = ()
+) -> tuple[list[State], Tables]:
+    """The model's states, numbered as the tables number them, and the tables.
+
+    A `draft` is a first tagging of untagged text, trusted only about each word's neighbours.
+    With `groups`, the tables will only choose within those, and leave out what that never needs.
+    """
+    frequencies = Frequencies(counts)
+    listed = (word for word, *_ in counts.tallies.get("listed", ()))
+    vocabulary = Vocabulary(
+        frequencies, options.respell, chain(listed, draft.words if draft else ())
+    )
+    contexts = Contexts(vocabulary, options.lexicalized)
+    temperature = options.temperature_for(
+        counts.n_tokens, counts.untagged.n_tokens if counts.untagged else 0
+    )
+    transitions = TransitionEstimator(frequencies, options, temperature)
+
+    tables, trigram_rows = transitions.tables(first_row=1)
+    tables |= trigram_tables(trigram_rows) | {"temperature": np.array([temperature])}
+    tables |= context_tables(contexts, frequencies, options.context_weight / temperature)
+    tables |= contexts.ending_tables()
+    tables |= _state_tables(vocabulary, transitions)
+    tables |= word_tables(counts, vocabulary, contexts, tables, options, draft, groups)
+    tables = typed(tables)
+    check(tables, len(frequencies.states))  # the counts may have come from a damaged file
+    return frequencies.states, tables
+
+
+def _state_tables(vocabulary: Vocabulary, transitions: TransitionEstimator) -> Tables:
+    frequencies = vocabulary.frequencies
+    seen, size = frequencies.word_states, len(frequencies.states)
+    symbols = transitions.symbols[seen.states, vocabulary.capitals[seen.words]]
+    symbol_counts = np.bincount(symbols, seen.counts, transitions.size)
+    class_counts = np.column_stack([symbol_counts[transitions.symbols], frequencies.state_counts])
+    types = np.bincount(seen.states, shares(seen.words, seen.counts), size)
+    return {
+        "class_symbols": np.column_stack([transitions.symbols, transitions.commoner_symbols]),
+        "class_log_counts": np.log(np.where(class_counts > 0, class_counts, 1)),
+        "state_shares": types / types.sum(),
+        "state_tags": frequencies.state_tags,
+    }

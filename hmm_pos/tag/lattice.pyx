@@ -1,0 +1,93 @@
+"""The trigram lattice's one edge score, which the search, the sums and n-best all use.
+
+It knows only numbers. Each smoothed distribution is a constant (its back-off weight) plus a
+sparse row of corrections for the events that were seen, all in logs, so an edge score is a
+sum of constants and row lookups. Context rows are by far the most: a worker spreads out those
+that it needs, as bytes, with both sides of the commonest states on one line of the processor's
+cache. State and symbol 0 are the sentence boundary.
+"""
+
+import numpy as np
+
+from libc.string cimport memset
+
+from hmm_pos._native.memory cimport data
+
+from hmm_pos.tag.tables import CONTEXT_WIDTH
+
+cdef size_t stored_width = CONTEXT_WIDTH
+
+
+def _spread(offsets, lengths, columns, fields, width):
+    """Lay interleaved rows out as cells, with room for any column of any row."""
+    cells = np.zeros((int(offsets.max()) + width, 1 + len(fields)), "i4")
+    cells[:width, 0] = -1  # a free cell has column 0 and value 0, which is a true "no entry"
+    places = np.repeat(offsets, lengths) + columns
+    for index, field in enumerate([columns.astype("i4"), *fields]):
+        cells[places, index] = field.view("i4")
+    return cells
+
+
+cdef class Transitions:
+    """The tables of the edge score, laid out for lookup."""
+
+    def __init__(self, tables, options):
+        width = len(tables["symbol_scores"])
+        offsets, rows = tables["row_offsets"], tables["pair_rows"]
+        cells = _spread(
+            offsets, tables["row_lengths"], tables["row_columns"], [tables["row_values"]], width
+        )
+        pairs = _spread(
+            tables["pair_offsets"], tables["pair_lengths"], tables["pair_columns"],
+            [tables["pair_values"], offsets[rows], tables["row_backoffs"][rows]], width,
+        )
+        pairs = np.concatenate([np.zeros((1, 4), "i4"), pairs])
+        lengths = tables["context_lengths"]
+        starts = np.zeros(len(lengths) + 1, "u4")
+        np.cumsum(lengths[:, 0].astype("u4") + lengths[:, 1], out=starts[1:])
+        steps = np.arange(2 * 255 + 1, dtype="f4") * tables["context_step"][0]
+        self.scores.width = min(len(tables["state_tags"]), <int> DENSE)
+        boundary = np.empty(context_size(&self.scores), "u1")
+        self.owners = dict(tables), cells, pairs, starts, steps, boundary
+        self.n_symbols, self.n_pairs, self.n_contexts = width, len(pairs), len(lengths)
+        self.context_starts = <uint32_t*> data(starts, "u4")
+        self.context_lengths = <uint8_t*> data(lengths, "u1")
+        self.context_backoffs = <uint8_t*> data(tables["context_backoffs"], "u1")
+        self.context_columns = <uint8_t*> data(tables["context_columns"], "u1")
+        self.context_values = <uint8_t*> data(tables["context_values"], "u1")
+        self.scores.steps = <float*> data(steps, "f4")
+        self.scores.cells = <Cell*> data(cells, "i4")
+        self.scores.pairs = <Pair*> data(pairs, "i4") + 1
+        self.scores.pair_offsets = <int32_t*> data(tables["pair_offsets"], "i4")
+        self.symbol_scores = <float*> data(tables["symbol_scores"], "f4")
+        self.symbol_backoffs = <float*> data(tables["symbol_backoffs"], "f4")
+        self.write_context(<Context*> data(boundary, "u1"), 0, 0, 0)
+        self.boundary.context = <Context*> data(boundary, "u1")
+        self.boundary.enter = self.boundary.context.enter
+        self.end = Column(&self.boundary, 1, &self.boundary)
+        self.has_end = options.end_transition
+
+    cdef void write_context(
+        self, Context* out, int symbol, Py_ssize_t shared, Py_ssize_t own
+    ) noexcept nogil:
+        """The sum of two stored contexts, a class's and a word's, in `context_size` bytes."""
+        cdef const uint8_t* first = self.context_backoffs + 2 * shared
+        cdef const uint8_t* second = self.context_backoffs + 2 * own
+        cdef size_t i
+        out.enter = self.symbol_scores[symbol] - self.scores.steps[first[0] + second[0]]
+        out.leave = self.symbol_backoffs[symbol] - self.scores.steps[first[1] + second[1]]
+        memset(rows_of(out), 0, 2 * self.scores.width)
+        add_context(self, rows_of(out), shared)
+        add_context(self, rows_of(out), own)
+        for i in range(2 * stored_width, 2 * self.scores.width):
+            rows_of(out)[i] = rows_of(out)[i - 2]
+
+
+cdef inline void add_context(Transitions self, uint8_t* rows, Py_ssize_t number) noexcept nogil:
+    cdef Py_ssize_t i, at, start = self.context_starts[number]
+    cdef Py_ssize_t middle = start + self.context_lengths[2 * number]
+    cdef const uint8_t* columns = self.context_columns
+    cdef const uint8_t* values = self.context_values
+    for i in range(start, <Py_ssize_t> self.context_starts[number + 1]):
+        at = 2 * columns[i] + (i >= middle)
+        rows[at] = min(rows[at] + values[i], 255)

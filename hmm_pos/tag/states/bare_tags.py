@@ -1,0 +1,138 @@
+"""Sharing the counts of a bare tag, such as VBZ, among the layered states that have that tag.
+
+A row of counts has three fields. A row with a bare tag in one of them is split as similar rows
+with a layered state there are split. A clue says what "similar" means, field by field. Clues are
+tried from the strictest to the loosest, and each gets the rows that are still bare.
+"""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from hmm_pos._util.arrays import (
+    Array,
+    Table,
+    expand,
+    locate,
+    pack,
+    run_starts,
+    shares,
+    tally,
+    unpack,
+)
+from hmm_pos.corpus.states import State
+from hmm_pos.tag.states.word_states import WordStates
+
+_LEAST_SHARE = 0.02  # smaller shares of a bare tag's count are not worth a row
+
+_Match = Enum("_Match", "SAME TAG ANY")  # a field is the same, has the same tag, or is ignored
+_SAME, _TAG, _ANY = _Match
+_Clue = tuple[_Match, _Match, _Match]
+
+# For the neighbour in rows of (word, state, neighbour).
+_NEIGHBOR_CLUES = [(_SAME, _SAME, _TAG), (_ANY, _SAME, _TAG), (_ANY, _ANY, _TAG)]
+# For each field of a trigram. They are resolved from the left, so earlier fields are layered.
+_TRIGRAM_CLUES = [
+    [(_TAG, _TAG, _TAG), (_TAG, _ANY, _ANY)],
+    [(_SAME, _TAG, _TAG), (_SAME, _TAG, _ANY), (_ANY, _TAG, _ANY)],
+    [(_SAME, _SAME, _TAG), (_ANY, _SAME, _TAG)],
+]
+_TAG_ALONE = [(_TAG, _ANY, _ANY), (_ANY, _TAG, _ANY), (_ANY, _ANY, _TAG)]  # by field
+
+_Fields = tuple[Array, Array, Array]
+
+
+class _Evidence(NamedTuple):
+    fields: _Fields
+    weights: Array
+
+
+class _Sharer(NamedTuple):
+    """Both arrays are by state."""
+
+    tags: Array
+    bare: Array
+
+    def share(self, table: Table, field: int, evidence: _Evidence, clue: _Clue) -> Table:
+        """Split the rows that are bare in `field` as the evidence that fits the clue is split."""
+        states = evidence.fields[field]
+        usable = ~self.bare[states]
+        keys, groups = np.unique(self._keys(evidence.fields, clue)[usable], return_inverse=True)
+        split = WordStates.add_up(groups, states[usable], evidence.weights[usable])
+        if len(split.words) == 0:
+            return table
+        largest = np.maximum.reduceat(split.counts, run_starts(split.words))[split.words]
+        split = split.where(split.counts >= _LEAST_SHARE * largest)
+
+        fields = unpack(table.keys)
+        group = np.where(self.bare[fields[field]], locate(keys, self._keys(fields, clue)), -1)
+        moved = np.flatnonzero(group >= 0)
+        starts = np.searchsorted(split.words, np.arange(len(keys) + 1))
+        which, entries = expand(starts, group[moved])
+        new_fields = [values[moved[which]] for values in fields]
+        new_fields[field] = split.states[entries]
+        new_counts = table.counts[moved[which]] * shares(split.words, split.counts)[entries]
+        return tally(
+            np.concatenate([table.keys[group < 0], pack(*new_fields)]),
+            np.concatenate([table.counts[group < 0], new_counts]),
+        )
+
+    def _keys(self, fields: _Fields, clue: _Clue) -> Array:
+        """A key for each row, equal for the rows that the clue takes to be similar."""
+        parts = [
+            self.tags[values] if match is _TAG else values if match is _SAME else 0
+            for values, match in zip(fields, clue, strict=True)
+        ]
+        return pack(*parts)
+
+
+def tag_ids(states: Sequence[State]) -> Array:
+    """An id for each state's tag; the boundary's is 0."""
+    ids: dict[str, int] = {}
+    return np.array([ids.setdefault(state.tag, len(ids)) for state in states])
+
+
+def share_bare_tags(states: Sequence[State], tables: list[Table]) -> list[Table]:
+    """The tables of `Counts`, with no count left on a bare tag that also occurs with layers."""
+    tags = tag_ids(states)
+    layered = np.array([bool(state.upos or state.feats) for state in states])
+    sharer = _Sharer(tags, bare=~layered & np.isin(tags, tags[layered]))
+    if not sharer.bare.any():
+        return tables
+    trigrams, before, after = tables
+    own = WordStates.add_up(*unpack(before.keys)[:2], before.counts)
+    return [
+        _share_trigrams(trigrams, sharer, own),
+        _share_side(before, sharer, own),
+        _share_side(after, sharer, own),
+    ]
+
+
+def _share_side(side: Table, sharer: _Sharer, own: WordStates) -> Table:
+    """Rows of (word, state, the state on one side of it)."""
+    by_token = _Evidence((own.words, own.states, own.states), own.counts)
+    by_type = by_token._replace(weights=shares(own.words, own.counts))
+    # A word's own state follows its layered counts. Failing those, each word type with the
+    # tag has one vote: by tokens, every new verb would take after "is" and "has".
+    side = sharer.share(side, 1, by_token, (_SAME, _TAG, _ANY))
+    side = sharer.share(side, 1, by_type, _TAG_ALONE[1])
+    for clue in _NEIGHBOR_CLUES:
+        side = sharer.share(side, 2, _Evidence(unpack(side.keys), side.counts), clue)
+    return sharer.share(side, 2, by_token, _TAG_ALONE[2])
+
+
+def _share_trigrams(trigrams: Table, sharer: _Sharer, own: WordStates) -> Table:
+    """A trigram's fields are 2 * state + capital. The capital is kept, as if part of the tag."""
+    sharer = _Sharer((2 * sharer.tags[:, None] + [0, 1]).ravel(), np.repeat(sharer.bare, 2))
+    seen = _Evidence(unpack(trigrams.keys), trigrams.counts)
+    for field, clues in enumerate(_TRIGRAM_CLUES):
+        for clue in clues:
+            trigrams = sharer.share(trigrams, field, seen, clue)
+    # What is left follows the tag's states wherever they occur, with or without a capital.
+    either = np.concatenate([2 * own.states, 2 * own.states + 1])
+    anywhere = _Evidence((either, either, either), np.tile(own.counts, 2))
+    for field, clue in enumerate(_TAG_ALONE):
+        trigrams = sharer.share(trigrams, field, anywhere, clue)
+    return trigrams

@@ -1,0 +1,111 @@
+"""Which features stay in the lattice.
+
+A feature multiplies the states, and thins every count. It earns that only by saying something
+about the tags on both sides of a word, as a pronoun's case does. One that speaks of one side
+only repeats that neighbour, as an English past tense repeats its subject's person. Such features
+are chosen afterwards, within the winning states.
+
+Where features say much that the word does not, they also agree with each other in ways that
+this measure misses, so there all of them stay.
+"""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array, Table, pack, unpack
+from hmm_pos.corpus.counts import Counts
+from hmm_pos.corpus.states import State
+
+# Gains are in natural logs, for each token of the corpus.
+_LEAST_GAIN = (
+    0.0012  # on each side and for each state that it adds, for a feature to stay on a UPOS
+)
+_RICH_GAIN = 0.025  # of all features together
+_LEAST_SAVING = 1.5  # in states, to be worth a second search
+_TAG_K, _VALUE_K, _WORD_K = 10.0, 30.0, 10.0  # the counts lent to the level below
+
+
+def lattice_states(counts: Counts) -> dict[State, State]:
+    """For each state, itself with only the features that help to find tags."""
+    unchanged = {state: state for state in counts.states}
+    features = {state: _named_features(state) for state in counts.states}
+    names = sorted({name for own in features.values() for name in own})
+    if not names:
+        return unchanged
+    tags, classes = _ids(s[:2] for s in counts.states), _ids(s.upos for s in counts.states)
+    sides = [_Side(side, tags) for side in (counts.before, counts.after)]
+    if sum(side.new_gain(np.arange(len(tags))) for side in sides) > _RICH_GAIN * counts.n_tokens:
+        return unchanged
+
+    def sizes(values: Array) -> Array:
+        return np.bincount(classes[np.unique(values, return_index=True)[1]])
+
+    stays = {}  # by name, and then by UPOS
+    for name in names:
+        values = _ids((s[:2], own.get(name)) for s, own in features.items())
+        gains = np.min([np.bincount(classes, side.gains(values)) for side in sides], axis=0)
+        added = np.maximum(sizes(values) - sizes(tags), 1)
+        stays[name] = gains > _LEAST_GAIN * counts.n_tokens * added
+    coarse = dict(unchanged)
+    for (state, own), number in zip(features.items(), classes, strict=True):
+        if own:
+            coarse[state] = state._replace(feats="|".join(own[n] for n in own if stays[n][number]))
+    return coarse if _LEAST_SAVING * len(set(coarse.values())) <= len(coarse) else unchanged
+
+
+def _named_features(state: State) -> dict[str, str]:
+    """None without a UPOS, as the state would then pass for a bare tag."""
+    parts = state.feats.split("|") if state.feats and state.upos else []
+    return {part.partition("=")[0]: part for part in parts}
+
+
+def _ids(keys: Iterable[Hashable]) -> Array:
+    ids: dict[Hashable, int] = {}
+    return np.array([ids.setdefault(key, len(ids)) for key in keys])
+
+
+class _Side:
+    """The tags on one side of each word. Every estimate leaves out the token that it is for."""
+
+    def __init__(self, side: Table, tags: Array) -> None:
+        self._words, self._states, neighbors = unpack(side.keys)
+        self._tags, self._neighbors = tags[self._states], tags[neighbors]
+        self._counts = side.counts
+        self._n_tag, self._n_word = self._others(self._tags), self._others(self._words, self._tags)
+        prior = (self._others(self._neighbors) + 1) / side.counts.sum()
+        self._by_tag = (self._others(self._tags, self._neighbors) + _TAG_K * prior) / (
+            self._n_tag + _TAG_K
+        )
+        self._unaided = self._predicted(self._tags)
+
+    def _predicted(self, value: Array) -> Array:
+        lent = _VALUE_K * self._by_tag
+        return np.asarray(
+            (self._others(value, self._neighbors) + lent) / (self._others(value) + _VALUE_K)
+        )
+
+    def _others(self, first: Array, second: Array | int = 0) -> Array:
+        _, groups = np.unique(pack(first, second, 0), return_inverse=True)
+        return np.maximum(np.bincount(groups, self._counts)[groups] - 1, 0)
+
+    def gains(self, values: Array) -> Array:
+        """By state: how much better its value predicts the neighbours than its tag does."""
+        gain = np.log(self._predicted(values[self._states]) / self._unaided)
+        return np.bincount(self._states, self._counts * gain, len(values))
+
+    def new_gain(self, values: Array) -> float:
+        """The same in all, as far as the word itself does not say it."""
+        value = values[self._states]
+        weights = self._counts * _WORD_K / (self._n_word + _WORD_K)
+
+        def differing(alike: Array, among: Array) -> Array:
+            share = 1 - alike / np.maximum(among, 1)
+            return np.bincount(self._tags, weights * (self._n_word > 0) * share)
+
+        # How far a word leaves the value open: 0 if its tokens agree, 1 if only as any two do.
+        within = differing(self._others(self._words, value), self._n_word)
+        across = differing(self._others(value), self._n_tag)
+        unsure = np.clip(within / np.maximum(across, 1e-9), 0, 1)[self._tags]
+        gain = np.log(unsure + (1 - unsure) * self._predicted(value) / self._unaided)
+        return float(weights @ gain)

@@ -1,0 +1,96 @@
+"""Counts made ready for estimation: one layer of states, the commonest first."""
+
+from collections import Counter
+from itertools import compress
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array, Table, tally, unpack
+from hmm_pos._util.lazy import lazy
+from hmm_pos.corpus.counts import Counts, renumber
+from hmm_pos.lemmatize.stems import stem_rows
+from hmm_pos.tag.states.bare_tags import share_bare_tags, tag_ids
+from hmm_pos.tag.states.word_states import WordStates
+
+_WEIGHT = 0.3  # of an untagged token, beside a tiny corpus
+_HALVED_AT = 30_000  # tagged tokens
+UNTAGGED_LIMIT = 150_000  # from so many tagged tokens on, the text would add nothing but noise
+_MOST_RATIO = 50  # of the untagged text's weight to the corpus's
+_LEAST_WORD = 0.05  # in tokens
+
+
+class Frequencies:
+    """Like `Counts`, but no tag is both bare and layered, so counts may be fractions.
+
+    Numbering the states by frequency keeps the most used entries of each sparse row together.
+    The tables and `word_states` include untagged text, at a low weight; `tagged` does not.
+    """
+
+    def __init__(self, counts: Counts) -> None:
+        self.words, self._lemmas = list(counts.words), counts.tallies.get("lemmas", Counter())
+        tables = [Table(table.keys, table.counts.astype(float)) for table in counts.tables]
+        tables = share_bare_tags(counts.states, tables)
+        totals = np.bincount(unpack(tables[1].keys)[1], tables[1].counts, len(counts.states))
+        totals[0] = np.inf
+        order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
+        state_ids = np.zeros(len(counts.states), "i8")
+        state_ids[order] = np.arange(len(order))
+        self.states = [counts.states[i] for i in order]
+        tables = renumber(tables, np.arange(len(self.words)), state_ids)
+        self.tagged = self.word_states = _word_states(tables[1])
+        self.guessed = self.tagged.where(slice(0))
+        if counts.untagged and counts.n_tokens < UNTAGGED_LIMIT:
+            more = self._untagged(counts.untagged, untagged_weight(counts))
+            tables = [
+                tally(*map(np.concatenate, zip(*pair, strict=True)))
+                for pair in zip(tables, more, strict=True)
+            ]
+            self.guessed, self.word_states = _word_states(more[1]), _word_states(tables[1])
+        self.trigrams, self.before, self.after = tables
+
+    def _untagged(self, text: Counts, weight: float) -> list[Table]:
+        """Its tables, weighted, without the words that would weigh next to nothing."""
+        # An update may have given a bare tag layers; it then stands for its commonest state.
+        numbers: dict[tuple[str, ...], int]
+        numbers = {state[:1]: i for i, state in reversed(list(enumerate(self.states)))}
+        numbers |= {state: i for i, state in enumerate(self.states)}
+        state_ids = np.array([numbers.get(state, numbers[state[:1]]) for state in text.states])
+        totals = weight * np.bincount(
+            unpack(text.before.keys)[0], text.before.counts, len(text.words)
+        )
+        heavy = totals >= _LEAST_WORD
+        ids = {word: i for i, word in enumerate(self.words)}
+        word_ids = np.full(len(heavy), -1)
+        word_ids[heavy] = [ids.setdefault(word, len(ids)) for word in compress(text.words, heavy)]
+        self.words = list(ids)
+        tables = renumber(text.tables, word_ids, state_ids)
+        return [Table(keys[keys >= 0], weight * counts[keys >= 0]) for keys, counts in tables]
+
+    @lazy
+    def stems(self) -> tuple[Array, Array]:
+        return stem_rows(self._lemmas)
+
+    @lazy
+    def state_tags(self) -> Array:
+        return tag_ids(self.states)
+
+    @lazy
+    def state_counts(self) -> Array:
+        return np.bincount(self.word_states.states, self.word_states.counts, len(self.states))
+
+    @lazy
+    def word_counts(self) -> Array:
+        """In the tagged corpus."""
+        counts: Array = np.rint(np.bincount(self.tagged.words, self.tagged.counts, len(self.words)))
+        return counts
+
+
+def untagged_weight(counts: Counts) -> float:
+    """What a token of untagged text counts for. It fades as the tagged corpus grows."""
+    assert counts.untagged is not None
+    tagged, untagged = counts.n_tokens, counts.untagged.n_tokens
+    return min(_WEIGHT, _MOST_RATIO * tagged / untagged) / (1 + (tagged / _HALVED_AT) ** 2)
+
+
+def _word_states(side: Table) -> WordStates:
+    return WordStates.add_up(*unpack(side.keys)[:2], side.counts)

@@ -1,0 +1,137 @@
+"""The read-only arrays that the kernel runs on, and the check that makes them safe to index.
+
+Sparse tables are ragged: a `_lengths` array says how many entries each row has, and the entries
+of all rows lie end to end. Scores are natural logs with their weights already applied.
+"""
+
+import numpy as np
+
+from hmm_pos._util.tables import Tables, require, within
+from hmm_pos.unknown.base import MAX_ENDING, MAX_EXTENSIONS
+
+# Raise this whenever an estimator, a feature or this layout changes: tables of another version
+# are then rebuilt from the counts as the model loads.
+VERSION = 4
+
+
+CLASSES = 6  # of words, for each state: by SMALL, CAPITAL or HIDDEN, and then by whether frequent
+CONTEXT_WIDTH = 255  # a context tells so many neighbouring states apart; the last is all the rest
+RULING_SHARE = 0.9  # of a group's word types: such a state needs no record of its rare words
+
+# name: (dtype, what its first axis runs over, its second axis if it has one)
+SCHEMA: dict[str, tuple[str, str, int | None]] = {
+    "temperature": ("f8", "scalar", None),
+    # By state, and then by SMALL, CAPITAL or HIDDEN: its symbol, and the log of its count.
+    "class_symbols": ("u2", "state", 3),
+    "class_log_counts": ("f4", "state", 3),
+    "state_shares": ("f4", "state", None),  # of word types
+    "state_tags": ("u2", "state", None),
+    # Transitions: the unigram score of a symbol, its back-off as a context, and its bigrams,
+    # each with the row of the trigrams that continue it.
+    "symbol_scores": ("f4", "symbol", None),
+    "symbol_backoffs": ("f4", "symbol", None),
+    "pair_offsets": ("i4", "symbol", None),
+    "pair_lengths": ("u2", "symbol", None),
+    "pair_columns": ("u2", "pair", None),
+    "pair_values": ("f4", "pair", None),
+    "pair_rows": ("i4", "pair", None),
+    # Rows of trigrams, row 0 being empty. Offsets say where each lies once all are interleaved.
+    "row_offsets": ("i4", "row", None),
+    "row_lengths": ("u2", "row", None),
+    "row_backoffs": ("f4", "row", None),
+    "row_columns": ("u2", "cell", None),
+    "row_values": ("f4", "cell", None),
+    # Contexts: the classes', then those of words and endings. Each has a row for the previous
+    # state and one for the next, in steps: its back-off, negated, and corrections to add to that.
+    "context_step": ("f4", "scalar", None),
+    "context_backoffs": ("u1", "context", 2),
+    "context_lengths": ("u1", "context", 2),
+    "context_columns": ("u1", "neighbor", None),
+    "context_values": ("u1", "neighbor", None),
+    "ending_keys": ("u8", "ending", None),
+    "ending_contexts": ("i4", "ending", None),
+    # Known words and their candidates.
+    "word_keys": ("u8", "word", None),
+    "word_lengths": ("u2", "word", None),
+    "word_traits": ("u2", "word", None),
+    "candidate_states": ("u2", "candidate", None),
+    "candidate_log_masses": ("f4", "candidate", None),
+    "candidate_contexts": ("i4", "candidate", None),
+    # The guesser: what its features read, then its weights and outputs.
+    "template": ("i4", "setting", None),  # the template, and the longest ending
+    "family_keys": ("u8", "family", None),
+    "families": ("u2", "family", 10),
+    "extensions": ("i4", "extension", 3),
+    "feature_keys": ("u8", "feature", None),
+    "feature_lengths": ("u2", "feature", None),
+    "feature_columns": ("u2", "weight", None),
+    "feature_weights": ("f4", "weight", None),
+    "guess_states": ("u2", "guess", None),
+    "guess_links": ("u2", "link", 2),
+    "unknown_bias": ("f4", "output", None),
+    "unknown_mass": ("f4", "scalar", None),
+}
+_LARGEST_SCORE = 1e4
+
+
+def typed(tables: Tables) -> Tables:
+    return {name: np.ascontiguousarray(array, SCHEMA[name][0]) for name, array in tables.items()}
+
+
+def check(tables: Tables, n_states: int) -> None:
+    """Raise ValueError unless every shape agrees and every index is in range."""
+    sizes = {"state": n_states, "setting": 2, "scalar": 1}
+    for name, (dtype, axis, width) in SCHEMA.items():
+        array = tables.get(name)
+        if array is None or array.dtype != dtype or array.ndim == 0:
+            raise ValueError(f"{name} is missing or has the wrong type")
+        size = sizes.setdefault(axis, len(array))
+        require(array.shape == ((size,) if width is None else (size, width)), name, "shape")
+        if dtype == "f4" and name not in ("unknown_mass", "pair_values"):
+            require(within(array, -_LARGEST_SCORE, _LARGEST_SCORE), name, "values")
+
+    for name, axis in (
+        ("pair", "pair"),
+        ("row", "cell"),
+        ("context", "neighbor"),
+        ("word", "candidate"),
+        ("feature", "weight"),
+    ):
+        require(tables[f"{name}_lengths"].sum(dtype="i8") == sizes[axis], f"{name}_lengths", "sum")
+    require(2 <= n_states <= sizes["symbol"] <= 2 * n_states, "symbol_scores", "shape")
+    require(1 <= sizes["guess"] <= sizes["output"] < 1 << 16, "guess_states", "shape")
+    require(sizes["row"] >= 1, "row_offsets", "shape")
+    require(sizes["context"] >= CLASSES * n_states, "context_lengths", "shape")
+    require(sizes["extension"] <= MAX_EXTENSIONS, "extensions", "shape")
+    ranges = {
+        "temperature": (0.25, 100),
+        "class_symbols": (0, sizes["symbol"] - 1),
+        "state_shares": (0, 1),
+        "state_tags": (0, n_states - 1),
+        "pair_columns": (0, sizes["symbol"] - 1),
+        "pair_values": (-2e30, _LARGEST_SCORE),  # a strict model's zeros are -1e30
+        "pair_rows": (0, sizes["row"] - 1),
+        "row_columns": (0, sizes["symbol"] - 1),
+        "context_step": (0, 1),
+        "context_columns": (0, min(n_states, CONTEXT_WIDTH) - 1),
+        "ending_contexts": (0, sizes["context"] - 1),
+        "word_lengths": (1, n_states),
+        "candidate_states": (1, n_states - 1),
+        "candidate_contexts": (0, sizes["context"] - 1),
+        "template": (0, MAX_ENDING),
+        "extensions": (0, 0x10FFFF),
+        "feature_lengths": (0, sizes["output"]),
+        "feature_columns": (0, sizes["output"] - 1),
+        "guess_states": (1, n_states - 1),
+        "guess_links": (0, sizes["output"] - 1),
+        "unknown_mass": (1e-30, 1e30),
+    }
+    for name, (low, high) in ranges.items():
+        require(within(tables[name], low, high), name, "values")
+    lifts = tables["class_symbols"].T - np.arange(n_states)
+    require(bool((lifts >= 0).all()), "class_symbols", "values")
+    for name in "pair", "row":
+        # Each row starts within one row's width of the one before, which bounds the memory.
+        offsets = tables[f"{name}_offsets"]
+        steps = np.diff(offsets[offsets != 0].astype("i8"), prepend=0)
+        require(within(steps, 1, sizes["symbol"] + 1), f"{name}_offsets", "values")

@@ -1,0 +1,1 @@
+"""Transitions: P(state | the two states before), from trigram counts. Start at `estimate`."""

@@ -1,0 +1,1 @@
+"""The HMM as textbooks have it: models from given tables, and Baum-Welch. Start at `models`."""

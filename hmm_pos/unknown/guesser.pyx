@@ -1,0 +1,154 @@
+"""A word's candidate states: its counts, if it has any, and a guess from its spelling.
+
+Every unknown-word method is held as one sparse row of weights per feature. A guess is the
+softmax of the sum of the word's rows.
+"""
+
+import numpy as np
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport expf, logf
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from hmm_pos.unknown.features cimport MAX_FEATURES
+from hmm_pos._native.hashing cimport build_index, find
+from hmm_pos._native.memory cimport data, prefetch
+from hmm_pos.text.spelling cimport spell_str
+
+# Guesses are flat, so an unknown word is pruned harder; on the dev splits that costs nothing.
+cdef float UNKNOWN_PRUNING = 3
+cdef float IMPOSSIBLE = 25  # so many natural logs below the best state stands for probability 0
+
+
+cdef class Guesses:
+    """Where a guesser puts its results. Each thread has its own."""
+
+    def __cinit__(self, Guesser guesser not None):
+        scores = np.zeros(guesser.outputs.width, "f4")
+        choices = np.zeros((guesser.n_states + guesser.outputs.n_states, 2), "i4")
+        self.scores = <float*> data(scores, "f4")
+        self.choices = <Choice*> data(choices, "i4")
+        self.owners = scores, choices
+
+
+cdef class Guesser:
+    def __init__(self, tables, options):
+        self.features = Features(tables)
+        lengths = tables["feature_lengths"].astype("u8")
+        spans = (np.cumsum(lengths) - lengths) << 16 | lengths
+        slots = build_index(&self.index, tables["feature_keys"], spans)
+        self.columns = <uint16_t*> data(tables["feature_columns"], "u2")
+        self.weights = <float*> data(tables["feature_weights"], "f4")
+        self.states = <uint16_t*> data(tables["guess_states"], "u2")
+        self.unknown_bias = <float*> data(tables["unknown_bias"], "f4")
+        self.outputs.n_states = len(tables["guess_states"])
+        self.outputs.width = len(tables["unknown_bias"])
+        self.outputs.n_links = len(tables["guess_links"])
+        self.outputs.links = <uint16_t*> data(tables["guess_links"], "u2")
+        self.unknown_mass = tables["unknown_mass"][0]
+        self.known_smoothing = options.known_smoothing
+        n_states = len(tables["class_symbols"])
+        self.max_candidates = min(options.max_candidates or n_states, n_states)
+        self.min_ratio = options.candidate_ratio if options.max_candidates else 0
+        self.n_states = n_states
+        self.owners = dict(tables), slots
+
+    cdef int guess(
+        self, Guesses out, const Spelling* word, bint caseless, bint known, float depth
+    ) noexcept nogil:
+        """Put the states within `depth` of the best into `choices`, with their probabilities."""
+        cdef uint64_t spans[MAX_FEATURES]
+        cdef int i, count = 0, n_features = self.features.extract(word, caseless, spans)
+        cdef float* scores = out.scores
+        cdef float best, total = 0
+        # In stages, so that the features' cache misses overlap.
+        for i in range(n_features):
+            prefetch(&self.index.slots[spans[i] & self.index.mask])
+        for i in range(n_features):
+            spans[i] = find(&self.index, spans[i])
+            prefetch(self.columns + (spans[i] >> 16))
+            prefetch(self.weights + (spans[i] >> 16))
+        if known:
+            memset(scores, 0, self.outputs.width * sizeof(float))
+        else:
+            memcpy(scores, self.unknown_bias, self.outputs.width * sizeof(float))
+        for i in range(n_features):
+            add_row(scores, &self.outputs, self.columns + (spans[i] >> 16),
+                    self.weights + (spans[i] >> 16), spans[i] & 0xFFFF)
+        best = total_scores(scores, &self.outputs)
+        for i in range(self.outputs.n_states):
+            out.choices[count] = Choice(self.states[i], scores[i] - best)
+            count += scores[i] >= best - depth
+        for i in range(count):
+            out.choices[i].mass = expf(out.choices[i].mass)
+            total += out.choices[i].mass
+        for i in range(count):
+            out.choices[i].mass /= total
+        return count
+
+    cdef int choose(
+        self, Guesses out, const Spelling* word, bint caseless,
+        const int32_t* seen, const float* counts, int n,
+    ) noexcept nogil:
+        """Put the candidates of a word seen with `n` states into `choices`, likeliest first."""
+        cdef Choice* choices = out.choices
+        cdef Choice choice
+        cdef int i, j, guessed = 0, count, kept = 0
+        cdef float scale = self.unknown_mass, total = 0, best = 0
+        cdef float ratio = self.min_ratio if n else min(UNKNOWN_PRUNING * self.min_ratio, 1)
+        if n == 0 or self.known_smoothing > 0:
+            guessed = self.guess(out, word, caseless, n > 0, min(-logf(ratio), IMPOSSIBLE))
+        count = guessed
+        if n > 0:
+            for i in range(guessed):
+                choices[i].mass *= self.known_smoothing
+            for j in range(n):
+                i = 0
+                while i < guessed and choices[i].state != seen[j]:
+                    i += 1
+                if i == guessed:
+                    i, count = count, count + 1
+                    choices[i] = Choice(seen[j], 0)
+                choices[i].mass += counts[j]
+                total += counts[j]
+            scale = total / (total + self.known_smoothing)
+        for i in range(count):
+            best = max(best, choices[i].mass)
+        for i in range(count):  # an insertion sort that drops the unlikely
+            choice = choices[i]
+            if choice.mass < best * ratio:
+                continue
+            choice.mass *= scale
+            j = kept
+            while j > 0 and choices[j - 1].mass < choice.mass:
+                choices[j] = choices[j - 1]
+                j -= 1
+            choices[j] = choice
+            kept = min(kept + 1, self.max_candidates)
+        return kept
+
+    def choose_all(self, list words, bint caseless, starts, states, counts):
+        """The candidates of known words: how many each has, their states and their masses.
+
+        Word `i` was seen with `states[starts[i]:starts[i + 1]]`, `counts` times.
+        """
+        cdef const int64_t* start = <int64_t*> data(starts, "i8")
+        cdef const int32_t* state = <int32_t*> data(states, "i4")
+        cdef const float* count = <float*> data(counts, "f4")
+        lengths = np.empty(len(words), "i8")
+        cdef int64_t* length = <int64_t*> data(lengths, "i8")
+        cdef Spelling spelling
+        cdef Py_ssize_t i
+        cdef Guesses out = Guesses(self)
+        cdef bytearray chosen = bytearray()
+        for i in range(len(words)):
+            PyErr_CheckSignals()
+            spell_str(<str?> words[i], &spelling)
+            length[i] = self.choose(
+                out, &spelling, caseless,
+                state + start[i], count + start[i], start[i + 1] - start[i],
+            )
+            chosen += (<char*> out.choices)[:length[i] * sizeof(Choice)]
+        records = np.frombuffer(chosen, [("state", "i4"), ("mass", "f4")])
+        return lengths, records["state"], records["mass"]

@@ -1,0 +1,86 @@
+"""Messages, tables and progress bars. Rich is imported only when there is something to draw."""
+
+import errno
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from importlib.util import find_spec
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+from hmm_pos._util.atomic import replacing
+from hmm_pos._util.escaping import printable
+
+T = TypeVar("T")
+
+
+def say(message: str) -> None:
+    print(printable(message, keep="\n"), file=sys.stderr)
+
+
+def open_output(path: Path | None) -> AbstractContextManager[BinaryIO]:
+    """Standard output for None and "-". A file is replaced only once it is complete."""
+    if path is None or str(path) == "-":
+        return nullcontext(sys.stdout.buffer)
+    return replacing(path)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the output's reader has left, as under `| head`. Windows reports that as EINVAL."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or on_windows
+
+
+def discard_output() -> None:
+    """So that what could not be written does not fail once more on leaving."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def require(package: str, purpose: str, alternative: str = "") -> None:
+    if find_spec(package) is None:
+        raise ImportError(
+            f"{purpose} needs {package}; "
+            f"install it with `python -m pip install {package}`{alternative}"
+        )
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:
+    """The first `left` columns are text, and the others numbers."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for i, heading in enumerate(header):
+        table.add_column(heading, justify="left" if i < left else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+
+
+@contextmanager
+def progress(
+    description: str, total: int | None, shown: bool = True
+) -> Iterator[Callable[[int], object]]:
+    """Gives a function that advances the bar, which appears only on a terminal."""
+    if not (shown and sys.stderr.isatty()):
+        yield lambda amount: None
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    amount = bars.TextColumn("{task.completed:,}") if total is None else bars.TaskProgressColumn()
+    with bars.Progress(
+        description, bars.BarColumn(), amount, bars.TimeElapsedColumn(),
+        console=Console(stderr=True), transient=True, redirect_stdout=False,
+    ) as bar:  # fmt: skip
+        task = bar.add_task(description, total=total)
+        yield lambda amount: bar.advance(task, amount)
+
+
+def counted(items: Iterable[T], advance: Callable[[int], object]) -> Iterator[T]:
+    for item in items:
+        advance(1)
+        yield item

@@ -1,0 +1,206 @@
+"""`hmm-pos evaluate`."""
+
+import json
+import math
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import hmm_pos
+from hmm_pos.corpus.tagsets import UPOS_TAGS
+from hmm_pos.formats.core.base import Choices
+from hmm_pos.formats.core.source import Source
+from hmm_pos.formats.detect import format_of
+
+from ..sources import NLTK_PREFIX, Reading, Sentences
+from . import flags, guard
+from .console import counted, print_table, progress, require, say
+
+if TYPE_CHECKING:
+    from hmm_pos.evaluation import RawEvaluation
+
+_SCORES = {
+    "accuracy": "All tokens",
+    "known_accuracy": "Known words",
+    "unknown_accuracy": "Unknown words",
+    "sentence_accuracy": "Whole sentences",
+    "upos_accuracy": "UPOS",
+    "feats_accuracy": "Features",
+    "lemma_accuracy": "Lemmas",
+}
+_RAW_TITLES = {"tag": "Tags", "upos": "UPOS", "feats": "Features", "lemma": "Lemmas"}
+_MOST_TAGS = 60  # in the table; JSON has all
+_PLOT_TYPES = (".png", ".svg", ".pdf")
+
+
+@flags.with_training_options
+@flags.with_reading_options
+def evaluate(
+    gold: Annotated[
+        list[str],
+        typer.Argument(metavar="GOLD...", help="Files, folders, nltk:treebank or nltk:brown."),
+    ],
+    model: flags.Model = None,
+    folds: Annotated[
+        int | None,
+        typer.Option(metavar="K", min=2, help="Cross-validate on GOLD, with the training options."),
+    ] = None,
+    raw: Annotated[
+        bool,
+        typer.Option("--raw", help="Start from GOLD's text, and score words and sentences too."),
+    ] = False,
+    as_json: flags.Json = False,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw the confusions and calibration: PNG, SVG or PDF."),
+    ] = None,
+    tagset: flags.Tagset = None,
+    force: flags.Force = False,
+    *,
+    reading: Reading,
+    options: dict[str, Any],
+) -> None:
+    """Score a model against gold tags, or cross-validate on them."""
+    if folds is None and options:
+        raise ValueError("training options need --folds; a saved model keeps its own")
+    if folds is not None and (model is not None or tagset is not None):
+        raise ValueError("--folds trains its own models; drop --model and --tagset")
+    if plot is not None:
+        if raw:
+            raise ValueError("--plot draws the errors on gold words; drop it or --raw")
+        require("matplotlib", "--plot")
+        if plot.suffix.lower() not in _PLOT_TYPES:
+            raise ValueError(f"cannot draw {plot}; end the name in {', '.join(_PLOT_TYPES)}")
+        guard.check_output(plot, [*gold, model], guard.unless_picture, force)
+
+    from hmm_pos.evaluation import evaluate_raw
+    from hmm_pos.evaluation.folds import trained_folds
+
+    parts: list[Any]
+    with progress("Sentences", None) as advance:
+        if folds is None:
+            tagger = hmm_pos.load(model)
+            sentences, tagset = _gold_for(tagger, gold, replace(reading, purpose="test"), tagset)
+            score = evaluate_raw if raw else hmm_pos.evaluate
+            parts = [score(tagger, counted(sentences, advance), tagset)]
+        else:
+            options = flags.with_held_out(options, reading)
+            sentences = counted(reading.read(gold), advance)
+            if raw:
+                parts = [evaluate_raw(*fold) for fold in trained_folds(sentences, folds, options)]
+            else:
+                parts = hmm_pos.cross_validate(sentences, folds, **options)
+    result: Any = sum(parts)
+    if raw:
+        _print_raw(result, as_json)
+        return
+    by_fold = [part.accuracy for part in parts] if folds else []
+    try:
+        if as_json:
+            print(json.dumps(_report(result, by_fold), indent=2))
+        else:
+            _print_report(result, by_fold)
+    finally:  # the report's reader may have left, as under `| head`
+        if plot is not None:
+            from .plots import save_plot
+
+            save_plot(result, plot)
+
+
+def _gold_for(
+    tagger: "hmm_pos.Tagger", gold: list[str], reading: Reading, tagset: str | None
+) -> tuple[Sentences, str | None]:
+    """The gold tags that match the model's, and the tag set in which to compare them."""
+    column = tagger.conllu_column
+    if reading.column is None and all(_is_conllu(source, reading) for source in gold):
+        layered = column == "xpos" or any(state.upos for state in tagger.states)
+        reading = replace(
+            reading, column="upos" if tagset == "upos" else "all" if layered else column
+        )
+    sentences = reading.read(gold)
+    first = list(islice(sentences, 50))
+    tags = {token[1] for sentence in first for token in sentence}
+    foreign = tags <= UPOS_TAGS and 2 * len(tags - set(tagger.tags)) > len(tags)
+    if tagset is None and column == "xpos" and foreign and tagger.tag_map.known:
+        say("The gold tags are UPOS, so the model's UPOS is scored.")
+        tagset = "upos"
+    return chain(first, sentences), tagset
+
+
+def _is_conllu(source: str, reading: Reading) -> bool:
+    if source.startswith(NLTK_PREFIX) or reading.format:
+        return reading.format == "conllu"
+    choices = Choices(word_column=reading.word_column)
+    files = [Source(file, reading.encoding) for file in reading.files(source)]
+    return all(file.is_file and format_of(file, choices) == "conllu" for file in files)
+
+
+def _print_raw(result: "RawEvaluation", as_json: bool) -> None:
+    report = {
+        name: {"precision": s.precision, "recall": s.recall, "f1": s.f1, "support": s.gold}
+        for name, s in result.items()
+    }
+    if as_json:
+        print(json.dumps(report, indent=2))
+        return
+    rows = [
+        [_RAW_TITLES.get(name, name.title()), *(f"{x:.2%}" for x in rates), f"{support:,}"]
+        for name, scores in report.items()
+        for *rates, support in [scores.values()]
+    ]
+    print_table(["", "Precision", "Recall", "F1", "Count"], rows)
+
+
+def _report(result: "hmm_pos.Evaluation", by_fold: list[float]) -> dict[str, Any]:
+    scores = {name: getattr(result, name) for name in [*_SCORES, "calibration_error"]}
+    return {
+        "tokens": result.n_tokens,
+        "unknown_tokens": result.n_unknown,
+        "sentences": result.n_sentences,
+        **{name: None if math.isnan(score) else score for name, score in scores.items()},
+        "confidence_interval": result.confidence_interval,
+        **({"fold_accuracies": by_fold} if by_fold else {}),
+        "per_tag": {tag: score._asdict() for tag, score in result.per_tag.items()},
+        "confusions": [
+            {"gold": gold, "predicted": predicted, "count": count}
+            for gold, predicted, count in result.confusions(20)
+        ],
+    }
+
+
+def _print_report(result: "hmm_pos.Evaluation", by_fold: list[float]) -> None:
+    tokens, unknown = result.n_tokens, result.n_unknown
+    sizes = [tokens, tokens - unknown, unknown, result.n_sentences, tokens, tokens, result.n_lemmas]
+    print_table(
+        ["", "Accuracy", "Count"],
+        [
+            [title, f"{getattr(result, name):.2%}", f"{size:,}"]
+            for (name, title), size in zip(_SCORES.items(), sizes, strict=True)
+            if not math.isnan(getattr(result, name))
+        ],
+    )
+    print(
+        "\n95% confidence interval for all tokens: {:.2%} to {:.2%}".format(
+            *result.confidence_interval
+        )
+    )
+    if by_fold:
+        print("By fold:", ", ".join(f"{accuracy:.2%}" for accuracy in by_fold))
+    print()
+    per_tag = list(result.per_tag.items())
+    print_table(
+        ["Tag", "Precision", "Recall", "F1", "Count"],
+        [
+            [tag, *(f"{value:.2%}" for value in score[:3]), f"{score.support:,}"]
+            for tag, score in per_tag[:_MOST_TAGS]
+        ],
+    )
+    if len(per_tag) > _MOST_TAGS:
+        print(f"and {len(per_tag) - _MOST_TAGS} rarer tags, which --json lists")
+    if confusions := result.confusions():
+        print()
+        rows = [[gold, predicted, f"{count:,}"] for gold, predicted, count in confusions]
+        print_table(["Gold", "Tagged as", "Count"], rows, left=2)

@@ -1,0 +1,131 @@
+"""`hmm-pos review`."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import hmm_pos
+from hmm_pos._util.escaping import printable
+from hmm_pos.formats.core.source import extension
+
+from ..sources import NLTK_PREFIX, Reading
+from . import flags, guard
+from .console import counted, open_output, print_table, progress, say
+
+
+@flags.with_training_options
+@flags.with_reading_options
+def review(
+    sources: Annotated[
+        list[str],
+        typer.Argument(metavar="SOURCE...", help="Untagged text, or else a tagged corpus."),
+    ],
+    model: flags.Model = None,
+    n: Annotated[
+        int, typer.Option("--number", "-n", min=1, help="How many sentences, or errors.")
+    ] = 50,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="TSV or CSV; by default, printed."),
+    ] = None,
+    input_format: Annotated[
+        str | None,
+        typer.Option(help="As for tag. Sentences are then picked even if the file has tags."),
+    ] = None,
+    folds: Annotated[
+        int, typer.Option(metavar="K", min=2, help="For a tagged corpus: into how many parts.")
+    ] = 10,
+    force: flags.Force = False,
+    *,
+    reading: Reading,
+    options: dict[str, Any],
+) -> None:
+    """Pick the sentences most worth correcting, or list a tagged corpus's likely errors."""
+    from hmm_pos.formats.table.sheet import sentence_rows
+    from hmm_pos.formats.untagged import read_untagged
+
+    files = (file for source in sources for file in reading.files(source))
+    guard.check_output(output, chain(files, [model]), _may_hold_work, force)
+    if input_format is None and _are_tagged(sources, reading):
+        inherited = hmm_pos.load(model).options.to_json() if model and not options else {}
+        _list_errors(sources, reading, n, folds, inherited | options, output)
+        return
+    if options:
+        raise ValueError("training options are for a tagged corpus; a saved model keeps its own")
+    tagger = hmm_pos.load(model)
+    texts = chain.from_iterable(
+        read_untagged(source, input_format, reading.encoding, reading.word_column)
+        for source in sources
+    )
+    with progress("Reading", None) as advance:
+        chosen = hmm_pos.worth_correcting(tagger, counted(texts, advance), n)
+    if not chosen:
+        raise ValueError(f"found no text in {', '.join(sources)}; check that it is the right file")
+    _write(sentence_rows(chosen), output)
+    if not guard.is_standard_output(output):
+        say(
+            f"Wrote {output}: {len(chosen):,} sentences. Correct its tag column, and train on it "
+            "together with your corpus."
+        )
+
+
+def _may_hold_work(_path: str) -> str:
+    return "a file that may hold your corrections"
+
+
+def _are_tagged(sources: list[str], reading: Reading) -> bool:
+    from hmm_pos.formats.untagged import has_tags
+
+    if reading.format or reading.column:
+        return True
+    kinds = {
+        file.startswith(NLTK_PREFIX) or has_tags(file, reading.encoding, reading.word_column): file
+        for source in sources
+        for file in reading.files(source)
+    }
+    if len(kinds) > 1:
+        raise ValueError(f"{kinds[True]} has tags and {kinds[False]} has none; review them apart")
+    return True in kinds
+
+
+def _list_errors(
+    sources: list[str],
+    reading: Reading,
+    n: int,
+    folds: int,
+    options: dict[str, Any],
+    output: Path | None,
+) -> None:
+    with progress("Sentences", None) as advance:
+        options = flags.with_held_out(options, reading)
+        found = hmm_pos.likely_errors(counted(reading.read(sources), advance), n, folds, **options)
+    header = ["file", "line", "word", "tag", "suggestion", "probability", "context"]
+    rows = [
+        [
+            *((s.file, str(s.line)) if s.file else ("", f"sentence {s.sentence + 1}")),
+            *(s.word, s.tag, s.suggestion, f"{s.probability:.2f}", s.context),
+        ]
+        for s in found
+    ]
+    if output is None and sys.stdout.isatty():
+        print_table([heading.title() for heading in header], rows, left=len(header))
+    else:
+        _write([header, *rows], output)
+    if not (found and guard.is_standard_output(output)):
+        say(f"Found {len(found):,} likely errors.")
+
+
+def _write(rows: Iterable[Sequence[str]], output: Path | None) -> None:
+    from hmm_pos.formats.table.sheet import sheet
+
+    text = sheet(rows, extension(str(output)) == ".csv")
+    if guard.is_standard_output(output):
+        text = printable(text, keep="\t\n") if sys.stdout.isatty() else text
+    elif not text.isascii():
+        text = "\ufeff" + text  # without it, Excel misreads UTF-8
+    with open_output(output) as file:
+        file.write(text.encode("utf-8", "surrogatepass"))

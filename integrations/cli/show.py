@@ -1,0 +1,115 @@
+"""`hmm-pos explain` and `hmm-pos info`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import hmm_pos
+from hmm_pos.formats.core.base import Batch
+
+from . import flags, guard
+from .console import print_table
+
+
+def explain(
+    sentence: Annotated[str, typer.Argument(help="One sentence, in quotes.")],
+    model: flags.Model = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE.svg", help="Also save a picture.")
+    ] = None,
+    tokens: Annotated[
+        bool, typer.Option("--tokens", help="Split the sentence at spaces only.")
+    ] = False,
+    grid: Annotated[
+        bool, typer.Option("--grid", help="Show every Viterbi cell, with its back pointer.")
+    ] = False,
+    lang: flags.Lang = None,
+    force: flags.Force = False,
+) -> None:
+    """Show how a sentence gets its tags."""
+    words = sentence.split()
+    if not words:
+        raise ValueError('the sentence is empty; give one, as in "They can fish."')
+    if output is not None:
+        guard.check_output(output, [model], guard.unless_picture, force)
+    tagger = hmm_pos.load(model)
+    if not tokens:
+        from .job import Job
+
+        batch = Batch(texts=[sentence.encode("utf-8", "surrogatepass")])
+        parts = Job(tagger, None, False, lang).tagged(batch, ("word",)).lists("word")
+        words = [word for part in parts for word in part]
+    trellis = tagger.explain(words, grid=grid)
+    if output is not None:
+        trellis.save(output)
+    print(trellis)
+
+
+def info(
+    model: Annotated[Path | None, typer.Argument(help="By default, bundled English.")] = None,
+    transitions: Annotated[
+        bool, typer.Option("--transitions", help="Show P(next tag | tag) instead.")
+    ] = False,
+    after: Annotated[
+        str | None, typer.Option(metavar="TAG", help="Show the trigrams that begin with this tag.")
+    ] = None,
+    emissions: Annotated[
+        bool, typer.Option("--emissions", help="Show P(word | tag) instead.")
+    ] = False,
+    words: Annotated[
+        str | None, typer.Option(help="Show the emissions of these words, with spaces between.")
+    ] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Describe a model, or show its probabilities."""
+    from hmm_pos.tagger import BUNDLED
+
+    tagger = hmm_pos.load(model)
+    tables = {}
+    if transitions or after is not None:
+        tables["transitions"] = tagger.transition_table(after)
+    if emissions or words is not None:
+        tables["emissions"] = tagger.emission_table(words.split() if words else None)
+    if tables:
+        plain = {name: dict(table) for name, table in tables.items()}
+        print(json.dumps(plain, indent=2) if as_json else "\n\n".join(map(str, tables.values())))
+        return
+    counts, options = tagger.counts, tagger.options.to_json()
+    if held_out := options["smoothing"].get("held_out"):
+        options["smoothing"]["held_out"] = f"{len(held_out):,} sentences"
+    facts: dict[str, Any] = {
+        "file": str(model or BUNDLED),
+        "bytes": Path(model or BUNDLED).stat().st_size,
+        "sentences": counts.n_sentences,
+        "tokens": counts.n_tokens,
+        "words": len(counts.words),
+        "lexicon_entries": len(tagger.lexicon),
+        "layers": [
+            name
+            for name in ("tag", "upos", "feats")
+            if any(getattr(s, name) for s in tagger.states)
+        ],
+        "states": len(tagger.states) - 1,
+        "tags": list(tagger.tags),
+    }
+    if as_json:
+        print(json.dumps(facts | {"options": options}, indent=2))
+        return
+    tags = facts["tags"]
+    facts["tags"] = (
+        f"{len(tags):,}: {' '.join(tags)[:300]}{' …' if len(' '.join(tags)) > 300 else ''}"
+    )
+    print_table(["Model", ""], [[name, _words(value)] for name, value in facts.items()], left=2)
+    print()
+    print_table(["Option", ""], [[name, _words(value)] for name, value in options.items()], left=2)
+
+
+def _words(value: object) -> str:
+    if isinstance(value, dict):
+        settings = [f"{k}={_words(v)}" for k, v in value.items() if k != "name" and v is not None]
+        return ":".join([value["name"], *settings])
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return f"{value:,}" if type(value) is int else str(value)

@@ -1,0 +1,89 @@
+"""`hmm-pos train`."""
+
+import os
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import hmm_pos
+from hmm_pos.formats import ud
+from hmm_pos.formats.core.source import Source
+from hmm_pos.formats.corpus import corpus_files
+from hmm_pos.formats.lexicon import lexicon_of
+
+from ..sources import Reading
+from . import flags, guard
+from .console import counted, open_output, progress, say
+
+
+@flags.with_training_options
+@flags.with_reading_options
+def train(
+    sources: flags.Sources,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="MODEL", help="The file to write.")
+    ],
+    word_list: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A dictionary: lines of a word and its tags."),
+    ] = None,
+    untagged: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SOURCE", help="A file or folder of text to learn from. Repeatable."),
+    ] = None,
+    untagged_format: Annotated[
+        str | None,
+        typer.Option(help="As tag's --input-format: tokens for a tokenised sentence on each line."),
+    ] = None,
+    word_list_encoding: Annotated[
+        str, typer.Option(help="As --encoding is the corpus's.")
+    ] = "utf-8",
+    untagged_encoding: Annotated[str, typer.Option(help="The same, of the text.")] = "utf-8",
+    force: flags.Force = False,
+    *,
+    reading: Reading,
+    options: dict[str, Any],
+) -> None:
+    """Train a model on tagged text."""
+    from hmm_pos.formats.untagged import read_untagged
+    from hmm_pos.tag.states.frequencies import UNTAGGED_LIMIT
+
+    if untagged_format and not untagged:
+        raise ValueError("--untagged-format describes the text of --untagged; give that too")
+    for path in untagged or ():
+        if path != "-" and not ud.is_treebank(path):
+            os.stat(path)  # so that a wrong name shows before a long training
+    named = [*sources, *(untagged or ()), *filter(None, [options.get("held_out")])]
+    inputs = (file for source in named for file in corpus_files(source, reading.format, "all"))
+    guard.check_output(output, chain(inputs, [word_list]), guard.unless_model, force)
+    # The output is opened first, so that a wrong path shows before a long training.
+    with open_output(output) as file, progress("Sentences", None) as advance:
+        options = flags.with_held_out(options, reading)
+        if word_list:
+            flag = "--word-list-encoding"
+            options["word_list"] = lexicon_of(
+                Source(str(word_list), word_list_encoding, encoding_flag=flag)
+            )
+        if untagged:
+            texts = (
+                read_untagged(path, untagged_format, untagged_encoding, flag="--untagged-encoding")
+                for path in untagged
+            )
+            options["untagged"] = counted(chain.from_iterable(texts), advance)
+        tagger = hmm_pos.train(counted(reading.read(sources), advance), **options)
+        if untagged and not tagger.counts.untagged and tagger.counts.n_tokens < UNTAGGED_LIMIT:
+            raise ValueError(f"found no text in {', '.join(untagged)}; check --untagged")
+        file.write(tagger.to_bytes())
+    counts = tagger.counts
+    say(
+        f"Wrote {output}: {len(tagger.tags):,} tags, from {counts.n_tokens:,} tokens "
+        f"in {counts.n_sentences:,} sentences."
+    )
+    if listed := {word for word, *_ in counts.tallies.get("listed", ())}:
+        say(f"It also learnt from {len(listed):,} listed words.")
+    if counts.untagged:
+        say(f"It also learnt from {counts.untagged.n_tokens:,} tokens of untagged text.")
+    if len(tagger.tags) > max(len(counts.words) / 2, 100):
+        say("That is nearly a tag for every word. If they are lemmas, choose another --column.")

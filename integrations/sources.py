@@ -1,0 +1,82 @@
+"""Training data by name: a file, a folder, or `ud:` or `nltk:` and the name of a corpus."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hmm_pos.formats import FormatError, ud
+from hmm_pos.formats.core.base import Choices
+from hmm_pos.formats.corpus import corpus_files, read_files, splits_of
+
+NLTK_PREFIX = "nltk:"
+
+Sentences = Iterator[Sequence[tuple[str, ...]]]
+
+
+def with_prefix(source: str) -> str:
+    """Lets a bare name such as "brown" stand for "nltk:brown", unless a file has that name."""
+    is_name = source.isidentifier() and not Path(source).exists()
+    return NLTK_PREFIX + source if is_name else source
+
+
+def _is_folder(source: str) -> bool:
+    return ud.is_treebank(source) or os.path.isdir(source)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read sources. Of a treebank's folder, that is `split` or else `purpose`."""
+
+    format: str | None = None
+    column: str | None = None
+    encoding: str = "utf-8"
+    word_column: str | None = None
+    split: str | None = None
+    purpose: str = "train"
+    report: Callable[[str], object] = logging.getLogger("hmm_pos").warning
+
+    def files(self, source: str) -> list[str]:
+        return corpus_files(source, self.format, self._split(source))
+
+    def _split(self, source: str) -> str | None:
+        return self.split or (self.purpose if splits_of(source, self.format) else None)
+
+    def read(self, sources: Sequence[str]) -> Sentences:
+        if self.split not in (None, "all") and not any(map(_is_folder, sources)):
+            raise ValueError("only a treebank's folder has splits; name one, or drop --split")
+        for source in sources:
+            empty = True
+            for sentence in self._sentences(source):
+                empty = False
+                yield sentence
+            if empty:
+                problem = "no tagged sentences; check that it is the right file"
+                raise FormatError(source, None, problem)
+
+    def _sentences(self, source: str) -> Iterable[Sequence[tuple[str, ...]]]:
+        if source.startswith(NLTK_PREFIX):
+            from .nltk import tagged_sentences
+
+            return tagged_sentences(source.removeprefix(NLTK_PREFIX))
+        files = self.files(source)
+        if _is_folder(source) and (split := self._split(source)):
+            folder = ud.located(source)
+            names = ", ".join(os.path.relpath(file, folder) for file in files[:3])
+            more = f" and {len(files) - 3:,} more" * (len(files) > 3)
+            what = "all splits" if split == "all" else f"the {split} split"
+            self.report(f"Reading {what} of {source}: {names}{more}")
+        if ud.is_treebank(source):
+            self.report(ud.credit(source))
+        return read_files(files, Choices(self.format, self.column, self.word_column), self.encoding)
+
+
+def read_sources(
+    sources: Sequence[str],
+    format: str | None = None,
+    column: str | None = None,
+    encoding: str = "utf-8",
+) -> Sentences:
+    """Sentences to train on: of a treebank's folder, the training split."""
+    return Reading(format, column, encoding).read(sources)

@@ -1,0 +1,136 @@
+"""Between spaCy's training examples and tagged sentences."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Token
+from spacy.training import Corpus, Example
+from spacy.util import resolve_dot_names
+
+from hmm_pos._util.arguments import not_one_of
+from hmm_pos.corpus.sentence import MultiwordToken, Sentence
+from hmm_pos.corpus.states import parse_token
+from hmm_pos.formats.corpus import SPLITS
+
+from ..sources import NLTK_PREFIX, Reading, with_prefix
+from .annotator import Reader
+from .labels import POS_IDS, feats_of, features
+from .tokenizer import untrained
+
+# In the `user_data` of our reader's sentences: what a doc has no place for.
+_MULTIWORDS, _FILE = "hmm_pos_multiwords", "hmm_pos_file"
+_DEV_BLOCK = 20  # every tenth block of so many sentences is the dev split
+_STREAM_SAMPLE = 100  # all that spaCy shows `initialize` of a streamed corpus
+
+
+def read_examples(
+    source: str | None,
+    split: str | None,
+    format: str | None,
+    column: str | None,
+    encoding: str,
+    nlp: Language,
+) -> Iterator[Example]:
+    if split is not None and split not in SPLITS:
+        raise not_one_of("split", split, SPLITS)
+    if source is None:
+        raise ValueError(
+            "hmm_pos.Corpus.v1 has no source; give one, as in --paths.train nltk:brown"
+        )
+    if source.endswith(".spacy") or any(Path(source).glob("**/*.spacy")):
+        yield from Corpus(source)(nlp)
+        return
+    source = with_prefix(source)
+    reading = Reading(format, column, encoding, purpose=split or "train")
+    if split is None or not source.startswith(NLTK_PREFIX):  # users' files come already split
+        split = "all"
+    elif split == "test":
+        raise ValueError(f"{source} has no test split; choose 'train', 'dev' or 'all'")
+    for number, sentence in enumerate(reading.read([source])):
+        if split in ("all", "dev" if number // _DEV_BLOCK % 10 == 9 else "train"):
+            yield _example(sentence, number + 1, nlp)
+
+
+def _example(sentence: Sequence[tuple[str, ...]], number: int, nlp: Language) -> Example:
+    known = sentence if isinstance(sentence, Sentence) else Sentence()
+    words, states = zip(*(parse_token(token, number) for token in sentence), strict=True)
+    given: dict[str, Any] = {
+        "words": list(words),
+        "spaces": known.spaces and list(known.spaces),
+        "sent_starts": [i == 0 for i in range(len(words))],
+    }
+    gold: dict[str, Any] = {
+        "tags": [state.tag for state in states],
+        "lemmas": known.lemmas and list(known.lemmas),
+    }
+    if any(state.upos or state.feats for state in states):
+        gold["pos"] = [state.upos if state.upos in POS_IDS else "" for state in states]
+        gold["morphs"] = ["|".join(map("=".join, features(s.feats).items())) for s in states]
+    reference = Doc(nlp.vocab, **given, **gold)
+    reference.user_data.update({_MULTIWORDS: list(map(tuple, known.multiwords)), _FILE: known.file})
+    return Example(Doc(nlp.vocab, **given), reference)
+
+
+def whole_corpus(examples: Iterable[Example], nlp: Language | None) -> Iterable[Example]:
+    """The examples or, if they are only the start of a streamed corpus, all of that."""
+    if nlp is None or nlp.config["training"].get("max_epochs") != -1:
+        return examples
+    examples = list(examples)
+    if len(examples) != _STREAM_SAMPLE:
+        return examples
+    config = nlp.config.interpolate()
+    (corpus,) = resolve_dot_names(config, [config["training"]["train_corpus"]])
+    whole: Iterable[Example] = corpus(nlp)
+    return whole
+
+
+class TrainingSentences:
+    """The annotated runs of some examples. After iterating, `has_tags` says if any had `tag_`.
+
+    If none has, the POS, or else the features, stand in as the model's tag.
+    """
+
+    def __init__(self, examples: Iterable[Example]) -> None:
+        self._examples = examples
+        self.has_tags = False
+
+    def __iter__(self) -> Iterator[Sentence]:
+        stand_ins: list[Sentence] = []
+        reader = None
+        for example in self._examples:
+            doc = example.reference
+            if reader is None or reader.vocab is not doc.vocab:
+                reader = Reader(untrained(), doc.vocab)
+            if any(token.tag and not token.is_space for token in doc):
+                self.has_tags, stand_ins = True, []
+                yield from _runs(reader.sentences(doc), lambda token: token.tag_)
+            elif not self.has_tags:
+                stand_ins += _runs(reader.sentences(doc), _stand_in)
+        yield from stand_ins
+
+
+def _stand_in(token: Token) -> str:
+    return token.pos_ or str(token.morph) or "_" * token.has_morph()
+
+
+def _runs(sentences: list[list[Token]], tag_of: Callable[[Token], str]) -> Iterator[Sentence]:
+    for tokens in sentences:
+        doc = tokens[0].doc
+        for tagged, group in groupby(tokens, lambda token: bool(tag_of(token))):
+            if not tagged:
+                continue
+            run = list(group)
+            sentence = Sentence((t.text, tag_of(t), t.pos_, feats_of(t)) for t in run)
+            sentence.file = doc.user_data.get(_FILE, "")
+            if any(token.lemma for token in run):
+                sentence.lemmas = [token.lemma_ for token in run]
+            # Part of a sentence would teach false ends.
+            if len(run) == len(tokens) and not doc.has_unknown_spaces:
+                sentence.spaces = [b.idx > a.idx + len(a) for a, b in pairwise(run)] + [True]
+            if len(run) == len(doc):
+                multiwords = doc.user_data.get(_MULTIWORDS, ())
+                sentence.multiwords = [MultiwordToken(*token) for token in multiwords]
+            yield sentence

@@ -1,0 +1,232 @@
+"""Corpora in the shapes in which they circulate."""
+
+import pandas
+import pytest
+
+from hmm_pos import FormatError, read_corpus, read_lexicon
+from hmm_pos.formats.core import base
+from hmm_pos.integrations.sources import read_sources
+
+from support.files import CLEAN, CONLLU, LEMMAS, SHAPES, json_lines, table
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content, **options):
+        (tmp_path / name).write_text(content, encoding="utf-8")
+        return list(read_corpus(tmp_path / name, **options))
+
+    return read
+
+
+def pairs(sentences):
+    return [[token[:2] for token in sentence] for sentence in sentences]
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_every_shape_gives_the_clean_sentences(read, name):
+    sentences = read(name, SHAPES[name])
+    assert pairs(sentences) == CLEAN
+    assert [s.lemmas for s in sentences] == (LEMMAS if "lemmas" in name else [None, None])
+    lines = SHAPES[name].split("\n")
+    for sentence in sentences:
+        assert sentence.file.endswith(name)
+        assert name == "array.json" or all(
+            t[0] in lines[n - 1] for t, n in zip(sentence, sentence.lines, strict=True)
+        )
+
+
+@pytest.mark.parametrize("index", [True, False])
+@pytest.mark.parametrize("names", [None, ["token", "pos"]])
+@pytest.mark.parametrize(("name", "separator"), [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t")])
+def test_what_pandas_writes(read, index, names, name, separator):
+    tokens = [*CLEAN[0], (",", ","), ('"', "''"), ("7", "CD")]
+    text = pandas.DataFrame(tokens, columns=names).to_csv(index=index, sep=separator)
+    assert read(name, text) == [tokens]
+
+
+def test_tokens_that_look_like_something_else(read):
+    tokens = [
+        ("word", "NN"),
+        ("#", "#"),
+        ("#fun", "NN"),
+        ("<b>", "SYM"),
+        ("\xa0", "SP"),
+        ("1", "CD"),
+    ]
+    for separator in "\t ":
+        assert read("a.tsv", "".join(f"{w}{separator}{t}\n" for w, t in tokens)) == [tokens]
+    assert read("a.vrt", "<s>\nR&amp;D\tNN\n<g/>\n&lt;\tSYM\n</s>") == [
+        [("R&D", "NN"), ("<", "SYM")]
+    ]
+
+
+def test_tree_tagger_ends_sentences_with_a_tag(read):
+    rows = "Zib NP <unknown>, ran VVD run, . SENT ., 12 CD @card@, hid VVD hide, . SENT ."
+    text = rows.replace(", ", "\n").replace(" ", "\t")
+    assert [s.lemmas for s in read("a.tt", text)] == [["", "run", "."], ["", "hide", "."]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "flag", "options"),
+    [
+        ("a.tsv", table("{t}\t{w}"), "--word-column", {"word_column": 2}),
+        ("a.tsv", table("Ann\t{w}\t{t}"), "--word-column", {"word_column": 2}),
+        ("a.csv", table("{w},{t}", "Wort,Wortart\n"), "--word-column", {"word_column": "Wort"}),
+        ("a.tsv", table("{w}\tx{s}{n}y\t{t}"), "--column", {"column": 3}),
+        ("a.tsv", table("{w}\t{l}\t{t}", "word\tlemma\tmine\n"), "--column", {"column": "mine"}),
+        (
+            "a.jsonl",
+            json_lines(lambda w, t, _: {"x": w, "tags": t}),
+            "--word-column",
+            {"word_column": "x"},
+        ),
+    ],
+)
+def test_mixed_evidence_names_the_flag_that_settles_it(read, name, content, flag, options):
+    with pytest.raises(FormatError, match=flag):
+        read(name, content)
+    assert read(name, content, **options) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.jsonl", '{"tokens": ["a"], "pos_tags": [3]}', "line 1: .*numbered labels"),
+        ("a.jsonl", '{"tokens": ["a"], "tags": ["X"]}\n{"tokens": ["a"], "tags": []}', "line 2"),
+        ("a.json", '{\n"tokens": ["a"]\n}', "one whole record"),
+        (
+            "a.json",
+            '[\n{"tokens": ["a"], "tags": ["X"]}\n{"tokens": []}]',
+            "line 3: not valid JSON",
+        ),
+        ("a.json", '[{"tokens": ["a"], "tags": ["X"]},', "line 1: not valid JSON"),
+        ("a.txt", "sing\tsang\tV;PST\ngo\tgone\tV.PTCP;PST\n", "UniMorph.*CoNLL-U"),
+        ("a.tsv", "ox\toxen\tN;PL\n", "UniMorph"),
+        ("a.txt", "^Owls/owl<n><pl>$ ^hunt/hunt<vblex><pres>$\n", "Apertium"),
+        ("a.tsv", "#BOS 7 2\nEulen\tNN\t--\tSB\t500\n#500\tS\t--\t--\t0\n#EOS 7\n", "NEGRA"),
+        ("a.xml", '<s><w pos="NNS">Owls</w></s>\n', "XML with an element"),
+        ("a.mrg", "(S (DT a) (NN b))\n(S (DT a)\n", "line 2: .*never closed"),
+        ("a.mrg", "(S (NP a b))", "out of place"),
+        ("a.csv", 'word,tag\n",X\na,Y\n",X\n', "line 2: .*several lines"),
+        ("a.csv", "text,label\nIt was a good day,pos\nNot so good at all,neg\n", "sentences"),
+    ],
+)
+def test_what_cannot_be_read_is_refused(read, name, content, message):
+    with pytest.raises(FormatError, match=message):
+        read(name, content)
+
+
+def test_no_encoding_is_suggested_as_the_wrong_one_would_be_accepted(tmp_path):
+    (tmp_path / "a.tsv").write_bytes("гусь\tNOUN\n".encode("koi8-r"))
+    with pytest.raises(FormatError, match="--encoding") as caught:
+        list(read_corpus(tmp_path / "a.tsv"))
+    assert "1252" not in caught.value.problem
+
+
+FRENCH = """\
+# text = Va au_port!
+1	Va	aller	VERB	V	_	_	_	_	SpacesAfter=\\n
+2-3	au	_	_	_	_	_	_	_	SpaceAfter=No
+2	à	à	ADP	_	_	_	_	_	_
+3	le	_	DET	D	_	_	_	_	_
+3.1	y	y	PRON	P	_	_	_	_	_
+4	_	_	SYM	S	_	_	_	_	SpaceAfter=No
+5	port	port	NOUN	N	_	_	_	_	_
+"""
+
+
+def test_conllu_gives_lemmas_spacing_and_multiword_tokens(read):
+    (sentence,) = read("a.conllu", FRENCH)
+    assert sentence[1] == ("à", "_", "ADP", "_")
+    assert sentence.lemmas == ["aller", "à", "", "_", "port"]
+    assert sentence.spaces == [True, False, False, False, True]
+    assert (sentence.multiwords, sentence.lines) == ([(1, 3, "au")], [2, 4, 5, 7, 8])
+    assert read("a.conllu", table(CONLLU))[0].spaces is None
+
+
+@pytest.mark.parametrize(("name", "token"), [("a.txt", "a/X "), ("a.tsv", "a\tX\n")])
+def test_a_file_without_breaks_is_read_in_parts(read, name, token):
+    sizes = list(map(len, read(name, token * (2 * base.MAX_SENTENCE + 7))))
+    assert sizes == [base.MAX_SENTENCE, base.MAX_SENTENCE, 7]
+
+
+@pytest.mark.parametrize("name", ["xx_my-ud-{}.conllu", "{}.conllu", "{}/part.conllu"])
+def test_a_treebank_s_splits_are_kept_apart(tmp_path, name):
+    for split in "train", "dev", "test":
+        path = tmp_path / name.format(split)
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(CONLLU.format(n=1, w=split, l="_", t="T"))
+    (tmp_path / "stats.xml").write_text("<a/>")
+
+    def words(sentences):
+        return [sentence[0][0] for sentence in sentences]
+
+    with pytest.raises(FormatError, match="'train', 'dev', 'test', 'all'"):
+        read_corpus(tmp_path)
+    assert words(read_corpus(tmp_path, split="dev")) == ["dev"]
+    assert words(read_corpus(tmp_path, split="all")) == ["dev", "test", "train"]
+    assert words(read_sources([str(tmp_path)])) == ["train"]
+    (tmp_path / name.format("train")).unlink()
+    with pytest.raises(FormatError, match="no train split"):
+        list(read_sources([str(tmp_path)]))
+
+
+def test_documents_named_like_splits_are_no_treebank(tmp_path):
+    for name in "test_pilot", "training_day", "a", "b", "c":
+        (tmp_path / name).write_text("a/X")
+    assert len(list(read_corpus(tmp_path))) == 5
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "geese\tNNS\tgoose\tpl\nhunted\tVBD\thunt\tpast\n",
+        "chouettes\tnc\tchouette\tfp\n,\tponctw\t,\t\nchassait\tv\tchasser\tI3s\n",
+        "go\twent\tV;PST\nbe\twas\tV;PST;3;SG\n",
+    ],
+)
+def test_a_lexicon_s_other_columns_never_become_tags(tmp_path, content):
+    (tmp_path / "a").write_text(content, encoding="utf-8")
+    with pytest.raises(FormatError, match="add a header row"):
+        read_lexicon(tmp_path / "a")
+    header = "lemma\tword\ttag" if ";" in content else "word\ttag\tlemma\tfeatures"
+    (tmp_path / "a").write_text(f"{header}\n{content}", encoding="utf-8")
+    assert all(len(entry) == 1 for entry in read_lexicon(tmp_path / "a").values())
+
+
+def test_a_lexicon_s_title_and_comments_are_no_entries(tmp_path):
+    (tmp_path / "a").write_text("# Saved: 3 May\n# SYM\nox NN\nran VBD\n", encoding="utf-8")
+    assert read_lexicon(tmp_path / "a") == {"#": ["SYM"], "ox": ["NN"], "ran": ["VBD"]}
+    (tmp_path / "a").write_text("Farm words\n\nox NN\nran VBD\n", encoding="utf-8")
+    with pytest.raises(FormatError, match=r"line 1: .*title"):
+        read_lexicon(tmp_path / "a")
+
+
+def test_only_a_whole_field_of_misc_joins_two_words(read):
+    miscs = ["CorrectSpaceAfter=No", "Gloss=x|SpaceAfter=No", "SpaceAfter=Nope", "_"]
+    rows = [f"{n}\ta\t_\tX" + "\t_" * 5 + f"\t{misc}\n" for n, misc in enumerate(miscs, 1)]
+    assert read("a.conllu", "".join(rows))[0].spaces == [True, False, True, True]
+
+
+def test_a_lexicon_s_headings_say_which_column_is_which(tmp_path):
+    (tmp_path / "a.csv").write_text("POS,Lemma,Word\nNN,zib,zibs\nVBZ,zib,zibs\n")
+    assert read_lexicon(tmp_path / "a.csv") == {"zibs": {"NN": "zib", "VBZ": "zib"}}
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("oxen\tNNS\tox\ncan\tMD\n", {"oxen": {"NNS": "ox"}, "can": ["MD"]}),
+        ("saw\tNN saw\tVBD see\n", {"saw": {"NN": "saw", "VBD": "see"}}),
+        ("nab NN VB\nvex NN VB\n", {"nab": ["NN", "VB"], "vex": ["NN", "VB"]}),
+        ("tá VI Cop\n", {"tá": ["VI", "Cop"]}),
+        ("word\ttag\tlemma\nwent\tVBD\tgo\nx\tNN\t_\n", {"went": {"VBD": "go"}, "x": ["NN"]}),
+    ],
+)
+def test_a_lexicon_s_lemmas_are_told_from_its_tags(tmp_path, content, expected):
+    (tmp_path / "a").write_text(content, encoding="utf-8")
+    assert read_lexicon(tmp_path / "a") == expected
+    (tmp_path / "a.txt").write_text("NN zib\nVB zob\n")
+    with pytest.raises(FormatError, match="tags come first"):
+        read_lexicon(tmp_path / "a.txt")

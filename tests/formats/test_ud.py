@@ -1,0 +1,223 @@
+"""`ud:` sources, from a loopback server with archives laid out as GitHub's are."""
+
+import io
+import json
+import socket
+import sys
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+import spacy
+
+import hmm_pos
+from hmm_pos.formats.ud import RELEASE
+
+from support.helpers import run
+
+README = """A treebank for tests.
+License: see below
+
+<pre>
+=== Machine-readable metadata (DO NOT REMOVE!) ================================
+Data available since: UD v2.3
+License: {}
+Includes text: no
+===============================================================================
+</pre>
+"""
+ABOUT = {"language": "Old Toy", "source": f"UD Old_Toy-ABC {RELEASE}", "licence": "CC BY-SA 4.0"}
+
+
+def archive(name, words, licence="CC BY-SA 4.0"):
+    """`words` has the one word of each split's file."""
+    files = {"README.md": README.format(licence), "LICENSE.txt": "Terms.", "stats.xml": "<a/>"}
+    row = "# text = {0}\n1\t{0}\t{0}\tNOUN\tN\t_\t0\troot\t_\t_\n\n"
+    files |= {f"xx_abc-ud-{split}.conllu": row.format(word) for split, word in words.items()}
+    files["not-to-release/xx_abc-ud-train.conllu"] = row.format("draft")
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as packed:
+        packed.writestr(f"UD_{name}-r{RELEASE}/", "")
+        for file, text in files.items():
+            packed.writestr(f"UD_{name}-r{RELEASE}/{file}", text)
+    return content.getvalue()
+
+
+WHOLE = archive("Old_Toy-ABC", {"train-a": "eins", "train-b": "zwei", "dev": "d", "test": "drei"})
+ARCHIVES = {
+    "old_toy-abc": WHOLE,
+    "toy-pud": archive("Toy-PUD", {"test": "vier"}, "CC BY-NC 3.0"),
+    "toy-hidden": archive("Toy-Hidden", {"train": "_", "test": "_"}),
+    "toy-cut": WHOLE,
+    "toy-flipped": WHOLE.replace(b"eins", b"eIns"),
+    "toy-portal": b"<html>Please log in</html>",
+}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        name = self.path.lower().removeprefix("/ud_")
+        if name.endswith(tail := f"/archive/refs/tags/r{RELEASE}.zip"):
+            self.send_response(302)  # as GitHub sends clients on to another host
+            self.send_header("Location", "/zip/" + name.removesuffix(tail))
+            self.end_headers()
+        elif (name := name.removeprefix("/zip/")) in ARCHIVES:
+            self.send_response(200)
+            if name == "toy-cut":
+                self.send_header("Content-Length", 2 * len(WHOLE))
+            self.end_headers()
+            self.wfile.write(ARCHIVES[name])
+        else:
+            self.send_error(503 if name == "toy-busy" else 404)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def server(tmp_path, monkeypatch):
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests = []
+        monkeypatch.setenv("HMM_POS_UD_URL", f"http://me:secret@127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv("HMM_POS_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+def words(source, split):
+    return [token[0] for tokens in hmm_pos.read_corpus(source, split=split) for token in tokens]
+
+
+def test_a_treebank_is_fetched_once_and_its_splits_kept_apart(server, caplog):
+    assert words("ud:old_toy-abc", "train") == ["eins", "zwei"]
+    assert "CC BY-SA 4.0" in caplog.text
+    assert words("ud:UD_Old_Toy-ABC", "test") == ["drei"]
+    with pytest.raises(hmm_pos.FormatError, match=r"ud:Old_Toy-ABC: .*'test', 'all'"):
+        words("ud:Old_Toy-ABC", None)
+    assert server.requests[0] == f"/UD_old_toy-abc/archive/refs/tags/r{RELEASE}.zip"
+    assert len(server.requests) == 2
+
+
+def test_a_model_keeps_the_licence_of_each_treebank():
+    sentences = list(hmm_pos.read_corpus("ud:old_toy-abc", split="train"))
+    tagger = hmm_pos.Tagger.from_bytes(hmm_pos.train(sentences).to_bytes())
+    assert tagger.about == tagger.update(sentences).about == ABOUT
+    more = tagger.update(hmm_pos.read_corpus("ud:Toy-PUD", split="test"))
+    assert more.about["licence"] == "CC BY-SA 4.0; CC BY-NC 3.0"
+    assert hmm_pos.train(sentences, about={"language": "x"}).about == ABOUT | {"language": "x"}
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("German", "not a language and a treebank"),
+        ("../Toy-PUD", "not a language and a treebank"),
+        ("Toy-Typo", f"no such treebank in release {RELEASE}"),
+        ("Toy-Busy", "error 503"),
+        ("Toy-Cut", "incomplete or damaged"),
+        ("Toy-Flipped", "incomplete or damaged"),
+        ("Toy-Portal", "incomplete or damaged"),
+        ("Toy-Hidden", "without its words"),
+        ("Toy-PUD", "no train split; choose 'test'"),
+    ],
+)
+def test_errors(tmp_path, name, message):
+    with pytest.raises((hmm_pos.FormatError, ConnectionError), match=message) as error:
+        words(f"ud:{name}", "train")
+    assert f"ud:{name}" in str(error.value) and "secret" not in str(error.value)
+    kept = [path.name for path in tmp_path.glob("cache/*/*")]
+    assert kept == [name.lower()] * (name in ("Toy-Hidden", "Toy-PUD"))
+
+
+def test_offline(monkeypatch):
+    words("ud:Toy-PUD", "test")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HMM_POS_UD_URL", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        assert words("ud:Toy-PUD", "test") == ["vier"]
+        with pytest.raises(ConnectionError, match="cannot be reached; check the connection"):
+            words("ud:Old_Toy-ABC", "test")
+
+
+def test_the_commands(tmp_path):
+    def shell(*arguments, check=True):
+        main = "from hmm_pos.integrations.cli.main import main; main()"
+        return run(sys.executable, "-c", main, *arguments, cwd=tmp_path, check=check)
+
+    said = shell("train", "ud:Old_Toy-ABC", "-o", "m").stderr
+    assert (
+        "B/s" not in said and "the train split of ud:Old_Toy-ABC" in said and "CC BY-SA 4.0" in said
+    )
+    tagger = hmm_pos.load(tmp_path / "m")
+    assert (sorted(tagger.counts.words), tagger.about) == (["eins", "zwei"], ABOUT)
+    assert (
+        json.loads(shell("evaluate", "ud:Old_Toy-ABC", "-m", "m", "--json").stdout)["tokens"] == 1
+    )
+    failed = shell("train", "ud:Toy-PUD", "-o", "other", check=False)
+    assert "error: ud:Toy-PUD: " in failed.stderr and not (tmp_path / "other").exists()
+
+
+def test_spacy():
+    nlp = spacy.blank("xx")
+    component = nlp.add_pipe("hmm_tagger", config={"corpus": "ud:Old_Toy-ABC"})
+    assert component.tagger.about == ABOUT
+    reader = spacy.registry.readers.get("hmm_pos.Corpus.v1")("ud:Old_Toy-ABC", "dev")
+    nlp.initialize(lambda: reader(nlp))
+    assert (list(component.tagger.counts.words), component.tagger.about) == (["d"], ABOUT)
+
+
+def cached(tmp_path, by_0_2_0=False):
+    words("ud:Old_Toy-ABC", "train")
+    folder = tmp_path / "cache" / f"ud-{RELEASE}" / "old_toy-abc"
+    if by_0_2_0:
+        (folder / ".hmm_pos.sizes.json").unlink()
+    return folder
+
+
+def cut(path, size):
+    path.write_bytes(path.read_bytes()[:size])
+
+
+DAMAGE = {
+    "cut": lambda folder: cut(folder / "xx_abc-ud-train-b.conllu", 20),
+    "emptied file": lambda folder: cut(folder / "xx_abc-ud-train-b.conllu", 0),
+    "emptied folder": lambda folder: [path.unlink() for path in folder.iterdir()],
+    "no note": lambda folder: (folder / ".hmm_pos.json").unlink(),
+    "cut note": lambda folder: cut(folder / ".hmm_pos.json", 9),
+    "cut sizes": lambda folder: (folder / ".hmm_pos.sizes.json").write_bytes(b"{"),
+    "lost file": lambda folder: (folder / "xx_abc-ud-train-b.conllu").unlink(),
+}
+
+
+@pytest.mark.parametrize("by_0_2_0", [False, True])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_copy_is_fetched_again(tmp_path, server, damage, by_0_2_0):
+    DAMAGE[damage](cached(tmp_path, by_0_2_0))
+    tagger = hmm_pos.train(hmm_pos.read_corpus("ud:Old_Toy-ABC", split="train"))
+    assert (tagger.counts.words, tagger.about) == (("eins", "zwei"), ABOUT)
+    assert len(server.requests) == 4  # two downloads, each redirected
+
+
+def test_fetching_again_keeps_what_a_user_added(tmp_path):
+    folder = cached(tmp_path, by_0_2_0=True)
+    path = folder / "xx_abc-ud-test.conllu"
+    path.write_bytes(path.read_bytes().replace(b"drei", b"restored"))
+    (folder / "notes").write_bytes(b"mine")
+    assert words("ud:Old_Toy-ABC", "test") == ["restored"] and (folder / "notes").exists()
+
+
+@pytest.mark.parametrize("damage", list(DAMAGE)[:-1])
+def test_without_a_server_a_copy_by_0_2_0_will_do_until_it_is_damaged(
+    tmp_path, monkeypatch, damage
+):
+    folder = cached(tmp_path, by_0_2_0=True)
+    tries = []
+    monkeypatch.setattr(Handler, "do_GET", lambda self: (tries.append(1), self.send_error(503)))
+    assert words("ud:Old_Toy-ABC", "train") == ["eins", "zwei"] and len(tries) == 1
+    DAMAGE[damage](folder)
+    with pytest.raises(ConnectionError, match="503"):
+        words("ud:Old_Toy-ABC", "train")

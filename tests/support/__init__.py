@@ -1,0 +1,1 @@
+"""What several tests share: invented corpora, sample files and reference implementations."""
