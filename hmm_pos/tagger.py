@@ -22,7 +22,7 @@ from hmm_pos.corpus.tagsets import TagMap
 from hmm_pos.options import Options
 from hmm_pos.pipeline.decoder import Decoder
 from hmm_pos.pipeline.posterior import Posterior
-from hmm_pos.pipeline.runtime import Machinery
+from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.storage import model_file as modelfile
 from hmm_pos.storage.container import MAGIC, ModelFileError, damaged
 from hmm_pos.storage.lazy_tables import EXTRAS
@@ -55,7 +55,7 @@ class Tagger:
         if not isinstance(model, Model) or model.tables is None or options is None:
             raise TypeError("make a Tagger with hmm_pos.train(sentences) or hmm_pos.load(path)")
         self._model, self._options, self._name = model, options, name
-        self.machinery = Machinery(model, options, name)
+        self.runtime = Runtime(model, options, name)
         self._decoders: dict[str | None, Decoder[Any]] = {}
 
     @property
@@ -64,7 +64,7 @@ class Tagger:
 
     @property
     def tags(self) -> tuple[str, ...]:
-        return tuple(sorted(self.machinery.by_tag))
+        return tuple(sorted(self.runtime.by_tag))
 
     @lazy
     def states(self) -> tuple[State, ...]:
@@ -228,7 +228,7 @@ class Tagger:
         point_out_typos(counts, new.first_seen)
         check_bare_tags(counts)
         model = self._model._replace(counts=counts, tables=None, about=ud.about(files, self.about))
-        return prepared(model, self._options)
+        return tagger_from(model, self._options)
 
     def with_lexicon(self, lexicon: Mapping[str, Tags | Mapping[str, str | None]]) -> "Tagger":
         """A new tagger in which each listed word takes whichever of its tags fits best.
@@ -275,23 +275,23 @@ class Tagger:
         Without `features`, only the state's tag and UPOS are the word's. The lemma is "" unless
         the model has `lemmas` and they are asked for.
         """
-        lookup = self.machinery.lemmas if lemmas else None
-        refinement = self.machinery.refinement if features or lookup else None
-        return Decoder(self.machinery.workers, render, refinement, lookup)
+        lookup = self.runtime.lemmas if lemmas else None
+        morphology = self.runtime.morphology if features or lookup else None
+        return Decoder(self.runtime.workers, render, morphology, lookup)
 
     def annotator(self, columns: Sequence[str], lines: bool = False) -> Annotator:
         """What `annotate` runs on, for the integrations: it also takes streams and split words."""
-        return Annotator(self.machinery, self.layers, columns, lines)
+        return Annotator(self.runtime, self.layers, columns, lines)
 
     @lazy
     def layers(self) -> Layers:
-        return Layers(self._model.states, self.tag_map, self.machinery.has_lemmas)
+        return Layers(self._model.states, self.tag_map, self.runtime.has_lemmas)
 
     @lazy
     def distributions(self) -> "Distributions":
         from hmm_pos.explain.distributions import Distributions
 
-        return Distributions(self._model, self._options, self.machinery, self._name)
+        return Distributions(self._model, self._options, self.runtime, self._name)
 
     @lazy
     def _sampler(self) -> "Sampler":
@@ -312,19 +312,17 @@ class Tagger:
                     f"allowed has the position {position!r}, but the sentence has {n_words} "
                     "words; positions count from 0"
                 )
-        return {
-            i % n_words: self.machinery.states_for(_as_tags(tags)) for i, tags in allowed.items()
-        }
+        return {i % n_words: self.runtime.states_for(_as_tags(tags)) for i, tags in allowed.items()}
 
     def _decoder_for(self, tagset: str | None) -> "Decoder[Any]":
         if tagset not in self._decoders:
             labels = tuple(self._labels_in(tagset))
-            self._decoders[tagset] = Decoder(self.machinery.workers, labels, None, None)
+            self._decoders[tagset] = Decoder(self.runtime.workers, labels, None, None)
         return self._decoders[tagset]
 
     @lazy
     def _lemma_decoder(self) -> "Decoder[str]":
-        if not self.machinery.has_lemmas:
+        if not self.runtime.has_lemmas:
             raise ValueError(
                 "this model has no lemmas; train on a corpus that has them, such as a CoNLL-U "
                 "treebank, or on (word, tag, upos, feats, lemma) tokens"
@@ -360,7 +358,7 @@ class Tagger:
         classes = None
         if self.tag_map.needs_context:
             classes = self.tag_map.upos_in_context(words, posterior.states())
-        return posterior.tokens(Token, words, self._labels, classes, self.machinery.lemmas)
+        return posterior.tokens(Token, words, self._labels, classes, self.runtime.lemmas)
 
     def _posterior(
         self,
@@ -370,8 +368,8 @@ class Tagger:
         narrow: bool = False,
     ) -> Posterior:
         constraints = None if allowed is None else self._constraints(allowed, len(words))
-        refinement = None if exact else self.machinery.refinement
-        return Posterior(self.machinery.workers, refinement, words, constraints, exact, narrow)
+        morphology = None if exact else self.runtime.morphology
+        return Posterior(self.runtime.workers, morphology, words, constraints, exact, narrow)
 
 
 def _as_tags(tags: Tags) -> tuple[str, ...]:
@@ -390,12 +388,12 @@ def _as_entry(tags: Tags | Mapping[str, str | None]) -> dict[str, str]:
     return {tag: (lemmas.get(tag) or "").strip() for tag in _as_tags(tags)}
 
 
-def prepared(model: Model, options: Options, name: str = "the model") -> Tagger:
+def tagger_from(model: Model, options: Options, name: str = "the model") -> Tagger:
     """A tagger for a model, with any tables that it lacks estimated from its counts."""
     if model.tables is None or model.extras.keys() != EXTRAS.keys():
-        from hmm_pos.pipeline.build import completed
+        from hmm_pos.pipeline.build import with_missing_tables
 
-        model = completed(model, modelfile.unpack_counts(model.counts, name), options)
+        model = with_missing_tables(model, modelfile.unpack_counts(model.counts, name), options)
     return Tagger(model, options, name)
 
 
@@ -416,7 +414,7 @@ def load(path: str | os.PathLike[str] | None = None) -> Tagger:
 def _opened(content: bytes | Array, name: str) -> Tagger:
     model = modelfile.decode(content, name)
     try:
-        return prepared(model, Options.resolve(model.options), name)
+        return tagger_from(model, Options.resolve(model.options), name)
     except UnknownMethodError as error:
         raise ModelFileError(
             f"{name} needs a method that is not defined here ({error}); "

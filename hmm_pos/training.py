@@ -10,12 +10,12 @@ from hmm_pos.corpus.typos import point_out_typos
 from hmm_pos.corpus.word_list import WordList, with_word_list
 from hmm_pos.formats import ud
 from hmm_pos.options import Options
-from hmm_pos.pipeline.build import completed, with_lattice
+from hmm_pos.pipeline.build import with_lattice, with_missing_tables
 from hmm_pos.pipeline.self_training import self_trained, without_unused_text
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.emissions.bare_words import check_bare_tags
 from hmm_pos.tag.states.frequencies import UNTAGGED_LIMIT
-from hmm_pos.tagger import Tagger, prepared
+from hmm_pos.tagger import Tagger, tagger_from
 from hmm_pos.text.redaction import without_addresses
 
 Untagged = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[str] | None]
@@ -55,11 +55,11 @@ def train(
     model = Model(resolved.to_json(), {}, counts, [], [], None, {}, ud.about(files) | described)
     if texts is not None and counts.n_tokens < UNTAGGED_LIMIT:
         model = _with_text(model, counts, resolved, texts)
-    return prepared(model, resolved)
+    return tagger_from(model, resolved)
 
 
 def _with_text(model: Model, counts: Counts, options: Options, texts: Iterable[Any]) -> Model:
-    model = completed(model, counts, options)
+    model = with_missing_tables(model, counts, options)
     sentences = sentences_of(texts, Tagger(model, options), without_addresses)
     counts = self_trained(model, counts, options, sentences)
     # Untagged text has no part in the extra tables.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hmm_pos.formats import FormatError, ud
-from hmm_pos.formats.core.base import Choices
+from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.corpus import corpus_files, read_files, splits_of
 
 NLTK_PREFIX = "nltk:"
@@ -69,7 +69,9 @@ class Reading:
             self.report(f"Reading {what} of {source}: {names}{more}")
         if ud.is_treebank(source):
             self.report(ud.credit(source))
-        return read_files(files, Choices(self.format, self.column, self.word_column), self.encoding)
+        return read_files(
+            files, ReadOptions(self.format, self.column, self.word_column), self.encoding
+        )
 
 
 def read_sources(

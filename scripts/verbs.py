@@ -13,7 +13,7 @@ from conventions import Tokens
 from variants import draw_for
 
 from hmm_pos import Counts
-from hmm_pos._util.arrays import Table, unpack
+from hmm_pos._util.arrays import CountTable, unpack
 from hmm_pos.corpus.counts import renumber
 
 _IMPERATIVE = ("VB", "VERB", "Mood=Imp|VerbForm=Fin")
@@ -89,7 +89,7 @@ def rephrased(sentences: list[Tokens], lemmas: Mapping[str, Mapping[str, str]]) 
     )
     own = [unpack(counts.trigrams.keys)[2] // 2, *(unpack(t.keys)[1] for t in counts.tables[1:])]
     tables = [
-        Table(table.keys[is_verb[states]], table.counts[is_verb[states]])
+        CountTable(table.keys[is_verb[states]], table.counts[is_verb[states]])
         for table, states in zip(counts.tables, own, strict=True)
     ]
     verbs = np.unique(unpack(tables[1].keys)[0])
@@ -101,5 +101,5 @@ def with_more_orders(counts: Counts) -> Counts:
     """The counts, with more weight on the transitions into an imperative."""
     keys, seen = counts.trigrams
     leads = unpack(keys)[2] // 2 == counts.states.index(_IMPERATIVE)
-    tables = [Table(keys, seen * np.where(leads, _MORE_ORDERS, 1)), *counts.tables[1:]]
+    tables = [CountTable(keys, seen * np.where(leads, _MORE_ORDERS, 1)), *counts.tables[1:]]
     return Counts.assemble(counts.words, counts.states, tables, counts.tallies)

@@ -130,7 +130,7 @@ cdef inline int add_block(Arena* arena, size_t least) except -1 nogil:
     return 0
 
 
-cdef inline char* take(Arena* arena, size_t size) except NULL nogil:
+cdef inline char* arena_alloc(Arena* arena, size_t size) except NULL nogil:
     """Not zeroed. If every size is a multiple of `LINE`, every piece starts a line."""
     if size > arena.room or arena.space == NULL:
         add_block(arena, size)
@@ -139,7 +139,7 @@ cdef inline char* take(Arena* arena, size_t size) except NULL nogil:
     return arena.space - size
 
 
-cdef inline void clear(Arena* arena) noexcept nogil:
+cdef inline void arena_free(Arena* arena) noexcept nogil:
     cdef char* block
     while arena.blocks != NULL:
         block, arena.blocks = arena.blocks, (<char**> arena.blocks)[0]

@@ -11,7 +11,7 @@ import numpy as np
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 
-class Table(NamedTuple):
+class CountTable(NamedTuple):
     keys: Array
     counts: Array
 
@@ -32,15 +32,15 @@ def run_starts(ordered: Array) -> Array:
     return np.flatnonzero(changes)
 
 
-def tally(keys: Array, counts: Array | None = None) -> Table:
+def tally(keys: Array, counts: Array | None = None) -> CountTable:
     """Sort the keys, and add up the counts (1 each, if not given) of equal ones."""
     if counts is None:
-        return Table(*np.unique(keys, return_counts=True))
+        return CountTable(*np.unique(keys, return_counts=True))
     # Stable, so that fractions are added in the same order on every machine.
     order = np.argsort(keys, kind="stable")
     keys = keys[order]
     starts = run_starts(keys)
-    return Table(keys[starts], np.add.reduceat(counts[order], starts))
+    return CountTable(keys[starts], np.add.reduceat(counts[order], starts))
 
 
 def locate(ordered: Array, keys: Array) -> Array:

@@ -9,13 +9,13 @@ import numpy as np
 
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos._util.arrays import Array
-from hmm_pos.annotation.columns import Coded, Labels, Spans
+from hmm_pos.annotation.columns import Coded, LabelSet, Spans
 from hmm_pos.annotation.table import LABELS, Annotation, Part
-from hmm_pos.annotation.texts import Piece, as_text, pieces
+from hmm_pos.annotation.texts import TextBatch, as_text, pieces
 from hmm_pos.corpus.states import State
 from hmm_pos.corpus.tagsets import UPOS_TAGS, TagMap
 from hmm_pos.pipeline.collector import Collector
-from hmm_pos.pipeline.runtime import Machinery
+from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.split.scanner import Scanner
 
 if TYPE_CHECKING:
@@ -34,12 +34,12 @@ class Layers:
 
     def __init__(self, states: Sequence[State], tag_map: TagMap, has_lemmas: bool) -> None:
         self.tag_map = tag_map
-        self.labels = {"tag": Labels([state.tag for state in states])}
+        self.labels = {"tag": LabelSet([state.tag for state in states])}
         if tag_map.known:
-            self.labels["upos"] = Labels(tag_map.upos, [*UPOS_TAGS] * tag_map.needs_context)
-            self.labels["universal"] = Labels(tag_map.universal)
+            self.labels["upos"] = LabelSet(tag_map.upos, [*UPOS_TAGS] * tag_map.needs_context)
+            self.labels["universal"] = LabelSet(tag_map.universal)
         if any(state.feats for state in states):
-            self.labels["feats"] = Labels([state.feats for state in states])
+            self.labels["feats"] = LabelSet([state.feats for state in states])
         self._lacking = {*LABELS, "lemma"} - {*self.labels, *["lemma"] * has_lemmas}
 
     def choose(self, columns: Iterable[str] | None) -> list[str]:
@@ -67,9 +67,9 @@ class Annotator:
     """
 
     def __init__(
-        self, machinery: Machinery, layers: Layers, columns: Sequence[str], lines: bool
+        self, runtime: Runtime, layers: Layers, columns: Sequence[str], lines: bool
     ) -> None:
-        self._machinery, self._layers = machinery, layers
+        self._runtime, self._layers = runtime, layers
         self._columns, self._lines = columns, lines
         self._guesses_upos = "upos" in columns and layers.tag_map.needs_context
         self._wanted = {"state" if name in LABELS else name for name in columns}
@@ -85,7 +85,7 @@ class Annotator:
             raise ValueError(
                 f"threads must be a whole number from 1 to {MAX_THREADS}; got {threads!r}"
             )
-        work = pieces(texts, self._machinery.splitter, self._lines)
+        work = pieces(texts, self._runtime.splitter, self._lines)
         parts = map(self._piece, work) if threads == 1 else self._in_threads(work, threads)
         return Annotation(self._columns, list(parts))
 
@@ -94,19 +94,17 @@ class Annotator:
 
     def texts(self, texts: list[str] | list[bytes]) -> Part:
         """Whole texts; bytes are UTF-8."""
-        return self._part(
-            self._collector().read_texts(self._machinery.splitter, texts, self._lines)
-        )
+        return self._part(self._collector().read_texts(self._runtime.splitter, texts, self._lines))
 
     def stream(self, content: bytes) -> tuple[Part, int]:
         """The sentences that no further text can change, and how many bytes they take."""
-        splitter = self._machinery.splitter
+        splitter = self._runtime.splitter
         arrays, settled = self._collector().read_stream(splitter, content, self._lines)
         return self._part(arrays), settled
 
     def late_cut(self, content: bytes) -> int:
         """A line's end, among the last, at which cutting the text changes nothing; or 0."""
-        scanner, cut = Scanner(self._machinery.splitter), 0
+        scanner, cut = Scanner(self._runtime.splitter), 0
         start = max(content.rfind(b"\n", 0, max(len(content) - _TAIL, 0)), 0)
         while (start := scanner.next_cut(content, start, self._lines)) >= 0:
             cut = start
@@ -118,18 +116,18 @@ class Annotator:
         return self._part(self._collector().read_sentences(sentences))
 
     def _collector(self) -> Collector:
-        refinement = self._machinery.refinement if self._features else None
-        lemmas = self._machinery.lemmas if "lemma" in self._wanted else None
-        return Collector(self._machinery.workers, self._wanted, refinement, lemmas)
+        morphology = self._runtime.morphology if self._features else None
+        lemmas = self._runtime.lemmas if "lemma" in self._wanted else None
+        return Collector(self._runtime.workers, self._wanted, morphology, lemmas)
 
-    def _piece(self, piece: Piece) -> Part:
+    def _piece(self, piece: TextBatch) -> Part:
         part = self.texts(piece.texts)
         for name, column in part.columns.items():
             if piece.start and name in ("start", "end"):
                 np.add(column, piece.start, out=cast(Array, column))
         return part._replace(docs=part.docs + piece.doc)
 
-    def _in_threads(self, work: Iterator[Piece], threads: int) -> Iterator[Part]:
+    def _in_threads(self, work: Iterator[TextBatch], threads: int) -> Iterator[Part]:
         """In order, and reading only a little ahead, as the texts may be a stream."""
         from concurrent.futures import ThreadPoolExecutor
 

@@ -55,7 +55,7 @@ class Spans:
         return iter(to_sentences(self.content, self.starts, self.ends, self.stops))
 
 
-class Labels:
+class LabelSet:
     """The distinct values of one layer of a model, sorted, and which of them each state has."""
 
     def __init__(self, by_state: Sequence[str], more: Sequence[str] = ()) -> None:

@@ -10,7 +10,7 @@ _PIECE = 1 << 19  # characters: enough to keep a thread busy, and few enough to 
 _LEAST_WEIGHT = 16  # that of an empty text
 
 
-class Piece(NamedTuple):
+class TextBatch(NamedTuple):
     texts: list[str]
     doc: int  # the number of the first
     start: int = 0  # where it starts in its doc, if it is a part of one
@@ -35,7 +35,7 @@ def as_text(value: Any, doc: int | None = None) -> str:
     raise TypeError(f"{which} is the {type(value).__name__} {brief(value)}, not a string; {fix}")
 
 
-def pieces(texts: Any, splitter: Splitter, lines: bool) -> Iterator[Piece]:
+def pieces(texts: Any, splitter: Splitter, lines: bool) -> Iterator[TextBatch]:
     """At least one piece. A long text is cut where that changes nothing."""
     if hasattr(texts, "columns") or isinstance(texts, Mapping | set | frozenset):
         raise TypeError(
@@ -44,28 +44,28 @@ def pieces(texts: Any, splitter: Splitter, lines: bool) -> Iterator[Piece]:
         )
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         texts = [texts]
-    piece, size = Piece([], 0), 0
+    piece, size = TextBatch([], 0), 0
     for doc, text in enumerate(texts):
         if type(text) is not str:
             text = as_text(text, doc)
         if len(text) > 2 * _PIECE:
             yield piece
             yield from _parts(text, doc, Scanner(splitter), lines)
-            piece, size = Piece([], doc + 1), 0
+            piece, size = TextBatch([], doc + 1), 0
             continue
         piece.texts.append(text)
         size += len(text) + _LEAST_WEIGHT
         if size > _PIECE:
             yield piece
-            piece, size = Piece([], doc + 1), 0
+            piece, size = TextBatch([], doc + 1), 0
     yield piece
 
 
-def _parts(text: str, doc: int, scanner: Scanner, lines: bool) -> Iterator[Piece]:
+def _parts(text: str, doc: int, scanner: Scanner, lines: bool) -> Iterator[TextBatch]:
     content, offset, start = text.encode("utf-8", "surrogatepass"), 0, 0
     while offset < len(content):
         cut = scanner.next_cut(content, min(offset + _PIECE, len(content)), lines)
         cut = len(content) if cut < 0 else cut
         part = content[offset:cut].decode("utf-8", "surrogatepass")
-        yield Piece([part], doc, start)
+        yield TextBatch([part], doc, start)
         offset, start = cut, start + len(part)

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from hmm_pos._util.arguments import as_sentences
-from hmm_pos._util.arrays import Array, Table, pack, tally, unpack
+from hmm_pos._util.arrays import Array, CountTable, pack, tally, unpack
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.spacing import SpacingCounter
 from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State, lemma_of, parse_token
 from hmm_pos.text.redaction import concealed, is_class
 
 _CHUNK_TOKENS = 1 << 19  # counted at a time, so that memory does not follow the corpus
-_NO_TABLES = [Table(np.empty(0, "i8"), np.empty(0, "i8"))] * 3
+_NO_TABLES = [CountTable(np.empty(0, "i8"), np.empty(0, "i8"))] * 3
 
 TaggedSentences = Iterable[Iterable[Sequence[str]]]
 Tally = Counter[tuple[str, ...]]
-_Part = tuple[Sequence[str], Sequence[State], Sequence[Table], Mapping[str, Tally]]
+_Part = tuple[Sequence[str], Sequence[State], Sequence[CountTable], Mapping[str, Tally]]
 
 
 class Counts:
@@ -48,9 +48,9 @@ class Counts:
 
     words: tuple[str, ...]
     states: tuple[State, ...]
-    trigrams: Table
-    before: Table
-    after: Table
+    trigrams: CountTable
+    before: CountTable
+    after: CountTable
     tallies: dict[str, Tally]
     untagged: "Counts | None" = None
     first_seen: Mapping[str, str] = {}
@@ -70,7 +70,7 @@ class Counts:
         cls,
         words: Sequence[str],
         states: Sequence[State],
-        tables: Sequence[Table],
+        tables: Sequence[CountTable],
         tallies: Mapping[str, Tally],
         untagged: "Counts | None" = None,
     ) -> "Counts":
@@ -126,7 +126,7 @@ class Counts:
         return Counts.assemble(self.words, states, self.tables, self.tallies, untagged)
 
     @property
-    def tables(self) -> tuple[Table, Table, Table]:
+    def tables(self) -> tuple[CountTable, CountTable, CountTable]:
         return self.trigrams, self.before, self.after
 
     @property
@@ -168,15 +168,15 @@ def as_counts(sentences: TaggedSentences | Counts) -> Counts:
     return sentences if isinstance(sentences, Counts) else Counts(sentences)
 
 
-def renumber(tables: Sequence[Table], word_ids: Array, state_ids: Array) -> list[Table]:
+def renumber(tables: Sequence[CountTable], word_ids: Array, state_ids: Array) -> list[CountTable]:
     """The three tables under new ids, unsorted."""
     trigrams, *sides = tables
     symbols = [2 * state_ids[symbol // 2] + symbol % 2 for symbol in unpack(trigrams.keys)]
-    result = [Table(pack(*symbols), trigrams.counts)]
+    result = [CountTable(pack(*symbols), trigrams.counts)]
     for side in sides:
         word, state, neighbor = unpack(side.keys)
         result.append(
-            Table(pack(word_ids[word], state_ids[state], state_ids[neighbor]), side.counts)
+            CountTable(pack(word_ids[word], state_ids[state], state_ids[neighbor]), side.counts)
         )
     return result
 
@@ -189,7 +189,9 @@ def _capitals(words: Sequence[str]) -> Array:
     return np.array([word[:1].isupper() for word in words], "u1")
 
 
-def _with_chunk(tables: list[Table], words: Array, states: Array, capitals: Array) -> list[Table]:
+def _with_chunk(
+    tables: list[CountTable], words: Array, states: Array, capitals: Array
+) -> list[CountTable]:
     """The three tables, with more tokens counted. State 0 stands around each sentence."""
     at = np.flatnonzero(states)
     symbols = np.zeros_like(states)
@@ -204,7 +206,7 @@ def _with_chunk(tables: list[Table], words: Array, states: Array, capitals: Arra
     return [_add([old, tally(new)]) for old, new in zip(tables, keys, strict=True)]
 
 
-def _add(tables: Iterable[Table]) -> Table:
+def _add(tables: Iterable[CountTable]) -> CountTable:
     return tally(*map(np.concatenate, zip(*tables, strict=True)))
 
 

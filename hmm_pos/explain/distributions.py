@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from hmm_pos._util.arguments import as_words, not_one_of
-from hmm_pos._util.arrays import Array, Table, pack, starts_of, tally, unpack
+from hmm_pos._util.arrays import Array, CountTable, pack, starts_of, tally, unpack
 from hmm_pos._util.lazy import lazy
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
@@ -15,7 +15,7 @@ from hmm_pos.corpus.states import State
 from hmm_pos.explain.probabilities import END, MOST_SHOWN, START, ProbabilityTable
 from hmm_pos.options import Options
 from hmm_pos.pipeline.expectation import emitted, expected_counts
-from hmm_pos.pipeline.runtime import Machinery
+from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.storage.model_file import Model, unpack_counts
 
 
@@ -24,7 +24,7 @@ def check_whole(name: str, value: object, least: int) -> None:
         raise ValueError(f"{name} must be a whole number, at least {least}; got {value!r}")
 
 
-class Transitions:
+class TransitionMatrix:
     """Rows of P(symbol | the symbols before it). Symbol 0 is the boundary."""
 
     def __init__(self, tables: Tables, options: Options) -> None:
@@ -51,11 +51,11 @@ class Transitions:
 class Distributions:
     """Transitions run between symbols (see `TransitionEstimator`); tables add them up by tag."""
 
-    def __init__(self, model: Model, options: Options, machinery: Machinery, name: str) -> None:
+    def __init__(self, model: Model, options: Options, runtime: Runtime, name: str) -> None:
         assert model.tables is not None
-        self.options, self._model, self._machinery, self._name = options, model, machinery, name
+        self.options, self._model, self._runtime, self._name = options, model, runtime, name
         self._tables = model.tables
-        self.tags = sorted(machinery.by_tag)
+        self.tags = sorted(runtime.by_tag)
         symbols = self._tables["class_symbols"][:, :2]
         self._states = np.empty(len(self._tables["symbol_scores"]), "i8")  # by symbol
         self._states[symbols] = np.arange(len(symbols))[:, None]
@@ -90,21 +90,21 @@ class Distributions:
         ]
 
     @lazy
-    def transitions(self) -> Transitions:
+    def transitions(self) -> TransitionMatrix:
         if self.options.transition_weight:
-            return Transitions(self._tables, self.options)
+            return TransitionMatrix(self._tables, self.options)
         return self._estimated(self.options.order)
 
     @lazy
     def emissions(self) -> tuple[Array, Array, Array]:
         """For all of `counts.words`: word, symbol and mass."""
-        return emitted(self._machinery.workers, list(self.counts.words), True)
+        return emitted(self._runtime.workers, list(self.counts.words), True)
 
     def expect(
         self, sentences: list[list[str]], word_ids: dict[str, int]
-    ) -> tuple[float, Table, Table]:
+    ) -> tuple[float, CountTable, CountTable]:
         order, strict = self.options.order, self.options.strict
-        return expected_counts(self._machinery.workers, sentences, word_ids, order, strict)
+        return expected_counts(self._runtime.workers, sentences, word_ids, order, strict)
 
     def transition_table(self, after: str | None) -> ProbabilityTable:
         labels = [START, *self.tags]
@@ -141,7 +141,7 @@ class Distributions:
             columns = [listed[i] for i in order.tolist()] if len(listed) > MOST_SHOWN else listed
         else:
             listed = as_words(words)
-            places, symbols, masses = emitted(self._machinery.workers, listed, self.options.strict)
+            places, symbols, masses = emitted(self._runtime.workers, listed, self.options.strict)
             columns = list(dict.fromkeys(listed))
         keys, masses = tally(pack(places, self.symbol_tags[symbols], 0), masses)
         places, tags, _ = unpack(keys)
@@ -154,11 +154,11 @@ class Distributions:
     def _symbols_of(self, tag: int) -> list[int | None]:
         return list(np.flatnonzero(self.symbol_tags == tag).tolist())
 
-    def _estimated(self, order: int) -> Transitions:
+    def _estimated(self, order: int) -> TransitionMatrix:
         """Transitions that the model's own tables cannot give back."""
-        from hmm_pos.pipeline.build import completed
+        from hmm_pos.pipeline.build import with_missing_tables
 
         options = replace(self.options, order=order, transition_weight=1)
-        tables = completed(self._model._replace(tables=None), self.counts, options).tables
+        tables = with_missing_tables(self._model._replace(tables=None), self.counts, options).tables
         assert tables is not None
-        return Transitions(tables, options)
+        return TransitionMatrix(tables, options)

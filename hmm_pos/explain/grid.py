@@ -10,16 +10,16 @@ from hmm_pos.explain.layout import aligned, blocks, label
 from hmm_pos.explain.probabilities import END
 from hmm_pos.explain.trellis import Trellis
 
-Key = str | tuple[str, str]  # a state; in a trigram model, the previous word's and this one's
+CellKey = str | tuple[str, str]  # a state; in a trigram model, the previous word's and this one's
 
 _GAP, _HEIGHT, _ROW, _TOP = 56, 22, 34, 52  # pixels
 
 
-class Cell(NamedTuple):
+class GridCell(NamedTuple):
     """The best path that ends here: the natural log of its score, and the cell before."""
 
     score: float
-    back: Key | None
+    back: CellKey | None
     on_path: bool = False
 
     @property
@@ -27,14 +27,17 @@ class Cell(NamedTuple):
         return math.exp(self.score)
 
 
-Column = dict[Key, Cell]
+GridColumn = dict[CellKey, GridCell]
 
 
 class Grid(Trellis):
-    """A trellis that shows every cell. `columns[i][state]` is a `Cell` of word i, or of the end."""
+    """A trellis that shows every cell. `columns[i][state]` is a cell of word i, or of the end."""
 
     def __init__(
-        self, tokens: list[Token], terms: list[tuple[float, float, float]], columns: list[Column]
+        self,
+        tokens: list[Token],
+        terms: list[tuple[float, float, float]],
+        columns: list[GridColumn],
     ) -> None:
         super().__init__(tokens, terms)
         self.columns = columns
@@ -61,7 +64,7 @@ class Grid(Trellis):
     def to_svg(self) -> str:
         lines: list[str] = []
         shapes: list[str] = []
-        left, ends = 8.0, dict[Key, tuple[float, float]]()
+        left, ends = 8.0, dict[CellKey, tuple[float, float]]()
         for heading, column in zip(self._headings, self.columns, strict=True):
             texts = [f"{_name(key)} {_number(cell.score)}" for key, cell in column.items()]
             size = max(map(width, [heading, *texts])) * layout.CHARACTER + 10
@@ -94,16 +97,16 @@ class Grid(Trellis):
         return []
 
 
-def _end_last(key: Key) -> tuple[bool, Key]:
+def _end_last(key: CellKey) -> tuple[bool, CellKey]:
     return (key if isinstance(key, str) else key[1]) == END, key
 
 
-def _name(key: Key) -> str:
+def _name(key: CellKey) -> str:
     states = [key] if isinstance(key, str) else key
     return " ".join(shortened(state, layout.LONGEST_TAG) for state in states)
 
 
-def _text(cell: Cell) -> str:
+def _text(cell: GridCell) -> str:
     back = cell.back if cell.back is None or isinstance(cell.back, str) else cell.back[0]
     return " *"[cell.on_path] + _number(cell.score) + ("" if back is None else f" ←{_name(back)}")
 

@@ -27,7 +27,7 @@ _MOST_TAGS = 4  # shown for a word
 _LINE_WIDTH, _MARGIN, _GAP, _NODE_HEIGHT, _ROW = 960, 84, 26, 22, 30
 
 
-class Step(NamedTuple):
+class TrellisStep(NamedTuple):
     """A token on the winning path, and the natural-log terms that it adds to the path's score."""
 
     token: Token
@@ -40,7 +40,7 @@ class Trellis:
     """`print` it, let Jupyter show it, or `save` it as SVG."""
 
     def __init__(self, tokens: list[Token], terms: list[tuple[float, float, float]]) -> None:
-        self.steps = [Step(token, *term) for token, term in zip(tokens, terms, strict=False)]
+        self.steps = [TrellisStep(token, *term) for token, term in zip(tokens, terms, strict=False)]
         self.end = terms[-1] if len(terms) > len(tokens) else None  # the sentence's end, if scored
         self.score = sum(map(sum, terms))
         self._terms = ["transition", "emission"]
@@ -89,9 +89,9 @@ class Trellis:
     def _total(self) -> str:
         return f"Score of the path, in natural logs: {self.score:.2f}"
 
-    def _lines(self) -> Iterator[list[Step]]:
+    def _lines(self) -> Iterator[list[TrellisStep]]:
         """The steps, wrapped like text."""
-        line: list[Step] = []
+        line: list[TrellisStep] = []
         used = 0.0
         for step in self.steps:
             if line and used + _column_width(step) > _LINE_WIDTH - _MARGIN:
@@ -102,7 +102,9 @@ class Trellis:
         if line:
             yield line
 
-    def _draw_line(self, steps: list[Step], top: float, shapes: list[str]) -> tuple[float, float]:
+    def _draw_line(
+        self, steps: list[TrellisStep], top: float, shapes: list[str]
+    ) -> tuple[float, float]:
         """Add one line's shapes, and return its bottom and right edges."""
         lefts = list(accumulate((_column_width(step) + _GAP for step in steps), initial=_MARGIN))
         terms_top = top + 48 + _ROW * max(len(_shown(step.token)) for step in steps)
@@ -153,7 +155,7 @@ def _caption(tag: str, probability: float) -> str:
     return f"{_name(tag)} {probability:.2f}"
 
 
-def _column_width(step: Step) -> float:
+def _column_width(step: TrellisStep) -> float:
     texts = [
         shortened(step.token.word, LONGEST_WORD),
         *(_caption(*item) for item in _shown(step.token)),

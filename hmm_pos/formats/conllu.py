@@ -9,14 +9,14 @@ from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats.core.base import (
     MAX_SENTENCE,
     Batch,
-    Choices,
     Reader,
+    ReadOptions,
     Target,
     in_parts,
     lemmas_of,
 )
 from hmm_pos.formats.core.headings import RANGE, share
-from hmm_pos.formats.core.source import LONG_CHUNK, PARAGRAPHS, Piece, Source
+from hmm_pos.formats.core.source import LONG_CHUNK, PARAGRAPHS, Chunk, Source
 
 FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 COLUMNS = ("all", "xpos", "upos", "upos+feats")
@@ -53,7 +53,7 @@ def _has_space_after(misc: str) -> bool:
 class Conllu(Reader):
     output = "conllu"
 
-    def __init__(self, source: Source, choices: Choices, head: list[str]) -> None:
+    def __init__(self, source: Source, choices: ReadOptions, head: list[str]) -> None:
         super().__init__(source, choices)
         plus = next(filter(None, map(_PLUS.match, head)), None)
         self.names = names = tuple(plus[1].split()) if plus else FIELDS
@@ -67,7 +67,7 @@ class Conllu(Reader):
         self._has_xpos = filled >= 0.5 or not rows  # treebanks without XPOS may have a stray one
         self._has_spacing = any(re.match(r"#\s*text\s*=", x) or _SPACING.search(x) for x in head)
 
-    def _blocks(self, piece: Piece) -> Iterator[tuple[list[Line], list[list[str]], list[int]]]:
+    def _blocks(self, piece: Chunk) -> Iterator[tuple[list[Line], list[list[str]], list[int]]]:
         """Each sentence's lines, its words' fields, and their line numbers."""
         size, id_at, form = len(self.names), self._at["ID"], self._at["FORM"]
         lines: list[Line] = []

@@ -12,7 +12,7 @@ from hmm_pos.annotation.table import Part
 from hmm_pos.formats.conllu import FIELDS
 from hmm_pos.formats.core import rows
 from hmm_pos.formats.core.base import Batch, Target, WouldLoseError, Writer, one_line
-from hmm_pos.formats.core.grid import Grid
+from hmm_pos.formats.core.grid import ByteGrid
 from hmm_pos.split.run_cache import WordFlag
 
 _COLUMNS = ("tag", "upos", "feats", "lemma", "probability")
@@ -37,7 +37,7 @@ def _predicted(tagged: Part, column: str) -> dict[str, Coded]:
     return fields
 
 
-def _with_probability(misc: Coded, tagged: Part) -> list[rows.Cell]:
+def _with_probability(misc: Coded, tagged: Part) -> list[rows.RowPart]:
     def others(field: str) -> str:
         items = (x for x in field.split("|") if x != "_" and not x.startswith("TagProb="))
         return "".join(item + "|" for item in items)
@@ -61,18 +61,18 @@ class ConlluFiller(Writer):
             return tuple(name for name in self.columns if name != "lemma")
         return self.columns
 
-    def _lemmas_to_fill(self, grid: Grid) -> Array:
+    def _lemmas_to_fill(self, grid: ByteGrid) -> Array:
         """By word: whether its sentence has none at all."""
         given = ~grid.holds(self._names.index("LEMMA"), "_") & (not self._target.force)
         counts = np.diff(np.append(0, np.cumsum(given))[grid.stops], prepend=0)
         return np.repeat(counts == 0, np.diff(grid.stops, prepend=0))
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        grid: Grid = batch.kept
+        grid: ByteGrid = batch.kept
         fields = _predicted(tagged, self._target.conllu_column)
         changes = []
         for at, name in enumerate(self._names):
-            cells: list[rows.Cell] = [fields[name]] if name in fields else []
+            cells: list[rows.RowPart] = [fields[name]] if name in fields else []
             if cells and name == "LEMMA":
                 kept = np.flatnonzero(~self._lemmas_to_fill(grid))
                 cells = [rows.replaced(fields[name], kept, rows.taken(grid.column(at), kept))]
@@ -84,7 +84,7 @@ class ConlluFiller(Writer):
                 changes.append((*grid.spans(at), cells))
         return rows.spliced(grid.content, changes) if changes else grid.content
 
-    def _check_nothing_is_lost(self, grid: Grid, at: int, new: Coded) -> None:
+    def _check_nothing_is_lost(self, grid: ByteGrid, at: int, new: Coded) -> None:
         """A filled cell must stay as it is. MISC may gain items."""
         name, filled = self._names[at], np.flatnonzero(~grid.holds(at, "_"))
         columns = grid.column(self._names.index("FORM")), grid.column(at), new
@@ -108,7 +108,7 @@ class ConlluWriter(Writer):
         sizes, words = rows.sizes_of(tagged), rows.column_of(tagged, "word")
         places = np.arange(stops[-1]) - np.repeat(stops - sizes, sizes) + 1
         ids = rows.taken(rows.numbers(np.arange(sizes.max() + 1)), places)
-        lines: list[rows.Cell] = []
+        lines: list[rows.RowPart] = []
         if batch.texts:
             tokens = _Tokens(batch.texts, tagged)
             texts, misc = tokens.texts(), tokens.misc_of_words()

@@ -10,7 +10,7 @@ from pathlib import Path
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats import FormatError, ud
-from hmm_pos.formats.core.base import Choices
+from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.detect import CORPUS_FORMATS, by_extension, open_reader
 
@@ -45,10 +45,10 @@ def read_corpus(
     files = corpus_files(path, format, split)
     if ud.is_treebank(path):
         logging.getLogger("hmm_pos").warning(ud.credit(path))
-    return read_files(files, Choices(format, column, word_column), encoding)
+    return read_files(files, ReadOptions(format, column, word_column), encoding)
 
 
-def read_files(files: Iterable[str], choices: Choices, encoding: str) -> Iterator[Sentence]:
+def read_files(files: Iterable[str], choices: ReadOptions, encoding: str) -> Iterator[Sentence]:
     if choices.format is not None and choices.format not in CORPUS_FORMATS:
         raise not_one_of("format", choices.format, CORPUS_FORMATS)
     return (s for file in files for s in open_reader(Source(file, encoding), choices).sentences())

@@ -7,12 +7,12 @@ from pathlib import Path
 from hmm_pos.formats import foreign, slash, trees
 from hmm_pos.formats.conllu import Conllu, is_conllu
 from hmm_pos.formats.core import headings
-from hmm_pos.formats.core.base import Choices, Reader
+from hmm_pos.formats.core.base import Reader, ReadOptions
 from hmm_pos.formats.core.source import Source, extension
 from hmm_pos.formats.jsonl import JsonLines
 from hmm_pos.formats.table import layout
-from hmm_pos.formats.table.documents import Records
-from hmm_pos.formats.table.reader import Table
+from hmm_pos.formats.table.documents import DocumentTable
+from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.text import RawText, Tokens
 
 CORPUS_FORMATS = ("conllu", "columns", "csv", "slash", "trees", "jsonl")
@@ -40,7 +40,7 @@ def by_extension(path: str) -> str | None:
     return _BY_EXTENSION.get(extension(path))
 
 
-def open_reader(source: Source, choices: Choices) -> Reader:
+def open_reader(source: Source, choices: ReadOptions) -> Reader:
     format = "columns" if choices.format == "vertical" else choices.format
     format = format or format_of(source, choices)
     if format == "text":
@@ -60,10 +60,10 @@ def open_reader(source: Source, choices: Choices) -> Reader:
     if format == "slash":
         return slash.Slash(source, choices, head)
     shape = layout.decide(source, head, choices, is_csv=format == "csv")
-    return (Table if shape.text is None else Records)(source, choices, shape)
+    return (TableReader if shape.text is None else DocumentTable)(source, choices, shape)
 
 
-def format_of(source: Source, choices: Choices) -> str:
+def format_of(source: Source, choices: ReadOptions) -> str:
     named = by_extension(source.path)
     if named not in (None, "columns"):
         return named

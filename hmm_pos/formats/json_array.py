@@ -9,7 +9,7 @@ from hmm_pos.formats.core.source import MAX_UNBROKEN, Source
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _parse = json.JSONDecoder().raw_decode
-Item = tuple[int, str, Any]  # its line's number, its text and its value
+JsonItem = tuple[int, str, Any]  # its line's number, its text and its value
 
 
 def _after_space(text: str, start: int) -> int:
@@ -28,7 +28,7 @@ def members(text: str) -> Iterator[tuple[str, str]]:
         at = _after_space(text, end)
 
 
-def array_items(source: Source) -> Iterator[list[Item]]:
+def array_items(source: Source) -> Iterator[list[JsonItem]]:
     """The items of a file that is one array, as they arrive. `json.load` would hold them all."""
     text, line, expected = "", 1, "["  # the marks that may come next
     for block in source.blocks():

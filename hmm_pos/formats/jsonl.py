@@ -8,9 +8,9 @@ from typing import Any
 
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core import headings
-from hmm_pos.formats.core.base import Batch, Choices, Reader, in_parts, lemmas_of, one_line
+from hmm_pos.formats.core.base import Batch, Reader, ReadOptions, in_parts, lemmas_of, one_line
 from hmm_pos.formats.core.source import ROWS, Source
-from hmm_pos.formats.json_array import Item, array_items
+from hmm_pos.formats.json_array import JsonItem, array_items
 
 _TAGS = ("postags", *headings.TAG, "labels")  # a data set's `tags` are often its entities
 
@@ -56,7 +56,7 @@ def _is_array(source: Source, head: list[str]) -> bool:
     return is_whole_file and not headings.find(keys, headings.TAG[:-1])
 
 
-def _line_items(source: Source) -> Iterator[list[Item]]:
+def _line_items(source: Source) -> Iterator[list[JsonItem]]:
     for piece in source.pieces(ROWS):
         yield [(n, line.strip(), _parsed(line)) for n, line in piece.lines() if line.strip()]
 
@@ -73,7 +73,7 @@ class JsonLines(Reader):
 
     output = "jsonl"
 
-    def __init__(self, source: Source, choices: Choices) -> None:
+    def __init__(self, source: Source, choices: ReadOptions) -> None:
         super().__init__(source, choices)
         self._first: Record = {}
         self._line = 0

@@ -31,12 +31,12 @@ class JsonWriter(Writer):
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
         tagged = rows.without_empty(tagged)
-        cells: list[rows.Cell] = []
+        cells: list[rows.RowPart] = []
         if batch.ids is not None:
             ids = rows.strings(list(map(_dumps, batch.ids)))
             cells += ", ", '"id": ', rows.taken(ids, tagged.docs)
         for name in filter(tagged.columns.__contains__, self.columns):
-            row: list[rows.Cell]
+            row: list[rows.RowPart]
             if name in ("start", "end"):
                 row = [rows.numbers(rows.array_of(tagged, name) + batch.start)]
             elif name == "probability":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reprlib import repr as brief
 
 from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.formats.core.base import MAX_SENTENCE, Choices, Reader, in_parts
+from hmm_pos.formats.core.base import MAX_SENTENCE, Reader, ReadOptions, in_parts
 from hmm_pos.formats.core.headings import PROBABILITY
 from hmm_pos.formats.core.source import LINES, Source
 from hmm_pos.formats.table.layout import is_markup
@@ -58,7 +58,7 @@ def is_chunked(head: list[str]) -> bool:
 
 
 class Slash(Reader):
-    def __init__(self, source: Source, choices: Choices, head: list[str]) -> None:
+    def __init__(self, source: Source, choices: ReadOptions, head: list[str]) -> None:
         super().__init__(source, choices)
         self._separator, self._is_chunked = separator_of(tokens_of(head)), is_chunked(head)
         self._has_record_ids = has_record_ids(head)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hmm_pos.formats.core.base import Batch, Choices, Reader
+from hmm_pos.formats.core.base import Batch, Reader, ReadOptions
 from hmm_pos.formats.core.source import LINES, LONG_CHUNK, Breaks, Source
 from hmm_pos.formats.table.layout import UNITS, has_sentence_markup, is_markup
 
@@ -26,7 +26,7 @@ class RawText(Reader):
 
     is_raw = True
 
-    def __init__(self, source: Source, choices: Choices) -> None:
+    def __init__(self, source: Source, choices: ReadOptions) -> None:
         super().__init__(source, choices)
         head = source.head(_FIRST_TEXT) if choices.markup else []
         self._has_markup = choices.markup and _has_markup(source, head)

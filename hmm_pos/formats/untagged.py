@@ -7,12 +7,12 @@ from itertools import islice
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.formats import FormatError
 from hmm_pos.formats.core import headings
-from hmm_pos.formats.core.base import Batch, Choices
+from hmm_pos.formats.core.base import Batch, ReadOptions
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.corpus import corpus_files
 from hmm_pos.formats.detect import INPUT_FORMATS, open_reader
 from hmm_pos.formats.slash import Slash
-from hmm_pos.formats.table.reader import Table
+from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.text import RawText
 from hmm_pos.formats.trees import Trees
 
@@ -30,7 +30,7 @@ def read_untagged(
     """Raw texts, or sentences as lists of words, from a file or a folder of them."""
     if format not in (None, *INPUT_FORMATS):
         raise not_one_of("input format", format, INPUT_FORMATS)
-    choices = Choices(format, word_column=word_column, tagging=True)
+    choices = ReadOptions(format, word_column=word_column, tagging=True)
     for file in corpus_files(path, None, "all"):
         reader = open_reader(Source(file, encoding, encoding_flag=flag), choices)
         if isinstance(reader, RawText):
@@ -45,12 +45,12 @@ def has_tags(path: str, encoding: str = "utf-8", word_column: str | None = None)
     """Whether a file starts as a tagged corpus does. A pipe is taken not to."""
     if not (source := Source(path, encoding)).is_file:
         return False
-    reader = open_reader(source, Choices(word_column=word_column, tagging=True))
-    if isinstance(reader, Table):
+    reader = open_reader(source, ReadOptions(word_column=word_column, tagging=True))
+    if isinstance(reader, TableReader):
         tag = reader.layout.tag
         return tag is not None and not headings.are_filler(reader.layout.column(tag))
     try:
-        corpus = open_reader(Source(path, encoding), Choices(word_column=word_column))
+        corpus = open_reader(Source(path, encoding), ReadOptions(word_column=word_column))
         enough = _PROOF if isinstance(reader, RawText) else 1
         return bool(list(islice(corpus.sentences(), enough)))
     except FormatError:

@@ -6,7 +6,7 @@ from hmm_pos.formats.core.base import Reader, Target, Writer
 from hmm_pos.formats.jsonl import JsonLines
 from hmm_pos.formats.jsonl_writer import JsonWriter, RecordWriter
 from hmm_pos.formats.plain import PlainWriter, RowWriter
-from hmm_pos.formats.table.reader import Table
+from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.table.writer import TableWriter
 from hmm_pos.formats.text import RawText
 from hmm_pos.formats.treetagger import TableMarkupWriter, TextMarkupWriter, TreeTaggerWriter
@@ -20,11 +20,11 @@ def own_writer(reader: Reader, target: Target) -> Writer | None:
         return ConlluFiller(target, reader.names)
     if isinstance(reader, JsonLines) and format == "jsonl" and not reader.is_raw:
         return RecordWriter(target, reader.has_tags, reader.is_array)
-    if isinstance(reader, Table) and format in ("tsv", "csv"):
+    if isinstance(reader, TableReader) and format in ("tsv", "csv"):
         writer = TableWriter(reader.layout, reader.is_bare, target)
         reader.keeps_blocks = not writer.only_adds
         return writer
-    if isinstance(reader, Table) and format == "treetagger":
+    if isinstance(reader, TableReader) and format == "treetagger":
         reader.keeps_blocks = True
         return TableMarkupWriter(target, reader.layout.marks_sentences)
     if isinstance(reader, RawText) and format == "treetagger":

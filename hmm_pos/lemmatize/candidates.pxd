@@ -1,6 +1,6 @@
 from libc.stdint cimport uint32_t, uint64_t
 
-from hmm_pos.lemmatize.records cimport Edit, Records, Span, Text
+from hmm_pos.lemmatize.records cimport Edit, LemmaRecords, RecordRange, CodePoints
 
 cdef enum:
     MAX_CHOICES = 48
@@ -8,8 +8,8 @@ cdef enum:
 
 
 cdef struct Query:
-    Text word, small
-    Span records  # of `small`
+    CodePoints word, small
+    RecordRange records  # of `small`
     int state, kind, group
     bint caseless
     # In training, the right lemma. What this word added to the lemma's record is then ignored.
@@ -17,7 +17,7 @@ cdef struct Query:
     int own_casing
 
 
-cdef struct Choice:
+cdef struct LemmaCandidate:
     Edit head, tail
     int casing
     uint64_t lemma  # its hash
@@ -25,16 +25,16 @@ cdef struct Choice:
     uint32_t clues[MAX_CLUES]  # the hashes of its features
 
 
-cdef struct Choices:
+cdef struct LemmaCandidates:
     int count
-    Choice items[MAX_CHOICES]
+    LemmaCandidate items[MAX_CHOICES]
 
 
-cdef void prepare(Records records, Query* query, int state, bint caseless) noexcept nogil
-cdef void edit_choices(Records records, const Query* query, Choices* out) noexcept nogil
+cdef void prepare(LemmaRecords records, Query* query, int state, bint caseless) noexcept nogil
+cdef void edit_choices(LemmaRecords records, const Query* query, LemmaCandidates* out) noexcept nogil
 cdef void casing_choices(
-    Records records, const Query* query, Edit head, Edit tail, Choices* out
+    LemmaRecords records, const Query* query, Edit head, Edit tail, LemmaCandidates* out
 ) noexcept nogil
 cdef void spell(
-    Records records, const Query* query, Edit head, Edit tail, int casing, Text* out
+    LemmaRecords records, const Query* query, Edit head, Edit tail, int casing, CodePoints* out
 ) noexcept nogil

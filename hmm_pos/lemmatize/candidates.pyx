@@ -29,7 +29,7 @@ cdef Edit NO_EDIT = Edit(0, 0, 0)
 cdef float SMALL_GRADIENT = 0.01  # updates below this are skipped
 
 
-cdef void prepare(Records records, Query* query, int state, bint caseless) noexcept nogil:
+cdef void prepare(LemmaRecords records, Query* query, int state, bint caseless) noexcept nogil:
     """Fill in a query that has only its word."""
     fold(&query.word, records.dotless, &query.small)
     query.records = records.find(query.small.chars, query.small.length)
@@ -38,10 +38,10 @@ cdef void prepare(Records records, Query* query, int state, bint caseless) noexc
 
 
 cdef void spell(
-    Records records, const Query* query, Edit head, Edit tail, int casing, Text* out
+    LemmaRecords records, const Query* query, Edit head, Edit tail, int casing, CodePoints* out
 ) noexcept nogil:
     """The edits must not cut more than the word has."""
-    cdef const Text* word = &query.word if casing == AS_WRITTEN else &query.small
+    cdef const CodePoints* word = &query.word if casing == AS_WRITTEN else &query.small
     cdef int kept = word.length - head.cut - tail.cut
     memcpy(out.chars, records.text + head.start, 4 * head.length)
     memcpy(out.chars + head.length, word.chars + head.cut, 4 * kept)
@@ -51,24 +51,24 @@ cdef void spell(
         out.chars[0] = capital(records, out.chars[0])
 
 
-cdef inline uint32_t capital(Records records, uint32_t small) noexcept nogil:
+cdef inline uint32_t capital(LemmaRecords records, uint32_t small) noexcept nogil:
     return 0x130 if records.dotless and small == 105 else <uint32_t> Py_UNICODE_TOUPPER(small)
 
 
-cdef inline void put(Choice* choice, uint64_t kind, uint64_t value) noexcept nogil:
+cdef inline void put(LemmaCandidate* choice, uint64_t kind, uint64_t value) noexcept nogil:
     choice.clues[choice.n_clues] = <uint32_t> mix(kind, value)
     choice.n_clues += 1
 
 
-cdef inline uint64_t char_at(const Text* text, int at) noexcept nogil:
+cdef inline uint64_t char_at(const CodePoints* text, int at) noexcept nogil:
     return text.chars[at] + 1 if 0 <= at < text.length else 0
 
 
-cdef void edit_choices(Records records, const Query* query, Choices* out) noexcept nogil:
+cdef void edit_choices(LemmaRecords records, const Query* query, LemmaCandidates* out) noexcept nogil:
     """The word itself comes first, so there is always a choice."""
     cdef Edit heads[MAX_HEADS]
     cdef Edit edit
-    cdef Span span
+    cdef RecordRange span
     cdef int64_t i
     cdef int size, h, n_heads = 1, n = query.small.length
     cdef const uint32_t* chars = &query.small.chars[0]
@@ -95,22 +95,22 @@ cdef void edit_choices(Records records, const Query* query, Choices* out) noexce
         offer(records, query, NO_EDIT, Edit(size, 0, 0), BY_STEM, out)
 
 
-cdef inline bint is_rule(Records records, int64_t i, int level, const Query* query) noexcept nogil:
+cdef inline bint is_rule(LemmaRecords records, int64_t i, int level, const Query* query) noexcept nogil:
     return level_of(records.keys[i]) == level and label_of(records.keys[i]) == query.group
 
 
 cdef void offer(
-    Records records, const Query* query, Edit head, Edit tail, int source, Choices* out
+    LemmaRecords records, const Query* query, Edit head, Edit tail, int source, LemmaCandidates* out
 ) noexcept nogil:
     """Add a choice and its clues, unless it makes no sense or its lemma is there already."""
-    cdef const Text* word = &query.small
+    cdef const CodePoints* word = &query.small
     cdef int kept = word.length - head.cut - tail.cut
     cdef int64_t i
     if out.count == MAX_CHOICES or kept < (source != BY_OTHER_GROUP) or kept + tail.length == 0:
         return
-    cdef Text lemma
+    cdef CodePoints lemma
     spell(records, query, head, tail, SMALL, &lemma)
-    cdef Choice* choice = &out.items[out.count]
+    cdef LemmaCandidate* choice = &out.items[out.count]
     choice.head, choice.tail, choice.n_clues = head, tail, 0
     choice.lemma = hash_of(lemma.chars, lemma.length)
     for i in range(out.count):
@@ -119,7 +119,7 @@ cdef void offer(
 
     # Of how many other words it is the lemma: in this group, and in others.
     cdef int forms = 0, elsewhere = 0, is_word = 0, shared = 0, label
-    cdef Span span = records.find(lemma.chars, lemma.length)
+    cdef RecordRange span = records.find(lemma.chars, lemma.length)
     cdef bint changed = head.cut or head.length or tail.cut or tail.length
     for i in range(span.start, span.stop):
         label = label_of(records.keys[i])
@@ -190,12 +190,12 @@ cdef void offer(
 
 
 cdef void casing_choices(
-    Records records, const Query* query, Edit head, Edit tail, Choices* out
+    LemmaRecords records, const Query* query, Edit head, Edit tail, LemmaCandidates* out
 ) noexcept nogil:
-    cdef Text lemma
+    cdef CodePoints lemma
     spell(records, query, head, tail, SMALL, &lemma)
     cdef bint own = hash_of(lemma.chars, lemma.length) == query.own_lemma
-    cdef Span span = records.find(lemma.chars, lemma.length)
+    cdef RecordRange span = records.find(lemma.chars, lemma.length)
     cdef int64_t i
     cdef int casing, count, here = 0, elsewhere = 0, smalls = 0, capitals = 0
     for i in range(span.start, span.stop):
@@ -211,7 +211,7 @@ cdef void casing_choices(
         capitals += Py_UNICODE_ISUPPER(query.word.chars[i])
     cdef int written = casing_of(&query.word)
     cdef uint64_t shape = mix(17, written + 4 * (smalls > 0) + 8 * (capitals > 1)), key, ending
-    cdef Choice* choice
+    cdef LemmaCandidate* choice
     out.count = 0
     # The word's own casing comes first, to win where nothing was learnt.
     for i in range(3 if written == AS_WRITTEN else 2):
@@ -242,15 +242,15 @@ def fit(tables, list examples, int passes, float rate, float l2):
 
     An example is (word, state, whether its case says nothing, lemma).
     """
-    cdef Records records = Records(tables)
+    cdef LemmaRecords records = LemmaRecords(tables)
     size = len(tables["lemma_weights"])
     weights, squares = np.zeros(size, "f4"), np.full(size, 0.3, "f4")
-    cdef Learner learner = Learner(
+    cdef LemmaLearner learner = LemmaLearner(
         <float*> data(weights, "f4"), <float*> data(squares, "f4"), size - 1, rate, l2
     )
     cdef Query query
-    cdef Choices choices
-    cdef Text lemma, small
+    cdef LemmaCandidates choices
+    cdef CodePoints lemma, small
     cdef int right
     for word, state, caseless, answer in examples * passes:
         read(word, &query.word)
@@ -268,14 +268,14 @@ def fit(tables, list examples, int passes, float rate, float l2):
     return weights
 
 
-cdef struct Learner:
+cdef struct LemmaLearner:
     float* weights
     float* squares
     uint32_t mask
     float rate, l2
 
 
-cdef int learn(Learner* self, const Choices* choices, uint64_t lemma) noexcept nogil:
+cdef int learn(LemmaLearner* self, const LemmaCandidates* choices, uint64_t lemma) noexcept nogil:
     """Take one step towards the choice that spells the lemma. Returns its place, or -1."""
     cdef float scores[MAX_CHOICES]
     cdef float best = -1e30, total = 0, error, gradient

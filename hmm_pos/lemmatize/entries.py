@@ -10,20 +10,20 @@ from hmm_pos._util.arrays import unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
-from hmm_pos.lemmatize.tables import LONGEST, Level
+from hmm_pos.lemmatize.tables import LONGEST, RecordLevel
 from hmm_pos.text.redaction import concealed, is_class
 from hmm_pos.text.typography import plain
 
 
-class Entry(NamedTuple):
+class LemmaEntry(NamedTuple):
     word: str
     lemma: str
     state: int  # the commonest that fits, or 0 for any
-    level: Level  # STATE, KIND or GROUP: how much of that state was given
+    level: RecordLevel  # STATE, KIND or GROUP: how much of that state was given
     weight: float  # its count; 0 if it comes from a list
 
 
-class Labels:
+class StateLabels:
     """Numbers each state's kind (its tag and UPOS) and its group (its part of speech)."""
 
     def __init__(self, states: Sequence[State]) -> None:
@@ -31,10 +31,12 @@ class Labels:
         self.kinds = _numbered([state[:2] for state in states])
         self.groups = _numbered([state.upos or state.tag.split("|")[0] for state in states])
 
-    def of(self, state: int, level: Level) -> int:
-        if level in (Level.STATE, Level.EXACT_STATE):
+    def of(self, state: int, level: RecordLevel) -> int:
+        if level in (RecordLevel.STATE, RecordLevel.EXACT_STATE):
             return state
-        return (self.kinds if level in (Level.KIND, Level.EXACT_KIND) else self.groups)[state]
+        return (self.kinds if level in (RecordLevel.KIND, RecordLevel.EXACT_KIND) else self.groups)[
+            state
+        ]
 
     def tables(self) -> Tables:
         parts = [state.parts[:255] for state in self.states]
@@ -45,10 +47,10 @@ class Labels:
             "lemma_parts": ids.astype("u2"),
         }
 
-    def matches(self, given: State) -> list[tuple[int, Level]]:
+    def matches(self, given: State) -> list[tuple[int, RecordLevel]]:
         """The commonest state of each kind or group that fits an analysis, which may have gaps."""
         if not any(given):
-            return [(0, Level.GROUP)]
+            return [(0, RecordLevel.GROUP)]
         feats = set(given.feats.split("|")) - {""}
         fitting = [
             i
@@ -60,8 +62,8 @@ class Labels:
         if feats:
             fuller = [i for i in fitting if feats <= set(self.states[i].parts)]
             if fuller:
-                return [(i, Level.STATE) for i in fuller]
-        level = Level.KIND if given.tag else Level.GROUP
+                return [(i, RecordLevel.STATE) for i in fuller]
+        level = RecordLevel.KIND if given.tag else RecordLevel.GROUP
         firsts = {self.of(i, level): i for i in reversed(fitting)}
         return [(i, level) for i in sorted(firsts.values())]
 
@@ -71,7 +73,7 @@ def _numbered(keys: Sequence[object]) -> list[int]:
     return [ids.setdefault(key, len(ids)) for key in keys]
 
 
-def entries(counts: Counts, labels: Labels) -> Iterator[Entry]:
+def entries(counts: Counts, labels: StateLabels) -> Iterator[LemmaEntry]:
     """In sorted order. Addresses and numbers are left out, being their own lemmas."""
     ids = {state: i for i, state in enumerate(labels.states)}
     matches = cache(labels.matches)
@@ -83,10 +85,10 @@ def entries(counts: Counts, labels: Labels) -> Iterator[Entry]:
                 continue
             state = State(*layers)
             if name == "lemmas" and state in ids:
-                yield Entry(word, lemma, ids[state], Level.STATE, count)
+                yield LemmaEntry(word, lemma, ids[state], RecordLevel.STATE, count)
             else:
                 for i, level in matches(state):
-                    yield Entry(word, lemma, i, level, count if name == "lemmas" else 0)
+                    yield LemmaEntry(word, lemma, i, level, count if name == "lemmas" else 0)
 
 
 def _is_its_own(word: str) -> bool:

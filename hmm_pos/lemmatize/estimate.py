@@ -13,8 +13,8 @@ from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
 from hmm_pos.lemmatize.candidates import fit
 from hmm_pos.lemmatize.entries import (
-    Entry,
-    Labels,
+    LemmaEntry,
+    StateLabels,
     entries,
     first_words,
     plainly,
@@ -22,7 +22,7 @@ from hmm_pos.lemmatize.entries import (
 )
 from hmm_pos.lemmatize.lemmatizer import Lemmatizer
 from hmm_pos.lemmatize.records import folded, hashes
-from hmm_pos.lemmatize.tables import LABEL_BITS, WEIGHT_STEP, WEIGHT_ZERO, Level
+from hmm_pos.lemmatize.tables import LABEL_BITS, WEIGHT_STEP, WEIGHT_ZERO, RecordLevel
 
 _LEAST_LEMMAS = 2  # that an edit must lead to, to be a rule: an irregular form teaches none
 _LONGEST_HEAD = 4
@@ -34,7 +34,7 @@ _DOTLESS_SHARE = 0.02  # of the words, with a dotless i, for that to be the smal
 class _Form(NamedTuple):
     """An entry, with its word and lemma in plain small letters."""
 
-    entry: Entry
+    entry: LemmaEntry
     word: str
     lemma: str
     casing: int  # the lemma's
@@ -45,14 +45,14 @@ class _Records:
     """Gathers the records and the edits that they name."""
 
     def __init__(self) -> None:
-        self.rows: list[tuple[str, Level, int, int]] = []
+        self.rows: list[tuple[str, RecordLevel, int, int]] = []
         self._edits = {(0, ""): 0}
 
-    def add_edit(self, string: str, level: Level, label: int, cut: int, text: str) -> None:
+    def add_edit(self, string: str, level: RecordLevel, label: int, cut: int, text: str) -> None:
         edit = self._edits.setdefault((cut, text), len(self._edits))
         self.rows.append((string, level, label, edit))
 
-    def add_lemma(self, word: str, level: Level, label: int, lemma: str) -> None:
+    def add_lemma(self, word: str, level: RecordLevel, label: int, lemma: str) -> None:
         kept = shared_length(word, lemma)
         self.add_edit(word, level, label, len(word) - kept, lemma[kept:])
 
@@ -75,7 +75,7 @@ class _Records:
 
 def lemma_tables(counts: Counts, states: Sequence[State]) -> Tables:
     """Empty if neither the corpus nor a word list has lemmas. `states` is by number."""
-    labels = Labels(states)
+    labels = StateLabels(states)
     known = list(entries(counts, labels))
     if not known:
         return {}
@@ -94,7 +94,7 @@ def lemma_tables(counts: Counts, states: Sequence[State]) -> Tables:
     teachers = counted or forms
     records = _Records()
     letters = {letter for entry in known for letter in plainly(entry.word) if not letter.isascii()}
-    records.rows += [(letter, Level.LETTER, 0, 0) for letter in sorted(letters)]
+    records.rows += [(letter, RecordLevel.LETTER, 0, 0) for letter in sorted(letters)]
     _add_lemmas(records, forms)
     _add_rules(records, teachers)
     taken = _add_words(records, labels, teachers)
@@ -125,17 +125,17 @@ def _add_lemmas(records: _Records, forms: list[_Form]) -> None:
         totals[lemma, group][place] += 1
     for (lemma, group), counts in totals.items():
         value = int.from_bytes(bytes(min(count, 4) for count in counts), "little")
-        records.rows.append((lemma, Level.LEMMA, group, value))
+        records.rows.append((lemma, RecordLevel.LEMMA, group, value))
 
 
 def _add_rules(records: _Records, forms: list[_Form]) -> None:
-    lemmas: dict[tuple[str, Level, int, str], set[str]] = defaultdict(set)
+    lemmas: dict[tuple[str, RecordLevel, int, str], set[str]] = defaultdict(set)
     for word, lemma, group in dict.fromkeys((f.word, f.lemma, f.group) for f in forms):
         i, j, size = _stem(word, lemma)
         if size and (i or j):
-            lemmas[word[:i], Level.HEAD, group, lemma[:j]].add(lemma)
+            lemmas[word[:i], RecordLevel.HEAD, group, lemma[:j]].add(lemma)
         if size and word[i:] != lemma[j:]:
-            lemmas[word[i + size :], Level.TAIL, group, lemma[j + size :]].add(lemma)
+            lemmas[word[i + size :], RecordLevel.TAIL, group, lemma[j + size :]].add(lemma)
     for (cut, level, group, text), found in sorted(lemmas.items(), key=lambda item: -len(item[1])):
         if len(found) >= _LEAST_LEMMAS:
             records.add_edit(cut, level, group, len(cut), text)
@@ -163,14 +163,16 @@ def _commonest(votes: Iterable[tuple[tuple[str, int], str, float]]) -> dict[tupl
     return dict(ranked)
 
 
-def _add_words(records: _Records, labels: Labels, forms: list[_Form]) -> set[tuple[str, int, int]]:
+def _add_words(
+    records: _Records, labels: StateLabels, forms: list[_Form]
+) -> set[tuple[str, int, int]]:
     """Record each word's lemma by group, and by kind and state where those differ.
 
     Returns each (word, level, label) that has been decided.
     """
     given: dict[tuple[str, int], str] = {}  # by (word, state), from the levels so far
     taken: set[tuple[str, int, int]] = set()
-    for level in Level.GROUP, Level.KIND, Level.STATE:
+    for level in RecordLevel.GROUP, RecordLevel.KIND, RecordLevel.STATE:
         forms = [form for form in forms if form.entry.level <= level]
         keys = [(form.word, labels.of(form.entry.state, level)) for form in forms]
         best = _commonest((k, f.lemma, f.entry.weight) for k, f in zip(keys, forms, strict=True))
@@ -184,7 +186,7 @@ def _add_words(records: _Records, labels: Labels, forms: list[_Form]) -> set[tup
 
 def _add_listed(
     records: _Records,
-    labels: Labels,
+    labels: StateLabels,
     forms: list[_Form],
     taken: set[tuple[str, int, int]],
     lemmatizer: Lemmatizer,
@@ -194,7 +196,7 @@ def _add_listed(
     listed = [form for form in forms if not form.entry.weight]
     in_corpus = {word for word, _, _ in taken}
     recorded: set[str] = set()
-    for level in Level.GROUP, Level.KIND, Level.STATE:
+    for level in RecordLevel.GROUP, RecordLevel.KIND, RecordLevel.STATE:
         own = [form for form in listed if form.entry.level == level]
         states = {labels.of(form.entry.state, level): form.entry.state for form in own}
         best = _commonest(((f.word, labels.of(f.entry.state, level)), f.lemma, 0) for f in own)
@@ -203,7 +205,9 @@ def _add_listed(
                 continue
             # An entry for a whole group must hold in all its states, so it is always kept,
             # unless it only names a lemma.
-            needless = word not in recorded and label and (level != Level.GROUP or word == lemma)
+            needless = (
+                word not in recorded and label and (level != RecordLevel.GROUP or word == lemma)
+            )
             if (
                 needless
                 and folded(lemmatizer.lemmatize(word, states[label])[:100], dotless)[0] == lemma
@@ -215,10 +219,10 @@ def _add_listed(
 
 
 def _add_exceptions(
-    records: _Records, labels: Labels, forms: list[_Form], lemmatizer: Lemmatizer
+    records: _Records, labels: StateLabels, forms: list[_Form], lemmatizer: Lemmatizer
 ) -> None:
     """Record, as written, the words that do not yet get their commonest lemma."""
-    known = [form.entry for form in forms if form.entry.level <= Level.KIND]
+    known = [form.entry for form in forms if form.entry.level <= RecordLevel.KIND]
     by_kind = _commonest(((e.word, labels.kinds[e.state]), e.lemma, e.weight) for e in known)
     by_state = _commonest(((e.word, e.state), e.lemma, e.weight) for e in known)
     wrong = {
@@ -228,10 +232,10 @@ def _add_exceptions(
         or lemmatizer.lemmatize(word, state, True) != lemma
     }
     for word, kind in sorted(wrong):
-        records.add_lemma(word, Level.EXACT_KIND, kind, by_kind[word, kind])
+        records.add_lemma(word, RecordLevel.EXACT_KIND, kind, by_kind[word, kind])
     for (word, state), lemma in by_state.items():
         if (word, labels.kinds[state]) in wrong and lemma != by_kind[word, labels.kinds[state]]:
-            records.add_lemma(word, Level.EXACT_STATE, state, lemma)
+            records.add_lemma(word, RecordLevel.EXACT_STATE, state, lemma)
 
 
 def _examples(forms: list[_Form], firsts: set[str]) -> list[tuple[str, int, bool, str]]:

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t, uint32_t
 
-from hmm_pos.lemmatize.records cimport Records
+from hmm_pos.lemmatize.records cimport LemmaRecords
 
 cdef enum:
     LEMMA_BYTES = 1200  # the room that `Lemmatizer.lemma` needs: four bytes for each of a Text's
@@ -12,7 +12,7 @@ cdef struct Lemma:
 
 
 cdef class Lemmatizer:
-    cdef Records records
+    cdef LemmaRecords records
     cdef const uint8_t* weights
     cdef uint32_t mask
 

@@ -4,11 +4,11 @@ from hmm_pos.lemmatize import tables as layout
 from hmm_pos.text.typography import plain
 
 from hmm_pos.lemmatize.candidates cimport (
-    Choice, Choices, Query, casing_choices, edit_choices, prepare, spell,
+    LemmaCandidate, LemmaCandidates, Query, casing_choices, edit_choices, prepare, spell,
 )
 from hmm_pos.lemmatize.records cimport (
     AS_WRITTEN, EXACT_KIND, EXACT_STATE, GROUP, KIND, LETTER, LONGEST, STATE, Edit,
-    Py_UNICODE_ISALNUM, Py_UNICODE_ISALPHA, Span, Text, read,
+    Py_UNICODE_ISALNUM, Py_UNICODE_ISALPHA, RecordRange, CodePoints, read,
 )
 from hmm_pos._native.memory cimport data
 
@@ -20,7 +20,7 @@ cdef class Lemmatizer:
     """Read-only, so threads may share one. The tables must have passed `lemma_tables.check`."""
 
     def __init__(self, tables):
-        self.records = Records(tables)  # which keeps the tables alive
+        self.records = LemmaRecords(tables)  # which keeps the tables alive
         self.weights = <uint8_t*> data(tables["lemma_weights"], "u1")
         self.mask = len(tables["lemma_weights"]) - 1
 
@@ -32,7 +32,7 @@ cdef class Lemmatizer:
         The GIL is taken only to respell a word with a character that the corpus lacks.
         """
         cdef Query query
-        cdef Text lemma
+        cdef CodePoints lemma
         out.text, out.size = word, size
         if not decode(<const uint8_t*> word, size, &query.word):
             return 0
@@ -58,8 +58,8 @@ cdef class Lemmatizer:
         return lemma.text[:lemma.size].decode("utf-8", "surrogatepass")
 
 
-cdef bint look_up_exactly(Records records, Query* query, int state, Text* out) noexcept nogil:
-    cdef Span span = records.find(query.word.chars, query.word.length)
+cdef bint look_up_exactly(LemmaRecords records, Query* query, int state, CodePoints* out) noexcept nogil:
+    cdef RecordRange span = records.find(query.word.chars, query.word.length)
     cdef int edit = records.value(span, EXACT_STATE, state)
     if edit < 0:
         edit = records.value(span, EXACT_KIND, records.labels[state].kind)
@@ -69,10 +69,10 @@ cdef bint look_up_exactly(Records records, Query* query, int state, Text* out) n
     return True
 
 
-cdef bint choose(Lemmatizer self, const Query* query, Text* out) noexcept nogil:
+cdef bint choose(Lemmatizer self, const Query* query, CodePoints* out) noexcept nogil:
     """Spell the likeliest lemma, or return False if the word is its own."""
-    cdef Choices choices
-    cdef const Choice* choice
+    cdef LemmaCandidates choices
+    cdef const LemmaCandidate* choice
     cdef Edit head = NO_EDIT, tail
     cdef int edit = self.records.value(query.records, STATE, query.state)
     if edit < 0:
@@ -94,7 +94,7 @@ cdef bint choose(Lemmatizer self, const Query* query, Text* out) noexcept nogil:
     return True
 
 
-cdef const Choice* best(Lemmatizer self, const Choices* choices) noexcept nogil:
+cdef const LemmaCandidate* best(Lemmatizer self, const LemmaCandidates* choices) noexcept nogil:
     cdef int i, j, score, top = 0, winner = 0
     for i in range(choices.count):
         score = 0
@@ -105,7 +105,7 @@ cdef const Choice* best(Lemmatizer self, const Choices* choices) noexcept nogil:
     return &choices.items[winner]
 
 
-cdef bint inflects(const Text* word) noexcept nogil:
+cdef bint inflects(const CodePoints* word) noexcept nogil:
     """False for what has no letters, and for addresses, handles, file names and emoticons."""
     cdef int i
     cdef bint letter = False
@@ -119,7 +119,7 @@ cdef bint inflects(const Text* word) noexcept nogil:
     return letter and <Py_UCS4> word.chars[0] not in ":;="
 
 
-cdef bint has_new_letter(Records records, const Text* word) noexcept nogil:
+cdef bint has_new_letter(LemmaRecords records, const CodePoints* word) noexcept nogil:
     """Whether the word may have a plainer spelling. Those in ASCII are left as they are."""
     cdef int i
     for i in range(word.length):
@@ -130,12 +130,12 @@ cdef bint has_new_letter(Records records, const Text* word) noexcept nogil:
     return False
 
 
-cdef int respell(str word, Text* out) except -1:
+cdef int respell(str word, CodePoints* out) except -1:
     word = plain(word)
     return read(word, out) if 0 < len(word) <= LONGEST else 0
 
 
-cdef bint decode(const uint8_t* text, Py_ssize_t size, Text* out) noexcept nogil:
+cdef bint decode(const uint8_t* text, Py_ssize_t size, CodePoints* out) noexcept nogil:
     """False if the word is empty, too long or cut short."""
     cdef Py_ssize_t at = 0
     cdef int i, more
@@ -156,7 +156,7 @@ cdef bint decode(const uint8_t* text, Py_ssize_t size, Text* out) noexcept nogil
     return out.length > 0
 
 
-cdef Py_ssize_t encode(const Text* text, uint8_t* out) noexcept nogil:
+cdef Py_ssize_t encode(const CodePoints* text, uint8_t* out) noexcept nogil:
     cdef Py_ssize_t size = 0
     cdef int i, more
     cdef uint32_t char

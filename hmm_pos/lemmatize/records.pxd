@@ -20,7 +20,7 @@ cdef enum:  # a string's casing, and what may be done to a lemma's
     SMALL, CAPITALIZED, AS_WRITTEN
 
 
-cdef struct Text:
+cdef struct CodePoints:
     int length
     uint32_t chars[3 * LONGEST]  # room for a word with both its ends replaced
 
@@ -29,29 +29,29 @@ cdef struct Edit:
     int32_t cut, start, length
 
 
-cdef struct Labels:
+cdef struct LemmaLabels:
     uint16_t kind, group
 
 
-cdef struct Span:  # the records of one string
+cdef struct RecordRange:  # the records of one string
     int64_t start, stop
 
 
-cdef class Records:
+cdef class LemmaRecords:
     cdef const uint64_t* keys
     cdef const int32_t* values
     cdef const int64_t* buckets
     cdef const Edit* edits
     cdef const uint32_t* text
-    cdef const Labels* labels
+    cdef const LemmaLabels* labels
     cdef const int64_t* part_starts
     cdef const uint16_t* parts
     cdef int shift, n_states
     cdef bint dotless
     cdef object owners
 
-    cdef Span find(self, const uint32_t* chars, int length) noexcept nogil
-    cdef int value(self, Span span, int level, int label) noexcept nogil
+    cdef RecordRange find(self, const uint32_t* chars, int length) noexcept nogil
+    cdef int value(self, RecordRange span, int level, int label) noexcept nogil
 
 
 cdef inline int level_of(uint64_t key) noexcept nogil:
@@ -63,6 +63,6 @@ cdef inline int label_of(uint64_t key) noexcept nogil:
 
 
 cdef uint64_t hash_of(const uint32_t* chars, int length) noexcept nogil
-cdef void fold(const Text* word, bint dotless, Text* out) noexcept nogil
-cdef int casing_of(const Text* word) noexcept nogil
-cdef int read(str word, Text* out) except -1
+cdef void fold(const CodePoints* word, bint dotless, CodePoints* out) noexcept nogil
+cdef int casing_of(const CodePoints* word) noexcept nogil
+cdef int read(str word, CodePoints* out) except -1

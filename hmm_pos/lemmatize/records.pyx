@@ -8,13 +8,13 @@ from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport data
 
 assert (LONGEST, LABEL_BITS, LEVEL_BITS) == (layout.LONGEST, layout.LABEL_BITS, layout.LEVEL_BITS)
-assert [EXACT_STATE, EXACT_KIND, STATE, KIND, GROUP, LEMMA, HEAD, TAIL, LETTER] == [*layout.Level]
+assert [EXACT_STATE, EXACT_KIND, STATE, KIND, GROUP, LEMMA, HEAD, TAIL, LETTER] == [*layout.RecordLevel]
 
 cdef enum:
     LOW_BITS = LABEL_BITS + LEVEL_BITS
 
 
-cdef class Records:
+cdef class LemmaRecords:
     def __init__(self, tables):
         keys = tables["lemma_keys"]
         bits = max(len(keys).bit_length() - 5, 1)
@@ -27,14 +27,14 @@ cdef class Records:
         self.buckets = <int64_t*> data(buckets, "i8")
         self.edits = <Edit*> data(tables["lemma_edits"], "i4")
         self.text = <uint32_t*> data(tables["lemma_text"], "i4")
-        self.labels = <Labels*> data(tables["lemma_labels"], "u2")
+        self.labels = <LemmaLabels*> data(tables["lemma_labels"], "u2")
         self.part_starts = <int64_t*> data(part_starts, "i8")
         self.parts = <uint16_t*> data(tables["lemma_parts"], "u2")
         self.n_states = len(tables["lemma_labels"])
         self.dotless = tables["lemma_dotless"][0]
         self.owners = dict(tables), buckets, part_starts
 
-    cdef Span find(self, const uint32_t* chars, int length) noexcept nogil:
+    cdef RecordRange find(self, const uint32_t* chars, int length) noexcept nogil:
         cdef uint64_t key = hash_of(chars, length)
         cdef int64_t low = self.buckets[key >> self.shift]
         cdef int64_t end = self.buckets[(key >> self.shift) + 1], high = end, middle
@@ -46,9 +46,9 @@ cdef class Records:
                 high = middle
         while high < end and self.keys[high] >> LOW_BITS == key >> LOW_BITS:
             high += 1
-        return Span(low, high)
+        return RecordRange(low, high)
 
-    cdef int value(self, Span span, int level, int label) noexcept nogil:
+    cdef int value(self, RecordRange span, int level, int label) noexcept nogil:
         """The value of the string's record with this level and label, or -1."""
         cdef int64_t i
         for i in range(span.start, span.stop):
@@ -65,7 +65,7 @@ cdef uint64_t hash_of(const uint32_t* chars, int length) noexcept nogil:
     return mix(key, 0) >> LOW_BITS << LOW_BITS
 
 
-cdef void fold(const Text* word, bint dotless, Text* out) noexcept nogil:
+cdef void fold(const CodePoints* word, bint dotless, CodePoints* out) noexcept nogil:
     """The word in small letters, character for character."""
     cdef int i
     out.length = word.length
@@ -78,7 +78,7 @@ cdef void fold(const Text* word, bint dotless, Text* out) noexcept nogil:
             out.chars[i] = Py_UNICODE_TOLOWER(word.chars[i])
 
 
-cdef int casing_of(const Text* word) noexcept nogil:
+cdef int casing_of(const CodePoints* word) noexcept nogil:
     cdef int i
     for i in range(1, word.length):
         if Py_UNICODE_ISUPPER(word.chars[i]):
@@ -86,7 +86,7 @@ cdef int casing_of(const Text* word) noexcept nogil:
     return CAPITALIZED if word.length and Py_UNICODE_ISUPPER(word.chars[0]) else SMALL
 
 
-cdef int read(str word, Text* out) except -1:
+cdef int read(str word, CodePoints* out) except -1:
     cdef Py_UCS4 char
     if len(word) > LONGEST:
         raise ValueError(f"a word of {len(word):,} characters is too long for the lemma tables")
@@ -101,7 +101,7 @@ def hashes(list strings):
     """The key of each string's records, with level and label left at 0."""
     keys = np.empty(len(strings), "u8")
     cdef uint64_t* key = <uint64_t*> data(keys, "u8")
-    cdef Text text
+    cdef CodePoints text
     cdef Py_ssize_t i
     for i in range(len(strings)):
         read(strings[i], &text)
@@ -111,7 +111,7 @@ def hashes(list strings):
 
 def folded(str word, bint dotless):
     """The word in small letters, and its casing: small 0, capitalised 1 or another 2."""
-    cdef Text text, small
+    cdef CodePoints text, small
     read(word, &text)
     cdef int casing = casing_of(&text)
     if casing == SMALL:

@@ -16,7 +16,7 @@ LABEL_BITS, LEVEL_BITS = 14, 4
 WEIGHT_STEP, WEIGHT_ZERO = 1 / 24, 128  # a weight is stored in one byte
 
 
-class Level(IntEnum):
+class RecordLevel(IntEnum):
     """What a record says. Where several give a word an edit, the lowest level wins.
 
     A state has three labels: its own number, its kind (tag and UPOS) and its group (part of
@@ -71,7 +71,7 @@ def check(tables: Tables, n_states: int) -> None:
         require(len(tables[name]) == size, name, "shape")
     require(bool((keys[1:] >= keys[:-1]).all()), "lemma_keys", "order")
     levels = keys.astype("u4") >> LABEL_BITS & (1 << LEVEL_BITS) - 1
-    edit_ids = values * (levels != int(Level.LEMMA))
+    edit_ids = values * (levels != int(RecordLevel.LEMMA))
     require(within(edit_ids, 0, len(edits) - 1), "lemma_values", "values")
     ends = edits[:, 1].astype(np.int64) + edits[:, 2]
     require(

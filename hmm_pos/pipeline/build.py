@@ -19,7 +19,7 @@ from hmm_pos.tag.strict import strict_tables
 _SUSPECT_TAG_COUNT = 100
 
 
-def completed(model: Model, counts: Counts, options: Options) -> Model:
+def with_missing_tables(model: Model, counts: Counts, options: Options) -> Model:
     """The model with whichever sets of tables it lacks, estimated from its counts."""
     if model.tables is None:
         model = with_lattice(model, counts, options)

@@ -2,15 +2,15 @@ from collections.abc import Collection, Iterable
 
 from hmm_pos._util.arrays import Array
 from hmm_pos.pipeline.lemma_lookup import LemmaLookup
-from hmm_pos.pipeline.worker import Refinement, Workers
+from hmm_pos.pipeline.worker import MorphologyTables, WorkerPool
 from hmm_pos.split.scanner import Splitter
 
 class Collector:
     def __init__(
         self,
-        workers: Workers,
+        workers: WorkerPool,
         wanted: Collection[str],
-        refinement: Refinement | None,
+        morphology: MorphologyTables | None,
         lemmas: LemmaLookup | None,
     ) -> None: ...
     def read_texts(

@@ -8,7 +8,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from hmm_pos.tag.emissions.word_cache cimport Kept, entry_of, kept_before
+from hmm_pos.tag.emissions.word_cache cimport StringHeader, entry_of, kept_before
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos._native.memory cimport data, reserve
@@ -17,7 +17,7 @@ from hmm_pos._native.signals cimport heed_signals
 from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
 from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, Text, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport KNOWN
-from hmm_pos.pipeline.worker cimport BATCH_WORDS, Refinement, Worker, Workers, state_of
+from hmm_pos.pipeline.worker cimport BATCH_WORDS, MorphologyTables, Worker, WorkerPool, state_of
 
 cdef enum:
     STEPS_FOR_A_WORD = 256  # about what a new word costs, as `heed_signals` counts
@@ -56,9 +56,9 @@ cdef class Collector:
     `doc`; and the strings, as UTF-8 `content` cut at `offsets`.
     """
 
-    cdef Workers workers
+    cdef WorkerPool workers
     cdef Worker worker
-    cdef Refinement refinement
+    cdef MorphologyTables morphology
     cdef LemmaLookup lemmas
     cdef bint searches
     cdef Buffer state, known, probability, word, lemma, start, end, flags
@@ -66,13 +66,13 @@ cdef class Collector:
     cdef Py_ssize_t n_words
     cdef long long steps_done
 
-    def __init__(self, Workers workers not None, wanted, Refinement refinement, LemmaLookup lemmas):
+    def __init__(self, WorkerPool workers not None, wanted, MorphologyTables morphology, LemmaLookup lemmas):
         def buffer(name, dtype):
             return Buffer(dtype) if name in wanted else None
 
         if "lemma" in wanted and lemmas is None:
             raise ValueError("the model has no lemmas")
-        self.workers, self.refinement, self.lemmas = workers, refinement, lemmas
+        self.workers, self.morphology, self.lemmas = workers, morphology, lemmas
         self.state, self.known = buffer("state", "u2"), buffer("known", "b1")
         self.word, self.lemma = buffer("word", "i4"), buffer("lemma", "i4")
         self.start, self.end = buffer("start", "i8"), buffer("end", "i8")
@@ -152,7 +152,7 @@ cdef class Collector:
         return self.finish()
 
     cdef int begin(self, Splitter splitter) except -1:
-        self.worker = self.workers.hire(splitter, self.refinement)
+        self.worker = self.workers.acquire(splitter, self.morphology)
         self.worker.cache.stamp += 1
         return 0
 
@@ -238,7 +238,7 @@ cdef class Collector:
 
     cdef inline int32_t code(self, const char* string) except -1 nogil:
         """The number of a string of the cache's, which joins `content` when first met."""
-        cdef Kept* kept = kept_before(string)
+        cdef StringHeader* kept = kept_before(string)
         if kept.stamp != self.worker.cache.stamp:
             kept.stamp, kept.code = self.worker.cache.stamp, self.offsets.length - 1
             memcpy(self.content.grow(kept.size), string, kept.size)
@@ -252,9 +252,9 @@ cdef class Collector:
         cdef const double* shares
         cdef Py_ssize_t sentence, i, j, start = 0
         for sentence in range(self.worker.n_sentences):
-            self.worker.sums.add_up(self.worker.columns + start, self.worker.ends[sentence] - start,
+            self.worker.forward_backward.add_up(self.worker.columns + start, self.worker.ends[sentence] - start,
                                     SUM_BEAM_FACTOR * self.worker.engine.beam)
-            shares = self.worker.sums.shares
+            shares = self.worker.forward_backward.shares
             for i in range(start, self.worker.ends[sentence]):
                 column, out[i] = &self.worker.columns[i], 0
                 for j in range(column.count):

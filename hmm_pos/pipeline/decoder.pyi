@@ -2,16 +2,16 @@ from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from hmm_pos.pipeline.lemma_lookup import LemmaLookup
-from hmm_pos.pipeline.worker import Refinement, Workers
+from hmm_pos.pipeline.worker import MorphologyTables, WorkerPool
 
 _R = TypeVar("_R")
 
 class Decoder(Generic[_R]):
     def __init__(
         self,
-        workers: Workers,
+        workers: WorkerPool,
         render: Callable[[str, int, str], _R] | tuple[object, ...],
-        refinement: Refinement | None,
+        morphology: MorphologyTables | None,
         lemmas: LemmaLookup | None,
     ) -> None: ...
     def tag(

@@ -11,7 +11,7 @@ from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos._native.memory cimport reserve_zeroed
 from hmm_pos._native.utf8 cimport Text, decoded
-from hmm_pos.pipeline.worker cimport BATCH_WORDS, Refinement, Worker, Workers, state_of
+from hmm_pos.pipeline.worker cimport BATCH_WORDS, MorphologyTables, Worker, WorkerPool, state_of
 
 from hmm_pos._util.arguments import as_sentences, not_sentences
 
@@ -41,23 +41,23 @@ cdef class Decoder:
     For (word, label) pairs, `render` may be the tuple of all states' labels.
 
     Results are kept with the word and handed out again, so they must be immutable. Without
-    the `refinement`, if the model has one, a state's features may not be the word's. Without
+    the `morphology`, if the model has one, a state's features may not be the word's. Without
     `lemmas`, each lemma is "".
     """
 
-    cdef Workers workers
+    cdef WorkerPool workers
     cdef object render, name
-    cdef Refinement refinement
+    cdef MorphologyTables morphology
     cdef LemmaLookup lemmas
 
-    def __init__(self, Workers workers not None, render, Refinement refinement, LemmaLookup lemmas):
+    def __init__(self, WorkerPool workers not None, render, MorphologyTables morphology, LemmaLookup lemmas):
         self.lemmas = lemmas
-        self.workers, self.render, self.refinement = workers, render, refinement
+        self.workers, self.render, self.morphology = workers, render, morphology
         self.name = object()  # workers know it by this, so that they do not keep it alive
 
     def tag(self, sentence, dict allowed=None):
         """`allowed` maps positions to tuples of states."""
-        cdef Worker worker = self.workers.hire(None, self.refinement)
+        cdef Worker worker = self.workers.acquire(None, self.morphology)
         worker.add_sentence(sentence)
         cdef const Column* columns = decode(self, worker, allowed)
         result = results(self, worker, kept(self, worker), columns, 0, worker.n_words)
@@ -66,7 +66,7 @@ cdef class Decoder:
 
     def tag_sents(self, sentences):
         cdef list tagged = []
-        cdef Worker worker = self.workers.hire(None, self.refinement)
+        cdef Worker worker = self.workers.acquire(None, self.morphology)
         for sentence in as_sentences(sentences):
             if isinstance(sentence, str):
                 raise not_sentences(sentence)

@@ -1,17 +1,19 @@
 from enum import IntEnum
 
-from hmm_pos._util.arrays import Array, Table
-from hmm_pos.pipeline.worker import Workers
+from hmm_pos._util.arrays import Array, CountTable
+from hmm_pos.pipeline.worker import WorkerPool
 
-class Place(IntEnum):
+class SentencePosition(IntEnum):
     FIRST = 1
     LAST = 2
 
 def expected_counts(
-    workers: Workers,
+    workers: WorkerPool,
     sentences: list[list[str]],
     word_ids: dict[str, int],
     order: int,
     strict: bool,
-) -> tuple[float, Table, Table]: ...
-def emitted(workers: Workers, words: list[str], known_only: bool) -> tuple[Array, Array, Array]: ...
+) -> tuple[float, CountTable, CountTable]: ...
+def emitted(
+    workers: WorkerPool, words: list[str], known_only: bool
+) -> tuple[Array, Array, Array]: ...

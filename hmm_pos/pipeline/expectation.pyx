@@ -8,30 +8,30 @@ from libc.math cimport INFINITY, exp
 from hmm_pos.tag.emissions.word_cache cimport entry_of
 from hmm_pos.tag.lattice cimport Candidate, Column
 from hmm_pos.tag.decoding.zero_probability cimport require_possible
-from hmm_pos.tag.decoding.forward_backward cimport Sums
-from hmm_pos.tag.decoding.expected_counts cimport Tally
-from hmm_pos.tag.emissions.word_tables cimport CAPITALIZED, COUNTED, KNOWN, Words
-from hmm_pos.pipeline.worker cimport BATCH_WORDS, Worker, Workers
+from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
+from hmm_pos.tag.decoding.expected_counts cimport TripleCounter
+from hmm_pos.tag.emissions.word_tables cimport CAPITALIZED, COUNTED, KNOWN, WordTables
+from hmm_pos.pipeline.worker cimport BATCH_WORDS, Worker, WorkerPool
 
-cpdef enum Place:  # in the sentence
+cpdef enum SentencePosition:  # in the sentence
     FIRST = 1
     LAST = 2
 
 
-def expected_counts(Workers workers not None, list sentences, dict word_ids, int order, bint strict):
+def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, int order, bint strict):
     """Sum over every path of every sentence, none of which may be empty.
 
     Returns the log of the product of their scores; the expected count of each three states in a
-    row, the first being 0 below `order` 3; and that of each (word id, state, `Place`).
+    row, the first being 0 below `order` 3; and that of each (word id, state, `SentencePosition`).
     """
-    cdef Worker worker = workers.hire(None, None)
-    cdef Sums sums = Sums(worker.engine.words.transitions, order < 3)
-    cdef Tally emissions = Tally()
+    cdef Worker worker = workers.acquire(None, None)
+    cdef ForwardBackward forward_backward = ForwardBackward(worker.engine.words.transitions, order < 3)
+    cdef TripleCounter emissions = TripleCounter()
     cdef const Column* column
     cdef const double* share
     cdef Py_ssize_t i, j, word
     cdef double log_total = 0
-    sums.trigrams = Tally()
+    forward_backward.trigrams = TripleCounter()
     for sentence in sentences:
         PyErr_CheckSignals()
         worker.start()
@@ -39,9 +39,9 @@ def expected_counts(Workers workers not None, list sentences, dict word_ids, int
         worker.look_up()
         worker.recase()
         if strict:
-            require_possible(sums.transitions, worker.columns, worker.ends, 1)
-        log_total += sums.add_up(worker.columns, worker.n_words, INFINITY)
-        share = sums.shares
+            require_possible(forward_backward.transitions, worker.columns, worker.ends, 1)
+        log_total += forward_backward.add_up(worker.columns, worker.n_words, INFINITY)
+        share = forward_backward.shares
         for i in range(worker.n_words):
             column, word = &worker.columns[i], word_ids[sentence[i]]
             for j in range(column.count):
@@ -49,16 +49,16 @@ def expected_counts(Workers workers not None, list sentences, dict word_ids, int
                               FIRST * (i == 0) | LAST * (i == worker.n_words - 1), share[j])
             share += column.count
     workers.release(worker)
-    return log_total, sums.trigrams.table(), emissions.table()
+    return log_total, forward_backward.trigrams.table(), emissions.table()
 
 
-def emitted(Workers workers not None, list words, bint known_only):
+def emitted(WorkerPool workers not None, list words, bint known_only):
     """Three arrays: a word's place in `words`, a symbol that it may have, and its mass there.
 
     The mass is a smoothed count: the emission probability times the count of the word's class.
     """
-    cdef Worker worker = workers.hire(None, None)
-    cdef Words tables = worker.engine.words
+    cdef Worker worker = workers.acquire(None, None)
+    cdef WordTables tables = worker.engine.words
     cdef const Column* column
     cdef const Candidate* candidate
     cdef Py_ssize_t start, i, j

@@ -5,7 +5,7 @@ import numpy as np
 from libc.stdint cimport uint64_t
 from libc.string cimport memcmp
 
-from hmm_pos.tag.emissions.word_cache cimport Entry, entry_of, text_in
+from hmm_pos.tag.emissions.word_cache cimport WordEntry, entry_of, text_in
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
 from hmm_pos._native.memory cimport data, reserve, reserve_zeroed
@@ -45,7 +45,7 @@ cdef class LemmaLookup:
         """Strings of the worker's cache, one for each word of what its `decode` gave."""
         cdef Py_ssize_t sentence, i, start = 0
         cdef bint first
-        cdef const Entry* entry
+        cdef const WordEntry* entry
         cdef const char** kept
         reserve(<void**> &worker.lemmas, &worker.lemma_capacity, worker.n_words + 1, sizeof(char*))
         reserve_zeroed(<void**> &worker.cache.lemmas, &worker.cache.lemma_capacity,
@@ -65,7 +65,7 @@ cdef class LemmaLookup:
 
 
 cdef const char* lemma_of(
-    LemmaLookup self, Worker worker, const Entry* entry, int state, bint caseless
+    LemmaLookup self, Worker worker, const WordEntry* entry, int state, bint caseless
 ) except NULL nogil:
     cdef Text word = text_in(entry)
     cdef Lemma lemma = Lemma(word.data, word.size)

@@ -3,7 +3,7 @@ from typing import TypeVar
 
 from hmm_pos._util.arrays import Array
 from hmm_pos.pipeline.lemma_lookup import LemmaLookup
-from hmm_pos.pipeline.worker import Refinement, Workers
+from hmm_pos.pipeline.worker import MorphologyTables, WorkerPool
 
 _T = TypeVar("_T")
 _Labels = list[tuple[str, str, str]]
@@ -13,8 +13,8 @@ class Posterior:
     def log_total(self) -> float: ...
     def __init__(
         self,
-        workers: Workers,
-        refinement: Refinement | None,
+        workers: WorkerPool,
+        morphology: MorphologyTables | None,
         sentence: Iterable[str],
         allowed: dict[int, tuple[int, ...]] | None = None,
         exact: bool = False,

@@ -6,7 +6,7 @@ from libc.math cimport INFINITY
 
 from hmm_pos.tag.emissions.word_cache cimport entry_of, kept_before
 from hmm_pos.tag.lattice cimport (
-    Candidate, Column, Transitions, column_at, edge_score, pair_of, trigram_score,
+    Candidate, Column, EdgeTables, column_at, edge_score, pair_of, trigram_score,
 )
 from hmm_pos._native.memory cimport data
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
@@ -15,7 +15,7 @@ from hmm_pos.tag.decoding.zero_probability cimport is_possible
 from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
 from hmm_pos._native.utf8 cimport Text, decoded
 from hmm_pos.tag.emissions.word_tables cimport KNOWN
-from hmm_pos.pipeline.worker cimport Refinement, Worker, Workers, state_of
+from hmm_pos.pipeline.worker cimport MorphologyTables, Worker, WorkerPool, state_of
 
 cdef object new_tuple = tuple.__new__
 
@@ -26,21 +26,21 @@ cdef class Posterior:
     Unless `exact`, the sum leaves out paths far below the best.
     """
 
-    cdef Workers workers
+    cdef WorkerPool workers
     cdef Worker worker
     cdef const Column* decoded
     cdef readonly double log_total
 
-    def __cinit__(self, Workers workers not None, Refinement refinement, sentence,
+    def __cinit__(self, WorkerPool workers not None, MorphologyTables morphology, sentence,
                   dict allowed=None, bint exact=False, bint narrow=False):
-        cdef Worker worker = workers.hire(None, refinement)
+        cdef Worker worker = workers.acquire(None, morphology)
         worker.add_sentence(sentence)
         worker.look_up()
         worker.recase()
         if allowed:
             worker.constrain(allowed, narrow)
         self.decoded = worker.decode()
-        self.log_total = worker.sums.add_up(
+        self.log_total = worker.forward_backward.add_up(
             worker.columns, worker.n_words,
             INFINITY if exact else SUM_BEAM_FACTOR * worker.engine.beam,
         )
@@ -61,7 +61,7 @@ cdef class Posterior:
         `classes`, if given, has each word's pos instead.
         """
         cdef const Column* column
-        cdef const double* shares = self.worker.sums.shares
+        cdef const double* shares = self.worker.forward_backward.shares
         cdef Py_ssize_t i, n = self.worker.n_words
         cdef list tokens = []
         cdef tuple label
@@ -101,7 +101,7 @@ cdef class Posterior:
         """
         if not 0 <= i <= self.worker.n_words:
             raise IndexError(i)
-        cdef Transitions transitions = self.worker.engine.words.transitions
+        cdef EdgeTables transitions = self.worker.engine.words.transitions
         cdef Py_ssize_t a, b, c, n = self.worker.n_words
         cdef const Column* first = column_at(transitions, self.worker.columns, n, i - 2)
         cdef const Column* second = column_at(transitions, self.worker.columns, n, i - 1)
@@ -120,7 +120,7 @@ cdef class Posterior:
 
     def terms(self):
         """(transition, emission, context) for each step of the best path, the end included."""
-        cdef Transitions transitions = self.worker.engine.words.transitions
+        cdef EdgeTables transitions = self.worker.engine.words.transitions
         cdef const Candidate* first = &transitions.boundary
         cdef const Candidate* second = first
         cdef const Candidate* third

@@ -11,13 +11,13 @@ from hmm_pos._util.lazy import lazy
 from hmm_pos._util.tables import Tables
 from hmm_pos.lemmatize.lemmatizer import Lemmatizer
 from hmm_pos.pipeline.lemma_lookup import LemmaLookup
-from hmm_pos.pipeline.worker import Engine, Refinement, Workers
+from hmm_pos.pipeline.worker import MorphologyTables, TaggingTables, WorkerPool
 from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
 from hmm_pos.split.scanner import Splitter
 from hmm_pos.storage.model_file import Model, unpack_extra
 from hmm_pos.tag.emissions.candidates import StateSets
-from hmm_pos.tag.emissions.word_tables import Words
+from hmm_pos.tag.emissions.word_tables import WordTables
 from hmm_pos.text import typography
 from hmm_pos.text.spelling import describe
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from hmm_pos.options import Options
 
 
-class Machinery:
+class Runtime:
     """`workers` runs the model, and `states_for` turns tags into its states."""
 
     def __init__(self, model: Model, options: "Options", name: str) -> None:
@@ -33,13 +33,13 @@ class Machinery:
         self._model, self._options, self._name = model, options, name
         states, tables, lexicon = model.states, model.tables, model.lexicon
         self._spellings = typography.spellings if options.respell else typography.as_written
-        self._words = Words(tables, options, self._spellings)
+        self._words = WordTables(tables, options, self._spellings)
         self._groups = tuple(model.groups or range(len(states)))
         self.by_tag: dict[str, list[int]] = {}
         for number, state in enumerate(states[1:], 1):
             self.by_tag.setdefault(state.tag, []).append(number)
         listed = self._lexicon(lexicon) if lexicon else None
-        self.workers = Workers(Engine(self._words, self._groups, listed, options))
+        self.workers = WorkerPool(TaggingTables(self._words, self._groups, listed, options))
 
     @lazy
     def splitter(self) -> Splitter:
@@ -47,14 +47,14 @@ class Machinery:
         return Splitter(_keeping_whole(tables, list(self._model.lexicon)))
 
     @lazy
-    def refinement(self) -> Refinement | None:
+    def morphology(self) -> MorphologyTables | None:
         tables = self._model.groups and unpack_extra(self._model, "features", self._name)
         if not tables:
             return None
         members: list[list[int]] = [[] for _ in range(max(self._groups))]
         for state, group in enumerate(self._groups[1:], 1):
             members[group - 1].append(state)
-        return Refinement(Words(tables, self._options, self._spellings), members)
+        return MorphologyTables(WordTables(tables, self._options, self._spellings), members)
 
     @property
     def has_lemmas(self) -> bool:

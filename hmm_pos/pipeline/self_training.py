@@ -14,7 +14,7 @@ from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
 from hmm_pos.pipeline.build import with_lattice
 from hmm_pos.pipeline.decoder import Decoder
-from hmm_pos.pipeline.runtime import Machinery
+from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.states.frequencies import UNTAGGED_LIMIT
 from hmm_pos.text.redaction import concealed
@@ -88,7 +88,7 @@ class _Text(dict[str, int]):
             self.n_chunks += 1
 
     def tagged(self, model: Model, options: Options) -> Counts:
-        workers = Machinery(model, options, "the model").workers
+        workers = Runtime(model, options, "the model").workers
         decoder = Decoder(workers, lambda _word, state, _lemma: state, None, None)
         return Counts.of_numbers(self._words, model.states, self._chunks(decoder))
 

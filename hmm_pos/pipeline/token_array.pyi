@@ -1,6 +1,6 @@
 from collections.abc import Callable, Sized
 
-from hmm_pos.pipeline.worker import Workers
+from hmm_pos.pipeline.worker import WorkerPool
 from hmm_pos.split.scanner import Splitter
 
 class Layout:
@@ -21,7 +21,7 @@ class Words:
 class TokenArray:
     labelled: bool
     def __init__(self, layout: Layout, owner: Sized, known: Words) -> None: ...
-    def sentences(self, workers: Workers, splitter: Splitter, mark: bool) -> list[list[str]]: ...
+    def sentences(self, workers: WorkerPool, splitter: Splitter, mark: bool) -> list[list[str]]: ...
     def positions(self) -> list[int]: ...
     def write(
         self,

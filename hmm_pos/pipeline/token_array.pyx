@@ -15,7 +15,7 @@ from libc.string cimport memcpy
 from hmm_pos._native.memory cimport data, prefetch, reserve
 from hmm_pos.split.scanner cimport Scanner, Splitter
 from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, Text, encoded, text_of
-from hmm_pos.pipeline.worker cimport Worker, Workers
+from hmm_pos.pipeline.worker cimport Worker, WorkerPool
 
 cdef enum:
     N_SLOTS = 1 << 16  # of `Words`
@@ -161,7 +161,7 @@ cdef class TokenArray:
             return <char*> data(self.owner, "u8")
         return (<char**> (<char*> <void*> self.owner + self.layout.tokens))[0]
 
-    def sentences(self, Workers workers not None, Splitter splitter not None, bint mark):
+    def sentences(self, WorkerPool workers not None, Splitter splitter not None, bint mark):
         """The words of each sentence, without whitespace.
 
         The owner's boundaries hold. The splitter decides all if there are none or, with `mark`,
@@ -191,13 +191,13 @@ cdef class TokenArray:
                 sentence.append(self.words[i])
         return sentences
 
-    cdef int scan(self, Workers workers, Splitter splitter) except -1:
+    cdef int scan(self, WorkerPool workers, Splitter splitter) except -1:
         """Note the tokens with which the splitter starts a sentence."""
         cdef char* content = NULL
         cdef char* first = self.first()
         cdef Py_ssize_t i, start, size = 0, capacity = 0, length = 0, at = 0
         cdef Text text
-        cdef Worker worker = workers.hire(splitter, None)
+        cdef Worker worker = workers.acquire(splitter, None)
         cdef Scanner scanner = worker.scanner
         try:
             for i in range(self.count):

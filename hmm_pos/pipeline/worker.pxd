@@ -1,20 +1,20 @@
 from libc.stdint cimport int64_t, uint16_t
 
-from hmm_pos.tag.emissions.word_cache cimport Cache, Entry, Key, key_of, recall
+from hmm_pos.tag.emissions.word_cache cimport WordCache, WordEntry, WordKey, key_of, recall
 from hmm_pos.tag.lattice cimport Column
-from hmm_pos.tag.emissions.candidates cimport Lookup, StateSets
+from hmm_pos.tag.emissions.candidates cimport CandidateLookup, StateSets
 from hmm_pos.split.scanner cimport Scanner, Splitter
-from hmm_pos.tag.decoding.viterbi cimport Search
-from hmm_pos.tag.decoding.forward_backward cimport Sums
+from hmm_pos.tag.decoding.viterbi cimport Viterbi
+from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
 from hmm_pos._native.utf8 cimport Text
-from hmm_pos.tag.emissions.word_tables cimport Words
+from hmm_pos.tag.emissions.word_tables cimport WordTables
 
 cdef enum:
     BATCH_WORDS = 4096
 
 
-cdef class Engine:
-    cdef Words words
+cdef class TaggingTables:
+    cdef WordTables words
     cdef StateSets lexicon
     cdef tuple groups
     cdef object owner
@@ -23,51 +23,51 @@ cdef class Engine:
     cdef bint recase, strict, first_order
 
 
-cdef class Refinement:
-    cdef Words words
+cdef class MorphologyTables:
+    cdef WordTables words
     cdef StateSets groups
 
 
 cdef class Worker:
-    cdef Engine engine
-    cdef Refinement refinement
-    cdef bint refines
+    cdef TaggingTables engine
+    cdef MorphologyTables morphology
+    cdef bint has_morphology
     cdef Scanner scanner
-    cdef Cache cache
+    cdef WordCache cache
     cdef dict views  # what each view keeps by the cache's ids
-    cdef Lookup lookup, fine_lookup
-    cdef Search search, fine_search
-    cdef Sums sums
+    cdef CandidateLookup lookup, morphology_lookup
+    cdef Viterbi viterbi, morphology_viterbi
+    cdef ForwardBackward forward_backward
     # The batch: its words as given, their columns in both searches, and its sentences' ends.
     cdef char* text
     cdef Py_ssize_t* stops
     cdef Column* columns
-    cdef Column* fine_columns
+    cdef Column* morphology_columns
     cdef Py_ssize_t* ends
     cdef const char** lemmas  # if a view has asked for them
     cdef Py_ssize_t n_words, n_sentences
-    cdef Py_ssize_t text_capacity, stop_capacity, column_capacity, fine_capacity, end_capacity
+    cdef Py_ssize_t text_capacity, stop_capacity, column_capacity, morphology_capacity, end_capacity
     cdef Py_ssize_t lemma_capacity
 
     cdef int start(self) except -1 nogil
-    cdef int make_room(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil
+    cdef int reserve_batch(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil
     cdef int add_sentence(self, object sentence) except -1
     cdef int add_spans(
         self, const char* text, const int64_t* starts, const int64_t* ends, Py_ssize_t count
     ) except -1 nogil
     cdef Py_ssize_t add_scanned(self) except -1 nogil
-    cdef Entry* new_entry(self, Text word, Key key, bint in_small_letters) except NULL nogil
+    cdef WordEntry* new_entry(self, Text word, WordKey key, bint in_small_letters) except NULL nogil
     cdef int look_up(self) except -1 nogil
     cdef int recase(self) except -1 nogil
     cdef int constrain(self, dict allowed, bint narrow) except -1
     cdef const Column* decode(self) except NULL nogil
 
 
-cdef class Workers:
-    cdef Engine engine
+cdef class WorkerPool:
+    cdef TaggingTables engine
     cdef list idle
 
-    cdef Worker hire(self, Splitter splitter, Refinement refinement)
+    cdef Worker acquire(self, Splitter splitter, MorphologyTables morphology)
     cdef int release(self, Worker worker) except -1
 
 

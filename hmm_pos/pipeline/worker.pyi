@@ -1,14 +1,18 @@
 from hmm_pos.options import Options
 from hmm_pos.tag.emissions.candidates import StateSets
-from hmm_pos.tag.emissions.word_tables import Words
+from hmm_pos.tag.emissions.word_tables import WordTables
 
-class Engine:
+class TaggingTables:
     def __init__(
-        self, words: Words, groups: tuple[int, ...], lexicon: StateSets | None, options: Options
+        self,
+        words: WordTables,
+        groups: tuple[int, ...],
+        lexicon: StateSets | None,
+        options: Options,
     ) -> None: ...
 
-class Refinement:
-    def __init__(self, words: Words, groups: list[list[int]]) -> None: ...
+class MorphologyTables:
+    def __init__(self, words: WordTables, groups: list[list[int]]) -> None: ...
 
-class Workers:
-    def __init__(self, engine: Engine) -> None: ...
+class WorkerPool:
+    def __init__(self, engine: TaggingTables) -> None: ...

@@ -1,6 +1,6 @@
 """The one way from words to states: UTF-8 and token spans in, each word's best candidate out.
 
-An `Engine` is read-only, and shared. A `Worker` owns the caches and scratch space, and serves
+An `TaggingTables` is read-only, and shared. A `Worker` owns the caches and scratch space, and serves
 one thread at a time, so nothing here locks or needs the GIL. Tuples, `Token`s, columns and
 files are all views of a worker's decoded batch.
 """
@@ -15,7 +15,7 @@ from libc.stdint cimport int8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from hmm_pos.tag.emissions.word_cache cimport PADDING, Kept, entry_of, kept_before, show
+from hmm_pos.tag.emissions.word_cache cimport PADDING, StringHeader, entry_of, kept_before, set_column
 from hmm_pos._native.hashing cimport mix
 from hmm_pos.tag.emissions.candidates cimport States
 from hmm_pos._native.memory cimport LINE, data, prefetch, reserve, reserve_zeroed
@@ -34,14 +34,14 @@ cdef int RECASE_EVIDENCE = 24  # in quarters of a natural log
 cdef Py_ssize_t MOST_IDLE = max(os.cpu_count() or 1, 2)
 
 
-cdef class Engine:
+cdef class TaggingTables:
     """A model's tables, as the kernel reads them.
 
     Each state of the lattice stands for a group of the model's states. `groups` has, for each
     of those from the commonest down, the lattice's state.
     """
 
-    def __init__(self, Words words not None, tuple groups not None, StateSets lexicon, options):
+    def __init__(self, WordTables words not None, tuple groups not None, StateSets lexicon, options):
         numbers, firsts = np.unique(groups, return_index=True)
         if numbers.tolist() != list(range(words.n_states)) or groups.count(0) > 1 or groups[0]:
             raise ValueError("the states do not match the lattice's")
@@ -53,30 +53,30 @@ cdef class Engine:
         self.first_order = options.order < 3
 
 
-cdef class Refinement:
+cdef class MorphologyTables:
     """The tables of a second search, which chooses a state within each winning group."""
 
-    def __init__(self, Words words not None, list groups):
+    def __init__(self, WordTables words not None, list groups):
         if not all(groups):
             raise ValueError("a state of the lattice stands for none of the model's")
         keys = pair_keys([0] * len(groups), range(1, len(groups) + 1))
         self.words, self.groups = words, StateSets(keys, groups, words.n_states)
 
 
-cdef class Workers:
+cdef class WorkerPool:
     """Lends each call a worker that no other is using, with its caches still warm."""
 
-    def __cinit__(self, Engine engine not None):
+    def __cinit__(self, TaggingTables engine not None):
         self.engine, self.idle = engine, []
 
-    cdef Worker hire(self, Splitter splitter, Refinement refinement):
+    cdef Worker acquire(self, Splitter splitter, MorphologyTables morphology):
         """A worker with an empty batch."""
         cdef Worker worker
         try:
             worker = self.idle.pop()
         except IndexError:
             worker = Worker(self.engine)
-        equip(worker, splitter, refinement)
+        prepare_stages(worker, splitter, morphology)
         worker.start()
         return worker
 
@@ -89,12 +89,12 @@ cdef class Workers:
 
 
 cdef class Worker:
-    def __cinit__(self, Engine engine not None):
+    def __cinit__(self, TaggingTables engine not None):
         self.engine = engine
-        self.lookup = Lookup(engine.words, engine.lexicon)
-        self.search = Search(engine.words.transitions, engine.beam)
+        self.lookup = CandidateLookup(engine.words, engine.lexicon)
+        self.viterbi = Viterbi(engine.words.transitions, engine.beam)
         shrink(self)
-        forget(self)
+        clear_caches(self)
 
     def __dealloc__(self):
         free_batch(self)
@@ -106,11 +106,11 @@ cdef class Worker:
             size += self.scanner.cache_bytes()
         if size > CACHE_BYTES or self.cache.stamp >> 31:
             with gil:
-                forget(self)
+                clear_caches(self)
         self.n_words = self.n_sentences = 0
-        return self.make_room(1, 1)
+        return self.reserve_batch(1, 1)
 
-    cdef int make_room(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil:
+    cdef int reserve_batch(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil:
         reserve(<void**> &self.columns, &self.column_capacity, n_words, sizeof(Column))
         return reserve(<void**> &self.ends, &self.end_capacity, n_sentences, sizeof(Py_ssize_t))
 
@@ -144,10 +144,10 @@ cdef class Worker:
         """Append the scanner's next sentences, already looked up, and return how many."""
         cdef Py_ssize_t i, count = self.scanner.scan(), first = self.n_words
         cdef const Word* words = self.scanner.words
-        self.make_room(first + self.scanner.n_words, self.n_sentences + count)
+        self.reserve_batch(first + self.scanner.n_words, self.n_sentences + count)
         cdef Column* columns = self.columns + first
         for i in range(self.scanner.n_words):
-            show(&columns[i], <Entry*> words[i].entry)
+            set_column(&columns[i], <WordEntry*> words[i].entry)
             prefetch(<char*> words[i].entry + LINE)
         for i in range(count):
             self.ends[self.n_sentences + i] = first + self.scanner.ends[i]
@@ -155,11 +155,11 @@ cdef class Worker:
         self.n_sentences += count
         return count
 
-    cdef Entry* new_entry(self, Text word, Key key, bint in_small_letters) except NULL nogil:
+    cdef WordEntry* new_entry(self, Text word, WordKey key, bint in_small_letters) except NULL nogil:
         """In a sentence without capitals, only the guess that ignores case will be needed."""
-        cdef Entry blank = Entry(self.cache.keep(word), 0, 0)
-        cdef Entry* entry = NULL
-        cdef Entry* caseless = NULL
+        cdef WordEntry blank = WordEntry(self.cache.keep(word), 0, 0)
+        cdef WordEntry* entry = NULL
+        cdef WordEntry* caseless = NULL
         if in_small_letters and self.lookup.is_unknown(word):
             entry = caseless = self.lookup.look_up(&blank, True)
         if entry == NULL or entry.traits & (COUNTED | HAS_CASE) != HAS_CASE:
@@ -173,8 +173,8 @@ cdef class Worker:
         cdef Py_ssize_t sentence, i, first = 0, start = 0, opening
         cdef int small
         cdef Text word
-        cdef Key key
-        cdef Entry* entry
+        cdef WordKey key
+        cdef WordEntry* entry
         for sentence in range(self.n_sentences):
             opening, small = start, -1
             for i in range(first, self.ends[sentence]):
@@ -187,7 +187,7 @@ cdef class Worker:
                             self.text + opening, self.text + self.stops[self.ends[sentence] - 1]
                         )
                     entry = self.new_entry(word, key, small)
-                show(&self.columns[i], entry)
+                set_column(&self.columns[i], entry)
                 start = self.stops[i]
             first = self.ends[sentence]
         return 0
@@ -232,7 +232,7 @@ cdef class Worker:
             states = sorted({self.engine.groups[state] for state in states})
             own = [column.candidates[i].state for i in range(column.count * narrow)]
             array = np.array([state for state in own if state in states] or states, "u2")
-            show(column, self.lookup.with_states(
+            set_column(column, self.lookup.with_states(
                 entry_of(column), States(<uint16_t*> data(array, "u2"), len(array))
             ))
         return 0
@@ -241,26 +241,26 @@ cdef class Worker:
         """Find the best paths, and return the columns of the last search; see `state_of`."""
         if self.engine.strict:
             require_possible(self.engine.words.transitions, self.columns, self.ends, self.n_sentences)
-        self.search.best_paths(self.columns, self.ends, self.n_sentences)
-        if not self.refines:
+        self.viterbi.best_paths(self.columns, self.ends, self.n_sentences)
+        if not self.has_morphology:
             return self.columns
         cdef Py_ssize_t i
         cdef const Column* column
-        cdef Entry* entry
-        reserve(<void**> &self.fine_columns, &self.fine_capacity, self.n_words + 1, sizeof(Column))
+        cdef WordEntry* entry
+        reserve(<void**> &self.morphology_columns, &self.morphology_capacity, self.n_words + 1, sizeof(Column))
         reserve_zeroed(<void**> &self.cache.refined, &self.cache.refined_capacity,
-                       self.cache.n_candidates, sizeof(Entry*))
+                       self.cache.n_candidates, sizeof(WordEntry*))
         for i in range(self.n_words):
             column = &self.columns[i]
             entry = self.cache.refined[column.best.id]
             if entry == NULL:
-                entry = self.fine_lookup.within(
-                    entry_of(column), self.refinement.groups.find(mix(0, column.best.state))
+                entry = self.morphology_lookup.within(
+                    entry_of(column), self.morphology.groups.find(mix(0, column.best.state))
                 )
                 self.cache.refined[column.best.id] = entry
-            show(&self.fine_columns[i], entry)
-        self.fine_search.best_paths(self.fine_columns, self.ends, self.n_sentences)
-        return self.fine_columns
+            set_column(&self.morphology_columns[i], entry)
+        self.morphology_viterbi.best_paths(self.morphology_columns, self.ends, self.n_sentences)
+        return self.morphology_columns
 
 
 cdef inline int add_word(Worker self, Text word) except -1 nogil:
@@ -273,7 +273,7 @@ cdef inline int add_word(Worker self, Text word) except -1 nogil:
 
 
 cdef inline int end_sentence(Worker self) except -1 nogil:
-    self.make_room(self.n_words, self.n_sentences + 1)
+    self.reserve_batch(self.n_words, self.n_sentences + 1)
     self.ends[self.n_sentences] = self.n_words
     self.n_sentences += 1
     return 0
@@ -284,40 +284,40 @@ cdef void* resolve(void* worker, const char* text, Py_ssize_t size) except NULL 
     if size < PADDING:
         text = <char*> memcpy(memset(padded, 0, PADDING), text, size)
     cdef Text word = Text(text, size)
-    cdef Key key = key_of((<Worker> worker).cache, word)
-    cdef Entry* entry = recall((<Worker> worker).cache, word, key)
+    cdef WordKey key = key_of((<Worker> worker).cache, word)
+    cdef WordEntry* entry = recall((<Worker> worker).cache, word, key)
     return entry if entry != NULL else (<Worker> worker).new_entry(word, key, False)
 
 
-cdef int equip(Worker self, Splitter splitter, Refinement refinement) except -1:
+cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphology) except -1:
     """Get ready for raw text, or for a second search. Either may be None."""
     if splitter is not None and self.scanner is None:
         self.scanner = Scanner(splitter)
         self.scanner.install(resolve, <void*> self)
-    if refinement is not None and self.refinement is None:
-        self.fine_lookup = Lookup(refinement.words, None)
-        self.fine_lookup.use(self.cache)
-        self.fine_search = Search(refinement.words.transitions, self.engine.beam)
-        self.refinement = refinement
-    self.refines = refinement is not None
+    if morphology is not None and self.morphology is None:
+        self.morphology_lookup = CandidateLookup(morphology.words, None)
+        self.morphology_lookup.use(self.cache)
+        self.morphology_viterbi = Viterbi(morphology.words.transitions, self.engine.beam)
+        self.morphology = morphology
+    self.has_morphology = morphology is not None
     return 0
 
 
-cdef int forget(Worker self) except -1:
-    self.cache = Cache()
+cdef int clear_caches(Worker self) except -1:
+    self.cache = WordCache()
     self.lookup.use(self.cache)
     self.views = {}
     if self.scanner is not None:
         self.scanner.clear_cache()
-    if self.fine_lookup is not None:
-        self.fine_lookup.use(self.cache)
+    if self.morphology_lookup is not None:
+        self.morphology_lookup.use(self.cache)
     return 0
 
 
 cdef int shrink(Worker self) except -1:
     """Give back the scratch space, which one long sentence can make large."""
     free_batch(self)
-    self.sums = Sums(self.engine.words.transitions, self.engine.first_order)
+    self.forward_backward = ForwardBackward(self.engine.words.transitions, self.engine.first_order)
     return 0
 
 
@@ -325,13 +325,13 @@ cdef void free_batch(Worker self) noexcept:
     free(self.text)
     free(self.stops)
     free(self.columns)
-    free(self.fine_columns)
+    free(self.morphology_columns)
     free(self.ends)
     free(self.lemmas)
     self.text, self.stops, self.ends, self.lemmas = NULL, NULL, NULL, NULL
-    self.columns = self.fine_columns = NULL
+    self.columns = self.morphology_columns = NULL
     self.text_capacity = self.stop_capacity = self.column_capacity = 0
-    self.fine_capacity = self.end_capacity = self.lemma_capacity = 0
+    self.morphology_capacity = self.end_capacity = self.lemma_capacity = 0
 
 
 cdef inline bint is_small(const char* text, const char* end) noexcept nogil:
@@ -342,13 +342,13 @@ cdef inline bint is_small(const char* text, const char* end) noexcept nogil:
 
 cdef int set_case(Worker self, Py_ssize_t start, Py_ssize_t end, bint ignored) except -1 nogil:
     cdef Py_ssize_t i
-    cdef Entry* entry
-    cdef Kept* kept
+    cdef WordEntry* entry
+    cdef StringHeader* kept
     for i in range(start, end):
         entry = entry_of(&self.columns[i])
         if entry.traits & HAS_CASE and (entry.traits & CASELESS != 0) != ignored:
             kept = kept_before(entry.string)
             if kept.other == NULL:
                 kept.other = self.lookup.look_up(entry, ignored)
-            show(&self.columns[i], kept.other)
+            set_column(&self.columns[i], kept.other)
     return 0

@@ -5,7 +5,7 @@ import numpy as np
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import check_number
 from hmm_pos.smoothing.base import Smoothing, interpolate
-from hmm_pos.smoothing.ngrams import Estimate, Level
+from hmm_pos.smoothing.ngrams import Estimate, NgramLevel
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,6 @@ class AddLambda(Smoothing):
     def __post_init__(self) -> None:
         check_number(self, "lam", 1e-12)
 
-    def smooth(self, level: Level, lower: Array) -> Estimate:
+    def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
         added = np.full(len(level.context_keys), self.lam * level.size)
         return interpolate(level, level.counts, added, lower)

@@ -8,7 +8,7 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import Method
-from hmm_pos.smoothing.ngrams import Estimate, Level
+from hmm_pos.smoothing.ngrams import Estimate, NgramLevel
 
 # Turns sentences into rows of n-grams, numbered as the training data is.
 Encoder = Callable[[Sequence[Sequence[Any]]], Array]
@@ -22,11 +22,11 @@ class Smoothing(Method):
     registry: ClassVar[dict[str, Any]] = {}
     backs_off: ClassVar[bool] = True  # if not, the lower distribution is always uniform
 
-    def smooth(self, level: Level, lower: Array) -> Estimate:
+    def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
         """`lower` has the probability of each n-gram's outcome one level down."""
         raise NotImplementedError
 
-    def estimate(self, levels: list[Level], encode: Encoder) -> list[Estimate]:
+    def estimate(self, levels: list[NgramLevel], encode: Encoder) -> list[Estimate]:
         """Smooth every level. A method that must see them all at once overrides this."""
         estimates: list[Estimate] = []
         for level in levels:
@@ -38,13 +38,13 @@ class Smoothing(Method):
         return estimates
 
 
-def interpolate(level: Level, kept: Array, freed: Array, lower: Array) -> Estimate:
+def interpolate(level: NgramLevel, kept: Array, freed: Array, lower: Array) -> Estimate:
     """Keep a count for each n-gram, and spread each context's `freed` count as `lower` does."""
     totals = level.by_context(kept) + freed
     return Estimate((kept + freed[level.contexts] * lower) / totals[level.contexts], freed / totals)
 
 
-def back_off(level: Level, kept: Array, freed: Array, lower: Array) -> Estimate:
+def back_off(level: NgramLevel, kept: Array, freed: Array, lower: Array) -> Estimate:
     """The same, but `freed` goes to unseen outcomes alone, if the context has any."""
     room = np.maximum(1 - level.by_context(lower), 1e-15)
     freed = np.where(level.n_unseen > 0, freed, 0)
@@ -52,6 +52,6 @@ def back_off(level: Level, kept: Array, freed: Array, lower: Array) -> Estimate:
     return Estimate(kept / totals[level.contexts], freed / totals / room)
 
 
-def unigram_floor(level: Level, lower: Array) -> Estimate:
+def unigram_floor(level: NgramLevel, lower: Array) -> Estimate:
     """Relative frequencies, but the unseen symbols share a count: Good-Turing's n_1, or else 1."""
     return back_off(level, level.counts, np.maximum(level.by_context(level.counts == 1), 1), lower)

@@ -5,7 +5,7 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos.smoothing.base import Smoothing, back_off
-from hmm_pos.smoothing.ngrams import Estimate, Level
+from hmm_pos.smoothing.ngrams import Estimate, NgramLevel
 
 
 class GoodTuringFit(NamedTuple):
@@ -40,7 +40,7 @@ def simple_good_turing(r: Array, n: Array) -> GoodTuringFit:
     return GoodTuringFit(unseen, adjusted * scale, intercept, slope)
 
 
-def whole_counts(level: Level) -> Array:
+def whole_counts(level: NgramLevel) -> Array:
     counts: Array = np.maximum(np.rint(level.counts), 1).astype("i8")
     return counts
 
@@ -52,7 +52,7 @@ class GoodTuring(Smoothing):
     name = "good-turing"
     backs_off = False
 
-    def smooth(self, level: Level, lower: Array) -> Estimate:
+    def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
         r, which, n = np.unique(whole_counts(level), return_inverse=True, return_counts=True)
         fit = simple_good_turing(r, n)
         each_unseen = fit.unseen * (r @ n) / max(level.n_unseen.sum(), 1)

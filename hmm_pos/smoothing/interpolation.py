@@ -8,7 +8,7 @@ from hmm_pos._util.arguments import as_sentences
 from hmm_pos._util.arrays import Array
 from hmm_pos.corpus.states import parse_token
 from hmm_pos.smoothing.base import Encoder, Smoothing, interpolate, unigram_floor
-from hmm_pos.smoothing.ngrams import Estimate, Level, find_grams
+from hmm_pos.smoothing.ngrams import Estimate, NgramLevel, find_grams
 
 _LEAST_WEIGHT = 1e-6  # a fitted weight of zero would make unseen events impossible
 _EM_ROUNDS = 200
@@ -44,7 +44,7 @@ class Interpolation(Smoothing):
                 raise ValueError("held_out has no sentences; pass some, or leave it out")
             object.__setattr__(self, "held_out", held_out)
 
-    def fit_weights(self, levels: list[Level], encode: Encoder) -> Array:
+    def fit_weights(self, levels: list[NgramLevel], encode: Encoder) -> Array:
         if self.weights is None:
             fitted = (
                 _deleted(levels) if self.held_out is None else _em(levels, encode(self.held_out))
@@ -57,7 +57,7 @@ class Interpolation(Smoothing):
             )
         return np.array(self.weights)
 
-    def estimate(self, levels: list[Level], encode: Encoder) -> list[Estimate]:
+    def estimate(self, levels: list[NgramLevel], encode: Encoder) -> list[Estimate]:
         weights = self.fit_weights(levels, encode)
         estimates = [_unigrams(levels[0])]
         for level in levels[1:]:
@@ -78,11 +78,11 @@ def _without_word(token: Any, sentence: int) -> Any:
     return ("X" if word[:1].isupper() else "x", *state)
 
 
-def _unigrams(level: Level) -> Estimate:
+def _unigrams(level: NgramLevel) -> Estimate:
     return unigram_floor(level, np.full(len(level.counts), 1 / level.size))
 
 
-def _deleted(levels: list[Level]) -> Array:
+def _deleted(levels: list[NgramLevel]) -> Array:
     """Each n-gram votes, by its count, for the order that best predicts it once it is deleted."""
     top = levels[-1]
     ids = np.arange(len(top.counts))
@@ -96,7 +96,7 @@ def _deleted(levels: list[Level]) -> Array:
     return weights
 
 
-def _em(levels: list[Level], grams: Array) -> Array:
+def _em(levels: list[NgramLevel], grams: Array) -> Array:
     """Maximise the likelihood of the held-out n-grams whose context and outcome were seen."""
     found = find_grams(levels, grams)
     usable = (found[-1][0] >= 0) & (found[0][1] >= 0)

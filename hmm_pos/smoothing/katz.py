@@ -6,7 +6,7 @@ from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import check_number
 from hmm_pos.smoothing.base import Smoothing, back_off
 from hmm_pos.smoothing.good_turing import whole_counts
-from hmm_pos.smoothing.ngrams import Estimate, Level
+from hmm_pos.smoothing.ngrams import Estimate, NgramLevel
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Katz(Smoothing):
     def __post_init__(self) -> None:
         check_number(self, "k", 1, 1000, whole=True)
 
-    def smooth(self, level: Level, lower: Array) -> Estimate:
+    def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
         counts = whole_counts(level)
         n = np.bincount(np.minimum(counts, self.k + 2), minlength=self.k + 3)
         r = np.arange(1, self.k + 1)

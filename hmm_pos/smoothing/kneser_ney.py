@@ -6,7 +6,7 @@ import numpy as np
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import check_number
 from hmm_pos.smoothing.base import Encoder, Smoothing, interpolate, unigram_floor
-from hmm_pos.smoothing.ngrams import Estimate, Level
+from hmm_pos.smoothing.ngrams import Estimate, NgramLevel
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class KneserNey(Smoothing):
     def __post_init__(self) -> None:
         check_number(self, "discount", 1e-6, 1)
 
-    def estimate(self, levels: list[Level], encode: Encoder) -> list[Estimate]:
+    def estimate(self, levels: list[NgramLevel], encode: Encoder) -> list[Estimate]:
         continued = []
         for level, above in pairwise(levels):
             counts = np.bincount(above.parents, above.presence)
@@ -31,7 +31,7 @@ class KneserNey(Smoothing):
             continued.append(level._replace(counts=counts))
         return super().estimate([*continued, levels[-1]], encode)
 
-    def smooth(self, level: Level, lower: Array) -> Estimate:
+    def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
         if level.order == 1:
             return unigram_floor(level, lower)
         taken = self.discount * level.presence

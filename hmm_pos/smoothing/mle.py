@@ -4,7 +4,7 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos.smoothing.base import Smoothing, interpolate
-from hmm_pos.smoothing.ngrams import Estimate, Level
+from hmm_pos.smoothing.ngrams import Estimate, NgramLevel
 
 
 @dataclass(frozen=True)
@@ -13,5 +13,5 @@ class MLE(Smoothing):
 
     name = "mle"
 
-    def smooth(self, level: Level, lower: Array) -> Estimate:
+    def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
         return interpolate(level, level.counts, np.zeros(len(level.context_keys)), lower)

@@ -7,7 +7,7 @@ import numpy as np
 from hmm_pos._util.arrays import Array, locate
 
 
-class Level(NamedTuple):
+class NgramLevel(NamedTuple):
     """The n-grams of one length, sorted by context and then by outcome."""
 
     order: int
@@ -46,7 +46,7 @@ class Estimate(NamedTuple):
     backoffs: Array  # by context
 
 
-def count_levels(grams: Array, counts: Array, size: int) -> list[Level]:
+def count_levels(grams: Array, counts: Array, size: int) -> list[NgramLevel]:
     """The levels from unigrams up, given rows of full-length n-grams (repeats are added up)."""
     levels = []
     context_keys = np.zeros(1, "i8")
@@ -60,7 +60,7 @@ def count_levels(grams: Array, counts: Array, size: int) -> list[Level]:
         rows = np.empty(len(keys), "i8")
         rows[gram_of_row] = np.arange(len(grams))
         levels.append(
-            Level(
+            NgramLevel(
                 order=order,
                 size=size,
                 context_keys=context_keys,
@@ -74,7 +74,7 @@ def count_levels(grams: Array, counts: Array, size: int) -> list[Level]:
     return levels
 
 
-def find_grams(levels: list[Level], grams: Array) -> list[tuple[Array, Array]]:
+def find_grams(levels: list[NgramLevel], grams: Array) -> list[tuple[Array, Array]]:
     """For each level that the rows are long enough for: their (context, n-gram) ids, or -1."""
     found = []
     contexts = np.zeros(len(grams), "i8")

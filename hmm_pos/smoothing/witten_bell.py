@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import check_number
 from hmm_pos.smoothing.base import Smoothing, interpolate, unigram_floor
-from hmm_pos.smoothing.ngrams import Estimate, Level
+from hmm_pos.smoothing.ngrams import Estimate, NgramLevel
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class WittenBell(Smoothing):
         check_number(self, "k", 1e-6)
         check_number(self, "bigram_k", 1e-6)
 
-    def smooth(self, level: Level, lower: Array) -> Estimate:
+    def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
         if level.order == 1:
             return unigram_floor(level, lower)
         k = self.bigram_k if level.order == 2 else self.k

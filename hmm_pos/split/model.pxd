@@ -40,7 +40,7 @@ cdef struct Known:
     uint8_t count, lower, capital, tag, traits
 
 
-cdef struct Model:
+cdef struct SplitTables:
     const int16_t* cut_scores
     const int16_t* end_scores
     const int16_t* weights
@@ -57,13 +57,13 @@ cdef struct Model:
     uint64_t held[MOST_HELD]
 
 
-cdef struct Features:
+cdef struct FeatureKeys:
     int count
     uint64_t seed  # of the next key: the classifier, and the feature's place in its list
     uint64_t keys[MOST_FEATURES]
 
 
-cdef inline Known known(const Model* model, uint64_t key) noexcept nogil:
+cdef inline Known known(const SplitTables* model, uint64_t key) noexcept nogil:
     cdef uint64_t value = find(&model.words, key)
     cdef Known word = Known(
         value & 0xFF, value >> 8 & 0xFF, value >> 16 & 0xFF, value >> 24 & 0xFF, value >> 32 & 0xFF
@@ -74,7 +74,7 @@ cdef inline Known known(const Model* model, uint64_t key) noexcept nogil:
     return word
 
 
-cdef inline bint is_pair(const Model* model, uint64_t key) noexcept nogil:
+cdef inline bint is_pair(const SplitTables* model, uint64_t key) noexcept nogil:
     return model.may_be_pair[key >> (64 - PAIR_BITS)] and find(&model.pairs, key)
 
 
@@ -82,17 +82,17 @@ cdef inline int magnitude(Py_ssize_t count) noexcept nogil:
     return (count > 0) + (count > 1) + (count > 4) + (count > 20)
 
 
-cdef inline void begin(Features* features, int classifier) noexcept nogil:
+cdef inline void begin(FeatureKeys* features, int classifier) noexcept nogil:
     features.count, features.seed = 0, classifier << 8
 
 
-cdef inline void add(Features* features, uint64_t first, uint64_t second) noexcept nogil:
+cdef inline void add(FeatureKeys* features, uint64_t first, uint64_t second) noexcept nogil:
     features.keys[features.count] = mix(mix(features.seed, first), second)
     features.count += 1
     features.seed += 1
 
 
-cdef inline int score_of(const Model* model, const Features* features) noexcept nogil:
+cdef inline int score_of(const SplitTables* model, const FeatureKeys* features) noexcept nogil:
     cdef int i, total = 0
     for i in range(features.count):
         total += model.weights[features.keys[i] & model.mask]
@@ -100,5 +100,5 @@ cdef inline int score_of(const Model* model, const Features* features) noexcept 
 
 
 cdef class SplitModel:
-    cdef Model model
+    cdef SplitTables model
     cdef object owners

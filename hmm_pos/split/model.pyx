@@ -11,7 +11,7 @@ from hmm_pos.split.tables import SCHEMA
 cdef class SplitModel:
     def __cinit__(self, tables):
         tables = {name: np.require(tables[name], requirements=["C", "A"]) for name in SCHEMA}
-        cdef Model* model = &self.model
+        cdef SplitTables* model = &self.model
         model.cut_scores = <int16_t*> data(tables["split_cut_scores"], "i2")
         model.end_scores = <int16_t*> data(tables["split_end_scores"], "i2")
         model.weights = <int16_t*> data(tables["split_weights"], "i2")

@@ -3,7 +3,7 @@ from libc.string cimport memcmp
 
 from hmm_pos.split.graphemes cimport Units
 from hmm_pos.split.sentence_features cimport Edges
-from hmm_pos.split.model cimport Model, SplitModel
+from hmm_pos.split.model cimport SplitTables, SplitModel
 
 ctypedef void* (*Resolve)(void* context, const char* utf8, Py_ssize_t size) except NULL nogil
 
@@ -46,7 +46,7 @@ cdef struct RunSlot:
     Run run
 
 
-cdef struct Piece:
+cdef struct RunWord:
     void* entry
     uint16_t start, end, offset, size  # in the run, in code points and in bytes
     uint8_t flags
@@ -75,8 +75,8 @@ cdef inline RunSlot* probe(
     return slots + at
 
 
-cdef inline Piece* pieces_of(const Details* details) noexcept nogil:
-    return <Piece*> (details + 1)
+cdef inline RunWord* pieces_of(const Details* details) noexcept nogil:
+    return <RunWord*> (details + 1)
 
 
 cdef inline bint holds(
@@ -92,7 +92,7 @@ cdef inline bint holds(
 
 cdef class RunCache:
     cdef SplitModel owner
-    cdef const Model* model
+    cdef const SplitTables* model
     cdef Resolve resolve
     cdef void* context
     cdef void* slot_memory
@@ -105,7 +105,7 @@ cdef class RunCache:
     # Scratch for the run that is being analysed.
     cdef Units units
     cdef uint8_t* marks
-    cdef Piece* pieces
+    cdef RunWord* pieces
     cdef Py_ssize_t marks_capacity, n_pieces, pieces_capacity
 
     cdef int clear(self) except -1 nogil

@@ -10,7 +10,7 @@ from hmm_pos.split.word_boundaries cimport Cut, Stage, Stretch, cut
 from hmm_pos.split.sentence_features cimport GATE, Ending, describe_run
 from hmm_pos._native.hashing cimport find, mix
 from hmm_pos._native.memory cimport allocate, reserve
-from hmm_pos.split.model cimport FAMILIAR, UNKNOWN_TAG, Features, Role, Trait, known
+from hmm_pos.split.model cimport FAMILIAR, UNKNOWN_TAG, FeatureKeys, Role, Trait, known
 
 cdef enum:
     FIRST_SLOTS = 256
@@ -25,13 +25,13 @@ cdef inline int8_t coarse(int score) noexcept nogil:
 
 
 cdef inline uint64_t row_of(
-    const Model* model, const Unit* units, Py_ssize_t start, Py_ssize_t end, int role
+    const SplitTables* model, const Unit* units, Py_ssize_t start, Py_ssize_t end, int role
 ) noexcept nogil:
     return find(&model.tokens, mix(key_of(units, start, end), role))
 
 
 cdef bint is_new(
-    const Model* model, const Unit* units, Py_ssize_t start, Py_ssize_t end
+    const SplitTables* model, const Unit* units, Py_ssize_t start, Py_ssize_t end
 ) noexcept nogil:
     """Whether a token may yet be several words. A rare "Ann's" in the vocabulary proves little."""
     cdef int count = known(model, key_of(units, start, end)).count
@@ -118,7 +118,7 @@ cdef class RunCache:
         cdef uint8_t* cuts = self.marks + count + 1
         cdef Stretch stretch = Stretch(units, self.marks, 0, count, Stage.TOKENS)
         cdef Details details
-        cdef Features sides[2]
+        cdef FeatureKeys sides[2]
         describe_run(self.model, units, count, &details.edges, sides)
         cdef int flags = details.edges.effects
         self.n_pieces = 0
@@ -150,14 +150,14 @@ cdef class RunCache:
         details.count, details.size = self.n_pieces, size
         details.length = units[self.units.count].start
         cdef Py_ssize_t kept = size if size > LONGEST_INLINE else 0
-        cdef Py_ssize_t room = (sizeof(Details) + self.n_pieces * sizeof(Piece) + kept + 7) // 8
+        cdef Py_ssize_t room = (sizeof(Details) + self.n_pieces * sizeof(RunWord) + kept + 7) // 8
         if self.arena_size + room > <Py_ssize_t> 0x7FFFFFFF:
             with gil:
                 raise MemoryError("the cache of runs is full; clear it between batches")
         reserve(<void**> &self.arena, &self.arena_capacity, self.arena_size + room, 8)
         cdef Details* stored = <Details*> (self.arena + self.arena_size)
         stored[0] = details
-        memcpy(pieces_of(stored), self.pieces, self.n_pieces * sizeof(Piece))
+        memcpy(pieces_of(stored), self.pieces, self.n_pieces * sizeof(RunWord))
         memcpy(pieces_of(stored) + self.n_pieces, text, kept)
         run.entry, run.details = self.pieces[0].entry, self.arena_size
         run.flags, run.length = flags, <uint8_t> details.length
@@ -175,7 +175,7 @@ cdef class RunCache:
         self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, int variant
     ) except -1 nogil:
         """Add the words of one token. Returns HAS_NAME if they depend on its being FIRST."""
-        cdef const Model* model = self.model
+        cdef const SplitTables* model = self.model
         cdef const Unit* units = self.units.at
         cdef uint8_t* cuts = self.marks + self.units.count + 1
         cdef Stretch stretch = Stretch(units, self.marks, start, end, Stage.WORDS)
@@ -238,8 +238,8 @@ cdef class RunCache:
     ) except -1 nogil:
         cdef const Unit* units = self.units.at
         cdef void* entry = self.resolve(self.context, <const char*> form, size)
-        reserve(<void**> &self.pieces, &self.pieces_capacity, self.n_pieces + 1, sizeof(Piece))
-        self.pieces[self.n_pieces] = Piece(
+        reserve(<void**> &self.pieces, &self.pieces_capacity, self.n_pieces + 1, sizeof(RunWord))
+        self.pieces[self.n_pieces] = RunWord(
             entry, units[start].start, units[end].start,
             units[start].offset, units[end].offset - units[start].offset, 0,
         )

@@ -16,7 +16,7 @@ cdef enum:
     ROOM = BLOCK + 4 * LOOKAHEAD
 
 
-cdef struct Item:
+cdef struct PlacedRun:
     Run run  # its `begin_score` is LOOK_CLOSER unless it follows plain spaces
     Py_ssize_t offset, start  # in bytes, and in code points
     int32_t size  # 0 for the item that stands for the end of the text
@@ -24,7 +24,7 @@ cdef struct Item:
     uint8_t in_line  # it follows one or two spaces, as a run in the middle of a line does
 
 
-cdef class Reader:
+cdef class RunReader:
     cdef RunCache cache
     cdef const uint8_t* text
     cdef Py_ssize_t size
@@ -32,7 +32,7 @@ cdef class Reader:
     cdef Py_ssize_t offset, start  # the end of the last run read
     cdef Py_ssize_t spare, spare_start  # at the end: from here, whitespace must be read again
     cdef bint exhausted
-    cdef Item items[ROOM]
+    cdef PlacedRun items[ROOM]
     cdef Py_ssize_t count
 
     cdef int read_block(self) except -1 nogil

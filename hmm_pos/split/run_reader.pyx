@@ -19,7 +19,7 @@ cdef enum:
     SLACK = 16  # bytes that a key may read beyond them
     NEAR_LIMIT = LONGEST_RUN - 512
 
-cdef struct Key:
+cdef struct RunKey:
     uint64_t low, high
     uint32_t hash
     uint16_t start, size  # in the window
@@ -43,12 +43,12 @@ cdef inline uint64_t blanks(const uint8_t* at) noexcept nogil:
 
 
 cdef Py_ssize_t find_keys(
-    const uint8_t* text, Py_ssize_t room, const RunSlot* slots, uint64_t mask, Key* keys
+    const uint8_t* text, Py_ssize_t room, const RunSlot* slots, uint64_t mask, RunKey* keys
 ) noexcept nogil:
     """The keys of what stands between the blanks of a window. Their slots are sent for."""
     cdef uint16_t ends[WINDOW + 16]
     cdef uint16_t* last = ends
-    cdef Key* key = keys
+    cdef RunKey* key = keys
     cdef Py_ssize_t i, j, size, start = 0
     cdef uint64_t bits, low, high, hash
     for i in range((min(room, <Py_ssize_t> WINDOW) + 63) >> 6):
@@ -66,20 +66,20 @@ cdef Py_ssize_t find_keys(
         high = load(text + start + 8) & high_masks[size] | <uint64_t> size << 56
         hash = slot_hash(low, high)
         prefetch(slots + (hash & mask))
-        key[0] = Key(low, high, hash, start, ends[i] - start)
+        key[0] = RunKey(low, high, hash, start, ends[i] - start)
         key += size > 0
         start = ends[i] + 1
     return key - keys
 
 
 cdef inline Py_ssize_t take_known(
-    Reader reader, const uint8_t* window, Py_ssize_t base, const Key* keys, Py_ssize_t count
+    RunReader reader, const uint8_t* window, Py_ssize_t base, const RunKey* keys, Py_ssize_t count
 ) noexcept nogil:
     """Add the leading runs that are cached, and have a plain space on each side. Returns how many."""
-    cdef Item* item = reader.items + reader.count
+    cdef PlacedRun* item = reader.items + reader.count
     cdef RunSlot* slots = reader.cache.slots
     cdef const uint64_t* arena = reader.cache.arena
-    cdef const Key* key = keys
+    cdef const RunKey* key = keys
     cdef const RunSlot* slot
     cdef RunSlot long_key
     cdef uint64_t mask = reader.cache.mask
@@ -110,14 +110,14 @@ cdef inline Py_ssize_t take_known(
 
 
 @cython.final
-cdef class Reader:
+cdef class RunReader:
     def __cinit__(self, RunCache cache not None):
         self.cache = cache
 
     cdef int read_block(self) except -1 nogil:
         """Add at least one item and at most BLOCK + 1, unless the text is exhausted."""
         cdef uint8_t padded[WINDOW + SLACK]
-        cdef Key keys[BLOCK + 1]
+        cdef RunKey keys[BLOCK + 1]
         cdef Py_ssize_t base = self.offset, room = self.size - base, i = 0
         cdef Py_ssize_t limit = self.count + BLOCK
         cdef const uint8_t* window = self.text + base
@@ -207,7 +207,7 @@ cdef class Reader:
                 line = mark = self.spare = offset
                 mark_start = self.spare_start = start
             previous = point
-        cdef Item* item = self.items + self.count
+        cdef PlacedRun* item = self.items + self.count
         item.offset, item.start, item.size = offset, start, 0
         item.in_line = 1 <= offset - line <= 2
         item.space = (

@@ -12,7 +12,7 @@ from libc.stdint cimport uint8_t, uint16_t
 from hmm_pos.split.run_cache cimport (
     BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT, SPACE_AFTER, Resolve, Run, RunCache,
 )
-from hmm_pos.split.run_reader cimport Item, Reader
+from hmm_pos.split.run_reader cimport PlacedRun, RunReader
 from hmm_pos.split.model cimport SplitModel
 
 
@@ -40,7 +40,7 @@ cdef class Scanner:
     cdef Py_ssize_t settled, settled_length
 
     cdef RunCache cache
-    cdef Reader reader
+    cdef RunReader reader
     cdef Py_ssize_t words_capacity, ends_capacity
     cdef bint finished
     cdef list forms
@@ -51,6 +51,6 @@ cdef class Scanner:
     cdef Py_ssize_t cache_bytes(self) noexcept nogil
     cdef int clear_cache(self) except -1 nogil
 
-    cdef int add_words(self, const Item* item, int variant, Py_ssize_t skip) except -1 nogil
-    cdef Py_ssize_t join(self, const Item* item, Py_ssize_t skip) except -1 nogil
-    cdef int end_sentence(self, const Item* last) except -1 nogil
+    cdef int add_words(self, const PlacedRun* item, int variant, Py_ssize_t skip) except -1 nogil
+    cdef Py_ssize_t join(self, const PlacedRun* item, Py_ssize_t skip) except -1 nogil
+    cdef int end_sentence(self, const PlacedRun* last) except -1 nogil

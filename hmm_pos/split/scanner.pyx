@@ -16,12 +16,12 @@ from hmm_pos._native.hashing cimport find, mix
 from hmm_pos._native.memory cimport reserve
 from hmm_pos.split.run_cache cimport (
     AMBIGUOUS, FIRST, HAS_NAME, MARKED, MAY_JOIN, NOT_LAST, ONE_WORD, SEVERAL, UNEXPANDED,
-    Details, Piece, RunSlot, pieces_of,
+    Details, RunWord, RunSlot, pieces_of,
 )
 from hmm_pos.split.run_reader cimport (
     LINE_BREAK, LOOKAHEAD, NO_SPACE, PARAGRAPH_BREAK, PLAIN_SPACE, ROOM,
 )
-from hmm_pos.split.model cimport SCALE, UNKNOWN_TAG, Features, Role, Trait, known, score_of
+from hmm_pos.split.model cimport SCALE, UNKNOWN_TAG, FeatureKeys, Role, Trait, known, score_of
 
 cdef enum:
     BATCH = 4096  # words; a batch ends with the sentence that reaches this
@@ -53,14 +53,14 @@ cdef inline const Edges* edges_of(RunCache cache, const Run* run) noexcept nogil
     return &details_of(cache, run).edges
 
 
-cdef inline bint is_certain_end(RunCache cache, const Item* item) noexcept nogil:
+cdef inline bint is_certain_end(RunCache cache, const PlacedRun* item) noexcept nogil:
     """Whether a sentence ends after this run, whatever stands before it and follows it."""
     return item[1].space == PARAGRAPH_BREAK or (
         item[1].space == LINE_BREAK and ends_line(edges_of(cache, &item.run))
     )
 
 
-cdef inline int ending_after(RunCache cache, const Item* item, const Progress* progress) noexcept nogil:
+cdef inline int ending_after(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil:
     cdef const Edges* left = edges_of(cache, &item.run)
     cdef int before = Ending.OPEN
     if left.ending == Ending.CLOSING and progress.n_runs > 1:
@@ -68,8 +68,8 @@ cdef inline int ending_after(RunCache cache, const Item* item, const Progress* p
     return ending_at(left, progress.ending if before == Ending.CLOSING else before)
 
 
-cdef int ends_sentence(Reader reader, const Item* item, const Progress* progress) noexcept nogil:
-    cdef const Item* after = item + 1
+cdef int ends_sentence(RunReader reader, const PlacedRun* item, const Progress* progress) noexcept nogil:
+    cdef const PlacedRun* after = item + 1
     if is_certain_end(reader.cache, item):
         return True
     if after.size == 0:
@@ -77,7 +77,7 @@ cdef int ends_sentence(Reader reader, const Item* item, const Progress* progress
     if reader.lines:
         return False
     cdef Gap gap
-    cdef Features features
+    cdef FeatureKeys features
     gap.left, gap.right = edges_of(reader.cache, &item.run), edges_of(reader.cache, &after.run)
     cdef bint listed, short_line
     cdef int last, score = 0, own = gap.left.end_score + gap.right.begin_score
@@ -120,7 +120,7 @@ cdef int ends_sentence(Reader reader, const Item* item, const Progress* progress
     return score + own + score_of(reader.cache.model, &features) > 0
 
 
-cdef int variant_of(RunCache cache, const Item* item, const Progress* progress) noexcept nogil:
+cdef int variant_of(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil:
     """How the run's first token is to be read, given what stands before it."""
     cdef const Edges* previous = edges_of(cache, &progress.previous) if progress.n_runs > 1 else NULL
     cdef int tag = 0
@@ -136,7 +136,7 @@ cdef int variant_of(RunCache cache, const Item* item, const Progress* progress) 
 
 
 cdef inline Word* put_words(
-    Word* word, const Item* item, const uint8_t* text, void** mark_entries
+    Word* word, const PlacedRun* item, const uint8_t* text, void** mark_entries
 ) noexcept nogil:
     """Write the words of a run that is not SEVERAL. Returns where the next belongs."""
     cdef Py_ssize_t offset = item.offset, size = item.size, end = item.start + item.run.length
@@ -149,14 +149,14 @@ cdef inline Word* put_words(
     return word + 1
 
 
-cdef inline bint goes_on(const Item* item) noexcept nogil:
+cdef inline bint goes_on(const PlacedRun* item) noexcept nogil:
     """Whether the two runs' own scores show that no sentence ends after this one."""
     return item.run.end_score + item[1].run.begin_score <= 0
 
 
-cdef inline Item* add_plain(Scanner scanner, Item* item, Item* limit, Progress* progress) noexcept nogil:
+cdef inline PlacedRun* add_plain(Scanner scanner, PlacedRun* item, PlacedRun* limit, Progress* progress) noexcept nogil:
     """Add the runs that need no decision, which are most. Returns the first that does."""
-    cdef Item* first = item
+    cdef PlacedRun* first = item
     cdef Word* word = scanner.words + scanner.n_words
     cdef const uint8_t* text = scanner.reader.text
     cdef void** mark_entries = scanner.cache.mark_entries
@@ -185,7 +185,7 @@ cdef class Scanner:
 
     def __cinit__(self, Splitter splitter not None):
         self.cache = RunCache(splitter)
-        self.reader = Reader(self.cache)
+        self.reader = RunReader(self.cache)
         self.forms, self.finished = [], True
         self.install(keep_form, <void*> self.forms)
 
@@ -215,9 +215,9 @@ cdef class Scanner:
             return 0
         self.reader.offset, self.reader.start = self.settled, self.settled_length
         self.reader.count, self.reader.exhausted = 0, False
-        cdef Item* items = self.reader.items
-        cdef Item* item = items
-        cdef Item* limit = items
+        cdef PlacedRun* items = self.reader.items
+        cdef PlacedRun* item = items
+        cdef PlacedRun* limit = items
         cdef Progress progress
         cdef Py_ssize_t longest = LONGEST_LINE if self.reader.lines else LONGEST_SENTENCE
         cdef Py_ssize_t joined, spare, skip = 0
@@ -227,7 +227,7 @@ cdef class Scanner:
             if item >= limit:
                 if not self.reader.exhausted:
                     self.reader.count -= item - items
-                    memmove(items, item, self.reader.count * sizeof(Item))
+                    memmove(items, item, self.reader.count * sizeof(PlacedRun))
                     item = items
                     while self.reader.count <= 2 * LOOKAHEAD and not self.reader.exhausted:
                         self.reader.read_block()
@@ -290,10 +290,10 @@ cdef class Scanner:
                 self.settled, self.settled_length = item.offset, item.start
         return self.n_sentences
 
-    cdef int add_words(self, const Item* item, int variant, Py_ssize_t skip) except -1 nogil:
+    cdef int add_words(self, const PlacedRun* item, int variant, Py_ssize_t skip) except -1 nogil:
         cdef Run run = item.run
         cdef const Details* details
-        cdef const Piece* piece
+        cdef const RunWord* piece
         cdef Word* word = self.words + self.n_words
         cdef Py_ssize_t i
         if not (variant or skip or run.flags & SEVERAL):
@@ -318,7 +318,7 @@ cdef class Scanner:
             self.words[self.n_words - 1].flags &= ~SPACE_AFTER
         return 0
 
-    cdef Py_ssize_t join(self, const Item* item, Py_ssize_t skip) except -1 nogil:
+    cdef Py_ssize_t join(self, const PlacedRun* item, Py_ssize_t skip) except -1 nogil:
         """Add this run, if its last word starts a known word with spaces, and the longest such.
 
         Returns how many runs further on that word ends: 0 if there is none, -2 if it is too soon
@@ -326,7 +326,7 @@ cdef class Scanner:
         """
         cdef uint8_t form[LONGEST_SPACED]
         cdef const Details* details = details_of(self.cache, &item.run)
-        cdef Piece piece = pieces_of(details)[details.count - 1], last
+        cdef RunWord piece = pieces_of(details)[details.count - 1], last
         cdef Py_ssize_t i, size = piece.size, best = 0, best_size = 0
         cdef int traits
         cdef Run run
@@ -364,7 +364,7 @@ cdef class Scanner:
             word.flags = RESPELT
         return best
 
-    cdef int end_sentence(self, const Item* last) except -1 nogil:
+    cdef int end_sentence(self, const PlacedRun* last) except -1 nogil:
         reserve(<void**> &self.ends, &self.ends_capacity, self.n_sentences + 1, sizeof(Py_ssize_t))
         self.ends[self.n_sentences] = self.n_words
         self.n_sentences += 1

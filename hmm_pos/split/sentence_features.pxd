@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from hmm_pos.split.graphemes cimport Unit
-from hmm_pos.split.model cimport N_OPENINGS, SCALE, Features, Model
+from hmm_pos.split.model cimport N_OPENINGS, SCALE, FeatureKeys, SplitTables
 
 
 cpdef enum Ending:
@@ -67,7 +67,7 @@ cdef inline int ending_at(const Edges* left, int before) noexcept nogil:
 
 
 cdef inline bint is_sure_end(
-    const Model* model, const Edges* left, const Edges* right, double own
+    const SplitTables* model, const Edges* left, const Edges* right, double own
 ) noexcept nogil:
     """`own` is the sum of the two runs' scores."""
     return left.ending == FULL_STOP and not right.lone_quote and (
@@ -76,6 +76,6 @@ cdef inline bint is_sure_end(
 
 
 cdef void describe_run(
-    const Model* model, const Unit* units, Py_ssize_t count, Edges* edges, Features* sides
+    const SplitTables* model, const Unit* units, Py_ssize_t count, Edges* edges, FeatureKeys* sides
 ) noexcept nogil
-cdef int describe_end(const Model* model, const Gap* gap, Features* features) noexcept nogil
+cdef int describe_end(const SplitTables* model, const Gap* gap, FeatureKeys* features) noexcept nogil

@@ -45,7 +45,7 @@ cdef Py_ssize_t before_extras(const Unit* units, Py_ssize_t count) noexcept nogi
     return count
 
 
-cdef int ending_of(const Model* model, const Unit* units, Py_ssize_t count) noexcept nogil:
+cdef int ending_of(const SplitTables* model, const Unit* units, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t i = before_extras(units, count) - 1
     cdef int short_form
     if i < 0:
@@ -105,7 +105,7 @@ cdef int effects_of(const Unit* units, Py_ssize_t count) noexcept nogil:
 
 
 cdef void describe_tail(
-    const Model* model, const Unit* units, Py_ssize_t count, Edges* edges, Features* features
+    const SplitTables* model, const Unit* units, Py_ssize_t count, Edges* edges, FeatureKeys* features
 ) noexcept nogil:
     cdef Py_ssize_t start, end = count, i
     while end and not is_word(units[end - 1].kind):
@@ -142,7 +142,7 @@ cdef void describe_tail(
 
 
 cdef void describe_head(
-    const Model* model, const Unit* units, Py_ssize_t count, Edges* edges, Features* features
+    const SplitTables* model, const Unit* units, Py_ssize_t count, Edges* edges, FeatureKeys* features
 ) noexcept nogil:
     cdef Py_ssize_t start = 0, end, i
     while start < count and not is_word(units[start].kind):
@@ -187,7 +187,7 @@ cdef void describe_head(
 
 
 cdef void describe_run(
-    const Model* model, const Unit* units, Py_ssize_t count, Edges* edges, Features* sides
+    const SplitTables* model, const Unit* units, Py_ssize_t count, Edges* edges, FeatureKeys* sides
 ) noexcept nogil:
     """Fill `edges`, and `sides[0]` and `sides[1]` with the features of the run's end and start."""
     edges.end_score = edges.begin_score = 0
@@ -199,7 +199,7 @@ cdef void describe_run(
         edges.end_score, edges.begin_score = score_of(model, sides), score_of(model, sides + 1)
 
 
-cdef int describe_end(const Model* model, const Gap* gap, Features* features) noexcept nogil:
+cdef int describe_end(const SplitTables* model, const Gap* gap, FeatureKeys* features) noexcept nogil:
     """List the features that need both sides of a gap. Returns the default rules' score."""
     cdef const Edges* left = gap.left
     cdef const Edges* right = gap.right

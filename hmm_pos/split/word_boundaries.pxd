@@ -2,7 +2,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from hmm_pos.split.graphemes cimport Unit, is_letter
 from hmm_pos._native.hashing cimport mix
-from hmm_pos.split.model cimport Features, Model
+from hmm_pos.split.model cimport FeatureKeys, SplitTables
 
 
 # A run is cut into tokens, and then an unknown token may be cut into words.
@@ -39,8 +39,8 @@ cdef inline uint64_t onset_key(const Stretch* stretch, Py_ssize_t i) noexcept no
     return mix(mix(0, stretch.units[i].code), second)
 
 
-cdef bint is_open(const Model* model, const Stretch* stretch, Py_ssize_t i) noexcept nogil
+cdef bint is_open(const SplitTables* model, const Stretch* stretch, Py_ssize_t i) noexcept nogil
 cdef int describe_gap(
-    const Model* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, Features* features
+    const SplitTables* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, FeatureKeys* features
 ) noexcept nogil
-cdef void cut(const Model* model, const Stretch* stretch, uint8_t* cuts) noexcept nogil
+cdef void cut(const SplitTables* model, const Stretch* stretch, uint8_t* cuts) noexcept nogil

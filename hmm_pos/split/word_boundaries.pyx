@@ -12,7 +12,7 @@ cdef enum:
     WORD_CUT_SCORE = -3 * SCALE
 
 
-cdef bint is_open(const Model* model, const Stretch* stretch, Py_ssize_t i) noexcept nogil:
+cdef bint is_open(const SplitTables* model, const Stretch* stretch, Py_ssize_t i) noexcept nogil:
     """Whether the classifier decides this gap. Most lie between letters that are never parted."""
     if stretch.rules[i] <= Rule.ALWAYS:
         return False
@@ -52,13 +52,13 @@ cdef inline int kind_at(const Stretch* stretch, Py_ssize_t i) noexcept nogil:
 
 
 cdef inline int familiarity(
-    const Model* model, const Unit* units, Py_ssize_t start, Py_ssize_t end
+    const SplitTables* model, const Unit* units, Py_ssize_t start, Py_ssize_t end
 ) noexcept nogil:
     return magnitude(known(model, key_of(units, start, end)).count)
 
 
 cdef void describe_unspaced(
-    const Model* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, Features* features
+    const SplitTables* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, FeatureKeys* features
 ) noexcept nogil:
     """By the longest known words that end at the gap, start at it, and cross it."""
     cdef const Unit* units = stretch.units
@@ -87,7 +87,7 @@ cdef void describe_unspaced(
 
 
 cdef void describe_spaced(
-    const Model* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, Features* features
+    const SplitTables* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, FeatureKeys* features
 ) noexcept nogil:
     """By the segments on each side, and whether a cut would leave known words."""
     cdef const Unit* units = stretch.units
@@ -126,7 +126,7 @@ cdef void describe_spaced(
 
 
 cdef int describe_gap(
-    const Model* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, Features* features
+    const SplitTables* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, FeatureKeys* features
 ) noexcept nogil:
     """List the features of the gap before `i`, the last cut being at `piece`.
 
@@ -174,10 +174,10 @@ cdef inline bint is_tied(const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i)
     )
 
 
-cdef void cut(const Model* model, const Stretch* stretch, uint8_t* cuts) noexcept nogil:
+cdef void cut(const SplitTables* model, const Stretch* stretch, uint8_t* cuts) noexcept nogil:
     """Set `cuts` for every gap inside the stretch."""
     cdef Py_ssize_t i, piece = stretch.start
-    cdef Features features
+    cdef FeatureKeys features
     cdef int score
     for i in range(stretch.start + 1, stretch.end):
         if stretch.rules[i] == Rule.NEVER:

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint8_t
 
 from hmm_pos.split.graphemes cimport Unit
-from hmm_pos.split.model cimport Model
+from hmm_pos.split.model cimport SplitTables
 
 
 # What the default rules make of the gap before a unit. `hmm_pos.split.defaults` scores them.
@@ -21,9 +21,9 @@ cpdef enum Shortening:
     NOT_SHORT, ONE_LETTER, ABBREVIATED, BEFORE_NUMBER, BEFORE_MORE
 
 
-cdef int shortening(const Model* model, const Unit* units, Py_ssize_t period) noexcept nogil
+cdef int shortening(const SplitTables* model, const Unit* units, Py_ssize_t period) noexcept nogil
 cdef Py_ssize_t before_closers(const Unit* units, Py_ssize_t end) noexcept nogil
 cdef Py_ssize_t face_length(const Unit* unit) noexcept nogil
 cdef void apply_rules(
-    const Model* model, const Unit* units, Py_ssize_t count, bint last, uint8_t* rules
+    const SplitTables* model, const Unit* units, Py_ssize_t count, bint last, uint8_t* rules
 ) noexcept nogil

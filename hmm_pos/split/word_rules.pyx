@@ -37,7 +37,7 @@ cdef inline Py_ssize_t letters_from(const Unit* units, Py_ssize_t i, int step) n
     return count
 
 
-cdef int shortening(const Model* model, const Unit* units, Py_ssize_t period) noexcept nogil:
+cdef int shortening(const SplitTables* model, const Unit* units, Py_ssize_t period) noexcept nogil:
     """What kind of abbreviation ends at this period."""
     cdef Py_ssize_t length = letters_from(units, period - 1, -1), start = period - length
     cdef Py_ssize_t longest = length, parts = 1
@@ -134,7 +134,7 @@ cdef int by_neighbours(const Unit* units, Py_ssize_t i) noexcept nogil:
 
 
 cdef void mark_clitics(
-    const Model* model, const Unit* units, Py_ssize_t i, uint8_t* rules
+    const SplitTables* model, const Unit* units, Py_ssize_t i, uint8_t* rules
 ) noexcept nogil:
     """Cut at an apostrophe or hyphen inside a word, if that leaves a known word such as "n't"."""
     cdef Py_ssize_t start = i - letters_from(units, i - 1, -1)
@@ -160,7 +160,7 @@ cdef inline bint is_seam(int rule) noexcept nogil:
 
 
 cdef void mark_known(
-    const Model* model, const Unit* units, Py_ssize_t count, uint8_t* rules
+    const SplitTables* model, const Unit* units, Py_ssize_t count, uint8_t* rules
 ) noexcept nogil:
     """Keep whole the longest known words, from the left."""
     cdef Py_ssize_t start = 0, end, best, parts, i
@@ -191,7 +191,7 @@ cdef void mark_known(
 
 
 cdef void mark_whole(
-    const Model* model, const Unit* units, Py_ssize_t count, uint8_t* rules
+    const SplitTables* model, const Unit* units, Py_ssize_t count, uint8_t* rules
 ) noexcept nogil:
     """Never cut the lexicon's words, the longest first."""
     cdef Py_ssize_t end, start = 0
@@ -302,7 +302,7 @@ cdef Py_ssize_t address_end(const Unit* units, Py_ssize_t start) noexcept nogil:
 
 
 cdef void apply_rules(
-    const Model* model, const Unit* units, Py_ssize_t count, bint last, uint8_t* rules
+    const SplitTables* model, const Unit* units, Py_ssize_t count, bint last, uint8_t* rules
 ) noexcept nogil:
     """Give `rules[0]` to `rules[count]` their values. `last`: the run ends a sentence."""
     cdef Py_ssize_t i, end, tail = before_closers(units, count), letters = 0

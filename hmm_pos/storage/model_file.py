@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, Table, unpack
+from hmm_pos._util.arrays import Array, CountTable, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State
@@ -144,7 +144,7 @@ def unpack_counts(content: Counts | Array, name: str) -> Counts:
             )
             if keys.min() < 0 or (np.max(unpack(keys), axis=1) >= limits).any():
                 raise ValueError(f"the {table} counts are out of range")
-            tables.append(Table(keys, _counted(counts)))
+            tables.append(CountTable(keys, _counted(counts)))
         for side in tables[1:]:
             word_ids, state_ids, _ = unpack(side.keys)
             if len(np.unique(word_ids)) != len(words) or state_ids.min() == 0:

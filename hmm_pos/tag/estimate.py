@@ -15,7 +15,7 @@ from hmm_pos.tag.emissions.estimate import word_tables
 from hmm_pos.tag.emissions.vocabulary import Vocabulary
 from hmm_pos.tag.lattice_tables import context_tables, trigram_tables
 from hmm_pos.tag.states.frequencies import Frequencies
-from hmm_pos.tag.tables import check, typed
+from hmm_pos.tag.tables import check, with_schema_types
 from hmm_pos.tag.transitions.estimate import TransitionEstimator
 
 
@@ -44,7 +44,7 @@ def build_tables(
     tables |= contexts.ending_tables()
     tables |= _state_tables(vocabulary, transitions)
     tables |= word_tables(counts, vocabulary, contexts, tables, options, draft, groups)
-    tables = typed(tables)
+    tables = with_schema_types(tables)
     check(tables, len(frequencies.states))  # the counts may have come from a damaged file
     return frequencies.states, tables
 

@@ -24,7 +24,7 @@ cdef struct Column:  # one word
     Candidate* best  # written by the search
 
 
-cdef struct Cell:  # an entry of the sparse row that starts `column` places before it
+cdef struct TrigramCell:  # an entry of the sparse row that starts `column` places before it
     int32_t column
     float value
 
@@ -37,14 +37,14 @@ cdef struct Pair:  # a cell of the bigram table, which leads on to the pair's tr
 
 
 cdef struct Scores:
-    const Cell* cells
+    const TrigramCell* cells
     const Pair* pairs  # pairs[-1] is all zeros, and stands for every unseen pair
     const int32_t* pair_offsets  # by symbol
     const float* steps  # the score of so many steps of two contexts
     uint32_t width
 
 
-cdef class Transitions:
+cdef class EdgeTables:
     cdef object owners
     cdef Scores scores
     cdef const float* symbol_scores
@@ -74,7 +74,7 @@ cdef union Bits:
 
 cdef inline float entry(const Scores* scores, int32_t row, int column) noexcept nogil:
     """A row's entry, or 0. Hits are unpredictable, so this masks instead of branching."""
-    cdef const Cell* cell = &scores.cells[row + column]
+    cdef const TrigramCell* cell = &scores.cells[row + column]
     cdef Bits bits
     bits.real = cell.value
     bits.integer &= -<int32_t> (cell.column == column)
@@ -131,7 +131,7 @@ cdef inline float edge_score(
 
 
 cdef inline const Column* column_at(
-    Transitions transitions, const Column* columns, Py_ssize_t n, Py_ssize_t i
+    EdgeTables transitions, const Column* columns, Py_ssize_t n, Py_ssize_t i
 ) noexcept nogil:
     """A sentence's column, or the boundary's on either side of it."""
     return &columns[i] if 0 <= i < n else &transitions.end

@@ -1,5 +1,5 @@
 from hmm_pos._util.tables import Tables
 from hmm_pos.options import Options
 
-class Transitions:
+class EdgeTables:
     def __init__(self, tables: Tables, options: Options) -> None: ...

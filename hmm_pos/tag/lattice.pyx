@@ -28,7 +28,7 @@ def _spread(offsets, lengths, columns, fields, width):
     return cells
 
 
-cdef class Transitions:
+cdef class EdgeTables:
     """The tables of the edge score, laid out for lookup."""
 
     def __init__(self, tables, options):
@@ -56,7 +56,7 @@ cdef class Transitions:
         self.context_columns = <uint8_t*> data(tables["context_columns"], "u1")
         self.context_values = <uint8_t*> data(tables["context_values"], "u1")
         self.scores.steps = <float*> data(steps, "f4")
-        self.scores.cells = <Cell*> data(cells, "i4")
+        self.scores.cells = <TrigramCell*> data(cells, "i4")
         self.scores.pairs = <Pair*> data(pairs, "i4") + 1
         self.scores.pair_offsets = <int32_t*> data(tables["pair_offsets"], "i4")
         self.symbol_scores = <float*> data(tables["symbol_scores"], "f4")
@@ -83,7 +83,7 @@ cdef class Transitions:
             rows_of(out)[i] = rows_of(out)[i - 2]
 
 
-cdef inline void add_context(Transitions self, uint8_t* rows, Py_ssize_t number) noexcept nogil:
+cdef inline void add_context(EdgeTables self, uint8_t* rows, Py_ssize_t number) noexcept nogil:
     cdef Py_ssize_t i, at, start = self.context_starts[number]
     cdef Py_ssize_t middle = start + self.context_lengths[2 * number]
     cdef const uint8_t* columns = self.context_columns

@@ -12,7 +12,7 @@ from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
 from hmm_pos.tag.emissions.word_tables import all_traits
 from hmm_pos.tag.states.frequencies import Frequencies
-from hmm_pos.tag.tables import CLASSES, SCHEMA, check, typed
+from hmm_pos.tag.tables import CLASSES, SCHEMA, check, with_schema_types
 from hmm_pos.text.spelling import describe
 from hmm_pos.unknown import features
 
@@ -31,7 +31,7 @@ def strict_tables(counts: Counts, end_transition: bool) -> tuple[list[State], Ta
         name: np.zeros((sizes.get(axis, 0), *([width] if width else [])), dtype)
         for name, (dtype, axis, width) in SCHEMA.items()
     }
-    tables |= _transition_tables(frequencies, end_transition) | typed({
+    tables |= _transition_tables(frequencies, end_transition) | with_schema_types({
         "temperature": np.ones(1),
         "class_symbols": np.repeat(np.arange(size), 3).reshape(size, 3),
         "state_tags": frequencies.state_tags,
@@ -55,7 +55,7 @@ def _transition_tables(frequencies: Frequencies, end_transition: bool) -> Tables
     rows, columns = np.nonzero(pairs)
     values = np.full((size, size), IMPOSSIBLE)
     values[rows, columns] = np.log(pairs[rows, columns]) - np.log(pairs.sum(axis=1)[rows])
-    return typed({
+    return with_schema_types({
         "pair_offsets": size * np.arange(size),
         "pair_lengths": np.full(size, size),
         "pair_columns": np.tile(np.arange(size), size),
@@ -70,11 +70,11 @@ def _emission_tables(frequencies: Frequencies, tables: Tables) -> Tables:
     # Measured from the largest, the counts of given tables are all 1, and add no rounding.
     log_unit = np.log(frequencies.state_counts.max())
     log_counts = np.concatenate([[0], np.log(frequencies.state_counts[1:]) - log_unit])
-    return typed({
+    return with_schema_types({
         "class_log_counts": np.repeat(log_counts, 3).reshape(-1, 3),
         "word_keys": describe(frequencies.words)[0],
         "word_lengths": np.bincount(words),
-        "word_traits": all_traits(features.Features(tables), frequencies.words),
+        "word_traits": all_traits(features.SpellingFeatures(tables), frequencies.words),
         "candidate_states": states[likeliest_first],
         "candidate_log_masses": np.log(counts[likeliest_first]) - log_unit,
         "candidate_contexts": np.zeros(len(words)),

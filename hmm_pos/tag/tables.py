@@ -74,7 +74,7 @@ SCHEMA: dict[str, tuple[str, str, int | None]] = {
 _LARGEST_SCORE = 1e4
 
 
-def typed(tables: Tables) -> Tables:
+def with_schema_types(tables: Tables) -> Tables:
     return {name: np.ascontiguousarray(array, SCHEMA[name][0]) for name, array in tables.items()}
 
 

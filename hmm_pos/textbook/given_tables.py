@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from hmm_pos._util.arrays import Table, pack
+from hmm_pos._util.arrays import CountTable, pack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State
 
 Row = Mapping[str, float]
-Rows = Mapping[str, Row]
+GivenRows = Mapping[str, Row]
 
 OTHER = "(other)"  # the word, and the tag, that complete an excerpt
 _OBSERVATIONS = 1000  # that a row stands for
@@ -21,7 +21,7 @@ _MOST_NAMED = 20  # rows, in a message
 
 
 def given_counts(
-    start: Row, transitions: Rows, emissions: Rows, end: Row | None, excerpt: bool
+    start: Row, transitions: GivenRows, emissions: GivenRows, end: Row | None, excerpt: bool
 ) -> Counts:
     """Counts whose relative frequencies are the tables."""
     first, last = _row(start, "start"), _row({} if end is None else end, "end")
@@ -46,9 +46,9 @@ def given_counts(
     return Counts.assemble(words, [BOUNDARY, *map(State, tags)], [_table(pairs), seen, seen], {})
 
 
-def _table(entries: list[tuple[int, int, int, float]]) -> Table:
+def _table(entries: list[tuple[int, int, int, float]]) -> CountTable:
     first, second, third, shares = map(np.array, zip(*(e for e in entries if e[3]), strict=True))
-    return Table(pack(first, second, third), _OBSERVATIONS * shares)
+    return CountTable(pack(first, second, third), _OBSERVATIONS * shares)
 
 
 def _items(table: Any, name: str, example: str) -> list[tuple[str, Any]]:
@@ -83,7 +83,7 @@ def _rows(rows: Any, name: str) -> dict[str, dict[str, float]]:
     return {tag: _row(row, f"{name}[{brief(tag)}]") for tag, row in items}
 
 
-def _check_tags(first: Row, following: Rows, emitted: Rows, last: Row) -> None:
+def _check_tags(first: Row, following: GivenRows, emitted: GivenRows, last: Row) -> None:
     if not 0 < len(emitted) < MAX_STATES:
         raise ValueError(
             f"emissions has {len(emitted):,} rows; give one for each tag, up to {MAX_STATES - 1:,}"
@@ -125,7 +125,7 @@ def _complete(
         last[OTHER] = has_end
 
 
-def _check_sums(first: Row, following: Rows, emitted: Rows, last: Row | None) -> None:
+def _check_sums(first: Row, following: GivenRows, emitted: GivenRows, last: Row | None) -> None:
     sums = {"start": math.fsum(first.values())}
     for tag, row in following.items():
         name = f"transitions[{brief(tag)}]" + ("" if last is None else f" with end[{brief(tag)}]")

@@ -10,7 +10,7 @@ from hmm_pos.explain.distributions import check_whole
 from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError
 from hmm_pos.tagger import Tagger
 from hmm_pos.text.redaction import concealed
-from hmm_pos.textbook.given_tables import Row, Rows, given_counts
+from hmm_pos.textbook.given_tables import GivenRows, Row, given_counts
 from hmm_pos.textbook.reestimation import expected, with_emissions, with_unused_rows
 from hmm_pos.training import train
 
@@ -18,7 +18,12 @@ _SPACING = ("runs", "gaps", "multiwords")  # the tallies that hold whatever the 
 
 
 def from_probabilities(
-    start: Row, transitions: Rows, emissions: Rows, end: Row | None = None, *, excerpt: bool = False
+    start: Row,
+    transitions: GivenRows,
+    emissions: GivenRows,
+    end: Row | None = None,
+    *,
+    excerpt: bool = False,
 ) -> Tagger:
     """A first-order HMM from `start[tag]`, `transitions[tag][next]` and `emissions[tag][word]`.
 

@@ -4,35 +4,35 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hmm_pos._util.arrays import Table, pack, unpack
+from hmm_pos._util.arrays import CountTable, pack, unpack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
-from hmm_pos.pipeline.expectation import Place
+from hmm_pos.pipeline.expectation import SentencePosition
 
 
 def expected(
-    words: Sequence[str], states: Sequence[State], trigrams: Table, emissions: Table
+    words: Sequence[str], states: Sequence[State], trigrams: CountTable, emissions: CountTable
 ) -> Counts:
     """Counts from the kernel's two tables (see `expected_counts`)."""
     first, second, third = unpack(trigrams.keys)
     word, state, place = unpack(emissions.keys)
     # Of a word's neighbours only the boundary is kept: its own state stands for any other.
     sides = [
-        Table(pack(word, state, np.where(place & edge, 0, state)), emissions.counts)
-        for edge in (Place.FIRST, Place.LAST)
+        CountTable(pack(word, state, np.where(place & edge, 0, state)), emissions.counts)
+        for edge in (SentencePosition.FIRST, SentencePosition.LAST)
     ]
-    grams = Table(pack(2 * first, 2 * second, 2 * third), trigrams.counts)
+    grams = CountTable(pack(2 * first, 2 * second, 2 * third), trigrams.counts)
     return _assembled(words, states, [grams, *sides])
 
 
 def with_unused_rows(new: Counts, old: Counts) -> Counts:
     """A state that the text never has, or never leaves, keeps its old row."""
 
-    def kept(table: Table, used: Table, symbols: int) -> Table:
+    def kept(table: CountTable, used: CountTable, symbols: int) -> CountTable:
         have = {new.states[i] for i in np.unique(unpack(used.keys)[1] // symbols)}
         lacking = np.array([_plain(state) not in have for state in old.states])
         mask = lacking[unpack(table.keys)[1] // symbols]
-        return Table(table.keys[mask], table.counts[mask])
+        return CountTable(table.keys[mask], table.counts[mask])
 
     sides = [kept(side, new.before, 1) for side in (old.before, old.after)]
     return new + _assembled(old.words, old.states, [kept(old.trigrams, new.trigrams, 2), *sides])
@@ -40,7 +40,7 @@ def with_unused_rows(new: Counts, old: Counts) -> Counts:
 
 def with_emissions(new: Counts, old: Counts) -> Counts:
     """The transitions of one, and the words of the other."""
-    none = Table(np.empty(0, "i8"), np.empty(0))
+    none = CountTable(np.empty(0, "i8"), np.empty(0))
     transitions = _assembled([], new.states, [new.trigrams, none, none])
     return transitions + _assembled(old.words, old.states, [none, old.before, old.after])
 
@@ -50,13 +50,13 @@ def _plain(state: State) -> State:
     return state._replace(feats="")
 
 
-def _assembled(words: Sequence[str], states: Sequence[State], tables: list[Table]) -> Counts:
+def _assembled(words: Sequence[str], states: Sequence[State], tables: list[CountTable]) -> Counts:
     """Counts without the words that have none."""
     trigrams, *sides = tables
     used = np.unique(unpack(sides[0].keys)[0])
     for i, side in enumerate(sides):
         word, state, neighbor = unpack(side.keys)
-        sides[i] = Table(pack(np.searchsorted(used, word), state, neighbor), side.counts)
+        sides[i] = CountTable(pack(np.searchsorted(used, word), state, neighbor), side.counts)
     return Counts.assemble(
         [words[i] for i in used.tolist()], list(map(_plain, states)), [trigrams, *sides], {}
     )

@@ -29,7 +29,7 @@ cdef struct Stem:  # all three are hashes, made odd
     uint16_t only_word  # the family of the lemma's one form; 0 if it has more
 
 
-cdef class Features:
+cdef class SpellingFeatures:
     cdef object owners
     cdef Index index
     cdef const Family* families

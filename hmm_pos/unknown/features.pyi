@@ -7,6 +7,6 @@ ENDINGS_BY_HYPHEN: int
 SPELLING: int
 MORPHEMES: int
 
-class Features:
+class SpellingFeatures:
     def __init__(self, tables: Tables) -> None: ...
     def extract_all(self, words: list[str], caseless: bool) -> tuple[Array, Array]: ...

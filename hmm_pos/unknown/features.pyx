@@ -22,7 +22,7 @@ cdef inline int main_tag(const Index* index, uint64_t text) noexcept nogil:
     return find(index, mix(0, text)) >> 32
 
 
-cdef class Features:
+cdef class SpellingFeatures:
     def __init__(self, tables):
         families = tables["families"]
         self.families = <Family*> data(families, "u2")
@@ -79,7 +79,7 @@ cdef inline uint64_t* put(uint64_t* out, uint64_t kind, uint64_t value) noexcept
 
 
 cdef uint64_t* endings(
-    Features self, const Spelling* word, int case, uint64_t* out
+    SpellingFeatures self, const Spelling* word, int case, uint64_t* out
 ) noexcept nogil:
     cdef int size, group = 0
     if self.template == ENDINGS_BY_CAPITAL:
@@ -127,7 +127,7 @@ cdef uint64_t* inner_suffixes(const Spelling* word, uint64_t* out) noexcept nogi
 
 
 cdef uint64_t* relatives(
-    Features self, const Spelling* word, int case, uint64_t* out
+    SpellingFeatures self, const Spelling* word, int case, uint64_t* out
 ) noexcept nogil:
     """What the corpus knows of other words: never of this one, which training has seen."""
     cdef int i, tag = 0, n = word.length
@@ -164,7 +164,7 @@ cdef uint64_t* relatives(
     return out
 
 
-cdef uint64_t* known_stem(Features self, const Spelling* word, uint64_t* out) noexcept nogil:
+cdef uint64_t* known_stem(SpellingFeatures self, const Spelling* word, uint64_t* out) noexcept nogil:
     """The longest beginning that the word shares with the lemma of some other word."""
     cdef int i, j, n = word.length
     cdef uint64_t row

@@ -1,11 +1,11 @@
 from libc.stdint cimport int32_t, uint16_t
 
-from hmm_pos.unknown.features cimport Features
+from hmm_pos.unknown.features cimport SpellingFeatures
 from hmm_pos._native.hashing cimport Index
 from hmm_pos.text.spelling cimport Spelling
 
 
-cdef struct Choice:
+cdef struct Guess:
     int state
     float mass  # how often the word would be expected with this state in the corpus
 
@@ -47,12 +47,12 @@ cdef inline float total_scores(float* scores, const Outputs* outputs) noexcept n
 cdef class Guesses:
     cdef object owners
     cdef float* scores
-    cdef Choice* choices
+    cdef Guess* choices
 
 
 cdef class Guesser:
     cdef object owners
-    cdef Features features
+    cdef SpellingFeatures features
     cdef Index index
     cdef Outputs outputs
     cdef const uint16_t* columns

@@ -28,13 +28,13 @@ cdef class Guesses:
         scores = np.zeros(guesser.outputs.width, "f4")
         choices = np.zeros((guesser.n_states + guesser.outputs.n_states, 2), "i4")
         self.scores = <float*> data(scores, "f4")
-        self.choices = <Choice*> data(choices, "i4")
+        self.choices = <Guess*> data(choices, "i4")
         self.owners = scores, choices
 
 
 cdef class Guesser:
     def __init__(self, tables, options):
-        self.features = Features(tables)
+        self.features = SpellingFeatures(tables)
         lengths = tables["feature_lengths"].astype("u8")
         spans = (np.cumsum(lengths) - lengths) << 16 | lengths
         slots = build_index(&self.index, tables["feature_keys"], spans)
@@ -78,7 +78,7 @@ cdef class Guesser:
                     self.weights + (spans[i] >> 16), spans[i] & 0xFFFF)
         best = total_scores(scores, &self.outputs)
         for i in range(self.outputs.n_states):
-            out.choices[count] = Choice(self.states[i], scores[i] - best)
+            out.choices[count] = Guess(self.states[i], scores[i] - best)
             count += scores[i] >= best - depth
         for i in range(count):
             out.choices[i].mass = expf(out.choices[i].mass)
@@ -92,8 +92,8 @@ cdef class Guesser:
         const int32_t* seen, const float* counts, int n,
     ) noexcept nogil:
         """Put the candidates of a word seen with `n` states into `choices`, likeliest first."""
-        cdef Choice* choices = out.choices
-        cdef Choice choice
+        cdef Guess* choices = out.choices
+        cdef Guess choice
         cdef int i, j, guessed = 0, count, kept = 0
         cdef float scale = self.unknown_mass, total = 0, best = 0
         cdef float ratio = self.min_ratio if n else min(UNKNOWN_PRUNING * self.min_ratio, 1)
@@ -109,7 +109,7 @@ cdef class Guesser:
                     i += 1
                 if i == guessed:
                     i, count = count, count + 1
-                    choices[i] = Choice(seen[j], 0)
+                    choices[i] = Guess(seen[j], 0)
                 choices[i].mass += counts[j]
                 total += counts[j]
             scale = total / (total + self.known_smoothing)
@@ -149,6 +149,6 @@ cdef class Guesser:
                 out, &spelling, caseless,
                 state + start[i], count + start[i], start[i + 1] - start[i],
             )
-            chosen += (<char*> out.choices)[:length[i] * sizeof(Choice)]
+            chosen += (<char*> out.choices)[:length[i] * sizeof(Guess)]
         records = np.frombuffer(chosen, [("state", "i4"), ("mass", "f4")])
         return lengths, records["state"], records["mass"]

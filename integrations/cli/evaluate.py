@@ -11,7 +11,7 @@ import typer
 
 import hmm_pos
 from hmm_pos.corpus.tagsets import UPOS_TAGS
-from hmm_pos.formats.core.base import Choices
+from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.detect import format_of
 
@@ -133,7 +133,7 @@ def _gold_for(
 def _is_conllu(source: str, reading: Reading) -> bool:
     if source.startswith(NLTK_PREFIX) or reading.format:
         return reading.format == "conllu"
-    choices = Choices(word_column=reading.word_column)
+    choices = ReadOptions(word_column=reading.word_column)
     files = [Source(file, reading.encoding) for file in reading.files(source)]
     return all(file.is_file and format_of(file, choices) == "conllu" for file in files)
 

@@ -14,7 +14,7 @@ from hmm_pos.formats import detect
 from hmm_pos.formats.core.base import Adder, Batch, Reader, Target, Writer
 from hmm_pos.formats.core.record_ids import RecordIds
 from hmm_pos.formats.core.source import Source
-from hmm_pos.formats.table.reader import Table
+from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.writers import new_writer, own_writer
 
 from .job import Job
@@ -100,7 +100,7 @@ def _in_threads(tasks: Iterator[Task], finish: Callable[..., None], jobs: int) -
 def _present(reader: Reader, writer: Adder, job: Job) -> set[str]:
     """Which of our columns the file has already. One correction, however late, rules one out."""
     again = detect.open_reader(Source(reader.source.path, reader.source.encoding), reader.choices)
-    if isinstance(again, Table):  # a grid's cells would still have their quotes
+    if isinstance(again, TableReader):  # a grid's cells would still have their quotes
         again.keeps_blocks = True
     equal: set[tuple[str, object]] | None = None
     for batch in again.batches():

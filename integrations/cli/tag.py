@@ -14,7 +14,7 @@ import typer
 import hmm_pos
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.formats import detect
-from hmm_pos.formats.core.base import Choices, Reader, Target, WouldLoseError
+from hmm_pos.formats.core.base import Reader, ReadOptions, Target, WouldLoseError
 from hmm_pos.formats.core.record_ids import RecordIds
 from hmm_pos.formats.core.source import CHUNK, Source
 from hmm_pos.formats.lexicon import lexicon_of
@@ -110,7 +110,7 @@ def tag(
         raise ValueError(
             "this model has no lemmas; give --output-format tsv, or train on a corpus that has them"
         )
-    choices = Choices(
+    choices = ReadOptions(
         input_format, None, word_column, text_column, id_column, lines, markup, tagging=True
     )
 

@@ -31,7 +31,7 @@ class Reader:
     def __init__(self, model: Tagger, vocab: Vocab) -> None:
         self.vocab: Any = vocab  # spaCy's stubs leave out memory zones
         self._layout, self._words = token_layout(), Words(partial(_describe, vocab))
-        self._workers, self._splitter = model.machinery.workers, model.machinery.splitter
+        self._workers, self._splitter = model.runtime.workers, model.runtime.splitter
 
     def sentences(self, doc: Doc) -> list[list[Token]]:
         """Without whitespace."""
@@ -63,7 +63,7 @@ class Annotator(Reader):
         self._decoder = model.decoder(
             lambda _word, state, lemma: Label(state, *layers[state], lemma), lemmas=True
         )
-        self._has_lemmas = model.machinery.has_lemmas
+        self._has_lemmas = model.runtime.has_lemmas
         self._guesses_pos = model.tag_map.needs_context
         agreeing = defaultdict(list)
         for state, (tag, pos, _) in enumerate(layers[1:], 1):

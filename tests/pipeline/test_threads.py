@@ -33,9 +33,13 @@ def together(function, count=4):
 
 def test_no_module_of_the_kernel_turns_the_gil_on(tmp_path):
     program = """if True:
-        import importlib, pkgutil, sys, hmm_pos.kernel as kernel
-        for module in pkgutil.iter_modules(kernel.__path__, "hmm_pos.kernel."):
-            importlib.import_module(module.name)
+        import importlib, pathlib, sys, hmm_pos
+        folder = pathlib.Path(hmm_pos.__path__[0])
+        compiled = [path for path in folder.rglob("*") if path.suffix in (".so", ".pyd")]
+        assert len(compiled) > 20
+        for path in compiled:
+            name = ".".join(path.relative_to(folder.parent).parts)
+            importlib.import_module(name.removesuffix("".join(path.suffixes)))
         print(getattr(sys, "_is_gil_enabled", lambda: True)())"""
     is_free = sysconfig.get_config_var("Py_GIL_DISABLED")
     assert python(program, cwd=tmp_path).strip() == str(not is_free)

@@ -43,7 +43,7 @@ def utf8(text):
 
 
 def test_no_visible_character_is_dropped_or_changed(tagger):
-    generator, scanner = random.Random(1), Scanner(tagger.machinery.splitter)
+    generator, scanner = random.Random(1), Scanner(tagger.runtime.splitter)
     for text in (random_text(generator) for _ in range(ROUNDS)):
         content, last = utf8(text), (0, 0)
         for sentence in scanner.split(content, generator.random() < 0.2)[0]:
@@ -58,7 +58,7 @@ def test_no_visible_character_is_dropped_or_changed(tagger):
 
 
 def test_a_stream_cut_anywhere_gives_the_same_sentences(tagger):
-    generator, scanner = random.Random(2), Scanner(tagger.machinery.splitter)
+    generator, scanner = random.Random(2), Scanner(tagger.runtime.splitter)
 
     def forms(sentences):
         return [[word[0] for word in sentence] for sentence in sentences]

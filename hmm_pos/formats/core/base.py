@@ -14,7 +14,7 @@ MAX_SENTENCE = 50_000  # tokens; a file with no sentence breaks is read in parts
 
 
 @dataclass(frozen=True)
-class Choices:
+class ReadOptions:
     """What the user has said about a file. A column is a heading, or a number from 1."""
 
     format: str | None = None
@@ -97,7 +97,7 @@ class Reader:
     has_ids = False  # and an id for each record, or None for a record that has none
     has_own_ids = False  # the file has a column or a field of ids
 
-    def __init__(self, source: Source, choices: Choices) -> None:
+    def __init__(self, source: Source, choices: ReadOptions) -> None:
         self.source, self.choices = source, choices
 
     def sentences(self) -> Iterator[Sentence]:

@@ -11,7 +11,7 @@ from hmm_pos.formats.core import rows
 from hmm_pos.formats.core.headings import RANGE
 
 
-class Grid:
+class ByteGrid:
     """`text` ends with a newline. Once `choose` has said which lines are words, they are rows."""
 
     def __init__(self, text: str) -> None:
@@ -68,18 +68,18 @@ class Grid:
         return to_sentences(self.content, *self.spans(column), self.stops)
 
 
-def of_lines(lines: Sequence[str | list[str]]) -> Grid:
+def of_lines(lines: Sequence[str | list[str]]) -> ByteGrid:
     """From words' cells, and other lines whole. An empty one ends a sentence."""
-    grid = Grid("".join((x if isinstance(x, str) else "\t".join(x)) + "\n" for x in lines))
+    grid = ByteGrid("".join((x if isinstance(x, str) else "\t".join(x)) + "\n" for x in lines))
     grid.choose(np.array([isinstance(line, list) for line in lines]), grid.starts == grid.ends)
     return grid
 
 
-def of_tidy_conllu(text: str) -> Grid | None:
+def of_tidy_conllu(text: str) -> ByteGrid | None:
     """None if anything is to be tidied or reported, which takes the reader's own loop."""
     if not text.endswith("\n\n"):
         return None
-    grid = Grid(text)
+    grid = ByteGrid(text)
     is_blank, first = grid.starts == grid.ends, grid.bytes[grid.starts]
     is_row = ~is_blank & (first != ord("#"))
     if (

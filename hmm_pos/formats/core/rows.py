@@ -10,11 +10,11 @@ from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.strings import decimals, join_rows
 from hmm_pos.annotation.table import Part
 
-Cell = Coded | str  # a string is the same in every row
+RowPart = Coded | str  # a string is the same in every row
 
 
 def grouped(
-    cells: Sequence[Cell],
+    cells: Sequence[RowPart],
     stops: Array | None = None,
     between: str = "",
     before: str = "",
@@ -29,7 +29,7 @@ def grouped(
 
 
 def joined(
-    cells: Sequence[Cell],
+    cells: Sequence[RowPart],
     stops: Array | None = None,
     between: str = "",
     before: str = "",
@@ -39,7 +39,7 @@ def joined(
     return _join(cells, stops, between, before, after)[0]
 
 
-def _join(cells: Sequence[Cell], stops: Array | None, *around: str) -> tuple[bytes, Array]:
+def _join(cells: Sequence[RowPart], stops: Array | None, *around: str) -> tuple[bytes, Array]:
     columns: list[tuple[Array, Array, Array]] = []
     marks = [b""]
     for cell in cells:
@@ -53,7 +53,7 @@ def _join(cells: Sequence[Cell], stops: Array | None, *around: str) -> tuple[byt
     return join_rows(columns, marks, stops, *map(str.encode, around))
 
 
-def separated(cells: Sequence[Cell], separator: str) -> list[Cell]:
+def separated(cells: Sequence[RowPart], separator: str) -> list[RowPart]:
     return [part for cell in cells for part in (separator, cell)][1:]
 
 
@@ -110,12 +110,12 @@ def mapped(column: Coded, change: Callable[[str], str], only_with: bytes | None 
     return taken(replaced(_each(column.content, column.offsets), old, new), column.codes)
 
 
-def spliced(content: bytes, changes: Sequence[tuple[Array, Array, Sequence[Cell]]]) -> bytes:
+def spliced(content: bytes, changes: Sequence[tuple[Array, Array, Sequence[RowPart]]]) -> bytes:
     """Each change gives, by row, a span and what replaces it. They are in the order of a row."""
     last_ends = changes[-1][1]
     if not len(last_ends):
         return content
-    cells: list[Cell] = []
+    cells: list[RowPart] = []
     previous = np.append(0, last_ends[:-1])
     for starts, ends, new in changes:
         cells += spans(content, previous, starts), *new

@@ -30,7 +30,7 @@ _NOT_TEXT = {
 }
 
 
-class Piece(NamedTuple):
+class Chunk(NamedTuple):
     text: str
     line: int  # the number of its first line
     continues: bool  # its last sentence goes on in the next piece
@@ -117,7 +117,7 @@ class Source:
         yield from self._seen
         yield from self._unread
 
-    def as_written(self) -> Iterator[Piece]:
+    def as_written(self) -> Iterator[Chunk]:
         """Whole lines as soon as they have arrived, with their line ends as they are written."""
         held, line = "", 1
         for block in self.blocks():
@@ -125,12 +125,12 @@ class Source:
             # A final \r may be the first half of \r\n.
             if end := max(held.rfind("\n"), held.rfind("\r", 0, -1)) + 1:
                 text, held = held[:end], held[end:]
-                yield Piece(text, line, False)
+                yield Chunk(text, line, False)
                 line += text.count("\n") + text.count("\r") - text.count("\r\n")
             if len(held) > MAX_UNBROKEN:
                 raise self.too_long(line, "a line")
         if held:
-            yield Piece(held, line, False)
+            yield Chunk(held, line, False)
 
     def too_long(self, line: int, what: str, fix: str = "check its format") -> FormatError:
         return self.error(
@@ -142,7 +142,7 @@ class Source:
     def lines(self) -> Iterator[tuple[int, str]]:
         return chain.from_iterable(piece.lines() for piece in self.pieces(ROWS))
 
-    def pieces(self, breaks: Breaks) -> Iterator[Piece]:
+    def pieces(self, breaks: Breaks) -> Iterator[Chunk]:
         """Whole sentences, as soon as they have arrived.
 
         Where an overlong sentence is cut depends on the text alone, not on how it arrives.
@@ -155,15 +155,15 @@ class Source:
                 gap = breaks.token_gap.search(held, first_token + PIECE)
                 if gap is None or breaks.sentence_end.search(held, first_token, gap.end()):
                     break
-                yield Piece(held[: gap.end()], line, True)
+                yield Chunk(held[: gap.end()], line, True)
                 held, line = held[gap.end() :], line + held.count("\n", 0, gap.end())
             if end := _last_end(breaks.sentence_end, held, len(block)):
-                yield Piece(held[:end], line, False)
+                yield Chunk(held[:end], line, False)
                 held, line = held[end:], line + held.count("\n", 0, end)
             if len(held) > MAX_UNBROKEN:
                 raise self.too_long(line, "a line" if breaks is ROWS else "a token")
         if held:
-            yield Piece(held, line, False)
+            yield Chunk(held, line, False)
 
     def _blocks(self, progress: Callable[[int], object]) -> Generator[str, None, None]:
         import webencodings

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from hmm_pos.formats.core.source import MAX_UNBROKEN, ROWS, Piece, Source
+from hmm_pos.formats.core.source import MAX_UNBROKEN, ROWS, Chunk, Source
 
 _INSIDE = r'[^"]*(?:""[^"]*)*'
 _QUOTED = re.compile(f'"({_INSIDE})"')
@@ -57,11 +57,11 @@ class Tabs:
     def write(self, value: str) -> str:
         return value
 
-    def pieces(self, source: Source) -> Iterator[Piece]:
+    def pieces(self, source: Source) -> Iterator[Chunk]:
         """The file, in the pieces that `rows` takes."""
         return source.pieces(ROWS)
 
-    def rows(self, source: Source, pieces: Iterable[Piece]) -> Iterator[Iterable[tuple[int, str]]]:
+    def rows(self, source: Source, pieces: Iterable[Chunk]) -> Iterator[Iterable[tuple[int, str]]]:
         """For each piece, the rows that it completes, with their line numbers."""
         return (piece.lines() for piece in pieces)
 
@@ -103,10 +103,10 @@ class TextTabs(Tabs):
             for cell, value in zip(cells, super().cells(line), strict=True)
         ]
 
-    def pieces(self, source: Source) -> Iterator[Piece]:
+    def pieces(self, source: Source) -> Iterator[Chunk]:
         return source.as_written()
 
-    def rows(self, source: Source, pieces: Iterable[Piece]) -> Iterator[Lines]:
+    def rows(self, source: Source, pieces: Iterable[Chunk]) -> Iterator[Lines]:
         held: list[tuple[int, str, str]] = []
         size = 0
         for piece in pieces:
@@ -252,10 +252,10 @@ class Csv(Tabs):
         value = _with_apostrophe(value)
         return '"' + value.replace('"', '""') + '"' if self._special.search(value) else value
 
-    def pieces(self, source: Source) -> Iterator[Piece]:
+    def pieces(self, source: Source) -> Iterator[Chunk]:
         return source.as_written()
 
-    def rows(self, source: Source, pieces: Iterable[Piece]) -> Iterator[Lines]:
+    def rows(self, source: Source, pieces: Iterable[Chunk]) -> Iterator[Lines]:
         held: list[str] = []  # the lines of a row whose quote is open, with their line ends
         first = size = 0
         invalid = (

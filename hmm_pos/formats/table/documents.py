@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from hmm_pos.formats.core.base import Batch, Choices, Reader
+from hmm_pos.formats.core.base import Batch, Reader, ReadOptions
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.table.dialects import Csv
 from hmm_pos.formats.table.layout import Layout
 
 
-class Records(Reader):
+class DocumentTable(Reader):
     """Every row under the header is a record, even one whose cells are empty, but no blank line."""
 
     is_raw = has_ids = True
 
-    def __init__(self, source: Source, choices: Choices, layout: Layout) -> None:
+    def __init__(self, source: Source, choices: ReadOptions, layout: Layout) -> None:
         super().__init__(source, choices)
         self.layout, self.has_own_ids = layout, layout.id is not None
         self.output = "csv" if isinstance(layout.dialect, Csv) else "tsv"

@@ -8,21 +8,21 @@ import numpy as np
 from hmm_pos._util.arrays import starts_of
 from hmm_pos.annotation.columns import Spans
 from hmm_pos.formats.core.base import MAX_SENTENCE, Batch
-from hmm_pos.formats.core.grid import Grid
-from hmm_pos.formats.core.source import Piece
-from hmm_pos.formats.table.line_parser import NEEDS_A_LOOK, Scanner
+from hmm_pos.formats.core.grid import ByteGrid
+from hmm_pos.formats.core.source import Chunk
+from hmm_pos.formats.table.line_parser import NEEDS_A_LOOK, LineParser
 
 _FIRST_BYTES = np.isin(np.arange(256), [(start or " ").encode()[0] for start in NEEDS_A_LOOK])
 
 
 def in_bulk(
-    pieces: Iterator[Piece], scanner: Scanner, width: int
-) -> Iterator[Batch | Iterator[Piece]]:
-    """Batches that keep their `Grid`, and stretches of whole sentences that are left to `scanner`.
+    pieces: Iterator[Chunk], scanner: LineParser, width: int
+) -> Iterator[Batch | Iterator[Chunk]]:
+    """Batches that keep their `ByteGrid`, and whole sentences that are left to `scanner`.
 
     The table has tabs, no header, and the word first, so no line depends on another.
     """
-    held = Piece("", 1, False)
+    held = Chunk("", 1, False)
     for piece in pieces:
         held = held._replace(text=held.text + piece.text)
         if not held.text.endswith("\n"):
@@ -35,15 +35,15 @@ def in_bulk(
             rest = lines.grid.cut_after(count)
             whole = held._replace(text=held.text[: len(held.text) - len(rest)])
             yield lines.batch(count) if lines.is_regular else iter([whole])
-            held = Piece(rest, held.line + count, False)
+            held = Chunk(rest, held.line + count, False)
     yield chain([held] if held.text else [], pieces)
 
 
 class _Lines:
     """What each line of a piece is. If `is_regular`, a word's line only needs our cells added."""
 
-    def __init__(self, piece: Piece, scanner: Scanner, width: int) -> None:
-        self.grid = grid = Grid(piece.text)
+    def __init__(self, piece: Chunk, scanner: LineParser, width: int) -> None:
+        self.grid = grid = ByteGrid(piece.text)
         self.ends_sentence = grid.starts == grid.ends
         self.is_word, self.is_regular = ~self.ends_sentence, True
         self._respelt: dict[int, bytes] = {}  # by line: the word, if it was quoted or escaped

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from hmm_pos.formats import FormatError
 from hmm_pos.formats.core import headings as columns
-from hmm_pos.formats.core.base import Choices
+from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.table.dialects import Csv, Spaces, Tabs
 
@@ -22,7 +22,11 @@ class Roles:
     """Fills in a layout's columns."""
 
     def __init__(
-        self, source: Source, layout: "Layout", choices: Choices, rows: list[tuple[int, list[str]]]
+        self,
+        source: Source,
+        layout: "Layout",
+        choices: ReadOptions,
+        rows: list[tuple[int, list[str]]],
     ) -> None:
         self.source, self.layout, self.choices = source, layout, choices
         others = [cells[0] for _, cells in rows if cells[0][:1] != "#"]

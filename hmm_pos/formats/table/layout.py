@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from hmm_pos.formats import FormatError
 from hmm_pos.formats.core import headings
-from hmm_pos.formats.core.base import Choices
-from hmm_pos.formats.core.source import Piece, Source
+from hmm_pos.formats.core.base import ReadOptions
+from hmm_pos.formats.core.source import Chunk, Source
 from hmm_pos.formats.table.dialects import (
     Csv,
     HeadedTabs,
@@ -91,7 +91,7 @@ def ends_sentence(aside: str) -> bool:
     return bool(_ENDS_SENTENCE.search(aside))
 
 
-def decide(source: Source, head: list[str], choices: Choices, is_csv: bool) -> Layout:
+def decide(source: Source, head: list[str], choices: ReadOptions, is_csv: bool) -> Layout:
     lines = [line.strip(" ") for line in head]
     marked_up = source.extension in (*XML, ".tt") or any(map(is_markup, lines))
     layout = Layout(Tabs(), marked_up)
@@ -110,7 +110,7 @@ def decide(source: Source, head: list[str], choices: Choices, is_csv: bool) -> L
     for number, line in enumerate(lines):  # so that a quote in a comment opens nothing
         lines[number] = line if is_csv or joiner is not dialect or is_row(line) else ""
     with suppress(FormatError):  # the head may end inside a cell; reading will report the rest
-        for part in joiner.rows(source, [Piece("\n".join(lines) + "\n", 1, False)]):
+        for part in joiner.rows(source, [Chunk("\n".join(lines) + "\n", 1, False)]):
             for number, line in part:
                 layout.has_breaks |= number in blank and bool(rows)
                 if is_row(line):
@@ -127,13 +127,13 @@ def decide(source: Source, head: list[str], choices: Choices, is_csv: bool) -> L
     return layout
 
 
-def _has_texts(lines: list[str], choices: Choices) -> bool:
+def _has_texts(lines: list[str], choices: ReadOptions) -> bool:
     first = next(filter(None, lines), "").split("\t")
     texts = headings.find(first, headings.TEXT) and not headings.find(first, headings.WORD[:-1])
     return bool(choices.text_column or (texts and not headings.find(first, headings.TAG[:-1])))
 
 
-def _dialect(source: Source, rows: list[str], choices: Choices, is_csv: bool) -> Tabs:
+def _dialect(source: Source, rows: list[str], choices: ReadOptions, is_csv: bool) -> Tabs:
     if is_csv:
         return Csv.of([row for row in rows if row.strip(",; \t")])
     names = rows[0].split("\t") if rows else []  # `review` and `tag` write these two headers

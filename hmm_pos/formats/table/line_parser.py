@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from reprlib import repr as brief
 
-from hmm_pos.formats.core.base import Choices
+from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.headings import RANGE
-from hmm_pos.formats.core.source import Piece, Source
+from hmm_pos.formats.core.source import Chunk, Source
 from hmm_pos.formats.table.dialects import Csv, Tabs
 from hmm_pos.formats.table.layout import STARTS_ASIDE, Layout, ends_sentence
 
@@ -47,12 +47,12 @@ class Block:
         self.lines += lines
 
 
-class Scanner:
-    def __init__(self, source: Source, choices: Choices, layout: Layout) -> None:
+class LineParser:
+    def __init__(self, source: Source, choices: ReadOptions, layout: Layout) -> None:
         self._source, self._choices, self._layout = source, choices, layout
         self._labels, self._place, self._headed = [""] * len(layout.groups), "", False
 
-    def blocks(self, pieces: Iterable[Piece], most: int) -> Iterator[tuple[list[Block], bool]]:
+    def blocks(self, pieces: Iterable[Chunk], most: int) -> Iterator[tuple[list[Block], bool]]:
         """The blocks that have ended, and whether the last was cut short at `most` lines."""
         layout, block = self._layout, Block()
         for part in self._parts(pieces):
@@ -89,7 +89,7 @@ class Scanner:
         if block.lines:
             yield [block], False
 
-    def _parts(self, pieces: Iterable[Piece]) -> Iterator[Iterable[tuple[int, str | list[str]]]]:
+    def _parts(self, pieces: Iterable[Chunk]) -> Iterator[Iterable[tuple[int, str | list[str]]]]:
         """For each piece, its numbered rows. A run of lines that need no look comes as one list."""
         layout = self._layout
         if type(layout.dialect) is not Tabs or layout.word or layout.header:
@@ -139,7 +139,7 @@ class Scanner:
         return cells, starts, False
 
 
-def _runs(piece: Piece) -> Iterator[tuple[int, str | list[str]]]:
+def _runs(piece: Chunk) -> Iterator[tuple[int, str | list[str]]]:
     lines, start = piece.text.removesuffix("\n").split("\n"), 0
     looks = [
         i for i, x in enumerate(lines) if x[:1] in NEEDS_A_LOOK or " " in x or '"' in x or "&" in x

@@ -5,21 +5,21 @@ from itertools import repeat
 from reprlib import repr as brief
 
 from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.formats.core.base import MAX_SENTENCE, Batch, Choices, Reader, lemmas_of, one_line
-from hmm_pos.formats.core.source import CHUNK, LINE_END, LONG_CHUNK, Piece, Source
+from hmm_pos.formats.core.base import MAX_SENTENCE, Batch, Reader, ReadOptions, lemmas_of, one_line
+from hmm_pos.formats.core.source import CHUNK, LINE_END, LONG_CHUNK, Chunk, Source
 from hmm_pos.formats.table.dialects import Csv, Spaces, Tabs
 from hmm_pos.formats.table.layout import Layout
-from hmm_pos.formats.table.line_parser import Block, Scanner
+from hmm_pos.formats.table.line_parser import Block, LineParser
 
 _NO_LEMMA = ("", "_", "-", "<unknown>", "@card@", "@ord@")
 
 
-class Table(Reader):
+class TableReader(Reader):
     keeps_blocks = False  # set for a writer that cannot work from a `Grid`
 
-    def __init__(self, source: Source, choices: Choices, layout: Layout) -> None:
+    def __init__(self, source: Source, choices: ReadOptions, layout: Layout) -> None:
         super().__init__(source, choices)
-        self.layout, self._scanner = layout, Scanner(source, choices, layout)
+        self.layout, self._scanner = layout, LineParser(source, choices, layout)
         self.output = "csv" if isinstance(layout.dialect, Csv) else "tsv"
         self.is_bare = self.output == "tsv" and not (
             layout.width > 1 or layout.header or layout.marked_up
@@ -110,7 +110,7 @@ class Table(Reader):
         for part in in_bulk(pieces, self._scanner, layout.width):
             yield from [part] if isinstance(part, Batch) else self._batches(part)
 
-    def _batches(self, pieces: Iterable[Piece]) -> Iterator[Batch]:
+    def _batches(self, pieces: Iterable[Chunk]) -> Iterator[Batch]:
         layout, word = self.layout, self.layout.word
         for blocks, continues in self._scanner.blocks(pieces, MAX_SENTENCE):
             words = [block.words for block in blocks if block.words]

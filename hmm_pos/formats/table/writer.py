@@ -7,7 +7,7 @@ from hmm_pos.annotation.table import Part
 from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats.core import headings as columns
 from hmm_pos.formats.core.base import Adder, Batch, Target, one_line
-from hmm_pos.formats.core.grid import Grid
+from hmm_pos.formats.core.grid import ByteGrid
 from hmm_pos.formats.core.rows import column_of, spliced
 from hmm_pos.formats.table.dialects import Csv, HeadedTabs, SheetTabs, Spaces, Tabs
 from hmm_pos.formats.table.layout import STARTS_ASIDE, Layout
@@ -48,7 +48,7 @@ class TableWriter(Adder):
         }
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        if isinstance(grid := batch.kept, Grid):
+        if isinstance(grid := batch.kept, ByteGrid):
             self._in_sentence, ends = False, grid.spans(self._layout.width - 1)[1]
             cells = [cell for name in self.needs(batch) for cell in ("\t", column_of(tagged, name))]
             return spliced(grid.content, [(ends, ends, cells)])

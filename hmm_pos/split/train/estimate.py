@@ -11,9 +11,9 @@ from hmm_pos.corpus.counts import Counts, Tally
 from hmm_pos.split import defaults
 from hmm_pos.split.model import Role
 from hmm_pos.split.sentence_features import Ending, Opening
-from hmm_pos.split.tables import N_ENDINGS, N_OPENINGS, N_RULES, SCALE, typed
-from hmm_pos.split.train.learner import Learner
-from hmm_pos.split.train.multiword_tokens import Entry, Multiwords, token_tables
+from hmm_pos.split.tables import N_ENDINGS, N_OPENINGS, N_RULES, SCALE, with_schema_types
+from hmm_pos.split.train.learner import SplitLearner
+from hmm_pos.split.train.multiword_tokens import Multiwords, TokenEntry, token_tables
 from hmm_pos.split.train.sentence_examples import EndExamples, shuffled
 from hmm_pos.split.train.vocabulary import word_tables
 from hmm_pos.split.word_boundaries import Stage
@@ -40,7 +40,7 @@ def splitting_tables(counts: Counts) -> Tables:
     # Text that was tokenised before it was kept says nothing about where to cut.
     has_spacing = sum(n for key, n in runs.items() if len(key) > 3) > _LEAST_JOINED * runs.total()
     size = 1 << min(19, max(14, (8 * len(runs)).bit_length())) if runs or expanded else 1
-    tables = typed(
+    tables = with_schema_types(
         _default_scores(counts)
         | word_tables(counts, multiwords.forms, _terminals(counts))
         | token_tables(multiwords.entries if expanded or has_spacing else _fused(counts))
@@ -60,7 +60,7 @@ def splitting_tables(counts: Counts) -> Tables:
         for name, penalty in _OPEN_END_PENALTIES.items():
             tables["split_end_scores"][Ending.OPEN, Opening[name]] -= round(penalty * SCALE)
         tables["split_end_scores"][Ending.QUOTED, Opening["SMALL"]] -= _SPEAKER_PENALTY * SCALE
-    return typed(tables | {"split_weights": np.rint(weights.clip(-100, 100) * SCALE)})
+    return with_schema_types(tables | {"split_weights": np.rint(weights.clip(-100, 100) * SCALE)})
 
 
 def _default_scores(counts: Counts) -> Tables:
@@ -82,7 +82,7 @@ def _default_scores(counts: Counts) -> Tables:
     return {"split_cut_scores": cuts * SCALE, "split_end_scores": ends * SCALE}
 
 
-def _fused(counts: Counts) -> list[Entry]:
+def _fused(counts: Counts) -> list[TokenEntry]:
     known, fused = set(counts.words), [tuple(words.split()) for words in defaults.FUSED]
     return [
         (role, "".join(words), words)
@@ -121,13 +121,13 @@ def _run_stretches(runs: Tally) -> list[_Stretch]:
 
 def _fit_cuts(tables: Tables, weights: Array, stretches: dict[Stage, list[_Stretch]]) -> Array:
     """Fit `weights`, and return the pairs of letters at which the classifier is asked."""
-    learner = Learner(tables, weights, *_CUT_FITTING)
+    learner = SplitLearner(tables, weights, *_CUT_FITTING)
     rows = np.concatenate([learner.gap_examples(s, stage, True) for stage, s in stretches.items()])
     keys, inverse, seen = np.unique(rows[:, 0], return_inverse=True, return_counts=True)
     pairs: Array = keys[
         np.bincount(inverse, rows[:, 1].astype(float), len(keys)) > _RARELY_CUT * seen
     ]
-    learner = Learner(tables | {"split_pair_keys": pairs}, weights, *_CUT_FITTING)
+    learner = SplitLearner(tables | {"split_pair_keys": pairs}, weights, *_CUT_FITTING)
     examples = np.concatenate([learner.gap_examples(s, n, False) for n, s in stretches.items()])
     for seed in range(_CUT_PASSES):
         learner.fit_gaps(examples, shuffled(len(examples), seed))
@@ -135,7 +135,7 @@ def _fit_cuts(tables: Tables, weights: Array, stretches: dict[Stage, list[_Stret
 
 
 def _fit_ends(tables: Tables, weights: Array, examples: EndExamples) -> None:
-    learner = Learner(tables, weights, *_END_FITTING)
+    learner = SplitLearner(tables, weights, *_END_FITTING)
     runs = learner.run_examples(examples.runs)
     for seed in range(_END_PASSES if examples.size else 0):
         learner.fit_ends(runs, examples.draw(seed))

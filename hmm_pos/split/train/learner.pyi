@@ -1,7 +1,7 @@
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.tables import Tables
 
-class Learner:
+class SplitLearner:
     weights: Array
     def __init__(
         self, tables: Tables, weights: Array, rate: float, l2: float, damping: float

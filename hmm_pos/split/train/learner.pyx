@@ -15,7 +15,7 @@ from hmm_pos.split.sentence_features cimport (
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.signals cimport heed_signals
 from hmm_pos.split.model cimport (
-    MOST_FEATURES, MOST_HELD, N_OPENINGS, SCALE, Features, Model, SplitModel,
+    MOST_FEATURES, MOST_HELD, N_OPENINGS, SCALE, FeatureKeys, SplitTables, SplitModel,
 )
 
 cdef enum:
@@ -43,18 +43,18 @@ cdef inline double sigmoid(double score) noexcept nogil:
     return (power if score > 0 else 1) / (1 + power)
 
 
-cdef inline void keep(const Model* model, const Features* features, int32_t* slots) noexcept nogil:
+cdef inline void keep(const SplitTables* model, const FeatureKeys* features, int32_t* slots) noexcept nogil:
     cdef int i
     slots[0] = features.count
     for i in range(features.count):
         slots[i + 1] = features.keys[i] & model.mask
 
 
-cdef class Learner:
+cdef class SplitLearner:
     """Weights that AdaGrad fits, for features as `tables` give them."""
 
     cdef SplitModel tables
-    cdef Model* model
+    cdef SplitTables* model
     cdef readonly object weights
     cdef object squares
     cdef float* weight
@@ -92,7 +92,7 @@ cdef class Learner:
         """
         cdef Units units = Units()
         cdef Stretch stretch
-        cdef Features features
+        cdef FeatureKeys features
         cdef GapExample example
         cdef uint64_t row[4]
         cdef Py_ssize_t i, piece, first, last, n_pieces
@@ -161,7 +161,7 @@ cdef class Learner:
         examples = np.zeros((len(runs), sizeof(RunExample)), "u1")
         cdef RunExample* example = <RunExample*> data(examples, "u1")
         cdef Units units = Units()
-        cdef Features sides[2]
+        cdef FeatureKeys sides[2]
         self.model.holds_word = True
         for text, self.model.holds_capital in runs:
             units.read_string(text)
@@ -181,7 +181,7 @@ cdef class Learner:
         cdef const int64_t* row = <int64_t*> data(gaps, "i8")
         cdef Py_ssize_t i, count = len(gaps)
         cdef int32_t slots[MOST_FEATURES + 1]
-        cdef Features features
+        cdef FeatureKeys features
         cdef Gap gap
         cdef int ending
         cdef bint gated

@@ -21,19 +21,19 @@ _LONGEST_ENDING = 3  # as the kernel has it
 _MOST_CUTS = 64
 _MARGIN = 1.5  # the lead in counts by which a context overrules a token's usual reading
 
-Words = tuple[str, ...]
-Entry = tuple[int, str, Words]  # a `Role`, a spelling, and its words if the role has any
-_Key = TypeVar("_Key", str, Words)
+TokenWords = tuple[str, ...]
+TokenEntry = tuple[int, str, TokenWords]  # a `Role`, a spelling, and its words if the role has any
+_Key = TypeVar("_Key", str, TokenWords)
 
 
 def _plain(word: str) -> str:
     return "".join(map(folded, word))
 
 
-def align(token: str, words: Words) -> list[tuple[str, Words]]:
+def align(token: str, words: TokenWords) -> list[tuple[str, TokenWords]]:
     """A token's pieces, each with its words: those that spell its two ends, and what is left."""
-    before: list[tuple[str, Words]] = []
-    after: list[tuple[str, Words]] = []
+    before: list[tuple[str, TokenWords]] = []
+    after: list[tuple[str, TokenWords]] = []
     while len(words) > 1 and 0 < (size := len(words[-1])) < len(token):
         if _plain(token[-size:]) != _plain(words[-1]):
             break
@@ -47,7 +47,7 @@ def align(token: str, words: Words) -> list[tuple[str, Words]]:
     return [*before, (token, words), *after]
 
 
-def _is_spelt(piece: str, words: Words) -> bool:
+def _is_spelt(piece: str, words: TokenWords) -> bool:
     return len(words) == 1 and _plain(piece) == _plain(words[0])
 
 
@@ -69,13 +69,13 @@ class Multiwords:
 
     def __init__(self, counts: Counts) -> None:
         self.forms: Counter[str] = Counter()
-        self.entries: list[Entry] = []
-        self.pieces: dict[str, Words] = {}
+        self.entries: list[TokenEntry] = []
+        self.pieces: dict[str, TokenWords] = {}
         tally = sorted(counts.tallies.get("multiwords", Counter()).items())
         if not tally:
             return
         tags = tag_ids(counts)
-        analyses: dict[str, Counter[Words]] = defaultdict(Counter)
+        analyses: dict[str, Counter[TokenWords]] = defaultdict(Counter)
         expanded: dict[str, Counter[int]] = defaultdict(Counter)  # by the tag before
         capitalised: Counter[str] = Counter()
         inside: Counter[str] = Counter()
@@ -148,10 +148,10 @@ def _kept_whole(
     return kept, names
 
 
-def _respellings(tokens: list[list[tuple[str, Words]]]) -> Iterable[Entry]:
+def _respellings(tokens: list[list[tuple[str, TokenWords]]]) -> Iterable[TokenEntry]:
     """Pieces, and endings of pieces, that mostly stand for something else than they spell."""
-    pieces: dict[str, Counter[Words]] = defaultdict(Counter)
-    endings: dict[str, Counter[Words]] = defaultdict(Counter)
+    pieces: dict[str, Counter[TokenWords]] = defaultdict(Counter)
+    endings: dict[str, Counter[TokenWords]] = defaultdict(Counter)
     for parts in tokens:
         for i, (piece, words) in enumerate(parts):
             pieces[piece][words] += 1
@@ -168,7 +168,7 @@ def _respellings(tokens: list[list[tuple[str, Words]]]) -> Iterable[Entry]:
             yield Role.PIECE_ENDING, ending, _commonest(options) if ending in respelt else (ending,)
 
 
-def token_tables(entries: list[Entry]) -> Tables:
+def token_tables(entries: list[TokenEntry]) -> Tables:
     roles, tokens, cuts, texts = [], [], [], []
     for role, token, words in entries:
         starts, parts = unit_starts(token), align(token, words)

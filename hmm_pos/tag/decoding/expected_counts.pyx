@@ -9,7 +9,7 @@ from hmm_pos.tag.emissions.word_cache cimport scramble
 from hmm_pos._util.arrays import tally
 
 
-cdef class Tally:
+cdef class TripleCounter:
     def __cinit__(self):
         grow(self, 64)
 
@@ -20,27 +20,27 @@ cdef class Tally:
         if not weight > 0:
             return 0
         cdef int64_t key = first << 32 | second << 16 | third
-        cdef Slot* slot = slot_for(self.slots, self.size, key)
+        cdef TripleSlot* slot = slot_for(self.slots, self.size, key)
         self.used += slot.weight == 0
         slot.key, slot.weight = key, slot.weight + weight
         return grow(self, 2 * self.size) if 2 * self.used > self.size else 0
 
     def table(self):
-        content = (<char*> self.slots)[:self.size * sizeof(Slot)]
+        content = (<char*> self.slots)[:self.size * sizeof(TripleSlot)]
         slots = np.frombuffer(content, [("key", "i8"), ("weight", "f8")])
         slots = slots[slots["weight"] > 0]
         return tally(slots["key"], slots["weight"])
 
 
-cdef inline Slot* slot_for(Slot* slots, size_t size, int64_t key) noexcept nogil:
+cdef inline TripleSlot* slot_for(TripleSlot* slots, size_t size, int64_t key) noexcept nogil:
     cdef size_t at = scramble(scramble(key))
     while slots[at & size - 1].weight != 0 and slots[at & size - 1].key != key:
         at += 1
     return &slots[at & size - 1]
 
 
-cdef int grow(Tally self, size_t size) except -1 nogil:
-    cdef Slot* slots = <Slot*> calloc(size, sizeof(Slot))
+cdef int grow(TripleCounter self, size_t size) except -1 nogil:
+    cdef TripleSlot* slots = <TripleSlot*> calloc(size, sizeof(TripleSlot))
     cdef size_t i
     if slots == NULL:
         with gil:

@@ -1,13 +1,13 @@
 from libc.stdint cimport int32_t
 
-from hmm_pos.tag.lattice cimport Candidate, Column, Pair, Transitions
-from hmm_pos.tag.decoding.expected_counts cimport Tally
+from hmm_pos.tag.lattice cimport Candidate, Column, Pair, EdgeTables
+from hmm_pos.tag.decoding.expected_counts cimport TripleCounter
 
 cdef enum:  # a beam that finds the best path still drops paths that matter to a sum
     SUM_BEAM_FACTOR = 2
 
 
-cdef struct Node:  # the paths that come to a candidate from the nodes `first:last`
+cdef struct ForwardNode:  # the paths that come to a candidate from the nodes `first:last`
     const Candidate* candidate
     const Candidate* previous  # of all those nodes; the boundary if it makes no difference
     const Pair* pair
@@ -18,11 +18,11 @@ cdef struct Node:  # the paths that come to a candidate from the nodes `first:la
     Py_ssize_t place  # of its candidate in `shares`
 
 
-cdef class Sums:
-    cdef Transitions transitions
+cdef class ForwardBackward:
+    cdef EdgeTables transitions
     cdef bint first_order
-    cdef Tally trigrams  # if set, it is given each edge's share, by its states
-    cdef Node* nodes
+    cdef TripleCounter trigrams  # if set, it is given each edge's share, by its states
+    cdef ForwardNode* nodes
     cdef double* shares  # of all paths, for each candidate of each column in turn
     cdef Py_ssize_t node_capacity, share_capacity
 

@@ -33,13 +33,13 @@ cdef inline double value(LogSum total) noexcept nogil:
     return total.top if total.scaled == 1 else total.top + log(total.scaled)
 
 
-cdef class Sums:
+cdef class ForwardBackward:
     """Scratch space for one thread.
 
     A node is a pair of candidates or, if no transition looks two states back, a single one.
     """
 
-    def __cinit__(self, Transitions transitions not None, bint first_order=False):
+    def __cinit__(self, EdgeTables transitions not None, bint first_order=False):
         self.transitions, self.first_order = transitions, first_order
 
     def __dealloc__(self):
@@ -64,8 +64,8 @@ cdef class Sums:
             size += columns[i].count
         reserve(<void**> &self.shares, &self.share_capacity, size, sizeof(double))
         memset(self.shares, 0, size * sizeof(double))
-        reserve(<void**> &self.nodes, &self.node_capacity, 1, sizeof(Node))
-        memset(self.nodes, 0, sizeof(Node))
+        reserve(<void**> &self.nodes, &self.node_capacity, 1, sizeof(ForwardNode))
+        memset(self.nodes, 0, sizeof(ForwardNode))
         self.nodes.candidate = self.nodes.previous = boundary
         self.nodes.pair = pair_of(scores, boundary, boundary)
         for i in range(n + self.transitions.has_end):
@@ -78,7 +78,7 @@ cdef class Sums:
             if needed > 1 << 30:
                 with gil:
                     raise MemoryError("the lattice is too big; set max_candidates")
-            reserve(<void**> &self.nodes, &self.node_capacity, needed, sizeof(Node))
+            reserve(<void**> &self.nodes, &self.node_capacity, needed, sizeof(ForwardNode))
             heed_signals(&done, <long long> (last - first) * column.count)
             end = flow(self, first, last, column, place)
             first, last = last, prune(self, last, end, beam, before, column, &heaviest)
@@ -88,12 +88,12 @@ cdef class Sums:
 
 
 cdef inline int32_t flow(
-    Sums self, int32_t first, int32_t last, const Column* column, Py_ssize_t place
+    ForwardBackward self, int32_t first, int32_t last, const Column* column, Py_ssize_t place
 ) noexcept nogil:
     """Append the nodes that follow nodes[first:last], those of one candidate together."""
     cdef const Scores* scores = &self.transitions.scores
-    cdef Node* nodes = self.nodes
-    cdef Node* node = nodes + last
+    cdef ForwardNode* nodes = self.nodes
+    cdef ForwardNode* node = nodes + last
     cdef int32_t i, source
     for i in range(column.count):
         source = first
@@ -113,7 +113,7 @@ cdef inline int32_t flow(
     return node - nodes
 
 
-cdef inline double sent(Sums self, const Node* source, const Node* node) noexcept nogil:
+cdef inline double sent(ForwardBackward self, const ForwardNode* source, const ForwardNode* node) noexcept nogil:
     """What a source adds to a node, without the part of the edge that all its sources share."""
     cdef const Scores* scores = &self.transitions.scores
     if self.first_order:
@@ -124,7 +124,7 @@ cdef inline double sent(Sums self, const Node* source, const Node* node) noexcep
     return source.forward + trigram_score(scores, source.pair, node.candidate)
 
 
-cdef inline double arriving(Sums self, const Node* node) noexcept nogil:
+cdef inline double arriving(ForwardBackward self, const ForwardNode* node) noexcept nogil:
     cdef LogSum total = LogSum(-INFINITY, 0)
     cdef int32_t source
     for source in range(node.first, node.last):
@@ -133,11 +133,11 @@ cdef inline double arriving(Sums self, const Node* node) noexcept nogil:
 
 
 cdef inline int32_t prune(
-    Sums self, int32_t first, int32_t last, float beam, const Column* before, const Column* column,
+    ForwardBackward self, int32_t first, int32_t last, float beam, const Column* before, const Column* column,
     double* heaviest,
 ) noexcept nogil:
     """Measure the nodes from the `heaviest`, and drop those more than `beam` below it."""
-    cdef Node* nodes = self.nodes
+    cdef ForwardNode* nodes = self.nodes
     cdef int32_t i, kept = first
     heaviest[0] = -INFINITY
     for i in range(first, last):
@@ -153,14 +153,14 @@ cdef inline int32_t prune(
     return kept
 
 
-cdef double settle(Sums self, int32_t first, int32_t last) except? -1 nogil:
+cdef double settle(ForwardBackward self, int32_t first, int32_t last) except? -1 nogil:
     """From the last nodes back, hand each one's share to its sources, as they contributed.
 
     Returns the log of the last nodes' sum.
     """
-    cdef Node* nodes = self.nodes
-    cdef const Node* node
-    cdef Node* source
+    cdef ForwardNode* nodes = self.nodes
+    cdef const ForwardNode* node
+    cdef ForwardNode* source
     cdef int32_t i, j
     cdef double share
     cdef long long done = 0

@@ -12,7 +12,7 @@ from libc.math cimport INFINITY, exp, log1p
 from libc.stdint cimport int32_t, uint16_t
 from libc.stdlib cimport free, qsort
 
-from hmm_pos.tag.lattice cimport Transitions, column_at, edge_score
+from hmm_pos.tag.lattice cimport EdgeTables, column_at, edge_score
 from hmm_pos._native.memory cimport reserve
 from hmm_pos.tag.decoding.zero_probability cimport is_possible
 
@@ -25,7 +25,7 @@ cdef struct Reached:  # a node, and the log of the sum over a prefix's paths to 
     double score
 
 
-cdef struct Step:  # the last tag of a prefix
+cdef struct PathStep:  # the last tag of a prefix
     int32_t before  # the shorter prefix's place in its level
     int32_t state  # one with that tag
 
@@ -33,23 +33,23 @@ cdef struct Step:  # the last tag of a prefix
 cdef struct Prefix:
     double promise
     Py_ssize_t start, end  # of its nodes, those with the same second candidate together
-    Step step
+    PathStep step
 
 
-cdef struct Level:
+cdef struct SearchLevel:
     Prefix* prefixes
     Reached* nodes
     Py_ssize_t n_prefixes, n_nodes, prefix_capacity, node_capacity
 
 
 cdef class Ranking:
-    cdef Transitions transitions
+    cdef EdgeTables transitions
     cdef const uint16_t* tags
     cdef const Column* columns
     cdef Py_ssize_t n_words
-    cdef Level now, following
+    cdef SearchLevel now, following
     cdef double* ahead  # by node of each level: the best score from it to the end
-    cdef Step* steps  # of each level's prefixes
+    cdef PathStep* steps  # of each level's prefixes
     cdef Py_ssize_t ahead_capacity, step_capacity
 
     def __dealloc__(self):
@@ -99,7 +99,7 @@ cdef class Ranking:
         cdef const Column* column = self.column(level)
         cdef const Prefix* prefix = &self.now.prefixes[before]
         cdef const Reached* source
-        cdef Level* out = &self.following
+        cdef SearchLevel* out = &self.following
         cdef Py_ssize_t i, start = out.n_nodes
         cdef int state = column.candidates[c].state
         cdef double score, promise = -INFINITY
@@ -124,7 +124,7 @@ cdef class Ranking:
             out.n_nodes = start
             return 0
         reserve(<void**> &out.prefixes, &out.prefix_capacity, out.n_prefixes + 1, sizeof(Prefix))
-        out.prefixes[out.n_prefixes] = Prefix(promise, start, out.n_nodes, Step(before, state))
+        out.prefixes[out.n_prefixes] = Prefix(promise, start, out.n_nodes, PathStep(before, state))
         out.n_prefixes += 1
         return 0
 
@@ -151,7 +151,7 @@ cdef int by_promise(const void* first, const void* second) noexcept nogil:
 
 
 cdef list best_sequences(
-    Words words, const Column* columns, Py_ssize_t n_words, Py_ssize_t n, list tags
+    WordTables words, const Column* columns, Py_ssize_t n_words, Py_ssize_t n, list tags
 ):
     """Up to `n` (tags, log score) pairs, best first. `tags` is by lattice state."""
     cdef Ranking self = Ranking()
@@ -165,7 +165,7 @@ cdef list best_sequences(
     cdef const double* ahead = self.ahead
     reserve(<void**> &self.now.nodes, &self.now.node_capacity, 1, sizeof(Reached))
     reserve(<void**> &self.now.prefixes, &self.now.prefix_capacity, 1, sizeof(Prefix))
-    self.now.nodes[0], self.now.prefixes[0] = Reached(0, 0, 0), Prefix(0, 0, 1, Step(0, 0))
+    self.now.nodes[0], self.now.prefixes[0] = Reached(0, 0, 0), Prefix(0, 0, 1, PathStep(0, 0))
     self.now.n_prefixes = 1
     for level in range(n_levels):
         self.following.n_prefixes = self.following.n_nodes = 0
@@ -179,7 +179,7 @@ cdef list best_sequences(
         qsort(self.now.prefixes, self.now.n_prefixes, sizeof(Prefix), by_promise)
         self.now.n_prefixes = min(self.now.n_prefixes, width)
         reserve(<void**> &self.steps, &self.step_capacity, n_steps + self.now.n_prefixes,
-                sizeof(Step))
+                sizeof(PathStep))
         starts.append(n_steps)
         for i in range(self.now.n_prefixes):
             self.steps[n_steps + i] = self.now.prefixes[i].step

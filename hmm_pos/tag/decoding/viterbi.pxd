@@ -1,6 +1,6 @@
 from libc.stdint cimport int32_t, uint16_t
 
-from hmm_pos.tag.lattice cimport Candidate, Column, Transitions
+from hmm_pos.tag.lattice cimport Candidate, Column, EdgeTables
 from hmm_pos._native.memory cimport Arena
 
 cdef enum:  # the kinds of step; 1 to 4 have that many candidates
@@ -18,7 +18,7 @@ cdef struct Step:  # a word, or a sentence's boundary
     uint16_t count, kind
 
 
-cdef struct Block:  # the best paths through one candidate to up to four of the next word's
+cdef struct PathBlock:  # the best paths through one candidate to up to four of the next word's
     float scores[4]
     int32_t backs[4]  # nodes
     const Candidate* candidates
@@ -29,24 +29,24 @@ cdef struct Block:  # the best paths through one candidate to up to four of the 
     int32_t padding
 
 
-cdef struct Node:  # a path that was within the beam
+cdef struct BackPointer:  # a path that was within the beam
     int32_t back
     int32_t index  # of its last candidate among the step's
 
 
-cdef struct Array:
+cdef struct ScratchArray:
     void* items
     Py_ssize_t capacity
 
 
-cdef class Search:
-    cdef Transitions transitions
+cdef class Viterbi:
+    cdef EdgeTables transitions
     cdef float beam
     cdef Arena arena
     cdef float** rows  # by two symbols; and then by the second, for pairs never seen
-    cdef Array steps, nodes, blocks, new_blocks
-    cdef Array holders  # by candidate: 1 + the first of the new blocks that go on from it, or 0
-    cdef Array paths  # for each kind of step, those that wait for one: 4 * block + place
+    cdef ScratchArray steps, nodes, blocks, new_blocks
+    cdef ScratchArray holders  # by candidate: 1 + the first of the new blocks that go on from it, or 0
+    cdef ScratchArray paths  # for each kind of step, those that wait for one: 4 * block + place
     cdef Py_ssize_t n_nodes, n_blocks
     cdef Column outside  # takes the choices of the boundaries
 

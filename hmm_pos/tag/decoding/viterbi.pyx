@@ -15,7 +15,7 @@ from libc.string cimport memset
 from hmm_pos.tag.lattice cimport (
     DENSE, Pair, Scores, entry, pair_at, pair_score, rows_of, trigram_score,
 )
-from hmm_pos._native.memory cimport allocate, clear, prefetch, reserve, take
+from hmm_pos._native.memory cimport allocate, arena_free, prefetch, reserve, arena_alloc
 from hmm_pos.tag.decoding.simd cimport (
     Quad, quad_add, quad_count, quad_improve, quad_lower, quad_of, quad_scaled, quad_store, quad_top,
 )
@@ -40,22 +40,22 @@ for bits in range(16):
         SIZES[bits] += bits >> place & 1
 
 
-cdef class Search:
+cdef class Viterbi:
     """Scratch space for one thread, and the transition rows that it has needed."""
 
-    def __cinit__(self, Transitions transitions not None, float beam):
+    def __cinit__(self, EdgeTables transitions not None, float beam):
         self.transitions, self.beam = transitions, beam
         self.rows = <float**> allocate(DENSE * (DENSE + 1), sizeof(float*))
 
     def __dealloc__(self):
-        clear(&self.arena)
+        arena_free(&self.arena)
         free(self.rows)
         self.shrink()
 
     cdef Py_ssize_t scratch_bytes(self) noexcept nogil:
         return (
-            self.steps.capacity * sizeof(Step) + self.nodes.capacity * sizeof(Node)
-            + (self.blocks.capacity + self.new_blocks.capacity) * sizeof(Block)
+            self.steps.capacity * sizeof(Step) + self.nodes.capacity * sizeof(BackPointer)
+            + (self.blocks.capacity + self.new_blocks.capacity) * sizeof(PathBlock)
             + (self.holders.capacity + self.paths.capacity) * sizeof(int32_t)
         )
 
@@ -84,18 +84,18 @@ cdef class Search:
         return 0
 
 
-cdef void release(Array* array) noexcept nogil:
+cdef void release(ScratchArray* array) noexcept nogil:
     free(array.items)
-    array[0] = Array(NULL, 0)
+    array[0] = ScratchArray(NULL, 0)
 
 
-cdef inline void* room(Array* array, Py_ssize_t count, size_t size) except NULL nogil:
+cdef inline void* room(ScratchArray* array, Py_ssize_t count, size_t size) except NULL nogil:
     if count >= array.capacity:
         grow(array, count, size)
     return array.items
 
 
-cdef int grow(Array* array, Py_ssize_t count, size_t size) except -1 nogil:
+cdef int grow(ScratchArray* array, Py_ssize_t count, size_t size) except -1 nogil:
     if count >= MAX_ITEMS:
         with gil:
             raise MemoryError("the lattice is too big; set beam or max_candidates")
@@ -103,7 +103,7 @@ cdef int grow(Array* array, Py_ssize_t count, size_t size) except -1 nogil:
 
 
 cdef Py_ssize_t lay_out(
-    Search self, Column* columns, Py_ssize_t start, const Py_ssize_t* ends, Py_ssize_t n
+    Viterbi self, Column* columns, Py_ssize_t start, const Py_ssize_t* ends, Py_ssize_t n
 ) except -1 nogil:
     """Make the steps of some sentences, and a block before each stretch. Returns how many steps."""
     cdef Py_ssize_t sentence, i, n_words = ends[n - 1] - start, n_holders = 0, n_stretches = 0
@@ -133,9 +133,9 @@ cdef Py_ssize_t lay_out(
         start = ends[sentence]
     step[0] = edge
     memset(room(&self.holders, n_holders + 1, sizeof(int32_t)), 0, (n_holders + 1) * sizeof(int32_t))
-    (<Node*> room(&self.nodes, 1, sizeof(Node)))[0] = Node(0, 0)
+    (<BackPointer*> room(&self.nodes, 1, sizeof(BackPointer)))[0] = BackPointer(0, 0)
     self.n_nodes, self.n_blocks = 1, n_stretches
-    cdef Block* block = <Block*> room(&self.new_blocks, n_stretches, sizeof(Block))
+    cdef PathBlock* block = <PathBlock*> room(&self.new_blocks, n_stretches, sizeof(PathBlock))
     cdef Step* before
     for i in range(n_stretches):
         before = steps + firsts[i] - 1
@@ -148,13 +148,13 @@ cdef Py_ssize_t lay_out(
     return step + 1 - steps
 
 
-cdef int advance(Search self) except -1 nogil:
+cdef int advance(Viterbi self) except -1 nogil:
     """Keep the paths that are within the beam, and take each one step further."""
     self.blocks, self.new_blocks = self.new_blocks, self.blocks
     cdef Py_ssize_t i, kind, size = 4 * self.n_blocks + 4
     cdef int32_t* paths = <int32_t*> room(&self.paths, KINDS * size, sizeof(int32_t))
     cdef int32_t* ends[KINDS]
-    cdef Block* block = <Block*> self.blocks.items
+    cdef PathBlock* block = <PathBlock*> self.blocks.items
     cdef int bits
     cdef float floor = -self.beam
     for kind in range(KINDS):
@@ -165,8 +165,8 @@ cdef int advance(Search self) except -1 nogil:
         quad_count(ends[kind], PLACES[bits], 4 * i)
         ends[kind] += SIZES[bits]
         block += 1
-    room(&self.nodes, self.n_nodes + size, sizeof(Node))
-    room(&self.new_blocks, size, sizeof(Block))
+    room(&self.nodes, self.n_nodes + size, sizeof(BackPointer))
+    room(&self.new_blocks, size, sizeof(PathBlock))
     self.n_blocks = 0
     extend(self, paths, ends[LAST], LAST)
     extend(self, paths + size, ends[1], 1)
@@ -176,7 +176,7 @@ cdef int advance(Search self) except -1 nogil:
     return extend(self, paths + MANY * size, ends[MANY], MANY)
 
 
-cdef inline int extend(Search self, const int32_t* path, const int32_t* end, int kind) except -1 nogil:
+cdef inline int extend(Viterbi self, const int32_t* path, const int32_t* end, int kind) except -1 nogil:
     """Continue paths to each candidate of the next step. `kind` is a constant once inlined.
 
     Of paths that end in the same two candidates, the best is kept. Earlier ones come through
@@ -184,15 +184,15 @@ cdef inline int extend(Search self, const int32_t* path, const int32_t* end, int
     """
     if path == end:
         return 0
-    cdef const Block* blocks = <Block*> self.blocks.items
-    cdef Block* new_blocks = <Block*> self.new_blocks.items
-    cdef Node* nodes = <Node*> self.nodes.items
+    cdef const PathBlock* blocks = <PathBlock*> self.blocks.items
+    cdef PathBlock* new_blocks = <PathBlock*> self.new_blocks.items
+    cdef BackPointer* nodes = <BackPointer*> self.nodes.items
     cdef int32_t* holders = <int32_t*> self.holders.items
     cdef float** rows = self.rows
     cdef float scale = self.transitions.scores.steps[1]
     cdef Py_ssize_t node = self.n_nodes, n_blocks = self.n_blocks
-    cdef const Block* block
-    cdef Block* new
+    cdef const PathBlock* block
+    cdef PathBlock* new
     cdef Step* step
     cdef const Candidate* previous
     cdef const float* row
@@ -202,7 +202,7 @@ cdef inline int extend(Search self, const int32_t* path, const int32_t* end, int
     while path < end:
         block, place = blocks + (<size_t> path[0] >> 2), path[0] & 3
         previous, step, index = block.candidates + place, block.step + 1, block.first + place
-        nodes[node] = Node(block.backs[place], index)
+        nodes[node] = BackPointer(block.backs[place], index)
         score, row = block.scores[place], NULL
         if (block.symbol | previous.symbol) < DENSE:
             row = rows[DENSE * <size_t> block.symbol + previous.symbol]
@@ -217,7 +217,7 @@ cdef inline int extend(Search self, const int32_t* path, const int32_t* end, int
         else:
             width = (step.count + 3) // 4 if kind == MANY else 1
             if kind == MANY:
-                new_blocks = <Block*> room(&self.new_blocks, n_blocks + width, sizeof(Block))
+                new_blocks = <PathBlock*> room(&self.new_blocks, n_blocks + width, sizeof(PathBlock))
             held = holders[step.holders + index]
             first = held - 1 if held else n_blocks
             holders[step.holders + index] = first + 1
@@ -242,7 +242,7 @@ cdef inline int extend(Search self, const int32_t* path, const int32_t* end, int
 
 
 cdef inline Quad edges(
-    Search self, int symbol, const Candidate* previous, const float* row,
+    Viterbi self, int symbol, const Candidate* previous, const float* row,
     const Candidate* a, int count, size_t second, size_t third, size_t fourth, float scale,
 ) noexcept nogil:
     """The scores of the edges to four candidates, of which the first `count` are needed."""
@@ -294,24 +294,24 @@ cdef inline float rare_edge(
     return pair_score(scores, pair, previous, candidate) + trigram_score(scores, history, candidate)
 
 
-cdef float* new_row(Search self, int first, int second) except NULL nogil:
+cdef float* new_row(Viterbi self, int first, int second) except NULL nogil:
     """The edge score's bigram and trigram terms after two symbols, for each dense one."""
     cdef const Scores* scores = &self.transitions.scores
     cdef const Pair* history = pair_at(scores, first, second)
     cdef float** row = &self.rows[DENSE * (DENSE if history < scores.pairs else first) + second]
     cdef int i, width = min(self.transitions.n_symbols, <int> DENSE)
     if row[0] == NULL:
-        row[0] = <float*> take(&self.arena, (width * sizeof(float) + 63) // 64 * 64)
+        row[0] = <float*> arena_alloc(&self.arena, (width * sizeof(float) + 63) // 64 * 64)
         for i in range(width):
             row[0][i] = pair_at(scores, second, i).value + (history.backoff + entry(scores, history.row, i))
     self.rows[DENSE * first + second] = row[0]
     return row[0]
 
 
-cdef void trace_back(Search self, Py_ssize_t n_steps) noexcept nogil:
+cdef void trace_back(Viterbi self, Py_ssize_t n_steps) noexcept nogil:
     """Between stretches the node is 0, which chooses the first candidate and leads to itself."""
-    cdef const Node* nodes = <Node*> self.nodes.items
-    cdef const Node* node = nodes
+    cdef const BackPointer* nodes = <BackPointer*> self.nodes.items
+    cdef const BackPointer* node = nodes
     cdef const Step* step = <Step*> self.steps.items + n_steps
     while step > <Step*> self.steps.items:
         step -= 1

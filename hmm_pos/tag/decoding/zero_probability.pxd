@@ -1,4 +1,4 @@
-from hmm_pos.tag.lattice cimport Column, Transitions
+from hmm_pos.tag.lattice cimport Column, EdgeTables
 
 
 cdef inline bint is_possible(double score) noexcept nogil:
@@ -7,5 +7,5 @@ cdef inline bint is_possible(double score) noexcept nogil:
 
 
 cdef int require_possible(
-    Transitions transitions, const Column* columns, const Py_ssize_t* ends, Py_ssize_t n
+    EdgeTables transitions, const Column* columns, const Py_ssize_t* ends, Py_ssize_t n
 ) except -1 nogil

@@ -16,7 +16,7 @@ class ImpossibleSentenceError(ValueError):
 
 
 cdef int require_possible(
-    Transitions transitions, const Column* columns, const Py_ssize_t* ends, Py_ssize_t n
+    EdgeTables transitions, const Column* columns, const Py_ssize_t* ends, Py_ssize_t n
 ) except -1 nogil:
     """Check the `n` sentences that stop at `ends`, under first-order transitions."""
     cdef Py_ssize_t i, place, start = 0
@@ -29,7 +29,7 @@ cdef int require_possible(
     return 0
 
 
-cdef Py_ssize_t dead_end(Transitions transitions, const Column* columns, Py_ssize_t n) noexcept nogil:
+cdef Py_ssize_t dead_end(EdgeTables transitions, const Column* columns, Py_ssize_t n) noexcept nogil:
     """The first column that no path reaches, or -1."""
     cdef const Scores* scores = &transitions.scores
     cdef const Candidate* reached[2][MOST_CANDIDATES]

@@ -8,7 +8,7 @@ from collections import Counter
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, Table, expand, pack, shares, unpack
+from hmm_pos._util.arrays import Array, CountTable, expand, pack, shares, unpack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
 from hmm_pos.tag.emissions.unknown_words import guesser_tables, guesses
@@ -16,7 +16,7 @@ from hmm_pos.tag.emissions.vocabulary import Vocabulary
 from hmm_pos.tag.states.bare_tags import tag_ids
 from hmm_pos.tag.states.frequencies import Frequencies
 from hmm_pos.tag.states.word_states import WordStates
-from hmm_pos.tag.tables import typed
+from hmm_pos.tag.tables import with_schema_types
 from hmm_pos.unknown.guesser import Guesser
 
 _LEAST_SHARE = 0.05  # beside the likeliest state of its tag
@@ -49,7 +49,9 @@ def with_guessed_layers(counts: Counts, options: Options) -> Counts:
     if not new.any():
         return counts
     keys = np.unique(pack(words[new], states[new], 0))
-    split = _guessed(counts, options, Table(*(part[has_layers] for part in counts.before)), keys)
+    split = _guessed(
+        counts, options, CountTable(*(part[has_layers] for part in counts.before)), keys
+    )
     starts = np.searchsorted(split.words, np.arange(len(keys) + 1))
     tables = [counts.trigrams]
     for side in counts.before, counts.after:
@@ -59,17 +61,19 @@ def with_guessed_layers(counts: Counts, options: Options) -> Counts:
         shared = pack(words[moved][which], split.states[rows], neighbors[moved][which])
         amounts = side.counts[moved][which] * shares(split.words, split.counts)[rows]
         tables.append(
-            Table(np.append(side.keys[~moved], shared), np.append(side.counts[~moved], amounts))
+            CountTable(
+                np.append(side.keys[~moved], shared), np.append(side.counts[~moved], amounts)
+            )
         )
     return Counts.assemble(counts.words, counts.states, tables, counts.tallies, counts.untagged)
 
 
-def _guessed(counts: Counts, options: Options, known: Table, keys: Array) -> WordStates:
+def _guessed(counts: Counts, options: Options, known: CountTable, keys: Array) -> WordStates:
     """For each (word, bare state) of `keys`, by its place there: the likely layered states."""
     words, states, _ = unpack(known.keys)
     side, none = (
-        Table(pack(words, states, 0), known.counts),
-        Table(known.keys[:0], known.counts[:0]),
+        CountTable(pack(words, states, 0), known.counts),
+        CountTable(known.keys[:0], known.counts[:0]),
     )
     frequencies = Frequencies(
         Counts.assemble(counts.words, counts.states, [none, side, side], counts.tallies)
@@ -77,7 +81,8 @@ def _guessed(counts: Counts, options: Options, known: Table, keys: Array) -> Wor
     vocabulary = Vocabulary(frequencies, options.respell)
     tables = guesser_tables(options.unknown, vocabulary, frequencies.tagged, False)
     guesser = Guesser(
-        typed(tables | {"class_symbols": np.zeros((len(frequencies.states), 3))}), options
+        with_schema_types(tables | {"class_symbols": np.zeros((len(frequencies.states), 3))}),
+        options,
     )
     numbers = {state: i for i, state in enumerate(counts.states)}
     own, tags = np.array([numbers[state] for state in frequencies.states]), tag_ids(counts.states)

@@ -6,14 +6,14 @@ from libc.math cimport expf, logf
 from libc.stdlib cimport free
 
 from hmm_pos.tag.emissions.word_cache cimport candidates_of, text_in
-from hmm_pos.unknown.guesser cimport Choice
+from hmm_pos.unknown.guesser cimport Guess
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.tag.lattice cimport Candidate, context_size
 from hmm_pos._native.memory cimport allocate, data, prefetch
 from hmm_pos.text.spelling cimport HIDDEN, is_plain, spell, word_key
 from hmm_pos._native.utf8 cimport Text, decoded, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport (
-    CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, Span, span_of, traits_of,
+    CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, CandidateRange, span_of, traits_of,
 )
 
 from hmm_pos.tag import tables
@@ -42,10 +42,10 @@ cdef class StateSets:
         return States(self.states + (value >> 16), value & 0xFFFF)
 
 
-cdef class Lookup:
+cdef class CandidateLookup:
     """Makes the entries of one thread's cache. `lexicon` replaces the candidates of some words."""
 
-    def __cinit__(self, Words words not None, StateSets lexicon):
+    def __cinit__(self, WordTables words not None, StateSets lexicon):
         self.words, self.lexicon, self.guesses = words, lexicon, Guesses(words.guesser)
         self.owner = np.zeros(words.n_states, "f4")
         self.masses = <float*> data(self.owner, "f4")
@@ -53,7 +53,7 @@ cdef class Lookup:
     def __dealloc__(self):
         free(self.contexts)
 
-    cdef int use(self, Cache cache) except -1:
+    cdef int use(self, WordCache cache) except -1:
         cdef void* contexts = allocate(CLASSES * self.words.transitions.n_contexts, sizeof(Context*))
         free(self.contexts)
         self.cache, self.contexts = cache, <Context**> contexts
@@ -65,11 +65,11 @@ cdef class Lookup:
             return False
         return is_plain(word)
 
-    cdef Entry* look_up(self, const Entry* word, bint caseless) except NULL nogil:
+    cdef WordEntry* look_up(self, const WordEntry* word, bint caseless) except NULL nogil:
         """A new entry for a word: from the vocabulary under some spelling, or else guessed."""
-        cdef Span span
+        cdef CandidateRange span
         find_span(self, text_in(word), caseless, &span)
-        cdef Entry* entry
+        cdef WordEntry* entry
         cdef int i
         if span.count:
             prefetch(self.words.states + span.start)
@@ -88,9 +88,9 @@ cdef class Lookup:
             entry.traits = entry.traits & ~KNOWN | word.traits & KNOWN
         return entry if self.lexicon is None else as_listed(self, entry)
 
-    cdef Entry* with_states(self, const Entry* entry, States states) except NULL nogil:
+    cdef WordEntry* with_states(self, const WordEntry* entry, States states) except NULL nogil:
         """A copy of an entry with exactly these states, whether or not they were candidates."""
-        cdef Entry* copy = self.cache.allocate(entry, states.count)
+        cdef WordEntry* copy = self.cache.allocate(entry, states.count)
         cdef Candidate* out = candidates_of(copy)
         cdef const Candidate* own = candidates_of(entry)
         cdef int i, j, state, number, guessed = -1
@@ -113,12 +113,12 @@ cdef class Lookup:
         forget_masses(self, guessed)
         return copy
 
-    cdef Entry* within(self, const Entry* word, States states) except NULL nogil:
+    cdef WordEntry* within(self, const WordEntry* word, States states) except NULL nogil:
         """An entry with the likely ones among these states, of which there must be some."""
         cdef bint caseless = word.traits & CASELESS != 0
-        cdef Span span
+        cdef CandidateRange span
         find_span(self, text_in(word), caseless, &span)
-        cdef Entry* entry
+        cdef WordEntry* entry
         cdef int i, j, count = 0, guessed = 0
         cdef float mass, best = 0
         for i in range(span.start, span.start + span.count):
@@ -139,11 +139,11 @@ cdef class Lookup:
             best = max(best, forced_mass(self, states.items[i], 1))
         best *= self.words.guesser.min_ratio if guessed else 1
         # The guesses are still needed to clear `masses`, so the choices go after them.
-        cdef Choice* choices = self.guesses.choices
+        cdef Guess* choices = self.guesses.choices
         for i in range(states.count):
             mass = forced_mass(self, states.items[i], 1)
             if not mass < best:
-                choices[guessed + count] = Choice(states.items[i], mass)
+                choices[guessed + count] = Guess(states.items[i], mass)
                 count += 1
         forget_masses(self, guessed)
         for i in range(count):
@@ -151,7 +151,7 @@ cdef class Lookup:
         return guessed_entry(self, word, caseless, count)
 
 
-cdef bint is_ruled(Lookup self, States states) noexcept nogil:
+cdef bint is_ruled(CandidateLookup self, States states) noexcept nogil:
     """Whether nearly all the words of a group have one state."""
     cdef float most = 0, total = 0
     cdef int i
@@ -169,7 +169,7 @@ cdef inline bint is_among(int state, States states) noexcept nogil:
     return False
 
 
-cdef int find_span(Lookup self, Text word, bint caseless, Span* span) except -1 nogil:
+cdef int find_span(CandidateLookup self, Text word, bint caseless, CandidateRange* span) except -1 nogil:
     """The vocabulary's record of a word, with its traits. If it has none, the word is spelt out."""
     span.count = 0
     if not caseless:
@@ -181,7 +181,7 @@ cdef int find_span(Lookup self, Text word, bint caseless, Span* span) except -1 
     return 0
 
 
-cdef int spell_out(Lookup self, Text word, bint caseless, Span* span) except -1 nogil:
+cdef int spell_out(CandidateLookup self, Text word, bint caseless, CandidateRange* span) except -1 nogil:
     """Set `spelling` and `plain_key`, and seek a `span`, if given, under the other spellings."""
     if is_plain(word):
         spell(word, &self.spelling)
@@ -193,7 +193,7 @@ cdef int spell_out(Lookup self, Text word, bint caseless, Span* span) except -1 
         return respell(self, word, caseless, span)
 
 
-cdef int respell(Lookup self, Text word, bint caseless, Span* span) except -1:
+cdef int respell(CandidateLookup self, Text word, bint caseless, CandidateRange* span) except -1:
     cdef Spelling other
     cdef uint64_t key
     cdef int i
@@ -212,7 +212,7 @@ cdef int respell(Lookup self, Text word, bint caseless, Span* span) except -1:
     return 0
 
 
-cdef Entry* as_listed(Lookup self, Entry* entry) except NULL nogil:
+cdef WordEntry* as_listed(CandidateLookup self, WordEntry* entry) except NULL nogil:
     """The entry as the lexicon would have it."""
     cdef States states = self.lexicon.find(word_key(text_in(entry)))
     cdef bint caseless = entry.traits & CASELESS != 0
@@ -230,7 +230,7 @@ cdef Entry* as_listed(Lookup self, Entry* entry) except NULL nogil:
     return entry
 
 
-cdef int guess_masses(Lookup self, bint caseless, bint known) noexcept nogil:
+cdef int guess_masses(CandidateLookup self, bint caseless, bint known) noexcept nogil:
     """Put a guess for `spelling` into `masses`. The result is for `forget_masses`."""
     cdef int i, count = self.words.guesser.guess(
         self.guesses, &self.spelling, caseless, known, EVERY_GUESS
@@ -240,19 +240,19 @@ cdef int guess_masses(Lookup self, bint caseless, bint known) noexcept nogil:
     return count
 
 
-cdef inline float forced_mass(Lookup self, int state, float scale) noexcept nogil:
+cdef inline float forced_mass(CandidateLookup self, int state, float scale) noexcept nogil:
     return FORCED_MASS * self.words.state_shares[state] + scale * self.masses[state]
 
 
-cdef void forget_masses(Lookup self, int count) noexcept nogil:
+cdef void forget_masses(CandidateLookup self, int count) noexcept nogil:
     cdef int i
     for i in range(count):
         self.masses[self.guesses.choices[i].state] = 0
 
 
-cdef Entry* guessed_entry(Lookup self, const Entry* word, bint caseless, int n) except NULL nogil:
+cdef WordEntry* guessed_entry(CandidateLookup self, const WordEntry* word, bint caseless, int n) except NULL nogil:
     """An entry for `spelling`, with the first `n` choices of the guesser."""
-    cdef Entry* entry = self.cache.allocate(word, n)
+    cdef WordEntry* entry = self.cache.allocate(word, n)
     cdef int i
     entry.traits = traits_of(self.words.guesser.features, &self.spelling) | CASELESS * caseless
     for i in range(n):
@@ -260,12 +260,12 @@ cdef Entry* guessed_entry(Lookup self, const Entry* word, bint caseless, int n) 
     return entry
 
 
-cdef inline int class_of(const Entry* entry, int state) noexcept nogil:
+cdef inline int class_of(const WordEntry* entry, int state) noexcept nogil:
     return 3 * state + (HIDDEN if entry.traits & CASELESS else entry.traits & CAPITALIZED)
 
 
 cdef inline int fill(
-    Lookup self, Entry* entry, int i, int state, float log_mass, Py_ssize_t own
+    CandidateLookup self, WordEntry* entry, int i, int state, float log_mass, Py_ssize_t own
 ) except -1 nogil:
     cdef Candidate* out = &candidates_of(entry)[i]
     cdef int kind = class_of(entry, state), shared = 2 * kind + (entry.traits & FREQUENT != 0)
@@ -279,17 +279,17 @@ cdef inline int fill(
     return 0
 
 
-cdef inline int fill_seen(Lookup self, Entry* entry, int i, Py_ssize_t at) except -1 nogil:
+cdef inline int fill_seen(CandidateLookup self, WordEntry* entry, int i, Py_ssize_t at) except -1 nogil:
     return fill(self, entry, i, self.words.states[at], self.words.log_masses[at],
                 self.words.context_ids[at])
 
 
-cdef inline int fill_unseen(Lookup self, Entry* entry, int i, int state, float mass) except -1 nogil:
+cdef inline int fill_unseen(CandidateLookup self, WordEntry* entry, int i, int state, float mass) except -1 nogil:
     return fill(self, entry, i, state, logf(mass),
                 find(&self.words.endings, mix(self.spelling.ending, state)))
 
 
-cdef void level_tags(Lookup self, Entry* entry) noexcept nogil:
+cdef void level_tags(CandidateLookup self, WordEntry* entry) noexcept nogil:
     """Spread half of a word's mass evenly over its tags.
 
     Context can then choose a tag that the word's counts and spelling speak against.

@@ -8,7 +8,7 @@ whether it is frequent), and one for the word itself or, if it is too rare, for 
 import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
-from hmm_pos._util.arrays import Array, Table, locate, pack, tally, unpack
+from hmm_pos._util.arrays import Array, CountTable, locate, pack, tally, unpack
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.tag.sparse_rows import Rows, corrections
 from hmm_pos.tag.states.word_states import WordStates
@@ -62,7 +62,7 @@ class Contexts:
             "ending_contexts": np.arange(self._first_ending, self.size),
         }
 
-    def rows(self, side: Table) -> Rows:
+    def rows(self, side: CountTable) -> Rows:
         """One row for each context, from the counts of the previous or of the next state."""
         keys, counts = side if self._lexicalized else (side.keys[:0], side.counts[:0])
         words, states, neighbors = unpack(keys)

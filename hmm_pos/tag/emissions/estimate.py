@@ -16,9 +16,9 @@ from hmm_pos.tag.emissions.unseen_tags import companion_rates, with_companions, 
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.tag.emissions.word_tables import all_traits
 from hmm_pos.tag.states.word_states import WordStates
-from hmm_pos.tag.tables import RULING_SHARE, typed
+from hmm_pos.tag.tables import RULING_SHARE, with_schema_types
 from hmm_pos.text.spelling import describe
-from hmm_pos.unknown.features import Features
+from hmm_pos.unknown.features import SpellingFeatures
 from hmm_pos.unknown.guesser import Guesser
 
 # Where case is ignored, the small-letter spelling still counts for more than the others: most
@@ -45,7 +45,7 @@ def word_tables(
 
     def guesser_without(words: Array | None = None) -> Guesser:
         own = guesser_tables(options.unknown, vocabulary, seen, False, words)
-        return Guesser(typed(tables | own), options)
+        return Guesser(with_schema_types(tables | own), options)
 
     if "listed" in counts.tallies:
         listing = Listing(counts, vocabulary)
@@ -58,7 +58,7 @@ def word_tables(
         )
     lean = bool(groups) and len(vocabulary.words) > LARGE
     tables |= guesser_tables(options.unknown, vocabulary, seen, options.recase, lean=lean)
-    tables = typed(tables)
+    tables = with_schema_types(tables)
     if lean:
         seen = seen.where(_undecided(vocabulary, seen, tables["state_shares"], groups)[seen.words])
     return tables | _candidates(vocabulary, seen, limited, contexts, tables, options)
@@ -93,7 +93,7 @@ def _candidates(
 
     A word that is `limited` takes no tag beyond those that it is `counted` with.
     """
-    guesser, features = Guesser(tables, options), Features(tables)
+    guesser, features = Guesser(tables, options), SpellingFeatures(tables)
     frequencies = vocabulary.frequencies
     companions = companion_rates(frequencies.tagged, options.known_smoothing)
     counted_families = (np.bincount(vocabulary.families, vocabulary.counts) > 0)[

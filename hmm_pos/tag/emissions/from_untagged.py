@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, Table, expand, shares, tally, unpack
+from hmm_pos._util.arrays import Array, CountTable, expand, shares, tally, unpack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.tag.emissions.unknown_words import guesses
 from hmm_pos.tag.emissions.vocabulary import Vocabulary
@@ -98,7 +98,7 @@ class _Company:
         rows = np.maximum(_dense(states, stems[families], self._width) - own, 0)
         return np.asarray(np.sqrt(rows / (rows.sum(axis=1, keepdims=True) + 1)))
 
-    def _side(self, side: Table, ids: Array, columns: Array) -> WordStates:
+    def _side(self, side: CountTable, ids: Array, columns: Array) -> WordStates:
         words, _, neighbors = unpack(side.keys)
         families = self._vocabulary.families[ids[words]]
         rows = WordStates.add_up(families, columns[neighbors], side.counts)

@@ -8,9 +8,9 @@ from hmm_pos._util.arrays import Array, starts_of
 from hmm_pos._util.tables import Tables
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.tag.states.word_states import WordStates
-from hmm_pos.tag.tables import typed
+from hmm_pos.tag.tables import with_schema_types
 from hmm_pos.unknown.base import Examples, UnknownWords, Weights
-from hmm_pos.unknown.features import MORPHEMES, SPELLING, Features
+from hmm_pos.unknown.features import MORPHEMES, SPELLING, SpellingFeatures
 from hmm_pos.unknown.fitting import guess_all
 from hmm_pos.unknown.guesser import Guesser
 
@@ -40,7 +40,7 @@ def guesser_tables(
     elif template == SPELLING and (vocabulary.counts == 1).sum() > _OFTEN * vocabulary.counts.sum():
         stem_keys, stems = vocabulary.frequencies.stems
         template, keys, rows = MORPHEMES, np.append(keys, stem_keys), np.vstack([rows, stems])
-    tables = typed({
+    tables = with_schema_types({
         "template": np.array([template, max_ending]),
         "family_keys": keys,
         "families": rows,
@@ -49,7 +49,7 @@ def guesser_tables(
     chosen = _chosen(vocabulary, seen, rare)
     if left_out is not None and len(left_out) < chosen.sum():
         chosen[left_out] = False
-    examples = _examples(method, Features(tables), vocabulary, seen, chosen, recase)
+    examples = _examples(method, SpellingFeatures(tables), vocabulary, seen, chosen, recase)
     weights = method.fit(examples, vocabulary)
     if template >= SPELLING and len(vocabulary.words) > LARGE:  # so that each fits a byte
         weights = weights._replace(values=np.rint(16 * weights.values.clip(-7.9, 7.9)) / 16)
@@ -84,7 +84,7 @@ def _chosen(vocabulary: Vocabulary, seen: WordStates, rare: int) -> Array:
 
 def _examples(
     method: UnknownWords,
-    features: Features,
+    features: SpellingFeatures,
     vocabulary: Vocabulary,
     hinted: WordStates,
     chosen: Array,

@@ -10,65 +10,65 @@ cdef enum:
     PADDING = 16  # bytes that must be readable from the start of a word that is looked up
 
 
-cdef struct Entry:  # a word; its candidates follow it in memory
+cdef struct WordEntry:  # a word; its candidates follow it in memory
     const char* string  # see `text_in`
     uint16_t count
     uint16_t traits
 
 
-cdef struct Kept:  # lies just before each string that the cache keeps
+cdef struct StringHeader:  # lies just before each string that the cache keeps
     uint32_t stamp  # if it is the cache's, the running call has numbered the string `code`
     int32_t code
     Py_ssize_t size
-    Entry* other  # the word with its case ignored, or not if its first entry was; once needed
+    WordEntry* other  # the word with its case ignored, or not if its first entry was; once needed
 
 
-cdef struct Key:
+cdef struct WordKey:
     uint64_t head, tail
 
 
-cdef struct Place:
-    Key key
-    Entry* entry
+cdef struct WordSlot:
+    WordKey key
+    WordEntry* entry
 
 
-cdef class Cache:
-    cdef Place* places
+cdef class WordCache:
+    cdef WordSlot* places
     cdef size_t mask
     cdef uint64_t seed
-    cdef Key masks[SHORT + 1]
-    cdef Key lengths[SHORT + 1]
+    cdef WordKey masks[SHORT + 1]
+    cdef WordKey lengths[SHORT + 1]
     cdef uint32_t n_words, n_candidates, stamp
     cdef size_t size  # in bytes, roughly
     cdef Arena lines, texts  # entries and contexts start a line of the processor's cache
     # By candidate id, and only as long as their users have made them:
-    cdef Entry** refined  # the word's states in the second search, if this one wins the first
+    cdef WordEntry** refined  # the word's states in the second search, if this one wins the first
     cdef const char** lemmas  # two each: inside a sentence, and as its first word
     cdef Py_ssize_t refined_capacity, lemma_capacity
 
     cdef void* take_lines(self, size_t size) except NULL nogil
     cdef const char* keep(self, Text text) except NULL nogil
-    cdef Entry* allocate(self, const Entry* like, int count) except NULL nogil
-    cdef int remember(self, Entry* entry, Key key) except -1 nogil
+    cdef WordEntry* allocate(self, const WordEntry* like, int count) except NULL nogil
+    cdef int remember(self, WordEntry* entry, WordKey key) except -1 nogil
 
 
-cdef inline Candidate* candidates_of(const Entry* entry) noexcept nogil:
+cdef inline Candidate* candidates_of(const WordEntry* entry) noexcept nogil:
     return <Candidate*> (entry + 1)
 
 
-cdef inline Entry* entry_of(const Column* column) noexcept nogil:
-    return <Entry*> column.candidates - 1
+cdef inline WordEntry* entry_of(const Column* column) noexcept nogil:
+    return <WordEntry*> column.candidates - 1
 
 
-cdef inline Kept* kept_before(const char* string) noexcept nogil:
-    return <Kept*> string - 1
+cdef inline StringHeader* kept_before(const char* string) noexcept nogil:
+    return <StringHeader*> string - 1
 
 
-cdef inline Text text_in(const Entry* entry) noexcept nogil:
+cdef inline Text text_in(const WordEntry* entry) noexcept nogil:
     return Text(entry.string, kept_before(entry.string).size)
 
 
-cdef inline void show(Column* column, const Entry* entry) noexcept nogil:
+cdef inline void set_column(Column* column, const WordEntry* entry) noexcept nogil:
     column.candidates, column.count = candidates_of(entry), entry.count
 
 
@@ -77,11 +77,11 @@ cdef inline uint64_t scramble(uint64_t value) noexcept nogil:
     return value ^ value >> 32
 
 
-cdef inline Key key_of(Cache cache, Text word) noexcept nogil:
-    cdef Key key
+cdef inline WordKey key_of(WordCache cache, Text word) noexcept nogil:
+    cdef WordKey key
     cdef uint64_t part
     cdef Py_ssize_t at
-    memcpy(&key, word.data, sizeof(Key))
+    memcpy(&key, word.data, sizeof(WordKey))
     if word.size <= SHORT:
         key.head &= cache.masks[word.size].head
         key.tail = key.tail & cache.masks[word.size].tail | cache.lengths[word.size].tail
@@ -94,13 +94,13 @@ cdef inline Key key_of(Cache cache, Text word) noexcept nogil:
     return key
 
 
-cdef inline size_t home_of(Cache cache, Key key) noexcept nogil:
+cdef inline size_t home_of(WordCache cache, WordKey key) noexcept nogil:
     return scramble(scramble(key.head ^ cache.seed) ^ key.tail) & cache.mask
 
 
-cdef inline Entry* recall(Cache cache, Text word, Key key) noexcept nogil:
+cdef inline WordEntry* recall(WordCache cache, Text word, WordKey key) noexcept nogil:
     cdef size_t at = home_of(cache, key)
-    cdef const Place* place = &cache.places[at]
+    cdef const WordSlot* place = &cache.places[at]
     while place.entry != NULL:
         if (place.key.head ^ key.head) | (place.key.tail ^ key.tail) == 0 and (
             word.size <= SHORT

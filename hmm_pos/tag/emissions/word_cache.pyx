@@ -8,10 +8,10 @@ import os
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from hmm_pos._native.memory cimport LINE, allocate, clear, take
+from hmm_pos._native.memory cimport LINE, allocate, arena_free, arena_alloc
 
 
-cdef class Cache:
+cdef class WordCache:
     def __cinit__(self):
         cdef int size
         self.seed = int.from_bytes(os.urandom(8), "little")  # so that no text is slow everywhere
@@ -22,8 +22,8 @@ cdef class Cache:
         resize(self, 256)
 
     def __dealloc__(self):
-        clear(&self.lines)
-        clear(&self.texts)
+        arena_free(&self.lines)
+        arena_free(&self.texts)
         free(self.places)
         free(self.refined)
         free(self.lemmas)
@@ -31,47 +31,47 @@ cdef class Cache:
     cdef void* take_lines(self, size_t size) except NULL nogil:
         size = (size + LINE - 1) // LINE * LINE
         self.size += size
-        return take(&self.lines, size)
+        return arena_alloc(&self.lines, size)
 
     cdef const char* keep(self, Text text) except NULL nogil:
         """A copy that lasts as long as the cache."""
-        cdef size_t size = sizeof(Kept) + (text.size + 7) // 8 * 8
-        cdef Kept* kept = <Kept*> take(&self.texts, size)
-        kept[0] = Kept(0, 0, text.size, NULL)
+        cdef size_t size = sizeof(StringHeader) + (text.size + 7) // 8 * 8
+        cdef StringHeader* kept = <StringHeader*> arena_alloc(&self.texts, size)
+        kept[0] = StringHeader(0, 0, text.size, NULL)
         self.size += size
         return <char*> memcpy(kept + 1, text.data, text.size)
 
-    cdef Entry* allocate(self, const Entry* like, int count) except NULL nogil:
+    cdef WordEntry* allocate(self, const WordEntry* like, int count) except NULL nogil:
         """An entry for the same word, whose `count` candidates have only their ids so far."""
-        cdef Entry* entry = <Entry*> self.take_lines(sizeof(Entry) + count * sizeof(Candidate))
+        cdef WordEntry* entry = <WordEntry*> self.take_lines(sizeof(WordEntry) + count * sizeof(Candidate))
         cdef int i
-        entry[0] = Entry(like.string, count, like.traits)
+        entry[0] = WordEntry(like.string, count, like.traits)
         for i in range(count):
             candidates_of(entry)[i].id = self.n_candidates + i
         self.n_candidates += count
         self.size += 16 * count  # for what is kept by id
         return entry
 
-    cdef int remember(self, Entry* entry, Key key) except -1 nogil:
+    cdef int remember(self, WordEntry* entry, WordKey key) except -1 nogil:
         if 3 * self.n_words > self.mask:
             resize(self, 2 * (self.mask + 1))
-        place(self, Place(key, entry))
+        place(self, WordSlot(key, entry))
         self.n_words += 1
-        self.size += 4 * sizeof(Place)
+        self.size += 4 * sizeof(WordSlot)
         return 0
 
 
-cdef inline void place(Cache self, Place item) noexcept nogil:
+cdef inline void place(WordCache self, WordSlot item) noexcept nogil:
     cdef size_t at = home_of(self, item.key)
     while self.places[at].entry != NULL:
         at = (at + 1) & self.mask
     self.places[at] = item
 
 
-cdef int resize(Cache self, size_t size) except -1 nogil:
-    cdef Place* old = self.places
+cdef int resize(WordCache self, size_t size) except -1 nogil:
+    cdef WordSlot* old = self.places
     cdef size_t i, old_size = self.mask + 1 if old != NULL else 0
-    self.places, self.mask = <Place*> allocate(size, sizeof(Place)), size - 1
+    self.places, self.mask = <WordSlot*> allocate(size, sizeof(WordSlot)), size - 1
     for i in range(old_size):
         if old[i].entry != NULL:
             place(self, old[i])

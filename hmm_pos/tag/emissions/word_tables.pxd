@@ -1,10 +1,10 @@
 from libc.stdint cimport int32_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
-from hmm_pos.unknown.features cimport Features
+from hmm_pos.unknown.features cimport SpellingFeatures
 from hmm_pos.unknown.guesser cimport Guesser
 from hmm_pos._native.hashing cimport Index, find
-from hmm_pos.tag.lattice cimport Transitions
+from hmm_pos.tag.lattice cimport EdgeTables
 from hmm_pos.text.spelling cimport Spelling
 
 cdef enum:  # an entry's traits; the high byte is its evidence (see `traits_of`)
@@ -18,16 +18,16 @@ cdef enum:  # an entry's traits; the high byte is its evidence (see `traits_of`)
     KNOWN = 128  # the corpus or a list had it so; stored, it means that only untagged text did
 
 
-cdef struct Span:  # a known word, as the vocabulary's index holds it
+cdef struct CandidateRange:  # a known word, as the vocabulary's index holds it
     uint16_t traits
     uint16_t count
     int32_t start  # of its candidates
 
 
-cdef class Words:
+cdef class WordTables:
     cdef object owners, spellings
     cdef Guesser guesser
-    cdef Transitions transitions
+    cdef EdgeTables transitions
     cdef Index vocabulary, endings
     cdef const uint16_t* states
     cdef const float* log_masses
@@ -40,12 +40,12 @@ cdef class Words:
     cdef int n_states
 
 
-cdef uint16_t traits_of(Features features, const Spelling* word) noexcept nogil
+cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcept nogil
 
 
-cdef inline Span span_of(const Index* index, uint64_t key) noexcept nogil:
+cdef inline CandidateRange span_of(const Index* index, uint64_t key) noexcept nogil:
     """Its count is 0 if the index lacks the key."""
     cdef uint64_t value = find(index, key)
-    cdef Span span
-    memcpy(&span, &value, sizeof(Span))
+    cdef CandidateRange span
+    memcpy(&span, &value, sizeof(CandidateRange))
     return span

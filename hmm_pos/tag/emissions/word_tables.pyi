@@ -3,11 +3,11 @@ from collections.abc import Callable
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.tables import Tables
 from hmm_pos.options import Options
-from hmm_pos.unknown.features import Features
+from hmm_pos.unknown.features import SpellingFeatures
 
-def all_traits(features: Features, words: list[str]) -> Array: ...
+def all_traits(features: SpellingFeatures, words: list[str]) -> Array: ...
 
-class Words:
+class WordTables:
     def __init__(
         self, tables: Tables, options: Options, spellings: Callable[[str], tuple[str, ...]] | None
     ) -> None: ...

@@ -11,7 +11,7 @@ from hmm_pos.text.spelling cimport LOWER, TITLE, UNCASED, UPPER, spell_str, word
 from hmm_pos._native.utf8 cimport encoded, text_of
 
 
-cdef uint16_t traits_of(Features features, const Spelling* word) noexcept nogil:
+cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcept nogil:
     """A word's flags, and its evidence that the sentence is a heading or in capitals.
 
     Evidence is in quarters of a natural log. Capitals on a word that seldom has them count
@@ -37,7 +37,7 @@ cdef uint16_t traits_of(Features features, const Spelling* word) noexcept nogil:
     )
 
 
-def all_traits(Features features not None, list words):
+def all_traits(SpellingFeatures features not None, list words):
     traits = np.empty(len(words), "u2")
     cdef uint16_t* out = <uint16_t*> data(traits, "u2")
     cdef Spelling spelling
@@ -48,20 +48,20 @@ def all_traits(Features features not None, list words):
     return traits
 
 
-cdef class Words:
+cdef class WordTables:
     """`spellings(word)` gives a word's plain spelling, and then any stand-ins to try."""
 
     def __init__(self, tables, options, spellings):
         self.spellings = spellings
         self.guesser = Guesser(tables, options)
-        self.transitions = Transitions(tables, options)
+        self.transitions = EdgeTables(tables, options)
         cdef const uint16_t* lengths = <uint16_t*> data(tables["word_lengths"], "u2")
         cdef const uint16_t* traits = <uint16_t*> data(tables["word_traits"], "u2")
         spans = np.empty(len(tables["word_keys"]), "u8")
-        cdef Span* span = <Span*> data(spans, "u8")
+        cdef CandidateRange* span = <CandidateRange*> data(spans, "u8")
         cdef Py_ssize_t i, start = 0
         for i in range(len(spans)):
-            span[i] = Span(traits[i], lengths[i], start)
+            span[i] = CandidateRange(traits[i], lengths[i], start)
             start += lengths[i]
         self.owners = (
             dict(tables),
@@ -81,5 +81,5 @@ cdef class Words:
     def states_of(self, str word):
         """The candidates of a word that training had exactly so."""
         content = encoded(word)
-        cdef Span span = span_of(&self.vocabulary, word_key(text_of(content)))
+        cdef CandidateRange span = span_of(&self.vocabulary, word_key(text_of(content)))
         return [self.states[span.start + i] for i in range(span.count)]

@@ -13,7 +13,7 @@ import numpy as np
 
 from hmm_pos._util.arrays import (
     Array,
-    Table,
+    CountTable,
     expand,
     locate,
     pack,
@@ -55,7 +55,7 @@ class _Sharer(NamedTuple):
     tags: Array
     bare: Array
 
-    def share(self, table: Table, field: int, evidence: _Evidence, clue: _Clue) -> Table:
+    def share(self, table: CountTable, field: int, evidence: _Evidence, clue: _Clue) -> CountTable:
         """Split the rows that are bare in `field` as the evidence that fits the clue is split."""
         states = evidence.fields[field]
         usable = ~self.bare[states]
@@ -94,7 +94,7 @@ def tag_ids(states: Sequence[State]) -> Array:
     return np.array([ids.setdefault(state.tag, len(ids)) for state in states])
 
 
-def share_bare_tags(states: Sequence[State], tables: list[Table]) -> list[Table]:
+def share_bare_tags(states: Sequence[State], tables: list[CountTable]) -> list[CountTable]:
     """The tables of `Counts`, with no count left on a bare tag that also occurs with layers."""
     tags = tag_ids(states)
     layered = np.array([bool(state.upos or state.feats) for state in states])
@@ -110,7 +110,7 @@ def share_bare_tags(states: Sequence[State], tables: list[Table]) -> list[Table]
     ]
 
 
-def _share_side(side: Table, sharer: _Sharer, own: WordStates) -> Table:
+def _share_side(side: CountTable, sharer: _Sharer, own: WordStates) -> CountTable:
     """Rows of (word, state, the state on one side of it)."""
     by_token = _Evidence((own.words, own.states, own.states), own.counts)
     by_type = by_token._replace(weights=shares(own.words, own.counts))
@@ -123,7 +123,7 @@ def _share_side(side: Table, sharer: _Sharer, own: WordStates) -> Table:
     return sharer.share(side, 2, by_token, _TAG_ALONE[2])
 
 
-def _share_trigrams(trigrams: Table, sharer: _Sharer, own: WordStates) -> Table:
+def _share_trigrams(trigrams: CountTable, sharer: _Sharer, own: WordStates) -> CountTable:
     """A trigram's fields are 2 * state + capital. The capital is kept, as if part of the tag."""
     sharer = _Sharer((2 * sharer.tags[:, None] + [0, 1]).ravel(), np.repeat(sharer.bare, 2))
     seen = _Evidence(unpack(trigrams.keys), trigrams.counts)

@@ -13,7 +13,7 @@ from collections.abc import Hashable, Iterable
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, Table, pack, unpack
+from hmm_pos._util.arrays import Array, CountTable, pack, unpack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
 
@@ -68,7 +68,7 @@ def _ids(keys: Iterable[Hashable]) -> Array:
 class _Side:
     """The tags on one side of each word. Every estimate leaves out the token that it is for."""
 
-    def __init__(self, side: Table, tags: Array) -> None:
+    def __init__(self, side: CountTable, tags: Array) -> None:
         self._words, self._states, neighbors = unpack(side.keys)
         self._tags, self._neighbors = tags[self._states], tags[neighbors]
         self._counts = side.counts

@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, Table, tally, unpack
+from hmm_pos._util.arrays import Array, CountTable, tally, unpack
 from hmm_pos._util.lazy import lazy
 from hmm_pos.corpus.counts import Counts, renumber
 from hmm_pos.lemmatize.stems import stem_rows
@@ -28,7 +28,7 @@ class Frequencies:
 
     def __init__(self, counts: Counts) -> None:
         self.words, self._lemmas = list(counts.words), counts.tallies.get("lemmas", Counter())
-        tables = [Table(table.keys, table.counts.astype(float)) for table in counts.tables]
+        tables = [CountTable(table.keys, table.counts.astype(float)) for table in counts.tables]
         tables = share_bare_tags(counts.states, tables)
         totals = np.bincount(unpack(tables[1].keys)[1], tables[1].counts, len(counts.states))
         totals[0] = np.inf
@@ -48,7 +48,7 @@ class Frequencies:
             self.guessed, self.word_states = _word_states(more[1]), _word_states(tables[1])
         self.trigrams, self.before, self.after = tables
 
-    def _untagged(self, text: Counts, weight: float) -> list[Table]:
+    def _untagged(self, text: Counts, weight: float) -> list[CountTable]:
         """Its tables, weighted, without the words that would weigh next to nothing."""
         # An update may have given a bare tag layers; it then stands for its commonest state.
         numbers: dict[tuple[str, ...], int]
@@ -64,7 +64,7 @@ class Frequencies:
         word_ids[heavy] = [ids.setdefault(word, len(ids)) for word in compress(text.words, heavy)]
         self.words = list(ids)
         tables = renumber(text.tables, word_ids, state_ids)
-        return [Table(keys[keys >= 0], weight * counts[keys >= 0]) for keys, counts in tables]
+        return [CountTable(keys[keys >= 0], weight * counts[keys >= 0]) for keys, counts in tables]
 
     @lazy
     def stems(self) -> tuple[Array, Array]:
@@ -92,5 +92,5 @@ def untagged_weight(counts: Counts) -> float:
     return min(_WEIGHT, _MOST_RATIO * tagged / untagged) / (1 + (tagged / _HALVED_AT) ** 2)
 
 
-def _word_states(side: Table) -> WordStates:
+def _word_states(side: CountTable) -> WordStates:
     return WordStates.add_up(*unpack(side.keys)[:2], side.counts)

@@ -9,7 +9,7 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos.corpus.states import State
-from hmm_pos.smoothing.ngrams import Level
+from hmm_pos.smoothing.ngrams import NgramLevel
 from hmm_pos.tag.sparse_rows import Rows
 
 _FEW_TOKENS = 300  # per state, on average; with more, the counted bigrams do as well
@@ -18,7 +18,7 @@ _TRUST = 10_000  # the count at which a state's own bigrams weigh as much as its
 _L2, _RATE, _ROUNDS = 10.0, 0.2, 60
 
 
-def with_agreement(bigrams: Rows, level: Level, states: list[State]) -> Rows:
+def with_agreement(bigrams: Rows, level: NgramLevel, states: list[State]) -> Rows:
     """Blend, in logs, the smoothed bigrams with the parts' model. `states` is by symbol.
 
     The rows are numbered by previous symbol, and hold log ratios to the unigrams.

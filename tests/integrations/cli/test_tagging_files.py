@@ -243,7 +243,8 @@ def test_a_table_read_in_bulk_is_tagged_as_line_by_line(cli, monkeypatch, seed):
         in_bulk = cli(command, {"in.vert": text}).stdout
         with monkeypatch.context() as patch:
             patch.setattr(
-                "hmm_pos.formats.table.reader.Table.keeps_blocks", property(bool, lambda *_: 0)
+                "hmm_pos.formats.table.reader.TableReader.keeps_blocks",
+                property(bool, lambda *_: 0),
             )
             assert cli(command).stdout == in_bulk != ""
 

@@ -34,7 +34,7 @@ def test_it_needs_no_import_or_nltk_and_costs_other_pipelines_nothing(tmp_path):
         import sys, spacy
         sys.modules["nltk"] = None
         nlp = spacy.blank("en")
-        assert not [name for name in sys.modules if name.startswith("hmm_pos.kernel")]
+        assert not [name for name in sys.modules if name.startswith("hmm_pos._native")]
         nlp.add_pipe("hmm_tagger")
         print(*(f"{t.tag_}/{t.pos_}/{t.morph}" for t in nlp("Two dogs")[1:]))"""
     assert python(program, cwd=tmp_path) == "NNS/NOUN/Number=Plur\n"
