@@ -21,6 +21,7 @@ _STRICT: dict[str, Any] = _CLASSICAL | {
     "max_candidates": None,
     "capital_states": False,
     "respell": False,
+    "rescore": False,
 }
 _WIDE_BEAM = 6.908  # a ratio of 1,000, in natural logs
 
@@ -58,6 +59,7 @@ class Options:
     respell: bool = True
     recase: bool = True
     strict: bool = False
+    rescore: bool = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "smoothing", Smoothing.parse(self.smoothing))
@@ -98,8 +100,12 @@ class Options:
         resolved = cls(**_PLAIN | options if options.get("lexicalized") is False else options)
         # The narrow beam was tuned for the default methods. Others give sharper scores.
         methods = type(resolved.smoothing), type(resolved.unknown), resolved.lexicalized
-        if "beam" not in options and methods != (WittenBell, LogLinear, True):
-            return replace(resolved, beam=_WIDE_BEAM)
+        is_default = methods == (WittenBell, LogLinear, True)
+        if "beam" not in options and not is_default:
+            resolved = replace(resolved, beam=_WIDE_BEAM)
+        # A comparison of methods should not turn into one of how well a rescorer mends them.
+        if "rescore" not in options and not (is_default and resolved.order == cls.order):
+            resolved = replace(resolved, rescore=False)
         return resolved
 
     def temperature_for(self, n_tagged: int, n_untagged: int) -> float:

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -216,9 +217,14 @@ class Tagger:
         return self._sampler.sample(n, seed, length)
 
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
-        """A new tagger, equal to one trained on the old and the new sentences together."""
+        """A new tagger with the counts of the old and the new sentences together.
+
+        Its HMM equals one trained on all of them. A rescorer is trained on, from where it was.
+        """
         from hmm_pos.corpus.typos import point_out_typos
         from hmm_pos.formats import ud
+        from hmm_pos.pipeline.build import with_missing_tables
+        from hmm_pos.pipeline.rescorer_training import with_rescorers
         from hmm_pos.pipeline.self_training import without_unused_text
         from hmm_pos.tag.emissions.bare_words import check_bare_tags
 
@@ -227,8 +233,10 @@ class Tagger:
         counts = without_unused_text(self.counts + new)
         point_out_typos(counts, new.first_seen)
         check_bare_tags(counts)
-        model = self._model._replace(counts=counts, tables=None, about=ud.about(files, self.about))
-        return tagger_from(model, self._options)
+        about = ud.about(files, self.about)
+        model = self._model._replace(counts=counts.without_passages(), tables=None, about=about)
+        model = with_missing_tables(model, counts, self._options)
+        return Tagger(with_rescorers(model, counts, self._options), self._options)
 
     def with_lexicon(self, lexicon: Mapping[str, Tags | Mapping[str, str | None]]) -> "Tagger":
         """A new tagger in which each listed word takes whichever of its tags fits best.
@@ -397,8 +405,18 @@ def tagger_from(model: Model, options: Options, name: str = "the model") -> Tagg
     return Tagger(model, options, name)
 
 
-def load(path: str | os.PathLike[str] | None = None) -> Tagger:
-    """Open a saved model or, with no path, the bundled English one."""
+def load(path: str | os.PathLike[str] | None = None, *, rescore: bool = True) -> Tagger:
+    """Open a saved model or, with no path, the bundled English one.
+
+    With `rescore=False`, the model's rescorer is left out, and the first pass decides alone.
+    """
+    if not isinstance(rescore, bool):
+        raise ValueError(f"rescore must be True or False; got {rescore!r}")
+    if not rescore:
+        whole = load(path)
+        options = replace(whole.options, rescore=False)
+        model = whole._model._replace(options=options.to_json(), rescorers={})
+        return Tagger(model, options, whole._name)
     if path is None:
         return _bundled()
     name = os.fspath(path)

@@ -11,6 +11,7 @@ from hmm_pos.corpus.word_list import WordList, with_word_list
 from hmm_pos.formats import ud
 from hmm_pos.options import Options
 from hmm_pos.pipeline.build import with_lattice, with_missing_tables
+from hmm_pos.pipeline.rescorer_training import with_rescorers
 from hmm_pos.pipeline.self_training import self_trained, without_unused_text
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.emissions.bare_words import check_bare_tags
@@ -52,14 +53,15 @@ def train(
     if word_list is not None:
         counts = with_word_list(counts, word_list)
     counts = without_unused_text(counts, texts is not None)
-    model = Model(resolved.to_json(), {}, counts, [], [], None, {}, ud.about(files) | described)
+    about = ud.about(files) | described
+    model = Model(resolved.to_json(), {}, counts.without_passages(), [], [], None, {}, about)
+    model = with_rescorers(with_missing_tables(model, counts, resolved), counts, resolved)
     if texts is not None and counts.n_tokens < UNTAGGED_LIMIT:
-        model = _with_text(model, counts, resolved, texts)
+        model = _with_text(model, counts.without_passages(), resolved, texts)
     return tagger_from(model, resolved)
 
 
 def _with_text(model: Model, counts: Counts, options: Options, texts: Iterable[Any]) -> Model:
-    model = with_missing_tables(model, counts, options)
     sentences = sentences_of(texts, Tagger(model, options), without_addresses)
     counts = self_trained(model, counts, options, sentences)
     # Untagged text has no part in the extra tables.

@@ -12,6 +12,7 @@ LAYERS = """
     _native
     text
     corpus
+    rescore
     split lemmatize
     smoothing unknown
     options

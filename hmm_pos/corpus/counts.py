@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
 
 from hmm_pos._util.arguments import as_sentences
 from hmm_pos._util.arrays import Array, CountTable, pack, tally, unpack
+from hmm_pos.corpus.passages import PassageSampler, Sample, merged
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.spacing import SpacingCounter
 from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State, lemma_of, parse_token
@@ -41,6 +43,9 @@ class Counts:
     `untagged`, if there is any, has the counts of untagged text under the tags that training
     gave it.
 
+    `passages` is a sample of the corpus's text, for the rescorer (see `hmm_pos.corpus.passages`).
+    Sums keep it, but it has no part in `==`, and a trained model lacks it.
+
     `first_seen` says, for messages, where each tag was first read. Sums and files lack it.
 
     Addresses and long numbers are counted under their class (see `hmm_pos.text.redaction`).
@@ -53,6 +58,7 @@ class Counts:
     after: CountTable
     tallies: dict[str, Tally]
     untagged: "Counts | None" = None
+    passages: Sample = {}  # noqa: RUF012 (never changed in place)
     first_seen: Mapping[str, str] = {}
 
     def __init__(self, sentences: TaggedSentences = ()) -> None:
@@ -60,7 +66,7 @@ class Counts:
         for sentence in as_sentences(sentences):
             counter.add(sentence)
         counter.flush()
-        self.first_seen = counter.first_seen
+        self.first_seen, self.passages = counter.first_seen, counter.passages.sample()
         self._merge(
             [(list(counter.words), list(counter.states), counter.tables, counter.tallies())]
         )
@@ -143,7 +149,29 @@ class Counts:
         total = Counts.__new__(Counts)
         total._merge([(c.words, c.states, c.tables, c.tallies) for c in (self, other)])
         total.untagged = _sum_of(self.untagged, other.untagged)
+        total.passages = merged([*self.passages.items(), *other.passages.items()])
         return total
+
+    def without(self, part: "Counts") -> "Counts":
+        """The counts of the corpus less some of its sentences, and without its passages."""
+        negated = [CountTable(table.keys, -table.counts) for table in part.tables]
+        both = self + Counts.assemble(part.words, part.states, negated, {})
+        trigrams, *sides = (CountTable(*(x[t.counts > 1e-6] for x in t)) for t in both.tables)
+        words, states, _ = unpack(sides[0].keys)
+        words, states = np.unique(words), np.union1d(states, [0])
+        word_ids = words.searchsorted(np.arange(len(both.words)))
+        state_ids = states.searchsorted(np.arange(len(both.states)))
+        return Counts.assemble(
+            [both.words[i] for i in words.tolist()],
+            [both.states[i] for i in states.tolist()],
+            renumber([trigrams, *sides], word_ids, state_ids),
+            {name: own - part.tallies.get(name, Counter()) for name, own in self.tallies.items()},
+        )
+
+    def without_passages(self) -> "Counts":
+        counts = copy(self)
+        counts.passages = {}
+        return counts
 
     def __radd__(self, other: int) -> "Counts":
         """Lets `sum` start from 0."""
@@ -233,7 +261,7 @@ class _Counter(dict[Any, int]):
         self.n_sentences = self.n_xpos_sentences = 0
         self.lemmas: Counter[tuple[int, str]] = Counter()  # by code
         self.tokens_have_lemmas = False
-        self.spacing = SpacingCounter()
+        self.spacing, self.passages = SpacingCounter(), PassageSampler()
         self.first_seen: dict[str, str] = {}
 
     def __missing__(self, token: Any) -> int:
@@ -276,6 +304,7 @@ class _Counter(dict[Any, int]):
         if isinstance(sentence, Sentence):
             self.spacing.add(sentence, self.n_sentences)
             self.n_xpos_sentences += sentence.tags_are_xpos
+            self.passages.add(sentence)
         if codes:
             self.codes += codes
             self.codes.append(0)

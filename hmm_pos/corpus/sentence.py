@@ -12,6 +12,15 @@ class MultiwordToken(NamedTuple):
     form: str
 
 
+class WrittenToken(NamedTuple):
+    """A token's span in a text, in code points, and its words among those of its sentence."""
+
+    start: int
+    end: int
+    words: slice
+    is_multiword: bool
+
+
 class Sentence(list[tuple[str, ...]]):
     """A list of tokens, each (word, tag) or (word, tag, upos, feats), that also carries:
 
@@ -49,3 +58,25 @@ class Sentence(list[tuple[str, ...]]):
         self.lemmas, self.spaces, self.multiwords = lemmas, spaces, multiwords
         self.starts_paragraph, self.file, self.lines = starts_paragraph, file, lines
         self.tags_are_xpos = False
+
+
+def written(sentences: Iterable[Sentence]) -> tuple[str, list[list[WrittenToken]]]:
+    """The text of sentences that have their spacing, and each one's tokens in it.
+
+    A blank line stands before a new paragraph.
+    """
+    parts: list[str] = []
+    placed: list[list[WrittenToken]] = []
+    at, space = 0, ""
+    for sentence in sentences:
+        assert sentence.spaces is not None
+        multiwords = {token.start: token for token in sentence.multiwords}
+        space, i = "\n\n" if sentence.starts_paragraph and at else space, 0
+        placed.append([])
+        while i < len(sentence):
+            _, stop, form = multiwords.get(i) or (i, i + 1, sentence[i][0])
+            start, at = at + len(space), at + len(space) + len(form)
+            parts += space, form
+            placed[-1].append(WrittenToken(start, at, slice(i, stop), i in multiwords))
+            space, i = " " * sentence.spaces[stop - 1], stop
+    return "".join(parts), placed

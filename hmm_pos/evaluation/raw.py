@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hmm_pos.annotation.table import Part
 from hmm_pos.corpus.counts import TaggedSentences
-from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.corpus.sentence import Sentence, written
 from hmm_pos.evaluation.alignment import Placed, align
 from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
 from hmm_pos.split.run_cache import WordFlag
@@ -112,24 +112,17 @@ def raw_text(gold: TaggedSentences) -> str:
 def _written(sentences: list[Sentence]) -> tuple[str, _Analysis]:
     if not sentences:
         raise ValueError(NO_GOLD)
-    pieces: list[str] = []
-    at, space, analysis = 0, "", _Analysis()
-    for sentence in sentences:
-        if sentence.spaces is None:
-            raise ValueError(
-                "the gold does not say how its text was spaced; to score from raw text, "
-                "use a CoNLL-U treebank with SpaceAfter=No"
-            )
-        multiwords = {token.start: token for token in sentence.multiwords}
-        space, i = "\n\n" if sentence.starts_paragraph and at else space, 0
-        while i < len(sentence):
-            _, stop, form = multiwords.get(i) or (i, i + 1, sentence[i][0])
-            start, at = at + len(space), at + len(space) + len(form)
-            pieces += space, form
-            analysis.words += [_placed(start, at, i in multiwords, t[0]) for t in sentence[i:stop]]
-            space, i = " " * sentence.spaces[stop - 1], stop
+    if any(sentence.spaces is None for sentence in sentences):
+        raise ValueError(
+            "the gold does not say how its text was spaced; to score from raw text, "
+            "use a CoNLL-U treebank with SpaceAfter=No"
+        )
+    (text, placed), analysis = written(sentences), _Analysis()
+    for sentence, tokens in zip(sentences, placed, strict=True):
+        for start, end, words, is_multiword in tokens:
+            analysis.words += [_placed(start, end, is_multiword, t[0]) for t in sentence[words]]
         analysis.stops.append(len(analysis.words))
-    return "".join(pieces), analysis
+    return text, analysis
 
 
 def _found(part: Part) -> _Analysis:

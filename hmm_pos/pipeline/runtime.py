@@ -9,13 +9,16 @@ import numpy as np
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos._util.lazy import lazy
 from hmm_pos._util.tables import Tables
+from hmm_pos.corpus.states import State
+from hmm_pos.corpus.tagsets import TagMap
 from hmm_pos.lemmatize.lemmatizer import Lemmatizer
 from hmm_pos.pipeline.lemma_lookup import LemmaLookup
+from hmm_pos.pipeline.sentence_rescoring import SentenceRescorer
 from hmm_pos.pipeline.worker import MorphologyTables, TaggingTables, WorkerPool
 from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
 from hmm_pos.split.scanner import Splitter
-from hmm_pos.storage.model_file import Model, unpack_extra
+from hmm_pos.storage.model_file import Model, reported_as_damage, unpack_extra, unpack_rescorer
 from hmm_pos.tag.emissions.candidates import StateSets
 from hmm_pos.tag.emissions.word_tables import WordTables
 from hmm_pos.text import typography
@@ -44,7 +47,17 @@ class Runtime:
     @lazy
     def splitter(self) -> Splitter:
         tables = unpack_extra(self._model, "splitting", self._name)
-        return Splitter(_keeping_whole(tables, list(self._model.lexicon)))
+        splitter = Splitter(_keeping_whole(tables, list(self._model.lexicon)))
+        if rescorer := unpack_rescorer(self._model, "sentences", self._name):
+            with reported_as_damage(self._name):
+                splitter.rescorer = SentenceRescorer(*self.lattice_states(), rescorer)
+        return splitter
+
+    def lattice_states(self) -> tuple[list[State], list[str]]:
+        """For each state of the lattice, the commonest state that it stands for, and its UPOS."""
+        states, classes = self._model.states, TagMap(self._model.states).upos
+        firsts = np.unique(self._groups, return_index=True)[1].tolist()
+        return [states[i] for i in firsts], [classes[i] for i in firsts]
 
     @lazy
     def morphology(self) -> MorphologyTables | None:

@@ -3,6 +3,7 @@
 import logging
 import tempfile
 from collections.abc import Iterable, Iterator
+from copy import copy
 from itertools import chain, pairwise
 from typing import IO
 
@@ -34,7 +35,9 @@ def without_unused_text(counts: Counts, has_more: bool = False) -> Counts:
         f"the untagged text is not used, and not stored: it helps only below {UNTAGGED_LIMIT:,} "
         f"tagged tokens, and there are {counts.n_tokens:,}"
     )
-    return Counts.assemble(counts.words, counts.states, counts.tables, counts.tallies)
+    counts = copy(counts)
+    counts.untagged = None
+    return counts
 
 
 def self_trained(

@@ -1,9 +1,9 @@
-from libc.stdint cimport int64_t, uint16_t
+from libc.stdint cimport int16_t, int64_t, uint16_t
 
 from hmm_pos.tag.emissions.word_cache cimport WordCache, WordEntry, WordKey, key_of, recall
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.tag.emissions.candidates cimport CandidateLookup, StateSets
-from hmm_pos.split.scanner cimport Scanner, Splitter
+from hmm_pos.split.scanner cimport DoubtfulGap, Scanner, Splitter
 from hmm_pos.tag.decoding.viterbi cimport Viterbi
 from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
 from hmm_pos._native.utf8 cimport Text
@@ -28,11 +28,22 @@ cdef class MorphologyTables:
     cdef StateSets groups
 
 
+cdef class Worker
+
+
+cdef class GapJudge:
+    cdef const int16_t* inner_gap_scores
+    cdef Py_ssize_t n_states  # of the lattice that it was made for
+
+    cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil
+
+
 cdef class Worker:
     cdef TaggingTables engine
     cdef MorphologyTables morphology
     cdef bint has_morphology
     cdef Scanner scanner
+    cdef GapJudge gap_judge
     cdef WordCache cache
     cdef dict views  # what each view keeps by the cache's ids
     cdef CandidateLookup lookup, morphology_lookup
@@ -69,6 +80,9 @@ cdef class WorkerPool:
 
     cdef Worker acquire(self, Splitter splitter, MorphologyTables morphology)
     cdef int release(self, Worker worker) except -1
+
+
+cdef WordEntry* with_case(Worker worker, WordEntry* entry, bint ignored) except NULL nogil
 
 
 cdef inline int state_of(Worker worker, const Column* decoded, Py_ssize_t i) noexcept nogil:

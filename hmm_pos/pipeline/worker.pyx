@@ -63,6 +63,13 @@ cdef class MorphologyTables:
         self.words, self.groups = words, StateSets(keys, groups, words.n_states)
 
 
+cdef class GapJudge:
+    """What a worker's scanner asks about a doubtful gap. `sentence_rescoring` has the subclasses."""
+
+    cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
+        return gap.first_pass.score > 0
+
+
 cdef class WorkerPool:
     """Lends each call a worker that no other is using, with its caches still warm."""
 
@@ -289,11 +296,21 @@ cdef void* resolve(void* worker, const char* text, Py_ssize_t size) except NULL 
     return entry if entry != NULL else (<Worker> worker).new_entry(word, key, False)
 
 
+cdef int judge_gap(void* worker, const DoubtfulGap* gap) except -1 nogil:
+    return (<Worker> worker).gap_judge.is_end(<Worker> worker, gap)
+
+
 cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphology) except -1:
     """Get ready for raw text, or for a second search. Either may be None."""
     if splitter is not None and self.scanner is None:
         self.scanner = Scanner(splitter)
         self.scanner.install(resolve, <void*> self)
+        self.gap_judge = splitter.rescorer
+        if self.gap_judge is not None:
+            if self.gap_judge.n_states != self.engine.words.n_states:
+                raise ValueError("the rescorer was opened for another model")
+            self.scanner.rescore, self.scanner.rescore_context = judge_gap, <void*> self
+            self.scanner.inner_gap_scores = self.gap_judge.inner_gap_scores
     if morphology is not None and self.morphology is None:
         self.morphology_lookup = CandidateLookup(morphology.words, None)
         self.morphology_lookup.use(self.cache)
@@ -342,13 +359,16 @@ cdef inline bint is_small(const char* text, const char* end) noexcept nogil:
 
 cdef int set_case(Worker self, Py_ssize_t start, Py_ssize_t end, bint ignored) except -1 nogil:
     cdef Py_ssize_t i
-    cdef WordEntry* entry
-    cdef StringHeader* kept
     for i in range(start, end):
-        entry = entry_of(&self.columns[i])
-        if entry.traits & HAS_CASE and (entry.traits & CASELESS != 0) != ignored:
-            kept = kept_before(entry.string)
-            if kept.other == NULL:
-                kept.other = self.lookup.look_up(entry, ignored)
-            set_column(&self.columns[i], kept.other)
+        set_column(&self.columns[i], with_case(self, entry_of(&self.columns[i]), ignored))
     return 0
+
+
+cdef WordEntry* with_case(Worker worker, WordEntry* entry, bint ignored) except NULL nogil:
+    """A word's entry with its case ignored or heeded, given the entry that the cache has for it."""
+    if not entry.traits & HAS_CASE or (entry.traits & CASELESS != 0) == ignored:
+        return entry
+    cdef StringHeader* kept = kept_before(entry.string)
+    if kept.other == NULL:
+        kept.other = worker.lookup.look_up(entry, ignored)
+    return kept.other

@@ -12,6 +12,7 @@ cpdef enum Kind:
     CURRENCY, BULLET, SYMBOL, EMOJI, FLAG
     MARK, JOINER, INVISIBLE, BREAK  # these belong to the character before them
     SPACE
+    N_KINDS
 
 
 cdef enum:

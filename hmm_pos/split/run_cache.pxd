@@ -1,7 +1,7 @@
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
-from hmm_pos.split.graphemes cimport Units
+from hmm_pos.split.graphemes cimport N_KINDS, Units
 from hmm_pos.split.sentence_features cimport Edges
 from hmm_pos.split.model cimport SplitTables, SplitModel
 
@@ -49,6 +49,7 @@ cdef struct RunSlot:
 cdef struct RunWord:
     void* entry
     uint16_t start, end, offset, size  # in the run, in code points and in bytes
+    uint16_t gap_kind  # of the gap before it: see `gap_kind`. 0 inside a token, or before the run
     uint8_t flags
 
 
@@ -58,6 +59,11 @@ cdef struct Details:
     Edges edges
     uint16_t count, size, length
     uint8_t has_period  # it may be cut otherwise where it does not end a sentence
+
+
+cdef inline int gap_kind(int before, int after) noexcept nogil:
+    """One number for the `Kind`s of the characters on each side of a gap between two tokens."""
+    return before * N_KINDS + after
 
 
 cdef inline uint64_t slot_hash(uint64_t low, uint64_t high) noexcept nogil:

@@ -113,7 +113,7 @@ cdef class RunCache:
     cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil:
         self.units.read(text, size)
         cdef const Unit* units = self.units.at
-        cdef Py_ssize_t i, start = 0, count = self.units.count
+        cdef Py_ssize_t i, first, start = 0, count = self.units.count
         reserve(<void**> &self.marks, &self.marks_capacity, 2 * count + 2, 1)
         cdef uint8_t* cuts = self.marks + count + 1
         cdef Stretch stretch = Stretch(units, self.marks, 0, count, Stage.TOKENS)
@@ -129,7 +129,10 @@ cdef class RunCache:
             cut(self.model, &stretch, cuts)
             for i in range(1, count + 1):
                 if i == count or cuts[i] == Cut.NEW_TOKEN:
+                    first = self.n_pieces
                     flags |= self.add_token(text, start, i, variant)
+                    if start:
+                        self.pieces[first].gap_kind = gap_kind(units[start - 1].kind, units[start].kind)
                     if start == 0 and row_of(self.model, units, 0, i, Role.AMBIGUOUS):
                         flags, details.ambiguous = flags | AMBIGUOUS, key_of(units, 0, i)
                     if is_word(units[start].kind):
@@ -241,7 +244,7 @@ cdef class RunCache:
         reserve(<void**> &self.pieces, &self.pieces_capacity, self.n_pieces + 1, sizeof(RunWord))
         self.pieces[self.n_pieces] = RunWord(
             entry, units[start].start, units[end].start,
-            units[start].offset, units[end].offset - units[start].offset, 0,
+            units[start].offset, units[end].offset - units[start].offset, 0, 0,
         )
         self.n_pieces += 1
         return 0

@@ -7,13 +7,17 @@
 #
 # The text must outlive the loop. Between two calls of `scan`, the cache may be cleared.
 
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t
 
 from hmm_pos.split.run_cache cimport (
     BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT, SPACE_AFTER, Resolve, Run, RunCache,
 )
 from hmm_pos.split.run_reader cimport PlacedRun, RunReader
 from hmm_pos.split.model cimport SplitModel
+from hmm_pos.split.sentence_ends cimport GapScore, Verdict
+
+cdef enum:
+    WORDS_AHEAD = 4  # that the rescorer may read beyond a gap; fewer than the reader's LOOKAHEAD
 
 
 # A token's span runs from its first word's start to its last word's end: words that spell their
@@ -26,8 +30,19 @@ cdef struct Word:
     uint8_t flags  # SPACE_AFTER, BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT
 
 
+# A gap between two words that the first pass is not sure about.
+cdef struct DoubtfulGap:
+    const Word* next_word
+    Py_ssize_t n_before  # the words of the sentence so far, which lie before `next_word`
+    Py_ssize_t n_after  # WORDS_AHEAD, or fewer before a certain end
+    GapScore first_pass
+
+# Returns whether a sentence ends at the gap. It needs tags, so the scanner's owner provides it.
+ctypedef int (*Rescore)(void* context, const DoubtfulGap* gap) except -1 nogil
+
+
 cdef class Splitter(SplitModel):
-    pass
+    cdef public object rescorer  # for the scanner's owner to install, or None
 
 
 cdef class Scanner:
@@ -38,6 +53,13 @@ cdef class Scanner:
     # How much of the text the batches so far cover, in bytes and in code points. Once `scan` has
     # returned 0, what follows must be given again with more text; if `final`, nothing follows.
     cdef Py_ssize_t settled, settled_length
+
+    # The rescorer, or NULL. Inside a run, it is asked about the kinds of gap that have a score.
+    cdef Rescore rescore
+    cdef void* rescore_context
+    cdef const int16_t* inner_gap_scores  # by `RunWord.gap_kind`
+    cdef Py_ssize_t* inner_ends  # of the run at hand: where new sentences start, in code points
+    cdef Py_ssize_t n_inner_ends, inner_capacity
 
     cdef RunCache cache
     cdef RunReader reader
@@ -53,4 +75,12 @@ cdef class Scanner:
 
     cdef int add_words(self, const PlacedRun* item, int variant, Py_ssize_t skip) except -1 nogil
     cdef Py_ssize_t join(self, const PlacedRun* item, Py_ssize_t skip) except -1 nogil
-    cdef int end_sentence(self, const PlacedRun* last) except -1 nogil
+    cdef int end_sentence(self, Py_ssize_t n_words) except -1 nogil
+    cdef int rescore_run(
+        self, const PlacedRun* item, Py_ssize_t skip, Verdict verdict, const GapScore* gap
+    ) except -1 nogil
+    cdef int add_lookahead(self, const PlacedRun* item) except -1 nogil
+    cdef int ask_rescorer(
+        self, Py_ssize_t start, Py_ssize_t at, const GapScore* first_pass
+    ) except -1 nogil
+    cdef int add_inner_ends(self, Py_ssize_t first) except -1 nogil

@@ -1,8 +1,7 @@
-from collections.abc import Sequence
-
 from hmm_pos._util.tables import Tables
 
 class Splitter:
+    rescorer: object
     def __init__(self, tables: Tables) -> None: ...
 
 class Scanner:
@@ -10,5 +9,4 @@ class Scanner:
     def split(
         self, text: bytes, lines: bool = False, final: bool = True
     ) -> tuple[list[list[tuple[str, int, int, int, int, int]]], int]: ...
-    def sentence_starts(self, words: Sequence[str], spaces: Sequence[str]) -> list[int]: ...
     def next_cut(self, text: bytes, offset: int, lines: bool = False) -> int: ...

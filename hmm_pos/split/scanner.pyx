@@ -1,7 +1,7 @@
 """Raw text to words and sentences, a batch at a time. `scanner.pxd` shows how to call it.
 
-No decision looks back beyond the start of its sentence. That is what lets a batch, a stream or
-another process take up the text at any sentence, with the same result.
+No decision looks back beyond the last sentence end that lies between two runs. That is what lets a
+batch, a stream or another process take up the text at any such end, with the same result.
 """
 
 cimport cython
@@ -9,9 +9,11 @@ from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memmove
 
 from hmm_pos.split.graphemes cimport key_of
-from hmm_pos.split.sentence_features cimport (
-    Edges, Effect, Ending, Gap, Marker, Opening, describe_end, ending_at, ends_line, is_sure_end,
+from hmm_pos.split.sentence_ends cimport (
+    GapScore, Progress, Verdict, details_of, edges_of, ending_after, goes_on, is_certain_end,
+    judge_gap,
 )
+from hmm_pos.split.sentence_features cimport Edges, Ending, Opening
 from hmm_pos._native.hashing cimport find, mix
 from hmm_pos._native.memory cimport reserve
 from hmm_pos.split.run_cache cimport (
@@ -21,103 +23,18 @@ from hmm_pos.split.run_cache cimport (
 from hmm_pos.split.run_reader cimport (
     LINE_BREAK, LOOKAHEAD, NO_SPACE, PARAGRAPH_BREAK, PLAIN_SPACE, ROOM,
 )
-from hmm_pos.split.model cimport SCALE, UNKNOWN_TAG, FeatureKeys, Role, Trait, known, score_of
+from hmm_pos.split.model cimport SCALE, UNKNOWN_TAG, Role, Trait, known
 
 cdef enum:
     BATCH = 4096  # words; a batch ends with the sentence that reaches this
     LONGEST_SENTENCE = 1000  # words; a sentence ends with the run that reaches this
     LONGEST_LINE = 100_000  # the same, where each line is a sentence
     LONGEST_SPACED = 200  # bytes of a word with spaces
-    SHORT_LINE = 45  # code points; hard-wrapped prose has longer lines
-    LONE_WORD = 3 * SCALE  # a corpus's sentences of one bare word had a line to themselves
-    UNSURE = 2  # beside False and True: the answer depends on text yet to come
-
-# What is known of the sentence so far.
-cdef struct Progress:
-    Py_ssize_t first_word, first_start, n_runs
-    Py_ssize_t line_start  # in code points; -1 if the line began before the sentence
-    int toggled, seen  # the runs' flags
-    Run first, previous
-    int ending  # after the last run that took a closer look, as every CLOSING one does
+    DOUBTFUL_ABOVE = -4 * SCALE  # a gap that the first pass scores lower is not rescored
 
 
 cdef class Splitter(SplitModel):
     """The tables of `hmm_pos.split.tables`, opened. Threads may share it."""
-
-
-cdef inline const Details* details_of(RunCache cache, const Run* run) noexcept nogil:
-    return <Details*> (cache.arena + run.details)
-
-
-cdef inline const Edges* edges_of(RunCache cache, const Run* run) noexcept nogil:
-    return &details_of(cache, run).edges
-
-
-cdef inline bint is_certain_end(RunCache cache, const PlacedRun* item) noexcept nogil:
-    """Whether a sentence ends after this run, whatever stands before it and follows it."""
-    return item[1].space == PARAGRAPH_BREAK or (
-        item[1].space == LINE_BREAK and ends_line(edges_of(cache, &item.run))
-    )
-
-
-cdef inline int ending_after(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil:
-    cdef const Edges* left = edges_of(cache, &item.run)
-    cdef int before = Ending.OPEN
-    if left.ending == Ending.CLOSING and progress.n_runs > 1:
-        before = edges_of(cache, &progress.previous).ending
-    return ending_at(left, progress.ending if before == Ending.CLOSING else before)
-
-
-cdef int ends_sentence(RunReader reader, const PlacedRun* item, const Progress* progress) noexcept nogil:
-    cdef const PlacedRun* after = item + 1
-    if is_certain_end(reader.cache, item):
-        return True
-    if after.size == 0:
-        return 1 if reader.final else <int> UNSURE
-    if reader.lines:
-        return False
-    cdef Gap gap
-    cdef FeatureKeys features
-    gap.left, gap.right = edges_of(reader.cache, &item.run), edges_of(reader.cache, &after.run)
-    cdef bint listed, short_line
-    cdef int last, score = 0, own = gap.left.end_score + gap.right.begin_score
-    if after.space == LINE_BREAK:
-        listed = edges_of(reader.cache, &progress.first).marker != Marker.NO_MARKER
-        short_line = progress.line_start >= 0 and (
-            item.start + details_of(reader.cache, &item.run).length < progress.line_start + SHORT_LINE
-        )
-        last = reader.text[item.offset + item.size - 1]
-        if gap.right.marker != Marker.NO_MARKER and (
-            listed or short_line or gap.right.marker == Marker.BULLET_MARKER
-            or last == c":" or last == c";"
-            or gap.right.marker == Marker.NUMBER_MARKER and after.size == 2
-            and reader.text[after.offset] == c"1"
-        ):
-            return True
-        if gap.right.opening not in (Opening.SMALL, Opening.TRAILER) and (
-            gap.left.ending != Ending.LEADS_ON
-        ):
-            if short_line and progress.line_start == progress.first_start:
-                if last != c"," or progress.n_runs <= 3:
-                    return True
-            score = (4 if listed or short_line else 1) * SCALE
-    if progress.n_runs == 1 and gap.left.marker == Marker.NUMBER_MARKER:
-        return False
-    if progress.n_runs == 1 and after.space != LINE_BREAK and progress.ending == Ending.OPEN:
-        score = -LONE_WORD
-    if is_sure_end(reader.cache.model, gap.left, gap.right, own):
-        return True
-    gap.following = NULL
-    if not is_certain_end(reader.cache, after):
-        if after[1].size:
-            gap.following = edges_of(reader.cache, &after[1].run)
-        elif not reader.final:
-            return UNSURE
-    gap.previous = edges_of(reader.cache, &progress.previous) if progress.n_runs > 1 else NULL
-    gap.length, gap.ending = progress.n_runs, progress.ending
-    gap.effects = progress.toggled & (Effect.QUOTES | Effect.BRACKETS) | progress.seen & Effect.HAS_SMALL
-    score += describe_end(reader.cache.model, &gap, &features)
-    return score + own + score_of(reader.cache.model, &features) > 0
 
 
 cdef int variant_of(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil:
@@ -147,11 +64,6 @@ cdef inline Word* put_words(
         word.entry, word.start, word.offset = mark_entries[text[offset]], end - 1, offset
     word.end, word.size, word.flags = end, size, SPACE_AFTER
     return word + 1
-
-
-cdef inline bint goes_on(const PlacedRun* item) noexcept nogil:
-    """Whether the two runs' own scores show that no sentence ends after this one."""
-    return item.run.end_score + item[1].run.begin_score <= 0
 
 
 cdef inline PlacedRun* add_plain(Scanner scanner, PlacedRun* item, PlacedRun* limit, Progress* progress) noexcept nogil:
@@ -192,6 +104,7 @@ cdef class Scanner:
     def __dealloc__(self):
         free(self.words)
         free(self.ends)
+        free(self.inner_ends)
 
     cdef int install(self, Resolve resolve, void* context) except -1 nogil:
         self.cache.resolve, self.cache.context = resolve, context
@@ -220,8 +133,11 @@ cdef class Scanner:
         cdef PlacedRun* limit = items
         cdef Progress progress
         cdef Py_ssize_t longest = LONGEST_LINE if self.reader.lines else LONGEST_SENTENCE
-        cdef Py_ssize_t joined, spare, skip = 0
-        cdef int ends, variant, flags
+        cdef Py_ssize_t first, joined, spare, skip = 0
+        cdef Py_ssize_t n_settled = 0  # sentences
+        cdef GapScore gap
+        cdef Verdict verdict
+        cdef int variant, flags
         progress.n_runs = progress.first_word = progress.ending = 0
         while True:
             if item >= limit:
@@ -263,19 +179,29 @@ cdef class Scanner:
             if self.n_words - progress.first_word >= longest - 1 and (
                 item[1].size or item[1].space != NO_SPACE
             ):
-                ends = True
+                verdict = Verdict.ENDS
             elif goes_on(item):
-                ends = False
+                verdict = Verdict.GOES_ON
             else:
-                ends = ends_sentence(self.reader, item, &progress)
-            if ends == UNSURE:
+                verdict = judge_gap(self.reader, item, &progress, &gap)
+            self.n_inner_ends = 0
+            if self.rescore != NULL and verdict != Verdict.TOO_SOON and not self.reader.lines:
+                if verdict == Verdict.SCORED or flags & SEVERAL:
+                    verdict = <Verdict> self.rescore_run(item, skip, verdict, &gap)
+            if verdict == Verdict.SCORED:
+                verdict = Verdict.ENDS if gap.score + gap.line_hint > 0 else Verdict.GOES_ON
+            if verdict == Verdict.TOO_SOON:
                 break
-            if not ends and not skip and details_of(self.cache, &item.run).has_period:
+            if verdict == Verdict.GOES_ON and not skip and details_of(self.cache, &item.run).has_period:
                 variant |= NOT_LAST
+            first = self.n_words
             self.add_words(item, 0 if skip else variant, skip)
+            self.add_inner_ends(first)
             progress.previous, skip = item.run, 0
-            if ends:
-                self.end_sentence(item)
+            if verdict == Verdict.ENDS:
+                self.end_sentence(self.n_words)
+                self.settled, n_settled = item.offset + item.size, self.n_sentences
+                self.settled_length = item.start + details_of(self.cache, &item.run).length
                 progress.n_runs, progress.first_word = 0, self.n_words
                 if self.n_words >= BATCH:
                     return self.n_sentences
@@ -283,7 +209,7 @@ cdef class Scanner:
                 progress.line_start = item[1].start
             item += 1
 
-        self.finished, self.n_words = True, progress.first_word
+        self.finished, self.n_words, self.n_sentences = True, progress.first_word, n_settled
         if progress.n_runs == 0:
             self.settled, self.settled_length = self.reader.spare, self.reader.spare_start
             if self.reader.final:
@@ -364,12 +290,74 @@ cdef class Scanner:
             word.flags = RESPELT
         return best
 
-    cdef int end_sentence(self, const PlacedRun* last) except -1 nogil:
+    cdef int end_sentence(self, Py_ssize_t n_words) except -1 nogil:
         reserve(<void**> &self.ends, &self.ends_capacity, self.n_sentences + 1, sizeof(Py_ssize_t))
-        self.ends[self.n_sentences] = self.n_words
+        self.ends[self.n_sentences] = n_words
         self.n_sentences += 1
-        self.settled = last.offset + last.size
-        self.settled_length = last.start + details_of(self.cache, &last.run).length
+        return 0
+
+    cdef int rescore_run(
+        self, const PlacedRun* item, Py_ssize_t skip, Verdict verdict, const GapScore* gap
+    ) except -1 nogil:
+        """Ask the rescorer about the doubtful gaps inside this run, and about the one after it.
+
+        Fills `inner_ends`, and returns the new verdict on the gap after the run. The words of this
+        run and of the next few are added for the rescorer to read, and then taken back.
+        """
+        cdef const Details* details = details_of(self.cache, &item.run)
+        cdef bint is_doubtful = verdict == Verdict.SCORED and gap.score > DOUBTFUL_ABOVE
+        cdef Py_ssize_t i, first = self.n_words, n_inner = 0
+        for i in range(max(skip, 1), details.count):
+            n_inner += self.inner_gap_scores[pieces_of(details)[i].gap_kind] != 0
+        if not (is_doubtful or n_inner):
+            return verdict
+        self.add_words(item, 0, skip)
+        cdef Py_ssize_t last = self.n_words
+        if verdict != Verdict.ENDS and not self.add_lookahead(item):
+            self.n_words = first
+            return Verdict.TOO_SOON
+        cdef GapScore inner = GapScore(0, 0, Ending.INSIDE_RUN, 0, 0)
+        cdef Py_ssize_t start = self.ends[self.n_sentences - 1] if self.n_sentences else 0
+        reserve(<void**> &self.inner_ends, &self.inner_capacity, n_inner, sizeof(Py_ssize_t))
+        for i in range(first + (skip == 0), last if n_inner else 0):
+            inner.score = self.inner_gap_scores[pieces_of(details)[skip + i - first].gap_kind]
+            if inner.score and self.ask_rescorer(start, i, &inner):
+                self.inner_ends[self.n_inner_ends], start = self.words[i].start, i
+                self.n_inner_ends += 1
+        if is_doubtful:
+            verdict = Verdict.ENDS if self.ask_rescorer(start, last, gap) else Verdict.GOES_ON
+        self.n_words = first
+        return verdict
+
+    cdef int add_lookahead(self, const PlacedRun* item) except -1 nogil:
+        """Add the words that the rescorer reads after a run. False if they are yet to come."""
+        cdef Py_ssize_t enough = self.n_words + WORDS_AHEAD
+        while self.n_words < enough and not is_certain_end(self.cache, item):
+            item += 1
+            if item.size == 0:
+                return self.reader.final
+            reserve(<void**> &self.words, &self.words_capacity, enough + 2 * ROOM, sizeof(Word))
+            self.add_words(item, 0, 0)
+        return True
+
+    cdef int ask_rescorer(
+        self, Py_ssize_t start, Py_ssize_t at, const GapScore* first_pass
+    ) except -1 nogil:
+        """Whether the sentence that began at word `start` ends before word `at`."""
+        cdef DoubtfulGap gap = DoubtfulGap(
+            self.words + at, at - start, min(self.n_words - at, <Py_ssize_t> WORDS_AHEAD),
+            first_pass[0],
+        )
+        return self.rescore(self.rescore_context, &gap)
+
+    cdef int add_inner_ends(self, Py_ssize_t first) except -1 nogil:
+        """End sentences at `inner_ends`, among the words from `first` on."""
+        cdef Py_ssize_t i, at = first
+        for i in range(self.n_inner_ends):
+            while at < self.n_words and self.words[at].start < self.inner_ends[i]:
+                at += 1
+            if at < self.n_words and self.words[at].start == self.inner_ends[i]:
+                self.end_sentence(at)
         return 0
 
     def split(self, bytes text not None, bint lines=False, bint final=True):
@@ -394,28 +382,6 @@ cdef class Scanner:
                 sentences.append(words[first:self.ends[i]])
                 first = self.ends[i]
         return sentences, self.settled
-
-    def sentence_starts(self, words, spaces):
-        """The positions of the words that start a sentence, among words cut by other rules.
-
-        `spaces` has the whitespace after each word. A word that is whitespace starts none.
-        """
-        cdef bytes text = "".join(
-            [word + space for word, space in zip(words, spaces, strict=True)]
-        ).encode("utf-8", "surrogatepass")
-        cdef Py_ssize_t i, at = 0, position = 0, start, count = len(words)
-        starts = []
-        self.start(text, len(text), False, True)
-        while self.scan():
-            for i in range(self.n_sentences):
-                start = self.words[self.ends[i - 1] if i else 0].start
-                while at < count and position + len(words[at]) <= start:
-                    position += len(words[at]) + len(spaces[at])
-                    at += 1
-                # A sentence that would start inside a word is left with the one before.
-                if at < count and not words[at][:start - position].strip():
-                    starts.append(at)
-        return starts
 
     def next_cut(self, bytes text not None, Py_ssize_t offset, bint lines=False):
         """The first place after `offset` at which the text can be cut and scanned apart, or -1.

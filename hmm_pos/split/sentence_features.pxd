@@ -9,6 +9,7 @@ cpdef enum Ending:
     FULL_STOP, EXCLAIMED, QUOTED, ORDINAL, REFERENCE  # at the end of a line, these end a sentence
     TRAILING, INITIAL, SHORTENED, LEADS_ON
     CLOSING  # only quotes, brackets, citations or emoji: what stands before them decides
+    INSIDE_RUN  # no run ends at this gap; only the rescorer is asked about such gaps
 
 
 cpdef enum Opening:

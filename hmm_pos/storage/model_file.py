@@ -3,6 +3,8 @@
 import json
 import zlib
 from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,13 +13,14 @@ from hmm_pos._util.arrays import Array, CountTable, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State
+from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.storage import container
 from hmm_pos.storage.container import ModelFileError, damaged
 from hmm_pos.storage.lazy_tables import EXTRAS
 from hmm_pos.tag import tables as table_layout
 
 # Arrays are deflated where that leaves less than this share: seldom, if every start reads them.
-_SQUEEZE = {"tables": 0.3, "splitting": 0.3, "features": 0.9, "lemmas": 0.9}
+_SQUEEZE = {"tables": 0.3, "splitting": 0.3, "features": 0.9, "lemmas": 0.9, "rescorer": 0.9}
 _COUNT_TABLES = ("trigrams", "before", "after")
 DAMAGE = (
     ValueError,
@@ -41,6 +44,7 @@ class Model(NamedTuple):
     tables: Tables | None  # None if the file's are of another version
     extras: dict[str, Tables | Array]  # without those of another version
     about: dict[str, str]  # any of its language, source and licence
+    rescorers: Mapping[str, Rescorer | Array] = {}  # by what they decide, such as "sentences"
     tags_are_xpos: bool = False  # as most of its corpus says, even if they are named as UPOS are
 
 
@@ -56,22 +60,28 @@ def encode(model: Model) -> bytes:
         "extra_versions": {name: extra.version for name, extra in EXTRAS.items()},
         "states": model.states,
         "groups": model.groups,
+        "rescorers": sorted(model.rescorers),
     }
     extras = {name: _pack_extra(name, extra) for name, extra in sorted(model.extras.items())}
+    for task, rescorer in sorted(model.rescorers.items()):
+        tables = rescorer.to_tables() if isinstance(rescorer, Rescorer) else rescorer
+        extras[f"{task}_rescorer"] = _pack_extra("rescorer", tables)
     arrays = {"counts": counts} | extras | dict(sorted(model.tables.items()))
     return container.pack(header, arrays, _SQUEEZE["tables"])
 
 
 def decode(content: bytes | Array, name: str) -> Model:
-    try:
+    with reported_as_damage(name):
         header, arrays = container.unpack(content, name)
         options = header["options"]
         lexicon = {word: _entry(tags) for word, tags in header["lexicon"].items()}
         about = header.get("about", {})  # format 1 has none
         _strings(list(about.values()))
         counts = arrays.pop("counts")
+        tasks = _strings(header.get("rescorers", []))  # formats 1 and 2 have none
+        rescorers = {task: arrays.pop(f"{task}_rescorer") for task in tasks}
         if header["tables_version"] != table_layout.VERSION:
-            return Model(options, lexicon, counts, [], [], None, {}, about)
+            return Model(options, lexicon, counts, [], [], None, {}, about, rescorers)
         states = _states(header["states"])
         versions = header.get("extra_versions", {})
         extras: dict[str, Tables | Array] = {n: arrays.pop(n) for n in versions}
@@ -80,11 +90,9 @@ def decode(content: bytes | Array, name: str) -> Model:
         if groups and (len(groups) != len(states) or groups[0] or min(groups[1:]) != 1):
             raise ValueError("the groups of states are wrong")
         table_layout.check(arrays, len(set(groups)) or len(states))
-    except ModelFileError:
-        raise
-    except DAMAGE as error:
-        raise damaged(name, error) from None
-    return Model(options, lexicon, counts, states, groups, arrays, extras, about, are_xpos)
+    return Model(
+        options, lexicon, counts, states, groups, arrays, extras, about, rescorers, are_xpos
+    )
 
 
 def _pack_extra(name: str, extra: Tables | Array) -> Array:
@@ -100,14 +108,29 @@ def unpack_extra(model: Model, extra: str, name: str) -> Tables:
     content = model.extras[extra]
     if isinstance(content, dict):
         return content
-    try:
+    with reported_as_damage(name):
         tables = container.unpack(content, name)[1] if len(content) else {}
         EXTRAS[extra].check(tables, len(model.states))
+    return tables
+
+
+def unpack_rescorer(model: Model, task: str, name: str) -> Rescorer | None:
+    content = model.rescorers.get(task)
+    if content is None or isinstance(content, Rescorer):
+        return content
+    with reported_as_damage(name):
+        return Rescorer.from_tables(container.unpack(content, name)[1])
+
+
+@contextmanager
+def reported_as_damage(name: str) -> Iterator[None]:
+    """Turns whatever goes wrong in reading a model's data into one error that names the file."""
+    try:
+        yield
     except ModelFileError:
         raise
     except DAMAGE as error:
         raise damaged(name, error) from None
-    return tables
 
 
 def _pack_counts(counts: Counts) -> Array:
@@ -130,7 +153,7 @@ def _pack_counts(counts: Counts) -> Array:
 def unpack_counts(content: Counts | Array, name: str) -> Counts:
     if isinstance(content, Counts):
         return content
-    try:
+    with reported_as_damage(name):
         header, arrays = container.unpack(content, name)
         words, states = _strings(json.loads(arrays["words"].tobytes())), _states(header["states"])
         tables = []
@@ -156,10 +179,6 @@ def unpack_counts(content: Counts | Array, name: str) -> Counts:
             tallies[tally] = Counter(dict(zip(tuples, values, strict=True)))
         untagged = unpack_counts(arrays["untagged"], name) if "untagged" in arrays else None
         return Counts.assemble(words, states, tables, tallies, untagged)
-    except ModelFileError:
-        raise
-    except DAMAGE as error:
-        raise damaged(name, error) from None
 
 
 def _counted(counts: Array) -> Array:

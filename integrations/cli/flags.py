@@ -74,6 +74,7 @@ _TRAINING: dict[str, tuple[type, str]] = {
     "agreement": (bool, "In a small corpus, learn from the parts of tags such as NOUN|Case=Nom."),
     "respell": (bool, "Look words up under typographic variants too."),
     "recase": (bool, "Ignore case in headings, capitals and all-lower-case sentences."),
+    "rescore": (bool, "Learn from real passages where the first pass errs. On by default."),
     "strict": (bool, "An unsmoothed bigram HMM: unseen words and transitions are impossible."),
 }
 

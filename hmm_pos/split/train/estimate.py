@@ -8,13 +8,14 @@ import numpy as np
 from hmm_pos._util.arrays import Array, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, Tally
-from hmm_pos.split import defaults
+from hmm_pos.rescore.train import shuffled
+from hmm_pos.split import defaults, sentence_defaults
 from hmm_pos.split.model import Role
 from hmm_pos.split.sentence_features import Ending, Opening
 from hmm_pos.split.tables import N_ENDINGS, N_OPENINGS, N_RULES, SCALE, with_schema_types
 from hmm_pos.split.train.learner import SplitLearner
 from hmm_pos.split.train.multiword_tokens import Multiwords, TokenEntry, token_tables
-from hmm_pos.split.train.sentence_examples import EndExamples, shuffled
+from hmm_pos.split.train.sentence_examples import EndExamples
 from hmm_pos.split.train.vocabulary import word_tables
 from hmm_pos.split.word_boundaries import Stage
 from hmm_pos.split.word_rules import Rule
@@ -25,10 +26,6 @@ _RARELY_CUT = 0.01  # letters that are parted less often than this are never par
 # Passes, and AdaGrad's rate, L2 penalty and first sum of squares. Tuned on dev splits.
 _CUT_PASSES, _CUT_FITTING = 8, (0.5, 0.0002, 0.3)
 _END_PASSES, _END_FITTING = 5, (0.15, 0.001, 0.3)
-# A sentence that ends with no mark mostly ends its paragraph too, which the counts cannot show.
-# Without capitals to go by, the classifier finds too few.
-_OPEN_END_PENALTIES = {"SMALL": 1.5, "COMMON": 0.7, "NAME": 0.7, "UNSEEN": 0.7, "CASELESS": -0.5}
-_SPEAKER_PENALTY = 4  # web text starts sentences in lower case, but not in: "Why?" he said
 
 # The text before it, its pieces, the text after it, whether it ends a sentence, and its weight.
 _Stretch = tuple[str, tuple[str, ...], str, bool, float]
@@ -57,9 +54,6 @@ def splitting_tables(counts: Counts) -> Tables:
         tables["split_pair_keys"] = _fit_cuts(tables, weights, stretches)
     if runs:
         _fit_ends(tables, weights, EndExamples(runs, gaps))
-        for name, penalty in _OPEN_END_PENALTIES.items():
-            tables["split_end_scores"][Ending.OPEN, Opening[name]] -= round(penalty * SCALE)
-        tables["split_end_scores"][Ending.QUOTED, Opening["SMALL"]] -= _SPEAKER_PENALTY * SCALE
     return with_schema_types(tables | {"split_weights": np.rint(weights.clip(-100, 100) * SCALE)})
 
 
@@ -67,8 +61,8 @@ def _default_scores(counts: Counts) -> Tables:
     cuts, ends = np.zeros(N_RULES), np.zeros((N_ENDINGS, N_OPENINGS))
     for name, score in defaults.CUTS.items():
         cuts[Rule[name]] = score
-    for name, scores in defaults.ENDS.items():
-        ends[Ending[name], [Opening[opening] for opening in defaults.OPENINGS]] = scores
+    for name, scores in sentence_defaults.ENDS.items():
+        ends[Ending[name], [Opening[opening] for opening in sentence_defaults.OPENINGS]] = scores
     word, _, previous = unpack(counts.before.keys)
     starts = np.bincount(word, counts.before.counts * (previous == 0), len(counts.words))
     small, capital = (

@@ -9,17 +9,12 @@ from functools import cache
 
 import numpy as np
 
-from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array
 from hmm_pos.corpus.counts import Tally
 from hmm_pos.corpus.spacing import class_of, head_shape, tail_shape
+from hmm_pos.rescore.train import shuffled
 
 _MOST_GAPS = 400_000  # in one pass
-
-
-def shuffled(count: int, seed: int) -> Array:
-    """A permutation that no version of NumPy changes."""
-    return np.argsort(pair_keys(pair_keys(np.arange(count), seed), seed), kind="stable")
 
 
 class _Pool:

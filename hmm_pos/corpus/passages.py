@@ -1,0 +1,97 @@
+"""A bounded sample of a corpus's passages, for the rescorer to learn from. It is never saved.
+
+A passage is some consecutive sentences. Where passages end, and which are kept, both depend on a
+hash of their words, so the samples of two parts of a corpus merge into a sample of the whole.
+"""
+
+import marshal
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from hmm_pos.corpus.sentence import MultiwordToken, Sentence
+
+MOST_TOKENS = 400_000  # in a sample
+_USUAL_SENTENCES, _MOST_PASSAGE_TOKENS = 16, 2000  # in a passage
+
+
+class PackedPassage(NamedTuple):
+    """As Python objects, a passage would take twenty times the memory."""
+
+    content: bytes
+    n_tokens: int
+    repeats: int  # how often the corpus has it
+
+    def sentences(self) -> list[Sentence]:
+        return [
+            Sentence(
+                tokens,
+                lemmas=lemmas,
+                spaces=spaces,
+                multiwords=[MultiwordToken(*token) for token in multiwords],
+                starts_paragraph=starts_paragraph,
+            )
+            for tokens, lemmas, spaces, multiwords, starts_paragraph in marshal.loads(
+                zlib.decompress(self.content)
+            )
+        ]
+
+
+Sample = dict[int, PackedPassage]  # by hash, from the lowest
+
+
+def merged(passages: Iterable[tuple[int, PackedPassage]]) -> Sample:
+    """Those with the lowest hashes, as many as a sample holds."""
+    sample: Sample = {}
+    n_tokens = 0
+    for key, passage in sorted(passages):
+        if key in sample:
+            sample[key] = sample[key]._replace(repeats=sample[key].repeats + passage.repeats)
+        elif n_tokens < MOST_TOKENS:
+            sample[key], n_tokens = passage, n_tokens + passage.n_tokens
+    return sample
+
+
+def folds(sample: Sample, count: int) -> Iterator[list[PackedPassage]]:
+    return (list(sample.values())[i::count] for i in range(count))
+
+
+class PassageSampler:
+    """Takes a corpus's sentences in order. Only those that have their spacing are of use."""
+
+    def __init__(self) -> None:
+        self._kept: list[tuple[int, PackedPassage]] = []
+        self._n_kept_tokens, self._highest_key = 0, 1 << 64
+        self._open: list[object] = []  # the sentences of the passage at hand
+        self._n_tokens = self._checksum = 0
+
+    def add(self, sentence: Sentence) -> None:
+        if sentence.spaces is None or not sentence:
+            self._end_passage()
+            return
+        tokens = [tuple(field and str(field) for field in token) for token in sentence]
+        own = zlib.crc32(" ".join([token[0] for token in tokens]).encode("utf-8", "surrogatepass"))
+        lemmas = sentence.lemmas and list(map(str, sentence.lemmas))
+        multiwords = [(int(start), int(end), str(form)) for start, end, form in sentence.multiwords]
+        spaces = list(map(bool, sentence.spaces))
+        self._open.append((tokens, lemmas, spaces, multiwords, bool(sentence.starts_paragraph)))
+        self._n_tokens += len(tokens)
+        self._checksum = (self._checksum + own + 1) * 0x9E3779B97F4A7C15 % (1 << 64)
+        if own % _USUAL_SENTENCES == 0 or self._n_tokens >= _MOST_PASSAGE_TOKENS:
+            self._end_passage()
+
+    def sample(self) -> Sample:
+        self._end_passage()
+        return merged(self._kept)
+
+    def _end_passage(self) -> None:
+        if self._open and self._checksum <= self._highest_key:
+            content = zlib.compress(marshal.dumps(self._open, 2), 1)
+            self._kept.append((self._checksum, PackedPassage(content, self._n_tokens, 1)))
+            self._n_kept_tokens += self._n_tokens
+        self._open, self._n_tokens, self._checksum = [], 0, 0
+        if self._n_kept_tokens > 2 * MOST_TOKENS:
+            self._kept = list(merged(self._kept).items())
+            self._n_kept_tokens = sum(passage.n_tokens for _, passage in self._kept)
+            if self._n_kept_tokens >= MOST_TOKENS:
+                self._highest_key = self._kept[-1][0]

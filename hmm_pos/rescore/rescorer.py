@@ -1,0 +1,45 @@
+"""A trained rescorer as a model file keeps it: templates, weights, and any settings."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables, require
+
+
+class Rescorer(NamedTuple):
+    """Passages are never saved, so a rescorer cannot be rebuilt, and must outlast any release.
+
+    A template names its atoms with spaces between, as in "tag[-1] word[1]". A feature's weight lies
+    at a hash of the template's text and the atoms' values, so templates can be added or reordered.
+    """
+
+    templates: tuple[str, ...]
+    weights: (
+        Array  # log odds times `scorer.SCALE`, as 16-bit integers; their number is a power of 2
+    )
+    settings: dict[str, Any]
+
+    def to_tables(self) -> Tables:
+        description = json.dumps([self.templates, self.settings], sort_keys=True).encode("ascii")
+        return {"description": np.frombuffer(description, "u1"), "weights": self.weights}
+
+    @classmethod
+    def from_tables(cls, tables: Tables) -> "Rescorer":
+        templates, settings = json.loads(tables["description"].tobytes())
+        weights = tables["weights"]
+        require(weights.dtype == "i2" and weights.ndim == 1, "weights", "type")
+        require(len(weights).bit_count() == 1, "weights", "shape")
+        require(all(isinstance(template, str) for template in templates), "templates", "type")
+        return cls(tuple(templates), weights, dict(settings))
+
+
+def atom_numbers(templates: Sequence[str], atoms: Sequence[str]) -> list[list[int]]:
+    """For each template, the places of its atoms among `atoms`."""
+    numbers = {name: i for i, name in enumerate(atoms)}
+    for name in {name for template in templates for name in template.split()} - numbers.keys():
+        raise ValueError(f"a template reads {name!r}, which this hmm_pos does not know")
+    return [[numbers[name] for name in template.split()] for template in templates]

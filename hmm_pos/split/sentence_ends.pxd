@@ -1,0 +1,53 @@
+from hmm_pos.split.model cimport SCALE
+from hmm_pos.split.run_cache cimport Details, Run, RunCache
+from hmm_pos.split.run_reader cimport LINE_BREAK, PARAGRAPH_BREAK, PlacedRun, RunReader
+from hmm_pos.split.sentence_features cimport Edges, ends_line
+
+
+# What is known of the sentence so far.
+cdef struct Progress:
+    Py_ssize_t first_word, first_start, n_runs
+    Py_ssize_t line_start  # in code points; -1 if the line began before the sentence
+    int toggled, seen  # the flags of its runs, joined by XOR and by OR
+    Run first, previous
+    int ending  # after the last run that took a closer look, as every CLOSING one does
+
+
+cdef enum Verdict:
+    GOES_ON
+    ENDS
+    SCORED  # the `GapScore` decides, or else a rescorer
+    TOO_SOON  # the answer depends on text that is yet to come
+
+
+# The first pass's view of a gap. Scores are log odds of a sentence end, times SCALE.
+cdef struct GapScore:
+    int score
+    int line_hint  # to be added for a line break, which no corpus shows
+    int ending, opening, effects
+
+
+cdef inline const Details* details_of(RunCache cache, const Run* run) noexcept nogil:
+    return <Details*> (cache.arena + run.details)
+
+
+cdef inline const Edges* edges_of(RunCache cache, const Run* run) noexcept nogil:
+    return &details_of(cache, run).edges
+
+
+cdef inline bint is_certain_end(RunCache cache, const PlacedRun* item) noexcept nogil:
+    """Whether a sentence ends after this run, whatever stands before it and follows it."""
+    return item[1].space == PARAGRAPH_BREAK or (
+        item[1].space == LINE_BREAK and ends_line(edges_of(cache, &item.run))
+    )
+
+
+cdef inline bint goes_on(const PlacedRun* item) noexcept nogil:
+    """Whether the two runs' own scores show that no sentence ends after this one."""
+    return item.run.end_score + item[1].run.begin_score <= 0
+
+
+cdef int ending_after(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil
+cdef Verdict judge_gap(
+    RunReader reader, const PlacedRun* item, const Progress* progress, GapScore* out
+) noexcept nogil
