@@ -6,11 +6,14 @@ python scripts/build_english.py FOLDER
 import argparse
 import os
 import re
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import labelling
 import masc
+import prose
 import variants
 import verbs
 import wordnet
@@ -19,7 +22,11 @@ from conventions import Tokens, converted
 
 import hmm_pos
 from hmm_pos import Counts
+from hmm_pos.corpus.passages import Passage
 from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.corpus.word_list import with_word_list
+from hmm_pos.pipeline.rescorer_training import Fold, inner_gaps_of, trained_on_folds
+from hmm_pos.storage import model_file
 
 ROOT = Path(__file__).resolve().parent.parent
 OPTIONS = {"candidate_ratio": 0.007, "context_weight": 0.62}
@@ -31,7 +38,17 @@ ABOUT = {
 }
 WEIGHTS = {"ewt": 3, "everyday": 3}  # how often a source is counted, if not once
 CITING = ("encyclopedia", "homographs")
+BLOCK = 20  # of EWT's sentences, which stay together as a passage
+EWT_READINGS = 2  # how often the rescorer reads EWT's passages, beside the edited prose
 LONG_SENTENCE = 6  # words; shorter ones, such as "Thank you .", recur by chance
+
+
+class Half(NamedTuple):
+    """Half of every source. A first pass that has counted one half reads the other's text."""
+
+    tagged: dict[str, list[Tokens]]  # by source
+    treebank: list[list[Sentence]]  # EWT's passages
+    prose: list[str]  # well-formed sentences of the other sources
 
 
 def read_ud(name: str) -> list[Sentence]:
@@ -79,16 +96,33 @@ def without_slips(treebank: list[Sentence]) -> list[Sentence]:
     return treebank
 
 
-def corpora(folder: Path, cache: Path) -> dict[str, list[Tokens]]:
-    """By source. Only EWT's sentences have lemmas and spacing, so only it teaches those."""
+def corpora(folder: Path, cache: Path) -> list[Half]:
+    """Only EWT's sentences have lemmas and spacing, so only they teach lemmas and cuts."""
     sources = labelling.read_folder(folder) | labelling.read_folder(ROOT / "scripts/text")
     sources["masc"] = [labelling.Passage(text, [], []) for text in masc.texts()]
-    held_out, concealer = benchmark_text(), Concealer()
-    found = {"ewt": filtered(without_slips(read_ud("en_ewt-ud-train")), held_out, concealer)}
-    model = hmm_pos.train(found["ewt"])
-    for name, passages in labelling.labelled(sources, cache).items():
-        found[name] = filtered(converted(passages, model), held_out, concealer)
-    return found
+    labelled, held_out, concealer = (
+        labelling.labelled(sources, cache),
+        benchmark_text(),
+        Concealer(),
+    )
+    treebank = filtered(without_slips(read_ud("en_ewt-ud-train")), held_out, concealer)
+    model, halves = hmm_pos.train(treebank), []
+    blocks = [treebank[i : i + BLOCK] for i in range(0, len(treebank), BLOCK)]
+    for number in 0, 1:
+        own = blocks[number::2]
+        half = Half({"ewt": [sentence for block in own for sentence in block]}, [], [])
+        half.treebank.extend([s for s in block if s.spaces is not None] for block in own)
+        for name, passages in labelled.items():
+            passages = [p for p in passages if zlib.crc32(p.text.encode()) % 2 == number]
+            half.tagged[name] = filtered(converted(passages, model), held_out, concealer)
+            half.prose.extend(
+                sentence
+                for passage in passages
+                for sentence in prose.sentences_in(passage.text, name)
+                if fingerprint([(sentence,)]) not in held_out
+            )
+        halves.append(half)
+    return halves
 
 
 def counted(sources: dict[str, list[Tokens]], entries: list[wordnet.Entry]) -> dict[str, Counts]:
@@ -120,6 +154,24 @@ def trained(counts: dict[str, Counts], entries: list[wordnet.Entry]) -> hmm_pos.
     return hmm_pos.train(total, word_list=word_list, about=ABOUT, **OPTIONS)
 
 
+def with_rescorers(
+    tagger: hmm_pos.Tagger, halves: list[Half], entries: list[wordnet.Entry]
+) -> hmm_pos.Tagger:
+    def fold(read: Half, counted: Half) -> Fold:
+        parts = (
+            weighted(Counts(own), WEIGHTS.get(name, 1)) for name, own in counted.tagged.items()
+        )
+        counts = sum(parts, Counts())
+        counts = with_word_list(counts, wordnet.word_list(entries, set(counts.words)))
+        treebank = list(map(Passage.of, read.treebank))
+        return Fold([*treebank * EWT_READINGS, *prose.passages(read.prose)], counts)
+
+    model = model_file.decode(tagger.to_bytes(), "the model")
+    inner_gaps = inner_gaps_of(passage for half in halves for passage in half.treebank)
+    model = trained_on_folds(model, tagger.options, map(fold, halves, halves[::-1]), inner_gaps)
+    return hmm_pos.Tagger(model, tagger.options)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="with the text, and wordnet.tsv.gz")
@@ -136,10 +188,13 @@ def main() -> None:
     if not (listing := arguments.folder / "wordnet.tsv.gz").is_file():
         parser.error(f"{listing} is missing; docs/model-card.md says what the folder holds")
     entries = wordnet.read(listing)
-    counts = counted(corpora(arguments.folder, arguments.labels), entries)
+    first, second = halves = corpora(arguments.folder, arguments.labels)
+    counts = counted(
+        {name: own + second.tagged[name] for name, own in first.tagged.items()}, entries
+    )
     for name, own in counts.items():
         print(f"{name}: {own.n_tokens:,} tokens")
-    tagger = trained(counts, entries)
+    tagger = with_rescorers(trained(counts, entries), halves, entries)
     tagger.save(arguments.output)
     saved = hmm_pos.load(arguments.output)
     print(f"{arguments.output}: {saved.counts}, {arguments.output.stat().st_size:,} bytes")

@@ -9,10 +9,24 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hmm_pos.corpus.sentence import MultiwordToken, Sentence
+from hmm_pos.corpus.sentence import MultiwordToken, Sentence, written
 
 MOST_TOKENS = 400_000  # in a sample
 _USUAL_SENTENCES, _MOST_PASSAGE_TOKENS = 16, 2000  # in a passage
+
+
+class Passage(NamedTuple):
+    """Text, and the offsets at which its sentences and its multiword tokens start."""
+
+    text: str
+    starts: list[int]
+    multiword_starts: set[int] | None = None  # None if only the sentences are known
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sentence]) -> "Passage":
+        text, placed = written(sentences)
+        multiwords = {token.start for tokens in placed for token in tokens if token.is_multiword}
+        return cls(text, [tokens[0].start for tokens in placed], multiwords)
 
 
 class PackedPassage(NamedTuple):

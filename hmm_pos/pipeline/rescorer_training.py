@@ -1,25 +1,26 @@
-"""Training the rescorer of sentence ends on real passages.
+"""Training the splitter's rescorers on real passages.
 
-The rescorer must learn from the mistakes that the first pass makes on new text. So each passage is
+A rescorer must learn from the mistakes that the first pass makes on new text. So each passage is
 read by a model that has not counted it: the sample is cut into folds, and each fold's counts are
 subtracted from the corpus's.
 """
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from hmm_pos.corpus.counts import Counts
-from hmm_pos.corpus.passages import PackedPassage, folds
+from hmm_pos.corpus.passages import PackedPassage, Passage, folds
 from hmm_pos.corpus.sentence import Sentence, written
 from hmm_pos.options import Options
+from hmm_pos.pipeline import split_templates
 from hmm_pos.pipeline.build import with_lattice
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.pipeline.sentence_rescoring import ATOMS, END, GapRecorder
+from hmm_pos.pipeline.split_rescoring import APART, ATOMS, GapRecorder
 from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.rescore.train import Examples, Fitting, fitted_weights
 from hmm_pos.split.train.estimate import splitting_tables
@@ -27,45 +28,21 @@ from hmm_pos.storage.model_file import Model, unpack_rescorer
 from hmm_pos.text.characters import kind_of
 
 N_FOLDS = 2
-LEAST_SENTENCES = 200  # in the sample; from fewer, the dev splits lost more than they gained
-_FITTING = Fitting(passes=3, rate=0.05, l2=0.001, dropout=0.2, damping=1.0)
-_UPDATE_DAMPING = 10.0  # so that a little new text does not undo what much old text taught
-_N_WEIGHTS = 1 << 18
-_THRESHOLD = 0.0
+LEAST_SENTENCES = 200  # in the sample; with fewer, the first pass does as well alone
+_LEAST_TOKENS = 100  # doubtful ones, for a rescorer of tokens
+_FITTING = Fitting(passes=8, rate=0.2, l2=0.03, dropout=0.2, damping=200)
+_UPDATE_DAMPING = 1000  # so that a little new text does not undo what much old text taught
+_TRUST = 0.35  # the first pass's score is multiplied by this before the weights are added
+# Where ends are hard to see, more sentences come out right if an end needs less than even odds.
+# This is the threshold, in log odds, for a corpus that marks none of its ends.
+_UNMARKED_THRESHOLD = -0.9
 # Inside a run, a kind of gap is rescored if it ends sentences so often, and in such a share.
 _LEAST_INNER_ENDS, _LEAST_INNER_SHARE = 5, 0.02
-
-# Tuned on dev splits.
-TEMPLATES = tuple(
-    template.strip()
-    for template in """
-    ending; ending opening; ending first_pass; ending gain; ending opening gain; first_pass gain;
-    ending length; ending open_marks; ending opening open_marks; shape[-1] shape[1] open_marks;
-    ending verb_before; ending verb_after; ending verb_before verb_after;
-    first_word ending; first_shape ending opening; first_word length; first_shape ending length;
-    word[-1]; word[1] ending; word[-2] ending; word[2] ending; word[-1] word[1]; word[1] word[2];
-    word[-2] word[-1]; word[1] shape[1] ending; word[-1] shape[1]; word[-2] shape[-1] shape[1];
-    suffix[-1] ending; suffix[1] ending; suffix[-2] shape[-1];
-    shape[-1] shape[1]; shape[-2] shape[-1] shape[1]; shape[-1] shape[1] shape[2];
-    shape[-3] shape[-2] shape[-1] ending; shape[1] shape[2] shape[3] ending;
-    shape[-1] spacing[-2] spacing[-1] shape[1] spacing[1];
-    familiarity[1] shape[1] ending; familiarity[-2] shape[-2] shape[-1]; familiarity[-1] shape[-1];
-    tag[-1] ending; tag[1] ending; tag[-1] tag[1]; tag[-2] tag[-1] ending; tag[1] tag[2] ending;
-    tag[-2] tag[-1] tag[1]; tag[-1] tag[1] tag[2]; tag[-3] tag[-2] tag[-1]; tag[1] tag[2] tag[3];
-    tag_apart[-1] tag_apart[1]; tag_apart[1] tag_apart[2] ending; tag_apart[1] shape[1] ending;
-    tag_apart[1] tag_apart[2] tag_apart[3]; tag[1] tag_apart[1] ending; tag[-1] tag_apart[-1];
-    state[-1]; state_apart[1] ending; state[-1] state[1]; state_apart[2] ending; state[-2] ending;
-    word[-1] tag_apart[1]; tag[-1] word[1]; word[1] tag_apart[2]; tag[-2] word[-1];
-    tag_apart[1] verb_before ending; word[1] verb_before; tag[-1] length; tag_apart[1] verb_after
-    """.split(";")
-)
-
-
-class Passage(NamedTuple):
-    """Text, and the offsets at which its sentences start."""
-
-    text: str
-    starts: list[int]
+# By task: the templates, and the number of weights.
+_TASKS = {
+    "sentences": (split_templates.SENTENCES, 1 << 18),
+    "tokens": (split_templates.TOKENS, 1 << 15),
+}
 
 
 class Fold(NamedTuple):
@@ -76,42 +53,50 @@ class Fold(NamedTuple):
 
 
 def with_rescorers(model: Model, counts: Counts, options: Options) -> Model:
-    """The model with a rescorer trained, or trained on, from the passages of `counts`."""
-    if not options.rescore:
-        return model
-    parts = [[passage.sentences() for passage in fold] for fold in folds(counts.passages, N_FOLDS)]
+    """The model with its rescorers trained, or trained on, from the passages of `counts`."""
+    packed = list(folds(counts.passages, N_FOLDS)) if options.rescore else []
+    parts = [[passage.sentences() for passage in fold] for fold in packed]
     if not all(parts) or sum(len(own) for part in parts for own in part) < LEAST_SENTENCES:
         return model
-    inner_gaps = _inner_gaps(sentences for part in parts for sentences in part)
     held_out = (
-        Fold(list(map(passage_of, part)), counts.without(_counts_of(packed, part)))
-        for packed, part in zip(folds(counts.passages, N_FOLDS), parts, strict=True)
+        Fold(list(map(Passage.of, part)), counts.without(_counts_of(fold, part)))
+        for fold, part in zip(packed, parts, strict=True)
     )
-    return with_sentence_rescorer(model, options, held_out, inner_gaps)
+    inner_gaps = inner_gaps_of(sentences for part in parts for sentences in part)
+    return trained_on_folds(model, options, held_out, inner_gaps)
 
 
-def with_sentence_rescorer(
+def trained_on_folds(
     model: Model, options: Options, held_out: Iterable[Fold], inner_gaps: dict[str, float]
 ) -> Model:
-    earlier = unpack_rescorer(model, "sentences", "the model")
-    templates, weights, fitting = TEMPLATES, np.zeros(_N_WEIGHTS, "i2"), _FITTING
-    if earlier is not None:
-        templates, weights = earlier.templates, earlier.weights
-        inner_gaps = inner_gaps | earlier.settings["inner_gaps"]
-        fitting = fitting._replace(damping=_UPDATE_DAMPING)
-    examples = _examples([_recorded(model, options, fold, inner_gaps) for fold in held_out])
-    weights = fitted_weights(templates, ATOMS, examples, fitting, weights)
-    rescorer = Rescorer(templates, weights, {"inner_gaps": inner_gaps, "threshold": _THRESHOLD})
-    return model._replace(rescorers={**model.rescorers, "sentences": rescorer})
+    earlier = {task: unpack_rescorer(model, task, "the model") for task in _TASKS}
+    kept = earlier["sentences"].settings if earlier["sentences"] else {}
+    inner_gaps = inner_gaps | kept.get("inner_gaps", {})
+    recorders, passages = [], []
+    for fold in held_out:
+        recorders.append(_recorded(model, options, fold, inner_gaps))
+        passages += fold.passages
+    settings = {"threshold": _threshold(passages), "trust": _TRUST} | kept
+    rescorers = dict(model.rescorers)
+    for task, (templates, size) in _TASKS.items():
+        examples = _examples(recorders, task == "tokens", settings["trust"])
+        if task == "tokens" and len(examples.golds) < _LEAST_TOKENS:
+            continue
+        old = earlier[task] or Rescorer(templates, np.zeros(size, "i2"), {})
+        fitting = _FITTING._replace(damping=_UPDATE_DAMPING) if earlier[task] else _FITTING
+        weights = fitted_weights(old.templates, ATOMS, examples, fitting, old.weights)
+        own = settings | {"inner_gaps": inner_gaps} if task == "sentences" else {}
+        rescorers[task] = Rescorer(old.templates, weights, own)
+    return model._replace(rescorers=rescorers)
 
 
-def passage_of(sentences: Sequence[Sentence]) -> Passage:
-    text, placed = written(sentences)
-    return Passage(text, [tokens[0].start for tokens in placed])
+def _threshold(passages: list[Passage]) -> float:
+    before_ends = [p.text[max(at - 2, 0) : at] for p in passages for at in p.starts[1:]]
+    n_unmarked = sum(before.rstrip(" ")[-1:].isalnum() for before in before_ends)
+    return round(_UNMARKED_THRESHOLD * n_unmarked / max(len(before_ends), 1), 2)
 
 
 def _counts_of(packed: list[PackedPassage], passages: list[list[Sentence]]) -> Counts:
-    """Of sentences without their passages' sample, which nothing will read."""
     return Counts(
         sentence
         for passage, sentences in zip(packed, passages, strict=True)
@@ -119,7 +104,7 @@ def _counts_of(packed: list[PackedPassage], passages: list[list[Sentence]]) -> C
     )
 
 
-def _inner_gaps(passages: Iterable[list[Sentence]]) -> dict[str, float]:
+def inner_gaps_of(passages: Iterable[list[Sentence]]) -> dict[str, float]:
     """The log odds of an end, for each kind of gap without a space at which the corpus has some.
 
     A kind of gap is named for the kinds of character on each side, as in "IDEOGRAPH IDEOGRAPH".
@@ -152,19 +137,22 @@ def _recorded(
     runtime = Runtime(first_pass, options, "the model")
     runtime.splitter.rescorer = recorder = GapRecorder(*runtime.lattice_states(), inner_gaps)
     for passage in fold.passages:
-        recorder.read(runtime.workers, runtime.splitter, *passage)
+        recorder.read(runtime.workers, runtime.splitter, passage)
     return recorder
 
 
-def _examples(recorders: list[GapRecorder]) -> Examples:
-    """Each gap has two outcomes: the sentence goes on, or it ends."""
+def _examples(recorders: list[GapRecorder], of_tokens: bool, trust: float) -> Examples:
+    """Each has two outcomes: together, and apart."""
     atoms = np.frombuffer(b"".join(recorder.atoms for recorder in recorders), "u4")
-    priors = np.array([prior for recorder in recorders for prior in recorder.priors])
-    answers = np.array([answer for recorder in recorders for answer in recorder.answers], "i8")
+    priors, answers, are_tokens = (
+        np.array([value for recorder in recorders for value in getattr(recorder, name)])
+        for name in ("priors", "answers", "are_tokens")
+    )
+    chosen = np.flatnonzero(are_tokens == of_tokens)
     return Examples(
-        atoms.reshape(-1, len(ATOMS)),
-        2 * np.arange(len(answers) + 1),
-        np.column_stack([np.zeros(len(priors)), priors]).ravel(),
-        np.tile([0, END], len(answers)).reshape(-1, 1),
-        answers,
+        atoms.reshape(-1, len(ATOMS))[chosen],
+        2 * np.arange(len(chosen) + 1),
+        np.column_stack([np.zeros(len(chosen)), trust * priors[chosen]]).ravel(),
+        np.tile([0, APART], len(chosen)).reshape(-1, 1),
+        answers[chosen],
     )

@@ -13,7 +13,7 @@ from hmm_pos.corpus.states import State
 from hmm_pos.corpus.tagsets import TagMap
 from hmm_pos.lemmatize.lemmatizer import Lemmatizer
 from hmm_pos.pipeline.lemma_lookup import LemmaLookup
-from hmm_pos.pipeline.sentence_rescoring import SentenceRescorer
+from hmm_pos.pipeline.split_rescoring import SplitRescorer
 from hmm_pos.pipeline.worker import MorphologyTables, TaggingTables, WorkerPool
 from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
@@ -48,9 +48,10 @@ class Runtime:
     def splitter(self) -> Splitter:
         tables = unpack_extra(self._model, "splitting", self._name)
         splitter = Splitter(_keeping_whole(tables, list(self._model.lexicon)))
-        if rescorer := unpack_rescorer(self._model, "sentences", self._name):
+        if sentences := unpack_rescorer(self._model, "sentences", self._name):
+            tokens = unpack_rescorer(self._model, "tokens", self._name)
             with reported_as_damage(self._name):
-                splitter.rescorer = SentenceRescorer(*self.lattice_states(), rescorer)
+                splitter.rescorer = SplitRescorer(*self.lattice_states(), sentences, tokens)
         return splitter
 
     def lattice_states(self) -> tuple[list[State], list[str]]:

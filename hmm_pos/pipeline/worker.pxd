@@ -33,6 +33,7 @@ cdef class Worker
 
 cdef class GapJudge:
     cdef const int16_t* inner_gap_scores
+    cdef bint judges_tokens
     cdef Py_ssize_t n_states  # of the lattice that it was made for
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil

@@ -64,7 +64,7 @@ cdef class MorphologyTables:
 
 
 cdef class GapJudge:
-    """What a worker's scanner asks about a doubtful gap. `sentence_rescoring` has the subclasses."""
+    """What a worker's scanner asks about a doubtful gap. `split_rescoring` has the subclasses."""
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
         return gap.first_pass.score > 0
@@ -310,6 +310,7 @@ cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphol
             if self.gap_judge.n_states != self.engine.words.n_states:
                 raise ValueError("the rescorer was opened for another model")
             self.scanner.rescore, self.scanner.rescore_context = judge_gap, <void*> self
+            self.scanner.rescores_tokens = self.gap_judge.judges_tokens
             self.scanner.inner_gap_scores = self.gap_judge.inner_gap_scores
     if morphology is not None and self.morphology is None:
         self.morphology_lookup = CandidateLookup(morphology.words, None)

@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 from hmm_pos.split.graphemes cimport Kind, Unit, is_word, key_of
 from hmm_pos.split.word_rules cimport apply_rules, before_closers
 from hmm_pos.split.word_boundaries cimport Cut, Stage, Stretch, cut
-from hmm_pos.split.sentence_features cimport GATE, Ending, describe_run
+from hmm_pos.split.sentence_features cimport GATE, Ending, Marker, describe_run
 from hmm_pos._native.hashing cimport find, mix
 from hmm_pos._native.memory cimport allocate, reserve
 from hmm_pos.split.model cimport FAMILIAR, UNKNOWN_TAG, FeatureKeys, Role, Trait, known
@@ -171,6 +171,8 @@ cdef class RunCache:
         )
         if details.edges.ending != Ending.OPEN:
             run.end_score = LOOK_CLOSER
+        if details.edges.marker > Marker.DASH_MARKER:
+            run.begin_score = LOOK_CLOSER
         self.arena_size += room
         return 0
 

@@ -14,10 +14,11 @@ from hmm_pos.split.run_cache cimport (
 )
 from hmm_pos.split.run_reader cimport PlacedRun, RunReader
 from hmm_pos.split.model cimport SplitModel
-from hmm_pos.split.sentence_ends cimport GapScore, Verdict
+from hmm_pos.split.sentence_ends cimport GapScore, Progress, Verdict
 
 cdef enum:
     WORDS_AHEAD = 4  # that the rescorer may read beyond a gap; fewer than the reader's LOOKAHEAD
+    MOST_PARTS = 4  # of a token that it is asked about
 
 
 # A token's span runs from its first word's start to its last word's end: words that spell their
@@ -30,14 +31,17 @@ cdef struct Word:
     uint8_t flags  # SPACE_AFTER, BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT
 
 
-# A gap between two words that the first pass is not sure about.
+# A place that the first pass is not sure about. Does a sentence end before `next_word`? Or, if there
+# are `parts`: should those words take the place of `next_word`, as "de les" does that of "des"?
 cdef struct DoubtfulGap:
     const Word* next_word
     Py_ssize_t n_before  # the words of the sentence so far, which lie before `next_word`
     Py_ssize_t n_after  # WORDS_AHEAD, or fewer before a certain end
     GapScore first_pass
+    const Word* parts
+    Py_ssize_t n_parts
 
-# Returns whether a sentence ends at the gap. It needs tags, so the scanner's owner provides it.
+# Answers that question. It needs tags, so the scanner's owner provides it.
 ctypedef int (*Rescore)(void* context, const DoubtfulGap* gap) except -1 nogil
 
 
@@ -57,6 +61,7 @@ cdef class Scanner:
     # The rescorer, or NULL. Inside a run, it is asked about the kinds of gap that have a score.
     cdef Rescore rescore
     cdef void* rescore_context
+    cdef bint rescores_tokens
     cdef const int16_t* inner_gap_scores  # by `RunWord.gap_kind`
     cdef Py_ssize_t* inner_ends  # of the run at hand: where new sentences start, in code points
     cdef Py_ssize_t n_inner_ends, inner_capacity
@@ -80,7 +85,6 @@ cdef class Scanner:
         self, const PlacedRun* item, Py_ssize_t skip, Verdict verdict, const GapScore* gap
     ) except -1 nogil
     cdef int add_lookahead(self, const PlacedRun* item) except -1 nogil
-    cdef int ask_rescorer(
-        self, Py_ssize_t start, Py_ssize_t at, const GapScore* first_pass
-    ) except -1 nogil
+    cdef int judge_token(self, const PlacedRun* item, int variant, const Progress* progress) except -1 nogil
+    cdef DoubtfulGap gap_before(self, Py_ssize_t word, GapScore first_pass) noexcept nogil
     cdef int add_inner_ends(self, Py_ssize_t first) except -1 nogil

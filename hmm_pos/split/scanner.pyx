@@ -5,6 +5,7 @@ batch, a stream or another process take up the text at any such end, with the sa
 """
 
 cimport cython
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memmove
 
@@ -37,19 +38,11 @@ cdef class Splitter(SplitModel):
     """The tables of `hmm_pos.split.tables`, opened. Threads may share it."""
 
 
-cdef int variant_of(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil:
-    """How the run's first token is to be read, given what stands before it."""
-    cdef const Edges* previous = edges_of(cache, &progress.previous) if progress.n_runs > 1 else NULL
-    cdef int tag = 0
-    if previous:
-        tag = previous.final_tag if previous.final_tag else <int> UNKNOWN_TAG
-    if item.run.flags & AMBIGUOUS:
-        if find(&cache.model.tokens, mix(details_of(cache, &item.run).ambiguous, Role.WHOLE_AFTER + tag)):
-            return UNEXPANDED
-    if item.run.flags & HAS_NAME:
-        if not previous or progress.n_runs == 2 and previous.opening == Opening.SIGNS:
-            return FIRST
-    return 0
+cdef int name_variant(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil:
+    """FIRST if the run opens its sentence, where a capital does not show that a token is a name."""
+    if progress.n_runs == 2 and edges_of(cache, &progress.previous).opening == Opening.SIGNS:
+        return FIRST
+    return FIRST if progress.n_runs == 1 else 0
 
 
 cdef inline Word* put_words(
@@ -154,7 +147,8 @@ cdef class Scanner:
             if progress.n_runs == 0:
                 progress.first, progress.first_start = item.run, item.start
                 progress.line_start = -1 if item.in_line else item.start
-                progress.toggled = progress.seen = 0
+                progress.first_offset, progress.citation_end = item.offset, -1
+                progress.toggled = progress.seen = progress.n_periods = 0
             if not skip:
                 spare = (longest - 1 - (self.n_words - progress.first_word)) >> 1
                 item = add_plain(self, item, item + max(0, min(limit - item, spare)), &progress)
@@ -165,7 +159,13 @@ cdef class Scanner:
             progress.toggled ^= flags
             progress.seen |= flags
             progress.ending = ending_after(self.cache, item, &progress)
-            variant = variant_of(self.cache, item, &progress) if flags & (HAS_NAME | AMBIGUOUS) else 0
+            variant = name_variant(self.cache, item, &progress) if flags & HAS_NAME else 0
+            if flags & AMBIGUOUS and not skip:
+                verdict = <Verdict> self.judge_token(item, variant, &progress)
+                if verdict == Verdict.TOO_SOON:
+                    break
+                if verdict == Verdict.GOES_ON:
+                    variant = UNEXPANDED
             if flags & MAY_JOIN and self.n_words - progress.first_word < longest and (
                 details_of(self.cache, &item.run).count > skip
             ):
@@ -305,7 +305,7 @@ cdef class Scanner:
         run and of the next few are added for the rescorer to read, and then taken back.
         """
         cdef const Details* details = details_of(self.cache, &item.run)
-        cdef bint is_doubtful = verdict == Verdict.SCORED and gap.score > DOUBTFUL_ABOVE
+        cdef bint is_end, is_doubtful = verdict == Verdict.SCORED and gap.score > DOUBTFUL_ABOVE
         cdef Py_ssize_t i, first = self.n_words, n_inner = 0
         for i in range(max(skip, 1), details.count):
             n_inner += self.inner_gap_scores[pieces_of(details)[i].gap_kind] != 0
@@ -316,16 +316,56 @@ cdef class Scanner:
         if verdict != Verdict.ENDS and not self.add_lookahead(item):
             self.n_words = first
             return Verdict.TOO_SOON
+        cdef DoubtfulGap doubtful
+        cdef Py_ssize_t start = 0  # of the last sentence that began inside this run
         cdef GapScore inner = GapScore(0, 0, Ending.INSIDE_RUN, 0, 0)
-        cdef Py_ssize_t start = self.ends[self.n_sentences - 1] if self.n_sentences else 0
         reserve(<void**> &self.inner_ends, &self.inner_capacity, n_inner, sizeof(Py_ssize_t))
-        for i in range(first + (skip == 0), last if n_inner else 0):
-            inner.score = self.inner_gap_scores[pieces_of(details)[skip + i - first].gap_kind]
-            if inner.score and self.ask_rescorer(start, i, &inner):
+        for i in range(first + (skip == 0) if n_inner else last, last + is_doubtful):
+            if i < last:
+                inner.score = self.inner_gap_scores[pieces_of(details_of(self.cache, &item.run))[
+                    skip + i - first
+                ].gap_kind]
+                if inner.score == 0:
+                    continue
+            doubtful = self.gap_before(i, inner if i < last else gap[0])
+            doubtful.n_before = min(doubtful.n_before, i - start)
+            is_end = self.rescore(self.rescore_context, &doubtful)
+            if i == last:
+                verdict = Verdict.ENDS if is_end else Verdict.GOES_ON
+            elif is_end:
                 self.inner_ends[self.n_inner_ends], start = self.words[i].start, i
                 self.n_inner_ends += 1
-        if is_doubtful:
-            verdict = Verdict.ENDS if self.ask_rescorer(start, last, gap) else Verdict.GOES_ON
+        self.n_words = first
+        return verdict
+
+    cdef int judge_token(self, const PlacedRun* item, int variant, const Progress* progress) except -1 nogil:
+        """Whether the run's first token is several words (ENDS) or one (GOES_ON), as "des" may be.
+
+        The first pass goes by the commonest tag of the word before it.
+        """
+        cdef int tag = 0
+        if progress.n_runs > 1:
+            tag = edges_of(self.cache, &progress.previous).final_tag or <int> UNKNOWN_TAG
+        cdef uint64_t key = mix(details_of(self.cache, &item.run).ambiguous, Role.WHOLE_AFTER + tag)
+        cdef bint is_cut = not find(&self.cache.model.tokens, key)
+        if not self.rescores_tokens:
+            return Verdict.ENDS if is_cut else Verdict.GOES_ON
+        cdef DoubtfulGap gap
+        cdef Word parts[MOST_PARTS]
+        cdef Py_ssize_t first = self.n_words, n_parts = 1
+        self.add_words(item, variant, 0)
+        while first + n_parts < self.n_words and self.words[first + n_parts].flags & CONTINUES_MULTIWORD:
+            n_parts += 1
+        self.n_words = first
+        if not 1 < n_parts <= MOST_PARTS:
+            return Verdict.ENDS if is_cut else Verdict.GOES_ON
+        memcpy(parts, self.words + first, n_parts * sizeof(Word))
+        self.add_words(item, UNEXPANDED, 0)
+        cdef Verdict verdict = Verdict.TOO_SOON
+        if self.add_lookahead(item):
+            gap = self.gap_before(first, GapScore(2 * SCALE if is_cut else -2 * SCALE, 0, 0, 0, 0))
+            gap.parts, gap.n_parts = parts, n_parts
+            verdict = Verdict.ENDS if self.rescore(self.rescore_context, &gap) else Verdict.GOES_ON
         self.n_words = first
         return verdict
 
@@ -340,15 +380,11 @@ cdef class Scanner:
             self.add_words(item, 0, 0)
         return True
 
-    cdef int ask_rescorer(
-        self, Py_ssize_t start, Py_ssize_t at, const GapScore* first_pass
-    ) except -1 nogil:
-        """Whether the sentence that began at word `start` ends before word `at`."""
-        cdef DoubtfulGap gap = DoubtfulGap(
-            self.words + at, at - start, min(self.n_words - at, <Py_ssize_t> WORDS_AHEAD),
-            first_pass[0],
-        )
-        return self.rescore(self.rescore_context, &gap)
+    cdef DoubtfulGap gap_before(self, Py_ssize_t word, GapScore first_pass) noexcept nogil:
+        """A gap in the sentence at hand, whose words so far and lookahead have been added."""
+        cdef Py_ssize_t start = self.ends[self.n_sentences - 1] if self.n_sentences else 0
+        cdef Py_ssize_t n_after = min(self.n_words - word, <Py_ssize_t> WORDS_AHEAD)
+        return DoubtfulGap(self.words + word, word - start, n_after, first_pass, NULL, 0)
 
     cdef int add_inner_ends(self, Py_ssize_t first) except -1 nogil:
         """End sentences at `inner_ends`, among the words from `first` on."""

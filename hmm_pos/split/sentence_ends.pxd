@@ -6,7 +6,10 @@ from hmm_pos.split.sentence_features cimport Edges, ends_line
 
 # What is known of the sentence so far.
 cdef struct Progress:
-    Py_ssize_t first_word, first_start, n_runs
+    Py_ssize_t first_word, n_runs
+    Py_ssize_t first_start, first_offset  # of its first run, in code points and in bytes
+    Py_ssize_t citation_end  # the offset of the run that closes a citation after a final mark
+    int n_periods  # of an ellipsis with spaces, up to the run at hand
     Py_ssize_t line_start  # in code points; -1 if the line began before the sentence
     int toggled, seen  # the flags of its runs, joined by XOR and by OR
     Run first, previous
@@ -14,6 +17,7 @@ cdef struct Progress:
 
 
 cdef enum Verdict:
+    UNDECIDED  # by this rule; `judge_gap` never returns it
     GOES_ON
     ENDS
     SCORED  # the `GapScore` decides, or else a rescorer
@@ -49,5 +53,5 @@ cdef inline bint goes_on(const PlacedRun* item) noexcept nogil:
 
 cdef int ending_after(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil
 cdef Verdict judge_gap(
-    RunReader reader, const PlacedRun* item, const Progress* progress, GapScore* out
+    RunReader reader, PlacedRun* item, Progress* progress, GapScore* out
 ) noexcept nogil

@@ -1,15 +1,26 @@
-"""The first pass's verdict on the gap after a run: by layout rules, and by the classifier."""
+"""The first pass's verdict on the gap after a run: does a sentence end there?
+
+Rules come first. They cover layout and conventions of writing that corpora show too seldom or not
+at all: line breaks, lists, spaced ellipses and citations. The classifier scores every other gap.
+"""
+
+from libc.stdint cimport uint8_t
+from libc.string cimport memchr, memcmp
 
 from hmm_pos.split.model cimport FeatureKeys, score_of
+from hmm_pos.split.run_cache cimport LOOK_CLOSER
+from hmm_pos.split.run_reader cimport LOOKAHEAD
 from hmm_pos.split.sentence_features cimport (
     Effect, Ending, Gap, Marker, Opening, describe_end, ending_at, is_sure_end,
 )
 
 cdef enum:
     SHORT_LINE = 45  # code points; hard-wrapped prose has longer lines
+    LONGEST_CITATION = LOOKAHEAD - 2  # runs
 
 
 cdef int ending_after(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil:
+    """The `Ending` of the text up to this run, which may lie before some closing quotes."""
     cdef const Edges* left = edges_of(cache, &item.run)
     cdef int before = Ending.OPEN
     if left.ending == Ending.CLOSING and progress.n_runs > 1:
@@ -18,56 +29,189 @@ cdef int ending_after(RunCache cache, const PlacedRun* item, const Progress* pro
 
 
 cdef Verdict judge_gap(
-    RunReader reader, const PlacedRun* item, const Progress* progress, GapScore* out
+    RunReader reader, PlacedRun* item, Progress* progress, GapScore* out
 ) noexcept nogil:
-    """Fills `out` only if the verdict is SCORED."""
-    cdef const PlacedRun* after = item + 1
+    """The verdict on the gap after `item`. `out` is filled only if that is SCORED."""
     if is_certain_end(reader.cache, item):
         return ENDS
-    if after.size == 0:
+    if item[1].size == 0:
         return ENDS if reader.final else TOO_SOON
     if reader.lines:
         return GOES_ON
     cdef Gap gap
-    cdef FeatureKeys features
-    gap.left, gap.right = edges_of(reader.cache, &item.run), edges_of(reader.cache, &after.run)
-    cdef bint listed, short_line
+    gap.left, gap.right = edges_of(reader.cache, &item.run), edges_of(reader.cache, &item[1].run)
     out.line_hint = 0
-    cdef int last, own = gap.left.end_score + gap.right.begin_score
-    if after.space == LINE_BREAK:
-        listed = edges_of(reader.cache, &progress.first).marker != Marker.NO_MARKER
-        short_line = progress.line_start >= 0 and (
-            item.start + details_of(reader.cache, &item.run).length < progress.line_start + SHORT_LINE
-        )
-        last = reader.text[item.offset + item.size - 1]
-        if gap.right.marker != Marker.NO_MARKER and (
-            listed or short_line or gap.right.marker == Marker.BULLET_MARKER
-            or last == c":" or last == c";"
-            or gap.right.marker == Marker.NUMBER_MARKER and after.size == 2
-            and reader.text[after.offset] == c"1"
-        ):
+    cdef Verdict verdict = by_line_break(reader, item, progress, &gap, &out.line_hint)
+    if verdict == UNDECIDED:
+        verdict = by_list(reader, item, progress, &gap)
+    if verdict == UNDECIDED:
+        verdict = by_ellipsis(reader, item, progress, &gap)
+    if verdict == UNDECIDED:
+        verdict = by_citation(reader, item, progress, &gap)
+    if verdict == UNDECIDED:
+        verdict = by_next_word(reader, item, progress, &gap)
+    return by_classifier(reader, item, progress, &gap, out) if verdict == UNDECIDED else verdict
+
+
+cdef inline bint is_capital(const Edges* edges) noexcept nogil:
+    return Opening.COMMON <= edges.opening <= Opening.UNSEEN
+
+
+cdef inline uint8_t last_byte(RunReader reader, const PlacedRun* item) noexcept nogil:
+    return reader.text[item.offset + item.size - 1]
+
+
+cdef bint ends_in_quote(RunReader reader, const PlacedRun* item) noexcept nogil:
+    cdef const uint8_t* end = reader.text + item.offset + item.size
+    return last_byte(reader, item) in b"\"'" or item.size >= 3 and (
+        memcmp(end - 3, b"\xe2\x80\x99", 3) == 0 or memcmp(end - 3, b"\xe2\x80\x9d", 3) == 0  # ’ ”
+    )
+
+
+cdef Verdict by_line_break(
+    RunReader reader, const PlacedRun* item, const Progress* progress, const Gap* gap, int* hint
+) noexcept nogil:
+    """A new line ends a heading or an item of a list. In wrapped prose it is only a `hint`."""
+    if item[1].space != LINE_BREAK:
+        return UNDECIDED
+    cdef bint in_list = edges_of(reader.cache, &progress.first).marker != Marker.NO_MARKER
+    cdef bint is_short = progress.line_start >= 0 and (
+        item.start + details_of(reader.cache, &item.run).length < progress.line_start + SHORT_LINE
+    )
+    cdef uint8_t last = last_byte(reader, item)
+    if gap.right.marker != Marker.NO_MARKER and (
+        in_list or is_short or gap.right.marker == Marker.BULLET_MARKER or last in b":;"
+        or gap.right.marker == Marker.NUMBER_MARKER and item[1].size == 2
+        and reader.text[item[1].offset] == c"1"
+    ):
+        return ENDS
+    if gap.right.opening in (Opening.SMALL, Opening.TRAILER) or gap.left.ending == Ending.LEADS_ON:
+        return UNDECIDED
+    if is_short and progress.line_start == progress.first_start:
+        if last != c"," or progress.n_runs <= 3:
             return ENDS
-        if gap.right.opening not in (Opening.SMALL, Opening.TRAILER) and (
-            gap.left.ending != Ending.LEADS_ON
-        ):
-            if short_line and progress.line_start == progress.first_start:
-                if last != c"," or progress.n_runs <= 3:
-                    return ENDS
-            out.line_hint = (4 if listed or short_line else 1) * SCALE
-    if progress.n_runs == 1 and gap.left.marker == Marker.NUMBER_MARKER:
+    hint[0] = (4 if in_list or is_short else 1) * SCALE
+    return UNDECIDED
+
+
+cdef int item_number(const uint8_t* marker) noexcept nogil:
+    """1 for "1." or "(a)", 2 for "2." or "(b)", and so on. A marker ends in a mark."""
+    cdef int number = 0
+    marker += marker[0] == c"("
+    if c"a" <= marker[0] | 32 <= c"z":
+        return marker[0] & 31
+    while c"0" <= marker[0] <= c"9":
+        number, marker = 10 * number + marker[0] - c"0", marker + 1
+    return number
+
+
+cdef Verdict by_list(
+    RunReader reader, const PlacedRun* item, const Progress* progress, const Gap* gap
+) noexcept nogil:
+    """An item keeps its marker. Within a line, the next marker of the same list starts an item."""
+    cdef const Edges* first = edges_of(reader.cache, &progress.first)
+    cdef const uint8_t* marker = reader.text + item[1].offset
+    if gap.left.marker > Marker.DASH_MARKER and gap.left.ending != Ending.CLOSING:
+        if progress.n_runs == 1 or progress.n_runs == 2 and first.marker == Marker.BULLET_MARKER:
+            return GOES_ON if item[1].space != LINE_BREAK or gap.left.ending else UNDECIDED
+    cdef bint after_colon = last_byte(reader, item) == c":"
+    cdef bint is_alike = first.marker == gap.right.marker and first.tail == gap.right.tail
+    if gap.right.marker == Marker.BULLET_MARKER:
+        # "+", "*" and emoji are markers only at the start of a line.
+        if marker[0] < 128 or gap.right.ending == Ending.CLOSING:
+            return UNDECIDED
+        return ENDS if is_alike or after_colon else UNDECIDED
+    if gap.right.marker != Marker.NUMBER_MARKER:
+        return UNDECIDED
+    cdef int previous = item_number(reader.text + progress.first_offset) if is_alike else 0
+    if not (is_alike or after_colon) or item_number(marker) != previous + 1:
+        return UNDECIDED
+    if is_certain_end(reader.cache, item + 1):
+        return UNDECIDED
+    if item[2].size == 0:
+        return UNDECIDED if reader.final else TOO_SOON
+    # After a colon, items in small letters are parts of one sentence.
+    return ENDS if is_alike or is_capital(edges_of(reader.cache, &item[2].run)) else UNDECIDED
+
+
+cdef Verdict by_ellipsis(
+    RunReader reader, const PlacedRun* item, Progress* progress, const Gap* gap
+) noexcept nogil:
+    """"An ellipsis with spaces stays together. A fourth period is a full stop."""
+    cdef int n_periods = progress.n_periods + 1 if gap.left.lone_period else 1
+    progress.n_periods = 0
+    if gap.right.lone_period and last_byte(reader, item) == c".":
+        progress.n_periods = n_periods
         return GOES_ON
+    if n_periods < 3:
+        return UNDECIDED
+    if n_periods == 3:
+        return ENDS if gap.right.opening == Opening.COMMON else GOES_ON
+    return GOES_ON if gap.right.opening in (Opening.SMALL, Opening.TRAILER) else ENDS
+
+
+cdef Verdict by_citation(
+    RunReader reader, PlacedRun* item, Progress* progress, const Gap* gap
+) noexcept nogil:
+    """Brackets that end in a number, as "(Lee 55)", belong to the quotation before them."""
+    if item.offset < progress.citation_end:
+        return GOES_ON
+    if item.offset == progress.citation_end and is_capital(gap.right):
+        return ENDS
+    if reader.text[item[1].offset] != c"(" or not ends_in_quote(reader, item):
+        return UNDECIDED
+    cdef const uint8_t* bracket
+    cdef int i
+    for i in range(1, LONGEST_CITATION + 1):
+        if item[i].size == 0:
+            return UNDECIDED if reader.final else TOO_SOON
+        bracket = <uint8_t*> memchr(reader.text + item[i].offset + 1, c")", item[i].size - 1)
+        if bracket != NULL:
+            if not c"0" <= (bracket - 1)[0] <= c"9":
+                break
+            if progress.ending == Ending.QUOTED:  # the sentence's end is put off until then
+                progress.citation_end = item[i].offset
+                item[i].run.end_score = LOOK_CLOSER
+            return GOES_ON
+        if is_certain_end(reader.cache, item + i):
+            break
+    return UNDECIDED
+
+
+cdef Verdict by_next_word(
+    RunReader reader, const PlacedRun* item, const Progress* progress, const Gap* gap
+) noexcept nogil:
+    """A writer who began this sentence with a capital would begin the next with one too."""
+    if gap.left.one_letter and gap.right.opening == Opening.NUMERAL:  # "p. 7"
+        return GOES_ON
+    if gap.right.opening != Opening.SMALL or not is_capital(edges_of(reader.cache, &progress.first)):
+        return UNDECIDED
+    cdef bint is_exclaimed = last_byte(reader, item) == c"!" and item.size > 1 and (
+        reader.text[item.offset + item.size - 2] not in b"!?"
+    )
+    cdef bint is_enclosed = ends_line(gap.left) and (
+        ends_in_quote(reader, item) or last_byte(reader, item) in b")]"
+    )
+    return GOES_ON if is_exclaimed or is_enclosed or progress.ending == Ending.QUOTED else UNDECIDED
+
+
+cdef Verdict by_classifier(
+    RunReader reader, const PlacedRun* item, const Progress* progress, Gap* gap, GapScore* out
+) noexcept nogil:
+    cdef FeatureKeys features
+    cdef int own = gap.left.end_score + gap.right.begin_score
     if is_sure_end(reader.cache.model, gap.left, gap.right, own):
         return ENDS
     gap.following = NULL
-    if not is_certain_end(reader.cache, after):
-        if after[1].size:
-            gap.following = edges_of(reader.cache, &after[1].run)
+    if not is_certain_end(reader.cache, item + 1):
+        if item[2].size:
+            gap.following = edges_of(reader.cache, &item[2].run)
         elif not reader.final:
             return TOO_SOON
     gap.previous = edges_of(reader.cache, &progress.previous) if progress.n_runs > 1 else NULL
     gap.length, gap.ending = progress.n_runs, progress.ending
     gap.effects = progress.toggled & (Effect.QUOTES | Effect.BRACKETS) | progress.seen & Effect.HAS_SMALL
-    out.score = own + describe_end(reader.cache.model, &gap, &features)
+    out.score = own + describe_end(reader.cache.model, gap, &features)
     out.score += score_of(reader.cache.model, &features)
     out.ending, out.opening, out.effects = gap.ending, gap.right.opening, gap.effects
     return SCORED

@@ -4,6 +4,7 @@ from hmm_pos.split.graphemes cimport Unit
 from hmm_pos.split.model cimport N_OPENINGS, SCALE, FeatureKeys, SplitTables
 
 
+# How a run ends. Rescorers keep weights for these numbers and for `Opening`'s: never reorder them.
 cpdef enum Ending:
     OPEN
     FULL_STOP, EXCLAIMED, QUOTED, ORDINAL, REFERENCE  # at the end of a line, these end a sentence
@@ -12,6 +13,7 @@ cpdef enum Ending:
     INSIDE_RUN  # no run ends at this gap; only the rescorer is asked about such gaps
 
 
+# How a run begins.
 cpdef enum Opening:
     SMALL
     COMMON, NAME, UNSEEN  # a capital, on a word that is mostly seen without one, with one, or not
@@ -26,6 +28,7 @@ cpdef enum Effect:
     HAS_SMALL = 4  # it starts with a lower-case letter
 
 
+# What the run would be at the start of an item in a list.
 cpdef enum Marker:
     NO_MARKER, DASH_MARKER, BULLET_MARKER, NUMBER_MARKER
 
@@ -36,13 +39,15 @@ cdef enum:
     SURE = 5 * SCALE  # and after a full stop, only one that scores below this
 
 
-# How a run looks from either side.
+# How a run looks from its two ends, which is all that the first pass knows of it.
 cdef struct Edges:
     int32_t end_score, begin_score
     uint32_t last_word, first_word  # keys
     uint32_t tail, head  # the keys of its shape: the casing of that word, and its punctuation
     uint8_t ending, opening, effects, marker, last_tag, first_tag
-    uint8_t lone_quote  # it is a straight quote alone, which may open or close
+    uint8_t lone_quote  # the run is a straight quote alone, which may open or close
+    uint8_t lone_period  # the run is one period, and perhaps closing quotes or brackets
+    uint8_t one_letter  # the run ends in one small letter and a period, as "p." does
     uint8_t final_tag  # of its last word or mark
 
 

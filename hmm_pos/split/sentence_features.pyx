@@ -79,6 +79,8 @@ cdef int marker_of(const Unit* units, Py_ssize_t count) noexcept nogil:
         return BULLET_MARKER
     if count == 1 and (units[0].kind == Kind.HYPHEN or units[0].kind == Kind.DASH):
         return DASH_MARKER
+    if units[count - 1].code == c")" and units[count - 2].kind == Kind.PERIOD:  # "1.)"
+        count -= 1
     if not 2 <= count - start <= 7:
         return NO_MARKER
     if units[count - 1].kind != Kind.CLOSER and (start or units[count - 1].kind != Kind.PERIOD):
@@ -91,6 +93,21 @@ cdef int marker_of(const Unit* units, Py_ssize_t count) noexcept nogil:
         if units[i].kind == units[i - 1].kind == units[i - 2].kind:
             return NO_MARKER
     return NUMBER_MARKER
+
+
+cdef Py_ssize_t before_footnote(
+    const SplitTables* model, const Unit* units, Py_ssize_t count
+) noexcept nogil:
+    """Where the number starts in "rose.12" or "rose!¹²". In any other run, at its end."""
+    cdef Py_ssize_t number = count
+    while units[number - 1].kind == Kind.DIGIT and count - number < 3:
+        number -= 1
+    cdef Py_ssize_t mark = before_closers(units, number) - 1
+    if number == count or mark < 2 or not is_final(units[mark].kind):
+        return count
+    if not (is_letter(units[mark - 1].kind) or may_close(units[mark - 1].kind)):
+        return count
+    return number if shortening(model, units, mark) == Shortening.NOT_SHORT else count
 
 
 cdef int effects_of(const Unit* units, Py_ssize_t count) noexcept nogil:
@@ -193,7 +210,11 @@ cdef void describe_run(
     edges.end_score = edges.begin_score = 0
     edges.effects, edges.marker = effects_of(units, count), marker_of(units, count)
     edges.lone_quote = count == 1 and units[0].code == c'"'
-    describe_tail(model, units, count, edges, sides)
+    edges.lone_period = units[0].kind == Kind.PERIOD and before_closers(units, count) == 1
+    edges.one_letter = units[count - 1].kind == Kind.PERIOD and (
+        units[count - 2].kind == Kind.LOWER and units[count - 3].kind in (Kind.EDGE, Kind.OPENER)
+    )
+    describe_tail(model, units, before_footnote(model, units, count), edges, sides)
     describe_head(model, units, count, edges, sides + 1)
     if model.mask:
         edges.end_score, edges.begin_score = score_of(model, sides), score_of(model, sides + 1)

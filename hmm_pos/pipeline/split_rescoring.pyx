@@ -1,7 +1,8 @@
-"""Rescoring a doubtful gap between two words: does a sentence end there?
+"""Rescoring the splitter's doubts: does a sentence end here, and is this token several words?
 
-The HMM tags a window of words around the gap twice: as one sentence, and as two. The atoms of the
-gap are those words, their tags either way, and how much better the two sentences scored.
+The HMM tags a window of words around the place twice: together, and apart. Apart means as two
+sentences, or with the token's words in its place. The atoms are the window's words, their tags
+either way, and how much better the HMM scored them apart.
 
 Model files name atoms, and keep weights for their values. So an atom's meaning must never change.
 """
@@ -19,7 +20,7 @@ from hmm_pos.pipeline.worker cimport GapJudge, Worker, WorkerPool, with_case
 from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, SCALE, Scorer
 from hmm_pos.split.graphemes cimport N_KINDS
 from hmm_pos.split.run_cache cimport SPACE_AFTER, gap_kind
-from hmm_pos.split.scanner cimport WORDS_AHEAD, DoubtfulGap, Splitter, Word
+from hmm_pos.split.scanner cimport MOST_PARTS, WORDS_AHEAD, DoubtfulGap, Splitter, Word
 from hmm_pos.tag.emissions.word_cache cimport WordEntry, candidates_of, set_column, text_in
 from hmm_pos.tag.emissions.word_tables cimport ALL_CAPITALS, CAPITALIZED, COUNTED, FREQUENT
 from hmm_pos.tag.lattice cimport Candidate, Column, edge_score
@@ -28,7 +29,7 @@ from hmm_pos.text.spelling cimport Spelling, piece, spell
 from hmm_pos.split.graphemes import Kind
 
 cpdef enum:
-    END = 1  # the label of a sentence end; going on has none
+    APART = 1  # the label of that outcome; the other has none
 
 cdef enum:
     WORDS_BEHIND = 4  # that are tagged
@@ -89,37 +90,38 @@ cdef class GapReader(GapJudge):
         self.inner_gap_scores = <int16_t*> data(scores, "i2")
 
     cdef int describe(self, Worker worker, const DoubtfulGap* gap, uint32_t* atoms) except -1 nogil:
-        # The window as one sentence, and then as two.
-        cdef Column columns[2 * (WORDS_BEHIND + WORDS_AHEAD)]
+        cdef Column together[WORDS_BEHIND + WORDS_AHEAD + WORDS_BEHIND + WORDS_AHEAD + MOST_PARTS]
         cdef Py_ssize_t i, place, before = min(gap.n_before, <Py_ssize_t> WORDS_BEHIND)
-        cdef Py_ssize_t size = before + gap.n_after
-        cdef Py_ssize_t ends[3]
+        cdef Py_ssize_t size = before + gap.n_after, added = max(gap.n_parts - 1, 0)
+        cdef Column* apart = together + size
         cdef const Word* words = gap.next_word - before
         cdef WordEntry* entry
         cdef bint opens
         for i in range(size):
-            entry = <WordEntry*> words[i].entry
-            opens = i == 0 and before == gap.n_before
-            set_column(&columns[i], in_place(worker, entry, opens))
-            set_column(&columns[size + i], in_place(worker, entry, opens or i == before))
-        ends[0], ends[1], ends[2] = size, size + before, 2 * size
-        worker.viterbi.best_paths(columns, ends, 3)
+            entry, opens = <WordEntry*> words[i].entry, i == 0 and before == gap.n_before
+            set_column(&together[i], in_place(worker, entry, opens))
+            opens |= i == before and gap.n_parts == 0
+            set_column(&apart[i + added * (i > before)], in_place(worker, entry, opens))
+        for i in range(gap.n_parts):
+            opens = i == 0 and gap.n_before == 0
+            set_column(&apart[before + i], in_place(worker, <WordEntry*> gap.parts[i].entry, opens))
+        cdef Py_ssize_t ends[3]
+        ends[0], ends[1], ends[2] = size, 2 * size + added if added else size + before, 2 * size
+        worker.viterbi.best_paths(together, ends, 2 if added else 3)
+        cdef double gain = path_score(worker, apart, ends[1] - size) - path_score(worker, together, size)
+        if not added:
+            gain += path_score(worker, apart + before, gap.n_after)
 
         memset(atoms, 0, N_ATOMS * sizeof(uint32_t))
         cdef uint32_t* own
         for i in range(max(before - REACH, 0), min(before + REACH, size)):
             own = atoms + <int> N_GAP_ATOMS + (i - before + REACH) * <int> N_WORD_ATOMS
             describe_word(worker, &words[i], own)
-            own[<int> TAG] = self.by_state[columns[i].best.state].tag
-            own[<int> STATE] = self.by_state[columns[i].best.state].state
-            own[<int> TAG_APART] = self.by_state[columns[size + i].best.state].tag
-            own[<int> STATE_APART] = self.by_state[columns[size + i].best.state].state
-
-        cdef double gain = (
-            path_score(worker, columns + size, before)
-            + path_score(worker, columns + size + before, gap.n_after)
-            - path_score(worker, columns, size)
-        )
+            place = i + added * (i > before)
+            own[<int> TAG] = self.by_state[together[i].best.state].tag
+            own[<int> STATE] = self.by_state[together[i].best.state].state
+            own[<int> TAG_APART] = self.by_state[apart[place].best.state].tag
+            own[<int> STATE_APART] = self.by_state[apart[place].best.state].state
         cdef uint32_t first[N_WORD_ATOMS]
         describe_word(worker, gap.next_word - gap.n_before, first)
         atoms[<int> FIRST_PASS] = (prior_of(gap) + FIRST_PASS_LIMIT) // SCALE
@@ -130,52 +132,59 @@ cdef class GapReader(GapJudge):
         atoms[<int> FIRST_WORD], atoms[<int> FIRST_SHAPE] = first[<int> WORD], first[<int> SHAPE]
         for i in range(1, min(gap.n_before, <Py_ssize_t> VERB_REACH) + 1):
             entry = with_case(worker, <WordEntry*> (gap.next_word - i).entry, False)
-            place = candidates_of(entry).state if i > before else columns[size + before - i].best.state
+            place = candidates_of(entry).state if i > before else apart[before - i].best.state
             if self.by_state[place].is_verb:
                 atoms[<int> VERB_BEFORE] = rough(i)
                 break
         for i in range(gap.n_after):
-            if self.by_state[columns[size + before + i].best.state].is_verb:
+            if self.by_state[apart[before + added + i].best.state].is_verb:
                 atoms[<int> VERB_AFTER] = i + 1
                 break
         return 0
 
 
-cdef class SentenceRescorer(GapReader):
-    """A trained rescorer of sentence ends, opened. Threads may share it."""
+cdef class SplitRescorer(GapReader):
+    """The trained rescorers of sentence ends and, if there is one, of tokens. Threads may share it."""
 
-    cdef Scorer scorer
-    cdef int threshold
+    cdef Scorer sentences, tokens
+    cdef int threshold, trust
 
-    def __init__(self, states, classes, rescorer):
-        super().__init__(states, classes, rescorer.settings["inner_gaps"])
-        self.scorer = Scorer(rescorer, ATOMS)
-        self.threshold = round(SCALE * rescorer.settings["threshold"])
+    def __init__(self, states, classes, sentences, tokens):
+        super().__init__(states, classes, sentences.settings["inner_gaps"])
+        self.sentences, self.judges_tokens = Scorer(sentences, ATOMS), tokens is not None
+        self.tokens = None if tokens is None else Scorer(tokens, ATOMS)
+        self.threshold = round(SCALE * max(-100, min(sentences.settings["threshold"], 100)))
+        self.trust = round(SCALE * max(0, min(sentences.settings["trust"], 1)))
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
         cdef uint32_t atoms[N_ATOMS]
         cdef uint32_t keys[MOST_TEMPLATES]
         self.describe(worker, gap, atoms)
-        self.scorer.templates.features(atoms, keys)
-        cdef int score = prior_of(gap) + self.scorer.score(keys, END) + gap.first_pass.line_hint
-        return score > self.threshold
+        cdef int score = self.trust * prior_of(gap) // SCALE + gap.first_pass.line_hint
+        if gap.n_parts:
+            self.tokens.templates.features(atoms, keys)
+            return score + self.tokens.score(keys, APART) > 0
+        self.sentences.templates.features(atoms, keys)
+        return score + self.sentences.score(keys, APART) > self.threshold
 
 
 cdef class GapRecorder(GapReader):
     """Stands in for the rescorer in training: it notes each gap, and answers as the corpus does."""
 
     cdef readonly bytearray atoms  # a row of 32-bit values for each gap
-    cdef readonly list priors, answers
-    cdef set starts
+    cdef readonly list priors, answers, are_tokens
+    cdef object starts, multiword_starts
 
     def __cinit__(self):
         self.atoms, self.priors, self.answers = bytearray(), [], []
+        self.are_tokens, self.judges_tokens = [], True
 
-    def read(self, WorkerPool workers not None, Splitter splitter not None, str text, starts):
-        """Scan a passage, whose sentences start at these offsets, with a splitter that asks us."""
-        cdef bytes content = text.encode("utf-8", "surrogatepass")
+    def read(self, WorkerPool workers not None, Splitter splitter not None, passage):
+        """Scan a `Passage`, with a splitter whose rescorer is this recorder."""
+        cdef bytes content = passage.text.encode("utf-8", "surrogatepass")
         cdef Worker worker = workers.acquire(splitter, None)
-        self.starts = set(starts)
+        self.starts, self.multiword_starts = set(passage.starts), passage.multiword_starts
+        worker.scanner.rescores_tokens = self.multiword_starts is not None
         worker.scanner.start(content, len(content), False, True)
         while worker.scanner.scan():
             worker.start()
@@ -187,7 +196,9 @@ cdef class GapRecorder(GapReader):
         with gil:
             self.atoms += (<char*> atoms)[:sizeof(atoms)]
             self.priors.append(<double> prior_of(gap) / <int> SCALE)
-            self.answers.append(gap.next_word.start in self.starts)
+            self.are_tokens.append(gap.n_parts > 0)
+            starts = self.multiword_starts if gap.n_parts else self.starts
+            self.answers.append(gap.next_word.start in starts)
             return self.answers[len(self.answers) - 1]
 
 

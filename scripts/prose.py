@@ -1,0 +1,39 @@
+"""Well-formed sentences from edited text, to teach where a sentence does not end.
+
+EWT is web text, in which a sentence often ends with no mark. The other sources show that edited
+prose does not. They do not say where their sentences end, so only what is beyond doubt is used.
+"""
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from hmm_pos.corpus.passages import Passage
+
+# Each passage of these is one sentence, even if it has an abbreviation before a capital.
+SINGLE_SENTENCES = ("homographs", "masc", "questions")
+_SENTENCES_TOGETHER = 10
+
+_PLAIN_END = re.compile(r"(?<=\b[a-z]{3})(?<![ce]tc)[a-z]*[.?!][\"”’]? +(?=[\"“‘]?[A-Z])")
+_POSSIBLE_END = re.compile(r"[.?!…][\"”’')\]]* +[\"“‘'(\[]*[^a-z\d]")
+_WELL_FORMED = re.compile(r"[\"“‘(]?[A-Z].* .*[^.][.?!][\"”’')]*")
+
+
+def sentences_in(text: str, source: str) -> Iterator[str]:
+    """The parts of a passage that are surely one whole sentence each."""
+    ends = [match.end() for match in _PLAIN_END.finditer(text)]
+    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
+        sentence = re.sub(r" (?=[.?!]$)", "", " ".join(text[start:end].split()))
+        is_one = source in SINGLE_SENTENCES and not ends
+        if _WELL_FORMED.fullmatch(sentence) and (is_one or not _POSSIBLE_END.search(sentence)):
+            yield sentence
+
+
+def passages(sentences: Iterable[str]) -> Iterator[Passage]:
+    """The sentences in an order that looks random, joined by spaces."""
+    ordered = sorted(set(sentences), key=lambda text: (zlib.crc32(text.encode()), text))
+    for first in range(0, len(ordered), _SENTENCES_TOGETHER):
+        part = ordered[first : first + _SENTENCES_TOGETHER]
+        starts = [0, *accumulate(len(sentence) + 1 for sentence in part[:-1])]
+        yield Passage(" ".join(part), starts)
