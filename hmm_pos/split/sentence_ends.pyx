@@ -169,7 +169,7 @@ cdef Verdict by_citation(
         if bracket != NULL:
             if not c"0" <= (bracket - 1)[0] <= c"9":
                 break
-            if progress.ending == Ending.QUOTED:  # the sentence's end is put off until then
+            if Ending.FULL_STOP <= progress.ending <= Ending.QUOTED:  # the end is put off until then
                 progress.citation_end = item[i].offset
                 item[i].run.end_score = LOOK_CLOSER
             return GOES_ON

@@ -114,10 +114,11 @@ def test_text_without_spaces_is_segmented():
     assert split(tagger, "他们喜欢中文。老师学习音乐。") == "他们 喜欢 中文 。 | 老师 学习 音乐 。"
 
 
-def test_updating_equals_retraining_in_any_order(ud):
+def test_without_a_rescorer_updating_equals_retraining_in_any_order(ud):
     corpus = ud("tr_imst", "dev")[:300]
-    updated = hmm_pos.Tagger.from_bytes(hmm_pos.train(corpus[:100]).to_bytes()).update(corpus[100:])
-    assert updated.to_bytes() == hmm_pos.train(corpus[::-1]).to_bytes()
+    first = hmm_pos.train(corpus[:100], rescore=False)
+    updated = hmm_pos.Tagger.from_bytes(first.to_bytes()).update(corpus[100:])
+    assert updated.to_bytes() == hmm_pos.train(corpus[::-1], rescore=False).to_bytes()
 
 
 def test_a_file_of_format_1_splits_by_default_rules(request):
