@@ -4,7 +4,6 @@ import json
 import logging
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
@@ -34,12 +33,12 @@ def located(source: str | os.PathLike[str]) -> str:
     """A treebank's folder, downloaded unless it is there and whole. Any other path is itself."""
     if not is_treebank(source):
         return os.fspath(source)
-    import pooch
+    from platformdirs import user_cache_dir
 
     source = str(source)
     if not (match := _NAME.fullmatch(source.removeprefix(PREFIX))):
         raise FormatError(source, None, f"this is not a language and a treebank; {_NAMING}")
-    cache = Path(os.environ.get("HMM_POS_CACHE") or pooch.os_cache("hmm_pos")).expanduser()
+    cache = Path(os.environ.get("HMM_POS_CACHE") or user_cache_dir("hmm_pos")).expanduser()
     folder = cache / f"ud-{RELEASE}" / match[1].lower()  # GitHub ignores case too
     if not (_is_whole(folder) or (folder in _taken_on_trust and _looks_whole(folder))):
         _renew(source, match[1], folder)
@@ -141,9 +140,9 @@ def _fetch(source: str, name: str, folder: Path) -> None:
     import tempfile
     import zipfile
     import zlib
+    from urllib.error import HTTPError
 
-    import pooch
-    import requests
+    from hmm_pos.formats.download import CutShortError, UnreachableError, download
 
     base = os.environ.get("HMM_POS_UD_URL") or BASE_URL
     url = f"{base.rstrip('/')}/UD_{name}/archive/refs/tags/r{RELEASE}.zip"
@@ -153,25 +152,21 @@ def _fetch(source: str, name: str, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         archive, unpacked = Path(scratch, "archive.zip"), Path(scratch, "treebank")
         try:
-            # Not `pooch.retrieve`, which asks for a checksum: GitHub's archives have no fixed one.
-            pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=30)(
-                url, str(archive), None
-            )
+            download(url, archive)  # GitHub's archives have no fixed checksum to compare
             _unpack(archive, unpacked)
-        except requests.HTTPError as error:
-            status = getattr(error.response, "status_code", None)
-            if status == 404:
+        except HTTPError as error:
+            if error.code == 404:
                 problem = f"{server} has no such treebank in release {RELEASE}; {_NAMING}"
                 raise FormatError(source, None, problem) from None
             raise ConnectionError(
-                f"{source}: {server} answered with the error {status}; try later, {otherwise}"
+                f"{source}: {server} answered with the error {error.code}; try later, {otherwise}"
             ) from None
-        except (requests.exceptions.ChunkedEncodingError, zipfile.BadZipFile, zlib.error):
+        except (CutShortError, zipfile.BadZipFile, zlib.error):
             raise ConnectionError(
                 f"{source}: the download from {server} is incomplete or damaged, and was not "
                 f"kept; try again, {otherwise}"
             ) from None
-        except requests.RequestException:
+        except UnreachableError:
             raise ConnectionError(
                 f"{source} has to be downloaded, and {server} cannot be reached; "
                 f"check the connection, {otherwise}"

@@ -2,11 +2,17 @@
 
 import io
 import json
+import os
+import shutil
 import socket
+import ssl
 import sys
 import threading
 import zipfile
+from base64 import b64encode
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 import spacy
@@ -58,10 +64,11 @@ ARCHIVES = {
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
-        name = self.path.lower().removeprefix("/ud_")
+        self.server.logins.append(self.headers["Authorization"])
+        name = urlsplit(self.path).path.lower().removeprefix("/ud_")
         if name.endswith(tail := f"/archive/refs/tags/r{RELEASE}.zip"):
             self.send_response(302)  # as GitHub sends clients on to another host
-            self.send_header("Location", "/zip/" + name.removesuffix(tail))
+            self.send_header("Location", f"{self.server.other}/zip/{name.removesuffix(tail)}")
             self.end_headers()
         elif (name := name.removeprefix("/zip/")) in ARCHIVES:
             self.send_response(200)
@@ -76,16 +83,30 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+@contextmanager
+def serving(context=None):
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.logins, server.other = [], [], ""
+        server.host = f"127.0.0.1:{server.server_port}"
+        if context:
+            server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
 @pytest.fixture(autouse=True)
 def server(tmp_path, monkeypatch):
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests = []
-        monkeypatch.setenv("HMM_POS_UD_URL", f"http://me:secret@127.0.0.1:{server.server_port}/")
+    for name in list(os.environ):
+        if name.lower().endswith(("_proxy", "_ca_bundle")):
+            monkeypatch.delenv(name)
+    with serving() as server:
+        monkeypatch.setenv("HMM_POS_UD_URL", f"http://me:secret%21@{server.host}/")
         monkeypatch.setenv("HMM_POS_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
-        server.shutdown()
 
 
 def words(source, split):
@@ -141,6 +162,46 @@ def test_offline(monkeypatch):
         assert words("ud:Toy-PUD", "test") == ["vier"]
         with pytest.raises(ConnectionError, match="cannot be reached; check the connection"):
             words("ud:Old_Toy-ABC", "test")
+
+
+def test_a_mirror_s_password_goes_to_that_mirror_alone(server):
+    login = "Basic " + b64encode(b"me:secret!").decode()
+    words("ud:Toy-PUD", "test")
+    assert server.logins == [login, login]
+    with serving() as other:
+        server.other = f"http://{other.host}"
+        words("ud:Old_Toy-ABC", "test")
+    assert other.logins == [None]
+
+
+@pytest.mark.parametrize("variable", ["http_proxy", "all_proxy"])
+def test_a_proxy_is_taken_from_the_environment(server, monkeypatch, variable):
+    monkeypatch.delenv("no_proxy")
+    with serving() as proxy:
+        monkeypatch.setenv(variable, f"http://{proxy.host}")
+        assert words("ud:Toy-PUD", "test") == ["vier"]
+    assert proxy.requests[0].startswith(f"http://{server.host}/UD_") and not server.requests
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+@pytest.mark.parametrize("variable", ["REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"])
+def test_https_needs_a_trusted_certificate(tmp_path, monkeypatch, variable):
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test"
+    run(*command.split(), "-addext", "subjectAltName=IP:127.0.0.1", cwd=tmp_path)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    with serving(context) as secure:
+        monkeypatch.setenv("HMM_POS_UD_URL", f"https://{secure.host}")
+        with pytest.raises(ConnectionError, match="cannot be reached"):
+            words("ud:Toy-PUD", "test")
+        monkeypatch.setenv(variable, str(tmp_path / "cert"))
+        assert words("ud:Toy-PUD", "test") == ["vier"]
+
+
+def test_a_terminal_shows_progress(monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    words("ud:Old_Toy-ABC", "test")
+    assert "kB" in capsys.readouterr().err
 
 
 def test_the_commands(tmp_path):

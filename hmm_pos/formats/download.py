@@ -1,0 +1,101 @@
+"""Fetching one file over HTTP or HTTPS. Only `ud` uses this, and imports it when needed."""
+
+import os
+import ssl
+import sys
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import nullcontext
+from http.client import HTTPException, IncompleteRead
+from pathlib import Path
+from urllib import request
+from urllib.error import HTTPError
+from urllib.parse import quote, unquote, urlsplit
+
+import certifi
+from rich import progress
+from rich.console import Console
+
+_TIMEOUT = 30  # seconds without an answer
+_BLOCK = 1 << 16  # bytes
+
+
+class UnreachableError(Exception):
+    """The URL is malformed, or its server gave no answer or has an untrusted certificate."""
+
+
+class CutShortError(Exception):
+    """The connection ended before the file did."""
+
+
+class _Login(request.BaseHandler):
+    """Sends the password in a URL to that URL's server, and to no other that it redirects to."""
+
+    def __init__(self, url: str) -> None:
+        self._url = urlsplit(url)
+
+    def http_request(self, asked: request.Request) -> request.Request:
+        url = self._url
+        is_same = asked.host == url.netloc.rpartition("@")[2] and asked.type in (
+            url.scheme,
+            "https",
+        )
+        if is_same and url.password is not None:
+            login = unquote(f"{url.username}:{url.password}").encode("latin-1")
+            asked.add_unredirected_header("Authorization", f"Basic {b64encode(login).decode()}")
+        return asked
+
+    https_request = http_request
+
+
+def download(url: str, path: Path) -> None:
+    """Save `url` at `path`, with a progress bar on a terminal. May also raise `HTTPError`."""
+    columns = progress.BarColumn(), progress.DownloadColumn(), progress.TransferSpeedColumn()
+    bar = progress.Progress(*columns, console=Console(stderr=True))
+    task = bar.add_task("", total=None)
+    with open(path, "wb") as file, bar if sys.stderr.isatty() else nullcontext():
+        for block, size in _blocks(url):
+            file.write(block)
+            bar.update(task, advance=len(block), total=size)
+
+
+def _blocks(url: str) -> Iterator[tuple[bytes, int | None]]:
+    """Each block of the file, with the file's size if the server gives it."""
+    try:
+        parts = urlsplit(url)
+        host, path = parts.netloc.rpartition("@")[2], quote(parts.path, "/%:@+,;=")
+        without_login = parts._replace(netloc=host, path=path).geturl()
+        response = _opener(url).open(without_login, timeout=_TIMEOUT)
+    except HTTPError as error:
+        error.close()
+        raise
+    except (OSError, HTTPException, ValueError):
+        raise UnreachableError from None
+    with response:
+        size = response.length
+        try:
+            while block := response.read(_BLOCK):
+                yield block, size
+        except (IncompleteRead, ConnectionError):
+            raise CutShortError from None
+        except (OSError, HTTPException):
+            raise UnreachableError from None
+        if response.length:  # the bytes that were promised and have not come
+            raise CutShortError
+
+
+def _opener(url: str) -> request.OpenerDirector:
+    """It trusts the system's certificates, and certifi's, as Python on macOS may have none."""
+    context = ssl.create_default_context()
+    bundle = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
+    if bundle and os.path.isdir(bundle):
+        context.load_verify_locations(capath=bundle)
+    else:
+        context.load_verify_locations(bundle or certifi.where())
+    proxies = request.getproxies()
+    if "all" in proxies:
+        proxies = dict.fromkeys(("http", "https"), proxies["all"]) | proxies
+    handlers = _Login(url), request.ProxyHandler(proxies), request.HTTPSHandler(context=context)
+    opener = request.build_opener(*handlers)
+    opener.addheaders = [("User-Agent", "hmm_pos")]
+    return opener
