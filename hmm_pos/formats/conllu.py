@@ -15,7 +15,7 @@ from hmm_pos.formats.core.base import (
     in_parts,
     lemmas_of,
 )
-from hmm_pos.formats.core.headings import RANGE, share
+from hmm_pos.formats.core.cells import RANGE, share
 from hmm_pos.formats.core.source import LONG_CHUNK, PARAGRAPHS, Chunk, Source
 
 FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")

@@ -8,10 +8,12 @@ from hmm_pos.formats import foreign, slash, trees
 from hmm_pos.formats.conllu import Conllu, is_conllu
 from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.base import Reader, ReadOptions
+from hmm_pos.formats.core.cells import are_known_tags, are_prose, share
 from hmm_pos.formats.core.source import Source, extension
 from hmm_pos.formats.jsonl import JsonLines
-from hmm_pos.formats.table import layout
+from hmm_pos.formats.table.detect import decide
 from hmm_pos.formats.table.documents import DocumentTable
+from hmm_pos.formats.table.layout import is_markup
 from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.text import RawText, Tokens
 
@@ -59,8 +61,8 @@ def open_reader(source: Source, choices: ReadOptions) -> Reader:
         foreign.refuse(source, head)
     if format == "slash":
         return slash.Slash(source, choices, head)
-    shape = layout.decide(source, head, choices, is_csv=format == "csv")
-    return (TableReader if shape.text is None else DocumentTable)(source, choices, shape)
+    layout = decide(source, head, choices, is_csv=format == "csv")
+    return (TableReader if layout.text is None else DocumentTable)(source, choices, layout)
 
 
 def format_of(source: Source, choices: ReadOptions) -> str:
@@ -110,8 +112,8 @@ def _is_slash(lines: list[str], tagging: bool) -> bool:
     if len(tags) <= 0.9 * len(tokens) or not tagging:
         return len(tags) > 0.9 * len(tokens)
     repeated = len(tags) > 20 and 2 * len(set(tags)) < len(tags)
-    is_named = headings.share(tags, lambda tag: re.fullmatch(r"[^\d.]{1,8}|\.", tag)) > 0.9
-    return (len(tags) > 2 and headings.are_known_tags(tags)) or (repeated and is_named)
+    is_named = share(tags, lambda tag: re.fullmatch(r"[^\d.]{1,8}|\.", tag)) > 0.9
+    return (len(tags) > 2 and are_known_tags(tags)) or (repeated and is_named)
 
 
 def _is_table(lines: list[str], tagging: bool) -> bool:
@@ -124,14 +126,12 @@ def _is_table(lines: list[str], tagging: bool) -> bool:
     if all("\t" in row for row in rows):
         cells = [row.split("\t") for row in rows]
         has_text = headings.find(cells[0], headings.TEXT)
-        return bool(has_text) or not any(
-            headings.are_prose([row[i] for row in cells]) for i in (0, 1)
-        )
+        return bool(has_text) or not any(are_prose([row[i] for row in cells]) for i in (0, 1))
     if tagging:
-        return any(map(layout.is_markup, lines)) and not any(" " in row for row in rows)
+        return any(map(is_markup, lines)) and not any(" " in row for row in rows)
     cells = [row.split() for row in rows]
     sizes = set(map(len, cells))
-    return len(sizes) == 1 and min(sizes) > 1 and headings.are_known_tags([c[1] for c in cells])
+    return len(sizes) == 1 and min(sizes) > 1 and are_known_tags([c[1] for c in cells])
 
 
 def output_format(path: Path | None, reader: Reader) -> str:

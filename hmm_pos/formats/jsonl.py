@@ -9,6 +9,7 @@ from typing import Any
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.base import Batch, Reader, ReadOptions, in_parts, lemmas_of, one_line
+from hmm_pos.formats.core.cells import are_entities, are_prose
 from hmm_pos.formats.core.source import ROWS, Source
 from hmm_pos.formats.json_array import JsonItem, array_items
 
@@ -50,10 +51,10 @@ def _is_array(source: Source, head: list[str]) -> bool:
         return True
     keys = [key for key, values in sentence.items() if all(isinstance(v, str) for v in values)]
     words = [sentence[keys[i]] for i in headings.find(keys, headings.WORD)]
-    if not words or headings.are_prose(words[0]):
+    if not words or are_prose(words[0]):
         return bool(any(sentence.values()))
     is_whole_file = source.extension == ".json" and len(lines) == 1
-    return is_whole_file and not headings.find(keys, headings.TAG[:-1])
+    return is_whole_file and not headings.find(keys, headings.ONLY_TAG)
 
 
 def _line_items(source: Source) -> Iterator[list[JsonItem]]:
@@ -175,7 +176,7 @@ class JsonLines(Reader):
 
         def unfit(key: str) -> tuple[bool, bool]:
             strings = all(isinstance(tag, str) for tag in first[key])
-            return not strings, strings and headings.are_entities(first[key])
+            return not strings, strings and are_entities(first[key])
 
         if self.choices.column is not None or not found:
             if field := self._field(self.choices.column, (), list):

@@ -10,6 +10,7 @@ from reprlib import repr as brief
 
 from hmm_pos.formats import foreign
 from hmm_pos.formats.core import headings
+from hmm_pos.formats.core.cells import are_capitals, are_known_tags
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.table.dialects import Csv, Spaces, Tabs
 
@@ -44,7 +45,7 @@ def lexicon_of(source: Source) -> Lexicon:
             rows[0][0],
             f"this is {name}; add a header row that names its columns, as in: lemma, word, tag",
         )
-    elif headings.are_known_tags([cells[0] for _, cells in rows]) and not headings.are_capitals(
+    elif are_known_tags([cells[0] for _, cells in rows]) and not are_capitals(
         [cells[-1] for _, cells in rows]
     ):
         raise source.error(rows[0][0], "the tags come first; add a header row: tag, word")
@@ -81,7 +82,7 @@ def lexicon_of(source: Source) -> Lexicon:
 def _is_title(rows: list[tuple[int, list[str]]]) -> bool:
     """Whether the first row has words in small letters, where all others have tags in capitals."""
     tags = [cells[1] for _, cells in rows if len(cells) > 1]
-    return len(tags) > 2 and bool(_WORDY.search(tags[0])) and headings.are_capitals(tags[1:])
+    return len(tags) > 2 and bool(_WORDY.search(tags[0])) and are_capitals(tags[1:])
 
 
 def _has_lemmas(rows: list[list[str]]) -> bool:

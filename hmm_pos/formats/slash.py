@@ -6,7 +6,7 @@ from reprlib import repr as brief
 
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core.base import MAX_SENTENCE, Reader, ReadOptions, in_parts
-from hmm_pos.formats.core.headings import PROBABILITY
+from hmm_pos.formats.core.cells import PROBABILITY
 from hmm_pos.formats.core.source import LINES, Source
 from hmm_pos.formats.table.layout import is_markup
 

@@ -6,8 +6,8 @@ from itertools import islice
 
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.formats import FormatError
-from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.base import Batch, ReadOptions
+from hmm_pos.formats.core.cells import are_filler
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.corpus import corpus_files
 from hmm_pos.formats.detect import INPUT_FORMATS, open_reader
@@ -48,7 +48,7 @@ def has_tags(path: str, encoding: str = "utf-8", word_column: str | None = None)
     reader = open_reader(source, ReadOptions(word_column=word_column, tagging=True))
     if isinstance(reader, TableReader):
         tag = reader.layout.tag
-        return tag is not None and not headings.are_filler(reader.layout.column(tag))
+        return tag is not None and not are_filler(reader.layout.column(tag))
     try:
         corpus = open_reader(Source(path, encoding), ReadOptions(word_column=word_column))
         enough = _PROOF if isinstance(reader, RawText) else 1

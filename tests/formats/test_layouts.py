@@ -4,7 +4,11 @@ import pandas
 import pytest
 
 from hmm_pos import FormatError, read_corpus, read_lexicon
+from hmm_pos.formats import foreign
 from hmm_pos.formats.core import base
+from hmm_pos.formats.table import named_layouts
+from hmm_pos.formats.table.named_layouts import NamedLayout
+from hmm_pos.formats.untagged import read_untagged
 from hmm_pos.integrations.sources import read_sources
 
 from support.files import CLEAN, CONLLU, LEMMAS, SHAPES, json_lines, table
@@ -230,3 +234,39 @@ def test_a_lexicon_s_lemmas_are_told_from_its_tags(tmp_path, content, expected):
     (tmp_path / "a.txt").write_text("NN zib\nVB zob\n")
     with pytest.raises(FormatError, match="tags come first"):
         read_lexicon(tmp_path / "a.txt")
+
+
+def test_conll_2009_has_a_column_for_each_predicate(read):
+    row = "{n}\t{w}\t{l}\t{l}\t{t}\t{t}" + "\t_" * 8
+    assert read("a.conll", table(row) + table(row + "\tA0")) == CLEAN * 2
+
+
+@pytest.mark.parametrize(
+    ("layout", "content"),
+    [
+        (NamedLayout("x", "word tag", 2, sentence_end="EOS"), table("{w}\t{t}", after="EOS\n")),
+        (
+            NamedLayout("x", "word lemma tag", 5, True, r"#[BE]OS\s.*", r"#5\d\d\s.*"),
+            table("{w}\t{l}\t{t}\t--\t500", "", "#BOS {s}\n", "#500\t--\tS\t--\t0\n#EOS 1\n"),
+        ),
+    ],
+)
+def test_a_row_of_data_adds_a_format(read, tmp_path, monkeypatch, layout, content):
+    monkeypatch.setattr(named_layouts, "LAYOUTS", [layout, *named_layouts.LAYOUTS])
+    monkeypatch.setattr(foreign, "_SIGNATURES", {})
+    assert read("a.tsv", content) == CLEAN
+    assert list(read_untagged(tmp_path / "a.tsv")) == [[word for word, _ in s] for s in CLEAN]
+    assert read("a.tsv", table("{w}\t{t}")) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("猫", "名詞"), ("が", "助詞"), ("寝る", "動詞")],
+        [("Tag", "NN"), ("und", "KON"), ("Nacht", "NN")],
+        [("form", "NN"), ("a", "DT"), ("line", "NN")],
+        [("1", "CARD"), ("2", "CARD")],
+    ],
+)
+def test_a_first_token_is_not_taken_for_a_header_or_an_id(read, rows):
+    assert read("a.tsv", "".join(f"{word}\t{tag}\n" for word, tag in rows)) == [rows]

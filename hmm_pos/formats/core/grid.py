@@ -8,7 +8,7 @@ from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.strings import to_sentences
 from hmm_pos.formats.core import rows
-from hmm_pos.formats.core.headings import RANGE
+from hmm_pos.formats.core.cells import RANGE
 
 
 class ByteGrid:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from reprlib import repr as brief
 
 from hmm_pos.formats.core.base import ReadOptions
-from hmm_pos.formats.core.headings import RANGE
+from hmm_pos.formats.core.cells import RANGE
 from hmm_pos.formats.core.source import Chunk, Source
-from hmm_pos.formats.table.dialects import Csv, Tabs
-from hmm_pos.formats.table.layout import STARTS_ASIDE, Layout, ends_sentence
+from hmm_pos.formats.table.dialects import Csv
+from hmm_pos.formats.table.layout import STARTS_ASIDE, Layout
 
 NEEDS_A_LOOK = STARTS_ASIDE | {""} | set(filter(str.isspace, map(chr, range(0x3001))))
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
@@ -92,15 +92,15 @@ class LineParser:
     def _parts(self, pieces: Iterable[Chunk]) -> Iterator[Iterable[tuple[int, str | list[str]]]]:
         """For each piece, its numbered rows. A run of lines that need no look comes as one list."""
         layout = self._layout
-        if type(layout.dialect) is not Tabs or layout.word or layout.header:
+        if not layout.is_simple:
             return layout.dialect.rows(self._source, pieces)
         return map(_runs, pieces)
 
     def look(self, number: int, line: str) -> tuple[list[str] | None, bool, bool]:
         """A word's or a header's cells, whether the line starts a sentence, and if it ends one."""
         layout, bare = self._layout, line.strip(" ")
-        if bare[:1] in STARTS_ASIDE and layout.is_aside(bare):
-            return None, False, ends_sentence(bare)
+        if layout.is_aside(bare):
+            return None, False, layout.ends_sentence(bare)
         if bare.startswith("<!-- ") and "-->" not in bare and "\t" not in bare:
             raise self._source.error(number, "a comment runs over several lines; put it on one")
         cells = layout.dialect.cells(line)

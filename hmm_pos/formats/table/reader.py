@@ -7,7 +7,7 @@ from reprlib import repr as brief
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core.base import MAX_SENTENCE, Batch, Reader, ReadOptions, lemmas_of, one_line
 from hmm_pos.formats.core.source import CHUNK, LINE_END, LONG_CHUNK, Chunk, Source
-from hmm_pos.formats.table.dialects import Csv, Spaces, Tabs
+from hmm_pos.formats.table.dialects import Csv, Spaces
 from hmm_pos.formats.table.layout import Layout
 from hmm_pos.formats.table.line_parser import Block, LineParser
 
@@ -28,8 +28,7 @@ class TableReader(Reader):
     def sentences(self) -> Iterator[Sentence]:
         layout = self.layout
         word, tag = layout.word, layout.tag or 0
-        # CoNLL-2012 has a column for each predicate of a sentence.
-        uneven = layout.header is not None or (word == 3 and layout.width >= 12)
+        uneven = bool(layout.header or (layout.named and layout.named.ragged))
         width = max(len(layout.names or next(iter(layout.sample), [])), word + 1, tag + 1)
         for blocks, _ in self._scanner.blocks(layout.dialect.pieces(self.source), MAX_SENTENCE):
             for block in blocks:
@@ -98,8 +97,7 @@ class TableReader(Reader):
 
     def batches(self) -> Iterator[Batch]:
         layout, pieces = self.layout, self.layout.dialect.pieces(self.source)
-        is_simple = not (layout.word or layout.header or layout.groups) and layout.position is None
-        if self.keeps_blocks or type(layout.dialect) is not Tabs or not is_simple:
+        if self.keeps_blocks or not layout.is_simple:
             yield from self._batches(pieces)
             return
         from hmm_pos.formats.table.fast_path import (

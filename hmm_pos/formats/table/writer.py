@@ -5,12 +5,21 @@ from reprlib import repr as brief
 
 from hmm_pos.annotation.table import Part
 from hmm_pos.corpus.tagsets import UPOS_TAGS
-from hmm_pos.formats.core import headings as columns
+from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.base import Adder, Batch, Target, one_line
+from hmm_pos.formats.core.cells import (
+    MOST,
+    PROBABILITY,
+    are_capitals,
+    are_entities,
+    are_filler,
+    are_known_tags,
+    share,
+)
 from hmm_pos.formats.core.grid import ByteGrid
 from hmm_pos.formats.core.rows import column_of, spliced
 from hmm_pos.formats.table.dialects import Csv, HeadedTabs, SheetTabs, Spaces, Tabs
-from hmm_pos.formats.table.layout import STARTS_ASIDE, Layout
+from hmm_pos.formats.table.layout import Layout
 from hmm_pos.formats.table.line_parser import Block
 
 
@@ -55,14 +64,14 @@ class TableWriter(Adder):
         blocks: list[Block] = batch.kept
         dialect = self._dialect
         ours = {name: column_of(tagged, name).objects().tolist() for name in self.needs(batch)}
-        headings = [dialect.write(self._heading(n)) for n in ours if n not in self._replaced]
+        added = [dialect.write(self._heading(n)) for n in ours if n not in self._replaced]
         done, text = 0, []
         for block in blocks:
             lines, places = block.lines, block.places
             if self._converts:
                 lines = list(map(self._converted, lines))
             for i in block.headers:
-                lines[i] = dialect.separator.join([lines[i].rstrip(" "), *headings])
+                lines[i] = dialect.separator.join([lines[i].rstrip(" "), *added])
             if places and ours:
                 span = slice(places[0], places[-1] + 1)
                 is_whole = span.stop - span.start == len(places)
@@ -106,8 +115,7 @@ class TableWriter(Adder):
         return b"\n" if self._in_sentence and (self._is_bare or not last) else b""
 
     def _converted(self, line: str) -> str:
-        bare = line.strip(" ")
-        if bare[:1] in STARTS_ASIDE and self._layout.is_aside(bare):
+        if self._layout.is_aside(line.strip(" ")):
             return line
         cells = self._layout.dialect.cells(line)
         if isinstance(self._dialect, Csv):
@@ -119,35 +127,31 @@ class TableWriter(Adder):
     def _heading(self, name: str) -> str:
         """One under which our column will not be taken for the file's own."""
         names = self._layout.names
-        if name == "tag" and columns.find(names, columns.TAG):
+        if name == "tag" and headings.find(names, headings.TAG):
             name = "predicted_tag"
         free = (f"{name}_{n}" if n > 1 else name for n in range(1, len(names) + 2))
-        return next(heading for heading in free if columns.named(names, heading) is None)
+        return next(heading for heading in free if headings.named(names, heading) is None)
 
 
 def _old_columns(layout: Layout, target: Target) -> dict[str, int]:
     """The columns that ours replace under --force. Words, glosses and entities are never such."""
     others = [i for i in range(layout.width) if i not in (layout.word, layout.lemma)]
     cells = {i: layout.column(i) for i in others}
-    tags = columns.find(layout.names, ["predictedtag"])
+    tags = headings.find(layout.names, ["predictedtag"])
     if layout.header is None:
-        ours = [i for i in others if columns.share(cells[i], target.tags.__contains__) > 0.7]
-        tags = [i for i in reversed(ours) if not columns.are_filler(cells[i])]
-    if layout.tag is not None and not columns.are_entities(old := layout.column(layout.tag)):
-        headed = layout.header and columns.plain(layout.names[layout.tag]) in columns.TAG[:-1]
-        if (
-            headed
-            or columns.are_known_tags(old)
-            or (columns.are_capitals(old) and layout.width == 2)
-        ):
+        ours = [i for i in others if share(cells[i], target.tags.__contains__) > MOST]
+        tags = [i for i in reversed(ours) if not are_filler(cells[i])]
+    if layout.tag is not None and not are_entities(old := layout.column(layout.tag)):
+        headed = layout.header and headings.plain(layout.names[layout.tag]) in headings.ONLY_TAG
+        if headed or are_known_tags(old) or (are_capitals(old) and layout.width == 2):
             tags.append(layout.tag)
-    upos, xpos = (columns.find(layout.names, [name]) for name in ("upos", "xpos"))
+    upos, xpos = (headings.find(layout.names, [name]) for name in ("upos", "xpos"))
     if set(target.tags) <= set(UPOS_TAGS):
         tags = [i for i in tags if i not in xpos] + upos
     else:
         tags = [i for i in tags if i not in upos]
-    numbers = columns.find(layout.names, ["probability"])
+    numbers = headings.find(layout.names, ["probability"])
     if layout.header is None:
-        numbers = [i for i in others if columns.share(cells[i], columns.PROBABILITY.fullmatch) == 1]
+        numbers = [i for i in others if share(cells[i], PROBABILITY.fullmatch) == 1]
     found = {"tag": tags, "probability": [i for i in numbers if tags and i == tags[0] + 1]}
     return {name: places[0] for name, places in found.items() if places}
