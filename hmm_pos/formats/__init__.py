@@ -1,6 +1,7 @@
 """Every reader and writer. docs/files.md describes the formats.
 
-`detect` picks a file's reader, and `base` says what readers and writers exchange.
+A file comes in; tagged sentences or batches of text to tag go out, and writers turn tagged batches
+into bytes. Start at `core.base` for what they exchange, and at `detect` for who reads which file.
 """
 
 

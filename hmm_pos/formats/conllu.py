@@ -21,6 +21,7 @@ from hmm_pos.formats.core.source import LONG_CHUNK, PARAGRAPHS, Chunk, Source
 FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 COLUMNS = ("all", "xpos", "upos", "upos+feats")
 _EMPTY = ("_", "")
+_UNIVERSAL_SHARE = 0.8  # of the fourth column; older treebanks have a few other tags, such as CONJ
 _PARAGRAPH = re.compile(r"#\s*new(par|doc)\b")
 _SPACING = re.compile(r"[\t|]Spaces?After=")
 _PLUS = re.compile(r"#\s*global\.columns\s*=(.*)")
@@ -37,13 +38,13 @@ def column_for(tags: Iterable[str], are_xpos: bool) -> str:
 
 
 def is_conllu(head: list[str]) -> bool:
-    """CoNLL-X has the same ten columns, but its own tags in place of UPOS."""
+    """Whether a file is CoNLL-U, and not CoNLL-X, which has its own tags in place of UPOS."""
     if any(map(_PLUS.match, head)):
         return True
     rows = [line.strip().split("\t") for line in head if line.strip() and line[0] != "#"]
     numbered = [row for row in rows if len(row) == 10 and row[0][:1].isdecimal()]
     universal = share([row[3] for row in numbered], lambda tag: tag in UPOS_TAGS or tag == "_")
-    return 2 * len(numbered) > len(rows) and universal > 0.8
+    return 2 * len(numbered) > len(rows) and universal > _UNIVERSAL_SHARE
 
 
 def _has_space_after(misc: str) -> bool:
@@ -53,8 +54,8 @@ def _has_space_after(misc: str) -> bool:
 class Conllu(Reader):
     output = "conllu"
 
-    def __init__(self, source: Source, choices: ReadOptions, head: list[str]) -> None:
-        super().__init__(source, choices)
+    def __init__(self, source: Source, options: ReadOptions, head: list[str]) -> None:
+        super().__init__(source, options)
         plus = next(filter(None, map(_PLUS.match, head)), None)
         self.names = names = tuple(plus[1].split()) if plus else FIELDS
         if "FORM" not in names:
@@ -67,13 +68,13 @@ class Conllu(Reader):
         self._has_xpos = filled >= 0.5 or not rows  # treebanks without XPOS may have a stray one
         self._has_spacing = any(re.match(r"#\s*text\s*=", x) or _SPACING.search(x) for x in head)
 
-    def _blocks(self, piece: Chunk) -> Iterator[tuple[list[Line], list[list[str]], list[int]]]:
+    def _blocks(self, chunk: Chunk) -> Iterator[tuple[list[Line], list[list[str]], list[int]]]:
         """Each sentence's lines, its words' fields, and their line numbers."""
         size, id_at, form = len(self.names), self._at["ID"], self._at["FORM"]
         lines: list[Line] = []
         words: list[list[str]] = []
         numbers: list[int] = []
-        for number, line in piece.lines():
+        for number, line in chunk.lines():
             fields = line.split("\t")
             if (
                 len(fields) != size
@@ -129,8 +130,8 @@ class Conllu(Reader):
         by_xpos = column == "xpos" or (column == "all" and self._has_xpos)
         tag = self.names.index(own[0]) if own else xpos if by_xpos else upos
         is_plus, name = self.names != FIELDS, self.source.name
-        for piece in self.source.pieces(PARAGRAPHS):
-            for lines, words, numbers in self._blocks(piece):
+        for chunk in self.source.chunks(PARAGRAPHS):
+            for lines, words, numbers in self._blocks(chunk):
                 if is_plus:
                     words = [[*fields, "_"] for fields in words]
                 for i in [i for i, fields in enumerate(words) if fields[tag] in _EMPTY]:
@@ -181,22 +182,23 @@ class Conllu(Reader):
         sentence.spaces = spaces if self._has_spacing else None
 
     def batches(self) -> Iterator[Batch]:
-        from hmm_pos.formats.core import grid  # with NumPy, which reading a corpus does not need
+        from hmm_pos.formats.core import grid  # imports NumPy, which a corpus is read without
 
         self.source.chunk_size = LONG_CHUNK
-        for piece in self.source.pieces(PARAGRAPHS):
-            words = grid.of_tidy_conllu(piece.text) if self.names == FIELDS else None
+        for chunk in self.source.chunks(PARAGRAPHS):
+            words = grid.of_tidy_conllu(chunk.text) if self.names == FIELDS else None
             if words is None:
-                lines = [line for block, _, _ in self._blocks(piece) for line in (*block, "")]
-                if not (lines := lines[:-1] if piece.continues else lines):
+                lines = [line for block, _, _ in self._blocks(chunk) for line in (*block, "")]
+                if not (lines := lines[:-1] if chunk.continues else lines):
                     continue
                 words = grid.of_lines(lines)
-            yield Batch(words.sentences(self._at["FORM"]), continues=piece.continues, kept=words)
+            yield Batch(words.sentences(self._at["FORM"]), continues=chunk.continues, kept=words)
 
     def check_room(self, target: Target) -> None:
-        """CoNLL-U Plus may lack the column for what is to be written."""
-        needed = ["MISC"] * ("probability" in target.headings)
-        needed += [] if "UPOS" in self.names else [target.conllu_column[:4].upper()]
+        """Refuse a CoNLL-U Plus file that lacks a column for what is to be written."""
+        needed = ["MISC"] if "probability" in target.headings else []
+        if "UPOS" not in self.names:
+            needed.append(target.conllu_column.removesuffix("+feats").upper())
         for name in needed:
             if name not in self.names:
                 problem = f"global.columns has no {name} to fill; add it, or choose --output-format"

@@ -48,7 +48,10 @@ def _with_probability(misc: Coded, tagged: Part) -> list[rows.RowPart]:
 
 
 class ConlluFiller(Writer):
-    """Replaces the predicted fields of a file that has `names`. Its lemmas are someone's work."""
+    """Replaces the predicted fields of a file whose columns are `names`.
+
+    A sentence that has any lemma keeps its lemmas, unless forced: they are someone's work.
+    """
 
     copies_input = True
 
@@ -62,7 +65,7 @@ class ConlluFiller(Writer):
         return self.columns
 
     def _lemmas_to_fill(self, grid: ByteGrid) -> Array:
-        """By word: whether its sentence has none at all."""
+        """By word: whether its sentence's lemmas are to be written."""
         given = ~grid.holds(self._names.index("LEMMA"), "_") & (not self._target.force)
         counts = np.diff(np.append(0, np.cumsum(given))[grid.stops], prepend=0)
         return np.repeat(counts == 0, np.diff(grid.stops, prepend=0))
@@ -85,7 +88,7 @@ class ConlluFiller(Writer):
         return rows.spliced(grid.content, changes) if changes else grid.content
 
     def _check_nothing_is_lost(self, grid: ByteGrid, at: int, new: Coded) -> None:
-        """A filled cell must stay as it is. MISC may gain items."""
+        """Raise if a filled cell of column `at` would change. MISC may gain items."""
         name, filled = self._names[at], np.flatnonzero(~grid.holds(at, "_"))
         columns = grid.column(self._names.index("FORM")), grid.column(at), new
         cells = (rows.grouped([rows.taken(column, filled)]).strings() for column in columns)
@@ -95,7 +98,7 @@ class ConlluFiller(Writer):
 
 
 class ConlluWriter(Writer):
-    """New sentences, numbered through, with the multiword tokens and the spacing of raw text."""
+    """Writes new sentences, numbered from 1, with raw text's multiword tokens and spacing."""
 
     def __init__(self, target: Target) -> None:
         self._column, self._count = target.conllu_column, 0

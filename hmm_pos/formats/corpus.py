@@ -48,10 +48,10 @@ def read_corpus(
     return read_files(files, ReadOptions(format, column, word_column), encoding)
 
 
-def read_files(files: Iterable[str], choices: ReadOptions, encoding: str) -> Iterator[Sentence]:
-    if choices.format is not None and choices.format not in CORPUS_FORMATS:
-        raise not_one_of("format", choices.format, CORPUS_FORMATS)
-    return (s for file in files for s in open_reader(Source(file, encoding), choices).sentences())
+def read_files(files: Iterable[str], options: ReadOptions, encoding: str) -> Iterator[Sentence]:
+    if options.format is not None and options.format not in CORPUS_FORMATS:
+        raise not_one_of("format", options.format, CORPUS_FORMATS)
+    return (s for file in files for s in open_reader(Source(file, encoding), options).sentences())
 
 
 def corpus_files(path: PathLike, format: str | None = None, split: str | None = None) -> list[str]:
@@ -80,7 +80,7 @@ def splits_of(path: PathLike, format: str | None = None) -> list[str]:
         return []
     files = _folder_files(path, format)
     splits = _by_split(path, files)
-    is_released = all("-ud-" in os.path.basename(file) for file in files)  # some are only a test
+    is_released = all("-ud-" in os.path.basename(file) for file in files)  # UD may have only a test
     # "test_pilot" and "training_day" among other documents are no splits.
     masked = [
         {_WORD.sub(lambda m: "" if m[0] in _SPLIT_NAMES else m[0], file.lower()) for file in part}
@@ -92,14 +92,14 @@ def splits_of(path: PathLike, format: str | None = None) -> list[str]:
 
 
 def is_model(path: PathLike) -> bool:
-    from hmm_pos.storage.container import MAGIC  # with NumPy, which reading a file does not need
+    from hmm_pos.storage.container import MAGIC  # imports NumPy, which a corpus is read without
 
     with open(path, "rb") as file:
         return file.read(len(MAGIC)) == MAGIC
 
 
 def _by_split(folder: PathLike, files: list[str]) -> dict[str, list[str]]:
-    """By a subfolder that is named for a split, or else by the last such word in the path."""
+    """Each split's files, by a subfolder's name or else by the last split named in the path."""
     splits: dict[str, list[str]] = {}
     for file in files:
         path = Path(os.path.relpath(file, folder).lower())
@@ -110,7 +110,7 @@ def _by_split(folder: PathLike, files: list[str]) -> dict[str, list[str]]:
 
 
 def _folder_files(path: PathLike, format: str | None) -> list[str]:
-    """All but hidden files, models, READMEs and licences.
+    """A folder's files, without hidden files, models, READMEs and licences.
 
     A folder with CoNLL-U files is a treebank, so its raw text and statistics are left out.
     """

@@ -8,7 +8,7 @@ from hmm_pos.formats import foreign, slash, trees
 from hmm_pos.formats.conllu import Conllu, is_conllu
 from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.base import Reader, ReadOptions
-from hmm_pos.formats.core.cells import are_known_tags, are_prose, share
+from hmm_pos.formats.core.cells import NEARLY_ALL, are_known_tags, are_prose, share
 from hmm_pos.formats.core.source import Source, extension
 from hmm_pos.formats.jsonl import JsonLines
 from hmm_pos.formats.table.detect import decide
@@ -27,6 +27,7 @@ _BY_EXTENSION = {
     ".csv": "csv",
     ".mrg": "trees",
 }
+_ENOUGH_TAGS = 20  # tokens, before the repeats of unknown tags prove anything
 _CSV_HEADER = re.compile(r'[\w #"]*([,;][\w"][\w #"]*)+')
 _JSON_ARRAY = re.compile(r'\[\s*\{\s*"[^"]*"\s*:')
 # How much of a pipe may be awaited: no more than its first sentence, or its first record.
@@ -42,37 +43,37 @@ def by_extension(path: str) -> str | None:
     return _BY_EXTENSION.get(extension(path))
 
 
-def open_reader(source: Source, choices: ReadOptions) -> Reader:
-    format = "columns" if choices.format == "vertical" else choices.format
-    format = format or format_of(source, choices)
+def open_reader(source: Source, options: ReadOptions) -> Reader:
+    format = "columns" if options.format == "vertical" else options.format
+    format = format or format_of(source, options)
     if format == "text":
-        return RawText(source, choices)
+        return RawText(source, options)
     if format == "tokens":
-        return Tokens(source, choices)
+        return Tokens(source, options)
     if format == "jsonl":
-        return JsonLines(source, choices)
+        return JsonLines(source, options)
     if format == "trees":
-        return trees.Trees(source, choices)
-    by_line = format == "slash" or choices.text_column
-    head = source.head((_LINE if by_line else _BLOCK) if choices.tagging else None)
+        return trees.Trees(source, options)
+    by_line = format == "slash" or options.text_column
+    head = source.head((_LINE if by_line else _BLOCK) if options.tagging else None)
     if format == "conllu":
-        return Conllu(source, choices, head)
-    if not (choices.word_column or choices.text_column):
+        return Conllu(source, options, head)
+    if not (options.word_column or options.text_column):
         foreign.refuse(source, head)
     if format == "slash":
-        return slash.Slash(source, choices, head)
-    layout = decide(source, head, choices, is_csv=format == "csv")
-    return (TableReader if layout.text is None else DocumentTable)(source, choices, layout)
+        return slash.Slash(source, options, head)
+    layout = decide(source, head, options, is_csv=format == "csv")
+    return (TableReader if layout.text is None else DocumentTable)(source, options, layout)
 
 
-def format_of(source: Source, choices: ReadOptions) -> str:
+def format_of(source: Source, options: ReadOptions) -> str:
     named = by_extension(source.path)
     if named not in (None, "columns"):
         return named
-    by_line = choices.lines or choices.text_column
-    head = source.head((_LINE if by_line else _SENTENCE) if choices.tagging else None)
+    by_line = options.lines or options.text_column
+    head = source.head((_LINE if by_line else _SENTENCE) if options.tagging else None)
     lines = [line.strip() for line in head if line.strip()]
-    if is_conllu(head) and not (choices.word_column or str(choices.column).isdecimal()):
+    if is_conllu(head) and not (options.word_column or str(options.column).isdecimal()):
         return "conllu"
     if named:
         return named
@@ -82,7 +83,7 @@ def format_of(source: Source, choices: ReadOptions) -> str:
         return "jsonl"
     if trees.begins(head):
         return "trees"
-    if choices.word_column or choices.text_column:
+    if options.word_column or options.text_column:
         return (
             "csv" if lines and "\t" not in lines[0] and re.search("[,;]", lines[0]) else "columns"
         )
@@ -90,11 +91,11 @@ def format_of(source: Source, choices: ReadOptions) -> str:
         names = re.split("[,;]", lines[0])
         if headings.find(names, headings.WORD + headings.TEXT):
             return "csv"
-    if _is_slash(lines, choices.tagging):
+    if _is_slash(lines, options.tagging):
         return "slash"
-    if _is_table(lines, choices.tagging):
+    if _is_table(lines, options.tagging):
         return "columns"
-    return "text" if choices.tagging else "slash"
+    return "text" if options.tagging else "slash"
 
 
 def _is_record(line: str) -> bool:
@@ -105,21 +106,22 @@ def _is_record(line: str) -> bool:
 
 
 def _is_slash(lines: list[str], tagging: bool) -> bool:
-    """Text to tag may be dates, paths or names with underscores, so there it must be clear."""
+    """Whether the lines are word/TAG. Text to tag needs more proof: it may be dates or paths."""
     tokens = [token for token in slash.tokens_of(lines) if token.strip("[]=")]
     separator = slash.separator_of(tokens)
     tags = [token.rpartition(separator)[2] for token in tokens if separator in token[1:-1]]
-    if len(tags) <= 0.9 * len(tokens) or not tagging:
-        return len(tags) > 0.9 * len(tokens)
-    repeated = len(tags) > 20 and 2 * len(set(tags)) < len(tags)
-    is_named = share(tags, lambda tag: re.fullmatch(r"[^\d.]{1,8}|\.", tag)) > 0.9
-    return (len(tags) > 2 and are_known_tags(tags)) or (repeated and is_named)
+    all_have_tags = len(tags) > NEARLY_ALL * len(tokens)
+    if not (all_have_tags and tagging):
+        return all_have_tags
+    repeated = len(tags) > _ENOUGH_TAGS and 2 * len(set(tags)) < len(tags)
+    are_names = share(tags, lambda tag: re.fullmatch(r"[^\d.]{1,8}|\.", tag)) > NEARLY_ALL
+    return (len(tags) > 2 and are_known_tags(tags)) or (repeated and are_names)
 
 
 def _is_table(lines: list[str], tagging: bool) -> bool:
     """Whether a file whose name says nothing is clearly a table."""
     rows = [line for line in lines if not re.match(r"# |#(begin|end) doc|%%|<.*>$", line)]
-    if len(rows) <= tagging:
+    if len(rows) < (2 if tagging else 1):  # one line with a tab may be text to tag
         return False
     if any(line.startswith(("#begin document", "-DOCSTART-")) for line in lines):
         return True
@@ -135,7 +137,7 @@ def _is_table(lines: list[str], tagging: bool) -> bool:
 
 
 def output_format(path: Path | None, reader: Reader) -> str:
-    """From the output's extension, or else like the input."""
+    """The format that the output's extension names, or else the one most like the input's."""
     if extension(str(path)) == ".parquet":
         return "parquet"
     named = by_extension(str(path))

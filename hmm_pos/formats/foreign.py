@@ -16,7 +16,7 @@ _SIGNATURES = {
 
 
 def name_of(lines: list[str]) -> str | None:
-    """The format that these lines are in, if it is one of those."""
+    """The format that these lines are in, if it is one of `_SIGNATURES`."""
     lines = [line.strip()[:1000] for line in lines if line.strip()]
     for name, (pattern, least) in _SIGNATURES.items():
         if sum(map(bool, map(re.compile(pattern).fullmatch, lines))) > least * len(lines):

@@ -9,7 +9,7 @@ from hmm_pos.formats.core.source import MAX_UNBROKEN, Source
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _parse = json.JSONDecoder().raw_decode
-JsonItem = tuple[int, str, Any]  # its line's number, its text and its value
+JsonItem = tuple[int, str, Any]  # an item's line number, its text and its value
 
 
 def _after_space(text: str, start: int) -> int:
@@ -46,7 +46,7 @@ def array_items(source: Source) -> Iterator[list[JsonItem]]:
                 value, end = _parse(text, first)
             except (ValueError, RecursionError):  # the rest of the item may be still to come
                 break
-            if end == len(text):  # and so may that of a number
+            if end == len(text):  # the rest of a number may be still to come too
                 break
             line = mark_line + text.count("\n", start, first)
             items.append((line, " ".join(text[first:end].split("\n")).replace("\r", ""), value))

@@ -20,13 +20,13 @@ Record = dict[str, Any]
 
 
 class Written(Record):
-    """A record, with the line that it was."""
+    """A record, with the line of JSON that it was parsed from."""
 
     line = ""
 
 
 def _by_column(record: Any) -> Any:
-    """Tokens that are objects or [word, tag] pairs, as a list for each field."""
+    """The record with a list for each field, if its tokens are objects or [word, tag] pairs."""
     tokens = record.get("tokens") if isinstance(record, dict) else record
     if not tokens or not isinstance(tokens, list) or isinstance(tokens[0], str):
         return {"words": record} if isinstance(record, list) else record
@@ -58,8 +58,8 @@ def _is_array(source: Source, head: list[str]) -> bool:
 
 
 def _line_items(source: Source) -> Iterator[list[JsonItem]]:
-    for piece in source.pieces(ROWS):
-        yield [(n, line.strip(), _parsed(line)) for n, line in piece.lines() if line.strip()]
+    for chunk in source.chunks(ROWS):
+        yield [(n, line.strip(), _parsed(line)) for n, line in chunk.lines() if line.strip()]
 
 
 def _parsed(line: str) -> Any:
@@ -70,16 +70,16 @@ def _parsed(line: str) -> Any:
 
 
 class JsonLines(Reader):
-    """The fields are chosen by the first record."""
+    """Reads JSON records. The first record decides which fields hold the words and the tags."""
 
     output = "jsonl"
 
-    def __init__(self, source: Source, choices: ReadOptions) -> None:
-        super().__init__(source, choices)
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        super().__init__(source, options)
         self._first: Record = {}
         self._line = 0
         self._words = self._id = ""
-        self._head = source.head(_FIRST_LINE if choices.tagging else None)
+        self._head = source.head(_FIRST_LINE if options.tagging else None)
         self.is_array = _is_array(source, self._head)
         self._records = self._read()
         self._held = next(self._records, [])
@@ -88,24 +88,25 @@ class JsonLines(Reader):
             self._decide()
 
     def _decide(self) -> None:
-        choices, first = self.choices, self._first
-        words = self._field(choices.word_column, headings.WORD, list)
-        if choices.text_column or (choices.tagging and words is None):
-            words = self._field(choices.text_column, headings.TEXT, str | None)
+        options, first = self.choices, self._first
+        words = self._field(options.word_column, headings.WORD, list)
+        if options.text_column or (options.tagging and words is None):
+            words = self._field(options.text_column, headings.TEXT, str | None)
             self.is_raw = True
         if words is None:
+            other = ", or a text with --text-column" if options.tagging else ""
             raise self.source.error(
                 self._line,
                 f"none of the fields {brief(list(first))} is a list of `tokens` or `words`; name "
-                "it with --word-column" + ", or a text with --text-column" * choices.tagging,
+                f"it with --word-column{other}",
             )
         # The first record may be one that lacks its id.
         records = [first, *(r for r in map(_parsed, self._head) if isinstance(r, dict))]
         keys = list({k: 0 for record in records for k in record if not isinstance(record[k], list)})
         ids = [keys[i] for i in headings.record_ids(keys)]
-        if choices.id_column:
-            if (chosen := headings.named(keys, choices.id_column)) is None:
-                problem = f"no field {choices.id_column!r}; choose from {brief(keys)}"
+        if options.id_column:
+            if (chosen := headings.named(keys, options.id_column)) is None:
+                problem = f"no field {options.id_column!r}; choose from {brief(keys)}"
                 raise self.source.error(self._line, problem)
             ids = [keys[chosen]]
         if len(ids) > 1 and self.is_raw:
@@ -126,7 +127,7 @@ class JsonLines(Reader):
         return keys[i]
 
     def _read(self) -> Iterator[list[tuple[int, Any, Record]]]:
-        """For each piece, its line numbers and records: as written, and by column."""
+        """For each chunk, a list of each record's line number, value and `_by_column` form."""
         for items in (array_items if self.is_array else _line_items)(self.source):
             records = []
             for number, line, written in items:
@@ -145,7 +146,7 @@ class JsonLines(Reader):
             if records:
                 yield records
 
-    def _pieces(self) -> Iterator[list[tuple[int, Any, Record]]]:
+    def _chunks(self) -> Iterator[list[tuple[int, Any, Record]]]:
         yield self._held
         yield from self._records
 
@@ -190,7 +191,7 @@ class JsonLines(Reader):
             return
         tag, lemma = self._tag_field(), self._field(None, headings.LEMMA, list)
         layered = self.choices.column is None and tag != "upos"
-        for records in self._pieces():
+        for records in self._chunks():
             for number, _, record in records:
                 words = self._strings(number, record, self._words)
                 size = len(words)
@@ -206,7 +207,7 @@ class JsonLines(Reader):
 
     def batches(self) -> Iterator[Batch]:
         key = self._words
-        for records in filter(None, self._pieces()):
+        for records in filter(None, self._chunks()):
             ids = [None if r.get(self._id) == "" else r.get(self._id) for _, _, r in records]
             if not self.is_raw:
                 words = [list(map(one_line, self._strings(n, r, key))) for n, _, r in records]

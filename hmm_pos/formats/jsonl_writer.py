@@ -49,7 +49,7 @@ class JsonWriter(Writer):
 
 
 class RecordWriter(Adder):
-    """Adds our fields to each record, under other names if it has its own."""
+    """Adds our fields to each record, as `predicted_tags` and so on if it has its own."""
 
     def __init__(self, target: Target, has_tags: bool, is_array: bool) -> None:
         self.copies_input, self._only_copy = not is_array, target.only_copy
@@ -86,7 +86,7 @@ class RecordWriter(Adder):
 
 
 def _with_fields(record: Record, ours: Record) -> str:
-    """The record's other fields keep their text, as parsing rounds long numbers."""
+    """A record's line with our fields. Its own keep their text, as parsing rounds long numbers."""
     if not isinstance(record, Written):
         return _dumps(record | ours) + "\n"
     if record.keys().isdisjoint(ours):

@@ -17,6 +17,8 @@ from hmm_pos.formats.table.dialects import Csv, Spaces, Tabs
 Lexicon = dict[str, list[str] | dict[str, str]]
 _WORDY = re.compile("[a-z]{4}")
 _COMMENT = re.compile(r"%%( |$)|# [A-Za-z][a-z]{3,}:?( |$)(?=.)")  # "# SYM" lists the word "#"
+_SAMPLE = 500  # rows that decide the layout, as for a table
+_ALIKE = 0.6  # difflib's own cut-off for a close match
 _NO_LEMMA = ("_", "-", "<unknown>")
 
 
@@ -36,11 +38,11 @@ def lexicon_of(source: Source) -> Lexicon:
         lemma = next(iter(headings.find(names, headings.LEMMA)), None)
     elif any(_is_header(cells) for _, cells in rows[1:6]):
         raise source.error(rows[0][0], "there is text above the header row; delete it")
-    elif _is_title(rows[:500]):
+    elif _is_title(rows[:_SAMPLE]):
         raise source.error(
             rows[0][0], "this looks like a title, not a word and its tags; delete it"
         )
-    elif name := foreign.name_of(["\t".join(cells) for _, cells in rows[:500]]):
+    elif name := foreign.name_of(["\t".join(cells) for _, cells in rows[:_SAMPLE]]):
         raise source.error(
             rows[0][0],
             f"this is {name}; add a header row that names its columns, as in: lemma, word, tag",
@@ -90,7 +92,7 @@ def _has_lemmas(rows: list[list[str]]) -> bool:
     items = [(cells[0], " ".join(cells[1:]).split()) for cells in rows]
     tags = {tag for _, rest in items for tag in rest[::2]}
     pairs = [(word, x) for word, rest in items for x in rest[1::2] if x not in _NO_LEMMA]
-    # A word in capitals, or a mark, may be its own lemma; any other such is a tag.
+    # A word in capitals, or a mark, may be its own lemma; any other item in capitals is a tag.
     others = [x for word, x in pairs if not word.startswith(x)]
     alike = sum(word[:1].lower() == x[:1].lower() and not x.isupper() for word, x in pairs)
     return (
@@ -102,7 +104,7 @@ def _has_lemmas(rows: list[list[str]]) -> bool:
 
 def _word_among_tags(rows: list[list[str]]) -> str | None:
     """A supposed tag that is spelt much like its word, if a third of the rows have one."""
-    sample = [row for row in rows[:: len(rows) // 500 + 1] if len(row[0]) > 2]
+    sample = [row for row in rows[:: len(rows) // _SAMPLE + 1] if len(row[0]) > 2]
     found = [
         next(filter(partial(_is_spelt_like, word.lower()), " ".join(rest).split()), None)
         for word, *rest in sample
@@ -111,9 +113,9 @@ def _word_among_tags(rows: list[list[str]]) -> str | None:
 
 
 def _is_spelt_like(word: str, other: str) -> bool:
-    return (
-        not other.isupper() and SequenceMatcher(None, word[:50], other[:50].lower()).ratio() > 0.6
-    )
+    if other.isupper():
+        return False
+    return SequenceMatcher(None, word[:50], other[:50].lower()).ratio() > _ALIKE
 
 
 def _has_lemmas_first(rows: list[list[str]]) -> bool:
@@ -136,7 +138,7 @@ def _is_header(cells: list[str]) -> bool:
 def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
     is_csv = source.extension == ".csv"
     dialect = Csv.of([x for x in source.head() if x.strip(",; \t")]) if is_csv else Tabs()
-    for number, line in chain.from_iterable(dialect.rows(source, dialect.pieces(source))):
+    for number, line in chain.from_iterable(dialect.rows(source, dialect.chunks(source))):
         spaced = not is_csv and "\t" not in line.rstrip()
         cells = [cell.strip() for cell in (Spaces() if spaced else dialect).cells(line)]
         if any(cells) and not _COMMENT.match(line.rstrip()):

@@ -18,14 +18,14 @@ _GROUP = 1 << 18  # rows
 
 
 class ParquetWriter(Writer):
-    """`doc` numbers the records, or else the files. The first batch settles the columns."""
+    """The column `doc` numbers the records, or else the files. The first batch sets the schema."""
 
     def __init__(self, target: Target) -> None:
         self.columns = target.having(COLUMNS[2:])
         self._sink, self._file = io.BytesIO(), None
         self._schema: Any = None
         self._held: list[Any] = []
-        self._doc, self._sentence = -1, 0  # of the next sentence, if its doc goes on
+        self._doc, self._sentence = -1, 0  # the last doc, and the number of its next sentence
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
         tagged = rows.without_empty(tagged)

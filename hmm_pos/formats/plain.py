@@ -10,7 +10,7 @@ from hmm_pos.formats.table.dialects import Csv, SheetTabs
 
 
 class PlainWriter(Writer):
-    """word/TAG or TSV. A sentence from a record follows its id and a tab."""
+    """Writes word/TAG or TSV. A sentence from a record follows its id and a tab."""
 
     def __init__(self, target: Target) -> None:
         marks = ("/", " ", "\n") if target.format == "slash" else ("\t", "\n", "\n\n")
@@ -37,7 +37,7 @@ class RowWriter(Writer):
     def __init__(self, target: Target, has_ids: bool) -> None:
         self._dialect = Csv() if target.format == "csv" else SheetTabs()
         self.columns, self._sentence = ("word", *target.headings), 1
-        headings = ["id"] * has_ids + ["sentence", *self.columns]
+        headings = ["id", "sentence", *self.columns] if has_ids else ["sentence", *self.columns]
         self._header = self._dialect.separator.join(headings) + "\n"
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:

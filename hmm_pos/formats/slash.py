@@ -10,7 +10,7 @@ from hmm_pos.formats.core.cells import PROBABILITY
 from hmm_pos.formats.core.source import LINES, Source
 from hmm_pos.formats.table.layout import is_markup
 
-_RULE = re.compile(r"\s*(={10,}\s*$|\*x\*)")  # between Penn's paragraphs, and its copyright notice
+_RULE = re.compile(r"\s*(={10,}\s*$|\*x\*)")  # Penn's paragraph rules and copyright notice
 # The People's Daily corpus starts a line with its id, and brackets compounds: [a/n b/n]nt
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m\s")
 _TOKEN = r"[^\s\[\]]+/[^\s\[\]/]+"
@@ -58,8 +58,8 @@ def is_chunked(head: list[str]) -> bool:
 
 
 class Slash(Reader):
-    def __init__(self, source: Source, choices: ReadOptions, head: list[str]) -> None:
-        super().__init__(source, choices)
+    def __init__(self, source: Source, options: ReadOptions, head: list[str]) -> None:
+        super().__init__(source, options)
         self._separator, self._is_chunked = separator_of(tokens_of(head)), is_chunked(head)
         self._has_record_ids = has_record_ids(head)
 
@@ -69,9 +69,9 @@ class Slash(Reader):
     def _by_line(self) -> Iterator[Sentence]:
         name = self.source.name
         held: list[tuple[str, ...]] = []
-        for piece in self.source.pieces(LINES):
-            unfinished = piece.line + piece.text.count("\n") if piece.continues else 0
-            for number, line in piece.lines():
+        for chunk in self.source.chunks(LINES):
+            unfinished = chunk.line + chunk.text.count("\n") if chunk.continues else 0
+            for number, line in chunk.lines():
                 if line[:1] == "<" and is_markup(line.strip()):
                     continue
                 if self._has_record_ids:
@@ -96,7 +96,8 @@ class Slash(Reader):
             if not parts or _RULE.match(line):
                 blanks += 2 if parts else 1
                 continue
-            if blanks > (after_chunk and parts[0] == "[") or len(tokens) >= MAX_SENTENCE:
+            blanks_allowed = 1 if after_chunk and parts[0] == "[" else 0
+            if blanks > blanks_allowed or len(tokens) >= MAX_SENTENCE:
                 yield from in_parts(Sentence(tokens, file=self.source.name, lines=numbers))
                 tokens, numbers = [], []
             blanks, after_chunk = 0, parts[-1] == "]"

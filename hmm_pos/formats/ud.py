@@ -19,7 +19,7 @@ BASE_URL = "https://github.com/UniversalDependencies"
 _NAME = re.compile(r"(?:UD_)?([A-Za-z]\w*-\w+)", re.ASCII)
 _RELEASED = re.compile(r"[^/]+/(\w[\w-]*-ud-[\w-]+\.conllu|(README|LICENSE)(\.\w+)?)")
 _ABOUT = ".hmm_pos.json"  # beside a downloaded treebank's files
-_SIZES = ".hmm_pos.sizes.json"  # of those files and of _ABOUT; release 0.2.0 wrote none
+_SIZES = ".hmm_pos.sizes.json"  # each file's size as it came; release 0.2.0 wrote no such list
 _NAMING = "name a treebank as https://universaldependencies.org lists it, as in ud:German-GSD"
 
 _taken_on_trust: set[Path] = set()  # folders without sizes, which this process failed to fetch
@@ -90,7 +90,7 @@ def _note(path: Path) -> dict[str, str]:
 
 
 def _is_whole(folder: Path) -> bool:
-    """No file is shorter than it came. One may be longer, as when a user restores its words."""
+    """Whether no file is shorter than it came. One is longer if a user restored its words."""
     try:
         _note(folder / _ABOUT)
         sizes = json.loads((folder / _SIZES).read_bytes())
@@ -108,7 +108,7 @@ def _size(path: Path) -> int:
 
 
 def _looks_whole(folder: Path) -> bool:
-    """All that can be told of a folder without sizes: each file ends where a sentence does."""
+    """Whether a folder has no list of sizes, but each file ends where a sentence does."""
     try:
         _note(folder / _ABOUT)
         endings = set()
@@ -136,7 +136,7 @@ def _renew(source: str, name: str, folder: Path) -> None:
 
 
 def _fetch(source: str, name: str, folder: Path) -> None:
-    """A new folder appears whole, or not at all. An old one gets the files that it lacks."""
+    """Download a treebank. A new folder appears whole or not at all; an old one is completed."""
     import tempfile
     import zipfile
     import zlib
@@ -182,7 +182,7 @@ def _fetch(source: str, name: str, folder: Path) -> None:
 
 
 def _unpack(archive: Path, folder: Path) -> None:
-    """The released files lie at the top of a folder such as "UD_German-GSD-r2.17"."""
+    """Unpack the released files, which lie at the top of a folder such as UD_German-GSD-r2.17."""
     import shutil
     import zipfile
 
@@ -208,7 +208,7 @@ def _unpack(archive: Path, folder: Path) -> None:
 
 
 def _lacks_text(folder: Path) -> bool:
-    """Judged by the words, since some READMEs are wrong about it."""
+    """Whether most words are blanked out. Some READMEs are wrong about this."""
     words: list[bytes] = []
     for path in folder.glob("*.conllu"):
         with open(path, "rb") as file:

@@ -16,7 +16,7 @@ from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.text import RawText
 from hmm_pos.formats.trees import Trees
 
-_PROOF = 20  # sentences, where a line such as 1/2/2020 could pass for word/TAG
+_PROOF = 20  # sentences that must parse, since one line such as 1/2/2020 passes for word/TAG
 _LONGEST = 1 << 20  # bytes held while waiting for a paragraph to end
 
 
@@ -30,9 +30,9 @@ def read_untagged(
     """Raw texts, or sentences as lists of words, from a file or a folder of them."""
     if format not in (None, *INPUT_FORMATS):
         raise not_one_of("input format", format, INPUT_FORMATS)
-    choices = ReadOptions(format, word_column=word_column, tagging=True)
+    options = ReadOptions(format, word_column=word_column, tagging=True)
     for file in corpus_files(path, None, "all"):
-        reader = open_reader(Source(file, encoding, encoding_flag=flag), choices)
+        reader = open_reader(Source(file, encoding, encoding_flag=flag), options)
         if isinstance(reader, RawText):
             yield from map(_decoded, _paragraphs(reader.batches()))
             continue

@@ -33,7 +33,7 @@ def own_writer(reader: Reader, target: Target) -> Writer | None:
 
 
 def new_writer(target: Target, has_ids: bool) -> Writer:
-    """For output that is made anew, and not put into the input."""
+    """The writer for output that is made anew, and not put into the input."""
     if target.format == "conllu":
         return ConlluWriter(target)
     if target.format == "jsonl":

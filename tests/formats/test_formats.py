@@ -186,21 +186,21 @@ def test_lexicon_files(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("layout", "gap", "end"), [(source.LINES, " ", "\n"), (source.PARAGRAPHS, "\n", "\n\n\n")]
+    ("breaks", "gap", "end"), [(source.LINES, " ", "\n"), (source.PARAGRAPHS, "\n", "\n\n\n")]
 )
 def test_long_sentences_are_cut_the_same_however_they_arrive(
-    tmp_path, monkeypatch, layout, gap, end
+    tmp_path, monkeypatch, breaks, gap, end
 ):
-    monkeypatch.setattr(source, "PIECE", 40)
+    monkeypatch.setattr(source, "MAX_CHUNK", 40)
     generator = random.Random(0)
     text = "".join(gap.join(["abc"] * generator.choice([1, 10, 11, 50])) + end for _ in range(60))
     (tmp_path / "a").write_text(text)
     cuts = set()
     for size in 1, 7, 16, 40:
-        pieces = list(source.Source(str(tmp_path / "a"), chunk_size=size).pieces(layout))
-        assert "".join(piece.text for piece in pieces) == text
-        assert max(len(piece.text) for piece in pieces) < 100
-        cuts.add("".join(piece.text + "|" * piece.continues for piece in pieces))
+        chunks = list(source.Source(str(tmp_path / "a"), chunk_size=size).chunks(breaks))
+        assert "".join(chunk.text for chunk in chunks) == text
+        assert max(len(chunk.text) for chunk in chunks) < 100
+        cuts.add("".join(chunk.text + "|" * chunk.continues for chunk in chunks))
     assert len(cuts) == 1
 
 

@@ -151,7 +151,7 @@ def test_errors(tmp_path, name, message):
         words(f"ud:{name}", "train")
     assert f"ud:{name}" in str(error.value) and "secret" not in str(error.value)
     kept = [path.name for path in tmp_path.glob("cache/*/*")]
-    assert kept == [name.lower()] * (name in ("Toy-Hidden", "Toy-PUD"))
+    assert kept == ([name.lower()] if name in ("Toy-Hidden", "Toy-PUD") else [])
 
 
 def test_offline(monkeypatch):

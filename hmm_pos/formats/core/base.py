@@ -18,7 +18,7 @@ class ReadOptions:
     """What the user has said about a file. A column is a heading, or a number from 1."""
 
     format: str | None = None
-    column: str | int | None = None  # of the tags
+    column: str | int | None = None  # the column of tags
     word_column: str | int | None = None
     text_column: str | None = None
     id_column: str | None = None
@@ -32,11 +32,11 @@ class Batch(NamedTuple):
 
     words: Iterable[list[str]] = ()
     texts: Sequence[bytes] = ()
-    ids: Sequence[Any] | None = None  # of the record that each sentence or text came from
+    ids: Sequence[Any] | None = None  # for each sentence or text, the id of its record
     continues: bool = False  # the last sentence goes on in the next batch
     kept: Any = None  # all that surrounds the words, for the same format's writer
-    doc: int = 0  # the number of its first record, or else of its file
-    start: int = 0  # of its text in the file, in code points
+    doc: int = 0  # the number of the batch's first record, or else of its file
+    start: int = 0  # where the batch's text starts in the file, in code points
 
 
 @dataclass(frozen=True)
@@ -44,13 +44,14 @@ class Target:
     """What a writer is told of the output and of the model."""
 
     format: str
-    layers: Collection[str] = ("tag",)  # the annotator's columns that are on offer
+    layers: Collection[str] = ("tag",)  # the annotator's columns that the model can fill
     tags: Collection[str] = ()
     conllu_column: str = "xpos"  # where the tags belong: xpos, upos or upos+feats
     force: bool = False  # old tags and lemmas are replaced
     only_copy: bool = False  # the output replaces the input, so a writer may lose nothing of it
 
     def having(self, columns: Iterable[str]) -> tuple[str, ...]:
+        """Those of the columns that the model can fill."""
         return tuple(name for name in columns if name in self.layers)
 
     @property
@@ -62,26 +63,27 @@ class Target:
 class Writer:
     """Turns tagged batches, in their order, into bytes."""
 
-    columns: tuple[str, ...] = ()  # the annotator's; only raw text has start, end and flags
-    copies_input = False  # it writes each of the input's lines that is not blank, with its cells
+    # The annotator's columns that are written. Only raw text has start, end and flags.
+    columns: tuple[str, ...] = ()
+    copies_input = False  # the output has each non-blank line of the input, with its cells
 
     def needs(self, batch: Batch) -> tuple[str, ...]:
-        """Those of its columns that are of use for this batch."""
+        """The annotator's columns that are needed to write this batch."""
         return self.columns
 
     def __call__(self, batch: Batch, tagged: "Part") -> bytes:
         raise NotImplementedError
 
     def end(self, last: bool) -> bytes:
-        """What follows its last batch. `last` says that no other file follows."""
+        """The bytes that follow a file's last batch. `last` says that no other file follows."""
         return b""
 
 
 class Adder(Writer):
     """A writer that adds columns to its input, except for those that the input has already."""
 
-    present: Collection[str] = ()  # our columns that are there, cell for cell
-    may_be_present = False
+    present: Collection[str] = ()  # our columns that the input has already, cell for cell
+    may_be_present = False  # the input has columns that could be ours, so `equals` is of use
     copies_input = True
 
     def equals(self, batch: Batch, tagged: "Part") -> set[tuple[str, object]]:
@@ -92,20 +94,20 @@ class Adder(Writer):
 class Reader:
     """A file whose layout has been decided. It is read once, by `sentences` or by `batches`."""
 
-    output = "slash"  # the output format that is most like it
-    is_raw = False  # its batches have texts
-    has_ids = False  # and an id for each record, or None for a record that has none
+    output = "slash"  # the output format that is most like the file's
+    is_raw = False  # the batches have raw texts, and not words
+    has_ids = False  # the batches have an id for each record, or None for one that has none
     has_own_ids = False  # the file has a column or a field of ids
 
-    def __init__(self, source: Source, choices: ReadOptions) -> None:
-        self.source, self.choices = source, choices
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.source, self.choices = source, options
 
     def sentences(self) -> Iterator[Sentence]:
         """The tagged sentences."""
         raise NotImplementedError
 
     def batches(self) -> Iterator[Batch]:
-        """What there is to tag, as soon as it has arrived."""
+        """The words or texts to tag, as soon as they have arrived."""
         return (Batch([[token[0] for token in sentence]]) for sentence in self.sentences())
 
 
@@ -122,7 +124,7 @@ class WouldLoseError(ValueError):
 def lemmas_of(
     sentence: Sentence, cells: Sequence[str], missing: Collection[str]
 ) -> list[str] | None:
-    """The lemmas, with "" for a mark that stands for none. None if all are such."""
+    """The lemmas, with "" for a mark that stands for none. None if no word has a lemma."""
     if not any(mark in cells for mark in missing):
         return list(cells)
     if all(cell in missing for cell in cells):

@@ -1,4 +1,4 @@
-"""A piece of a tab-separated file as arrays of positions, for when no line needs a closer look."""
+"""A chunk of a tab-separated file as arrays of byte offsets, which is faster than splitting it."""
 
 from collections.abc import Sequence
 
@@ -18,10 +18,10 @@ class ByteGrid:
         self.content = text.encode("utf-8", "surrogatepass")
         self.bytes = np.frombuffer(self.content, "u1")
         # Cell i lies between bounds[i] and bounds[i + 1].
-        self._bounds = np.append(-1, np.flatnonzero(self.bytes - 9 < 2))
+        self._bounds = np.append(-1, np.flatnonzero(self.bytes - 9 < 2))  # tabs and newlines
         ends = np.flatnonzero(self.bytes[self._bounds[1:]] == 10) + 1
-        self.widths = np.diff(ends, prepend=0)  # by line
-        self._cells = ends - self.widths  # by line, and then by row: its first
+        self.widths = np.diff(ends, prepend=0)  # by line: the number of cells
+        self._cells = ends - self.widths  # the first cell of each line; after `choose`, of each row
         self.starts, self.ends = self._bounds[self._cells] + 1, self._bounds[ends]  # by line
         self.stops = ends[:0]  # by sentence: where its rows end
 
@@ -37,7 +37,7 @@ class ByteGrid:
         return to_sentences(self.content, self.starts[numbers], self.ends[numbers], stops)[0]
 
     def cut_after(self, count: int) -> str:
-        """Keep so many lines, and return the rest."""
+        """Keep the first `count` lines, and return the text of the others."""
         size = self.ends[count - 1] + 1
         self.content, rest, self._cells = (
             self.content[:size],
@@ -47,7 +47,7 @@ class ByteGrid:
         return rest.decode("utf-8", "surrogatepass")
 
     def choose(self, is_word: Array, ends_sentence: Array) -> None:
-        """Both are by line. The last line ends a sentence in any case."""
+        """Set the rows and sentences from two flags for each line. The last line ends one too."""
         counts = np.cumsum(is_word, dtype="i8")
         stops = np.append(counts[ends_sentence], counts[-1])
         self._cells, self.stops = self._cells[is_word], stops[np.diff(stops, prepend=0) > 0]
@@ -69,14 +69,14 @@ class ByteGrid:
 
 
 def of_lines(lines: Sequence[str | list[str]]) -> ByteGrid:
-    """From words' cells, and other lines whole. An empty one ends a sentence."""
+    """A grid from each word's cells, and each other line whole. An empty line ends a sentence."""
     grid = ByteGrid("".join((x if isinstance(x, str) else "\t".join(x)) + "\n" for x in lines))
     grid.choose(np.array([isinstance(line, list) for line in lines]), grid.starts == grid.ends)
     return grid
 
 
 def of_tidy_conllu(text: str) -> ByteGrid | None:
-    """None if anything is to be tidied or reported, which takes the reader's own loop."""
+    """A grid of CoNLL-U, or None if the text has anything that the reader must tidy or report."""
     if not text.endswith("\n\n"):
         return None
     grid = ByteGrid(text)

@@ -31,12 +31,12 @@ class LineKeeper:
     def __init__(self, source: Source) -> None:
         self._source, self._end = source, "\n"
         self._old: Iterator[tuple[int, str, str]] = (
-            line for piece in source.as_written() for line in piece.lines_with_ends()
+            line for chunk in source.as_written() for line in chunk.lines_with_ends()
         )
         self._next = next(self._old, None)
 
     def __call__(self, copy: bytes) -> bytes:
-        """Whole lines of the copy, as they are to be written."""
+        """The copy's next whole lines, with the source's line ends and blank lines."""
         text, kept = copy.decode("utf-8", "surrogatepass"), []
         lines = LINE_END.split(text)[::2] if "\r" in text else text.split("\n")
         for line in lines[:-1]:
@@ -46,7 +46,7 @@ class LineKeeper:
                 kept.append(self._take(line))
             elif self._next and not self._next[1].lstrip("\ufeff").strip():
                 kept.append(self._take(None))
-            else:  # the writer's own, after the last sentence
+            else:  # a blank line that the writer added after the last sentence
                 kept.append(self._end)
         return "".join(kept).encode("utf-8", "surrogatepass")
 

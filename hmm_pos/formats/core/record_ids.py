@@ -10,7 +10,7 @@ _LIKE_OURS = re.compile(r"(record-)?([1-9]\d{0,17})")
 
 
 class MadeUpId(str):
-    """The id of a record that has none, among records that have."""
+    """The id that we give a record without one, where other records have their own."""
 
 
 class RecordIds:

@@ -81,7 +81,7 @@ def taken(column: Coded, rows: Array) -> Coded:
 
 
 def replaced(column: Coded, rows: Array | Sequence[int], new: Coded) -> Coded:
-    """The column with those of `new` in these rows."""
+    """The column, with the values of `new` in these rows."""
     if not len(new.codes):
         return column
     codes = column.codes.astype("i4")
@@ -95,7 +95,7 @@ def same(value: str, size: int) -> Coded:
 
 
 def mapped(column: Coded, change: Callable[[str], str], only_with: bytes | None = None) -> Coded:
-    """Calls `change` once for each string in use, or for those that have any of some bytes."""
+    """The column after `change`, called once for each string, or each with a byte `only_with`."""
     chosen = np.zeros(len(column.offsets), bool)
     if only_with is None:
         chosen[column.codes] = True
@@ -111,7 +111,7 @@ def mapped(column: Coded, change: Callable[[str], str], only_with: bytes | None 
 
 
 def spliced(content: bytes, changes: Sequence[tuple[Array, Array, Sequence[RowPart]]]) -> bytes:
-    """Each change gives, by row, a span and what replaces it. They are in the order of a row."""
+    """`content` with spans replaced. A change has starts, ends and new cells, left to right."""
     last_ends = changes[-1][1]
     if not len(last_ends):
         return content
@@ -124,7 +124,7 @@ def spliced(content: bytes, changes: Sequence[tuple[Array, Array, Sequence[RowPa
 
 
 def column_of(tagged: Part, name: str) -> Coded:
-    """Any column, as text."""
+    """One of the annotator's columns, as text even if it holds numbers."""
     values = tagged.columns[name]
     if isinstance(values, Coded):
         return values
@@ -149,6 +149,6 @@ def sizes_of(tagged: Part) -> Array:
 
 
 def without_empty(tagged: Part) -> Part:
-    """Without the sentences that have no words."""
+    """The tagged part, without the sentences that have no words."""
     kept = sizes_of(tagged) > 0
     return tagged._replace(stops=tagged.stops[kept], docs=tagged.docs[kept])

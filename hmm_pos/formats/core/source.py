@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 from hmm_pos.formats import FormatError
 
-CHUNK = 1 << 15  # few enough bytes that their tokens stay in the processor's cache
-LONG_CHUNK = 1 << 18  # where no token becomes a Python object
-PIECE = 1 << 18  # characters; a longer sentence is handed on in parts
+CHUNK = 1 << 15  # bytes in one read: few enough that their tokens stay in the processor's cache
+LONG_CHUNK = 1 << 18  # bytes in one read, where no token becomes a Python object
+MAX_CHUNK = 1 << 18  # characters; a longer sentence is handed on in parts
 MAX_UNBROKEN = 1 << 22  # characters in one token, or in one line of a token-per-line file
 LINE_END = re.compile(r"(\r\n?|\n)")
 _HEAD = 500  # lines that decide a file's layout
@@ -31,15 +31,17 @@ _NOT_TEXT = {
 
 
 class Chunk(NamedTuple):
+    """Some of a file's text: whole lines or sentences, unless one is overlong."""
+
     text: str
     line: int  # the number of its first line
-    continues: bool  # its last sentence goes on in the next piece
+    continues: bool  # its last sentence goes on in the next chunk
 
     def lines(self) -> Iterator[tuple[int, str]]:
         return enumerate(self.text.removesuffix("\n").split("\n"), self.line)
 
     def lines_with_ends(self) -> Iterator[tuple[int, str, str]]:
-        """For a piece from `Source.as_written`: each line's number, text and line end."""
+        """For a chunk from `Source.as_written`: each line's number, text and line end."""
         if "\r" in self.text:
             *parts, last = LINE_END.split(self.text)
             lines, ends = parts[::2], parts[1::2]
@@ -52,8 +54,10 @@ class Chunk(NamedTuple):
 
 
 class Breaks(NamedTuple):
-    sentence_end: re.Pattern[str]  # ends with a newline
-    token_gap: re.Pattern[str]  # ends just before a token
+    """Where a format's text may be cut into chunks."""
+
+    sentence_end: re.Pattern[str]  # a match ends with a newline
+    token_gap: re.Pattern[str]  # for an overlong sentence; a match ends just before a token
 
 
 LINES = Breaks(re.compile(r"\n"), re.compile(r"(?<!\\)\s(?=\S)"))
@@ -82,7 +86,7 @@ class Source:
     ) -> None:
         self.path, self.encoding, self.extension = path, encoding, extension(path)
         self.name = "standard input" if path == "-" else path
-        self.is_file = path != "-" and os.path.isfile(path)  # so it can be read again
+        self.is_file = path != "-" and os.path.isfile(path)  # only a file can be read again
         self.chunk_size, self._flag = chunk_size, encoding_flag
         self.start = b""  # the file's first bytes, once they have been read
         # Through a proxy, the generator does not keep this object alive. The file then closes as
@@ -99,14 +103,14 @@ class Source:
     def head(self, enough: re.Pattern[str] | None = None) -> list[str]:
         """The first lines, which stay to be read.
 
-        Whoever writes to a pipe may be waiting for an answer, so there they end with `enough`.
+        A pipe's writer may be waiting for an answer, so a pipe is read only until `enough` matches.
         """
         while True:
             text = "".join(_tidy(self._seen))
-            if enough and not self.is_file and (match := enough.search(text, 0, PIECE)):
+            if enough and not self.is_file and (match := enough.search(text, 0, MAX_CHUNK)):
                 return text[: match.end()].split("\n")[:-1][:_HEAD]
-            if text.count("\n") >= _HEAD or len(text) > PIECE:
-                lines = text[:PIECE].split("\n")
+            if text.count("\n") >= _HEAD or len(text) > MAX_CHUNK:
+                lines = text[:MAX_CHUNK].split("\n")
                 return (lines[:-1] or lines)[:_HEAD]
             if (block := next(self._unread, None)) is None:
                 return text.removesuffix("\n").split("\n")
@@ -140,9 +144,9 @@ class Source:
         )
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        return chain.from_iterable(piece.lines() for piece in self.pieces(ROWS))
+        return chain.from_iterable(chunk.lines() for chunk in self.chunks(ROWS))
 
-    def pieces(self, breaks: Breaks) -> Iterator[Chunk]:
+    def chunks(self, breaks: Breaks) -> Iterator[Chunk]:
         """Whole sentences, as soon as they have arrived.
 
         Where an overlong sentence is cut depends on the text alone, not on how it arrives.
@@ -150,9 +154,9 @@ class Source:
         held, line = "", 1
         for block in _tidy(self.blocks()):
             held += block
-            while len(held) > PIECE:
+            while len(held) > MAX_CHUNK:
                 first_token = len(held) - len(held.lstrip())
-                gap = breaks.token_gap.search(held, first_token + PIECE)
+                gap = breaks.token_gap.search(held, first_token + MAX_CHUNK)
                 if gap is None or breaks.sentence_end.search(held, first_token, gap.end()):
                     break
                 yield Chunk(held[: gap.end()], line, True)
@@ -178,14 +182,12 @@ class Source:
         codec = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
         decoder = webencodings.IncrementalDecoder(codec, "strict")
         line = 1
-        for chunk in Source._chunks(self, progress):
-            self.start += chunk[: 3 - len(self.start)]
+        for data in Source._reads(self, progress):
+            self.start += data[: 3 - len(self.start)]
             # The decoder waits for three bytes, which a co-process's first line may not have.
-            final = not chunk or (
-                decoder.encoding is None and chunk[-1:] == b"\n" and len(chunk) < 3
-            )
+            final = not data or (decoder.encoding is None and data[-1:] == b"\n" and len(data) < 3)
             try:
-                text = decoder.decode(chunk, final)
+                text = decoder.decode(data, final)
             except UnicodeError as error:
                 before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
                 # No encoding is suggested: most accept any bytes, and the wrong one garbles them.
@@ -203,18 +205,18 @@ class Source:
             line += text.count("\n")
             yield text
 
-    def _chunks(self, progress: Callable[[int], object]) -> Iterator[bytes]:
-        """The bytes as they arrive, and then an empty chunk."""
+    def _reads(self, progress: Callable[[int], object]) -> Iterator[bytes]:
+        """The bytes as they arrive, and then an empty read."""
         raw: Any
         with nullcontext(sys.stdin.buffer) if self.path == "-" else open(self.path, "rb") as raw:
             file = gzip.GzipFile(fileobj=raw) if self.path.lower().endswith(".gz") else raw
             read = 0
             try:
-                while chunk := file.read1(self.chunk_size):
-                    position = raw.tell() if raw.seekable() else read + len(chunk)
+                while data := file.read1(self.chunk_size):
+                    position = raw.tell() if raw.seekable() else read + len(data)
                     progress(position - read)
                     read = position
-                    yield chunk
+                    yield data
             except (gzip.BadGzipFile, EOFError, zlib.error) as error:
                 problem = f"not a whole gzip file ({error}); fetch it again, or drop the .gz"
                 raise self.error(None, problem) from None
@@ -222,7 +224,7 @@ class Source:
 
 
 def _tidy(blocks: Iterable[str]) -> Iterator[str]:
-    """With one kind of line end, and without the byte-order marks of files joined end to end."""
+    """The text with \\n for each line end, and without the byte-order marks of joined files."""
     last = "\n"
     for block in filter(None, blocks):
         text = block[1:] if last == "\r" and block[0] == "\n" else block
@@ -235,7 +237,7 @@ def _tidy(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def _last_end(pattern: re.Pattern[str], text: str, new: int) -> int:
-    """Where the last match ends, or 0. There is none before the last `new` characters' line."""
+    """Where the last match ends, or 0. Only lines with the last `new` characters are searched."""
     earliest = max(text.rfind("\n", 0, max(len(text) - new, 0)), 0)
     for start in max(len(text) - 1024, earliest), earliest:
         ends = [match.end() for match in pattern.finditer(text, start)]

@@ -31,7 +31,7 @@ class Tabs:
         return line.split("\t")
 
     def cells(self, line: str) -> list[str]:
-        """Their values."""
+        """The cells' values, without quotes and outer spaces."""
         cells = self.split(line)
         if " " in line:
             cells = [cell.strip(" ") for cell in cells]
@@ -41,36 +41,34 @@ class Tabs:
             cells = [cell[:1] + cell[1:-1].replace('\\"', '""') + cell[1:][-1:] for cell in cells]
         matches = [len(cell) > 2 and _QUOTED.fullmatch(cell) for cell in cells]
         all_quoted = sum(map(bool, matches)) > 1
-        return [
-            match[1].replace('""', '"')
-            if match and (all_quoted or set(match[1]) & set('",;\n'))
-            else ""
-            if cell == '""' and all_quoted
-            else cell
-            for cell, match in zip(cells, matches, strict=True)
-        ]
+        for i, match in enumerate(matches):
+            if match and (all_quoted or set(match[1]) & set('",;\n')):
+                cells[i] = match[1].replace('""', '"')
+            elif all_quoted and cells[i] == '""':
+                cells[i] = ""
+        return cells
 
     def exact_cells(self, line: str) -> list[str]:
-        """Their values as pandas reads them, spaces included, so that offsets index them."""
+        """The cells' values as pandas reads them, spaces included, so that offsets index them."""
         return self.cells(line)
 
     def write(self, value: str) -> str:
         return value
 
-    def pieces(self, source: Source) -> Iterator[Chunk]:
-        """The file, in the pieces that `rows` takes."""
-        return source.pieces(ROWS)
+    def chunks(self, source: Source) -> Iterator[Chunk]:
+        """The file, in the chunks that `rows` takes."""
+        return source.chunks(ROWS)
 
-    def rows(self, source: Source, pieces: Iterable[Chunk]) -> Iterator[Iterable[tuple[int, str]]]:
-        """For each piece, the rows that it completes, with their line numbers."""
-        return (piece.lines() for piece in pieces)
+    def rows(self, source: Source, chunks: Iterable[Chunk]) -> Iterator[Iterable[tuple[int, str]]]:
+        """For each chunk, the rows that it completes, with their line numbers."""
+        return (chunk.lines() for chunk in chunks)
 
 
 class TextTabs(Tabs):
-    """The same for documents, where a quoted cell may hold newlines and tabs.
+    """Tabs between documents' cells, where a quoted cell may hold newlines and tabs.
 
     Many such files have no quoting at all, so a quote that is not properly closed is a character.
-    With `plain_rows`, so is one that is closed only after a line with a tab.
+    With `plain_rows`, a quote that is closed only after a line with a tab is a character too.
     """
 
     _CELL = re.compile(f'"{_INSIDE}"(?=\t|\\Z)|[^\t]*')
@@ -103,15 +101,15 @@ class TextTabs(Tabs):
             for cell, value in zip(cells, super().cells(line), strict=True)
         ]
 
-    def pieces(self, source: Source) -> Iterator[Chunk]:
+    def chunks(self, source: Source) -> Iterator[Chunk]:
         return source.as_written()
 
-    def rows(self, source: Source, pieces: Iterable[Chunk]) -> Iterator[Lines]:
+    def rows(self, source: Source, chunks: Iterable[Chunk]) -> Iterator[Lines]:
         held: list[tuple[int, str, str]] = []
         size = 0
-        for piece in pieces:
+        for chunk in chunks:
             rows: Lines = []
-            for number, line, end in piece.lines_with_ends():
+            for number, line, end in chunk.lines_with_ends():
                 if held and self._continues_cell(line):
                     held.append((number, line, end))
                     if (size := size + len(line) + len(end)) > MAX_UNBROKEN:
@@ -156,7 +154,7 @@ class TextTabs(Tabs):
 
 
 class HeadedTabs(Tabs):
-    """The same under a header, where an apostrophe may keep a cell from being a formula."""
+    """Tabs under a header, where an apostrophe may keep a cell from being a formula."""
 
     def cells(self, line: str) -> list[str]:
         cells = super().cells(line)
@@ -164,7 +162,7 @@ class HeadedTabs(Tabs):
 
 
 class SheetTabs(HeadedTabs):
-    """The same as we write it for pandas and spreadsheets: quoted, and with no formulas."""
+    """Tabs as we write them for pandas and spreadsheets: with quotes, and with no formulas."""
 
     special_bytes = b'"=+-@'
 
@@ -187,7 +185,7 @@ class Spaces(Tabs):
 
 
 class QuotedSpaces(Spaces):
-    """As R's write.table saves them."""
+    """Quoted cells between spaces, as R's write.table saves them."""
 
     _CELL = re.compile(r'"(?:\\"|[^"])*"(?![^ \t])|[^ \t]+')
 
@@ -205,7 +203,7 @@ class QuotedSpaces(Spaces):
 
 
 class Csv(Tabs):
-    """The `csv` module cannot give a cell back as it was written, so rows are split here."""
+    """CSV, split here because the `csv` module cannot give a cell back as it was written."""
 
     def __init__(self, separator: str = ",") -> None:
         self.separator = separator
@@ -215,7 +213,7 @@ class Csv(Tabs):
 
     @classmethod
     def of(cls, lines: list[str]) -> "Csv":
-        """With the separator that gives most lines as many cells as the first."""
+        """The dialect whose separator gives most lines as many cells as the first."""
 
         def fit(dialect: Csv) -> tuple[int, int]:
             widths = []
@@ -252,19 +250,19 @@ class Csv(Tabs):
         value = _with_apostrophe(value)
         return '"' + value.replace('"', '""') + '"' if self._special.search(value) else value
 
-    def pieces(self, source: Source) -> Iterator[Chunk]:
+    def chunks(self, source: Source) -> Iterator[Chunk]:
         return source.as_written()
 
-    def rows(self, source: Source, pieces: Iterable[Chunk]) -> Iterator[Lines]:
+    def rows(self, source: Source, chunks: Iterable[Chunk]) -> Iterator[Lines]:
         held: list[str] = []  # the lines of a row whose quote is open, with their line ends
         first = size = 0
         invalid = (
             'not valid CSV; close the quote, and write a " inside a cell as "", '
             'or a " token as """"'
         )
-        for piece in pieces:
+        for chunk in chunks:
             rows: Lines = []
-            for number, line, end in piece.lines_with_ends():
+            for number, line, end in chunk.lines_with_ends():
                 if not held:
                     first, size, line = number, 0, line.lstrip("\ufeff")
                     if '"' not in line or _COMMENT.match(line):

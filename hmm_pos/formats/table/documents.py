@@ -13,8 +13,8 @@ class DocumentTable(Reader):
 
     is_raw = has_ids = True
 
-    def __init__(self, source: Source, choices: ReadOptions, layout: Layout) -> None:
-        super().__init__(source, choices)
+    def __init__(self, source: Source, options: ReadOptions, layout: Layout) -> None:
+        super().__init__(source, options)
         self.layout, self.has_own_ids = layout, layout.id is not None
         self.output = "csv" if isinstance(layout.dialect, Csv) else "tsv"
 
@@ -22,7 +22,7 @@ class DocumentTable(Reader):
         layout, dialect = self.layout, self.layout.dialect
         is_below_header = layout.header is None
         blank = " \t".replace(dialect.separator, "") if layout.width > 1 else " \t"
-        for rows in dialect.rows(self.source, dialect.pieces(self.source)):
+        for rows in dialect.rows(self.source, dialect.chunks(self.source)):
             records = []
             for number, line in rows:
                 if not line.strip(blank):

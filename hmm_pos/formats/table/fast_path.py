@@ -1,4 +1,4 @@
-"""The commonest tables, a piece at a time and with no Python object for a word."""
+"""Reading the commonest tables a chunk at a time and with no Python object for a word."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -10,24 +10,24 @@ from hmm_pos.annotation.columns import Spans
 from hmm_pos.formats.core.base import MAX_SENTENCE, Batch
 from hmm_pos.formats.core.grid import ByteGrid
 from hmm_pos.formats.core.source import Chunk
-from hmm_pos.formats.table.line_parser import NEEDS_A_LOOK, LineParser
+from hmm_pos.formats.table.line_parser import DOUBTFUL_STARTS, LineParser
 
-_FIRST_BYTES = np.isin(np.arange(256), [(start or " ").encode()[0] for start in NEEDS_A_LOOK])
+_FIRST_BYTES = np.isin(np.arange(256), [(start or " ").encode()[0] for start in DOUBTFUL_STARTS])
 
 
 def in_bulk(
-    pieces: Iterator[Chunk], scanner: LineParser, width: int
+    chunks: Iterator[Chunk], parser: LineParser, width: int
 ) -> Iterator[Batch | Iterator[Chunk]]:
-    """Batches that keep their `ByteGrid`, and whole sentences that are left to `scanner`.
+    """Batches that keep their `ByteGrid`, and whole sentences that are left to `parser`.
 
     The table has tabs, no header, and the word first, so no line depends on another.
     """
     held = Chunk("", 1, False)
-    for piece in pieces:
-        held = held._replace(text=held.text + piece.text)
+    for chunk in chunks:
+        held = held._replace(text=held.text + chunk.text)
         if not held.text.endswith("\n"):
             continue
-        lines = _Lines(held, scanner, width)
+        lines = _Lines(held, parser, width)
         ends = np.flatnonzero(lines.ends_sentence) + 1
         if np.diff(ends, prepend=0, append=len(lines.is_word)).max() >= MAX_SENTENCE:
             break
@@ -36,14 +36,14 @@ def in_bulk(
             whole = held._replace(text=held.text[: len(held.text) - len(rest)])
             yield lines.batch(count) if lines.is_regular else iter([whole])
             held = Chunk(rest, held.line + count, False)
-    yield chain([held] if held.text else [], pieces)
+    yield chain([held] if held.text else [], chunks)
 
 
 class _Lines:
-    """What each line of a piece is. If `is_regular`, a word's line only needs our cells added."""
+    """What each line of a chunk is. If `is_regular`, a word's line only needs our cells added."""
 
-    def __init__(self, piece: Chunk, scanner: LineParser, width: int) -> None:
-        self.grid = grid = ByteGrid(piece.text)
+    def __init__(self, chunk: Chunk, parser: LineParser, width: int) -> None:
+        self.grid = grid = ByteGrid(chunk.text)
         self.ends_sentence = grid.starts == grid.ends
         self.is_word, self.is_regular = ~self.ends_sentence, True
         self._respelt: dict[int, bytes] = {}  # by line: the word, if it was quoted or escaped
@@ -52,20 +52,20 @@ class _Lines:
         doubtful[grid.ends.searchsorted(np.flatnonzero(marks))] = True
 
         numbers = np.flatnonzero(doubtful & self.is_word)
-        lines, looks = grid.lines(numbers), {}
+        lines, kinds = grid.lines(numbers), {}
         for line, number in dict(zip(lines[::-1], numbers[::-1].tolist(), strict=True)).items():
-            cells, _, ends = scanner.look(piece.line + number, line)
+            cells, _, ends = parser.classify(chunk.line + number, line)
             word = cells[0] if cells and cells[0] != line.partition("\t")[0] else ""
             self.is_regular &= not (cells and line.endswith(" "))
-            looks[line] = bool(cells), ends, word.encode("utf-8", "surrogatepass")
+            kinds[line] = bool(cells), ends, word.encode("utf-8", "surrogatepass")
         if lines:
-            is_word, closes, words = zip(*map(looks.__getitem__, lines), strict=True)
+            is_word, closes, words = zip(*map(kinds.__getitem__, lines), strict=True)
             self.is_word[numbers], self.ends_sentence[numbers] = is_word, closes
             self._respelt = {int(numbers[i]): word for i, word in enumerate(words) if word}
         self.is_regular &= bool((grid.widths[self.is_word] == width).all())
 
     def batch(self, count: int) -> Batch:
-        """Of the first `count` lines, after which the grid has been cut."""
+        """The batch of the first `count` lines, after which the grid has been cut."""
         grid, is_word = self.grid, self.is_word[:count]
         grid.choose(is_word, self.ends_sentence[:count])
         content, (starts, ends) = grid.content, grid.spans(0)

@@ -13,17 +13,17 @@ UNITS = "s|p|sentence|seg|text|doc|corpus"
 _MARKUP = re.compile(rf"<(?:[/?!]|(?:{UNITS})>|[^>]*(?:=|/>))")
 _COMMENT = re.compile(r"%%( |$)|#(begin|end) document|# ?new(doc|par)\b|# [\w.: -]+ =|#[\w.]+ = ")
 _ENDS_SENTENCE = re.compile(rf"</?(?:{UNITS})[ >]|-DOCSTART-|#(begin|end) document")
-STARTS_ASIDE = frozenset("#%<-")
+STARTS_ASIDE = frozenset("#%<-")  # an aside is a line of markup or a comment
 
 
 @dataclass
 class Layout:
-    """Columns count from 0."""
+    """How one table is read. Columns count from 0."""
 
     dialect: Tabs
-    marked_up: bool = False  # so & and < may be escaped
-    has_breaks: bool = False  # blank lines stand between its rows
-    marks_sentences: bool = False  # with <s>
+    marked_up: bool = False  # the file has markup, so & and < may be escaped
+    has_breaks: bool = False  # blank lines stand between some rows
+    marks_sentences: bool = False  # the file puts its sentences in <s>
     named: NamedLayout | None = None
     width: int = 1
     header: list[str] | None = None
@@ -31,8 +31,8 @@ class Layout:
     word: int = 0
     tag: int | None = None
     lemma: int | None = None
-    text: int | None = None  # set if the rows are documents, and not words
-    id: int | None = None
+    text: int | None = None  # the column of documents, if the rows are not words
+    id: int | None = None  # the column that names each document
     groups: list[int] = field(default_factory=list)  # a new value in one starts a sentence
     position: int | None = None  # the column that numbers a sentence's words
     sample: list[list[str]] = field(default_factory=list)  # the first rows, without the header
@@ -42,6 +42,7 @@ class Layout:
         return [""] * self.unnamed + (self.header or [])
 
     def column(self, i: int) -> list[str]:
+        """The filled cells of a column of the sample."""
         return [row[i] for row in self.sample if i < len(row) and row[i]]
 
     def take_header(self) -> None:

@@ -10,7 +10,8 @@ from hmm_pos.formats.core.source import Chunk, Source
 from hmm_pos.formats.table.dialects import Csv
 from hmm_pos.formats.table.layout import STARTS_ASIDE, Layout
 
-NEEDS_A_LOOK = STARTS_ASIDE | {""} | set(filter(str.isspace, map(chr, range(0x3001))))
+# A line that starts with one of these may not be a word's, so `LineParser.classify` must see it.
+DOUBTFUL_STARTS = STARTS_ASIDE | {""} | set(filter(str.isspace, map(chr, range(0x3001))))
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
 
 
@@ -21,15 +22,15 @@ class Block:
 
     def __init__(self) -> None:
         self.lines: list[str] = []
-        self.headers: list[int] = []  # places in `lines`
+        self.headers: list[int] = []  # the indexes in `lines` of header rows
         self.words: list[str] = []
-        self.places: list[int] = []  # by word, in `lines`
-        self.numbers: list[int] = []  # by word, of its line in the file
-        self._cells: dict[int, list[str]] = {}  # by place, unless tabs alone divide the line
+        self.places: list[int] = []  # by word: its index in `lines`
+        self.numbers: list[int] = []  # by word: its line number in the file
+        self._cells: dict[int, list[str]] = {}  # by index in `lines`, unless tabs alone divide it
 
     @property
     def rows(self) -> list[list[str]]:
-        """The cells, by word."""
+        """The cells of each word's line."""
         return [self._cells.get(i) or self.lines[i].split("\t") for i in self.places]
 
     def add_word(self, number: int, line: str, word: str, cells: list[str]) -> None:
@@ -40,7 +41,7 @@ class Block:
         self.lines.append(line)
 
     def add_plain(self, number: int, lines: list[str]) -> None:
-        """Lines that have a word and then only tabs between their cells."""
+        """Add lines that start with a word, and that tabs alone divide."""
         self.places += range(len(self.lines), len(self.lines) + len(lines))
         self.numbers += range(number, number + len(lines))
         self.words += [line.partition("\t")[0] for line in lines]
@@ -48,29 +49,31 @@ class Block:
 
 
 class LineParser:
-    def __init__(self, source: Source, choices: ReadOptions, layout: Layout) -> None:
-        self._source, self._choices, self._layout = source, choices, layout
+    """Groups a table's lines into blocks. It remembers the last word's number and groups."""
+
+    def __init__(self, source: Source, options: ReadOptions, layout: Layout) -> None:
+        self._source, self._options, self._layout = source, options, layout
         self._labels, self._place, self._headed = [""] * len(layout.groups), "", False
 
-    def blocks(self, pieces: Iterable[Chunk], most: int) -> Iterator[tuple[list[Block], bool]]:
-        """The blocks that have ended, and whether the last was cut short at `most` lines."""
+    def blocks(self, chunks: Iterable[Chunk], limit: int) -> Iterator[tuple[list[Block], bool]]:
+        """The blocks that have ended, and whether the last was cut short at `limit` lines."""
         layout, block = self._layout, Block()
-        for part in self._parts(pieces):
+        for part in self._parts(chunks):
             done: list[Block] = []
             for number, line in part:
                 if isinstance(line, list):
-                    while len(block.lines) + len(line) > most:
-                        room = most - len(block.lines)
-                        block.add_plain(number, line[:room])
+                    while len(block.lines) + len(line) > limit:
+                        free = limit - len(block.lines)
+                        block.add_plain(number, line[:free])
                         yield [*done, block], bool(block.words)
-                        done, block, number, line = [], Block(), number + room, line[room:]
+                        done, block, number, line = [], Block(), number + free, line[free:]
                     block.add_plain(number, line)
                     continue
-                cells, starts, ends = self.look(number, line) if line else (None, False, True)
+                cells, starts, ends = self.classify(number, line) if line else (None, False, True)
                 if starts and block.words:
                     done.append(block)
                     block = Block()
-                elif len(block.lines) >= most and not ends:
+                elif len(block.lines) >= limit and not ends:
                     yield [*done, block], bool(block.words)
                     done, block = [], Block()
                 if cells is None:
@@ -89,15 +92,18 @@ class LineParser:
         if block.lines:
             yield [block], False
 
-    def _parts(self, pieces: Iterable[Chunk]) -> Iterator[Iterable[tuple[int, str | list[str]]]]:
-        """For each piece, its numbered rows. A run of lines that need no look comes as one list."""
+    def _parts(self, chunks: Iterable[Chunk]) -> Iterator[Iterable[tuple[int, str | list[str]]]]:
+        """For each chunk, its numbered rows. A run of plain word lines comes as one list."""
         layout = self._layout
         if not layout.is_simple:
-            return layout.dialect.rows(self._source, pieces)
-        return map(_runs, pieces)
+            return layout.dialect.rows(self._source, chunks)
+        return map(_runs, chunks)
 
-    def look(self, number: int, line: str) -> tuple[list[str] | None, bool, bool]:
-        """A word's or a header's cells, whether the line starts a sentence, and if it ends one."""
+    def classify(self, number: int, line: str) -> tuple[list[str] | None, bool, bool]:
+        """A line's cells, whether it starts a sentence, and whether it ends one.
+
+        The cells are None unless the line is a word's or a header, which ends a sentence.
+        """
         layout, bare = self._layout, line.strip(" ")
         if layout.is_aside(bare):
             return None, False, layout.ends_sentence(bare)
@@ -108,9 +114,8 @@ class LineParser:
             if bare == ",,," and layout.width == 2 and isinstance(layout.dialect, Csv):
                 raise self._source.error(number, 'for a comma tagged as a comma, write ",",","')
             return None, False, True
-        if cells == layout.header and (
-            len(cells) > 1 or not self._headed
-        ):  # joined files repeat it
+        # Files that were joined end to end repeat their header.
+        if cells == layout.header and (len(cells) > 1 or not self._headed):
             self._headed = True
             return cells, False, True
         starts = False
@@ -124,13 +129,13 @@ class LineParser:
                 self._place = place
             elif RANGE.fullmatch(place):
                 return None, starts, False
-            elif place and not layout.header and not self._choices.word_column:
+            elif place and not layout.header and not self._options.word_column:
                 raise self._source.error(
                     number,
                     f"column {layout.position + 1} has numbered the words so far, but here holds "
                     f"{brief(place)}; correct the line, or give --word-column",
                 )
-        if self._choices.tagging and not (layout.word < len(cells) and cells[layout.word]):
+        if self._options.tagging and not (layout.word < len(cells) and cells[layout.word]):
             if layout.word >= len(cells) and not layout.header:
                 raise self._source.error(number, f"no word in column {layout.word + 1}; add it")
             return None, starts, False
@@ -139,14 +144,16 @@ class LineParser:
         return cells, starts, False
 
 
-def _runs(piece: Chunk) -> Iterator[tuple[int, str | list[str]]]:
-    lines, start = piece.text.removesuffix("\n").split("\n"), 0
-    looks = [
-        i for i, x in enumerate(lines) if x[:1] in NEEDS_A_LOOK or " " in x or '"' in x or "&" in x
+def _runs(chunk: Chunk) -> Iterator[tuple[int, str | list[str]]]:
+    lines, start = chunk.text.removesuffix("\n").split("\n"), 0
+    doubtful = [
+        i
+        for i, x in enumerate(lines)
+        if x[:1] in DOUBTFUL_STARTS or " " in x or '"' in x or "&" in x
     ]
-    for i in [*looks, len(lines)]:
+    for i in [*doubtful, len(lines)]:
         if i > start:
-            yield piece.line + start, lines[start:i]
+            yield chunk.line + start, lines[start:i]
         if i < len(lines):
-            yield piece.line + i, lines[i]
+            yield chunk.line + i, lines[i]
         start = i + 1

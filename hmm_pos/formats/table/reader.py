@@ -15,11 +15,11 @@ _NO_LEMMA = ("", "_", "-", "<unknown>", "@card@", "@ord@")
 
 
 class TableReader(Reader):
-    keeps_blocks = False  # set for a writer that cannot work from a `Grid`
+    keeps_blocks = False  # set for a writer that cannot work from a `ByteGrid`
 
-    def __init__(self, source: Source, choices: ReadOptions, layout: Layout) -> None:
-        super().__init__(source, choices)
-        self.layout, self._scanner = layout, LineParser(source, choices, layout)
+    def __init__(self, source: Source, options: ReadOptions, layout: Layout) -> None:
+        super().__init__(source, options)
+        self.layout, self._parser = layout, LineParser(source, options, layout)
         self.output = "csv" if isinstance(layout.dialect, Csv) else "tsv"
         self.is_bare = self.output == "tsv" and not (
             layout.width > 1 or layout.header or layout.marked_up
@@ -30,7 +30,7 @@ class TableReader(Reader):
         word, tag = layout.word, layout.tag or 0
         uneven = bool(layout.header or (layout.named and layout.named.ragged))
         width = max(len(layout.names or next(iter(layout.sample), [])), word + 1, tag + 1)
-        for blocks, _ in self._scanner.blocks(layout.dialect.pieces(self.source), MAX_SENTENCE):
+        for blocks, _ in self._parser.blocks(layout.dialect.chunks(self.source), MAX_SENTENCE):
             for block in blocks:
                 if block.places:
                     yield from _tree_tagger_sentences(self._sentence(block, width, uneven))
@@ -63,7 +63,7 @@ class TableReader(Reader):
             )
 
     def _checked(self, number: int, line: str, cells: list[str], uneven: bool) -> list[str]:
-        """The cells of a row that is not just like the first."""
+        """The cells of a row that has an empty cell or an unusual width, or else an error."""
         layout, is_csv = self.layout, self.output == "csv"
         word, tag = layout.word, layout.tag or 0
         if not is_csv and len(cells) == 1:
@@ -82,11 +82,8 @@ class TableReader(Reader):
                 f"found {brief(cells)}; give both and {fix}, or delete the line",
             )
         first = layout.names or (layout.sample[0] if layout.sample else cells)
-        if (
-            any(cells[len(first) :])
-            if layout.header
-            else not uneven and _size(cells) != _size(first)
-        ):
+        is_too_wide = layout.header and any(cells[len(first) :])
+        if is_too_wide or (not uneven and _size(cells) != _size(first)):
             raise self.source.error(
                 number,
                 f"found {_size(cells)} columns, {brief(cells)}, but the first row has "
@@ -96,21 +93,20 @@ class TableReader(Reader):
         return cells
 
     def batches(self) -> Iterator[Batch]:
-        layout, pieces = self.layout, self.layout.dialect.pieces(self.source)
+        layout, chunks = self.layout, self.layout.dialect.chunks(self.source)
         if self.keeps_blocks or not layout.is_simple:
-            yield from self._batches(pieces)
+            yield from self._batches(chunks)
             return
-        from hmm_pos.formats.table.fast_path import (
-            in_bulk,  # with NumPy, which reading a corpus does not need
-        )
+        # This imports NumPy, which a corpus is read without.
+        from hmm_pos.formats.table.fast_path import in_bulk
 
         self.source.chunk_size *= LONG_CHUNK // CHUNK
-        for part in in_bulk(pieces, self._scanner, layout.width):
+        for part in in_bulk(chunks, self._parser, layout.width):
             yield from [part] if isinstance(part, Batch) else self._batches(part)
 
-    def _batches(self, pieces: Iterable[Chunk]) -> Iterator[Batch]:
+    def _batches(self, chunks: Iterable[Chunk]) -> Iterator[Batch]:
         layout, word = self.layout, self.layout.word
-        for blocks, continues in self._scanner.blocks(pieces, MAX_SENTENCE):
+        for blocks, continues in self._parser.blocks(chunks, MAX_SENTENCE):
             words = [block.words for block in blocks if block.words]
             if layout.header or self.output == "csv":
                 for block in blocks:
@@ -127,6 +123,7 @@ class TableReader(Reader):
 
 
 def _size(cells: list[str]) -> int:
+    """The number of cells, without empty ones at the end."""
     return max((i for i, cell in enumerate(cells, 1) if cell), default=0)
 
 

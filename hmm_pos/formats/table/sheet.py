@@ -6,7 +6,8 @@ from hmm_pos.corpus.states import Token
 from hmm_pos.formats.core.base import one_line
 from hmm_pos.formats.table.dialects import Csv, SheetTabs
 
-_MOST_RIVALS, _LEAST_RIVAL = 3, 0.01
+_MAX_RIVALS = 3  # other tags shown for a word
+_MIN_PROBABILITY = 0.01  # of a rival, which is shown with two decimals
 
 
 def sheet(rows: Iterable[Sequence[str]], is_csv: bool) -> str:
@@ -23,8 +24,8 @@ def sentence_rows(sentences: Iterable[tuple[int, list[Token]]]) -> Iterator[Sequ
             rivals = [
                 f"{tag} {chance:.2f}"
                 for tag, chance in token.alternatives.items()
-                if tag != token.tag and chance >= _LEAST_RIVAL
+                if tag != token.tag and chance >= _MIN_PROBABILITY
             ]
             chance = f"{token.probability:.4f}"
-            yield str(number), token.word, token.tag, chance, ", ".join(rivals[:_MOST_RIVALS])
+            yield str(number), token.word, token.tag, chance, ", ".join(rivals[:_MAX_RIVALS])
         yield ()

@@ -28,10 +28,8 @@ class TableWriter(Adder):
 
     def __init__(self, layout: Layout, is_bare: bool, target: Target) -> None:
         self._layout = layout
-        self._is_bare, self._converts = (
-            is_bare,
-            (target.format == "csv") != isinstance(layout.dialect, Csv),
-        )
+        self._is_bare = is_bare
+        self._converts = (target.format == "csv") != isinstance(layout.dialect, Csv)
         self._dialect = layout.dialect
         if self._converts:
             tabs = SheetTabs() if layout.header else Tabs()
@@ -75,10 +73,10 @@ class TableWriter(Adder):
             if places and ours:
                 span = slice(places[0], places[-1] + 1)
                 is_whole = span.stop - span.start == len(places)
-                rows = self._even(lines[span] if is_whole else [lines[i] for i in places])
+                rows = self._padded(lines[span] if is_whole else [lines[i] for i in places])
                 for name, column in ours.items():
                     values = column[done : done + len(places)]
-                    rows = self._with(rows, values, self._replaced.get(name))
+                    rows = self._with_column(rows, values, self._replaced.get(name))
                 if is_whole:
                     lines[span] = rows
                 else:
@@ -89,7 +87,7 @@ class TableWriter(Adder):
         self._in_sentence = blocks[-1].places[-1:] == [len(blocks[-1].lines) - 1]
         return ("\n".join(text) + "\n").encode("utf-8", "surrogatepass")
 
-    def _even(self, rows: list[str]) -> list[str]:
+    def _padded(self, rows: list[str]) -> list[str]:
         """The rows, filled up with empty cells so that ours stand in one column."""
         dialect, width = self._dialect, self._layout.width
         plain = type(dialect) in (Tabs, HeadedTabs) and " " not in "".join(rows)
@@ -98,11 +96,11 @@ class TableWriter(Adder):
         rows = [row.rstrip(" ") for row in rows]
         if isinstance(dialect, Spaces):
             return rows
-        most = width if self._layout.header else None  # past the headings, cells are empty
-        cells = [dialect.split(row)[:most] for row in rows]
+        limit = width if self._layout.header else None  # past the headings, cells are empty
+        cells = [dialect.split(row)[:limit] for row in rows]
         return [dialect.separator.join(row + [""] * (width - len(row))) for row in cells]
 
-    def _with(self, rows: list[str], values: list[str], replaced: int | None) -> list[str]:
+    def _with_column(self, rows: list[str], values: list[str], replaced: int | None) -> list[str]:
         dialect, join = self._dialect, self._dialect.separator.join
         if type(dialect) not in (Tabs, HeadedTabs):
             values = list(map(dialect.write, values))
@@ -125,7 +123,7 @@ class TableWriter(Adder):
         return "\t".join(map(self._dialect.write, cells))
 
     def _heading(self, name: str) -> str:
-        """One under which our column will not be taken for the file's own."""
+        """A heading under which our column will not be taken for one of the file's own."""
         names = self._layout.names
         if name == "tag" and headings.find(names, headings.TAG):
             name = "predicted_tag"
@@ -134,7 +132,7 @@ class TableWriter(Adder):
 
 
 def _old_columns(layout: Layout, target: Target) -> dict[str, int]:
-    """The columns that ours replace under --force. Words, glosses and entities are never such."""
+    """The columns that ours replace under --force. It never replaces words, glosses or entities."""
     others = [i for i in range(layout.width) if i not in (layout.word, layout.lemma)]
     cells = {i: layout.column(i) for i in others}
     tags = headings.find(layout.names, ["predictedtag"])
