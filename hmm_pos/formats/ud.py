@@ -4,7 +4,6 @@ import json
 import logging
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
@@ -20,7 +19,7 @@ BASE_URL = "https://github.com/UniversalDependencies"
 _NAME = re.compile(r"(?:UD_)?([A-Za-z]\w*-\w+)", re.ASCII)
 _RELEASED = re.compile(r"[^/]+/(\w[\w-]*-ud-[\w-]+\.conllu|(README|LICENSE)(\.\w+)?)")
 _ABOUT = ".hmm_pos.json"  # beside a downloaded treebank's files
-_SIZES = ".hmm_pos.sizes.json"  # of those files and of _ABOUT; release 0.2.0 wrote none
+_SIZES = ".hmm_pos.sizes.json"  # each file's size as it came; release 0.2.0 wrote no such list
 _NAMING = "name a treebank as https://universaldependencies.org lists it, as in ud:German-GSD"
 
 _taken_on_trust: set[Path] = set()  # folders without sizes, which this process failed to fetch
@@ -34,12 +33,12 @@ def located(source: str | os.PathLike[str]) -> str:
     """A treebank's folder, downloaded unless it is there and whole. Any other path is itself."""
     if not is_treebank(source):
         return os.fspath(source)
-    import pooch
+    from platformdirs import user_cache_dir
 
     source = str(source)
     if not (match := _NAME.fullmatch(source.removeprefix(PREFIX))):
         raise FormatError(source, None, f"this is not a language and a treebank; {_NAMING}")
-    cache = Path(os.environ.get("HMM_POS_CACHE") or pooch.os_cache("hmm_pos")).expanduser()
+    cache = Path(os.environ.get("HMM_POS_CACHE") or user_cache_dir("hmm_pos")).expanduser()
     folder = cache / f"ud-{RELEASE}" / match[1].lower()  # GitHub ignores case too
     if not (_is_whole(folder) or (folder in _taken_on_trust and _looks_whole(folder))):
         _renew(source, match[1], folder)
@@ -91,7 +90,7 @@ def _note(path: Path) -> dict[str, str]:
 
 
 def _is_whole(folder: Path) -> bool:
-    """No file is shorter than it came. One may be longer, as when a user restores its words."""
+    """Whether no file is shorter than it came. One is longer if a user restored its words."""
     try:
         _note(folder / _ABOUT)
         sizes = json.loads((folder / _SIZES).read_bytes())
@@ -109,7 +108,7 @@ def _size(path: Path) -> int:
 
 
 def _looks_whole(folder: Path) -> bool:
-    """All that can be told of a folder without sizes: each file ends where a sentence does."""
+    """Whether a folder has no list of sizes, but each file ends where a sentence does."""
     try:
         _note(folder / _ABOUT)
         endings = set()
@@ -137,13 +136,13 @@ def _renew(source: str, name: str, folder: Path) -> None:
 
 
 def _fetch(source: str, name: str, folder: Path) -> None:
-    """A new folder appears whole, or not at all. An old one gets the files that it lacks."""
+    """Download a treebank. A new folder appears whole or not at all; an old one is completed."""
     import tempfile
     import zipfile
     import zlib
+    from urllib.error import HTTPError
 
-    import pooch
-    import requests
+    from hmm_pos.formats.download import CutShortError, UnreachableError, download
 
     base = os.environ.get("HMM_POS_UD_URL") or BASE_URL
     url = f"{base.rstrip('/')}/UD_{name}/archive/refs/tags/r{RELEASE}.zip"
@@ -153,25 +152,21 @@ def _fetch(source: str, name: str, folder: Path) -> None:
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
         archive, unpacked = Path(scratch, "archive.zip"), Path(scratch, "treebank")
         try:
-            # Not `pooch.retrieve`, which asks for a checksum: GitHub's archives have no fixed one.
-            pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=30)(
-                url, str(archive), None
-            )
+            download(url, archive)  # GitHub's archives have no fixed checksum to compare
             _unpack(archive, unpacked)
-        except requests.HTTPError as error:
-            status = getattr(error.response, "status_code", None)
-            if status == 404:
+        except HTTPError as error:
+            if error.code == 404:
                 problem = f"{server} has no such treebank in release {RELEASE}; {_NAMING}"
                 raise FormatError(source, None, problem) from None
             raise ConnectionError(
-                f"{source}: {server} answered with the error {status}; try later, {otherwise}"
+                f"{source}: {server} answered with the error {error.code}; try later, {otherwise}"
             ) from None
-        except (requests.exceptions.ChunkedEncodingError, zipfile.BadZipFile, zlib.error):
+        except (CutShortError, zipfile.BadZipFile, zlib.error):
             raise ConnectionError(
                 f"{source}: the download from {server} is incomplete or damaged, and was not "
                 f"kept; try again, {otherwise}"
             ) from None
-        except requests.RequestException:
+        except UnreachableError:
             raise ConnectionError(
                 f"{source} has to be downloaded, and {server} cannot be reached; "
                 f"check the connection, {otherwise}"
@@ -187,7 +182,7 @@ def _fetch(source: str, name: str, folder: Path) -> None:
 
 
 def _unpack(archive: Path, folder: Path) -> None:
-    """The released files lie at the top of a folder such as "UD_German-GSD-r2.17"."""
+    """Unpack the released files, which lie at the top of a folder such as UD_German-GSD-r2.17."""
     import shutil
     import zipfile
 
@@ -213,7 +208,7 @@ def _unpack(archive: Path, folder: Path) -> None:
 
 
 def _lacks_text(folder: Path) -> bool:
-    """Judged by the words, since some READMEs are wrong about it."""
+    """Whether most words are blanked out. Some READMEs are wrong about this."""
     words: list[bytes] = []
     for path in folder.glob("*.conllu"):
         with open(path, "rb") as file:

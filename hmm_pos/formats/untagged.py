@@ -6,8 +6,8 @@ from itertools import islice
 
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.formats import FormatError
-from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.base import Batch, ReadOptions
+from hmm_pos.formats.core.cells import are_filler
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.corpus import corpus_files
 from hmm_pos.formats.detect import INPUT_FORMATS, open_reader
@@ -16,7 +16,7 @@ from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.text import RawText
 from hmm_pos.formats.trees import Trees
 
-_PROOF = 20  # sentences, where a line such as 1/2/2020 could pass for word/TAG
+_PROOF = 20  # sentences that must parse, since one line such as 1/2/2020 passes for word/TAG
 _LONGEST = 1 << 20  # bytes held while waiting for a paragraph to end
 
 
@@ -30,9 +30,9 @@ def read_untagged(
     """Raw texts, or sentences as lists of words, from a file or a folder of them."""
     if format not in (None, *INPUT_FORMATS):
         raise not_one_of("input format", format, INPUT_FORMATS)
-    choices = ReadOptions(format, word_column=word_column, tagging=True)
+    options = ReadOptions(format, word_column=word_column, tagging=True)
     for file in corpus_files(path, None, "all"):
-        reader = open_reader(Source(file, encoding, encoding_flag=flag), choices)
+        reader = open_reader(Source(file, encoding, encoding_flag=flag), options)
         if isinstance(reader, RawText):
             yield from map(_decoded, _paragraphs(reader.batches()))
             continue
@@ -48,7 +48,7 @@ def has_tags(path: str, encoding: str = "utf-8", word_column: str | None = None)
     reader = open_reader(source, ReadOptions(word_column=word_column, tagging=True))
     if isinstance(reader, TableReader):
         tag = reader.layout.tag
-        return tag is not None and not headings.are_filler(reader.layout.column(tag))
+        return tag is not None and not are_filler(reader.layout.column(tag))
     try:
         corpus = open_reader(Source(path, encoding), ReadOptions(word_column=word_column))
         enough = _PROOF if isinstance(reader, RawText) else 1
