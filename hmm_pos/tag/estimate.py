@@ -13,7 +13,6 @@ from hmm_pos.options import Options
 from hmm_pos.tag.emissions.contexts import Contexts
 from hmm_pos.tag.emissions.estimate import word_tables
 from hmm_pos.tag.emissions.vocabulary import Vocabulary
-from hmm_pos.tag.lattice_tables import context_tables, trigram_tables
 from hmm_pos.tag.states.frequencies import Frequencies
 from hmm_pos.tag.tables import check, with_schema_types
 from hmm_pos.tag.transitions.estimate import TransitionEstimator
@@ -38,10 +37,8 @@ def build_tables(
     )
     transitions = TransitionEstimator(frequencies, options, temperature)
 
-    tables, trigram_rows = transitions.tables(first_row=1)
-    tables |= trigram_tables(trigram_rows) | {"temperature": np.array([temperature])}
-    tables |= context_tables(contexts, frequencies, options.context_weight / temperature)
-    tables |= contexts.ending_tables()
+    tables = transitions.tables() | {"temperature": np.array([temperature])}
+    tables |= contexts.tables(options.context_weight / temperature)
     tables |= _state_tables(vocabulary, transitions)
     tables |= word_tables(counts, vocabulary, contexts, tables, options, draft, groups)
     tables = with_schema_types(tables)

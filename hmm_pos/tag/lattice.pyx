@@ -9,13 +9,50 @@ cache. State and symbol 0 are the sentence boundary.
 
 import numpy as np
 
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdlib cimport free
 from libc.string cimport memset
 
-from hmm_pos._native.memory cimport data
+from hmm_pos._native.memory cimport data, reserve_zeroed
 
 from hmm_pos.tag.tables import CONTEXT_WIDTH
 
 cdef size_t stored_width = CONTEXT_WIDTH
+
+
+def interleave(lengths, columns):
+    """Offsets at which sparse rows fit into one array, no two entries in one place.
+
+    Rows with entries get distinct offsets from 1 up, and empty ones get 0. Each takes the
+    first fit after the row before it, which keeps the search linear.
+    """
+    offsets = np.zeros(len(lengths), "i4")
+    cdef int32_t* offset = <int32_t*> data(offsets, "i4")
+    cdef const uint16_t* length = <uint16_t*> data(lengths, "u2")
+    cdef const uint16_t* column = <uint16_t*> data(columns, "u2")
+    cdef char* taken = NULL
+    cdef Py_ssize_t row, i, at = 0, capacity = 0
+    cdef Py_ssize_t width = int(columns.max(initial=0)) + 1
+    try:
+        for row in range(len(lengths)):
+            if length[row] == 0:
+                continue
+            PyErr_CheckSignals()
+            reserve_zeroed(<void**> &taken, &capacity, at + 2 * width + 1, 1)
+            i = 0
+            at += 1
+            while i < length[row]:
+                if taken[at + column[i]]:
+                    at, i = at + 1, 0
+                else:
+                    i += 1
+            for i in range(length[row]):
+                taken[at + column[i]] = True
+            offset[row] = at
+            column += length[row]
+    finally:
+        free(taken)
+    return offsets
 
 
 def _spread(offsets, lengths, columns, fields, width):

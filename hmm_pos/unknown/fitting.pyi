@@ -2,7 +2,6 @@ from hmm_pos._util.arrays import Array
 from hmm_pos.unknown.guesser import Guesser
 
 def guess_all(guesser: Guesser, words: list[str]) -> Array: ...
-def interleave(lengths: Array, columns: Array) -> Array: ...
 def fit_softmax(
     examples: tuple[Array, Array],
     targets: tuple[Array, Array, Array],

@@ -5,56 +5,18 @@ import numpy as np
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport expf, fabsf, sqrtf
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
-from libc.stdlib cimport free
 from libc.string cimport memset
 
 from hmm_pos.unknown.features cimport MAX_FEATURES
 from hmm_pos.unknown.guesser cimport Guesser, Guesses, Outputs, add_row, total_scores
 from hmm_pos._native.hashing cimport mix
-from hmm_pos._native.memory cimport data, reserve
+from hmm_pos._native.memory cimport data
 from hmm_pos._native.signals cimport heed_signals
 from hmm_pos.text.spelling cimport Spelling, spell_str
 
 cdef float SMALL_GRADIENT = 0.004  # updates below this are skipped
 cdef float GUESS_DEPTH = 14  # in natural logs below the best state
 cdef int NEVER_DROPPED = 2  # the first features, which every word has: the bias and the casing
-
-
-def interleave(lengths, columns):
-    """Offsets at which sparse rows fit into one array, no two entries in one place.
-
-    Rows with entries get distinct offsets from 1 up, and empty ones get 0. Each takes the
-    first fit after the row before it, which keeps the search linear.
-    """
-    offsets = np.zeros(len(lengths), "i4")
-    cdef int32_t* offset = <int32_t*> data(offsets, "i4")
-    cdef const uint16_t* length = <uint16_t*> data(lengths, "u2")
-    cdef const uint16_t* column = <uint16_t*> data(columns, "u2")
-    cdef char* taken = NULL
-    cdef Py_ssize_t row, i, at = 0, capacity = 0, cleared = 0
-    cdef Py_ssize_t width = int(columns.max(initial=0)) + 1
-    try:
-        for row in range(len(lengths)):
-            if length[row] == 0:
-                continue
-            PyErr_CheckSignals()
-            reserve(<void**> &taken, &capacity, at + 2 * width + 1, 1)
-            memset(taken + cleared, 0, capacity - cleared)
-            cleared = capacity
-            i = 0
-            at += 1
-            while i < length[row]:
-                if taken[at + column[i]]:
-                    at, i = at + 1, 0
-                else:
-                    i += 1
-            for i in range(length[row]):
-                taken[at + column[i]] = True
-            offset[row] = at
-            column += length[row]
-    finally:
-        free(taken)
-    return offsets
 
 
 def guess_all(Guesser guesser not None, list words):

@@ -9,15 +9,18 @@ import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, CountTable, locate, pack, tally, unpack
+from hmm_pos._util.tables import Tables
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.tag.sparse_rows import Rows, corrections
 from hmm_pos.tag.states.word_states import WordStates
+from hmm_pos.tag.tables import CLASSES, CONTEXT_WIDTH
 from hmm_pos.text.spelling import HIDDEN
 
 # Witten-Bell's k at each step of the back-off. A word's k also grows with the number of states,
 # from 2.3 for 17 to 5.3 for 444: the finer the tags, the less a few neighbours say.
 _STATE_K, _CLASS_K, _ENDING_K, _WORD_K = 2.0, 12.0, 12.0, 1.15
 _LEAST_WORD, _LEAST_ENDING = 2, 5  # the counts that earn a context
+_STEPS = 16  # log ratios are stored in steps: this many to a natural log
 
 
 class Contexts:
@@ -38,7 +41,7 @@ class Contexts:
         self._word_pairs = _common(vocabulary.families, seen, least)
         rare = seen.where(~self._frequent[seen.words])
         self._ending_pairs = _common(self._endings, rare, _LEAST_ENDING)
-        self._first_word = 6 * self._n_states
+        self._first_word = CLASSES * self._n_states
         self._first_ending = self._first_word + len(self._word_pairs)
         self.size = self._first_ending + len(self._ending_pairs)
 
@@ -55,18 +58,39 @@ class Contexts:
             np.where((ending >= 0) & ~self._frequent[words], self._first_ending + ending, 0),
         )
 
-    def ending_tables(self) -> dict[str, Array]:
+    def tables(self, weight: float) -> Tables:
+        """Each log ratio is rounded to a whole number of steps, which a byte can hold."""
+        frequencies = self._vocabulary.frequencies
+        backoffs, keys, values = [], [], []
+        for number, side in enumerate([frequencies.before, frequencies.after]):
+            words, states, neighbors = unpack(side.keys)
+            if neighbors.max() >= CONTEXT_WIDTH:
+                side = tally(
+                    pack(words, states, np.minimum(neighbors, CONTEXT_WIDTH - 1)), side.counts
+                )
+            rows = self._rows(side).scaled(_STEPS)
+            backoffs.append(np.clip(np.rint(-rows.backoffs), 0, 255))
+            ratios = np.rint(rows.backoffs[rows.rows] + rows.values)
+            values.append(np.clip(ratios + backoffs[-1][rows.rows], 0, 255))
+            keys.append(pack(2 * rows.rows + number, rows.columns, 0))
+        entries = tally(np.concatenate(keys), np.concatenate(values))
+        sides, columns, _ = unpack(entries.keys)
         endings, states, _ = unpack(self._ending_pairs)
         return {
             "ending_keys": pair_keys(self._ending_keys[endings], states),
             "ending_contexts": np.arange(self._first_ending, self.size),
+            "context_step": np.array([weight / _STEPS]),
+            "context_backoffs": np.column_stack(backoffs),
+            "context_lengths": np.bincount(sides, minlength=2 * self.size).reshape(-1, 2),
+            "context_columns": columns,
+            "context_values": entries.counts,
         }
 
-    def rows(self, side: CountTable) -> Rows:
+    def _rows(self, side: CountTable) -> Rows:
         """One row for each context, from the counts of the previous or of the next state."""
         keys, counts = side if self._lexicalized else (side.keys[:0], side.counts[:0])
         words, states, neighbors = unpack(keys)
-        classes = 6 * states + self._frequent[words]
+        classes = CLASSES * states + self._frequent[words]
         own, ending = self._own(words, states)
         prior = np.bincount(neighbors, counts) / max(counts.sum(), 1)
         _, by_state = self._smooth(states, neighbors, counts, prior[neighbors], _STATE_K)
@@ -95,9 +119,8 @@ class Contexts:
         totals = np.bincount(rows, seen, self.size) + freed
         probabilities = (seen + freed[rows] * entry_lower) / totals[rows]
         backoffs = np.divide(freed, totals, out=np.ones(self.size), where=totals > 0)
-        return corrections(rows, columns, probabilities, entry_lower, backoffs), probabilities[
-            entry
-        ]
+        smoothed = corrections(rows, columns, probabilities, entry_lower, backoffs)
+        return smoothed, probabilities[entry]
 
 
 def _common(units: Array, seen: WordStates, least: float) -> Array:

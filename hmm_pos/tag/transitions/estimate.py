@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from hmm_pos._util.arrays import Array, locate, pack, tally, unpack
+from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.states import parse_token
 from hmm_pos.options import Options
 from hmm_pos.smoothing.ngrams import count_levels, windows
+from hmm_pos.tag.lattice import interleave
 from hmm_pos.tag.sparse_rows import Rows, corrections
 from hmm_pos.tag.states.frequencies import Frequencies
 from hmm_pos.tag.transitions.agreement import with_agreement
-from hmm_pos.unknown.fitting import interleave
 
 
 class TransitionEstimator:
@@ -73,8 +74,8 @@ class TransitionEstimator:
         contexts[level.contexts] = level.grams[:, :-1]
         return contexts, rows
 
-    def tables(self, first_row: int) -> tuple[dict[str, Array], Rows]:
-        """The unigram and bigram tables, and the trigram rows, numbered from `first_row`."""
+    def tables(self) -> Tables:
+        """The unigram, bigram and trigram tables of the edge score."""
         (_, unigrams), (previous, bigrams), (pairs, trigrams) = map(self._rows, (1, 2, 3))
         scores = np.full(self.size, unigrams.backoffs.sum() - np.log(self._levels[0].size))
         scores[unigrams.columns] += unigrams.values
@@ -92,10 +93,10 @@ class TransitionEstimator:
         keys = tally(np.concatenate([bigram_keys, context_keys])).keys
         values, rows = np.zeros(len(keys), "f4"), np.zeros(len(keys), "i4")
         values[locate(keys, bigram_keys)] = bigrams.values
-        rows[locate(keys, context_keys)] = first_row + np.arange(len(pairs))
+        rows[locate(keys, context_keys)] = 1 + np.arange(len(pairs))  # row 0 is empty
         firsts, columns, _ = unpack(keys)
         lengths = np.bincount(firsts, minlength=self.size).astype("u2")
-        tables = {
+        return _trigram_tables(trigrams.scaled(self._weight)) | {
             "symbol_scores": self._weight * scores,
             "symbol_backoffs": self._weight * backoffs,
             "pair_offsets": interleave(lengths, columns.astype("u2")),
@@ -104,4 +105,15 @@ class TransitionEstimator:
             "pair_values": self._weight * values,
             "pair_rows": rows,
         }
-        return tables, trigrams.scaled(self._weight)
+
+
+def _trigram_tables(trigrams: Rows) -> Tables:
+    order = np.argsort(pack(trigrams.rows, trigrams.columns, 0), kind="stable")
+    lengths = np.bincount(1 + trigrams.rows, minlength=1 + len(trigrams.backoffs)).astype("u2")
+    return {
+        "row_offsets": interleave(lengths, trigrams.columns[order].astype("u2")),
+        "row_lengths": lengths,
+        "row_backoffs": np.concatenate([[0], trigrams.backoffs]),
+        "row_columns": trigrams.columns[order],
+        "row_values": trigrams.values[order],
+    }
