@@ -7,7 +7,7 @@ of all rows lie end to end. Scores are natural logs with their weights already a
 import numpy as np
 
 from hmm_pos._util.tables import Tables, require, within
-from hmm_pos.unknown.base import MAX_ENDING, MAX_EXTENSIONS
+from hmm_pos.unknown.features import MAX_ENDING, MAX_EXTENSIONS
 
 # Raise this whenever an estimator, a feature or this layout changes: tables of another version
 # are then rebuilt from the counts as the model loads.

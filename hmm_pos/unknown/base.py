@@ -9,8 +9,6 @@ from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import Method
 from hmm_pos.corpus.states import State
 
-MAX_ENDING, MAX_EXTENSIONS = 20, 16  # what the guesser's features have room for
-
 
 class StateCounts(Protocol):
     states: list[State]

@@ -13,7 +13,7 @@ import numpy as np
 from hmm_pos._util.arrays import Array, locate, pack, shares, tally, unpack
 from hmm_pos._util.method import check_number
 from hmm_pos.unknown import features
-from hmm_pos.unknown.base import MAX_ENDING, Corpus, Examples, UnknownWords, Weights
+from hmm_pos.unknown.base import Corpus, Examples, UnknownWords, Weights
 
 _IMPOSSIBLE = -60.0  # a weight that no evidence overcomes
 _CAPITAL, _EMPTY_ENDING = 0, 1  # where the endings templates put these two features
@@ -119,7 +119,7 @@ class _ByEnding(UnknownWords):
     rare: int = 10
 
     def __post_init__(self) -> None:
-        check_number(self, "max_length", 0, MAX_ENDING, whole=True)
+        check_number(self, "max_length", 0, features.MAX_ENDING, whole=True)
         check_number(self, "rare", 1, whole=True)
 
     def settings(self) -> tuple[int, int]:

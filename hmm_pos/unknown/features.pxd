@@ -10,7 +10,8 @@ cpdef enum:  # feature templates
     SPELLING = 3  # the log-linear guesser's: letters and related words
     MORPHEMES = 4  # the same, with inner suffixes and the stems of lemmas
 
-cdef enum:
+cpdef enum:  # the limits that keep a word's features within MAX_FEATURES
+    MAX_ENDING = 20
     MAX_EXTENSIONS = 16
     MAX_FEATURES = 64
 

@@ -6,6 +6,8 @@ ENDINGS_BY_CAPITAL: int
 ENDINGS_BY_HYPHEN: int
 SPELLING: int
 MORPHEMES: int
+MAX_ENDING: int
+MAX_EXTENSIONS: int
 
 class SpellingFeatures:
     def __init__(self, tables: Tables) -> None: ...

@@ -2,13 +2,13 @@
 
 from reprlib import repr as brief
 
+from libc.stdlib cimport free
+
+from hmm_pos._native.memory cimport allocate
 from hmm_pos.tag.emissions.word_cache cimport entry_of, text_in
 from hmm_pos.tag.lattice cimport Candidate, Scores, column_at, pair_of, pair_score
 from hmm_pos._native.utf8 cimport decoded
 from hmm_pos.tag.emissions.word_tables cimport COUNTED, KNOWN
-
-cdef enum:
-    MOST_CANDIDATES = 8192  # MAX_STATES
 
 
 class ImpossibleSentenceError(ValueError):
@@ -20,35 +20,43 @@ cdef int require_possible(
 ) except -1 nogil:
     """Check the `n` sentences that stop at `ends`, under first-order transitions."""
     cdef Py_ssize_t i, place, start = 0
-    for i in range(n):
-        place = dead_end(transitions, columns + start, ends[i] - start) if ends[i] > start else -1
-        if place >= 0:
-            with gil:
-                raise refusal(columns + start, ends[i] - start, place)
-        start = ends[i]
+    cdef const Candidate** scratch = <const Candidate**> allocate(2 * transitions.n_symbols, sizeof(void*))
+    try:
+        for i in range(n):
+            place = dead_end(transitions, columns + start, ends[i] - start, scratch)
+            if place >= 0 and ends[i] > start:
+                with gil:
+                    raise refusal(columns + start, ends[i] - start, place)
+            start = ends[i]
+    finally:
+        free(scratch)
     return 0
 
 
-cdef Py_ssize_t dead_end(EdgeTables transitions, const Column* columns, Py_ssize_t n) noexcept nogil:
+cdef Py_ssize_t dead_end(
+    EdgeTables transitions, const Column* columns, Py_ssize_t n, const Candidate** scratch
+) noexcept nogil:
     """The first column that no path reaches, or -1."""
     cdef const Scores* scores = &transitions.scores
-    cdef const Candidate* reached[2][MOST_CANDIDATES]
+    cdef const Candidate** reached = scratch
+    cdef const Candidate** reached_before = scratch + transitions.n_symbols
     cdef const Candidate* previous
     cdef const Candidate* candidate
     cdef const Column* column
     cdef Py_ssize_t i
     cdef int j, k, before, count = 1
-    reached[1][0] = &transitions.boundary
+    reached[0] = &transitions.boundary
     for i in range(n + transitions.has_end):
         column, before, count = column_at(transitions, columns, n, i), count, 0
-        for j in range(min(column.count, MOST_CANDIDATES)):
+        reached, reached_before = reached_before, reached
+        for j in range(min(column.count, transitions.n_symbols)):
             candidate = &column.candidates[j]
             for k in range(before):
-                previous = reached[~i & 1][k]
+                previous = reached_before[k]
                 if is_possible(
                     pair_score(scores, pair_of(scores, previous, candidate), previous, candidate)
                 ):
-                    reached[i & 1][count] = candidate
+                    reached[count] = candidate
                     count += 1
                     break
         if count == 0 or (i < n and not entry_of(column).traits & (KNOWN | COUNTED)):

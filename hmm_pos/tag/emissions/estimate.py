@@ -14,7 +14,7 @@ from hmm_pos.tag.emissions.from_word_list import Listing, has_tag, within_tags
 from hmm_pos.tag.emissions.unknown_words import guesser_tables
 from hmm_pos.tag.emissions.unseen_tags import companion_rates, with_companions, with_siblings
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
-from hmm_pos.tag.emissions.word_tables import all_traits
+from hmm_pos.tag.emissions.word_tables import ONLY_UNTAGGED, all_traits
 from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.tag.tables import RULING_SHARE, with_schema_types
 from hmm_pos.text.spelling import describe
@@ -27,7 +27,6 @@ _OTHER_CASINGS = 0.6
 # In tokens, the most that untagged text says of a word, however often it has it: the model's own
 # guesses are no proof, and correcting a word must have an effect.
 _MOST_GUESSED = 2.0
-_ONLY_UNTAGGED = 128  # the trait KNOWN, which the kernel flips as it finds a word
 
 
 def word_tables(
@@ -122,7 +121,7 @@ def _candidates(
             log_masses = np.rint(8 * np.maximum(log_masses, -12)) / 8
         traits = all_traits(features, spellings)
         if not caseless:
-            traits[~shut & (words > frequencies.tagged.words[-1])] |= _ONLY_UNTAGGED
+            traits[~shut & (words > frequencies.tagged.words[-1])] |= ONLY_UNTAGGED
         return {
             "word_keys": keys,
             "word_lengths": np.bincount(found.words, minlength=len(words)),

@@ -15,7 +15,12 @@ cdef enum:  # an entry's traits; the high byte is its evidence (see `traits_of`)
     ALL_CAPITALS = 16
     COUNTED = 32  # its candidates come from counts
     CASELESS = 64  # and were chosen with its case ignored
-    KNOWN = 128  # the corpus or a list had it so; stored, it means that only untagged text did
+    KNOWN = 128  # the corpus or a word list has the word in this spelling
+
+cpdef enum:
+    # The stored `word_traits` use KNOWN's bit for the opposite, as few words then have it set.
+    # `candidates.pyx` inverts the bit as it finds a word.
+    ONLY_UNTAGGED = KNOWN
 
 
 cdef struct CandidateRange:  # a known word, as the vocabulary's index holds it

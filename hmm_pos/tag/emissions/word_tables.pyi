@@ -5,6 +5,8 @@ from hmm_pos._util.tables import Tables
 from hmm_pos.options import Options
 from hmm_pos.unknown.features import SpellingFeatures
 
+ONLY_UNTAGGED: int
+
 def all_traits(features: SpellingFeatures, words: list[str]) -> Array: ...
 
 class WordTables:
