@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from hmm_pos._util.arguments import as_words, each_sentence, not_a_word
+from hmm_pos._util.arguments import as_strings, as_words, each_sentence
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import check_number
 from hmm_pos.smoothing import Smoothing
@@ -62,10 +62,7 @@ class NgramModel:
 
         A shorter context uses the lower order, unless it opens with `START`.
         """
-        symbols = [*as_words(context), symbol]
-        for position, item in enumerate(symbols):
-            if not isinstance(item, str):
-                raise not_a_word(item, position)
+        symbols = as_strings([*as_words(context), symbol])
         if symbol == self.START:
             return 0.0
         if symbols[0] == self.START:
@@ -88,10 +85,8 @@ class NgramModel:
         return math.exp(-logs.mean())
 
     def _symbols(self, sequence: Iterable[str]) -> list[str]:
-        symbols = as_words(sequence)
-        for position, symbol in enumerate(symbols):
-            if not isinstance(symbol, str):
-                raise not_a_word(symbol, position)
+        symbols = as_strings(sequence)
+        for symbol in symbols:
             if symbol in (self.START, self.END):
                 raise ValueError(f"the model adds {symbol} itself; pass sequences without it")
         return symbols

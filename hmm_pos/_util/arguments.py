@@ -20,6 +20,15 @@ def as_words(words: Any) -> list[str]:
     return list(words)
 
 
+def as_strings(words: Any) -> list[str]:
+    """Like `as_words`, but also checks each word, for callers that never hand them to a worker."""
+    checked = as_words(words)
+    for position, word in enumerate(checked):
+        if not isinstance(word, str):
+            raise not_a_word(word, position)
+    return checked
+
+
 def as_sentences(sentences: Any) -> Iterable[Any]:
     if not _in_order(sentences):
         raise not_sentences(sentences)

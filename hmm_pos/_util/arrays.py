@@ -4,6 +4,7 @@ A table of counted triples is a sorted array of keys and an array of counts. A k
 triple: a first field of 31 bits, then two of 16.
 """
 
+from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -77,3 +78,9 @@ def shares(groups: Array, weights: Array) -> Array:
     """Each item's fraction of its group's weight."""
     fractions: Array = weights / np.bincount(groups, weights)[groups]
     return fractions
+
+
+def first_seen_ids(keys: Iterable[Hashable]) -> Array:
+    """An id for each key. Equal keys share one, and ids count up in order of first appearance."""
+    ids: dict[Hashable, int] = {}
+    return np.array([ids.setdefault(key, len(ids)) for key in keys])

@@ -114,8 +114,6 @@ cdef class Collector:
 
     def read_sentences(self, sentences):
         """Lists of words, all of doc 0."""
-        if self.start is not None or self.end is not None or self.flags is not None:
-            raise ValueError("only raw text has offsets")
         self.begin(None)
         for sentence in sentences:
             self.worker.add_sentence(sentence)
@@ -135,8 +133,6 @@ cdef class Collector:
         cdef const int64_t* stop = <int64_t*> data(stops, "i8")
         cdef const char* text = content
         cdef Py_ssize_t sentence, first = 0, n = len(stops)
-        if self.start is not None or self.end is not None or self.flags is not None:
-            raise ValueError("only raw text has offsets")
         if (np.diff(stops, prepend=0, append=len(starts)) < 0).any() or (
             (starts < 0) | (starts > ends) | (ends > len(content))
         ).any():
@@ -152,6 +148,8 @@ cdef class Collector:
         return self.finish()
 
     cdef int begin(self, Splitter splitter) except -1:
+        if splitter is None and (self.start is not None or self.end is not None or self.flags is not None):
+            raise ValueError("only raw text has offsets")
         self.worker = self.workers.acquire(splitter, self.morphology)
         self.worker.cache.stamp += 1
         return 0

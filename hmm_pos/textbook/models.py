@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from reprlib import repr as brief
 from typing import Any
 
-from hmm_pos._util.arguments import as_words, each_sentence, not_a_word
+from hmm_pos._util.arguments import as_strings, each_sentence
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.explain.distributions import check_whole
 from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError
@@ -84,13 +84,9 @@ def baum_welch(
 
 
 def _sentences(token_lists: Iterable[Iterable[str]]) -> list[list[str]]:
-    sentences = [words for words in map(as_words, each_sentence(token_lists)) if words]
+    sentences = [words for words in map(as_strings, each_sentence(token_lists)) if words]
     if not sentences:
         raise ValueError("no sentences to learn from; pass a list such as [['a', 'cat'], ['it']]")
-    for sentence in sentences:
-        for position, word in enumerate(sentence):
-            if not isinstance(word, str):
-                raise not_a_word(word, position)
     return sentences
 
 

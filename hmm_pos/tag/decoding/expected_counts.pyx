@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 
-from hmm_pos.tag.emissions.word_cache cimport scramble
+from hmm_pos._native.hashing cimport mix
+from hmm_pos._native.memory cimport allocate
 
 from hmm_pos._util.arrays import tally
 
@@ -33,18 +34,15 @@ cdef class TripleCounter:
 
 
 cdef inline TripleSlot* slot_for(TripleSlot* slots, size_t size, int64_t key) noexcept nogil:
-    cdef size_t at = scramble(scramble(key))
+    cdef size_t at = mix(mix(0, key), 0)
     while slots[at & size - 1].weight != 0 and slots[at & size - 1].key != key:
         at += 1
     return &slots[at & size - 1]
 
 
 cdef int grow(TripleCounter self, size_t size) except -1 nogil:
-    cdef TripleSlot* slots = <TripleSlot*> calloc(size, sizeof(TripleSlot))
+    cdef TripleSlot* slots = <TripleSlot*> allocate(size, sizeof(TripleSlot))
     cdef size_t i
-    if slots == NULL:
-        with gil:
-            raise MemoryError()
     for i in range(self.size):
         if self.slots[i].weight != 0:
             slot_for(slots, size, self.slots[i].key)[0] = self.slots[i]

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, CountTable, expand, shares, tally, unpack
+from hmm_pos._util.arrays import Array, CountTable, expand, first_seen_ids, shares, tally, unpack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.tag.emissions.unknown_words import guesses
 from hmm_pos.tag.emissions.vocabulary import Vocabulary
@@ -88,8 +88,7 @@ class _Company:
 
     def _by_stem(self, stems: list[str]) -> tuple[Array, WordStates]:
         """The number of each family's stem, and each stem's states."""
-        numbers: dict[str, int] = {}
-        groups = np.array([numbers.setdefault(stem, len(numbers)) for stem in stems])
+        groups = first_seen_ids(stems)
         return groups, WordStates.add_up(groups[self._own.words], *self._own[1:])
 
     def _of_kin(self, families: Array, stems: Array, states: WordStates) -> Array:

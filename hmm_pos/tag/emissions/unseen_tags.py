@@ -6,7 +6,7 @@ see how often it had a state that the rest of its word's tokens lack.
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, expand, pack, shares
+from hmm_pos._util.arrays import Array, expand, first_seen_ids, pack, shares
 from hmm_pos.corpus.states import State
 from hmm_pos.tag.states.word_states import WordStates
 
@@ -43,7 +43,7 @@ def with_companions(seen: WordStates, rates: WordStates) -> WordStates:
     expected = shares(seen.words, seen.counts)[which] * rates.counts[pairs]
     worthwhile = expected > _LEAST_SHARE * np.bincount(seen.words, seen.counts)[words]
     added = WordStates(words, rates.states[pairs], expected).where(worthwhile)
-    return _joined(seen, added)
+    return seen.plus(added)
 
 
 def with_siblings(seen: WordStates, states: list[State], weight: float) -> WordStates:
@@ -52,11 +52,9 @@ def with_siblings(seen: WordStates, states: list[State], weight: float) -> WordS
     This is done where the corpus shows that the features come from the sentence and not from the
     word, as an English verb's person does: one never seen after "we" can still follow it.
     """
-    ids: dict[object, int] = {}
     # A tag that is only a UPOS leaves the word's own inflection to the features.
-    keys = [state if state.tag == state.upos else state[:2] for state in states]
-    groups = np.array([ids.setdefault(key, len(ids)) for key in keys])
-    if len(ids) == len(states):
+    groups = first_seen_ids(state if state.tag == state.upos else state[:2] for state in states)
+    if groups.max() + 1 == len(states):
         return seen
     group = groups[seen.states]
     _, in_group = np.unique(pack(seen.words, group, 0), return_inverse=True)
@@ -73,11 +71,6 @@ def with_siblings(seen: WordStates, states: list[State], weight: float) -> WordS
     moved = varies * seen.counts * np.minimum(weight * _SIBLING_COUNT / totals, _SIBLING_SHARE)
     which, rows = _rows_of(usual, group)
     added = moved[which] * shares(usual.words, usual.counts)[rows]
-    return _joined(
-        seen._replace(counts=seen.counts - moved),
-        WordStates(seen.words[which], usual.states[rows], added).where(added > 0),
+    return seen._replace(counts=seen.counts - moved).plus(
+        WordStates(seen.words[which], usual.states[rows], added).where(added > 0)
     )
-
-
-def _joined(first: WordStates, second: WordStates) -> WordStates:
-    return WordStates.add_up(*map(np.concatenate, zip(first, second, strict=True)))

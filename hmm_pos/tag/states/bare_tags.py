@@ -15,6 +15,7 @@ from hmm_pos._util.arrays import (
     Array,
     CountTable,
     expand,
+    first_seen_ids,
     locate,
     pack,
     run_starts,
@@ -90,8 +91,7 @@ class _Sharer(NamedTuple):
 
 def tag_ids(states: Sequence[State]) -> Array:
     """An id for each state's tag; the boundary's is 0."""
-    ids: dict[str, int] = {}
-    return np.array([ids.setdefault(state.tag, len(ids)) for state in states])
+    return first_seen_ids(state.tag for state in states)
 
 
 def share_bare_tags(states: Sequence[State], tables: list[CountTable]) -> list[CountTable]:

@@ -9,18 +9,15 @@ Where features say much that the word does not, they also agree with each other 
 this measure misses, so there all of them stay.
 """
 
-from collections.abc import Hashable, Iterable
-
 import numpy as np
 
-from hmm_pos._util.arrays import Array, CountTable, pack, unpack
+from hmm_pos._util.arrays import Array, CountTable, first_seen_ids, pack, unpack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
 
 # Gains are in natural logs, for each token of the corpus.
-_LEAST_GAIN = (
-    0.0012  # on each side and for each state that it adds, for a feature to stay on a UPOS
-)
+# A feature stays on a UPOS if it gains this much on each side, for each state that it adds.
+_LEAST_GAIN = 0.0012
 _RICH_GAIN = 0.025  # of all features together
 _LEAST_SAVING = 1.5  # in states, to be worth a second search
 _TAG_K, _VALUE_K, _WORD_K = 10.0, 30.0, 10.0  # the counts lent to the level below
@@ -33,7 +30,10 @@ def lattice_states(counts: Counts) -> dict[State, State]:
     names = sorted({name for own in features.values() for name in own})
     if not names:
         return unchanged
-    tags, classes = _ids(s[:2] for s in counts.states), _ids(s.upos for s in counts.states)
+    tags, classes = (
+        first_seen_ids(s[:2] for s in counts.states),
+        first_seen_ids(s.upos for s in counts.states),
+    )
     sides = [_Side(side, tags) for side in (counts.before, counts.after)]
     if sum(side.new_gain(np.arange(len(tags))) for side in sides) > _RICH_GAIN * counts.n_tokens:
         return unchanged
@@ -43,7 +43,7 @@ def lattice_states(counts: Counts) -> dict[State, State]:
 
     stays = {}  # by name, and then by UPOS
     for name in names:
-        values = _ids((s[:2], own.get(name)) for s, own in features.items())
+        values = first_seen_ids((s[:2], own.get(name)) for s, own in features.items())
         gains = np.min([np.bincount(classes, side.gains(values)) for side in sides], axis=0)
         added = np.maximum(sizes(values) - sizes(tags), 1)
         stays[name] = gains > _LEAST_GAIN * counts.n_tokens * added
@@ -58,11 +58,6 @@ def _named_features(state: State) -> dict[str, str]:
     """None without a UPOS, as the state would then pass for a bare tag."""
     parts = state.feats.split("|") if state.feats and state.upos else []
     return {part.partition("=")[0]: part for part in parts}
-
-
-def _ids(keys: Iterable[Hashable]) -> Array:
-    ids: dict[Hashable, int] = {}
-    return np.array([ids.setdefault(key, len(ids)) for key in keys])
 
 
 class _Side:
