@@ -7,7 +7,7 @@ from hmm_pos.corpus.counts import Counts
 from hmm_pos.lemmatize.estimate import lemma_tables
 from hmm_pos.options import Options
 from hmm_pos.split.train.estimate import splitting_tables
-from hmm_pos.storage.lazy_tables import EXTRAS
+from hmm_pos.storage.lazy_tables import EXTRAS, MORPHOLOGY
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.emissions.bare_words import with_guessed_layers
 from hmm_pos.tag.emissions.from_word_list import with_listed_tags
@@ -21,11 +21,10 @@ _SUSPECT_TAG_COUNT = 100
 
 def with_missing_tables(model: Model, counts: Counts, options: Options) -> Model:
     """The model with whichever sets of tables it lacks, estimated from its counts."""
-    if model.tables is None:
-        model = with_lattice(model, counts, options)
+    if model.tables is None or (model.groups and MORPHOLOGY not in model.extras):
+        model = with_lattice(model, counts, options, morphology=True)
     extras = dict(model.extras)
-    if "features" not in extras:
-        extras["features"] = _feature_tables(counts, options, model.groups) if model.groups else {}
+    extras.setdefault(MORPHOLOGY, {})
     if "lemmas" not in extras:
         extras["lemmas"] = lemma_tables(counts, model.states)
     if "splitting" not in extras:
@@ -36,7 +35,11 @@ def with_missing_tables(model: Model, counts: Counts, options: Options) -> Model
 
 
 def with_lattice(
-    model: Model, counts: Counts, options: Options, draft: Counts | None = None
+    model: Model,
+    counts: Counts,
+    options: Options,
+    draft: Counts | None = None,
+    morphology: bool = False,
 ) -> Model:
     """The model with its main tables estimated anew, and no others."""
     _check_corpus(counts)
@@ -47,23 +50,17 @@ def with_lattice(
         return model._replace(states=states, groups=[], tables=tables, extras={})
     counts = with_guessed_layers(with_listed_tags(counts), options)
     coarse = lattice_states(counts)
-    pooled = counts
-    if len(set(coarse.values())) < len(coarse):
-        pooled = counts.pooled(coarse)
-    states, tables = build_tables(pooled, options, draft)
-    groups = []
-    if pooled is not counts:
-        numbers = {state: i for i, state in enumerate(states)}
-        states = Frequencies(counts).states
-        groups = [numbers[coarse[state]] for state in states]
-    return model._replace(states=states, groups=groups, tables=tables, extras={})
-
-
-def _feature_tables(counts: Counts, options: Options, groups: list[int]) -> Tables:
-    """From the corpus alone: other sources tell a word's tag, but not its features."""
-    counts = with_guessed_layers(with_listed_tags(counts), options)
-    counts = Counts.assemble(counts.words, counts.states, counts.tables, {})
-    return build_tables(counts, options, groups=groups)[1]
+    if len(set(coarse.values())) == len(coarse):
+        states, tables = build_tables(counts, options, draft)
+        return model._replace(states=states, groups=[], tables=tables, extras={})
+    searched, tables = build_tables(counts.pooled(coarse), options, draft)
+    numbers, states = {state: i for i, state in enumerate(searched)}, Frequencies(counts).states
+    groups = [numbers[coarse[state]] for state in states]
+    model = model._replace(states=states, groups=groups, tables=tables, extras={})
+    if morphology:  # from the corpus alone: other sources give a word's tag, but not its features
+        corpus = Counts.assemble(counts.words, counts.states, counts.tables, {})
+        model.extras[MORPHOLOGY] = build_tables(corpus, options, groups=groups)[1]
+    return model
 
 
 def _check_corpus(counts: Counts) -> None:

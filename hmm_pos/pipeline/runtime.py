@@ -18,6 +18,7 @@ from hmm_pos.pipeline.worker import MorphologyTables, TaggingTables, WorkerPool
 from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
 from hmm_pos.split.scanner import Splitter
+from hmm_pos.storage.lazy_tables import MORPHOLOGY
 from hmm_pos.storage.model_file import Model, reported_as_damage, unpack_extra, unpack_rescorer
 from hmm_pos.tag.emissions.candidates import StateSets
 from hmm_pos.tag.emissions.word_tables import WordTables
@@ -61,7 +62,7 @@ class Runtime:
 
     @lazy
     def morphology(self) -> MorphologyTables | None:
-        tables = self._model.groups and unpack_extra(self._model, "features", self._name)
+        tables = self._model.groups and unpack_extra(self._model, MORPHOLOGY, self._name)
         if not tables:
             return None
         members: list[list[int]] = [[] for _ in range(max(self._groups))]

@@ -8,19 +8,22 @@ from hmm_pos.lemmatize import tables as lemma_tables
 from hmm_pos.split import tables as splitting_tables
 from hmm_pos.tag import tables
 
+# The second HMM, which chooses morphology. Model files store its tables under this name.
+MORPHOLOGY = "features"
+
 
 class Extra(NamedTuple):
     version: int  # raise it when the set's estimator or layout changes, as `tables.VERSION`
     check: Callable[[Tables, int], None]  # given the number of states; raises ValueError
 
 
-def _check_features(features: Tables, n_states: int) -> None:
-    if features:  # a model whose lattice has all its states needs none
-        tables.check(features, n_states)
+def _check_morphology(morphology: Tables, n_states: int) -> None:
+    if morphology:  # empty if the first search already tells all states apart
+        tables.check(morphology, n_states)
 
 
 EXTRAS = {
-    "features": Extra(tables.VERSION, _check_features),
+    MORPHOLOGY: Extra(tables.VERSION, _check_morphology),
     "lemmas": Extra(lemma_tables.VERSION, lemma_tables.check),
     "splitting": Extra(
         splitting_tables.VERSION, lambda splitting, _: splitting_tables.check(splitting)

@@ -16,11 +16,11 @@ from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State
 from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.storage import container
 from hmm_pos.storage.container import ModelFileError, damaged
-from hmm_pos.storage.lazy_tables import EXTRAS
+from hmm_pos.storage.lazy_tables import EXTRAS, MORPHOLOGY
 from hmm_pos.tag import tables as table_layout
 
 # Arrays are deflated where that leaves less than this share: seldom, if every start reads them.
-_SQUEEZE = {"tables": 0.3, "splitting": 0.3, "features": 0.9, "lemmas": 0.9, "rescorer": 0.9}
+_SQUEEZE = {"tables": 0.3, "splitting": 0.3, MORPHOLOGY: 0.9, "lemmas": 0.9, "rescorer": 0.9}
 _COUNT_TABLES = ("trigrams", "before", "after")
 DAMAGE = (
     ValueError,
