@@ -60,7 +60,7 @@ cdef enum:
 cdef struct Arena:  # memory that is handed out in pieces and freed all at once; starts as zeros
     char* blocks  # each begins with the address of the one before
     char* space
-    size_t room, size  # left in the last block, and of all blocks
+    size_t remaining, size  # left in the last block, and of all blocks
 
 
 cdef inline void* data(object array, str dtype) except? NULL:
@@ -116,26 +116,26 @@ cdef inline char* aligned(char* start, size_t alignment) noexcept nogil:
 cdef inline int add_block(Arena* arena, size_t least) except -1 nogil:
     """Once an arena is large it asks for huge pages, as its pieces are read in no order."""
     cdef bint huge = arena.size >= HUGE_PAGE // 2
-    cdef size_t room = max(least, <size_t> (2 * HUGE_PAGE if huge else 1 << 17))
+    cdef size_t remaining = max(least, <size_t> (2 * HUGE_PAGE if huge else 1 << 17))
     cdef size_t alignment = HUGE_PAGE if huge else LINE
-    cdef char* block = <char*> malloc(sizeof(char*) + alignment + room)
+    cdef char* block = <char*> malloc(sizeof(char*) + alignment + remaining)
     if block == NULL:
         with gil:
             raise MemoryError()
     (<char**> block)[0], arena.blocks = arena.blocks, block
-    arena.space, arena.room = aligned(block + sizeof(char*), alignment), room
-    arena.size += room
+    arena.space, arena.remaining = aligned(block + sizeof(char*), alignment), remaining
+    arena.size += remaining
     if huge:
-        advise_huge(arena.space, room)
+        advise_huge(arena.space, remaining)
     return 0
 
 
 cdef inline char* arena_alloc(Arena* arena, size_t size) except NULL nogil:
     """Not zeroed. If every size is a multiple of `LINE`, every piece starts a line."""
-    if size > arena.room or arena.space == NULL:
+    if size > arena.remaining or arena.space == NULL:
         add_block(arena, size)
     arena.space += size
-    arena.room -= size
+    arena.remaining -= size
     return arena.space - size
 
 

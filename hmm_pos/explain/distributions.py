@@ -14,7 +14,7 @@ from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
 from hmm_pos.explain.probabilities import END, MOST_SHOWN, START, ProbabilityTable
 from hmm_pos.options import Options
-from hmm_pos.pipeline.expectation import emitted, expected_counts
+from hmm_pos.pipeline.expectation import emission_masses, expected_counts
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.storage.model_file import Model, unpack_counts
 
@@ -98,7 +98,7 @@ class Distributions:
     @lazy
     def emissions(self) -> tuple[Array, Array, Array]:
         """For all of `counts.words`: word, symbol and mass."""
-        return emitted(self._runtime.workers, list(self.counts.words), True)
+        return emission_masses(self._runtime.workers, list(self.counts.words), True)
 
     def expect(
         self, sentences: list[list[str]], word_ids: dict[str, int]
@@ -141,7 +141,9 @@ class Distributions:
             columns = [listed[i] for i in order.tolist()] if len(listed) > MOST_SHOWN else listed
         else:
             listed = as_words(words)
-            places, symbols, masses = emitted(self._runtime.workers, listed, self.options.strict)
+            places, symbols, masses = emission_masses(
+                self._runtime.workers, listed, self.options.strict
+            )
             columns = list(dict.fromkeys(listed))
         keys, masses = tally(pack(places, self.symbol_tags[symbols], 0), masses)
         places, tags, _ = unpack(keys)

@@ -8,7 +8,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from hmm_pos.tag.emissions.word_cache cimport StringHeader, entry_of, kept_before
+from hmm_pos.tag.emissions.word_cache cimport StringHeader, entry_of, header_of
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos._native.memory cimport data, reserve
@@ -236,28 +236,28 @@ cdef class Collector:
 
     cdef inline int32_t code(self, const char* string) except -1 nogil:
         """The number of a string of the cache's, which joins `content` when first met."""
-        cdef StringHeader* kept = kept_before(string)
-        if kept.stamp != self.worker.cache.stamp:
-            kept.stamp, kept.code = self.worker.cache.stamp, self.offsets.length - 1
-            memcpy(self.content.grow(kept.size), string, kept.size)
+        cdef StringHeader* header = header_of(string)
+        if header.stamp != self.worker.cache.stamp:
+            header.stamp, header.code = self.worker.cache.stamp, self.offsets.length - 1
+            memcpy(self.content.grow(header.size), string, header.size)
             (<int64_t*> self.offsets.grow(1))[0] = self.content.length
-        return kept.code
+        return header.code
 
     cdef int add_probabilities(self, double* out) except -1 nogil:
-        """Of each word's tag: the shares of all its candidates with that tag."""
+        """Of each word's tag: the posteriors of all its candidates with that tag."""
         cdef const uint16_t* tags = self.worker.engine.words.state_tags
         cdef const Column* column
-        cdef const double* shares
+        cdef const double* posteriors
         cdef Py_ssize_t sentence, i, j, start = 0
         for sentence in range(self.worker.n_sentences):
-            self.worker.forward_backward.add_up(self.worker.columns + start, self.worker.ends[sentence] - start,
+            self.worker.forward_backward.sum_paths(self.worker.columns + start, self.worker.ends[sentence] - start,
                                     SUM_BEAM_FACTOR * self.worker.engine.beam)
-            shares = self.worker.forward_backward.shares
+            posteriors = self.worker.forward_backward.posteriors
             for i in range(start, self.worker.ends[sentence]):
                 column, out[i] = &self.worker.columns[i], 0
                 for j in range(column.count):
                     if tags[column.candidates[j].state] == tags[column.best.state]:
-                        out[i] = min(out[i] + shares[j], 1.0)
-                shares += column.count
+                        out[i] = min(out[i] + posteriors[j], 1.0)
+                posteriors += column.count
             start = self.worker.ends[sentence]
         return 0

@@ -6,7 +6,7 @@ from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.stdlib cimport free
 
-from hmm_pos.tag.emissions.word_cache cimport entry_of, kept_before, text_in
+from hmm_pos.tag.emissions.word_cache cimport entry_of, header_of, text_in
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos._native.memory cimport reserve_zeroed
@@ -60,7 +60,7 @@ cdef class Decoder:
         cdef Worker worker = self.workers.acquire(None, self.morphology)
         worker.add_sentence(sentence)
         cdef const Column* columns = decode(self, worker, allowed)
-        result = results(self, worker, kept(self, worker), columns, 0, worker.n_words)
+        result = results(self, worker, cached_results(self, worker), columns, 0, worker.n_words)
         self.workers.release(worker)
         return result
 
@@ -97,23 +97,23 @@ cdef const Column* decode(Decoder self, Worker worker, dict allowed) except NULL
     return columns
 
 
-cdef Results kept(Decoder self, Worker worker):
-    cdef Results known = worker.views.get(self.name)
-    if known is None:
-        known = worker.views[self.name] = Results()
-    reserve_zeroed(<void**> &known.items, &known.capacity,
+cdef Results cached_results(Decoder self, Worker worker):
+    cdef Results cached = worker.views.get(self.name)
+    if cached is None:
+        cached = worker.views[self.name] = Results()
+    reserve_zeroed(<void**> &cached.items, &cached.capacity,
                    <Py_ssize_t> worker.cache.n_candidates << (self.lemmas is not None),
                    sizeof(PyObject*))
-    return known
+    return cached
 
 
 cdef list results(
-    Decoder self, Worker worker, Results known, const Column* columns,
+    Decoder self, Worker worker, Results cached, const Column* columns,
     Py_ssize_t start, Py_ssize_t end,
 ):
     cdef Py_ssize_t i, at
     cdef bint has_lemmas = self.lemmas is not None
-    cdef PyObject** items = known.items
+    cdef PyObject** items = cached.items
     cdef list sentence = PyList_New(end - start)
     for i in range(start, end):
         at = columns[i].best.id
@@ -137,15 +137,15 @@ cdef object rendered(Decoder self, Worker worker, const Column* columns, Py_ssiz
         return pair
     lemma = ""
     if self.lemmas is not None:
-        lemma = decoded(Text(worker.lemmas[i], kept_before(worker.lemmas[i]).size))
+        lemma = decoded(Text(worker.lemmas[i], header_of(worker.lemmas[i]).size))
     return self.render(decoded(text), state_of(worker, columns, i), lemma)
 
 
 cdef int flush(Decoder self, Worker worker, list tagged) except -1:
     cdef const Column* columns = decode(self, worker, None)
-    cdef Results known = kept(self, worker)
+    cdef Results cached = cached_results(self, worker)
     cdef Py_ssize_t i, start = 0
     for i in range(worker.n_sentences):
-        tagged.append(results(self, worker, known, columns, start, worker.ends[i]))
+        tagged.append(results(self, worker, cached, columns, start, worker.ends[i]))
         start = worker.ends[i]
     return PyErr_CheckSignals()

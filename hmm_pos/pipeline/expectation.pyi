@@ -14,6 +14,6 @@ def expected_counts(
     order: int,
     strict: bool,
 ) -> tuple[float, CountTable, CountTable]: ...
-def emitted(
+def emission_masses(
     workers: WorkerPool, words: list[str], known_only: bool
 ) -> tuple[Array, Array, Array]: ...

@@ -28,7 +28,7 @@ def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, 
     cdef ForwardBackward forward_backward = ForwardBackward(worker.engine.words.transitions, order < 3)
     cdef TripleCounter emissions = TripleCounter()
     cdef const Column* column
-    cdef const double* share
+    cdef const double* posteriors
     cdef Py_ssize_t i, j, word
     cdef double log_total = 0
     forward_backward.trigrams = TripleCounter()
@@ -40,19 +40,19 @@ def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, 
         worker.recase()
         if strict:
             require_possible(forward_backward.transitions, worker.columns, worker.ends, 1)
-        log_total += forward_backward.add_up(worker.columns, worker.n_words, INFINITY)
-        share = forward_backward.shares
+        log_total += forward_backward.sum_paths(worker.columns, worker.n_words, INFINITY)
+        posteriors = forward_backward.posteriors
         for i in range(worker.n_words):
             column, word = &worker.columns[i], word_ids[sentence[i]]
             for j in range(column.count):
                 emissions.add(word, column.candidates[j].state,
-                              FIRST * (i == 0) | LAST * (i == worker.n_words - 1), share[j])
-            share += column.count
+                              FIRST * (i == 0) | LAST * (i == worker.n_words - 1), posteriors[j])
+            posteriors += column.count
     workers.release(worker)
     return log_total, forward_backward.trigrams.table(), emissions.table()
 
 
-def emitted(WorkerPool workers not None, list words, bint known_only):
+def emission_masses(WorkerPool workers not None, list words, bint known_only):
     """Three arrays: a word's place in `words`, a symbol that it may have, and its mass there.
 
     The mass is a smoothed count: the emission probability times the count of the word's class.

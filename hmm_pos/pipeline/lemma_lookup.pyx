@@ -1,4 +1,4 @@
-"""The lemmas of a worker's decoded batch. Each is worked out once, and kept with its word."""
+"""The lemmas of a worker's decoded batch. Each is worked out once, and cached with its word."""
 
 import numpy as np
 
@@ -46,7 +46,7 @@ cdef class LemmaLookup:
         cdef Py_ssize_t sentence, i, start = 0
         cdef bint first
         cdef const WordEntry* entry
-        cdef const char** kept
+        cdef const char** cached
         reserve(<void**> &worker.lemmas, &worker.lemma_capacity, worker.n_words + 1, sizeof(char*))
         reserve_zeroed(<void**> &worker.cache.lemmas, &worker.cache.lemma_capacity,
                        2 * <Py_ssize_t> worker.cache.n_candidates, sizeof(char*))
@@ -54,11 +54,11 @@ cdef class LemmaLookup:
             first = True  # a capital after only marks and numbers says nothing either
             for i in range(start, worker.ends[sentence]):
                 entry = entry_of(&worker.columns[i])
-                kept = &worker.cache.lemmas[2 * <size_t> decoded[i].best.id + first]
-                if kept[0] == NULL:
-                    kept[0] = lemma_of(self, worker, entry, state_of(worker, decoded, i),
+                cached = &worker.cache.lemmas[2 * <size_t> decoded[i].best.id + first]
+                if cached[0] == NULL:
+                    cached[0] = lemma_of(self, worker, entry, state_of(worker, decoded, i),
                                        first or entry.traits & CASELESS != 0)
-                worker.lemmas[i] = kept[0]
+                worker.lemmas[i] = cached[0]
                 first &= entry.traits & HAS_CASE == 0
             start = worker.ends[sentence]
         return worker.lemmas
@@ -84,7 +84,7 @@ cdef const char* lemma_of(
         self.lemmatizer.lemma(word.data, word.size, state, caseless, buffer, &lemma)
     if lemma.size == word.size and memcmp(lemma.text, word.data, word.size) == 0:
         return entry.string
-    return worker.cache.keep(Text(lemma.text, lemma.size))
+    return worker.cache.store_string(Text(lemma.text, lemma.size))
 
 
 cdef uint64_t find_listed(LemmaLookup self, Text word, int state, bint caseless) noexcept nogil:

@@ -4,7 +4,7 @@ import numpy as np
 
 from libc.math cimport INFINITY
 
-from hmm_pos.tag.emissions.word_cache cimport entry_of, kept_before
+from hmm_pos.tag.emissions.word_cache cimport entry_of, header_of
 from hmm_pos.tag.lattice cimport (
     Candidate, Column, EdgeTables, column_at, edge_score, pair_of, trigram_score,
 )
@@ -40,7 +40,7 @@ cdef class Posterior:
         if allowed:
             worker.constrain(allowed, narrow)
         self.decoded = worker.decode()
-        self.log_total = worker.forward_backward.add_up(
+        self.log_total = worker.forward_backward.sum_paths(
             worker.columns, worker.n_words,
             INFINITY if exact else SUM_BEAM_FACTOR * worker.engine.beam,
         )
@@ -61,7 +61,7 @@ cdef class Posterior:
         `classes`, if given, has each word's pos instead.
         """
         cdef const Column* column
-        cdef const double* shares = self.worker.forward_backward.shares
+        cdef const double* posteriors = self.worker.forward_backward.posteriors
         cdef Py_ssize_t i, n = self.worker.n_words
         cdef list tokens = []
         cdef tuple label
@@ -75,10 +75,10 @@ cdef class Posterior:
             word = str(words[i])
             lemma = "" if lemmas == NULL else word
             if lemmas != NULL and lemmas[i] != entry_of(column).string:
-                lemma = decoded(Text(lemmas[i], kept_before(lemmas[i]).size))
+                lemma = decoded(Text(lemmas[i], header_of(lemmas[i]).size))
             label = labels[state_of(self.worker, self.decoded, i)]
-            alternatives = tag_probabilities(self.worker, column, shares, labels)
-            shares += column.count
+            alternatives = tag_probabilities(self.worker, column, posteriors, labels)
+            posteriors += column.count
             tokens.append(new_tuple(token_type, (
                 word, label[0], label[1] if classes is None else classes[i], label[2],
                 entry_of(column).traits & KNOWN != 0, alternatives[label[0]], alternatives, lemma,
@@ -146,7 +146,7 @@ cdef class Posterior:
         return terms
 
 
-cdef dict tag_probabilities(Worker worker, const Column* column, const double* shares, list labels):
+cdef dict tag_probabilities(Worker worker, const Column* column, const double* posteriors, list labels):
     """Each candidate tag's probability, summed over its states, the likeliest first."""
     cdef dict by_tag = {}
     cdef int i
@@ -154,7 +154,7 @@ cdef dict tag_probabilities(Worker worker, const Column* column, const double* s
     cdef bint ranked = True
     for i in range(column.count):
         tag = (<tuple> labels[worker.engine.commonest[column.candidates[i].state]])[0]
-        by_tag[tag] = min(shares[i] + <double> by_tag.get(tag, 0.0), 1.0)
+        by_tag[tag] = min(posteriors[i] + <double> by_tag.get(tag, 0.0), 1.0)
     for value in by_tag.values():
         ranked &= <double> value <= least
         least = value

@@ -19,7 +19,7 @@ from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
 from hmm_pos.split.scanner import Splitter
 from hmm_pos.storage.lazy_tables import MORPHOLOGY
-from hmm_pos.storage.model_file import Model, reported_as_damage, unpack_extra, unpack_rescorer
+from hmm_pos.storage.model_file import Model, reported_as_damage, unpack_lazy, unpack_rescorer
 from hmm_pos.tag.emissions.candidates import StateSets
 from hmm_pos.tag.emissions.word_tables import WordTables
 from hmm_pos.text import typography
@@ -47,8 +47,8 @@ class Runtime:
 
     @lazy
     def splitter(self) -> Splitter:
-        tables = unpack_extra(self._model, "splitting", self._name)
-        splitter = Splitter(_keeping_whole(tables, list(self._model.lexicon)))
+        tables = unpack_lazy(self._model, "splitting", self._name)
+        splitter = Splitter(_with_whole_words(tables, list(self._model.lexicon)))
         if rescorer := unpack_rescorer(self._model, "sentences", self._name):
             with reported_as_damage(self._name):
                 splitter.rescorer = SentenceRescorer(*self.lattice_states(), rescorer)
@@ -62,7 +62,7 @@ class Runtime:
 
     @lazy
     def morphology(self) -> MorphologyTables | None:
-        tables = self._model.groups and unpack_extra(self._model, MORPHOLOGY, self._name)
+        tables = self._model.groups and unpack_lazy(self._model, MORPHOLOGY, self._name)
         if not tables:
             return None
         members: list[list[int]] = [[] for _ in range(max(self._groups))]
@@ -79,7 +79,7 @@ class Runtime:
     def lemmas(self) -> LemmaLookup | None:
         if not self.has_lemmas:
             return None
-        tables = unpack_extra(self._model, "lemmas", self._name)
+        tables = unpack_lazy(self._model, "lemmas", self._name)
         listed = {
             word: {tag: lemma for tag, lemma in entry.items() if lemma}
             for word, entry in self._model.lexicon.items()
@@ -117,7 +117,7 @@ class Runtime:
         return StateSets([*keys, *caseless], sets, max(self._groups) + 1)
 
 
-def _keeping_whole(splitting: Tables, words: list[str]) -> Tables:
+def _with_whole_words(splitting: Tables, words: list[str]) -> Tables:
     if not words:
         return splitting
     listed, keys = word_keys(words), splitting["split_word_keys"]

@@ -1,6 +1,6 @@
 from libc.stdint cimport int16_t, int64_t, uint16_t
 
-from hmm_pos.tag.emissions.word_cache cimport WordCache, WordEntry, WordKey, key_of, recall
+from hmm_pos.tag.emissions.word_cache cimport WordCache, WordEntry, WordKey, key_of, find_entry
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.tag.emissions.candidates cimport CandidateLookup, StateSets
 from hmm_pos.split.scanner cimport DoubtfulGap, Scanner, Splitter

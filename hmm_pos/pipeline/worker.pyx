@@ -15,7 +15,7 @@ from libc.stdint cimport int8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from hmm_pos.tag.emissions.word_cache cimport PADDING, StringHeader, entry_of, kept_before, set_column
+from hmm_pos.tag.emissions.word_cache cimport PADDING, StringHeader, entry_of, header_of, set_column
 from hmm_pos._native.hashing cimport mix
 from hmm_pos.tag.emissions.candidates cimport States
 from hmm_pos._native.memory cimport LINE, data, prefetch, reserve, reserve_zeroed
@@ -89,7 +89,7 @@ cdef class WorkerPool:
 
     cdef int release(self, Worker worker) except -1:
         if 32 * worker.column_capacity + worker.text_capacity > 1 << 24:
-            shrink(worker)
+            reset_scratch(worker)
         if len(self.idle) < MOST_IDLE:
             self.idle.append(worker)
         return 0
@@ -100,7 +100,7 @@ cdef class Worker:
         self.engine = engine
         self.lookup = CandidateLookup(engine.words, engine.lexicon)
         self.viterbi = Viterbi(engine.words.transitions, engine.beam)
-        shrink(self)
+        reset_scratch(self)
         clear_caches(self)
 
     def __dealloc__(self):
@@ -164,15 +164,15 @@ cdef class Worker:
 
     cdef WordEntry* new_entry(self, Text word, WordKey key, bint in_small_letters) except NULL nogil:
         """In a sentence without capitals, only the guess that ignores case will be needed."""
-        cdef WordEntry blank = WordEntry(self.cache.keep(word), 0, 0)
+        cdef WordEntry blank = WordEntry(self.cache.store_string(word), 0, 0)
         cdef WordEntry* entry = NULL
         cdef WordEntry* caseless = NULL
         if in_small_letters and self.lookup.is_unknown(word):
             entry = caseless = self.lookup.look_up(&blank, True)
         if entry == NULL or entry.traits & (COUNTED | HAS_CASE) != HAS_CASE:
             entry = self.lookup.look_up(&blank, False)
-            kept_before(blank.string).other = caseless
-        self.cache.remember(entry, key)
+            header_of(blank.string).other_case = caseless
+        self.cache.insert(entry, key)
         return entry
 
     cdef int look_up(self) except -1 nogil:
@@ -187,10 +187,10 @@ cdef class Worker:
             for i in range(first, self.ends[sentence]):
                 word = Text(self.text + start, self.stops[i] - start)
                 key = key_of(self.cache, word)
-                entry = recall(self.cache, word, key)
+                entry = find_entry(self.cache, word, key)
                 if entry == NULL:
                     if small < 0:
-                        small = self.engine.recase and is_small(
+                        small = self.engine.recase and is_lowercase_ascii(
                             self.text + opening, self.text + self.stops[self.ends[sentence] - 1]
                         )
                     entry = self.new_entry(word, key, small)
@@ -255,16 +255,16 @@ cdef class Worker:
         cdef const Column* column
         cdef WordEntry* entry
         reserve(<void**> &self.morphology_columns, &self.morphology_capacity, self.n_words + 1, sizeof(Column))
-        reserve_zeroed(<void**> &self.cache.refined, &self.cache.refined_capacity,
+        reserve_zeroed(<void**> &self.cache.morphology_entries, &self.cache.morphology_capacity,
                        self.cache.n_candidates, sizeof(WordEntry*))
         for i in range(self.n_words):
             column = &self.columns[i]
-            entry = self.cache.refined[column.best.id]
+            entry = self.cache.morphology_entries[column.best.id]
             if entry == NULL:
                 entry = self.morphology_lookup.within(
                     entry_of(column), self.morphology.groups.find(mix(0, column.best.state))
                 )
-                self.cache.refined[column.best.id] = entry
+                self.cache.morphology_entries[column.best.id] = entry
             set_column(&self.morphology_columns[i], entry)
         self.morphology_viterbi.best_paths(self.morphology_columns, self.ends, self.n_sentences)
         return self.morphology_columns
@@ -286,13 +286,13 @@ cdef inline int end_sentence(Worker self) except -1 nogil:
     return 0
 
 
-cdef void* resolve(void* worker, const char* text, Py_ssize_t size) except NULL nogil:
+cdef void* entry_for_scanner(void* worker, const char* text, Py_ssize_t size) except NULL nogil:
     cdef char padded[PADDING]
     if size < PADDING:
         text = <char*> memcpy(memset(padded, 0, PADDING), text, size)
     cdef Text word = Text(text, size)
     cdef WordKey key = key_of((<Worker> worker).cache, word)
-    cdef WordEntry* entry = recall((<Worker> worker).cache, word, key)
+    cdef WordEntry* entry = find_entry((<Worker> worker).cache, word, key)
     return entry if entry != NULL else (<Worker> worker).new_entry(word, key, False)
 
 
@@ -304,7 +304,7 @@ cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphol
     """Get ready for raw text, or for a second search. Either may be None."""
     if splitter is not None and self.scanner is None:
         self.scanner = Scanner(splitter)
-        self.scanner.install(resolve, <void*> self)
+        self.scanner.install(entry_for_scanner, <void*> self)
         self.gap_judge = splitter.rescorer
         if self.gap_judge is not None:
             if self.gap_judge.n_states != self.engine.words.n_states:
@@ -331,7 +331,7 @@ cdef int clear_caches(Worker self) except -1:
     return 0
 
 
-cdef int shrink(Worker self) except -1:
+cdef int reset_scratch(Worker self) except -1:
     """Give back the scratch space, which one long sentence can make large."""
     free_batch(self)
     self.forward_backward = ForwardBackward(self.engine.words.transitions, self.engine.first_order)
@@ -351,7 +351,7 @@ cdef void free_batch(Worker self) noexcept:
     self.morphology_capacity = self.end_capacity = self.lemma_capacity = 0
 
 
-cdef inline bint is_small(const char* text, const char* end) noexcept nogil:
+cdef inline bint is_lowercase_ascii(const char* text, const char* end) noexcept nogil:
     while text < end and not c"A" <= text[0] <= c"Z" and not text[0] & 0x80:
         text += 1
     return text == end
@@ -368,7 +368,7 @@ cdef WordEntry* with_case(Worker worker, WordEntry* entry, bint ignored) except 
     """A word's entry with its case ignored or heeded, given the entry that the cache has for it."""
     if not entry.traits & HAS_CASE or (entry.traits & CASELESS != 0) == ignored:
         return entry
-    cdef StringHeader* kept = kept_before(entry.string)
-    if kept.other == NULL:
-        kept.other = worker.lookup.look_up(entry, ignored)
-    return kept.other
+    cdef StringHeader* header = header_of(entry.string)
+    if header.other_case == NULL:
+        header.other_case = worker.lookup.look_up(entry, ignored)
+    return header.other_case

@@ -46,10 +46,10 @@ def interpolate(level: NgramLevel, kept: Array, freed: Array, lower: Array) -> E
 
 def back_off(level: NgramLevel, kept: Array, freed: Array, lower: Array) -> Estimate:
     """The same, but `freed` goes to unseen outcomes alone, if the context has any."""
-    room = np.maximum(1 - level.by_context(lower), 1e-15)
+    unseen_mass = np.maximum(1 - level.by_context(lower), 1e-15)
     freed = np.where(level.n_unseen > 0, freed, 0)
     totals = level.by_context(kept) + freed
-    return Estimate(kept / totals[level.contexts], freed / totals / room)
+    return Estimate(kept / totals[level.contexts], freed / totals / unseen_mass)
 
 
 def unigram_floor(level: NgramLevel, lower: Array) -> Estimate:

@@ -26,15 +26,15 @@ def damaged(name: str, reason: object) -> ModelFileError:
     return ModelFileError(f"{name} is damaged ({reason}); restore it from a copy, or train again")
 
 
-def pack(header: dict[str, Any], arrays: dict[str, Array], squeeze: float) -> bytes:
-    """An array is deflated if that leaves less than the share `squeeze`: inflating takes time."""
+def pack(header: dict[str, Any], arrays: dict[str, Array], deflate_below: float) -> bytes:
+    """An array is deflated if that leaves less than the share `deflate_below`: inflating takes time."""
     blobs, listing = [], []
     for name, array in arrays.items():
         stored, values = _narrowed(array.ravel())
         stored = stored.astype(stored.dtype.newbyteorder("<"))
-        squeezed = zlib.compress(stored.view("u1").reshape(-1, stored.itemsize).T.tobytes(), 5)
-        deflated = len(squeezed) < squeeze * stored.nbytes
-        blob = squeezed if deflated else stored.tobytes()
+        compressed = zlib.compress(stored.view("u1").reshape(-1, stored.itemsize).T.tobytes(), 5)
+        deflated = len(compressed) < deflate_below * stored.nbytes
+        blob = compressed if deflated else stored.tobytes()
         blobs.append(_padded(blob))
         described = name, array.dtype.str[1:], array.shape, len(blob), deflated
         listing.append([*described, stored.dtype.str[1:], values])

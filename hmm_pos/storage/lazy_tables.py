@@ -12,7 +12,7 @@ from hmm_pos.tag import tables
 MORPHOLOGY = "features"
 
 
-class Extra(NamedTuple):
+class LazySet(NamedTuple):
     version: int  # raise it when the set's estimator or layout changes, as `tables.VERSION`
     check: Callable[[Tables, int], None]  # given the number of states; raises ValueError
 
@@ -23,9 +23,9 @@ def _check_morphology(morphology: Tables, n_states: int) -> None:
 
 
 EXTRAS = {
-    MORPHOLOGY: Extra(tables.VERSION, _check_morphology),
-    "lemmas": Extra(lemma_tables.VERSION, lemma_tables.check),
-    "splitting": Extra(
+    MORPHOLOGY: LazySet(tables.VERSION, _check_morphology),
+    "lemmas": LazySet(lemma_tables.VERSION, lemma_tables.check),
+    "splitting": LazySet(
         splitting_tables.VERSION, lambda splitting, _: splitting_tables.check(splitting)
     ),
 }

@@ -20,7 +20,7 @@ from hmm_pos.storage.lazy_tables import EXTRAS, MORPHOLOGY
 from hmm_pos.tag import tables as table_layout
 
 # Arrays are deflated where that leaves less than this share: seldom, if every start reads them.
-_SQUEEZE = {"tables": 0.3, "splitting": 0.3, MORPHOLOGY: 0.9, "lemmas": 0.9, "rescorer": 0.9}
+_DEFLATE_BELOW = {"tables": 0.3, "splitting": 0.3, MORPHOLOGY: 0.9, "lemmas": 0.9, "rescorer": 0.9}
 _COUNT_TABLES = ("trigrams", "before", "after")
 DAMAGE = (
     ValueError,
@@ -62,12 +62,12 @@ def encode(model: Model) -> bytes:
         "groups": model.groups,
         "rescorers": sorted(model.rescorers),
     }
-    extras = {name: _pack_extra(name, extra) for name, extra in sorted(model.extras.items())}
+    extras = {name: _pack_lazy(name, extra) for name, extra in sorted(model.extras.items())}
     for task, rescorer in sorted(model.rescorers.items()):
         tables = rescorer.to_tables() if isinstance(rescorer, Rescorer) else rescorer
-        extras[f"{task}_rescorer"] = _pack_extra("rescorer", tables)
+        extras[f"{task}_rescorer"] = _pack_lazy("rescorer", tables)
     arrays = {"counts": counts} | extras | dict(sorted(model.tables.items()))
-    return container.pack(header, arrays, _SQUEEZE["tables"])
+    return container.pack(header, arrays, _DEFLATE_BELOW["tables"])
 
 
 def decode(content: bytes | Array, name: str) -> Model:
@@ -95,15 +95,17 @@ def decode(content: bytes | Array, name: str) -> Model:
     )
 
 
-def _pack_extra(name: str, extra: Tables | Array) -> Array:
+def _pack_lazy(name: str, extra: Tables | Array) -> Array:
     """One that the model has no need of takes no bytes, so that asking costs nothing."""
     if not isinstance(extra, dict):
         return extra
-    content = container.pack({}, dict(sorted(extra.items())), _SQUEEZE[name]) if extra else b""
+    content = (
+        container.pack({}, dict(sorted(extra.items())), _DEFLATE_BELOW[name]) if extra else b""
+    )
     return np.frombuffer(content, "u1")
 
 
-def unpack_extra(model: Model, extra: str, name: str) -> Tables:
+def unpack_lazy(model: Model, extra: str, name: str) -> Tables:
     """One of the model's extra sets of tables, checked."""
     content = model.extras[extra]
     if isinstance(content, dict):

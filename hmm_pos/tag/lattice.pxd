@@ -72,7 +72,7 @@ cdef union Bits:
     int32_t integer
 
 
-cdef inline float entry(const Scores* scores, int32_t row, int column) noexcept nogil:
+cdef inline float trigram_entry(const Scores* scores, int32_t row, int column) noexcept nogil:
     """A row's entry, or 0. Hits are unpredictable, so this masks instead of branching."""
     cdef const TrigramCell* cell = &scores.cells[row + column]
     cdef Bits bits
@@ -118,7 +118,7 @@ cdef inline float trigram_score(
     const Scores* scores, const Pair* history, const Candidate* candidate
 ) noexcept nogil:
     """The rest of it, given the pair of states before."""
-    return history.backoff + entry(scores, history.row, candidate.symbol)
+    return history.backoff + trigram_entry(scores, history.row, candidate.symbol)
 
 
 cdef inline float edge_score(

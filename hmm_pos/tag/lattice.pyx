@@ -55,7 +55,7 @@ def interleave(lengths, columns):
     return offsets
 
 
-def _spread(offsets, lengths, columns, fields, width):
+def _interleaved_cells(offsets, lengths, columns, fields, width):
     """Lay interleaved rows out as cells, with room for any column of any row."""
     cells = np.zeros((int(offsets.max()) + width, 1 + len(fields)), "i4")
     cells[:width, 0] = -1  # a free cell has column 0 and value 0, which is a true "no entry"
@@ -71,10 +71,10 @@ cdef class EdgeTables:
     def __init__(self, tables, options):
         width = len(tables["symbol_scores"])
         offsets, rows = tables["row_offsets"], tables["pair_rows"]
-        cells = _spread(
+        cells = _interleaved_cells(
             offsets, tables["row_lengths"], tables["row_columns"], [tables["row_values"]], width
         )
-        pairs = _spread(
+        pairs = _interleaved_cells(
             tables["pair_offsets"], tables["pair_lengths"], tables["pair_columns"],
             [tables["pair_values"], offsets[rows], tables["row_backoffs"][rows]], width,
         )

@@ -111,15 +111,18 @@ def _complete(
 ) -> None:
     """Give what each row lacks to OTHER, a tag that emits only itself and is never left."""
 
-    def fill(row: dict[str, float], ending: float = 0) -> bool:
+    def add_remainder(row: dict[str, float], ending: float = 0) -> bool:
         rest = 1 - ending - math.fsum(row.values())
         if rest > _TOLERANCE:
             row[OTHER] = row.get(OTHER, 0) + rest
         return rest > _TOLERANCE
 
     for row in emitted.values():
-        fill(row)
-    filled = [fill(first), *(fill(following.setdefault(t, {}), last.get(t, 0)) for t in emitted)]
+        add_remainder(row)
+    filled = [
+        add_remainder(first),
+        *(add_remainder(following.setdefault(t, {}), last.get(t, 0)) for t in emitted),
+    ]
     if any(filled) and OTHER not in emitted:
         emitted[OTHER], following[OTHER] = {OTHER: 1}, {OTHER: 1 - has_end}
         last[OTHER] = has_end

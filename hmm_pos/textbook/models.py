@@ -75,8 +75,10 @@ def baum_welch(
             counts = with_unused_rows(counts, tagger.counts)
         history.append(log_likelihood)
         listed = history[unlisted:]
-        settled = tolerance is not None and len(listed) > 1 and listed[-1] - listed[-2] < tolerance
-        if settled or len(listed) == iterations:
+        converged = (
+            tolerance is not None and len(listed) > 1 and listed[-1] - listed[-2] < tolerance
+        )
+        if converged or len(listed) == iterations:
             spacing = {name: t for name, t in start.counts.tallies.items() if name in _SPACING}
             counts = Counts.assemble(counts.words, counts.states, counts.tables, spacing)
             return train(counts, **options), listed
@@ -114,10 +116,16 @@ def _plain_options(tagger: Tagger) -> dict[str, Any]:
 def _is_plain(tagger: Tagger) -> bool:
     """Whether it gives known words their joint probability, in a form that the M step has too."""
     own = tagger.options
-    extras = own.lexicalized, own.known_smoothing, own.recase, own.capital_states, tagger.lexicon
+    refinements = (
+        own.lexicalized,
+        own.known_smoothing,
+        own.recase,
+        own.capital_states,
+        tagger.lexicon,
+    )
     return (
         own.transition_weight == own.temperature == 1
-        and not any(extras)
+        and not any(refinements)
         and not (tagger.counts.untagged or "listed" in tagger.counts.tallies)
         and not any(state.feats for state in tagger.states)
     )

@@ -12,10 +12,10 @@ cdef struct ForwardNode:  # the paths that come to a candidate from the nodes `f
     const Candidate* previous  # of all those nodes; the boundary if it makes no difference
     const Pair* pair
     int32_t first, last
-    double arrived  # the log of the sum of what they `sent`
-    double forward  # the log of the paths' sum, less that of the word's heaviest node
-    double share  # of all paths
-    Py_ssize_t place  # of its candidate in `shares`
+    double incoming  # the log of the sum of what they `incoming_score`
+    double forward  # the log of the paths' sum, less that of the word's highest node
+    double posterior  # of all paths
+    Py_ssize_t place  # of its candidate in `posteriors`
 
 
 cdef class ForwardBackward:
@@ -23,7 +23,7 @@ cdef class ForwardBackward:
     cdef bint first_order
     cdef TripleCounter trigrams  # if set, it is given each edge's share, by its states
     cdef ForwardNode* nodes
-    cdef double* shares  # of all paths, for each candidate of each column in turn
-    cdef Py_ssize_t node_capacity, share_capacity
+    cdef double* posteriors  # of all paths, for each candidate of each column in turn
+    cdef Py_ssize_t node_capacity, posterior_capacity
 
-    cdef double add_up(self, const Column* columns, Py_ssize_t n, float beam) except? -1 nogil
+    cdef double sum_paths(self, const Column* columns, Py_ssize_t n, float beam) except? -1 nogil

@@ -21,7 +21,7 @@ cdef struct LogSum:  # top + log(scaled)
     double top, scaled
 
 
-cdef inline void add(LogSum* total, double term) noexcept nogil:
+cdef inline void log_add(LogSum* total, double term) noexcept nogil:
     if term > total.top:
         total.scaled = total.scaled * exp(total.top - term) + 1 if total.scaled else 1
         total.top = term
@@ -29,7 +29,7 @@ cdef inline void add(LogSum* total, double term) noexcept nogil:
         total.scaled += exp(term - total.top)
 
 
-cdef inline double value(LogSum total) noexcept nogil:
+cdef inline double log_value(LogSum total) noexcept nogil:
     return total.top if total.scaled == 1 else total.top + log(total.scaled)
 
 
@@ -44,10 +44,10 @@ cdef class ForwardBackward:
 
     def __dealloc__(self):
         free(self.nodes)
-        free(self.shares)
+        free(self.posteriors)
 
-    cdef double add_up(self, const Column* columns, Py_ssize_t n, float beam) except? -1 nogil:
-        """Return the log of the sum, and fill `shares`.
+    cdef double sum_paths(self, const Column* columns, Py_ssize_t n, float beam) except? -1 nogil:
+        """Return the log of the sum, and fill `posteriors`.
 
         Paths that fall `beam` behind are left out, except the one that the columns' `best` mark:
         a path that leads early and then fails could otherwise crowd it out.
@@ -58,19 +58,19 @@ cdef class ForwardBackward:
         cdef const Column* before
         cdef Py_ssize_t i, needed, place = 0, size = 1
         cdef int32_t first = 0, last = 1, end
-        cdef double heaviest, log_total = 0
+        cdef double highest, log_total = 0
         cdef long long done = 0
         for i in range(n):
             size += columns[i].count
-        reserve(<void**> &self.shares, &self.share_capacity, size, sizeof(double))
-        memset(self.shares, 0, size * sizeof(double))
+        reserve(<void**> &self.posteriors, &self.posterior_capacity, size, sizeof(double))
+        memset(self.posteriors, 0, size * sizeof(double))
         reserve(<void**> &self.nodes, &self.node_capacity, 1, sizeof(ForwardNode))
         memset(self.nodes, 0, sizeof(ForwardNode))
         self.nodes.candidate = self.nodes.previous = boundary
         self.nodes.pair = pair_of(scores, boundary, boundary)
         for i in range(n + self.transitions.has_end):
             if last - first == 1 and last > HELD_NODES:
-                settle(self, first, last)
+                backward_pass(self, first, last)
                 self.nodes[0], first, last = self.nodes[first], 0, 1
             before = column_at(self.transitions, columns, n, i - 1)
             column = column_at(self.transitions, columns, n, i)
@@ -80,14 +80,14 @@ cdef class ForwardBackward:
                     raise MemoryError("the lattice is too big; set max_candidates")
             reserve(<void**> &self.nodes, &self.node_capacity, needed, sizeof(ForwardNode))
             heed_signals(&done, <long long> (last - first) * column.count)
-            end = flow(self, first, last, column, place)
-            first, last = last, prune(self, last, end, beam, before, column, &heaviest)
-            log_total += heaviest
+            end = forward_step(self, first, last, column, place)
+            first, last = last, prune(self, last, end, beam, before, column, &highest)
+            log_total += highest
             place += column.count
-        return log_total + settle(self, first, last)
+        return log_total + backward_pass(self, first, last)
 
 
-cdef inline int32_t flow(
+cdef inline int32_t forward_step(
     ForwardBackward self, int32_t first, int32_t last, const Column* column, Py_ssize_t place
 ) noexcept nogil:
     """Append the nodes that follow nodes[first:last], those of one candidate together."""
@@ -100,20 +100,20 @@ cdef inline int32_t flow(
         while source < last:
             node.candidate, node.previous = &column.candidates[i], nodes[source].candidate
             node.pair = pair_of(scores, node.previous, node.candidate)
-            node.first, node.share, node.place = source, 0, place + i
+            node.first, node.posterior, node.place = source, 0, place + i
             if self.first_order:
                 node.previous, source = &self.transitions.boundary, last
             while source < last and nodes[source].candidate == node.previous:
                 source += 1
             node.last = source
-            node.forward = node.arrived = arriving(self, node)
+            node.forward = node.incoming = incoming_sum(self, node)
             if not self.first_order:
                 node.forward += pair_score(scores, node.pair, node.previous, node.candidate)
             node += 1
     return node - nodes
 
 
-cdef inline double sent(ForwardBackward self, const ForwardNode* source, const ForwardNode* node) noexcept nogil:
+cdef inline double incoming_score(ForwardBackward self, const ForwardNode* source, const ForwardNode* node) noexcept nogil:
     """What a source adds to a node, without the part of the edge that all its sources share."""
     cdef const Scores* scores = &self.transitions.scores
     if self.first_order:
@@ -124,26 +124,26 @@ cdef inline double sent(ForwardBackward self, const ForwardNode* source, const F
     return source.forward + trigram_score(scores, source.pair, node.candidate)
 
 
-cdef inline double arriving(ForwardBackward self, const ForwardNode* node) noexcept nogil:
+cdef inline double incoming_sum(ForwardBackward self, const ForwardNode* node) noexcept nogil:
     cdef LogSum total = LogSum(-INFINITY, 0)
     cdef int32_t source
     for source in range(node.first, node.last):
-        add(&total, sent(self, &self.nodes[source], node))
-    return value(total)
+        log_add(&total, incoming_score(self, &self.nodes[source], node))
+    return log_value(total)
 
 
 cdef inline int32_t prune(
     ForwardBackward self, int32_t first, int32_t last, float beam, const Column* before, const Column* column,
-    double* heaviest,
+    double* highest,
 ) noexcept nogil:
-    """Measure the nodes from the `heaviest`, and drop those more than `beam` below it."""
+    """Measure the nodes from the `highest`, and drop those more than `beam` below it."""
     cdef ForwardNode* nodes = self.nodes
     cdef int32_t i, kept = first
-    heaviest[0] = -INFINITY
+    highest[0] = -INFINITY
     for i in range(first, last):
-        heaviest[0] = max(heaviest[0], nodes[i].forward)
+        highest[0] = max(highest[0], nodes[i].forward)
     for i in range(first, last):
-        nodes[i].forward -= heaviest[0]
+        nodes[i].forward -= highest[0]
         if not nodes[i].forward < -beam or (
             nodes[i].candidate == column.best
             and (self.first_order or nodes[i].previous == before.best)
@@ -153,7 +153,7 @@ cdef inline int32_t prune(
     return kept
 
 
-cdef double settle(ForwardBackward self, int32_t first, int32_t last) except? -1 nogil:
+cdef double backward_pass(ForwardBackward self, int32_t first, int32_t last) except? -1 nogil:
     """From the last nodes back, hand each one's share to its sources, as they contributed.
 
     Returns the log of the last nodes' sum.
@@ -166,22 +166,22 @@ cdef double settle(ForwardBackward self, int32_t first, int32_t last) except? -1
     cdef long long done = 0
     cdef LogSum total = LogSum(-INFINITY, 0)
     for i in range(first, last):
-        add(&total, nodes[i].forward)
+        log_add(&total, nodes[i].forward)
     for i in range(first, last):
-        nodes[i].share = exp(nodes[i].forward - total.top) / total.scaled
+        nodes[i].posterior = exp(nodes[i].forward - total.top) / total.scaled
     for i in range(last - 1, 0, -1):
         node = &nodes[i]
-        if not node.share > 0:
+        if not node.posterior > 0:
             continue
         heed_signals(&done, node.last - node.first)
-        self.shares[node.place] += node.share
+        self.posteriors[node.place] += node.posterior
         for j in range(node.first, node.last):
-            source, share = &nodes[j], node.share
+            source, share = &nodes[j], node.posterior
             if node.last - node.first > 1:
-                share *= exp(sent(self, source, node) - node.arrived)
-            source.share += share
+                share *= exp(incoming_score(self, source, node) - node.incoming)
+            source.posterior += share
             if self.trigrams is not None:
                 self.trigrams.add(
                     source.previous.state, source.candidate.state, node.candidate.state, share
                 )
-    return value(total)
+    return log_value(total)

@@ -20,7 +20,7 @@ cdef enum:
     SLACK = 32
 
 
-cdef struct Reached:  # a node, and the log of the sum over a prefix's paths to it
+cdef struct PrefixNode:  # a node, and the log of the sum over a prefix's paths to it
     int32_t first, second
     double score
 
@@ -31,33 +31,33 @@ cdef struct PathStep:  # the last tag of a prefix
 
 
 cdef struct Prefix:
-    double promise
+    double priority
     Py_ssize_t start, end  # of its nodes, those with the same second candidate together
     PathStep step
 
 
 cdef struct SearchLevel:
     Prefix* prefixes
-    Reached* nodes
+    PrefixNode* nodes
     Py_ssize_t n_prefixes, n_nodes, prefix_capacity, node_capacity
 
 
-cdef class Ranking:
+cdef class NBestSearch:
     cdef EdgeTables transitions
     cdef const uint16_t* tags
     cdef const Column* columns
     cdef Py_ssize_t n_words
     cdef SearchLevel now, following
-    cdef double* ahead  # by node of each level: the best score from it to the end
+    cdef double* completions  # by node of each level: the best score from it to the end
     cdef PathStep* steps  # of each level's prefixes
-    cdef Py_ssize_t ahead_capacity, step_capacity
+    cdef Py_ssize_t completion_capacity, step_capacity
 
     def __dealloc__(self):
         free(self.now.prefixes)
         free(self.now.nodes)
         free(self.following.prefixes)
         free(self.following.nodes)
-        free(self.ahead)
+        free(self.completions)
         free(self.steps)
 
     cdef inline const Column* column(self, Py_ssize_t i) noexcept:
@@ -72,13 +72,13 @@ cdef class Ranking:
             &self.column(level - 1).candidates[b], &self.column(level).candidates[c],
         )
 
-    cdef int look_ahead(self, Py_ssize_t n_levels) except -1:
+    cdef int score_completions(self, Py_ssize_t n_levels) except -1:
         cdef Py_ssize_t level, node, start = 0
         cdef int c, count, following
         cdef double best
         for level in range(n_levels):
             start += self.size(level)
-        reserve(<void**> &self.ahead, &self.ahead_capacity, start, sizeof(double))
+        reserve(<void**> &self.completions, &self.completion_capacity, start, sizeof(double))
         for level in range(n_levels - 1, -1, -1):
             start -= self.size(level)
             count = self.column(level).count
@@ -89,42 +89,42 @@ cdef class Ranking:
                 for c in range(following):
                     best = max(best, (
                         self.edge(level + 1, node // count, node % count, c)
-                        + self.ahead[start + self.size(level) + node % count * following + c]
+                        + self.completions[start + self.size(level) + node % count * following + c]
                     ))
-                self.ahead[start + node] = best
+                self.completions[start + node] = best
         return 0
 
-    cdef int extend(self, int32_t before, Py_ssize_t level, int c, const double* ahead) except -1:
+    cdef int extend(self, int32_t before, Py_ssize_t level, int c, const double* completions) except -1:
         """Add to `following` a prefix of `now`, with the tag of candidate `c`."""
         cdef const Column* column = self.column(level)
         cdef const Prefix* prefix = &self.now.prefixes[before]
-        cdef const Reached* source
+        cdef const PrefixNode* source
         cdef SearchLevel* out = &self.following
         cdef Py_ssize_t i, start = out.n_nodes
         cdef int state = column.candidates[c].state
-        cdef double score, promise = -INFINITY
+        cdef double score, priority = -INFINITY
         for c in range(c, column.count):
             if self.tags[column.candidates[c].state] != self.tags[state]:
                 continue
             reserve(<void**> &out.nodes, &out.node_capacity,
-                    out.n_nodes + prefix.end - prefix.start, sizeof(Reached))
+                    out.n_nodes + prefix.end - prefix.start, sizeof(PrefixNode))
             for i in range(prefix.start, prefix.end):
                 source = &self.now.nodes[i]
                 score = source.score + self.edge(level, source.first, source.second, c)
                 if i > prefix.start and source.second == self.now.nodes[i - 1].second:
                     out.n_nodes -= 1
                     score = log_add(score, out.nodes[out.n_nodes].score)
-                out.nodes[out.n_nodes] = Reached(source.second, c, score)
+                out.nodes[out.n_nodes] = PrefixNode(source.second, c, score)
                 out.n_nodes += 1
         for i in range(start, out.n_nodes):
             source = &out.nodes[i]
-            score = source.score + ahead[source.first * column.count + source.second]
-            promise = score if i == start else log_add(promise, score)
-        if not is_possible(promise):
+            score = source.score + completions[source.first * column.count + source.second]
+            priority = score if i == start else log_add(priority, score)
+        if not is_possible(priority):
             out.n_nodes = start
             return 0
         reserve(<void**> &out.prefixes, &out.prefix_capacity, out.n_prefixes + 1, sizeof(Prefix))
-        out.prefixes[out.n_prefixes] = Prefix(promise, start, out.n_nodes, PathStep(before, state))
+        out.prefixes[out.n_prefixes] = Prefix(priority, start, out.n_nodes, PathStep(before, state))
         out.n_prefixes += 1
         return 0
 
@@ -142,11 +142,11 @@ cdef inline double log_add(double a, double b) noexcept:
     return max(a, b) + log1p(exp(min(a, b) - max(a, b)))
 
 
-cdef int by_promise(const void* first, const void* second) noexcept nogil:
+cdef int by_priority(const void* first, const void* second) noexcept nogil:
     cdef const Prefix* a = <Prefix*> first
     cdef const Prefix* b = <Prefix*> second
-    if a.promise != b.promise:
-        return -1 if a.promise > b.promise else 1
+    if a.priority != b.priority:
+        return -1 if a.priority > b.priority else 1
     return -1 if a.start < b.start else 1
 
 
@@ -154,18 +154,18 @@ cdef list best_sequences(
     WordTables words, const Column* columns, Py_ssize_t n_words, Py_ssize_t n, list tags
 ):
     """Up to `n` (tags, log score) pairs, best first. `tags` is by lattice state."""
-    cdef Ranking self = Ranking()
+    cdef NBestSearch self = NBestSearch()
     cdef Py_ssize_t level, i, at, n_steps = 0, n_levels = n_words + words.transitions.has_end
     cdef Py_ssize_t width = n if len(set(tags)) == len(tags) else 2 * n + SLACK
     cdef int c
     cdef list starts = [], sequences = [], sequence
     self.transitions, self.tags = words.transitions, words.state_tags
     self.columns, self.n_words = columns, n_words
-    self.look_ahead(n_levels)
-    cdef const double* ahead = self.ahead
-    reserve(<void**> &self.now.nodes, &self.now.node_capacity, 1, sizeof(Reached))
+    self.score_completions(n_levels)
+    cdef const double* completions = self.completions
+    reserve(<void**> &self.now.nodes, &self.now.node_capacity, 1, sizeof(PrefixNode))
     reserve(<void**> &self.now.prefixes, &self.now.prefix_capacity, 1, sizeof(Prefix))
-    self.now.nodes[0], self.now.prefixes[0] = Reached(0, 0, 0), Prefix(0, 0, 1, PathStep(0, 0))
+    self.now.nodes[0], self.now.prefixes[0] = PrefixNode(0, 0, 0), Prefix(0, 0, 1, PathStep(0, 0))
     self.now.n_prefixes = 1
     for level in range(n_levels):
         self.following.n_prefixes = self.following.n_nodes = 0
@@ -173,10 +173,10 @@ cdef list best_sequences(
             if self.is_first_of_tag(self.column(level), c):
                 for i in range(self.now.n_prefixes):
                     PyErr_CheckSignals()
-                    self.extend(i, level, c, ahead)
-        ahead += self.size(level)
+                    self.extend(i, level, c, completions)
+        completions += self.size(level)
         self.now, self.following = self.following, self.now
-        qsort(self.now.prefixes, self.now.n_prefixes, sizeof(Prefix), by_promise)
+        qsort(self.now.prefixes, self.now.n_prefixes, sizeof(Prefix), by_priority)
         self.now.n_prefixes = min(self.now.n_prefixes, width)
         reserve(<void**> &self.steps, &self.step_capacity, n_steps + self.now.n_prefixes,
                 sizeof(PathStep))
@@ -190,5 +190,5 @@ cdef list best_sequences(
         for start in reversed(starts):
             sequence.append(tags[self.steps[<Py_ssize_t> start + at].state])
             at = self.steps[<Py_ssize_t> start + at].before
-        sequences.append((sequence[::-1][:n_words], self.now.prefixes[i].promise))
+        sequences.append((sequence[::-1][:n_words], self.now.prefixes[i].priority))
     return sequences

@@ -27,13 +27,13 @@ cdef extern from *:
         return _mm_mul_ps(_mm_cvtepi32_ps(numbers), _mm_set1_ps(scale));
     }
 
-    HMM_POS_INLINE float quad_top(Quad a, int count, float top) {
+    HMM_POS_INLINE float quad_max(Quad a, int count, float top) {
         if (count > 2) a = _mm_max_ps(a, _mm_movehl_ps(a, a));
         if (count > 1) a = _mm_max_ps(a, _mm_shuffle_ps(a, a, 1));
         return _mm_cvtss_f32(a) > top ? _mm_cvtss_f32(a) : top;
     }
 
-    HMM_POS_INLINE void quad_improve(float* best, int32_t* owners, Quad a, int32_t owner) {
+    HMM_POS_INLINE void quad_keep_best(float* best, int32_t* owners, Quad a, int32_t owner) {
         Quad old = _mm_loadu_ps(best);
         __m128i taken = _mm_and_si128(_mm_castps_si128(_mm_cmpgt_ps(a, old)), _mm_set1_epi32(owner));
         __m128i kept = _mm_andnot_si128(
@@ -42,13 +42,13 @@ cdef extern from *:
         _mm_storeu_si128((__m128i*) owners, _mm_or_si128(taken, kept));
     }
 
-    HMM_POS_INLINE int quad_lower(float* scores, float top, float floor) {
+    HMM_POS_INLINE int quad_prune(float* scores, float top, float floor) {
         Quad a = _mm_sub_ps(_mm_loadu_ps(scores), _mm_set1_ps(top));
         _mm_storeu_ps(scores, a);
         return _mm_movemask_ps(_mm_cmpnlt_ps(a, _mm_set1_ps(floor)));
     }
 
-    HMM_POS_INLINE void quad_count(int32_t* to, const int32_t* from, int32_t start) {
+    HMM_POS_INLINE void quad_offset(int32_t* to, const int32_t* from, int32_t start) {
         _mm_storeu_si128((__m128i*) to,
                          _mm_add_epi32(_mm_loadu_si128((__m128i*) from), _mm_set1_epi32(start)));
     }
@@ -68,24 +68,24 @@ cdef extern from *:
         return quad_of(a * scale, b * scale, c * scale, d * scale);
     }
 
-    HMM_POS_INLINE float quad_top(Quad a, int count, float top) {
+    HMM_POS_INLINE float quad_max(Quad a, int count, float top) {
         EACH top = i < count && a.at[i] > top ? a.at[i] : top;
         return top;
     }
 
-    HMM_POS_INLINE void quad_improve(float* best, int32_t* owners, Quad a, int32_t owner) {
+    HMM_POS_INLINE void quad_keep_best(float* best, int32_t* owners, Quad a, int32_t owner) {
         EACH owners[i] = a.at[i] > best[i] ? owner : owners[i];
         EACH best[i] = a.at[i] > best[i] ? a.at[i] : best[i];
     }
 
-    HMM_POS_INLINE int quad_lower(float* scores, float top, float floor) {
+    HMM_POS_INLINE int quad_prune(float* scores, float top, float floor) {
         int bits = 0;
         EACH scores[i] -= top;
         EACH bits |= !(scores[i] < floor) << i;
         return bits;
     }
 
-    HMM_POS_INLINE void quad_count(int32_t* to, const int32_t* from, int32_t start) {
+    HMM_POS_INLINE void quad_offset(int32_t* to, const int32_t* from, int32_t start) {
         EACH to[i] = from[i] + start;
     }
     #undef EACH
@@ -100,10 +100,10 @@ cdef extern from *:
     # Four numbers below 65,536, times `scale`.
     Quad quad_scaled(int a, int b, int c, int d, float scale) noexcept nogil
     # The highest of `top` and the first `count`. With three, the fourth must be one of them.
-    float quad_top(Quad a, int count, float top) noexcept nogil
+    float quad_max(Quad a, int count, float top) noexcept nogil
     # Where `a` beats `best`, it replaces it, and `owner` takes that place in `owners`.
-    void quad_improve(float* best, int32_t* owners, Quad a, int32_t owner) noexcept nogil
+    void quad_keep_best(float* best, int32_t* owners, Quad a, int32_t owner) noexcept nogil
     # Subtract `top`, and give a bit for each that is not then below `floor`; a NaN is not.
-    int quad_lower(float* scores, float top, float floor) noexcept nogil
+    int quad_prune(float* scores, float top, float floor) noexcept nogil
     # `start` plus each of four numbers.
-    void quad_count(int32_t* to, const int32_t* numbers, int32_t start) noexcept nogil
+    void quad_offset(int32_t* to, const int32_t* numbers, int32_t start) noexcept nogil

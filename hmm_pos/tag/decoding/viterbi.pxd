@@ -14,7 +14,7 @@ cdef struct Step:  # a word, or a sentence's boundary
     Candidate* candidates
     float top  # the best score of a path to here
     int32_t winner  # if it is LAST, the node before it on the best path; or else 0
-    int32_t holders  # where those for the candidates before it start
+    int32_t successors  # where those for the candidates before it start
     uint16_t count, kind
 
 
@@ -45,11 +45,11 @@ cdef class Viterbi:
     cdef Arena arena
     cdef float** rows  # by two symbols; and then by the second, for pairs never seen
     cdef ScratchArray steps, nodes, blocks, new_blocks
-    cdef ScratchArray holders  # by candidate: 1 + the first of the new blocks that go on from it, or 0
+    cdef ScratchArray successors  # by candidate: 1 + the first of the new blocks that go on from it, or 0
     cdef ScratchArray paths  # for each kind of step, those that wait for one: 4 * block + place
     cdef Py_ssize_t n_nodes, n_blocks
     cdef Column outside  # takes the choices of the boundaries
 
     cdef int best_paths(self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n) except -1 nogil
     cdef Py_ssize_t scratch_bytes(self) noexcept nogil
-    cdef void shrink(self) noexcept nogil
+    cdef void free_scratch(self) noexcept nogil

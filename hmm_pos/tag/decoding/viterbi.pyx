@@ -13,11 +13,11 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from hmm_pos.tag.lattice cimport (
-    DENSE, Pair, Scores, entry, pair_at, pair_score, rows_of, trigram_score,
+    DENSE, Pair, Scores, pair_at, pair_score, rows_of, trigram_entry, trigram_score,
 )
 from hmm_pos._native.memory cimport allocate, arena_free, prefetch, reserve, arena_alloc
 from hmm_pos.tag.decoding.simd cimport (
-    Quad, quad_add, quad_count, quad_improve, quad_lower, quad_of, quad_scaled, quad_store, quad_top,
+    Quad, quad_add, quad_offset, quad_keep_best, quad_prune, quad_of, quad_scaled, quad_store, quad_max,
 )
 from hmm_pos._native.signals cimport heed_signals
 
@@ -29,7 +29,7 @@ cdef extern from *:
 
 cdef enum:
     GROUP_WORDS = 1024  # searched together: enough for long loops, and few enough to stay cached
-    KEPT_BYTES = 1 << 23  # of scratch space; only a very long sentence needs more
+    MAX_IDLE_BYTES = 1 << 23  # of scratch space; only a very long sentence needs more
     MAX_ITEMS = 1 << 28
 
 cdef int32_t PLACES[16][4]  # of the bits that are set
@@ -50,22 +50,22 @@ cdef class Viterbi:
     def __dealloc__(self):
         arena_free(&self.arena)
         free(self.rows)
-        self.shrink()
+        self.free_scratch()
 
     cdef Py_ssize_t scratch_bytes(self) noexcept nogil:
         return (
             self.steps.capacity * sizeof(Step) + self.nodes.capacity * sizeof(BackPointer)
             + (self.blocks.capacity + self.new_blocks.capacity) * sizeof(PathBlock)
-            + (self.holders.capacity + self.paths.capacity) * sizeof(int32_t)
+            + (self.successors.capacity + self.paths.capacity) * sizeof(int32_t)
         )
 
-    cdef void shrink(self) noexcept nogil:
-        release(&self.steps)
-        release(&self.nodes)
-        release(&self.blocks)
-        release(&self.new_blocks)
-        release(&self.holders)
-        release(&self.paths)
+    cdef void free_scratch(self) noexcept nogil:
+        free_array(&self.steps)
+        free_array(&self.nodes)
+        free_array(&self.blocks)
+        free_array(&self.new_blocks)
+        free_array(&self.successors)
+        free_array(&self.paths)
 
     cdef int best_paths(self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n) except -1 nogil:
         """Set the `best` of each column of `n` sentences, which stop at `ends`."""
@@ -73,23 +73,23 @@ cdef class Viterbi:
         cdef long long done = 0
         for i in range(n):
             if ends[i] - start + i - first >= GROUP_WORDS or i == n - 1:
-                n_steps = lay_out(self, columns, start, ends + first, i + 1 - first)
+                n_steps = start_stretches(self, columns, start, ends + first, i + 1 - first)
                 while self.n_blocks:
                     heed_signals(&done, 16 * <long long> self.n_blocks)  # four paths, four ways on
                     advance(self)
                 trace_back(self, n_steps)
                 first, start = i + 1, ends[i]
-        if self.scratch_bytes() > KEPT_BYTES:
-            self.shrink()
+        if self.scratch_bytes() > MAX_IDLE_BYTES:
+            self.free_scratch()
         return 0
 
 
-cdef void release(ScratchArray* array) noexcept nogil:
+cdef void free_array(ScratchArray* array) noexcept nogil:
     free(array.items)
     array[0] = ScratchArray(NULL, 0)
 
 
-cdef inline void* room(ScratchArray* array, Py_ssize_t count, size_t size) except NULL nogil:
+cdef inline void* ensure_capacity(ScratchArray* array, Py_ssize_t count, size_t size) except NULL nogil:
     if count >= array.capacity:
         grow(array, count, size)
     return array.items
@@ -102,13 +102,13 @@ cdef int grow(ScratchArray* array, Py_ssize_t count, size_t size) except -1 nogi
     return reserve(&array.items, &array.capacity, count + 1, size)
 
 
-cdef Py_ssize_t lay_out(
+cdef Py_ssize_t start_stretches(
     Viterbi self, Column* columns, Py_ssize_t start, const Py_ssize_t* ends, Py_ssize_t n
 ) except -1 nogil:
     """Make the steps of some sentences, and a block before each stretch. Returns how many steps."""
-    cdef Py_ssize_t sentence, i, n_words = ends[n - 1] - start, n_holders = 0, n_stretches = 0
-    cdef Step* steps = <Step*> room(&self.steps, n_words + 3 * n, sizeof(Step))
-    cdef int32_t* firsts = <int32_t*> room(&self.paths, n_words, sizeof(int32_t))
+    cdef Py_ssize_t sentence, i, n_words = ends[n - 1] - start, n_successors = 0, n_stretches = 0
+    cdef Step* steps = <Step*> ensure_capacity(&self.steps, n_words + 3 * n, sizeof(Step))
+    cdef int32_t* firsts = <int32_t*> ensure_capacity(&self.paths, n_words, sizeof(int32_t))
     cdef Candidate* boundary = &self.transitions.boundary
     cdef Step edge = Step(&self.outside, boundary, -INFINITY, 0, 0, 1, LAST)
     cdef Step* step = steps
@@ -121,21 +121,21 @@ cdef Py_ssize_t lay_out(
             count = columns[i].count
             ambiguous = (2 * ambiguous + (count > 1)) & 7
             step.column, step.candidates = &columns[i], columns[i].candidates
-            step.top, step.winner, step.holders = -INFINITY, 0, n_holders + 1
+            step.top, step.winner, step.successors = -INFINITY, 0, n_successors + 1
             step.count, step.kind = count, min(count, <uint32_t> MANY) & -(ambiguous != 4)
             prefetch(step.candidates.context)
             prefetch(step.candidates[count // 2].context)
             prefetch(step.candidates[count - 1].context)
             firsts[n_stretches] = step - steps
             n_stretches += ambiguous == 1
-            n_holders += (step - 1).count
+            n_successors += (step - 1).count
             step += 1
         start = ends[sentence]
     step[0] = edge
-    memset(room(&self.holders, n_holders + 1, sizeof(int32_t)), 0, (n_holders + 1) * sizeof(int32_t))
-    (<BackPointer*> room(&self.nodes, 1, sizeof(BackPointer)))[0] = BackPointer(0, 0)
+    memset(ensure_capacity(&self.successors, n_successors + 1, sizeof(int32_t)), 0, (n_successors + 1) * sizeof(int32_t))
+    (<BackPointer*> ensure_capacity(&self.nodes, 1, sizeof(BackPointer)))[0] = BackPointer(0, 0)
     self.n_nodes, self.n_blocks = 1, n_stretches
-    cdef PathBlock* block = <PathBlock*> room(&self.new_blocks, n_stretches, sizeof(PathBlock))
+    cdef PathBlock* block = <PathBlock*> ensure_capacity(&self.new_blocks, n_stretches, sizeof(PathBlock))
     cdef Step* before
     for i in range(n_stretches):
         before = steps + firsts[i] - 1
@@ -152,7 +152,7 @@ cdef int advance(Viterbi self) except -1 nogil:
     """Keep the paths that are within the beam, and take each one step further."""
     self.blocks, self.new_blocks = self.new_blocks, self.blocks
     cdef Py_ssize_t i, kind, size = 4 * self.n_blocks + 4
-    cdef int32_t* paths = <int32_t*> room(&self.paths, KINDS * size, sizeof(int32_t))
+    cdef int32_t* paths = <int32_t*> ensure_capacity(&self.paths, KINDS * size, sizeof(int32_t))
     cdef int32_t* ends[KINDS]
     cdef PathBlock* block = <PathBlock*> self.blocks.items
     cdef int bits
@@ -160,13 +160,13 @@ cdef int advance(Viterbi self) except -1 nogil:
     for kind in range(KINDS):
         ends[kind] = paths + kind * size
     for i in range(self.n_blocks):
-        bits = quad_lower(block.scores, block.step.top, floor) & block.present
+        bits = quad_prune(block.scores, block.step.top, floor) & block.present
         kind = block.step[1].kind
-        quad_count(ends[kind], PLACES[bits], 4 * i)
+        quad_offset(ends[kind], PLACES[bits], 4 * i)
         ends[kind] += SIZES[bits]
         block += 1
-    room(&self.nodes, self.n_nodes + size, sizeof(BackPointer))
-    room(&self.new_blocks, size, sizeof(PathBlock))
+    ensure_capacity(&self.nodes, self.n_nodes + size, sizeof(BackPointer))
+    ensure_capacity(&self.new_blocks, size, sizeof(PathBlock))
     self.n_blocks = 0
     extend(self, paths, ends[LAST], LAST)
     extend(self, paths + size, ends[1], 1)
@@ -187,7 +187,7 @@ cdef inline int extend(Viterbi self, const int32_t* path, const int32_t* end, in
     cdef const PathBlock* blocks = <PathBlock*> self.blocks.items
     cdef PathBlock* new_blocks = <PathBlock*> self.new_blocks.items
     cdef BackPointer* nodes = <BackPointer*> self.nodes.items
-    cdef int32_t* holders = <int32_t*> self.holders.items
+    cdef int32_t* successors = <int32_t*> self.successors.items
     cdef float** rows = self.rows
     cdef float scale = self.transitions.scores.steps[1]
     cdef Py_ssize_t node = self.n_nodes, n_blocks = self.n_blocks
@@ -197,7 +197,7 @@ cdef inline int extend(Viterbi self, const int32_t* path, const int32_t* end, in
     cdef const Candidate* previous
     cdef const float* row
     cdef Quad scores
-    cdef size_t place, index, held, first, width, i
+    cdef size_t place, index, successor, first, width, i
     cdef float score
     while path < end:
         block, place = blocks + (<size_t> path[0] >> 2), path[0] & 3
@@ -207,20 +207,20 @@ cdef inline int extend(Viterbi self, const int32_t* path, const int32_t* end, in
         if (block.symbol | previous.symbol) < DENSE:
             row = rows[DENSE * <size_t> block.symbol + previous.symbol]
             if row == NULL:
-                row = new_row(self, block.symbol, previous.symbol)
+                row = cache_transition_row(self, block.symbol, previous.symbol)
         if kind == LAST:
             if self.transitions.has_end or step.candidates.state:
-                scores = edges(self, block.symbol, previous, row, step.candidates, 1, 0, 0, 0, scale)
-                score += quad_top(scores, 1, -INFINITY)
+                scores = edge_scores(self, block.symbol, previous, row, step.candidates, 1, 0, 0, 0, scale)
+                score += quad_max(scores, 1, -INFINITY)
             if step.winner == 0 or score > step.top:
                 step.winner, step.top = node, score
         else:
             width = (step.count + 3) // 4 if kind == MANY else 1
             if kind == MANY:
-                new_blocks = <PathBlock*> room(&self.new_blocks, n_blocks + width, sizeof(PathBlock))
-            held = holders[step.holders + index]
-            first = held - 1 if held else n_blocks
-            holders[step.holders + index] = first + 1
+                new_blocks = <PathBlock*> ensure_capacity(&self.new_blocks, n_blocks + width, sizeof(PathBlock))
+            successor = successors[step.successors + index]
+            first = successor - 1 if successor else n_blocks
+            successors[step.successors + index] = first + 1
             for i in range(width):
                 # A block is made in any case, and kept if it is the first from this candidate.
                 new, place = new_blocks + n_blocks + i, min(step.count - 4 * i, 4) if kind == MANY else kind
@@ -228,20 +228,20 @@ cdef inline int extend(Viterbi self, const int32_t* path, const int32_t* end, in
                 new.backs[0] = new.backs[1] = new.backs[2] = new.backs[3] = node
                 new.candidates, new.step, new.first = step.candidates + 4 * i, step, 4 * i
                 new.symbol, new.present = previous.symbol, (1 << place) - 1
-                scores = quad_add(quad_of(score, score, score, score), edges(
+                scores = quad_add(quad_of(score, score, score, score), edge_scores(
                     self, block.symbol, previous, row, step.candidates + 4 * i, min(kind, 4),
                     min(1, place - 1), min(2, place - 1), place - 1, scale,
                 ))
-                step.top = quad_top(scores, kind, step.top)
-                quad_improve(new_blocks[first + i].scores, new_blocks[first + i].backs, scores, node)
-            n_blocks += 0 if held else width
+                step.top = quad_max(scores, kind, step.top)
+                quad_keep_best(new_blocks[first + i].scores, new_blocks[first + i].backs, scores, node)
+            n_blocks += 0 if successor else width
         node += 1
         path += 1
     self.n_nodes, self.n_blocks = node, n_blocks
     return 0
 
 
-cdef inline Quad edges(
+cdef inline Quad edge_scores(
     Viterbi self, int symbol, const Candidate* previous, const float* row,
     const Candidate* a, int count, size_t second, size_t third, size_t fourth, float scale,
 ) noexcept nogil:
@@ -251,7 +251,7 @@ cdef inline Quad edges(
     cdef const Candidate* d = a + fourth
     cdef float leave = previous.context.leave
     if row == NULL or (a.symbol | b.symbol | c.symbol | d.symbol) >= DENSE:
-        return rare_edges(&self.transitions.scores, symbol, previous, a, b, c, d)
+        return sparse_edge_scores(&self.transitions.scores, symbol, previous, a, b, c, d)
     return quad_add(
         quad_add(quad_of(leave, leave, leave, leave), quad_of(
             a.enter + row[a.symbol],
@@ -276,25 +276,25 @@ cdef inline int context_steps(const Candidate* previous, const Candidate* candid
     )
 
 
-cdef Quad rare_edges(
+cdef Quad sparse_edge_scores(
     const Scores* scores, int symbol, const Candidate* previous,
     const Candidate* a, const Candidate* b, const Candidate* c, const Candidate* d,
 ) noexcept nogil:
     cdef const Pair* history = pair_at(scores, symbol, previous.symbol)
-    cdef float first = rare_edge(scores, history, previous, a)
-    cdef float second = first if b == a else rare_edge(scores, history, previous, b)
-    cdef float third = second if c == b else rare_edge(scores, history, previous, c)
-    return quad_of(first, second, third, third if d == c else rare_edge(scores, history, previous, d))
+    cdef float first = sparse_edge_score(scores, history, previous, a)
+    cdef float second = first if b == a else sparse_edge_score(scores, history, previous, b)
+    cdef float third = second if c == b else sparse_edge_score(scores, history, previous, c)
+    return quad_of(first, second, third, third if d == c else sparse_edge_score(scores, history, previous, d))
 
 
-cdef inline float rare_edge(
+cdef inline float sparse_edge_score(
     const Scores* scores, const Pair* history, const Candidate* previous, const Candidate* candidate
 ) noexcept nogil:
     cdef const Pair* pair = pair_at(scores, previous.symbol, candidate.symbol)
     return pair_score(scores, pair, previous, candidate) + trigram_score(scores, history, candidate)
 
 
-cdef float* new_row(Viterbi self, int first, int second) except NULL nogil:
+cdef float* cache_transition_row(Viterbi self, int first, int second) except NULL nogil:
     """The edge score's bigram and trigram terms after two symbols, for each dense one."""
     cdef const Scores* scores = &self.transitions.scores
     cdef const Pair* history = pair_at(scores, first, second)
@@ -303,7 +303,7 @@ cdef float* new_row(Viterbi self, int first, int second) except NULL nogil:
     if row[0] == NULL:
         row[0] = <float*> arena_alloc(&self.arena, (width * sizeof(float) + 63) // 64 * 64)
         for i in range(width):
-            row[0][i] = pair_at(scores, second, i).value + (history.backoff + entry(scores, history.row, i))
+            row[0][i] = pair_at(scores, second, i).value + (history.backoff + trigram_entry(scores, history.row, i))
     self.rows[DENSE * first + second] = row[0]
     return row[0]
 

@@ -26,7 +26,7 @@ cdef int require_possible(
             place = dead_end(transitions, columns + start, ends[i] - start, scratch)
             if place >= 0 and ends[i] > start:
                 with gil:
-                    raise refusal(columns + start, ends[i] - start, place)
+                    raise impossible_sentence_error(columns + start, ends[i] - start, place)
             start = ends[i]
     finally:
         free(scratch)
@@ -64,7 +64,7 @@ cdef Py_ssize_t dead_end(
     return -1
 
 
-cdef object refusal(const Column* columns, Py_ssize_t n, Py_ssize_t place):
+cdef object impossible_sentence_error(const Column* columns, Py_ssize_t n, Py_ssize_t place):
     words = [brief(decoded(text_in(entry_of(&columns[i]))))
              for i in range(max(place - 1, 0), min(place + 1, n))]
     word, fix = words[len(words) - 1], "check the order of the words, and the zeros in the tables"

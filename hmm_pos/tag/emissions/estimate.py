@@ -40,7 +40,7 @@ def word_tables(
 ) -> Tables:
     """The guesser's tables and the candidates, given the others. See `build_tables`."""
     frequencies = vocabulary.frequencies
-    seen, limited = frequencies.tagged, np.zeros(len(vocabulary.words), bool)
+    seen, is_listed = frequencies.tagged, np.zeros(len(vocabulary.words), bool)
 
     def guesser_without(words: Array | None = None) -> Guesser:
         own = guesser_tables(options.unknown, vocabulary, seen, False, words)
@@ -49,21 +49,29 @@ def word_tables(
     if "listed" in counts.tallies:
         listing = Listing(counts, vocabulary)
         seen = seen.plus(listing.hints(guesser_without()))
-        limited[listing.words] = True
+        is_listed[listing.words] = True
     if draft or counts.untagged:
-        hints = neighbor_hints(vocabulary, draft, guesser_without) if draft else _capped(vocabulary)
-        seen = seen.plus(
-            hints.where(~limited[hints.words] | has_tag(hints, seen, frequencies.state_tags))
+        hints = (
+            neighbor_hints(vocabulary, draft, guesser_without)
+            if draft
+            else _untagged_hints(vocabulary)
         )
-    lean = bool(groups) and len(vocabulary.words) > LARGE
-    tables |= guesser_tables(options.unknown, vocabulary, seen, options.recase, lean=lean)
+        seen = seen.plus(
+            hints.where(~is_listed[hints.words] | has_tag(hints, seen, frequencies.state_tags))
+        )
+    frequent_only = bool(groups) and len(vocabulary.words) > LARGE
+    tables |= guesser_tables(
+        options.unknown, vocabulary, seen, options.recase, frequent_only=frequent_only
+    )
     tables = with_schema_types(tables)
-    if lean:
-        seen = seen.where(_undecided(vocabulary, seen, tables["state_shares"], groups)[seen.words])
-    return tables | _candidates(vocabulary, seen, limited, contexts, tables, options)
+    if frequent_only:
+        seen = seen.where(
+            _needs_record(vocabulary, seen, tables["state_shares"], groups)[seen.words]
+        )
+    return tables | _candidates(vocabulary, seen, is_listed, contexts, tables, options)
 
 
-def _undecided(
+def _needs_record(
     vocabulary: Vocabulary, seen: WordStates, type_shares: Array, groups: Sequence[int]
 ) -> Array:
     """By word: whether it is frequent, or its family had a state that does not rule its group."""
@@ -74,7 +82,7 @@ def _undecided(
     )
 
 
-def _capped(vocabulary: Vocabulary) -> WordStates:
+def _untagged_hints(vocabulary: Vocabulary) -> WordStates:
     guessed = vocabulary.frequencies.guessed
     totals = np.bincount(guessed.words, guessed.counts)[guessed.words]
     return guessed._replace(counts=guessed.counts * _MOST_GUESSED / (_MOST_GUESSED + totals))
@@ -83,14 +91,14 @@ def _capped(vocabulary: Vocabulary) -> WordStates:
 def _candidates(
     vocabulary: Vocabulary,
     counted: WordStates,
-    limited: Array,
+    is_listed: Array,
     contexts: Contexts,
     tables: Tables,
     options: Options,
 ) -> Tables:
     """The candidates of each known form, and then of each word with its case ignored.
 
-    A word that is `limited` takes no tag beyond those that it is `counted` with.
+    A word that is `is_listed` takes no tag beyond those that it is `counted` with.
     """
     guesser, features = Guesser(tables, options), SpellingFeatures(tables)
     frequencies = vocabulary.frequencies
@@ -99,9 +107,11 @@ def _candidates(
         vocabulary.families
     ]
 
-    def section(keys: Array, words: Array, own: WordStates, shut: Array, caseless: bool) -> Tables:
+    def candidate_tables(
+        keys: Array, words: Array, own: WordStates, listed: Array, caseless: bool
+    ) -> Tables:
         wanted = np.bincount(own.words, minlength=len(words)) > 0
-        keys, words, shut = keys[wanted], words[wanted], shut[wanted]
+        keys, words, listed = keys[wanted], words[wanted], listed[wanted]
         own = own._replace(words=(np.cumsum(wanted) - 1)[own.words])
         spellings, seen = [vocabulary.spellings[word] for word in words.tolist()], own
         if options.known_smoothing:
@@ -112,16 +122,16 @@ def _candidates(
             spellings, caseless, starts, seen.states.astype("i4"), seen.counts.astype("f4")
         )
         found = WordStates(np.repeat(np.arange(len(words)), lengths), states, masses)
-        if shut.any():
-            found = within_tags(found, own, shut, frequencies.state_tags)
+        if listed.any():
+            found = within_tags(found, own, listed, frequencies.state_tags)
         log_masses = np.log(np.maximum(found.counts, 1e-30))
-        rough = ~counted_families[words[found.words]]  # rounded, they take a third of the space
-        log_masses[rough] = np.rint(4 * log_masses[rough]) / 4
+        rounded = ~counted_families[words[found.words]]  # rounded, they take a third of the space
+        log_masses[rounded] = np.rint(4 * log_masses[rounded]) / 4
         if options.lexicalized and len(vocabulary.words) > LARGE:  # and so each fits a byte
             log_masses = np.rint(8 * np.maximum(log_masses, -12)) / 8
         traits = all_traits(features, spellings)
         if not caseless:
-            traits[~shut & (words > frequencies.tagged.words[-1])] |= ONLY_UNTAGGED
+            traits[~listed & (words > frequencies.tagged.words[-1])] |= ONLY_UNTAGGED
         return {
             "word_keys": keys,
             "word_lengths": np.bincount(found.words, minlength=len(words)),
@@ -132,10 +142,12 @@ def _candidates(
         }
 
     forms, words, seen = vocabulary.cased(counted)
-    cased = section(describe(forms)[0], words, seen, limited[words], False)
+    cased = candidate_tables(describe(forms)[0], words, seen, is_listed[words], False)
     if not options.recase:
         return cased
     words, seen = vocabulary.caseless(counted, _OTHER_CASINGS)
     keys = vocabulary.caseless_keys[words]
-    caseless = section(keys, words, seen, np.isin(keys, vocabulary.caseless_keys[limited]), True)
+    caseless = candidate_tables(
+        keys, words, seen, np.isin(keys, vocabulary.caseless_keys[is_listed]), True
+    )
     return {name: np.concatenate([cased[name], caseless[name]]) for name in cased}

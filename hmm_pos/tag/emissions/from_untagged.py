@@ -1,4 +1,4 @@
-"""What a word's company in untagged text says of its state.
+"""What a word's distribution in untagged text says of its state.
 
 A softmax regression corrects the guess from a word's spelling. It reads the states that a first
 tagging put on either side of the word, wherever it stood, and on other words that begin like it;
@@ -33,9 +33,9 @@ def neighbor_hints(
 
     `guesser_without(words)` gives a guesser that has not learnt from those words.
     """
-    company = _Company(vocabulary, text)
-    counts = vocabulary.counts[company.words]
-    examples = company.words[(counts > 0) & (counts <= _RARE)]
+    distribution = _Distribution(vocabulary, text)
+    counts = vocabulary.counts[distribution.words]
+    examples = distribution.words[(counts > 0) & (counts <= _RARE)]
     examples = examples[:: len(examples) // _MOST_EXAMPLES + 1]
     if len(examples) < 10 * _FOLDS:
         return vocabulary.frequencies.tagged.where(slice(0))
@@ -47,19 +47,21 @@ def neighbor_hints(
     seen = vocabulary.frequencies.tagged
     seen = seen._replace(counts=shares(seen.words, seen.counts))
     targets = _dense(seen, examples, blocks[0].shape[1])
-    weights = _fit(company.features(examples), _scores(np.concatenate(blocks)), targets)
+    weights = _fit(distribution.features(examples), _scores(np.concatenate(blocks)), targets)
 
     parts = []
-    for start, guessed in guesses(guesser_without(examples[:0]), vocabulary, company.words):
-        words = company.words[start : start + len(guessed)]
-        chances = _softmax(_scores(guessed) + company.features(words) @ weights)
-        chances[:, 0] = 0  # the boundary
-        rows, states = np.nonzero(chances >= _LEAST_SHARE * chances.max(axis=1, keepdims=True))
-        parts.append((words[rows], states, _WEIGHT * chances[rows, states]))
+    for start, guessed in guesses(guesser_without(examples[:0]), vocabulary, distribution.words):
+        words = distribution.words[start : start + len(guessed)]
+        probabilities = _softmax(_scores(guessed) + distribution.features(words) @ weights)
+        probabilities[:, 0] = 0  # the boundary
+        rows, states = np.nonzero(
+            probabilities >= _LEAST_SHARE * probabilities.max(axis=1, keepdims=True)
+        )
+        parts.append((words[rows], states, _WEIGHT * probabilities[rows, states]))
     return WordStates(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class _Company:
+class _Distribution:
     """The features of the text's `words`. All casings of a word share their neighbours."""
 
     def __init__(self, vocabulary: Vocabulary, text: Counts) -> None:

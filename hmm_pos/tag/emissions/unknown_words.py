@@ -26,15 +26,15 @@ def guesser_tables(
     seen: WordStates,
     recase: bool,
     left_out: Array | None = None,
-    lean: bool = False,
+    frequent_only: bool = False,
 ) -> Tables:
     """`seen` has the corpus's counts, and any hints. The words `left_out` are not examples.
 
-    A `lean` guesser looks only for frequent relatives.
+    A `frequent_only` guesser looks only for frequent relatives.
     """
     rare, max_ending = method.settings()
     template, keys, rows = method.template, vocabulary.family_keys, vocabulary.family_table(seen)
-    if lean:
+    if frequent_only:
         frequent = vocabulary.family_counts > FREQUENT_ABOVE
         keys, rows = keys[frequent], rows[frequent]
     elif template == SPELLING and (vocabulary.counts == 1).sum() > _OFTEN * vocabulary.counts.sum():
@@ -46,14 +46,14 @@ def guesser_tables(
         "families": rows,
         "extensions": vocabulary.common_extensions(method.n_extensions),
     })  # fmt: skip
-    chosen = _chosen(vocabulary, seen, rare)
+    chosen = _example_words(vocabulary, seen, rare)
     if left_out is not None and len(left_out) < chosen.sum():
         chosen[left_out] = False
     examples = _examples(method, SpellingFeatures(tables), vocabulary, seen, chosen, recase)
     weights = method.fit(examples, vocabulary)
     if template >= SPELLING and len(vocabulary.words) > LARGE:  # so that each fits a byte
         weights = weights._replace(values=np.rint(16 * weights.values.clip(-7.9, 7.9)) / 16)
-    return tables | _fill_long_rows(weights, examples.feature_keys) | {
+    return tables | _feature_tables(weights, examples.feature_keys) | {
         "guess_states": examples.states,
         "guess_links": weights.links,
         "unknown_bias": weights.bias,
@@ -70,15 +70,17 @@ def guesses(guesser: Guesser, vocabulary: Vocabulary, words: Array) -> Iterator[
         yield start, guess_all(guesser, spellings) + 1e-6 * state_counts / state_counts.sum()
 
 
-def _chosen(vocabulary: Vocabulary, seen: WordStates, rare: int) -> Array:
+def _example_words(vocabulary: Vocabulary, seen: WordStates, rare: int) -> Array:
     """By word: whether the guesser learns from it."""
     totals = vocabulary.counts
     chosen: Array = (totals > 0) & (totals <= rare)
     if not chosen.any():
         chosen = totals > 0
     others = np.unique(seen.words[totals[seen.words] == 0])
-    room = min(_MOST_EXAMPLES - chosen.sum(), len(others)) if chosen.sum() < _ENOUGH_EXAMPLES else 0
-    chosen[others[np.arange(room) * len(others) // max(room, 1)]] = True
+    n_others = (
+        min(_MOST_EXAMPLES - chosen.sum(), len(others)) if chosen.sum() < _ENOUGH_EXAMPLES else 0
+    )
+    chosen[others[np.arange(n_others) * len(others) // max(n_others, 1)]] = True
     return chosen
 
 
@@ -127,15 +129,15 @@ def _examples(
     )
 
 
-def _fill_long_rows(weights: Weights, keys: Array) -> Tables:
+def _feature_tables(weights: Weights, keys: Array) -> Tables:
     """Drop empty rows, and pad long ones to full width, where they can be added as vectors."""
     width = len(weights.bias)
     used, rows, lengths = np.unique(weights.features, return_inverse=True, return_counts=True)
     full = lengths > width // 4
-    within = np.arange(len(rows)) - starts_of(lengths)[rows]
+    positions = np.arange(len(rows)) - starts_of(lengths)[rows]
     lengths = np.where(full, width, lengths)
     starts = starts_of(lengths)
-    places = starts[rows] + np.where(full[rows], weights.outputs, within)
+    places = starts[rows] + np.where(full[rows], weights.outputs, positions)
     columns, values = np.zeros(starts[-1], "u2"), np.zeros(starts[-1], "f4")
     columns[places], values[places] = np.where(full[rows], 0, weights.outputs), weights.values
     return {

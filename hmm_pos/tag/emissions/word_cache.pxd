@@ -20,7 +20,7 @@ cdef struct StringHeader:  # lies just before each string that the cache keeps
     uint32_t stamp  # if it is the cache's, the running call has numbered the string `code`
     int32_t code
     Py_ssize_t size
-    WordEntry* other  # the word with its case ignored, or not if its first entry was; once needed
+    WordEntry* other_case  # the word with its case ignored, or not if its first entry was; once needed
 
 
 cdef struct WordKey:
@@ -33,7 +33,7 @@ cdef struct WordSlot:
 
 
 cdef class WordCache:
-    cdef WordSlot* places
+    cdef WordSlot* slots
     cdef size_t mask
     cdef uint64_t seed
     cdef WordKey masks[SHORT + 1]
@@ -42,14 +42,14 @@ cdef class WordCache:
     cdef size_t size  # in bytes, roughly
     cdef Arena lines, texts  # entries and contexts start a line of the processor's cache
     # By candidate id, and only as long as their users have made them:
-    cdef WordEntry** refined  # the word's states in the second search, if this one wins the first
+    cdef WordEntry** morphology_entries  # the word's states in the second search, if this one wins the first
     cdef const char** lemmas  # two each: inside a sentence, and as its first word
-    cdef Py_ssize_t refined_capacity, lemma_capacity
+    cdef Py_ssize_t morphology_capacity, lemma_capacity
 
     cdef void* take_lines(self, size_t size) except NULL nogil
-    cdef const char* keep(self, Text text) except NULL nogil
+    cdef const char* store_string(self, Text text) except NULL nogil
     cdef WordEntry* allocate(self, const WordEntry* like, int count) except NULL nogil
-    cdef int remember(self, WordEntry* entry, WordKey key) except -1 nogil
+    cdef int insert(self, WordEntry* entry, WordKey key) except -1 nogil
 
 
 cdef inline Candidate* candidates_of(const WordEntry* entry) noexcept nogil:
@@ -60,12 +60,12 @@ cdef inline WordEntry* entry_of(const Column* column) noexcept nogil:
     return <WordEntry*> column.candidates - 1
 
 
-cdef inline StringHeader* kept_before(const char* string) noexcept nogil:
+cdef inline StringHeader* header_of(const char* string) noexcept nogil:
     return <StringHeader*> string - 1
 
 
 cdef inline Text text_in(const WordEntry* entry) noexcept nogil:
-    return Text(entry.string, kept_before(entry.string).size)
+    return Text(entry.string, header_of(entry.string).size)
 
 
 cdef inline void set_column(Column* column, const WordEntry* entry) noexcept nogil:
@@ -94,13 +94,13 @@ cdef inline WordKey key_of(WordCache cache, Text word) noexcept nogil:
     return key
 
 
-cdef inline size_t home_of(WordCache cache, WordKey key) noexcept nogil:
+cdef inline size_t first_slot(WordCache cache, WordKey key) noexcept nogil:
     return scramble(scramble(key.head ^ cache.seed) ^ key.tail) & cache.mask
 
 
-cdef inline WordEntry* recall(WordCache cache, Text word, WordKey key) noexcept nogil:
-    cdef size_t at = home_of(cache, key)
-    cdef const WordSlot* place = &cache.places[at]
+cdef inline WordEntry* find_entry(WordCache cache, Text word, WordKey key) noexcept nogil:
+    cdef size_t at = first_slot(cache, key)
+    cdef const WordSlot* place = &cache.slots[at]
     while place.entry != NULL:
         if (place.key.head ^ key.head) | (place.key.tail ^ key.tail) == 0 and (
             word.size <= SHORT
@@ -109,5 +109,5 @@ cdef inline WordEntry* recall(WordCache cache, Text word, WordKey key) noexcept 
         ):
             return place.entry
         at = (at + 1) & cache.mask
-        place = &cache.places[at]
+        place = &cache.slots[at]
     return NULL

@@ -24,8 +24,8 @@ cdef class WordCache:
     def __dealloc__(self):
         arena_free(&self.lines)
         arena_free(&self.texts)
-        free(self.places)
-        free(self.refined)
+        free(self.slots)
+        free(self.morphology_entries)
         free(self.lemmas)
 
     cdef void* take_lines(self, size_t size) except NULL nogil:
@@ -33,13 +33,13 @@ cdef class WordCache:
         self.size += size
         return arena_alloc(&self.lines, size)
 
-    cdef const char* keep(self, Text text) except NULL nogil:
+    cdef const char* store_string(self, Text text) except NULL nogil:
         """A copy that lasts as long as the cache."""
         cdef size_t size = sizeof(StringHeader) + (text.size + 7) // 8 * 8
-        cdef StringHeader* kept = <StringHeader*> arena_alloc(&self.texts, size)
-        kept[0] = StringHeader(0, 0, text.size, NULL)
+        cdef StringHeader* header = <StringHeader*> arena_alloc(&self.texts, size)
+        header[0] = StringHeader(0, 0, text.size, NULL)
         self.size += size
-        return <char*> memcpy(kept + 1, text.data, text.size)
+        return <char*> memcpy(header + 1, text.data, text.size)
 
     cdef WordEntry* allocate(self, const WordEntry* like, int count) except NULL nogil:
         """An entry for the same word, whose `count` candidates have only their ids so far."""
@@ -49,10 +49,10 @@ cdef class WordCache:
         for i in range(count):
             candidates_of(entry)[i].id = self.n_candidates + i
         self.n_candidates += count
-        self.size += 16 * count  # for what is kept by id
+        self.size += 16 * count  # for what is header by id
         return entry
 
-    cdef int remember(self, WordEntry* entry, WordKey key) except -1 nogil:
+    cdef int insert(self, WordEntry* entry, WordKey key) except -1 nogil:
         if 3 * self.n_words > self.mask:
             resize(self, 2 * (self.mask + 1))
         place(self, WordSlot(key, entry))
@@ -62,16 +62,16 @@ cdef class WordCache:
 
 
 cdef inline void place(WordCache self, WordSlot item) noexcept nogil:
-    cdef size_t at = home_of(self, item.key)
-    while self.places[at].entry != NULL:
+    cdef size_t at = first_slot(self, item.key)
+    while self.slots[at].entry != NULL:
         at = (at + 1) & self.mask
-    self.places[at] = item
+    self.slots[at] = item
 
 
 cdef int resize(WordCache self, size_t size) except -1 nogil:
-    cdef WordSlot* old = self.places
+    cdef WordSlot* old = self.slots
     cdef size_t i, old_size = self.mask + 1 if old != NULL else 0
-    self.places, self.mask = <WordSlot*> allocate(size, sizeof(WordSlot)), size - 1
+    self.slots, self.mask = <WordSlot*> allocate(size, sizeof(WordSlot)), size - 1
     for i in range(old_size):
         if old[i].entry != NULL:
             place(self, old[i])

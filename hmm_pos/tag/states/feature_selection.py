@@ -72,7 +72,7 @@ class _Side:
         self._by_tag = (self._others(self._tags, self._neighbors) + _TAG_K * prior) / (
             self._n_tag + _TAG_K
         )
-        self._unaided = self._predicted(self._tags)
+        self._baseline = self._predicted(self._tags)
 
     def _predicted(self, value: Array) -> Array:
         lent = _VALUE_K * self._by_tag
@@ -86,7 +86,7 @@ class _Side:
 
     def gains(self, values: Array) -> Array:
         """By state: how much better its value predicts the neighbours than its tag does."""
-        gain = np.log(self._predicted(values[self._states]) / self._unaided)
+        gain = np.log(self._predicted(values[self._states]) / self._baseline)
         return np.bincount(self._states, self._counts * gain, len(values))
 
     def new_gain(self, values: Array) -> float:
@@ -99,8 +99,8 @@ class _Side:
             return np.bincount(self._tags, weights * (self._n_word > 0) * share)
 
         # How far a word leaves the value open: 0 if its tokens agree, 1 if only as any two do.
-        within = differing(self._others(self._words, value), self._n_word)
-        across = differing(self._others(value), self._n_tag)
-        unsure = np.clip(within / np.maximum(across, 1e-9), 0, 1)[self._tags]
-        gain = np.log(unsure + (1 - unsure) * self._predicted(value) / self._unaided)
+        same_word = differing(self._others(self._words, value), self._n_word)
+        same_tag = differing(self._others(value), self._n_tag)
+        unsure = np.clip(same_word / np.maximum(same_tag, 1e-9), 0, 1)[self._tags]
+        gain = np.log(unsure + (1 - unsure) * self._predicted(value) / self._baseline)
         return float(weights @ gain)
