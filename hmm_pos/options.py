@@ -9,10 +9,10 @@ from hmm_pos._util.method import Method, check_number
 from hmm_pos.smoothing import MLE, Smoothing, WittenBell
 from hmm_pos.unknown import GoodTuringUnknown, LogLinear, UnknownWords
 
-# The default weights make room for the context terms; without those, the model is a plain HMM.
+# The default weights suit the context terms. Without those terms, the model is a plain HMM.
 _PLAIN = {"lexicalized": False, "transition_weight": 1, "temperature": 1, "agreement": False}
 _CLASSICAL = _PLAIN | {"smoothing": "interpolation", "known_smoothing": 0, "recase": False}
-# What `strict` leaves no choice about. Its unknown-word method is never asked.
+# The options that `strict` fixes. A strict model never uses its unknown-word method.
 _STRICT: dict[str, Any] = _CLASSICAL | {
     "order": 2,
     "smoothing": MLE(),
@@ -103,13 +103,16 @@ class Options:
         is_default = methods == (WittenBell, LogLinear, True)
         if "beam" not in options and not is_default:
             resolved = replace(resolved, beam=_WIDE_BEAM)
-        # A comparison of methods should not turn into one of how well a rescorer mends them.
+        # Other methods get no rescorer by default, so that a comparison measures the methods.
         if "rescore" not in options and not (is_default and resolved.order == cls.order):
             resolved = replace(resolved, rescore=False)
         return resolved
 
     def temperature_for(self, n_tagged: int, n_untagged: int) -> float:
-        """Unless one is given. A small model overrates itself, and more so if it taught itself."""
+        """The given temperature, or one for the sizes of the corpus and the untagged text.
+
+        A model of a small corpus is overconfident, and more so if it learnt from its own tags.
+        """
         small = 1.15 + 0.21 / (1 + (n_tagged / 20_000) ** 2)
         self_taught = 0.55 / (1 + n_tagged / 3000) * n_untagged / (n_untagged + n_tagged)
         return self.temperature or round(small * (1 + self_taught), 2)

@@ -10,7 +10,9 @@ cdef struct Slot:
 
 cdef struct Index:
     Slot* slots
-    uint8_t* marks  # by slot, 0 if free: small enough to stay in cache, and most misses end here
+    # A byte of each slot's key, or 0 if the slot is free. These are small enough to stay in the
+    # processor's cache, and most searches for a missing key read nothing else.
+    uint8_t* marks
     uint64_t mask
 
 
@@ -27,7 +29,7 @@ cdef inline uint8_t mark_of(uint64_t key) noexcept nogil:
 cdef inline uint64_t find(const Index* index, uint64_t key) noexcept nogil:
     """The value under a key, or 0."""
     cdef uint64_t at = key & index.mask, ones = 0x0101010101010101ULL
-    # Eight marks at once settle nearly every search, without a branch on where it ends.
+    # Comparing eight marks at once decides nearly every search, with no branch on its length.
     prefetch(index.slots + at)
     cdef uint64_t marks = load(index.marks + at), others = marks ^ mark_of(key) * ones
     cdef uint64_t free = ~marks & ones  # a mark is odd

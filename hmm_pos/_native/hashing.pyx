@@ -11,7 +11,7 @@ cdef uint64_t SPILL = 512  # slots beyond the last, so that no search wraps arou
 
 
 cdef object build_index(Index* index, object keys, object values):
-    """Fill `index`, and return what owns its memory."""
+    """Fill `index`. Returns the arrays that hold its memory, which the caller must keep alive."""
     values = np.ascontiguousarray(values, "u8")
     cdef const uint64_t* key = <uint64_t*> data(keys, "u8")
     cdef const uint64_t* value = <uint64_t*> data(values, "u8")

@@ -58,9 +58,9 @@ cdef enum:
 
 
 cdef struct Arena:  # memory that is handed out in pieces and freed all at once; starts as zeros
-    char* blocks  # each begins with the address of the one before
+    char* blocks  # a linked list: each block begins with the address of the one before
     char* space
-    size_t remaining, size  # left in the last block, and of all blocks
+    size_t remaining, size  # the bytes left in the last block, and the bytes of all blocks
 
 
 cdef inline void* data(object array, str dtype) except? NULL:
@@ -77,6 +77,7 @@ cdef inline void* data(object array, str dtype) except? NULL:
 cdef inline int reserve(
     void** items, Py_ssize_t* capacity, Py_ssize_t wanted, size_t item_size
 ) except -1 nogil:
+    """Grow an array, if need be, to hold `wanted` items. This may move it."""
     cdef void* moved
     if wanted > capacity[0]:
         wanted += wanted // 2 + 64
@@ -100,7 +101,7 @@ cdef inline int reserve_zeroed(
 
 
 cdef inline void* allocate(size_t count, size_t item_size) except NULL nogil:
-    """Zeros, to be freed. These are tables that are read in no order, so huge pages help."""
+    """Zeroed memory for a table, which the caller frees. Huge pages speed its random reads."""
     cdef void* items = calloc(max(count, 1), item_size)
     if items == NULL:
         with gil:
@@ -114,7 +115,7 @@ cdef inline char* aligned(char* start, size_t alignment) noexcept nogil:
 
 
 cdef inline int add_block(Arena* arena, size_t least) except -1 nogil:
-    """Once an arena is large it asks for huge pages, as its pieces are read in no order."""
+    """Start a new block. A large arena asks for huge pages, which speed its random reads."""
     cdef bint huge = arena.size >= HUGE_PAGE // 2
     cdef size_t remaining = max(least, <size_t> (2 * HUGE_PAGE if huge else 1 << 17))
     cdef size_t alignment = HUGE_PAGE if huge else LINE
@@ -131,7 +132,7 @@ cdef inline int add_block(Arena* arena, size_t least) except -1 nogil:
 
 
 cdef inline char* arena_alloc(Arena* arena, size_t size) except NULL nogil:
-    """Not zeroed. If every size is a multiple of `LINE`, every piece starts a line."""
+    """A piece of the arena, not zeroed. Pieces stay aligned if all are multiples of `LINE`."""
     if size > arena.remaining or arena.space == NULL:
         add_block(arena, size)
     arena.space += size

@@ -7,7 +7,7 @@ cdef enum:
 
 
 cdef inline int heed_signals(long long* done, long long steps) except -1 nogil:
-    """Add to the steps `done`, each some nanoseconds long, and now and then run the handlers."""
+    """Count `steps` of work, each a few nanoseconds, and now and then run the signal handlers."""
     done[0] += steps
     if done[0] < STEPS_BETWEEN_CHECKS:
         return 0

@@ -1,4 +1,4 @@
-# The kernel's text is UTF-8, in which a lone surrogate may stand as Python's "surrogatepass" puts it.
+# The kernel's text is UTF-8. A lone surrogate is encoded as Python's "surrogatepass" does.
 
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport uint8_t, uint32_t
@@ -33,7 +33,7 @@ cdef inline bytes encoded(str word):
 
 
 cdef inline Text text_of(bytes content) noexcept:
-    """Valid while `content` lives."""
+    """A view of the bytes, valid while `content` lives."""
     return Text(content, len(content))
 
 

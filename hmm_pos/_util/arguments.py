@@ -44,7 +44,7 @@ def not_sentences(value: object) -> TypeError:
 
 
 def each_sentence(sentences: Any) -> Iterator[Any]:
-    """The sentences, unless they turn out to be words."""
+    """Yield the sentences. A string among them is an error: the caller passed one sentence."""
     for sentence in as_sentences(sentences):
         if isinstance(sentence, str):
             raise not_sentences(sentence)

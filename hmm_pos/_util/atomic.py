@@ -22,7 +22,7 @@ def descriptor_of(path: str | os.PathLike[str]) -> int | None:
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
-    """Moving a new file into place would ignore the old one's write protection."""
+    """Refuse a write-protected file, which moving a new file into place would overwrite."""
     if os.path.isfile(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
         problem = "the file is write-protected; choose another name, or make it writable"
         raise PermissionError(errno.EACCES, problem, os.fspath(path))

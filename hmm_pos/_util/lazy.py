@@ -1,6 +1,7 @@
 """Work that is put off until it is needed, and that a fork may interrupt.
 
-A child process has only the thread that forked, so a lock that another held is never released.
+A child process has only the thread that forked, so a lock that another thread held is never
+released there.
 """
 
 import os

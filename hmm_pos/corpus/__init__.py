@@ -1,5 +1,5 @@
 """What training keeps of a corpus.
 
 Tagged sentences (`sentence`) come in, and `Counts` go out. Every stage estimates its tables from
-those counts. Start reading at `counts`.
+those counts; only the rescorer also needs a sample of `passages`. Start reading at `counts`.
 """

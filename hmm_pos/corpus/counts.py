@@ -15,7 +15,7 @@ from hmm_pos.corpus.spacing import SpacingCounter
 from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State, lemma_of, parse_token
 from hmm_pos.text.redaction import concealed, is_class
 
-_CHUNK_TOKENS = 1 << 19  # counted at a time, so that memory does not follow the corpus
+_CHUNK_TOKENS = 1 << 19  # tokens counted at a time, so that memory does not grow with the corpus
 _NO_TABLES = [CountTable(np.empty(0, "i8"), np.empty(0, "i8"))] * 3
 
 TaggedSentences = Iterable[Iterable[Sequence[str]]]
@@ -44,9 +44,9 @@ class Counts:
     gave it.
 
     `passages` is a sample of the corpus's text, for the rescorer (see `hmm_pos.corpus.passages`).
-    Sums keep it, but it has no part in `==`, and a trained model lacks it.
+    Adding counts keeps it, but `==` ignores it, and a trained model does not store it.
 
-    `first_seen` says, for messages, where each tag was first read. Sums and files lack it.
+    `first_seen` says, for messages, where each tag was first read. Adding or saving loses it.
 
     Addresses and long numbers are counted under their class (see `hmm_pos.text.redaction`).
     """
@@ -126,7 +126,7 @@ class Counts:
         return Counts.assemble(self.words, self.states, self.tables, self.tallies, total)
 
     def pooled(self, coarse: Mapping[State, State]) -> "Counts":
-        """The counts under other states."""
+        """The counts with each state replaced by its `coarse` one; equal states are added up."""
         states = [coarse.get(state, state) for state in self.states]
         untagged = self.untagged and self.untagged.pooled(coarse)
         return Counts.assemble(self.words, states, self.tables, self.tallies, untagged)

@@ -55,7 +55,8 @@ _UNIVERSAL = _TagSet(
     {tag: tag for tag in _UNIVERSAL_OF_UPOS.values()} | _table(CCONJ="CONJ", PART="PRT", PUNCT="."),
     {},
 )
-_COMMON_STATES, _RECOGNIZED = 40, 0.8  # a tag set must cover this share of so many states
+# A tag set is recognised if it covers 80% of the 40 commonest states.
+_COMMON_STATES, _RECOGNIZED = 40, 0.8
 
 # The rules for UPOS follow the English Web Treebank's training split.
 _BE = {"be", "am", "is", "are", "was", "were", "been", "being", "'m", "'re", "'s", "ai", "m", "s"}
@@ -74,7 +75,8 @@ _BY_WORD = _table(
     "someone something",
     SYM="% #",
 )
-_OPEN_TAGS = ("IN", "TO", "RB", "NN", "DT", "DTS", "WDT")  # these, and verbs, leave UPOS open
+# Words with these tags, and verbs, have a UPOS that depends on the word or on its context.
+_OPEN_TAGS = ("IN", "TO", "RB", "NN", "DT", "DTS", "WDT")
 
 
 def simplify_brown(tag: str) -> str:

@@ -11,13 +11,14 @@ from hmm_pos._util.arrays import unpack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.tagsets import STANDARD_TAGS, UPOS_TAGS
 
-_MOST_SLIPS = 2  # a tag seen more often is meant
-_LEAST_RATIO = 3  # of the intended tag's count to the slip's
-_SHORTEST, _LONGEST = 3, 24  # of a tag in which one wrong letter says anything
-_CROWDED = 0.15  # with this share of its tags a letter apart, a tag set means such differences
-_LONG_TAIL = 40  # where so many tags are rare, as positional ones are, rarity says nothing
+_MOST_SLIPS = 2  # a tag seen more often than this is taken to be intended
+_LEAST_RATIO = 3  # the intended tag must be this many times as common as the typo
+_SHORTEST, _LONGEST = 3, 24  # the lengths of tag in which one wrong letter is suspicious
+_CROWDED = 0.15  # if this share of the tags are one letter apart, such differences are intended
+_LONG_TAIL = 40  # if this many tags are rare, as in positional tag sets, rarity is no evidence
 _MOST_HINTS = 10
-# The slips of a released treebank are not its user's to mend. A small file may only be named so.
+# A user cannot mend a released treebank, so its typos are not reported. A small file with such a
+# name may be the user's own.
 _RELEASED = re.compile(r"[a-z]+_[a-z0-9]+-ud-[\w-]+\.conllu[.\w]*, line \d+$")
 _LEAST_RELEASED = 5000  # tokens
 
@@ -74,7 +75,7 @@ def _typos(tags: Counter[str]) -> Iterator[tuple[str, str]]:
 
 
 def _keys(tag: str) -> set[str]:
-    """Two tags share one if they differ by a letter, by a swap of two, or in case."""
+    """Keys that two tags share if they differ by one letter, by a swap of two, or in case."""
     tag = tag.strip().casefold()
     return {tag, *(tag[:i] + tag[i + 1 :] for i in range(len(tag) * (len(tag) <= _LONGEST)))}
 

@@ -13,7 +13,7 @@ WordList = Mapping[str, str | Iterable[str] | Mapping[str, str | None]]
 
 _SHAPES = "{'quillet': 'NN', 'fuss': ['NN', 'VB'], 'oxen': {'NNS': 'ox'}}"
 _MOST_NAMED = 10
-_LEAST_MISMATCHES = 20  # fewer are no proof of a different tag set
+_LEAST_MISMATCHES = 20  # fewer mismatched words are no proof of a different tag set
 
 
 def with_word_list(counts: Counts, word_list: WordList) -> Counts:

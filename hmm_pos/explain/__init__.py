@@ -1,1 +1,6 @@
-"""A model's workings, to look at: trellises, the Viterbi grid, probability tables and samples."""
+"""A model's workings, to look at.
+
+A model and a sentence come in, and a `trellis` or a Viterbi `grid` goes out, as text or SVG. From a
+model alone come probability tables (`distributions`) and sentences (`sampling`). Start at
+`trellis`.
+"""

@@ -32,7 +32,7 @@ class TransitionMatrix:
         self._pairs, self._rows = map(starts_of, (tables["pair_lengths"], tables["row_lengths"]))
 
     def after(self, first: int | None, second: int) -> Array:
-        """Without a `first`, the bigram row that the trigrams back off to."""
+        """P(symbol | first, second). Without a `first`, the bigrams that trigrams back off to."""
         tables, cells = self._tables, slice(*self._pairs[second : second + 2])
         scores = tables["symbol_scores"].astype(float) + tables["symbol_backoffs"][second]
         scores[tables["pair_columns"][cells]] += tables["pair_values"][cells]
@@ -70,7 +70,7 @@ class Distributions:
 
     @lazy
     def lattice_states(self) -> list[State]:
-        """Each with the features that all the states of its group share."""
+        """The lattice's states, each with the features that all the states of its group share."""
         if not self._model.groups:
             return self._model.states
         shared: dict[int, State] = {}
@@ -97,7 +97,7 @@ class Distributions:
 
     @lazy
     def emissions(self) -> tuple[Array, Array, Array]:
-        """For all of `counts.words`: word, symbol and mass."""
+        """The `emission_masses` of all the corpus's words."""
         return emission_masses(self._runtime.workers, list(self.counts.words), True)
 
     def expect(
@@ -157,7 +157,7 @@ class Distributions:
         return list(np.flatnonzero(self.symbol_tags == tag).tolist())
 
     def _estimated(self, order: int) -> TransitionMatrix:
-        """Transitions that the model's own tables cannot give back."""
+        """Estimate transitions from the counts, where the model's own tables have lost them."""
         from hmm_pos.pipeline.build import with_missing_tables
 
         options = replace(self.options, order=order, transition_weight=1)

@@ -8,7 +8,7 @@ from hmm_pos._util.escaping import printable, shortened, width
 from hmm_pos.explain.layout import LONGEST_TAG, LONGEST_WORD, aligned, blocks
 
 START, END = "(start)", "(end)"
-MOST_SHOWN = 64  # rows, and columns
+MOST_SHOWN = 64  # the most rows, and the most columns, that are printed
 _FEW_ROWS = 20
 
 

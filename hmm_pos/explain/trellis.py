@@ -22,7 +22,7 @@ from hmm_pos.explain.layout import (
     picture,
 )
 
-_MOST_TAGS = 4  # shown for a word
+_MOST_TAGS = 4  # the most tags shown for one word
 # The picture, in pixels.
 _LINE_WIDTH, _MARGIN, _GAP, _NODE_HEIGHT, _ROW = 960, 84, 26, 22, 30
 
@@ -37,7 +37,7 @@ class TrellisStep(NamedTuple):
 
 
 class Trellis:
-    """`print` it, let Jupyter show it, or `save` it as SVG."""
+    """A sentence's best path and its rivals. Print it, let Jupyter show it, or save it as SVG."""
 
     def __init__(self, tokens: list[Token], terms: list[tuple[float, float, float]]) -> None:
         self.steps = [TrellisStep(token, *term) for token, term in zip(tokens, terms, strict=False)]

@@ -1,6 +1,9 @@
 """The stages together.
 
-In training, `build` runs every stage's estimator on the counts. In tagging, `runtime` opens the
-tables, and a `worker` takes a batch of text through splitting, tagging and lemmatising. `decoder`,
-`collector` and `posterior` then read its result as lists, as columns or as probabilities.
+In training, counts come in and a `Model` goes out: start at `build`, which runs every stage's
+estimator. `self_training` adds untagged text, and `rescorer_training` the rescorer.
+
+In tagging, text or words come in: start at `worker`, which splits and tags a batch with the tables
+that `runtime` opened. `decoder`, `collector` and `posterior` then read its result as lists, as
+arrays or as probabilities, and get its lemmas from `lemma_lookup`.
 """

@@ -41,7 +41,11 @@ def with_lattice(
     draft: Counts | None = None,
     morphology: bool = False,
 ) -> Model:
-    """The model with its main tables estimated anew, and no others."""
+    """The model with its HMM estimated anew, and without its lazy sets of tables.
+
+    If some features leave the lattice, `morphology` also estimates the second HMM, which chooses
+    them. `build_tables` explains `draft`.
+    """
     _check_corpus(counts)
     n_xpos_sentences = sum(counts.tallies.get("xpos", {}).values())
     model = model._replace(tags_are_xpos=2 * n_xpos_sentences > counts.n_sentences)

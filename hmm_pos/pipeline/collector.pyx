@@ -51,9 +51,11 @@ cdef class Buffer:
 cdef class Collector:
     """Decodes some input into the arrays that `wanted` names. Call one `read_` method, once.
 
-    By word: `state`, `known`, `probability`, `word` and `lemma` (numbers of strings) and, from raw
-    text, `start`, `end` and `flags`. Always there: by sentence, `stop`, where its words end, and
-    `doc`; and the strings, as UTF-8 `content` cut at `offsets`.
+    The arrays by word are `state`, `known`, `probability`, `word` and `lemma`, and from raw text
+    also `start`, `end` and `flags`. `word` and `lemma` hold the numbers of strings.
+
+    Four arrays are always returned. By sentence, `stop` says where its words end, and `doc` which
+    text it is from. `content` has the strings as UTF-8, and `offsets` says where each starts.
     """
 
     cdef WorkerPool workers
@@ -66,7 +68,9 @@ cdef class Collector:
     cdef Py_ssize_t n_words
     cdef long long steps_done
 
-    def __init__(self, WorkerPool workers not None, wanted, MorphologyTables morphology, LemmaLookup lemmas):
+    def __init__(
+        self, WorkerPool workers not None, wanted, MorphologyTables morphology, LemmaLookup lemmas
+    ):
         def buffer(name, dtype):
             return Buffer(dtype) if name in wanted else None
 
@@ -103,7 +107,7 @@ cdef class Collector:
         return self.finish()
 
     def read_stream(self, Splitter splitter not None, bytes content not None, bint lines):
-        """Text that more will follow. Returns the arrays, and how many bytes they settle."""
+        """Read text that more will follow. Returns the arrays, and how many bytes they cover."""
         cdef Text text = text_of(content)
         self.begin(splitter)
         with nogil:
@@ -113,7 +117,7 @@ cdef class Collector:
         return self.finish(), settled
 
     def read_sentences(self, sentences):
-        """Lists of words, all of doc 0."""
+        """Read sentences that are lists of words. All belong to doc 0."""
         self.begin(None)
         for sentence in sentences:
             self.worker.add_sentence(sentence)
@@ -127,7 +131,7 @@ cdef class Collector:
         return self.finish()
 
     def read_spans(self, bytes content not None, starts, ends, stops):
-        """The same for words that lie in UTF-8, without the GIL."""
+        """Like `read_sentences`, for words given as byte ranges of UTF-8. It releases the GIL."""
         cdef const int64_t* start = <int64_t*> data(starts, "i8")
         cdef const int64_t* end = <int64_t*> data(ends, "i8")
         cdef const int64_t* stop = <int64_t*> data(stops, "i8")
@@ -148,7 +152,8 @@ cdef class Collector:
         return self.finish()
 
     cdef int begin(self, Splitter splitter) except -1:
-        if splitter is None and (self.start is not None or self.end is not None or self.flags is not None):
+        has_offsets = self.start is not None or self.end is not None or self.flags is not None
+        if has_offsets and splitter is None:
             raise ValueError("only raw text has offsets")
         self.worker = self.workers.acquire(splitter, self.morphology)
         self.worker.cache.stamp += 1
@@ -235,7 +240,7 @@ cdef class Collector:
         return self.worker.start()
 
     cdef inline int32_t code(self, const char* string) except -1 nogil:
-        """The number of a string of the cache's, which joins `content` when first met."""
+        """The number of a cached string. A string is appended to `content` when first met."""
         cdef StringHeader* header = header_of(string)
         if header.stamp != self.worker.cache.stamp:
             header.stamp, header.code = self.worker.cache.stamp, self.offsets.length - 1
@@ -244,14 +249,16 @@ cdef class Collector:
         return header.code
 
     cdef int add_probabilities(self, double* out) except -1 nogil:
-        """Of each word's tag: the posteriors of all its candidates with that tag."""
+        """Write the probability of each word's tag: the sum over its candidates with that tag."""
         cdef const uint16_t* tags = self.worker.engine.words.state_tags
         cdef const Column* column
         cdef const double* posteriors
         cdef Py_ssize_t sentence, i, j, start = 0
         for sentence in range(self.worker.n_sentences):
-            self.worker.forward_backward.sum_paths(self.worker.columns + start, self.worker.ends[sentence] - start,
-                                    SUM_BEAM_FACTOR * self.worker.engine.beam)
+            self.worker.forward_backward.sum_paths(
+                self.worker.columns + start, self.worker.ends[sentence] - start,
+                SUM_BEAM_FACTOR * self.worker.engine.beam,
+            )
             posteriors = self.worker.forward_backward.posteriors
             for i in range(start, self.worker.ends[sentence]):
                 column, out[i] = &self.worker.columns[i], 0

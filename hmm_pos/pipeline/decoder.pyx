@@ -18,8 +18,8 @@ from hmm_pos._util.arguments import as_sentences, not_sentences
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* container)
 
-cdef Py_ssize_t GIL_FREE_WORDS = 1024  # for fewer, winning the GIL back costs more than it frees
-cdef size_t RESULT_BYTES = 160  # allowed for a result and its word, beside their characters
+cdef Py_ssize_t GIL_FREE_WORDS = 1024  # for fewer words, releasing the GIL costs more than it gains
+cdef size_t RESULT_BYTES = 160  # the bytes of a result and its word, beside their characters
 
 
 cdef class Results:
@@ -40,9 +40,9 @@ cdef class Decoder:
 
     For (word, label) pairs, `render` may be the tuple of all states' labels.
 
-    Results are kept with the word and handed out again, so they must be immutable. Without
-    the `morphology`, if the model has one, a state's features may not be the word's. Without
-    `lemmas`, each lemma is "".
+    Results are cached with the word and returned again, so they must be immutable. If the model has
+    a `morphology` HMM and it is not passed, a state has the word's tag but maybe not its features.
+    Without `lemmas`, each lemma is "".
     """
 
     cdef WorkerPool workers
@@ -50,10 +50,12 @@ cdef class Decoder:
     cdef MorphologyTables morphology
     cdef LemmaLookup lemmas
 
-    def __init__(self, WorkerPool workers not None, render, MorphologyTables morphology, LemmaLookup lemmas):
+    def __init__(
+        self, WorkerPool workers not None, render, MorphologyTables morphology, LemmaLookup lemmas
+    ):
         self.lemmas = lemmas
         self.workers, self.render, self.morphology = workers, render, morphology
-        self.name = object()  # workers know it by this, so that they do not keep it alive
+        self.name = object()  # a key for workers' caches, which must not keep the decoder alive
 
     def tag(self, sentence, dict allowed=None):
         """`allowed` maps positions to tuples of states."""

@@ -13,16 +13,17 @@ from hmm_pos.tag.decoding.expected_counts cimport TripleCounter
 from hmm_pos.tag.emissions.word_tables cimport CAPITALIZED, COUNTED, KNOWN, WordTables
 from hmm_pos.pipeline.worker cimport BATCH_WORDS, Worker, WorkerPool
 
-cpdef enum SentencePosition:  # in the sentence
+cpdef enum SentencePosition:  # flags for a word that starts or ends its sentence
     FIRST = 1
     LAST = 2
 
 
 def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, int order, bint strict):
-    """Sum over every path of every sentence, none of which may be empty.
+    """Baum-Welch's E step: forward-backward over the sentences, none of which may be empty.
 
-    Returns the log of the product of their scores; the expected count of each three states in a
-    row, the first being 0 below `order` 3; and that of each (word id, state, `SentencePosition`).
+    Returns the log of the product of their scores, and two tables of expected counts. One counts
+    three states in a row, of which the first is 0 below `order` 3. The other counts (word id,
+    state, `SentencePosition`).
     """
     cdef Worker worker = workers.acquire(None, None)
     cdef ForwardBackward forward_backward = ForwardBackward(worker.engine.words.transitions, order < 3)
@@ -53,7 +54,7 @@ def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, 
 
 
 def emission_masses(WorkerPool workers not None, list words, bint known_only):
-    """Three arrays: a word's place in `words`, a symbol that it may have, and its mass there.
+    """Three arrays, with an item for each candidate: its word's index, its symbol and its mass.
 
     The mass is a smoothed count: the emission probability times the count of the word's class.
     """

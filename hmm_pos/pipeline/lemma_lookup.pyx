@@ -16,9 +16,9 @@ from hmm_pos.pipeline.worker cimport state_of
 
 
 cdef class LemmaLookup:
-    """The lexicon's lemmas, `listed` by word and tag, and then the lemmatiser's.
+    """Finds a lemma among the lexicon's, `listed` by word and tag, or else asks the lemmatiser.
 
-    `tags` has the tag of each state. With no lemmatiser, a word that is not listed is its own.
+    `tags` has each state's tag. With no lemmatiser, a word that is not listed is its own lemma.
     """
 
     def __init__(self, Lemmatizer lemmatizer, listed, tags):
@@ -42,7 +42,7 @@ cdef class LemmaLookup:
         self.content = <bytes> content
 
     cdef const char** of_batch(self, Worker worker, const Column* decoded) except NULL nogil:
-        """Strings of the worker's cache, one for each word of what its `decode` gave."""
+        """The lemma of each word of the `decoded` batch, as strings in the worker's cache."""
         cdef Py_ssize_t sentence, i, start = 0
         cdef bint first
         cdef const WordEntry* entry
@@ -51,7 +51,7 @@ cdef class LemmaLookup:
         reserve_zeroed(<void**> &worker.cache.lemmas, &worker.cache.lemma_capacity,
                        2 * <Py_ssize_t> worker.cache.n_candidates, sizeof(char*))
         for sentence in range(worker.n_sentences):
-            first = True  # a capital after only marks and numbers says nothing either
+            first = True  # true up to the first word with letters, whose capital says nothing
             for i in range(start, worker.ends[sentence]):
                 entry = entry_of(&worker.columns[i])
                 cached = &worker.cache.lemmas[2 * <size_t> decoded[i].best.id + first]

@@ -1,4 +1,4 @@
-"""Answers beyond the best path, for one sentence."""
+"""One sentence's probabilities, n-best sequences and scores: what Viterbi alone does not give."""
 
 import numpy as np
 
@@ -95,9 +95,10 @@ cdef class Posterior:
         )
 
     def edges(self, Py_ssize_t i, int order):
-        """The lattice at word `i`, or at the end: its states, the best path's, and edge scores.
+        """At word `i`, or at the end: the candidates' states, the best path's, and the edge scores.
 
-        Those are by the candidates of the last three words. Below `order` 3 the first axis is 1.
+        The scores have an axis for the candidates of each of the last three words. Below `order` 3
+        the first axis has length 1.
         """
         if not 0 <= i <= self.worker.n_words:
             raise IndexError(i)

@@ -99,7 +99,7 @@ class Runtime:
         return tuple(sorted(states))
 
     def _lexicon(self, lexicon: Mapping[str, Iterable[str]]) -> StateSets:
-        """Each entry under its word's key and its plain spelling's, and with its case ignored."""
+        """The states of each entry, under three keys: as written, plainly spelt, and caseless."""
         entries = {}
         for word, tags in lexicon.items():
             try:
@@ -118,6 +118,7 @@ class Runtime:
 
 
 def _with_whole_words(splitting: Tables, words: list[str]) -> Tables:
+    """The splitting tables, with these words marked so that they are never cut."""
     if not words:
         return splitting
     listed, keys = word_keys(words), splitting["split_word_keys"]

@@ -21,13 +21,13 @@ from hmm_pos.tag.states.frequencies import UNTAGGED_LIMIT
 from hmm_pos.text.redaction import concealed
 
 _CHUNK_TOKENS = 1 << 18
-_LEAST_SENTENCES = 20  # of one word each, to be taken for a mistake
+_LEAST_SENTENCES = 20  # this many sentences, if all have one word, are taken for a mistake
 
 
 def without_unused_text(counts: Counts, has_more: bool = False) -> Counts:
-    """The counts, less any untagged text that their corpus is too large to use.
+    """The counts, without their untagged text if the corpus is too large to gain from it.
 
-    A warning says so, as it does if the caller `has_more` such text.
+    A warning is logged if text is dropped, or if the caller `has_more` text that will go unused.
     """
     if counts.n_tokens < UNTAGGED_LIMIT or not (counts.untagged or has_more):
         return counts
@@ -56,7 +56,7 @@ def self_trained(
 
 
 class _Text(dict[str, int]):
-    """Sentences that can be read again: each word's number goes to a file, and 0 after the last."""
+    """Untagged sentences in a temporary file, as word numbers with a 0 after each sentence."""
 
     def __init__(self, file: IO[bytes], sentences: Iterable[list[str]]) -> None:
         self._file, self._words, self.n_chunks = file, [""], 0

@@ -33,7 +33,7 @@ cdef class Worker
 
 cdef class GapJudge:
     cdef const int16_t* inner_gap_scores
-    cdef Py_ssize_t n_states  # of the lattice that it was made for
+    cdef Py_ssize_t n_states  # the number of states of the lattice that it was made for
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil
 
@@ -45,7 +45,7 @@ cdef class Worker:
     cdef Scanner scanner
     cdef GapJudge gap_judge
     cdef WordCache cache
-    cdef dict views  # what each view keeps by the cache's ids
+    cdef dict views  # for each `Decoder`, the results that it has cached by candidate id
     cdef CandidateLookup lookup, morphology_lookup
     cdef Viterbi viterbi, morphology_viterbi
     cdef ForwardBackward forward_backward
@@ -55,7 +55,7 @@ cdef class Worker:
     cdef Column* columns
     cdef Column* morphology_columns
     cdef Py_ssize_t* ends
-    cdef const char** lemmas  # if a view has asked for them
+    cdef const char** lemmas  # each word's lemma, once `LemmaLookup.of_batch` has run
     cdef Py_ssize_t n_words, n_sentences
     cdef Py_ssize_t text_capacity, stop_capacity, column_capacity, morphology_capacity, end_capacity
     cdef Py_ssize_t lemma_capacity
@@ -86,7 +86,10 @@ cdef WordEntry* with_case(Worker worker, WordEntry* entry, bint ignored) except 
 
 
 cdef inline int state_of(Worker worker, const Column* decoded, Py_ssize_t i) noexcept nogil:
-    """A word's state, from what `decode` gave. Without features it stands for its whole group."""
+    """Word `i`'s state, given the columns that `decode` returned.
+
+    If the morphology search did not run, this is the commonest state of the winning group.
+    """
     if decoded == worker.columns:
         return worker.engine.commonest[decoded[i].best.state]
     return decoded[i].best.state

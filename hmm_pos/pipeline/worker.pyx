@@ -1,8 +1,11 @@
 """The one way from words to states: UTF-8 and token spans in, each word's best candidate out.
 
-An `TaggingTables` is read-only, and shared. A `Worker` owns the caches and scratch space, and serves
-one thread at a time, so nothing here locks or needs the GIL. Tuples, `Token`s, columns and
-files are all views of a worker's decoded batch.
+A caller adds sentences to a `Worker`'s batch. `look_up` gives each word its candidates, `recase`
+ignores capitals where they say nothing, and `decode` runs Viterbi. Tuples, `Token`s, arrays and
+files are all made from that decoded batch.
+
+`TaggingTables` are read-only, and shared. A `Worker` owns the caches and scratch space, and serves
+one thread at a time, so nothing here locks or needs the GIL.
 """
 
 import os
@@ -30,15 +33,15 @@ from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos._native.hashing import pair_keys
 
 cdef size_t CACHE_BYTES = 96 << 20
-cdef int RECASE_EVIDENCE = 24  # in quarters of a natural log
+cdef int RECASE_EVIDENCE = 24  # a sentence with more evidence is a heading (see `traits_of`)
 cdef Py_ssize_t MOST_IDLE = max(os.cpu_count() or 1, 2)
 
 
 cdef class TaggingTables:
     """A model's tables, as the kernel reads them.
 
-    Each state of the lattice stands for a group of the model's states. `groups` has, for each
-    of those from the commonest down, the lattice's state.
+    Each state of the lattice stands for a group of the model's states. `groups[state]` is the
+    lattice's state for a model's state. The model's states are numbered from the commonest down.
     """
 
     def __init__(self, WordTables words not None, tuple groups not None, StateSets lexicon, options):
@@ -54,7 +57,8 @@ cdef class TaggingTables:
 
 
 cdef class MorphologyTables:
-    """The tables of a second search, which chooses a state within each winning group."""
+    """The tables of the second HMM, which chooses a state within each group that the first chose.
+    """
 
     def __init__(self, WordTables words not None, list groups):
         if not all(groups):
@@ -163,7 +167,11 @@ cdef class Worker:
         return count
 
     cdef WordEntry* new_entry(self, Text word, WordKey key, bint in_small_letters) except NULL nogil:
-        """In a sentence without capitals, only the guess that ignores case will be needed."""
+        """Look up a word that the cache lacks, and add it.
+
+        `in_small_letters` says that its sentence has no capitals. An unknown word then needs only
+        the guess that ignores case.
+        """
         cdef WordEntry blank = WordEntry(self.cache.store_string(word), 0, 0)
         cdef WordEntry* entry = NULL
         cdef WordEntry* caseless = NULL
@@ -224,9 +232,9 @@ cdef class Worker:
         return 0
 
     cdef int constrain(self, dict allowed, bint narrow) except -1:
-        """`allowed` maps positions to the states that they may take.
+        """Restrict words' candidates. `allowed` maps positions to the states that they may take.
 
-        With `narrow`, a word keeps just its own candidates among those, if it has any.
+        With `narrow`, a word takes only those allowed states that were its candidates, if any were.
         """
         cdef Column* column
         cdef int i
@@ -287,6 +295,7 @@ cdef inline int end_sentence(Worker self) except -1 nogil:
 
 
 cdef void* entry_for_scanner(void* worker, const char* text, Py_ssize_t size) except NULL nogil:
+    """The scanner's callback: a word's entry, which the scanner caches with the word's text."""
     cdef char padded[PADDING]
     if size < PADDING:
         text = <char*> memcpy(memset(padded, 0, PADDING), text, size)
@@ -301,7 +310,7 @@ cdef int judge_gap(void* worker, const DoubtfulGap* gap) except -1 nogil:
 
 
 cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphology) except -1:
-    """Get ready for raw text, or for a second search. Either may be None."""
+    """Give the worker a scanner for `splitter`, and a second search for `morphology`, if given."""
     if splitter is not None and self.scanner is None:
         self.scanner = Scanner(splitter)
         self.scanner.install(entry_for_scanner, <void*> self)

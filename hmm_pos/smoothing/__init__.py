@@ -1,4 +1,8 @@
-"""Smoothing for n-grams of tags or of words, one method to a module."""
+"""Smoothing for n-grams of tags or of words, one method to a module.
+
+The counts of each order come in (`ngrams.NgramLevel`), and probabilities with back-off weights go
+out (`ngrams.Estimate`). Start at `base`, and then at `witten_bell`, the default.
+"""
 
 from hmm_pos.smoothing.add_lambda import AddLambda
 from hmm_pos.smoothing.base import Smoothing

@@ -45,7 +45,7 @@ def interpolate(level: NgramLevel, kept: Array, freed: Array, lower: Array) -> E
 
 
 def back_off(level: NgramLevel, kept: Array, freed: Array, lower: Array) -> Estimate:
-    """The same, but `freed` goes to unseen outcomes alone, if the context has any."""
+    """Like `interpolate`, but `freed` goes only to a context's unseen outcomes, if it has any."""
     unseen_mass = np.maximum(1 - level.by_context(lower), 1e-15)
     freed = np.where(level.n_unseen > 0, freed, 0)
     totals = level.by_context(kept) + freed

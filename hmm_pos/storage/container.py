@@ -15,7 +15,7 @@ MAGIC = b"HMM-POS\n"
 # The magic, the format's version, the CRC-32 of the rest, its size, and the header's.
 _PREAMBLE = struct.Struct("<8sIIQQ")
 _DTYPES = ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
-_LEAST_CODED = 4096  # items, for an array to be worth a list of its values
+_LEAST_CODED = 4096  # a shorter array is not worth storing as indices into a list of its values
 
 
 class ModelFileError(ValueError):
@@ -27,7 +27,10 @@ def damaged(name: str, reason: object) -> ModelFileError:
 
 
 def pack(header: dict[str, Any], arrays: dict[str, Array], deflate_below: float) -> bytes:
-    """An array is deflated if that leaves less than the share `deflate_below`: inflating takes time."""
+    """A file's bytes.
+
+    Inflating takes time, so an array is deflated only if that leaves under `deflate_below` of it.
+    """
     blobs, listing = [], []
     for name, array in arrays.items():
         stored, values = _narrowed(array.ravel())
@@ -44,7 +47,7 @@ def pack(header: dict[str, Any], arrays: dict[str, Array], deflate_below: float)
 
 
 def _narrowed(array: Array) -> tuple[Array, list[float]]:
-    """The array in the fewest bytes, which may be places in a list of its values."""
+    """The array in its smallest type. If it has few distinct values: indices, and those values."""
     if array.dtype.kind != "f" and array.size and array.min() >= 0:
         array = array.astype(np.min_scalar_type(array.max()))
     if array.itemsize > 1 and array.size >= _LEAST_CODED and len(np.unique(array[:1024])) <= 256:
@@ -80,7 +83,10 @@ def unpack(content: bytes | Array, name: str) -> tuple[dict[str, Any], dict[str,
 
 
 def _widened(stored: dict[str, tuple[Array, str, list[float]]]) -> dict[str, Array]:
-    """Those that need room share one block, which NumPy gives huge pages if it is large."""
+    """The arrays in their own types.
+
+    Those that must be copied share one block, which NumPy gives huge pages if it is large.
+    """
     sizes = {
         name: -(-array.size * int(dtype[1]) // 64) * 64
         for name, (array, dtype, values) in stored.items()
@@ -101,7 +107,7 @@ def _widened(stored: dict[str, tuple[Array, str, list[float]]]) -> dict[str, Arr
 
 
 def _checked(content: memoryview, name: str) -> tuple[memoryview, int]:
-    """The body, and the size of its header."""
+    """Check a file's preamble and checksum. Returns its body, and the size of its header."""
     if (start := bytes(content[: len(MAGIC)])) != MAGIC:
         kind = "a pickle, which is never loaded" if start[:1] == b"\x80" else "not an hmm_pos model"
         raise ModelFileError(

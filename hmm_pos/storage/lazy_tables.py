@@ -1,4 +1,4 @@
-"""The sets of tables that not every use of a model needs. They stay packed until one does."""
+"""The sets of tables that only some uses of a model need. Each stays packed until it is used."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,7 +13,7 @@ MORPHOLOGY = "features"
 
 
 class LazySet(NamedTuple):
-    version: int  # raise it when the set's estimator or layout changes, as `tables.VERSION`
+    version: int  # raise it when the set's estimator or layout changes
     check: Callable[[Tables, int], None]  # given the number of states; raises ValueError
 
 

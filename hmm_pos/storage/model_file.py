@@ -19,7 +19,8 @@ from hmm_pos.storage.container import ModelFileError, damaged
 from hmm_pos.storage.lazy_tables import EXTRAS, MORPHOLOGY
 from hmm_pos.tag import tables as table_layout
 
-# Arrays are deflated where that leaves less than this share: seldom, if every start reads them.
+# An array is deflated if that leaves less than this share of its size. The share is low for the
+# tables that every start-up reads.
 _DEFLATE_BELOW = {"tables": 0.3, "splitting": 0.3, MORPHOLOGY: 0.9, "lemmas": 0.9, "rescorer": 0.9}
 _COUNT_TABLES = ("trigrams", "before", "after")
 DAMAGE = (
@@ -34,18 +35,18 @@ DAMAGE = (
 
 
 class Model(NamedTuple):
-    """What a file holds. The counts and extras stay packed until something needs them."""
+    """What a file holds. The counts and the lazy sets of tables stay packed until needed."""
 
     options: dict[str, Any]  # as `Options.to_json` gives them
     lexicon: dict[str, dict[str, str]]  # by word, its tags, each with a lemma or ""
     counts: Counts | Array
     states: list[State]
     groups: list[int]  # by state: the lattice's state for it; empty if the two are the same
-    tables: Tables | None  # None if the file's are of another version
-    extras: dict[str, Tables | Array]  # without those of another version
+    tables: Tables | None  # the main HMM's tables; None if the file's are of another version
+    extras: dict[str, Tables | Array]  # the lazy sets, except those of another version
     about: dict[str, str]  # any of its language, source and licence
     rescorers: Mapping[str, Rescorer | Array] = {}  # by what they decide, such as "sentences"
-    tags_are_xpos: bool = False  # as most of its corpus says, even if they are named as UPOS are
+    tags_are_xpos: bool = False  # whether most of the corpus had its tags in the XPOS column
 
 
 def encode(model: Model) -> bytes:
@@ -96,7 +97,7 @@ def decode(content: bytes | Array, name: str) -> Model:
 
 
 def _pack_lazy(name: str, extra: Tables | Array) -> Array:
-    """One that the model has no need of takes no bytes, so that asking costs nothing."""
+    """A lazy set of tables as bytes. An empty set has none, so it is known without unpacking."""
     if not isinstance(extra, dict):
         return extra
     content = (
@@ -106,7 +107,7 @@ def _pack_lazy(name: str, extra: Tables | Array) -> Array:
 
 
 def unpack_lazy(model: Model, extra: str, name: str) -> Tables:
-    """One of the model's extra sets of tables, checked."""
+    """One of the model's lazy sets of tables, checked. `name` is the file's, for messages."""
     content = model.extras[extra]
     if isinstance(content, dict):
         return content

@@ -8,5 +8,6 @@ A sentence's words come in, and a state (tag, UPOS and features) for each goes o
 - `lattice.pyx` adds those up to the score of one edge.
 - `decoding` has Viterbi, forward-backward and n-best, which all use that score.
 
-Start reading at `estimate` for training, and at `lattice.pyx` for tagging.
+Start reading at `estimate` for training, and at `lattice.pyx` for tagging. `tables` lists the
+arrays that pass from one to the other.
 """

@@ -24,7 +24,8 @@ def build_tables(
     """The model's states, numbered as the tables number them, and the tables.
 
     A `draft` is a first tagging of untagged text, trusted only about each word's neighbours.
-    With `groups`, the tables will only choose within those, and leave out what that never needs.
+    `groups` is given for the morphology HMM, which only chooses within a group of states. Its
+    tables then leave out what that choice never needs.
     """
     frequencies = Frequencies(counts)
     listed = (word for word, *_ in counts.tallies.get("listed", ()))
@@ -47,6 +48,7 @@ def build_tables(
 
 
 def _state_tables(vocabulary: Vocabulary, transitions: TransitionEstimator) -> Tables:
+    """The arrays by state. Their counts are the denominators of the emission probabilities."""
     frequencies = vocabulary.frequencies
     seen, size = frequencies.word_states, len(frequencies.states)
     symbols = transitions.symbols[seen.states, vocabulary.capitals[seen.words]]

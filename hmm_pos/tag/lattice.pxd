@@ -1,19 +1,19 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 cdef enum:
-    DENSE = 256  # so many of the commonest states and symbols are looked up in dense rows
+    DENSE = 256  # this many of the commonest states and symbols are looked up in dense rows
 
 
-cdef struct Context:  # what a word of some class, in some state, says of the states beside it
-    float enter  # the terms that hold whatever comes before, but for the emission
-    float leave  # the terms that hold whatever comes after
+cdef struct Context:  # what a word in some state says about its neighbours' states
+    float enter  # the terms that every edge into the word has, except the emission
+    float leave  # the terms that every edge out of the word has
 
 
 cdef struct Candidate:  # one state that a word may take
     const Context* context
     uint16_t state
-    uint16_t symbol  # the state as transitions know it: with its capitalisation, if they ask
-    float enter  # the context's, and the emission
+    uint16_t symbol  # the state's number in the transition tables
+    float enter  # context.enter + emission
     float emission
     uint32_t id  # its number in the cache; the lattice never looks at it
 
@@ -21,10 +21,10 @@ cdef struct Candidate:  # one state that a word may take
 cdef struct Column:  # one word
     Candidate* candidates
     int count
-    Candidate* best  # written by the search
+    Candidate* best  # the candidate on the best path; Viterbi sets it
 
 
-cdef struct TrigramCell:  # an entry of the sparse row that starts `column` places before it
+cdef struct TrigramCell:  # a place in the interleaved trigram rows (see `interleave`)
     int32_t column
     float value
 
@@ -40,7 +40,7 @@ cdef struct Scores:
     const TrigramCell* cells
     const Pair* pairs  # pairs[-1] is all zeros, and stands for every unseen pair
     const int32_t* pair_offsets  # by symbol
-    const float* steps  # the score of so many steps of two contexts
+    const float* steps  # steps[n] is the score of n steps, the unit of the contexts' log ratios
     uint32_t width
 
 
@@ -52,9 +52,9 @@ cdef class EdgeTables:
     cdef Candidate boundary
     cdef Column end  # the column after each sentence, if `has_end`
     cdef bint has_end
-    cdef Py_ssize_t n_symbols, n_pairs  # the cells of `pairs`
-    # The stored contexts, each of two sparse rows: where its entries start, and by row, how many
-    # it has and its back-off.
+    cdef Py_ssize_t n_symbols, n_pairs  # n_pairs counts the cells of `scores.pairs`
+    # Each stored context has two sparse rows: for the previous state and for the next.
+    # `context_starts` is by context; the lengths and back-offs are by row.
     cdef Py_ssize_t n_contexts
     cdef const uint32_t* context_starts
     cdef const uint8_t* context_lengths
@@ -82,7 +82,7 @@ cdef inline float trigram_entry(const Scores* scores, int32_t row, int column) n
 
 
 cdef inline uint8_t* rows_of(const Context* context) noexcept nogil:
-    """What follows a context: the steps for each state if it comes before, and if it comes after.
+    """The bytes after a context: for each state, its steps as the previous and as the next state.
 
     The last of the `width` states stands for all further ones.
     """
@@ -117,13 +117,14 @@ cdef inline float pair_score(
 cdef inline float trigram_score(
     const Scores* scores, const Pair* history, const Candidate* candidate
 ) noexcept nogil:
-    """The rest of it, given the pair of states before."""
+    """The rest of an edge's score. `history` is the pair of states before the candidate."""
     return history.backoff + trigram_entry(scores, history.row, candidate.symbol)
 
 
 cdef inline float edge_score(
     const Scores* scores, const Candidate* first, const Candidate* second, const Candidate* third
 ) noexcept nogil:
+    """The log score of `third` after `first` and `second`: transition, emission and contexts."""
     return (
         pair_score(scores, pair_of(scores, second, third), second, third)
         + trigram_score(scores, pair_of(scores, first, second), third)

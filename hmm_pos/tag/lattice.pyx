@@ -1,10 +1,18 @@
-"""The trigram lattice's one edge score, which the search, the sums and n-best all use.
+"""The lattice's edge score, which Viterbi, forward-backward and n-best all use.
 
-It knows only numbers. Each smoothed distribution is a constant (its back-off weight) plus a
-sparse row of corrections for the events that were seen, all in logs, so an edge score is a
-sum of constants and row lookups. Context rows are by far the most: a worker spreads out those
-that it needs, as bytes, with both sides of the commonest states on one line of the processor's
-cache. State and symbol 0 are the sentence boundary.
+A lattice has a `Column` for each word, and in it a `Candidate` for each state that the word may
+take. `edge_score` (in lattice.pxd) scores a candidate after two others, as a sum of weighted logs:
+
+    transition + emission + what each of the last two words says about the other's state
+
+The third term comes from the words' contexts (see emissions/contexts.py). Transitions run between
+symbols, which are the states unless `capital_states` splits them. State 0 and symbol 0 are the
+sentence boundary.
+
+Each smoothed distribution is a constant, its back-off weight, plus a sparse row of corrections for
+the events that were seen. So an edge score is a sum of constants and row lookups. Most rows belong
+to contexts. A worker expands the contexts that it needs to one byte for each state and side, so
+that the commonest states share a line of the processor's cache.
 """
 
 import numpy as np
@@ -21,10 +29,11 @@ cdef size_t stored_width = CONTEXT_WIDTH
 
 
 def interleave(lengths, columns):
-    """Offsets at which sparse rows fit into one array, no two entries in one place.
+    """Offsets at which sparse rows fit into one array, with no two entries in one place.
 
-    Rows with entries get distinct offsets from 1 up, and empty ones get 0. Each takes the
-    first fit after the row before it, which keeps the search linear.
+    The transitions are stored so (row displacement): a lookup reads place `offset + column`. Rows
+    with entries get distinct offsets from 1 up, and empty ones get 0. Each row takes the first fit
+    after the row before it, which keeps the search linear.
     """
     offsets = np.zeros(len(lengths), "i4")
     cdef int32_t* offset = <int32_t*> data(offsets, "i4")
@@ -56,7 +65,7 @@ def interleave(lengths, columns):
 
 
 def _interleaved_cells(offsets, lengths, columns, fields, width):
-    """Lay interleaved rows out as cells, with room for any column of any row."""
+    """The array that `interleave` planned, long enough to look up any column of any row."""
     cells = np.zeros((int(offsets.max()) + width, 1 + len(fields)), "i4")
     cells[:width, 0] = -1  # a free cell has column 0 and value 0, which is a true "no entry"
     places = np.repeat(offsets, lengths) + columns
@@ -107,7 +116,7 @@ cdef class EdgeTables:
     cdef void write_context(
         self, Context* out, int symbol, Py_ssize_t shared, Py_ssize_t own
     ) noexcept nogil:
-        """The sum of two stored contexts, a class's and a word's, in `context_size` bytes."""
+        """Expand two stored contexts into `out`: the sum of a class's (`shared`) and a word's."""
         cdef const uint8_t* first = self.context_backoffs + 2 * shared
         cdef const uint8_t* second = self.context_backoffs + 2 * own
         cdef size_t i

@@ -13,7 +13,7 @@ class Rows(NamedTuple):
     """log P(column | row) = log P(column | the row it backs off to) + back-off + value."""
 
     backoffs: Array  # by row
-    rows: Array  # these three by entry
+    rows: Array  # `rows`, `columns` and `values` have one item for each seen event
     columns: Array
     values: Array
 
@@ -29,5 +29,6 @@ def log(probabilities: Array) -> Array:
 def corrections(
     rows: Array, columns: Array, probabilities: Array, lower: Array, backoffs: Array
 ) -> Rows:
+    """Rows that give the seen events these `probabilities`, where backing off gives `lower`."""
     log_backoffs = log(backoffs)
     return Rows(log_backoffs, rows, columns, log(probabilities) - log(lower) - log_backoffs[rows])

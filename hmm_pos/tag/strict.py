@@ -26,7 +26,8 @@ def strict_tables(counts: Counts, end_transition: bool) -> tuple[list[State], Ta
     frequencies = Frequencies(counts)
     size = len(frequencies.states)
     sizes = {"state": size, "symbol": size, "context": CLASSES * size, "row": 1, "scalar": 1}
-    # Left at 0: back-offs, trigrams, contexts, and the mass of a tag that a word never had.
+    # The arrays that a strict model has no use for stay 0: back-offs, trigrams, contexts, and the
+    # mass of a tag that a word never had.
     tables = {
         name: np.zeros((sizes.get(axis, 0), *([width] if width else [])), dtype)
         for name, (dtype, axis, width) in SCHEMA.items()
@@ -35,7 +36,7 @@ def strict_tables(counts: Counts, end_transition: bool) -> tuple[list[State], Ta
         "temperature": np.ones(1),
         "class_symbols": np.repeat(np.arange(size), 3).reshape(size, 3),
         "state_tags": frequencies.state_tags,
-        # Only a word in the lexicon is ever guessed: evenly.
+        # The guesser is asked only about words in the lexicon, and favours no state.
         "template": np.array([features.ENDINGS, 0]),
         "guess_states": np.arange(1, size),
         "unknown_bias": np.zeros(size - 1),
@@ -67,7 +68,8 @@ def _transition_tables(frequencies: Frequencies, end_transition: bool) -> Tables
 def _emission_tables(frequencies: Frequencies, tables: Tables) -> Tables:
     words, states, counts = frequencies.word_states
     likeliest_first = np.lexsort((-counts, words))
-    # Measured from the largest, the counts of given tables are all 1, and add no rounding.
+    # Counts are divided by the largest state count. In a model from given tables every state's
+    # count then becomes 1, whose log adds no rounding error.
     log_unit = np.log(frequencies.state_counts.max())
     log_counts = np.concatenate([[0], np.log(frequencies.state_counts[1:]) - log_unit])
     return with_schema_types({

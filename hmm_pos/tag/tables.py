@@ -14,17 +14,20 @@ from hmm_pos.unknown.features import MAX_ENDING, MAX_EXTENSIONS
 VERSION = 4
 
 
-CLASSES = 6  # of words, for each state: by SMALL, CAPITAL or HIDDEN, and then by whether frequent
-CONTEXT_WIDTH = 255  # a context tells so many neighbouring states apart; the last is all the rest
-RULING_SHARE = 0.9  # of a group's word types: such a state needs no record of its rare words
+# Each state has this many classes of word: SMALL, CAPITAL or HIDDEN, each frequent or not.
+CLASSES = 6
+CONTEXT_WIDTH = 255  # a context tells this many neighbouring states apart; the last is all others
+# A state with this share of its group's word types is the default for the group's rare words.
+RULING_SHARE = 0.9
 
 # name: (dtype, what its first axis runs over, its second axis if it has one)
 SCHEMA: dict[str, tuple[str, str, int | None]] = {
     "temperature": ("f8", "scalar", None),
-    # By state, and then by SMALL, CAPITAL or HIDDEN: its symbol, and the log of its count.
+    # By state, and then by the word's case (SMALL, CAPITAL or HIDDEN): the transition symbol, and
+    # the log of its count.
     "class_symbols": ("u2", "state", 3),
     "class_log_counts": ("f4", "state", 3),
-    "state_shares": ("f4", "state", None),  # of word types
+    "state_shares": ("f4", "state", None),  # each state's share of the word types
     "state_tags": ("u2", "state", None),
     # Transitions: the unigram score of a symbol, its back-off as a context, and its bigrams,
     # each with the row of the trigrams that continue it.
@@ -41,8 +44,9 @@ SCHEMA: dict[str, tuple[str, str, int | None]] = {
     "row_backoffs": ("f4", "row", None),
     "row_columns": ("u2", "cell", None),
     "row_values": ("f4", "cell", None),
-    # Contexts: the classes', then those of words and endings. Each has a row for the previous
-    # state and one for the next, in steps: its back-off, negated, and corrections to add to that.
+    # Contexts: first those of the classes, then those of words and endings. Each has a sparse row
+    # for the previous state and one for the next. A row has a negated back-off weight and
+    # corrections to add to it, both in multiples of `context_step`.
     "context_step": ("f4", "scalar", None),
     "context_backoffs": ("u1", "context", 2),
     "context_lengths": ("u1", "context", 2),

@@ -15,9 +15,9 @@ Row = Mapping[str, float]
 GivenRows = Mapping[str, Row]
 
 OTHER = "(other)"  # the word, and the tag, that complete an excerpt
-_OBSERVATIONS = 1000  # that a row stands for
+_OBSERVATIONS = 1000  # each row of probabilities becomes the counts of this many observations
 _TOLERANCE = 1e-6
-_MOST_NAMED = 20  # rows, in a message
+_MOST_NAMED = 20  # the most rows that an error message names
 
 
 def given_counts(

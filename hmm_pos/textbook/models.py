@@ -14,7 +14,7 @@ from hmm_pos.textbook.given_tables import GivenRows, Row, given_counts
 from hmm_pos.textbook.reestimation import expected, with_emissions, with_unused_rows
 from hmm_pos.training import train
 
-_SPACING = ("runs", "gaps", "multiwords")  # the tallies that hold whatever the tags are
+_SPACING = ("runs", "gaps", "multiwords")  # the tallies that do not depend on the tags
 
 
 def from_probabilities(
@@ -98,7 +98,7 @@ def _located(error: Exception, tagger: Tagger, sentences: list[list[str]]) -> Ex
 
 
 def _plain_options(tagger: Tagger) -> dict[str, Any]:
-    """Those under which training is the M step: relative frequencies, and nothing pruned."""
+    """The options under which training is the M step: relative frequencies, and no pruning."""
     own = tagger.options
     if own.strict:
         return {"strict": True, "end_transition": own.end_transition}
@@ -114,7 +114,7 @@ def _plain_options(tagger: Tagger) -> dict[str, Any]:
 
 
 def _is_plain(tagger: Tagger) -> bool:
-    """Whether it gives known words their joint probability, in a form that the M step has too."""
+    """Whether known words get their joint probability, as they do after the M step."""
     own = tagger.options
     refinements = (
         own.lexicalized,

@@ -26,7 +26,7 @@ def expected(
 
 
 def with_unused_rows(new: Counts, old: Counts) -> Counts:
-    """A state that the text never has, or never leaves, keeps its old row."""
+    """`new`, with the `old` row of each state that the text never has or never leaves."""
 
     def kept(table: CountTable, used: CountTable, symbols: int) -> CountTable:
         have = {new.states[i] for i in np.unique(unpack(used.keys)[1] // symbols)}
@@ -39,14 +39,14 @@ def with_unused_rows(new: Counts, old: Counts) -> Counts:
 
 
 def with_emissions(new: Counts, old: Counts) -> Counts:
-    """The transitions of one, and the words of the other."""
+    """Counts with the transitions of `new` and the emissions of `old`."""
     none = CountTable(np.empty(0, "i8"), np.empty(0))
     transitions = _assembled([], new.states, [new.trigrams, none, none])
     return transitions + _assembled(old.words, old.states, [none, old.before, old.after])
 
 
 def _plain(state: State) -> State:
-    """Features are dropped, as the lattice need not have had them all."""
+    """The state without its features, as the lattice need not have had them all."""
     return state._replace(feats="")
 
 

@@ -25,23 +25,23 @@ class Corpus(Protocol):
 
 
 class Examples(NamedTuple):
-    """The rare words that a method learns from. Outputs are their states and singletons'."""
+    """The rare words that a method learns from. An output is a state that may be guessed."""
 
     starts: Array  # example i has features[starts[i]:starts[i + 1]]
     features: Array  # as positions in `feature_keys`
     feature_keys: Array
     n_cased: int  # the examples after these have their case hidden
-    owners: Array  # these three by (example, output) pair, sorted by example
+    owners: Array  # `owners`, `outputs` and `counts` list (example, output) pairs, in order
     outputs: Array
     counts: Array
-    states: Array  # these two by output
-    singletons: Array  # how many words were seen once with that state: see `seen_once`
+    states: Array  # by output: its state
+    singletons: Array  # by output: how many words were seen once with it (see `seen_once`)
 
 
 class Weights(NamedTuple):
     """A word's score for an output is the sum of its features' weights for it."""
 
-    features: Array  # these three by entry, sorted by feature and then by output
+    features: Array  # `features`, `outputs` and `values` list the weights, in order
     outputs: Array
     values: Array
     bias: Array  # by output, added for unknown words only
@@ -56,8 +56,8 @@ class UnknownWords(Method):
     registry: ClassVar[dict[str, Any]] = {}
     template: ClassVar[int]
     n_extensions: ClassVar[int] = 0
-    caseless_step: ClassVar[int] = 1  # every so-manieth rare word is also shown without case
-    least_share: ClassVar[float] = 0  # of the rare words, for a state to be guessed at all
+    caseless_step: ClassVar[int] = 1  # one rare word in this many is also an example without case
+    least_share: ClassVar[float] = 0  # a state needs this share of the rare words to be guessed
 
     def settings(self) -> tuple[int, int]:
         """The count up to which a word is rare, and the longest ending to look at."""

@@ -19,12 +19,12 @@ _IMPOSSIBLE = -60.0  # a weight that no evidence overcomes
 _CAPITAL, _EMPTY_ENDING = 0, 1  # where the endings templates put these two features
 
 _Entries = tuple[Array, Array, Array]  # features, outputs, weights
-# From each ending's token count and number of distinct tags, the count lent to the shorter one.
+# Given each ending's count and its number of distinct tags: the weight of the shorter ending.
 _Lending = Callable[[Array, Array], Array]
 
 
 def _counts_at(examples: Examples, place: int) -> tuple[Array, Array, Array, Array]:
-    """(feature, output, count) for one place in the template, and each one's previous feature."""
+    """The (feature, output, count) triples at one place of the template, and the feature before."""
     long_enough = np.diff(examples.starts)[examples.owners] > place
     at = examples.starts[examples.owners[long_enough]] + place
     keys = pack(examples.features[at], examples.outputs[long_enough], 0)

@@ -23,7 +23,8 @@ cdef struct Family:  # what the corpus says of all casings of one word; a row of
     uint16_t title_surprise, upper_surprise  # in quarters of a natural log
 
 
-# After the families' rows come those of the lemmas' stems, which use only `tags`: for two of these.
+# In `families`, the rows of the lemmas' stems follow those of the families. In such a row, `tags`
+# holds two of these structs, and the other fields are unused.
 cdef struct Stem:  # all three are hashes, made odd
     uint16_t group  # the lemma's part of speech; 0 if there is no lemma
     uint16_t rest  # what follows the stem in the lemma

@@ -14,7 +14,7 @@ cdef enum:  # each kind of feature starts its key differently
     LEMMA_SIZES, LEMMA_AND_CUT, LEMMA_EDIT, LEMMA_AND_LAST, LEMMA_AND_NEXT
 
 cdef enum:
-    FIRST_SYLLABIC = 0x2E80  # from here on, a character is as much as a few letters
+    FIRST_SYLLABIC = 0x2E80  # from this code point on, a character says as much as a few letters
 
 
 cdef inline int main_tag(const Index* index, uint64_t text) noexcept nogil:
@@ -48,7 +48,7 @@ cdef class SpellingFeatures:
         if self.template < SPELLING:
             end = endings(self, word, case, out)
         elif word.address:
-            # Its letters say nothing. Where the corpus has no addresses, it passes for a name.
+            # An address's letters say nothing. If the corpus has none, it is treated as a name.
             end = put(put(put(out, BIAS, 0), ADDRESS, 0), CASE, TITLE)
             end = put(end, mix(SHAPE, CAPITAL), mix(mix(0, c"X"), c"x"))
             end = put(put(end, mix(OTHER_MAIN_TAG, CAPITAL), 0), NO_STEM, CAPITAL)
@@ -118,7 +118,7 @@ cdef uint64_t* letters(const Spelling* word, int case, uint64_t* out) noexcept n
 
 
 cdef uint64_t* inner_suffixes(const Spelling* word, uint64_t* out) noexcept nogil:
-    """Those before the last one, wherever they stand."""
+    """The groups of letters before the word's ending, without their positions."""
     cdef int i, n = word.length
     cdef int size = 1 if n and word.chars[n - 1] >= FIRST_SYLLABIC else 3
     for i in range(max(n - size - 6, 1), n - size):
@@ -129,7 +129,7 @@ cdef uint64_t* inner_suffixes(const Spelling* word, uint64_t* out) noexcept nogi
 cdef uint64_t* relatives(
     SpellingFeatures self, const Spelling* word, int case, uint64_t* out
 ) noexcept nogil:
-    """What the corpus knows of other words: never of this one, which training has seen."""
+    """The tags of related words. The word's own are never used: an unknown word has none."""
     cdef int i, tag = 0, n = word.length
     cdef const Family* family
     cdef const uint16_t* tags

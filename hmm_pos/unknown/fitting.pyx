@@ -1,4 +1,4 @@
-"""The loops of training that NumPy cannot vectorise."""
+"""The loops of the guesser's training that NumPy cannot vectorise."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from hmm_pos._native.signals cimport heed_signals
 from hmm_pos.text.spelling cimport Spelling, spell_str
 
 cdef float SMALL_GRADIENT = 0.004  # updates below this are skipped
-cdef float GUESS_DEPTH = 14  # in natural logs below the best state
+cdef float GUESS_DEPTH = 14  # states more than this many natural logs below the best are left out
 cdef int NEVER_DROPPED = 2  # the first features, which every word has: the bias and the casing
 
 

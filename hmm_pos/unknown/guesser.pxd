@@ -11,8 +11,8 @@ cdef struct Guess:
 
 
 cdef struct Outputs:
-    int n_states  # the states that can be guessed come first
-    int width  # then come the parts that several of them share
+    int n_states  # the first outputs are the states that can be guessed
+    int width  # the number of outputs; the others are parts that several states share
     int n_links
     const uint16_t* links  # (state output, part output) pairs
 

@@ -14,10 +14,10 @@ from hmm_pos.unknown.base import Corpus, Examples, UnknownWords, Weights
 from hmm_pos.unknown.fitting import fit_softmax
 
 _FULL_ROW_COUNT = 20  # a rarer feature has weights only for the outputs it was seen with
-_LEAST_SHARE = 1 / 20_000  # of the examples, for a feature to have any weights
-_LEAST_WEIGHT = 0.1  # smaller ones are dropped, at no cost in accuracy
+_LEAST_SHARE = 1 / 20_000  # a feature needs this share of the examples to have any weights
+_LEAST_WEIGHT = 0.1  # smaller weights are dropped, at no cost in accuracy
 _LEAST_STEPS = 70_000  # a small corpus gets more passes, up to five times as many
-_FEW_EXAMPLES = 50  # per state; with fewer, states share what they learn through their parts
+_FEW_EXAMPLES = 50  # with fewer examples for each state, states share weights through their parts
 _GOOD_TURING_WEIGHT = 0.7
 
 

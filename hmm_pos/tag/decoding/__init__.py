@@ -1,5 +1,6 @@
-"""Searches over the lattice. Each word's candidates come in.
+"""Searches over the lattice. Each word's scored candidates come in.
 
-`viterbi` finds the best path, `forward_backward` each candidate's probability, and `nbest` the
-best few tag sequences.
+`viterbi` finds the best path, `forward_backward` each candidate's probability, and `nbest` the best
+few tag sequences. Start at `viterbi`. It is arranged for speed; `hmm_pos.explain.viterbi_cells` has
+the same recurrence in a few lines of NumPy.
 """

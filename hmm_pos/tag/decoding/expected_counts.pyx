@@ -1,4 +1,5 @@
-"""Fractional counts of triples, added up as they come, so that memory follows the distinct ones."""
+"""A hash table that adds up Baum-Welch's fractional counts, with a slot for each distinct triple.
+"""
 
 import numpy as np
 

@@ -1,7 +1,11 @@
-"""Forward-backward: the sum over a sentence's paths, and each candidate's share of it.
+"""Forward-backward: the sum over a sentence's paths, and each candidate's posterior probability.
 
-Sums are kept as logs. Where some transitions are impossible, a path that has fallen behind by
-more than a double can hold may still be the only one to reach the end.
+`forward_step` computes the forward sums, one word at a time. `backward_pass` needs no backward
+sums: it divides each node's posterior among the nodes before it, in proportion to what each added
+to its forward sum. The result is the textbook's forward * backward / total.
+
+Sums are kept as logs. Where some transitions are impossible, a path that has fallen behind by more
+than a double can hold may still be the only one to reach the end.
 """
 
 from libc.math cimport INFINITY, exp, log
@@ -13,8 +17,8 @@ from hmm_pos._native.memory cimport reserve
 from hmm_pos._native.signals cimport heed_signals
 
 cdef enum:
-    HELD_NODES = 4096  # beyond so many, they are settled as soon as all paths meet
-    NEGLIGIBLE = 40  # natural logs below a sum, a term no longer changes it
+    HELD_NODES = 4096  # with more nodes, the backward pass runs as soon as all paths meet
+    NEGLIGIBLE = 40  # a term this many natural logs below a sum no longer changes it
 
 
 cdef struct LogSum:  # top + log(scaled)
@@ -47,10 +51,10 @@ cdef class ForwardBackward:
         free(self.posteriors)
 
     cdef double sum_paths(self, const Column* columns, Py_ssize_t n, float beam) except? -1 nogil:
-        """Return the log of the sum, and fill `posteriors`.
+        """Return the log of the sum over all paths, and fill `posteriors`.
 
-        Paths that fall `beam` behind are left out, except the one that the columns' `best` mark:
-        a path that leads early and then fails could otherwise crowd it out.
+        Paths that fall `beam` behind are left out, except Viterbi's, which the columns' `best`
+        mark: a path that leads early and then fails could otherwise crowd it out.
         """
         cdef const Scores* scores = &self.transitions.scores
         cdef const Candidate* boundary = &self.transitions.boundary
@@ -90,7 +94,10 @@ cdef class ForwardBackward:
 cdef inline int32_t forward_step(
     ForwardBackward self, int32_t first, int32_t last, const Column* column, Py_ssize_t place
 ) noexcept nogil:
-    """Append the nodes that follow nodes[first:last], those of one candidate together."""
+    """Append the next word's nodes, grouped by candidate, and return where they end.
+
+    nodes[first:last] are the previous word's.
+    """
     cdef const Scores* scores = &self.transitions.scores
     cdef ForwardNode* nodes = self.nodes
     cdef ForwardNode* node = nodes + last
@@ -113,7 +120,9 @@ cdef inline int32_t forward_step(
     return node - nodes
 
 
-cdef inline double incoming_score(ForwardBackward self, const ForwardNode* source, const ForwardNode* node) noexcept nogil:
+cdef inline double incoming_score(
+    ForwardBackward self, const ForwardNode* source, const ForwardNode* node
+) noexcept nogil:
     """What a source adds to a node, without the part of the edge that all its sources share."""
     cdef const Scores* scores = &self.transitions.scores
     if self.first_order:
@@ -136,7 +145,7 @@ cdef inline int32_t prune(
     ForwardBackward self, int32_t first, int32_t last, float beam, const Column* before, const Column* column,
     double* highest,
 ) noexcept nogil:
-    """Measure the nodes from the `highest`, and drop those more than `beam` below it."""
+    """Subtract the `highest` forward score from each node's, and drop those outside the beam."""
     cdef ForwardNode* nodes = self.nodes
     cdef int32_t i, kept = first
     highest[0] = -INFINITY
@@ -154,9 +163,9 @@ cdef inline int32_t prune(
 
 
 cdef double backward_pass(ForwardBackward self, int32_t first, int32_t last) except? -1 nogil:
-    """From the last nodes back, hand each one's share to its sources, as they contributed.
+    """From the last nodes back, divide each one's posterior among its sources.
 
-    Returns the log of the last nodes' sum.
+    Returns the log of the last nodes' forward sum.
     """
     cdef ForwardNode* nodes = self.nodes
     cdef const ForwardNode* node

@@ -1,10 +1,11 @@
 """The best distinct tag sequences of a whole lattice, each summed over its paths of states.
 
-Tag prefixes are extended a word at a time and ranked by their best completion. That is exact
-where every tag has one state. Otherwise a sum may outgrow what its best path promised, so more
-prefixes are kept than asked for.
+Tag prefixes are extended a word at a time. A prefix's priority is its score with its best
+completion. That ranking is exact where every tag has one state. Otherwise the sum over a sequence's
+paths may exceed the priority of its prefix, so more prefixes are kept than asked for.
 
-A node is a pair of candidates at two words in a row, numbered `first * count + second`.
+A level is a word, or the sentence's end. A node is a pair of candidates at two levels in a row,
+numbered `first * count + second`.
 """
 
 from cpython.exc cimport PyErr_CheckSignals
@@ -27,12 +28,12 @@ cdef struct PrefixNode:  # a node, and the log of the sum over a prefix's paths 
 
 cdef struct PathStep:  # the last tag of a prefix
     int32_t before  # the shorter prefix's place in its level
-    int32_t state  # one with that tag
+    int32_t state  # any state that has the tag
 
 
 cdef struct Prefix:
     double priority
-    Py_ssize_t start, end  # of its nodes, those with the same second candidate together
+    Py_ssize_t start, end  # the range of its nodes, which are grouped by their second candidate
     PathStep step
 
 
@@ -49,7 +50,7 @@ cdef class NBestSearch:
     cdef Py_ssize_t n_words
     cdef SearchLevel now, following
     cdef double* completions  # by node of each level: the best score from it to the end
-    cdef PathStep* steps  # of each level's prefixes
+    cdef PathStep* steps  # the last tags of each level's prefixes, to trace the sequences back
     cdef Py_ssize_t completion_capacity, step_capacity
 
     def __dealloc__(self):
@@ -73,6 +74,7 @@ cdef class NBestSearch:
         )
 
     cdef int score_completions(self, Py_ssize_t n_levels) except -1:
+        """Fill `completions`, by running Viterbi backwards from the end."""
         cdef Py_ssize_t level, node, start = 0
         cdef int c, count, following
         cdef double best

@@ -99,11 +99,13 @@ cdef extern from *:
     void quad_store(float* to, Quad a) noexcept nogil
     # Four numbers below 65,536, times `scale`.
     Quad quad_scaled(int a, int b, int c, int d, float scale) noexcept nogil
-    # The highest of `top` and the first `count`. With three, the fourth must be one of them.
+    # The highest of `top` and the first `count` floats. If `count` is 3, the fourth float must
+    # repeat one of the three.
     float quad_max(Quad a, int count, float top) noexcept nogil
     # Where `a` beats `best`, it replaces it, and `owner` takes that place in `owners`.
     void quad_keep_best(float* best, int32_t* owners, Quad a, int32_t owner) noexcept nogil
-    # Subtract `top`, and give a bit for each that is not then below `floor`; a NaN is not.
+    # Subtract `top` from four scores. Returns a bit for each that is not then below `floor`, so a
+    # NaN survives.
     int quad_prune(float* scores, float top, float floor) noexcept nogil
-    # `start` plus each of four numbers.
+    # Store `start` plus each of four numbers.
     void quad_offset(int32_t* to, const int32_t* numbers, int32_t start) noexcept nogil

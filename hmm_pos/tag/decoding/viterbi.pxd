@@ -3,8 +3,8 @@ from libc.stdint cimport int32_t, uint16_t
 from hmm_pos.tag.lattice cimport Candidate, Column, EdgeTables
 from hmm_pos._native.memory cimport Arena
 
-cdef enum:  # the kinds of step; 1 to 4 have that many candidates
-    LAST = 0  # of its stretch
+cdef enum:  # the kinds of step; a step of kind 1 to 4 has that many candidates
+    LAST = 0  # the last step of its stretch
     MANY = 5
     KINDS = 6
 
@@ -13,25 +13,25 @@ cdef struct Step:  # a word, or a sentence's boundary
     Column* column
     Candidate* candidates
     float top  # the best score of a path to here
-    int32_t winner  # if it is LAST, the node before it on the best path; or else 0
-    int32_t successors  # where those for the candidates before it start
+    int32_t winner  # for a LAST step, the back pointer of the stretch's best path; otherwise 0
+    int32_t successors  # where the previous step's candidates start in `Viterbi.successors`
     uint16_t count, kind
 
 
 cdef struct PathBlock:  # the best paths through one candidate to up to four of the next word's
     float scores[4]
-    int32_t backs[4]  # nodes
+    int32_t backs[4]  # each path's back pointer, as an index into `Viterbi.nodes`
     const Candidate* candidates
     Step* step
     int32_t first  # the place of `candidates` among the step's
-    int32_t symbol  # of the one candidate before
-    int32_t present  # a bit for each of the four that there is
+    int32_t symbol  # the symbol of the candidate that all four paths come through
+    int32_t present  # a bit for each of the four places that holds a path
     int32_t padding
 
 
-cdef struct BackPointer:  # a path that was within the beam
+cdef struct BackPointer:  # the end of a path that was within the beam
     int32_t back
-    int32_t index  # of its last candidate among the step's
+    int32_t index  # which of its step's candidates the path ends in
 
 
 cdef struct ScratchArray:
@@ -43,12 +43,14 @@ cdef class Viterbi:
     cdef EdgeTables transitions
     cdef float beam
     cdef Arena arena
-    cdef float** rows  # by two symbols; and then by the second, for pairs never seen
+    # Cached transition rows, by the two symbols before; unseen pairs go by the second.
+    cdef float** rows
     cdef ScratchArray steps, nodes, blocks, new_blocks
-    cdef ScratchArray successors  # by candidate: 1 + the first of the new blocks that go on from it, or 0
-    cdef ScratchArray paths  # for each kind of step, those that wait for one: 4 * block + place
+    # For each candidate: 1 + the index of the first new block that continues from it, or 0.
+    cdef ScratchArray successors
+    cdef ScratchArray paths  # the paths to extend, by their next step's kind: 4 * block + place
     cdef Py_ssize_t n_nodes, n_blocks
-    cdef Column outside  # takes the choices of the boundaries
+    cdef Column outside  # a dummy column, in which `trace_back` sets the boundaries' `best`
 
     cdef int best_paths(self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n) except -1 nogil
     cdef Py_ssize_t scratch_bytes(self) noexcept nogil

@@ -1,10 +1,17 @@
 """Viterbi, with a beam, over many stretches of text in step.
 
+The best path that ends in the candidates b and c, at word i, has the score
+
+    best[i, b, c] = max over a of best[i - 1, a, b] + edge_score(a, b, c)
+
+`advance` drops the paths that are outside the beam, `extend` takes that maximum, and `trace_back`
+follows the back pointers.
+
 Two words in a row with one candidate each fix the trigram's history, so a sentence falls into
 independent stretches around its ambiguous words. Within one, the processor would wait for each
 table lookup and mispredict each short loop. Taking the first words of all stretches, then their
-second words and so on, sorted by their number of candidates, gives long loops without branches.
-No stretch affects another's result.
+second words and so on, sorted by their number of candidates, gives long loops without branches. No
+stretch affects another's result.
 """
 
 from libc.math cimport INFINITY
@@ -17,7 +24,8 @@ from hmm_pos.tag.lattice cimport (
 )
 from hmm_pos._native.memory cimport allocate, arena_free, prefetch, reserve, arena_alloc
 from hmm_pos.tag.decoding.simd cimport (
-    Quad, quad_add, quad_offset, quad_keep_best, quad_prune, quad_of, quad_scaled, quad_store, quad_max,
+    Quad, quad_add, quad_keep_best, quad_max, quad_of, quad_offset, quad_prune, quad_scaled,
+    quad_store,
 )
 from hmm_pos._native.signals cimport heed_signals
 
@@ -28,11 +36,11 @@ cdef extern from *:
     """
 
 cdef enum:
-    GROUP_WORDS = 1024  # searched together: enough for long loops, and few enough to stay cached
-    MAX_IDLE_BYTES = 1 << 23  # of scratch space; only a very long sentence needs more
+    GROUP_WORDS = 1024  # words searched together: enough for long loops, few enough to stay cached
+    MAX_IDLE_BYTES = 1 << 23  # scratch space kept between calls; only a long sentence needs more
     MAX_ITEMS = 1 << 28
 
-cdef int32_t PLACES[16][4]  # of the bits that are set
+cdef int32_t PLACES[16][4]  # for each mask of four bits, the positions of those that are set
 cdef uint8_t SIZES[16]
 for bits in range(16):
     for place in range(4):
@@ -75,7 +83,7 @@ cdef class Viterbi:
             if ends[i] - start + i - first >= GROUP_WORDS or i == n - 1:
                 n_steps = start_stretches(self, columns, start, ends + first, i + 1 - first)
                 while self.n_blocks:
-                    heed_signals(&done, 16 * <long long> self.n_blocks)  # four paths, four ways on
+                    heed_signals(&done, 16 * <long long> self.n_blocks)  # 4 paths, 4 edges each
                     advance(self)
                 trace_back(self, n_steps)
                 first, start = i + 1, ends[i]
@@ -89,7 +97,8 @@ cdef void free_array(ScratchArray* array) noexcept nogil:
     array[0] = ScratchArray(NULL, 0)
 
 
-cdef inline void* ensure_capacity(ScratchArray* array, Py_ssize_t count, size_t size) except NULL nogil:
+cdef inline void* reserved(ScratchArray* array, Py_ssize_t count, size_t size) except NULL nogil:
+    """The array's items, after growing it, if need be, to hold more than `count`."""
     if count >= array.capacity:
         grow(array, count, size)
     return array.items
@@ -105,14 +114,17 @@ cdef int grow(ScratchArray* array, Py_ssize_t count, size_t size) except -1 nogi
 cdef Py_ssize_t start_stretches(
     Viterbi self, Column* columns, Py_ssize_t start, const Py_ssize_t* ends, Py_ssize_t n
 ) except -1 nogil:
-    """Make the steps of some sentences, and a block before each stretch. Returns how many steps."""
+    """Make a step for each word and boundary, and one path at the start of each stretch.
+
+    Returns the number of steps.
+    """
     cdef Py_ssize_t sentence, i, n_words = ends[n - 1] - start, n_successors = 0, n_stretches = 0
-    cdef Step* steps = <Step*> ensure_capacity(&self.steps, n_words + 3 * n, sizeof(Step))
-    cdef int32_t* firsts = <int32_t*> ensure_capacity(&self.paths, n_words, sizeof(int32_t))
+    cdef Step* steps = <Step*> reserved(&self.steps, n_words + 3 * n, sizeof(Step))
+    cdef int32_t* firsts = <int32_t*> reserved(&self.paths, n_words, sizeof(int32_t))
     cdef Candidate* boundary = &self.transitions.boundary
     cdef Step edge = Step(&self.outside, boundary, -INFINITY, 0, 0, 1, LAST)
     cdef Step* step = steps
-    cdef uint32_t ambiguous, count  # a bit for each word, the latest lowest
+    cdef uint32_t ambiguous, count  # `ambiguous` has a bit for each of the last 3 words
     for sentence in range(n):
         step[0] = step[1] = edge
         step += 2
@@ -132,10 +144,11 @@ cdef Py_ssize_t start_stretches(
             step += 1
         start = ends[sentence]
     step[0] = edge
-    memset(ensure_capacity(&self.successors, n_successors + 1, sizeof(int32_t)), 0, (n_successors + 1) * sizeof(int32_t))
-    (<BackPointer*> ensure_capacity(&self.nodes, 1, sizeof(BackPointer)))[0] = BackPointer(0, 0)
+    cdef void* successors = reserved(&self.successors, n_successors + 1, sizeof(int32_t))
+    memset(successors, 0, (n_successors + 1) * sizeof(int32_t))
+    (<BackPointer*> reserved(&self.nodes, 1, sizeof(BackPointer)))[0] = BackPointer(0, 0)
     self.n_nodes, self.n_blocks = 1, n_stretches
-    cdef PathBlock* block = <PathBlock*> ensure_capacity(&self.new_blocks, n_stretches, sizeof(PathBlock))
+    cdef PathBlock* block = <PathBlock*> reserved(&self.new_blocks, n_stretches, sizeof(PathBlock))
     cdef Step* before
     for i in range(n_stretches):
         before = steps + firsts[i] - 1
@@ -152,7 +165,7 @@ cdef int advance(Viterbi self) except -1 nogil:
     """Keep the paths that are within the beam, and take each one step further."""
     self.blocks, self.new_blocks = self.new_blocks, self.blocks
     cdef Py_ssize_t i, kind, size = 4 * self.n_blocks + 4
-    cdef int32_t* paths = <int32_t*> ensure_capacity(&self.paths, KINDS * size, sizeof(int32_t))
+    cdef int32_t* paths = <int32_t*> reserved(&self.paths, KINDS * size, sizeof(int32_t))
     cdef int32_t* ends[KINDS]
     cdef PathBlock* block = <PathBlock*> self.blocks.items
     cdef int bits
@@ -165,8 +178,8 @@ cdef int advance(Viterbi self) except -1 nogil:
         quad_offset(ends[kind], PLACES[bits], 4 * i)
         ends[kind] += SIZES[bits]
         block += 1
-    ensure_capacity(&self.nodes, self.n_nodes + size, sizeof(BackPointer))
-    ensure_capacity(&self.new_blocks, size, sizeof(PathBlock))
+    reserved(&self.nodes, self.n_nodes + size, sizeof(BackPointer))
+    reserved(&self.new_blocks, size, sizeof(PathBlock))
     self.n_blocks = 0
     extend(self, paths, ends[LAST], LAST)
     extend(self, paths + size, ends[1], 1)
@@ -217,7 +230,7 @@ cdef inline int extend(Viterbi self, const int32_t* path, const int32_t* end, in
         else:
             width = (step.count + 3) // 4 if kind == MANY else 1
             if kind == MANY:
-                new_blocks = <PathBlock*> ensure_capacity(&self.new_blocks, n_blocks + width, sizeof(PathBlock))
+                new_blocks = <PathBlock*> reserved(&self.new_blocks, n_blocks + width, sizeof(PathBlock))
             successor = successors[step.successors + index]
             first = successor - 1 if successor else n_blocks
             successors[step.successors + index] = first + 1
@@ -245,7 +258,10 @@ cdef inline Quad edge_scores(
     Viterbi self, int symbol, const Candidate* previous, const float* row,
     const Candidate* a, int count, size_t second, size_t third, size_t fourth, float scale,
 ) noexcept nogil:
-    """The scores of the edges to four candidates, of which the first `count` are needed."""
+    """The scores of the edges from `previous` to four candidates; the first `count` are needed.
+
+    This is the lattice's `edge_score`, four at a time, with the transitions from a cached `row`.
+    """
     cdef const Candidate* b = a + second
     cdef const Candidate* c = a + third
     cdef const Candidate* d = a + fourth
@@ -280,6 +296,7 @@ cdef Quad sparse_edge_scores(
     const Scores* scores, int symbol, const Candidate* previous,
     const Candidate* a, const Candidate* b, const Candidate* c, const Candidate* d,
 ) noexcept nogil:
+    """The same four scores from the sparse tables, for symbols too rare to have a cached row."""
     cdef const Pair* history = pair_at(scores, symbol, previous.symbol)
     cdef float first = sparse_edge_score(scores, history, previous, a)
     cdef float second = first if b == a else sparse_edge_score(scores, history, previous, b)
@@ -295,21 +312,26 @@ cdef inline float sparse_edge_score(
 
 
 cdef float* cache_transition_row(Viterbi self, int first, int second) except NULL nogil:
-    """The edge score's bigram and trigram terms after two symbols, for each dense one."""
+    """Store the bigram and trigram terms of each of the DENSE commonest symbols after these two."""
     cdef const Scores* scores = &self.transitions.scores
     cdef const Pair* history = pair_at(scores, first, second)
     cdef float** row = &self.rows[DENSE * (DENSE if history < scores.pairs else first) + second]
     cdef int i, width = min(self.transitions.n_symbols, <int> DENSE)
+    cdef float trigram
     if row[0] == NULL:
         row[0] = <float*> arena_alloc(&self.arena, (width * sizeof(float) + 63) // 64 * 64)
         for i in range(width):
-            row[0][i] = pair_at(scores, second, i).value + (history.backoff + trigram_entry(scores, history.row, i))
+            trigram = history.backoff + trigram_entry(scores, history.row, i)
+            row[0][i] = pair_at(scores, second, i).value + trigram
     self.rows[DENSE * first + second] = row[0]
     return row[0]
 
 
 cdef void trace_back(Viterbi self, Py_ssize_t n_steps) noexcept nogil:
-    """Between stretches the node is 0, which chooses the first candidate and leads to itself."""
+    """Follow the back pointers from the last step to the first, and set each column's `best`.
+
+    Between stretches the node is 0, which chooses the first candidate and leads to itself.
+    """
     cdef const BackPointer* nodes = <BackPointer*> self.nodes.items
     cdef const BackPointer* node = nodes
     cdef const Step* step = <Step*> self.steps.items + n_steps

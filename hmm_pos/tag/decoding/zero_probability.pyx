@@ -19,8 +19,8 @@ cdef int require_possible(
     EdgeTables transitions, const Column* columns, const Py_ssize_t* ends, Py_ssize_t n
 ) except -1 nogil:
     """Check the `n` sentences that stop at `ends`, under first-order transitions."""
-    cdef Py_ssize_t i, place, start = 0
-    cdef const Candidate** scratch = <const Candidate**> allocate(2 * transitions.n_symbols, sizeof(void*))
+    cdef Py_ssize_t i, place, start = 0, size = 2 * transitions.n_symbols
+    cdef const Candidate** scratch = <const Candidate**> allocate(size, sizeof(void*))
     try:
         for i in range(n):
             place = dead_end(transitions, columns + start, ends[i] - start, scratch)
@@ -36,7 +36,7 @@ cdef int require_possible(
 cdef Py_ssize_t dead_end(
     EdgeTables transitions, const Column* columns, Py_ssize_t n, const Candidate** scratch
 ) noexcept nogil:
-    """The first column that no path reaches, or -1."""
+    """The first column that no path reaches, or -1. `scratch` holds two columns of candidates."""
     cdef const Scores* scores = &transitions.scores
     cdef const Candidate** reached = scratch
     cdef const Candidate** reached_before = scratch + transitions.n_symbols

@@ -1,7 +1,7 @@
-"""The layers of a word that has only ever had a bare tag, guessed from its spelling.
+"""The UPOS and features of a word that has only ever had a bare tag, guessed from its spelling.
 
-Without this, a corrected sheet of words and tags would make each of its new words less sure of its
-features than an unknown word is. `bare_tags` shares out all that is left.
+Without this, a corrected sheet of words and tags would make the model less sure of each new word's
+features than of an unknown word's. `states.bare_tags` shares out the remaining bare counts.
 """
 
 from collections import Counter
@@ -19,8 +19,8 @@ from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.tag.tables import with_schema_types
 from hmm_pos.unknown.guesser import Guesser
 
-_LEAST_SHARE = 0.05  # beside the likeliest state of its tag
-_PRIOR_WORDS = 20  # a guesser that learnt from so many weighs as much as the states' shares
+_LEAST_SHARE = 0.05  # a state is dropped below this share of its tag's likeliest state
+_PRIOR_WORDS = 20  # the states' overall shares weigh as much as this many of the guesser's words
 _LEAST_MISMATCHES = 50  # tokens; fewer are no proof of a different tag set
 
 
@@ -41,6 +41,7 @@ def check_bare_tags(counts: Counts) -> None:
 
 
 def with_guessed_layers(counts: Counts, options: Options) -> Counts:
+    """The counts, with such words' bare tags divided among the layered states of those tags."""
     tags = tag_ids(counts.states)
     layered = np.array([bool(state.upos or state.feats) for state in counts.states])
     words, states, _ = unpack(counts.before.keys)

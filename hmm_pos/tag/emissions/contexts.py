@@ -19,14 +19,14 @@ from hmm_pos.text.spelling import HIDDEN
 # Witten-Bell's k at each step of the back-off. A word's k also grows with the number of states,
 # from 2.3 for 17 to 5.3 for 444: the finer the tags, the less a few neighbours say.
 _STATE_K, _CLASS_K, _ENDING_K, _WORD_K = 2.0, 12.0, 12.0, 1.15
-_LEAST_WORD, _LEAST_ENDING = 2, 5  # the counts that earn a context
+_LEAST_WORD, _LEAST_ENDING = 2, 5  # the counts that a word and an ending need for a context
 _STEPS = 16  # log ratios are stored in steps: this many to a natural log
 
 
 class Contexts:
-    """Numbers the contexts: six classes for each state, then words, then endings.
+    """Numbers the contexts: the classes of each state, then words, then endings.
 
-    The class of (state, capital, frequent) is (3 * state + capital) * 2 + frequent, where the
+    The class of (state, capital, frequent) is CLASSES * state + 2 * capital + frequent, where the
     capital is SMALL, CAPITAL or HIDDEN. Context 0 belongs to the boundary, and is empty.
     """
 
@@ -46,7 +46,7 @@ class Contexts:
         self.size = self._first_ending + len(self._ending_pairs)
 
     def ids(self, words: Array, states: Array) -> Array:
-        """The context of each training word in each state, beside that of its class."""
+        """The context of each word in each state: its own, its ending's, or 0 for neither."""
         own, ending = self._own(words, states)
         return np.where(own > 0, own, ending)
 
@@ -59,7 +59,7 @@ class Contexts:
         )
 
     def tables(self, weight: float) -> Tables:
-        """Each log ratio is rounded to a whole number of steps, which a byte can hold."""
+        """The contexts' tables. Each log ratio is rounded to whole steps, to fit a byte."""
         frequencies = self._vocabulary.frequencies
         backoffs, keys, values = [], [], []
         for number, side in enumerate([frequencies.before, frequencies.after]):

@@ -1,4 +1,8 @@
-"""The candidates of the words that the model has met, in a corpus, a word list or untagged text."""
+"""The emission counts of the words that the model has met: in a corpus, a list or untagged text.
+
+A word's counts are smoothed with the states that it is likely to take too (`unseen_tags`) and with
+a guess from its spelling. Its likeliest states are then stored as its candidates.
+"""
 
 from collections.abc import Sequence
 
@@ -24,8 +28,8 @@ from hmm_pos.unknown.guesser import Guesser
 # Where case is ignored, the small-letter spelling still counts for more than the others: most
 # sentences without capitals were written so.
 _OTHER_CASINGS = 0.6
-# In tokens, the most that untagged text says of a word, however often it has it: the model's own
-# guesses are no proof, and correcting a word must have an effect.
+# Untagged text counts for at most this many tokens of a word, however often it has the word: the
+# model's own guesses are no proof, and correcting a word must have an effect.
 _MOST_GUESSED = 2.0
 
 
@@ -38,7 +42,7 @@ def word_tables(
     draft: Counts | None,
     groups: Sequence[int],
 ) -> Tables:
-    """The guesser's tables and the candidates, given the others. See `build_tables`."""
+    """The guesser's tables and the words' candidates. `build_tables` explains the arguments."""
     frequencies = vocabulary.frequencies
     seen, is_listed = frequencies.tagged, np.zeros(len(vocabulary.words), bool)
 
@@ -74,7 +78,10 @@ def word_tables(
 def _needs_record(
     vocabulary: Vocabulary, seen: WordStates, type_shares: Array, groups: Sequence[int]
 ) -> Array:
-    """By word: whether it is frequent, or its family had a state that does not rule its group."""
+    """By word, whether the morphology HMM must store it.
+
+    It must if the word is frequent, or if its family had a state other than a group's default.
+    """
     rules = shares(np.array(groups), type_shares + 1e-12) > RULING_SHARE
     others = np.bincount(vocabulary.families[seen.words], ~rules[seen.states])
     return np.asarray(
@@ -98,7 +105,7 @@ def _candidates(
 ) -> Tables:
     """The candidates of each known form, and then of each word with its case ignored.
 
-    A word that is `is_listed` takes no tag beyond those that it is `counted` with.
+    A word that `is_listed` in the word list takes only the tags that it is `counted` with.
     """
     guesser, features = Guesser(tables, options), SpellingFeatures(tables)
     frequencies = vocabulary.frequencies
@@ -125,9 +132,10 @@ def _candidates(
         if listed.any():
             found = within_tags(found, own, listed, frequencies.state_tags)
         log_masses = np.log(np.maximum(found.counts, 1e-30))
-        rounded = ~counted_families[words[found.words]]  # rounded, they take a third of the space
+        # Words from outside the corpus have their masses rounded, to take a third of the space.
+        rounded = ~counted_families[words[found.words]]
         log_masses[rounded] = np.rint(4 * log_masses[rounded]) / 4
-        if options.lexicalized and len(vocabulary.words) > LARGE:  # and so each fits a byte
+        if options.lexicalized and len(vocabulary.words) > LARGE:  # round each to fit a byte
             log_masses = np.rint(8 * np.maximum(log_masses, -12)) / 8
         traits = all_traits(features, spellings)
         if not caseless:

@@ -1,9 +1,9 @@
-"""What a word's distribution in untagged text says of its state.
+"""What a word's neighbours in untagged text say about its state.
 
-A softmax regression corrects the guess from a word's spelling. It reads the states that a first
-tagging put on either side of the word, wherever it stood, and on other words that begin like it;
-its capitals; and which suffixes the text adds to it or takes from it. It learns from the rare
-words that the corpus and text share.
+A softmax regression corrects the guess from a word's spelling. Its inputs are the states that a
+first tagging put beside the word; the states of other words that begin like it; its capitals; and
+which suffixes the text adds to it or takes from it. It learns from the rare words that the corpus
+and the text share.
 """
 
 from collections import Counter
@@ -18,12 +18,12 @@ from hmm_pos.tag.emissions.vocabulary import Vocabulary
 from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.unknown.guesser import Guesser
 
-_WEIGHT = 4.0  # in tokens, of a word's hint
+_WEIGHT = 4.0  # the number of tokens that a word's predicted states count for
 _RARE, _MOST_EXAMPLES, _FOLDS = 30, 5000, 3
-_NEIGHBORS, _SUFFIXES = 100, 60  # how many of the commonest are told apart
-_STEMS = 3, 5, 7  # characters at the start of a word
+_NEIGHBORS, _SUFFIXES = 100, 60  # how many of the commonest states and suffixes are inputs
+_STEMS = 3, 5, 7  # the lengths of the beginnings by which words are grouped
 _L2, _STEPS, _RATE = 2.0, 60, 0.1
-_LEAST_SHARE = 0.01  # beside the word's likeliest state
+_LEAST_SHARE = 0.01  # a state is dropped below this share of the word's likeliest state
 
 
 def neighbor_hints(
@@ -62,7 +62,7 @@ def neighbor_hints(
 
 
 class _Distribution:
-    """The features of the text's `words`. All casings of a word share their neighbours."""
+    """The regression's inputs for the text's `words`. All casings of a word share neighbours."""
 
     def __init__(self, vocabulary: Vocabulary, text: Counts) -> None:
         self._vocabulary = vocabulary

@@ -11,9 +11,9 @@ from hmm_pos.tag.emissions.vocabulary import Vocabulary
 from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.unknown.guesser import Guesser
 
-_WEIGHT = 1.0  # in tokens, of an entry
-_EVEN = 0.5  # so much of it goes evenly to the word's tags, and the rest as the guesser would
-_LEAST_STATE = 0.05  # beside the likeliest state of its tag
+_WEIGHT = 1.0  # the number of tokens that a listed word counts for
+_EVEN = 0.5  # this share goes evenly to the word's tags, and the rest as the guesser suggests
+_LEAST_STATE = 0.05  # a state is dropped below this share of its tag's likeliest state
 
 
 def with_listed_tags(counts: Counts) -> Counts:
@@ -69,9 +69,9 @@ def has_tag(rows: WordStates, own: WordStates, tags: Array) -> Array:
 
 
 def within_tags(found: WordStates, own: WordStates, limited: Array, tags: Array) -> WordStates:
-    """The candidates `found`, less those of `limited` words whose tag is not one of their `own`.
+    """The candidates `found`, but a `limited` word keeps only those with a tag of its `own`.
 
-    Where pruning has left a word none with such a tag, it gets its own states instead.
+    If pruning has left a word no such candidate, it gets its own states instead.
     """
     found = found.where(~limited[found.words] | has_tag(found, own, tags))
     bare = own.where(~np.isin(own.words, found.words))

@@ -14,10 +14,11 @@ from hmm_pos.unknown.features import MORPHEMES, SPELLING, SpellingFeatures
 from hmm_pos.unknown.fitting import guess_all
 from hmm_pos.unknown.guesser import Guesser
 
-# A corpus with fewer rare words is joined by words from outside it, up to the second number.
+# If the corpus has too few rare words, words from a word list or from untagged text join them as
+# examples, up to _MOST_EXAMPLES in all.
 _ENOUGH_EXAMPLES, _MOST_EXAMPLES = 10_000, 30_000
-_OFTEN = 0.08  # where a larger share of the tokens is new, a slower guesser pays
-_CELLS = 1 << 20  # of guesses, made at a time
+_OFTEN = 0.08  # above this share of tokens seen once, the slower MORPHEMES template is worth it
+_CELLS = 1 << 20  # guesses are made in blocks of this many (word, state) cells
 
 
 def guesser_tables(
@@ -28,9 +29,10 @@ def guesser_tables(
     left_out: Array | None = None,
     frequent_only: bool = False,
 ) -> Tables:
-    """`seen` has the corpus's counts, and any hints. The words `left_out` are not examples.
+    """Fit the guesser to `seen`: the corpus's counts, and any from a word list or untagged text.
 
-    A `frequent_only` guesser looks only for frequent relatives.
+    The words `left_out` are not examples. With `frequent_only`, the guesser's features look only at
+    related words that are frequent, which makes the tables smaller.
     """
     rare, max_ending = method.settings()
     template, keys, rows = method.template, vocabulary.family_keys, vocabulary.family_table(seen)

@@ -11,10 +11,10 @@ from hmm_pos.corpus.states import State
 from hmm_pos.tag.states.word_states import WordStates
 
 _PRIOR_WORDS = 3  # added to each state's words, so that one odd word sets no rate
-_LEAST_SHARE = 0.001  # of a word's count; a smaller addition is not made
-_SIBLING_COUNT, _SIBLING_SHARE = 10, 0.5  # the most that moves: in tokens, and as a share
+_LEAST_SHARE = 0.001  # an addition below this share of a word's count is not made
+_SIBLING_COUNT, _SIBLING_SHARE = 10, 0.5  # the most of a word's count that moves: tokens, and share
 _LEAST_VARIETY = 0.3  # how often two tokens of a word must differ, for any to move
-_LEAST_SIBLING = 0.02  # of its group's words, for a state to receive any
+_LEAST_SIBLING = 0.02  # a state receives counts only if it has this share of its group's words
 _MOST_STATES = 64  # a word with more says nothing about any pair of them
 
 
@@ -37,7 +37,7 @@ def companion_rates(seen: WordStates, weight: float) -> WordStates:
 
 
 def with_companions(seen: WordStates, rates: WordStates) -> WordStates:
-    """The counts with the expected ones added."""
+    """The counts, plus those that `companion_rates` expects of each word's other states."""
     which, pairs = _rows_of(rates, seen.states)
     words = seen.words[which]
     expected = shares(seen.words, seen.counts)[which] * rates.counts[pairs]

@@ -17,10 +17,11 @@ cdef struct WordEntry:  # a word; its candidates follow it in memory
 
 
 cdef struct StringHeader:  # lies just before each string that the cache keeps
-    uint32_t stamp  # if it is the cache's, the running call has numbered the string `code`
-    int32_t code
+    uint32_t stamp  # `code` is valid only while this equals the cache's `stamp`
+    int32_t code  # the string's number in the result of the running call
     Py_ssize_t size
-    WordEntry* other_case  # the word with its case ignored, or not if its first entry was; once needed
+    # This word's entry under the other case setting. NULL until first needed.
+    WordEntry* other_case
 
 
 cdef struct WordKey:
@@ -39,11 +40,12 @@ cdef class WordCache:
     cdef WordKey masks[SHORT + 1]
     cdef WordKey lengths[SHORT + 1]
     cdef uint32_t n_words, n_candidates, stamp
-    cdef size_t size  # in bytes, roughly
+    cdef size_t size  # roughly how many bytes the cache uses
     cdef Arena lines, texts  # entries and contexts start a line of the processor's cache
-    # By candidate id, and only as long as their users have made them:
-    cdef WordEntry** morphology_entries  # the word's states in the second search, if this one wins the first
-    cdef const char** lemmas  # two each: inside a sentence, and as its first word
+    # These two arrays are by candidate id. The code that fills them also grows them.
+    # The word's entry in the second search, if the candidate wins.
+    cdef WordEntry** morphology_entries
+    cdef const char** lemmas  # two for each candidate: inside a sentence, and as its first word
     cdef Py_ssize_t morphology_capacity, lemma_capacity
 
     cdef void* take_lines(self, size_t size) except NULL nogil
@@ -78,6 +80,7 @@ cdef inline uint64_t scramble(uint64_t value) noexcept nogil:
 
 
 cdef inline WordKey key_of(WordCache cache, Text word) noexcept nogil:
+    """A short word's bytes and length, or else a hash of the word."""
     cdef WordKey key
     cdef uint64_t part
     cdef Py_ssize_t at

@@ -14,7 +14,7 @@ from hmm_pos._native.memory cimport LINE, allocate, arena_free, arena_alloc
 cdef class WordCache:
     def __cinit__(self):
         cdef int size
-        self.seed = int.from_bytes(os.urandom(8), "little")  # so that no text is slow everywhere
+        self.seed = int.from_bytes(os.urandom(8), "little")  # no fixed text can cause collisions
         for size in range(SHORT + 1):
             memset(&self.masks[size], 0xFF, size)
             (<char*> &self.lengths[size])[SHORT] = size
@@ -34,7 +34,7 @@ cdef class WordCache:
         return arena_alloc(&self.lines, size)
 
     cdef const char* store_string(self, Text text) except NULL nogil:
-        """A copy that lasts as long as the cache."""
+        """A copy of the text, which lasts as long as the cache."""
         cdef size_t size = sizeof(StringHeader) + (text.size + 7) // 8 * 8
         cdef StringHeader* header = <StringHeader*> arena_alloc(&self.texts, size)
         header[0] = StringHeader(0, 0, text.size, NULL)
@@ -49,7 +49,7 @@ cdef class WordCache:
         for i in range(count):
             candidates_of(entry)[i].id = self.n_candidates + i
         self.n_candidates += count
-        self.size += 16 * count  # for what is header by id
+        self.size += 16 * count  # an allowance for the arrays by candidate id
         return entry
 
     cdef int insert(self, WordEntry* entry, WordKey key) except -1 nogil:

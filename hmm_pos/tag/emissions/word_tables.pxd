@@ -13,8 +13,8 @@ cdef enum:  # an entry's traits; the high byte is its evidence (see `traits_of`)
     HAS_CASE = 4
     HAS_CAPITAL = 8
     ALL_CAPITALS = 16
-    COUNTED = 32  # its candidates come from counts
-    CASELESS = 64  # and were chosen with its case ignored
+    COUNTED = 32  # the word's candidates come from counts, not only from the guesser
+    CASELESS = 64  # the candidates were chosen with the word's case ignored
     KNOWN = 128  # the corpus or a word list has the word in this spelling
 
 cpdef enum:
@@ -26,7 +26,7 @@ cpdef enum:
 cdef struct CandidateRange:  # a known word, as the vocabulary's index holds it
     uint16_t traits
     uint16_t count
-    int32_t start  # of its candidates
+    int32_t start  # the index of its first candidate
 
 
 cdef class WordTables:
@@ -49,7 +49,7 @@ cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcep
 
 
 cdef inline CandidateRange span_of(const Index* index, uint64_t key) noexcept nogil:
-    """Its count is 0 if the index lacks the key."""
+    """The range of a word's candidates. Its count is 0 if the index lacks the key."""
     cdef uint64_t value = find(index, key)
     cdef CandidateRange span
     memcpy(&span, &value, sizeof(CandidateRange))

@@ -14,8 +14,9 @@ from hmm_pos._native.utf8 cimport encoded, text_of
 cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcept nogil:
     """A word's flags, and its evidence that the sentence is a heading or in capitals.
 
-    Evidence is in quarters of a natural log. Capitals on a word that seldom has them count
-    for; a small first letter counts against, less so on the short words that headings spare.
+    Evidence is in quarters of a natural log. Capitals on a word that seldom has them are
+    evidence for that. A small first letter is evidence against, but less so on a short word, as
+    headings often leave those in lower case.
     """
     cdef const Family* family = features.family(word)
     cdef int evidence = 0
@@ -79,7 +80,7 @@ cdef class WordTables:
         self.emission_weight = 1 / tables["temperature"][0]
 
     def states_of(self, str word):
-        """The candidates of a word that training had exactly so."""
+        """The candidate states of a word that training saw in exactly this spelling."""
         content = encoded(word)
         cdef CandidateRange span = span_of(&self.vocabulary, word_key(text_of(content)))
         return [self.states[span.start + i] for i in range(span.count)]

@@ -51,7 +51,7 @@ class _Evidence(NamedTuple):
 
 
 class _Sharer(NamedTuple):
-    """Both arrays are by state."""
+    """By state: the id of its tag, and whether it is bare although that tag has layered states."""
 
     tags: Array
     bare: Array
@@ -111,7 +111,7 @@ def share_bare_tags(states: Sequence[State], tables: list[CountTable]) -> list[C
 
 
 def _share_side(side: CountTable, sharer: _Sharer, own: WordStates) -> CountTable:
-    """Rows of (word, state, the state on one side of it)."""
+    """Share out the bare tags in rows of (word, state, the state on one side of it)."""
     by_token = _Evidence((own.words, own.states, own.states), own.counts)
     by_type = by_token._replace(weights=shares(own.words, own.counts))
     # A word's own state follows its layered counts. Failing those, each word type with the

@@ -18,9 +18,9 @@ from hmm_pos.corpus.states import State
 # Gains are in natural logs, for each token of the corpus.
 # A feature stays on a UPOS if it gains this much on each side, for each state that it adds.
 _LEAST_GAIN = 0.0012
-_RICH_GAIN = 0.025  # of all features together
-_LEAST_SAVING = 1.5  # in states, to be worth a second search
-_TAG_K, _VALUE_K, _WORD_K = 10.0, 30.0, 10.0  # the counts lent to the level below
+_RICH_GAIN = 0.025  # if all features together gain more than this, all stay
+_LEAST_SAVING = 1.5  # the states must shrink by this factor to be worth a second search
+_TAG_K, _VALUE_K, _WORD_K = 10.0, 30.0, 10.0  # smoothing: the counts given to the back-off
 
 
 def lattice_states(counts: Counts) -> dict[State, State]:
@@ -55,7 +55,7 @@ def lattice_states(counts: Counts) -> dict[State, State]:
 
 
 def _named_features(state: State) -> dict[str, str]:
-    """None without a UPOS, as the state would then pass for a bare tag."""
+    """A state's features by name. Without a UPOS it has none to drop, or it would look bare."""
     parts = state.feats.split("|") if state.feats and state.upos else []
     return {part.partition("=")[0]: part for part in parts}
 
@@ -81,6 +81,7 @@ class _Side:
         )
 
     def _others(self, first: Array, second: Array | int = 0) -> Array:
+        """For each row, the count of the other tokens that have the same key or pair of keys."""
         _, groups = np.unique(pack(first, second, 0), return_inverse=True)
         return np.maximum(np.bincount(groups, self._counts)[groups] - 1, 0)
 
@@ -90,7 +91,7 @@ class _Side:
         return np.bincount(self._states, self._counts * gain, len(values))
 
     def new_gain(self, values: Array) -> float:
-        """The same in all, as far as the word itself does not say it."""
+        """The total of those gains, counting only what the word itself does not already say."""
         value = values[self._states]
         weights = self._counts * _WORD_K / (self._n_word + _WORD_K)
 

@@ -1,4 +1,4 @@
-"""Counts made ready for estimation: one layer of states, the commonest first."""
+"""Counts made ready for estimation, with the states numbered from the commonest down."""
 
 from collections import Counter
 from itertools import compress
@@ -12,11 +12,11 @@ from hmm_pos.lemmatize.stems import stem_rows
 from hmm_pos.tag.states.bare_tags import share_bare_tags, tag_ids
 from hmm_pos.tag.states.word_states import WordStates
 
-_WEIGHT = 0.3  # of an untagged token, beside a tiny corpus
-_HALVED_AT = 30_000  # tagged tokens
+_WEIGHT = 0.3  # what an untagged token counts for, beside a tiny corpus
+_HALVED_AT = 30_000  # the number of tagged tokens at which that weight is halved
 UNTAGGED_LIMIT = 150_000  # from so many tagged tokens on, the text would add nothing but noise
-_MOST_RATIO = 50  # of the untagged text's weight to the corpus's
-_LEAST_WORD = 0.05  # in tokens
+_MOST_RATIO = 50  # the untagged text weighs at most this many times the corpus
+_LEAST_WORD = 0.05  # a word of the untagged text is dropped if its weighted count is lower
 
 
 class Frequencies:
@@ -49,7 +49,7 @@ class Frequencies:
         self.trigrams, self.before, self.after = tables
 
     def _untagged(self, text: Counts, weight: float) -> list[CountTable]:
-        """Its tables, weighted, without the words that would weigh next to nothing."""
+        """The untagged text's tables, weighted, without the words that weigh next to nothing."""
         # An update may have given a bare tag layers; it then stands for its commonest state.
         numbers: dict[tuple[str, ...], int]
         numbers = {state[:1]: i for i, state in reversed(list(enumerate(self.states)))}
@@ -80,7 +80,7 @@ class Frequencies:
 
     @lazy
     def word_counts(self) -> Array:
-        """In the tagged corpus."""
+        """Each word's count in the tagged corpus."""
         counts: Array = np.rint(np.bincount(self.tagged.words, self.tagged.counts, len(self.words)))
         return counts
 

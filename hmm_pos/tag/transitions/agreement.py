@@ -12,8 +12,8 @@ from hmm_pos.corpus.states import State
 from hmm_pos.smoothing.ngrams import NgramLevel
 from hmm_pos.tag.sparse_rows import Rows
 
-_FEW_TOKENS = 300  # per state, on average; with more, the counted bigrams do as well
-_MOST_SYMBOLS = 500  # the commonest take part, since their table is dense
+_FEW_TOKENS = 300  # with more tokens than this for each state, the counted bigrams do as well
+_MOST_SYMBOLS = 500  # only the commonest symbols take part, since their table is dense
 _TRUST = 10_000  # the count at which a state's own bigrams weigh as much as its parts'
 _L2, _RATE, _ROUNDS = 10.0, 0.2, 60
 

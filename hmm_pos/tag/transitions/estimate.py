@@ -108,6 +108,7 @@ class TransitionEstimator:
 
 
 def _trigram_tables(trigrams: Rows) -> Tables:
+    """The trigram rows, numbered from 1. Row 0 is empty, and serves pairs that have none."""
     order = np.argsort(pack(trigrams.rows, trigrams.columns, 0), kind="stable")
     lengths = np.bincount(1 + trigrams.rows, minlength=1 + len(trigrams.backoffs)).astype("u2")
     return {
