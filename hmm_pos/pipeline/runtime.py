@@ -18,6 +18,7 @@ from hmm_pos.pipeline.worker import MorphologyTables, TaggingTables, WorkerPool
 from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
 from hmm_pos.split.scanner import Splitter
+from hmm_pos.split.tables import TRAITS_COLUMN
 from hmm_pos.storage.lazy_tables import MORPHOLOGY
 from hmm_pos.storage.model_file import Model, reported_as_damage, unpack_lazy, unpack_rescorer
 from hmm_pos.tag.emissions.candidates import StateSets
@@ -126,5 +127,5 @@ def _with_whole_words(splitting: Tables, words: list[str]) -> Tables:
     rows = np.pad(
         splitting["split_words"], ((0, len(keys) - len(splitting["split_words"])), (0, 0))
     )
-    rows[np.isin(keys, listed), 4] |= np.uint8(Trait.IS_WHOLE)
+    rows[np.isin(keys, listed), TRAITS_COLUMN] |= np.uint8(Trait.IS_WHOLE)
     return splitting | {"split_word_keys": keys, "split_words": rows}

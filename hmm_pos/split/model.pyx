@@ -5,7 +5,7 @@ import numpy as np
 from hmm_pos._native.hashing cimport build_index
 from hmm_pos._native.memory cimport data
 
-from hmm_pos.split.tables import SCHEMA
+from hmm_pos.split.tables import SCHEMA, TRAITS_COLUMN
 
 
 cdef class SplitModel:
@@ -21,8 +21,8 @@ cdef class SplitModel:
         offsets = np.concatenate([[0], tables["split_token_lengths"].cumsum(dtype="i8")], dtype="i8")
         model.text_offsets = <int64_t*> data(offsets, "i8")
         words = np.zeros((len(tables["split_words"]), 8), "u1")
-        words[:, :5] = tables["split_words"]
-        model.has_whole = (words[:, 4] & IS_WHOLE).any()
+        words[:, :TRAITS_COLUMN + 1] = tables["split_words"]
+        model.has_whole = (words[:, TRAITS_COLUMN] & IS_WHOLE).any()
         pairs, tokens = tables["split_pair_keys"], tables["split_token_keys"]
         for top in (pairs >> np.uint64(64 - PAIR_BITS)).tolist():
             model.may_be_pair[<Py_ssize_t> top] = True

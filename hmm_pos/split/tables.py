@@ -12,6 +12,7 @@ N_RULES, N_ENDINGS, N_OPENINGS = 32, 16, 8  # the room for the kernel's enums
 SCALE = 256  # scores are whole numbers: log odds times this
 SEPARATOR = "\t"  # between the words of a spelling
 LONGEST_SPELLING = 255  # bytes
+TRAITS_COLUMN = 4  # the last column of `split_words`
 
 # name: (dtype, what its first axis runs over, its second axis if it has one)
 SCHEMA: dict[str, tuple[str, str, int | None]] = {
@@ -24,7 +25,7 @@ SCHEMA: dict[str, tuple[str, str, int | None]] = {
     # By word: how often it was seen, and in lower case, and with a capital inside a sentence;
     # its commonest tag; and its `Trait`s.
     "split_word_keys": ("u8", "word", None),
-    "split_words": ("u1", "word", 5),
+    "split_words": ("u1", "word", TRAITS_COLUMN + 1),
     # Multiword tokens, and their respelt pieces. One that its words spell has a bit for each
     # cut. Any other has three spellings in `split_text`: lower case, capitalised and capitals.
     "split_token_keys": ("u8", "token", None),

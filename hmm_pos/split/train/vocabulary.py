@@ -10,6 +10,7 @@ from hmm_pos.corpus.counts import Counts
 from hmm_pos.split import defaults
 from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
+from hmm_pos.split.tables import TRAITS_COLUMN
 
 UNKNOWN_TAG = 255  # as the kernel has it
 
@@ -28,7 +29,7 @@ def word_tables(counts: Counts, tokens: Counter[str], terminals: list[str]) -> T
     listed = [*tokens, *(w for words in traits.values() for w in words)]
     keys, rows = np.unique(word_keys([*counts.words, *listed]), return_inverse=True)
     own, at = rows[:size], size + len(tokens)
-    table = np.zeros((len(keys), 5))
+    table = np.zeros((len(keys), TRAITS_COLUMN + 1))
     for column, values in enumerate((totals, totals * lower, inner * upper)):
         table[:, column] = np.bincount(own, values, len(keys))
     np.add.at(table[:, 0], rows[size:at], list(tokens.values()))
@@ -37,7 +38,7 @@ def word_tables(counts: Counts, tokens: Counter[str], terminals: list[str]) -> T
     table[:, 1:3] *= 255 / np.maximum(255, table[:, 1:3].max(axis=1, keepdims=True, initial=0))
     packed = np.minimum(np.ceil(table), 255).astype("u1")
     for trait, words in traits.items():
-        packed[rows[at : at + len(words)], 4] |= np.uint8(trait)
+        packed[rows[at : at + len(words)], TRAITS_COLUMN] |= np.uint8(trait)
         at += len(words)
     return {"split_word_keys": keys, "split_words": packed}
 
