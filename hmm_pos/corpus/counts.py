@@ -330,7 +330,7 @@ class _Counter(dict[Any, int]):
             if lemma.strip():
                 own = word if is_class(word) or concealed(lemma) != lemma else lemma
                 lemmas[(word, *states[code & 0xFFFF], own)] += count
-        xpos: Tally = +Counter({(): self.n_xpos_sentences})
+        xpos: Tally = Counter({(): self.n_xpos_sentences} if self.n_xpos_sentences else {})
         return {"lemmas": lemmas, "xpos": xpos} | self.spacing.tallies()
 
     def flush(self) -> None:

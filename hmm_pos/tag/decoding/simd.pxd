@@ -1,7 +1,7 @@
 # Four floats at a time. Every x86-64 processor has SSE2; elsewhere the compiler vectorises the
 # plain loops. Both do the same IEEE operations, so they give the same bits.
 
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t
 
 
 cdef extern from *:
