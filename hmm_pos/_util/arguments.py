@@ -20,6 +20,15 @@ def as_words(words: Any) -> list[str]:
     return list(words)
 
 
+def as_strings(words: Any) -> list[str]:
+    """Like `as_words`, but also checks each word, for callers that never hand them to a worker."""
+    checked = as_words(words)
+    for position, word in enumerate(checked):
+        if not isinstance(word, str):
+            raise not_a_word(word, position)
+    return checked
+
+
 def as_sentences(sentences: Any) -> Iterable[Any]:
     if not _in_order(sentences):
         raise not_sentences(sentences)
@@ -35,7 +44,7 @@ def not_sentences(value: object) -> TypeError:
 
 
 def each_sentence(sentences: Any) -> Iterator[Any]:
-    """The sentences, unless they turn out to be words."""
+    """Yield the sentences. A string among them is an error: the caller passed one sentence."""
     for sentence in as_sentences(sentences):
         if isinstance(sentence, str):
             raise not_sentences(sentence)

@@ -14,7 +14,7 @@ from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
 from hmm_pos.explain.probabilities import END, MOST_SHOWN, START, ProbabilityTable
 from hmm_pos.options import Options
-from hmm_pos.pipeline.expectation import emitted, expected_counts
+from hmm_pos.pipeline.expectation import emission_masses, expected_counts
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.storage.model_file import Model, unpack_counts
 
@@ -32,7 +32,7 @@ class TransitionMatrix:
         self._pairs, self._rows = map(starts_of, (tables["pair_lengths"], tables["row_lengths"]))
 
     def after(self, first: int | None, second: int) -> Array:
-        """Without a `first`, the bigram row that the trigrams back off to."""
+        """P(symbol | first, second). Without a `first`, the bigrams that trigrams back off to."""
         tables, cells = self._tables, slice(*self._pairs[second : second + 2])
         scores = tables["symbol_scores"].astype(float) + tables["symbol_backoffs"][second]
         scores[tables["pair_columns"][cells]] += tables["pair_values"][cells]
@@ -70,7 +70,7 @@ class Distributions:
 
     @lazy
     def lattice_states(self) -> list[State]:
-        """Each with the features that all the states of its group share."""
+        """The lattice's states, each with the features that all the states of its group share."""
         if not self._model.groups:
             return self._model.states
         shared: dict[int, State] = {}
@@ -97,8 +97,8 @@ class Distributions:
 
     @lazy
     def emissions(self) -> tuple[Array, Array, Array]:
-        """For all of `counts.words`: word, symbol and mass."""
-        return emitted(self._runtime.workers, list(self.counts.words), True)
+        """The `emission_masses` of all the corpus's words."""
+        return emission_masses(self._runtime.workers, list(self.counts.words), True)
 
     def expect(
         self, sentences: list[list[str]], word_ids: dict[str, int]
@@ -141,7 +141,9 @@ class Distributions:
             columns = [listed[i] for i in order.tolist()] if len(listed) > MOST_SHOWN else listed
         else:
             listed = as_words(words)
-            places, symbols, masses = emitted(self._runtime.workers, listed, self.options.strict)
+            places, symbols, masses = emission_masses(
+                self._runtime.workers, listed, self.options.strict
+            )
             columns = list(dict.fromkeys(listed))
         keys, masses = tally(pack(places, self.symbol_tags[symbols], 0), masses)
         places, tags, _ = unpack(keys)
@@ -155,7 +157,7 @@ class Distributions:
         return list(np.flatnonzero(self.symbol_tags == tag).tolist())
 
     def _estimated(self, order: int) -> TransitionMatrix:
-        """Transitions that the model's own tables cannot give back."""
+        """Estimate transitions from the counts, where the model's own tables have lost them."""
         from hmm_pos.pipeline.build import with_missing_tables
 
         options = replace(self.options, order=order, transition_weight=1)

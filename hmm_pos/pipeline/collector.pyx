@@ -8,7 +8,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from hmm_pos.tag.emissions.word_cache cimport StringHeader, entry_of, kept_before
+from hmm_pos.tag.emissions.word_cache cimport StringHeader, entry_of, header_of
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos._native.memory cimport data, reserve
@@ -51,9 +51,11 @@ cdef class Buffer:
 cdef class Collector:
     """Decodes some input into the arrays that `wanted` names. Call one `read_` method, once.
 
-    By word: `state`, `known`, `probability`, `word` and `lemma` (numbers of strings) and, from raw
-    text, `start`, `end` and `flags`. Always there: by sentence, `stop`, where its words end, and
-    `doc`; and the strings, as UTF-8 `content` cut at `offsets`.
+    The arrays by word are `state`, `known`, `probability`, `word` and `lemma`, and from raw text
+    also `start`, `end` and `flags`. `word` and `lemma` hold the numbers of strings.
+
+    Four arrays are always returned. By sentence, `stop` says where its words end, and `doc` which
+    text it is from. `content` has the strings as UTF-8, and `offsets` says where each starts.
     """
 
     cdef WorkerPool workers
@@ -66,7 +68,9 @@ cdef class Collector:
     cdef Py_ssize_t n_words
     cdef long long steps_done
 
-    def __init__(self, WorkerPool workers not None, wanted, MorphologyTables morphology, LemmaLookup lemmas):
+    def __init__(
+        self, WorkerPool workers not None, wanted, MorphologyTables morphology, LemmaLookup lemmas
+    ):
         def buffer(name, dtype):
             return Buffer(dtype) if name in wanted else None
 
@@ -103,7 +107,7 @@ cdef class Collector:
         return self.finish()
 
     def read_stream(self, Splitter splitter not None, bytes content not None, bint lines):
-        """Text that more will follow. Returns the arrays, and how many bytes they settle."""
+        """Read text that more will follow. Returns the arrays, and how many bytes they cover."""
         cdef Text text = text_of(content)
         self.begin(splitter)
         with nogil:
@@ -113,9 +117,7 @@ cdef class Collector:
         return self.finish(), settled
 
     def read_sentences(self, sentences):
-        """Lists of words, all of doc 0."""
-        if self.start is not None or self.end is not None or self.flags is not None:
-            raise ValueError("only raw text has offsets")
+        """Read sentences that are lists of words. All belong to doc 0."""
         self.begin(None)
         for sentence in sentences:
             self.worker.add_sentence(sentence)
@@ -129,14 +131,12 @@ cdef class Collector:
         return self.finish()
 
     def read_spans(self, bytes content not None, starts, ends, stops):
-        """The same for words that lie in UTF-8, without the GIL."""
+        """Like `read_sentences`, for words given as byte ranges of UTF-8. It releases the GIL."""
         cdef const int64_t* start = <int64_t*> data(starts, "i8")
         cdef const int64_t* end = <int64_t*> data(ends, "i8")
         cdef const int64_t* stop = <int64_t*> data(stops, "i8")
         cdef const char* text = content
         cdef Py_ssize_t sentence, first = 0, n = len(stops)
-        if self.start is not None or self.end is not None or self.flags is not None:
-            raise ValueError("only raw text has offsets")
         if (np.diff(stops, prepend=0, append=len(starts)) < 0).any() or (
             (starts < 0) | (starts > ends) | (ends > len(content))
         ).any():
@@ -152,6 +152,9 @@ cdef class Collector:
         return self.finish()
 
     cdef int begin(self, Splitter splitter) except -1:
+        has_offsets = self.start is not None or self.end is not None or self.flags is not None
+        if has_offsets and splitter is None:
+            raise ValueError("only raw text has offsets")
         self.worker = self.workers.acquire(splitter, self.morphology)
         self.worker.cache.stamp += 1
         return 0
@@ -237,29 +240,31 @@ cdef class Collector:
         return self.worker.start()
 
     cdef inline int32_t code(self, const char* string) except -1 nogil:
-        """The number of a string of the cache's, which joins `content` when first met."""
-        cdef StringHeader* kept = kept_before(string)
-        if kept.stamp != self.worker.cache.stamp:
-            kept.stamp, kept.code = self.worker.cache.stamp, self.offsets.length - 1
-            memcpy(self.content.grow(kept.size), string, kept.size)
+        """The number of a cached string. A string is appended to `content` when first met."""
+        cdef StringHeader* header = header_of(string)
+        if header.stamp != self.worker.cache.stamp:
+            header.stamp, header.code = self.worker.cache.stamp, self.offsets.length - 1
+            memcpy(self.content.grow(header.size), string, header.size)
             (<int64_t*> self.offsets.grow(1))[0] = self.content.length
-        return kept.code
+        return header.code
 
     cdef int add_probabilities(self, double* out) except -1 nogil:
-        """Of each word's tag: the shares of all its candidates with that tag."""
+        """Write the probability of each word's tag: the sum over its candidates with that tag."""
         cdef const uint16_t* tags = self.worker.engine.words.state_tags
         cdef const Column* column
-        cdef const double* shares
+        cdef const double* posteriors
         cdef Py_ssize_t sentence, i, j, start = 0
         for sentence in range(self.worker.n_sentences):
-            self.worker.forward_backward.add_up(self.worker.columns + start, self.worker.ends[sentence] - start,
-                                    SUM_BEAM_FACTOR * self.worker.engine.beam)
-            shares = self.worker.forward_backward.shares
+            self.worker.forward_backward.sum_paths(
+                self.worker.columns + start, self.worker.ends[sentence] - start,
+                SUM_BEAM_FACTOR * self.worker.engine.beam,
+            )
+            posteriors = self.worker.forward_backward.posteriors
             for i in range(start, self.worker.ends[sentence]):
                 column, out[i] = &self.worker.columns[i], 0
                 for j in range(column.count):
                     if tags[column.candidates[j].state] == tags[column.best.state]:
-                        out[i] = min(out[i] + shares[j], 1.0)
-                shares += column.count
+                        out[i] = min(out[i] + posteriors[j], 1.0)
+                posteriors += column.count
             start = self.worker.ends[sentence]
         return 0

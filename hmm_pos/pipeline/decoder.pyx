@@ -6,7 +6,7 @@ from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.stdlib cimport free
 
-from hmm_pos.tag.emissions.word_cache cimport entry_of, kept_before, text_in
+from hmm_pos.tag.emissions.word_cache cimport entry_of, header_of, text_in
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos._native.memory cimport reserve_zeroed
@@ -18,8 +18,8 @@ from hmm_pos._util.arguments import as_sentences, not_sentences
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* container)
 
-cdef Py_ssize_t GIL_FREE_WORDS = 1024  # for fewer, winning the GIL back costs more than it frees
-cdef size_t RESULT_BYTES = 160  # allowed for a result and its word, beside their characters
+cdef Py_ssize_t GIL_FREE_WORDS = 1024  # for fewer words, releasing the GIL costs more than it gains
+cdef size_t RESULT_BYTES = 160  # the bytes of a result and its word, beside their characters
 
 
 cdef class Results:
@@ -40,9 +40,9 @@ cdef class Decoder:
 
     For (word, label) pairs, `render` may be the tuple of all states' labels.
 
-    Results are kept with the word and handed out again, so they must be immutable. Without
-    the `morphology`, if the model has one, a state's features may not be the word's. Without
-    `lemmas`, each lemma is "".
+    Results are cached with the word and returned again, so they must be immutable. If the model has
+    a `morphology` HMM and it is not passed, a state has the word's tag but maybe not its features.
+    Without `lemmas`, each lemma is "".
     """
 
     cdef WorkerPool workers
@@ -50,17 +50,19 @@ cdef class Decoder:
     cdef MorphologyTables morphology
     cdef LemmaLookup lemmas
 
-    def __init__(self, WorkerPool workers not None, render, MorphologyTables morphology, LemmaLookup lemmas):
+    def __init__(
+        self, WorkerPool workers not None, render, MorphologyTables morphology, LemmaLookup lemmas
+    ):
         self.lemmas = lemmas
         self.workers, self.render, self.morphology = workers, render, morphology
-        self.name = object()  # workers know it by this, so that they do not keep it alive
+        self.name = object()  # a key for workers' caches, which must not keep the decoder alive
 
     def tag(self, sentence, dict allowed=None):
         """`allowed` maps positions to tuples of states."""
         cdef Worker worker = self.workers.acquire(None, self.morphology)
         worker.add_sentence(sentence)
         cdef const Column* columns = decode(self, worker, allowed)
-        result = results(self, worker, kept(self, worker), columns, 0, worker.n_words)
+        result = results(self, worker, cached_results(self, worker), columns, 0, worker.n_words)
         self.workers.release(worker)
         return result
 
@@ -97,23 +99,23 @@ cdef const Column* decode(Decoder self, Worker worker, dict allowed) except NULL
     return columns
 
 
-cdef Results kept(Decoder self, Worker worker):
-    cdef Results known = worker.views.get(self.name)
-    if known is None:
-        known = worker.views[self.name] = Results()
-    reserve_zeroed(<void**> &known.items, &known.capacity,
+cdef Results cached_results(Decoder self, Worker worker):
+    cdef Results cached = worker.views.get(self.name)
+    if cached is None:
+        cached = worker.views[self.name] = Results()
+    reserve_zeroed(<void**> &cached.items, &cached.capacity,
                    <Py_ssize_t> worker.cache.n_candidates << (self.lemmas is not None),
                    sizeof(PyObject*))
-    return known
+    return cached
 
 
 cdef list results(
-    Decoder self, Worker worker, Results known, const Column* columns,
+    Decoder self, Worker worker, Results cached, const Column* columns,
     Py_ssize_t start, Py_ssize_t end,
 ):
     cdef Py_ssize_t i, at
     cdef bint has_lemmas = self.lemmas is not None
-    cdef PyObject** items = known.items
+    cdef PyObject** items = cached.items
     cdef list sentence = PyList_New(end - start)
     for i in range(start, end):
         at = columns[i].best.id
@@ -137,15 +139,15 @@ cdef object rendered(Decoder self, Worker worker, const Column* columns, Py_ssiz
         return pair
     lemma = ""
     if self.lemmas is not None:
-        lemma = decoded(Text(worker.lemmas[i], kept_before(worker.lemmas[i]).size))
+        lemma = decoded(Text(worker.lemmas[i], header_of(worker.lemmas[i]).size))
     return self.render(decoded(text), state_of(worker, columns, i), lemma)
 
 
 cdef int flush(Decoder self, Worker worker, list tagged) except -1:
     cdef const Column* columns = decode(self, worker, None)
-    cdef Results known = kept(self, worker)
+    cdef Results cached = cached_results(self, worker)
     cdef Py_ssize_t i, start = 0
     for i in range(worker.n_sentences):
-        tagged.append(results(self, worker, known, columns, start, worker.ends[i]))
+        tagged.append(results(self, worker, cached, columns, start, worker.ends[i]))
         start = worker.ends[i]
     return PyErr_CheckSignals()

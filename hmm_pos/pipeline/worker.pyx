@@ -1,8 +1,11 @@
 """The one way from words to states: UTF-8 and token spans in, each word's best candidate out.
 
-An `TaggingTables` is read-only, and shared. A `Worker` owns the caches and scratch space, and serves
-one thread at a time, so nothing here locks or needs the GIL. Tuples, `Token`s, columns and
-files are all views of a worker's decoded batch.
+A caller adds sentences to a `Worker`'s batch. `look_up` gives each word its candidates, `recase`
+ignores capitals where they say nothing, and `decode` runs Viterbi. Tuples, `Token`s, arrays and
+files are all made from that decoded batch.
+
+`TaggingTables` are read-only, and shared. A `Worker` owns the caches and scratch space, and serves
+one thread at a time, so nothing here locks or needs the GIL.
 """
 
 import os
@@ -15,7 +18,7 @@ from libc.stdint cimport int8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from hmm_pos.tag.emissions.word_cache cimport PADDING, StringHeader, entry_of, kept_before, set_column
+from hmm_pos.tag.emissions.word_cache cimport PADDING, StringHeader, entry_of, header_of, set_column
 from hmm_pos._native.hashing cimport mix
 from hmm_pos.tag.emissions.candidates cimport States
 from hmm_pos._native.memory cimport LINE, data, prefetch, reserve, reserve_zeroed
@@ -30,15 +33,15 @@ from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos._native.hashing import pair_keys
 
 cdef size_t CACHE_BYTES = 96 << 20
-cdef int RECASE_EVIDENCE = 24  # in quarters of a natural log
+cdef int RECASE_EVIDENCE = 24  # a sentence with more evidence is a heading (see `traits_of`)
 cdef Py_ssize_t MOST_IDLE = max(os.cpu_count() or 1, 2)
 
 
 cdef class TaggingTables:
     """A model's tables, as the kernel reads them.
 
-    Each state of the lattice stands for a group of the model's states. `groups` has, for each
-    of those from the commonest down, the lattice's state.
+    Each state of the lattice stands for a group of the model's states. `groups[state]` is the
+    lattice's state for a model's state. The model's states are numbered from the commonest down.
     """
 
     def __init__(self, WordTables words not None, tuple groups not None, StateSets lexicon, options):
@@ -54,7 +57,8 @@ cdef class TaggingTables:
 
 
 cdef class MorphologyTables:
-    """The tables of a second search, which chooses a state within each winning group."""
+    """The tables of the second HMM, which chooses a state within each group that the first chose.
+    """
 
     def __init__(self, WordTables words not None, list groups):
         if not all(groups):
@@ -89,7 +93,7 @@ cdef class WorkerPool:
 
     cdef int release(self, Worker worker) except -1:
         if 32 * worker.column_capacity + worker.text_capacity > 1 << 24:
-            shrink(worker)
+            reset_scratch(worker)
         if len(self.idle) < MOST_IDLE:
             self.idle.append(worker)
         return 0
@@ -100,7 +104,7 @@ cdef class Worker:
         self.engine = engine
         self.lookup = CandidateLookup(engine.words, engine.lexicon)
         self.viterbi = Viterbi(engine.words.transitions, engine.beam)
-        shrink(self)
+        reset_scratch(self)
         clear_caches(self)
 
     def __dealloc__(self):
@@ -163,16 +167,20 @@ cdef class Worker:
         return count
 
     cdef WordEntry* new_entry(self, Text word, WordKey key, bint in_small_letters) except NULL nogil:
-        """In a sentence without capitals, only the guess that ignores case will be needed."""
-        cdef WordEntry blank = WordEntry(self.cache.keep(word), 0, 0)
+        """Look up a word that the cache lacks, and add it.
+
+        `in_small_letters` says that its sentence has no capitals. An unknown word then needs only
+        the guess that ignores case.
+        """
+        cdef WordEntry blank = WordEntry(self.cache.store_string(word), 0, 0)
         cdef WordEntry* entry = NULL
         cdef WordEntry* caseless = NULL
         if in_small_letters and self.lookup.is_unknown(word):
             entry = caseless = self.lookup.look_up(&blank, True)
         if entry == NULL or entry.traits & (COUNTED | HAS_CASE) != HAS_CASE:
             entry = self.lookup.look_up(&blank, False)
-            kept_before(blank.string).other = caseless
-        self.cache.remember(entry, key)
+            header_of(blank.string).other_case = caseless
+        self.cache.insert(entry, key)
         return entry
 
     cdef int look_up(self) except -1 nogil:
@@ -187,10 +195,10 @@ cdef class Worker:
             for i in range(first, self.ends[sentence]):
                 word = Text(self.text + start, self.stops[i] - start)
                 key = key_of(self.cache, word)
-                entry = recall(self.cache, word, key)
+                entry = find_entry(self.cache, word, key)
                 if entry == NULL:
                     if small < 0:
-                        small = self.engine.recase and is_small(
+                        small = self.engine.recase and is_lowercase_ascii(
                             self.text + opening, self.text + self.stops[self.ends[sentence] - 1]
                         )
                     entry = self.new_entry(word, key, small)
@@ -224,9 +232,9 @@ cdef class Worker:
         return 0
 
     cdef int constrain(self, dict allowed, bint narrow) except -1:
-        """`allowed` maps positions to the states that they may take.
+        """Restrict words' candidates. `allowed` maps positions to the states that they may take.
 
-        With `narrow`, a word keeps just its own candidates among those, if it has any.
+        With `narrow`, a word takes only those allowed states that were its candidates, if any were.
         """
         cdef Column* column
         cdef int i
@@ -255,16 +263,16 @@ cdef class Worker:
         cdef const Column* column
         cdef WordEntry* entry
         reserve(<void**> &self.morphology_columns, &self.morphology_capacity, self.n_words + 1, sizeof(Column))
-        reserve_zeroed(<void**> &self.cache.refined, &self.cache.refined_capacity,
+        reserve_zeroed(<void**> &self.cache.morphology_entries, &self.cache.morphology_capacity,
                        self.cache.n_candidates, sizeof(WordEntry*))
         for i in range(self.n_words):
             column = &self.columns[i]
-            entry = self.cache.refined[column.best.id]
+            entry = self.cache.morphology_entries[column.best.id]
             if entry == NULL:
                 entry = self.morphology_lookup.within(
                     entry_of(column), self.morphology.groups.find(mix(0, column.best.state))
                 )
-                self.cache.refined[column.best.id] = entry
+                self.cache.morphology_entries[column.best.id] = entry
             set_column(&self.morphology_columns[i], entry)
         self.morphology_viterbi.best_paths(self.morphology_columns, self.ends, self.n_sentences)
         return self.morphology_columns
@@ -286,13 +294,14 @@ cdef inline int end_sentence(Worker self) except -1 nogil:
     return 0
 
 
-cdef void* resolve(void* worker, const char* text, Py_ssize_t size) except NULL nogil:
+cdef void* entry_for_scanner(void* worker, const char* text, Py_ssize_t size) except NULL nogil:
+    """The scanner's callback: a word's entry, which the scanner caches with the word's text."""
     cdef char padded[PADDING]
     if size < PADDING:
         text = <char*> memcpy(memset(padded, 0, PADDING), text, size)
     cdef Text word = Text(text, size)
     cdef WordKey key = key_of((<Worker> worker).cache, word)
-    cdef WordEntry* entry = recall((<Worker> worker).cache, word, key)
+    cdef WordEntry* entry = find_entry((<Worker> worker).cache, word, key)
     return entry if entry != NULL else (<Worker> worker).new_entry(word, key, False)
 
 
@@ -301,10 +310,10 @@ cdef int judge_gap(void* worker, const DoubtfulGap* gap) except -1 nogil:
 
 
 cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphology) except -1:
-    """Get ready for raw text, or for a second search. Either may be None."""
+    """Give the worker a scanner for `splitter`, and a second search for `morphology`, if given."""
     if splitter is not None and self.scanner is None:
         self.scanner = Scanner(splitter)
-        self.scanner.install(resolve, <void*> self)
+        self.scanner.install(entry_for_scanner, <void*> self)
         self.gap_judge = splitter.rescorer
         if self.gap_judge is not None:
             if self.gap_judge.n_states != self.engine.words.n_states:
@@ -332,7 +341,7 @@ cdef int clear_caches(Worker self) except -1:
     return 0
 
 
-cdef int shrink(Worker self) except -1:
+cdef int reset_scratch(Worker self) except -1:
     """Give back the scratch space, which one long sentence can make large."""
     free_batch(self)
     self.forward_backward = ForwardBackward(self.engine.words.transitions, self.engine.first_order)
@@ -352,7 +361,7 @@ cdef void free_batch(Worker self) noexcept:
     self.morphology_capacity = self.end_capacity = self.lemma_capacity = 0
 
 
-cdef inline bint is_small(const char* text, const char* end) noexcept nogil:
+cdef inline bint is_lowercase_ascii(const char* text, const char* end) noexcept nogil:
     while text < end and not c"A" <= text[0] <= c"Z" and not text[0] & 0x80:
         text += 1
     return text == end
@@ -369,7 +378,7 @@ cdef WordEntry* with_case(Worker worker, WordEntry* entry, bint ignored) except 
     """A word's entry with its case ignored or heeded, given the entry that the cache has for it."""
     if not entry.traits & HAS_CASE or (entry.traits & CASELESS != 0) == ignored:
         return entry
-    cdef StringHeader* kept = kept_before(entry.string)
-    if kept.other == NULL:
-        kept.other = worker.lookup.look_up(entry, ignored)
-    return kept.other
+    cdef StringHeader* header = header_of(entry.string)
+    if header.other_case == NULL:
+        header.other_case = worker.lookup.look_up(entry, ignored)
+    return header.other_case

@@ -13,7 +13,6 @@ from hmm_pos.options import Options
 from hmm_pos.tag.emissions.contexts import Contexts
 from hmm_pos.tag.emissions.estimate import word_tables
 from hmm_pos.tag.emissions.vocabulary import Vocabulary
-from hmm_pos.tag.lattice_tables import context_tables, trigram_tables
 from hmm_pos.tag.states.frequencies import Frequencies
 from hmm_pos.tag.tables import check, with_schema_types
 from hmm_pos.tag.transitions.estimate import TransitionEstimator
@@ -25,7 +24,8 @@ def build_tables(
     """The model's states, numbered as the tables number them, and the tables.
 
     A `draft` is a first tagging of untagged text, trusted only about each word's neighbours.
-    With `groups`, the tables will only choose within those, and leave out what that never needs.
+    `groups` is given for the morphology HMM, which only chooses within a group of states. Its
+    tables then leave out what that choice never needs.
     """
     frequencies = Frequencies(counts)
     listed = (word for word, *_ in counts.tallies.get("listed", ()))
@@ -38,10 +38,8 @@ def build_tables(
     )
     transitions = TransitionEstimator(frequencies, options, temperature)
 
-    tables, trigram_rows = transitions.tables(first_row=1)
-    tables |= trigram_tables(trigram_rows) | {"temperature": np.array([temperature])}
-    tables |= context_tables(contexts, frequencies, options.context_weight / temperature)
-    tables |= contexts.ending_tables()
+    tables = transitions.tables() | {"temperature": np.array([temperature])}
+    tables |= contexts.tables(options.context_weight / temperature)
     tables |= _state_tables(vocabulary, transitions)
     tables |= word_tables(counts, vocabulary, contexts, tables, options, draft, groups)
     tables = with_schema_types(tables)
@@ -50,6 +48,7 @@ def build_tables(
 
 
 def _state_tables(vocabulary: Vocabulary, transitions: TransitionEstimator) -> Tables:
+    """The arrays by state. Their counts are the denominators of the emission probabilities."""
     frequencies = vocabulary.frequencies
     seen, size = frequencies.word_states, len(frequencies.states)
     symbols = transitions.symbols[seen.states, vocabulary.capitals[seen.words]]

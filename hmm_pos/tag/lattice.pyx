@@ -1,25 +1,71 @@
-"""The trigram lattice's one edge score, which the search, the sums and n-best all use.
+"""The lattice's edge score, which Viterbi, forward-backward and n-best all use.
 
-It knows only numbers. Each smoothed distribution is a constant (its back-off weight) plus a
-sparse row of corrections for the events that were seen, all in logs, so an edge score is a
-sum of constants and row lookups. Context rows are by far the most: a worker spreads out those
-that it needs, as bytes, with both sides of the commonest states on one line of the processor's
-cache. State and symbol 0 are the sentence boundary.
+A lattice has a `Column` for each word, and in it a `Candidate` for each state that the word may
+take. `edge_score` (in lattice.pxd) scores a candidate after two others, as a sum of weighted logs:
+
+    transition + emission + what each of the last two words says about the other's state
+
+The third term comes from the words' contexts (see emissions/contexts.py). Transitions run between
+symbols, which are the states unless `capital_states` splits them. State 0 and symbol 0 are the
+sentence boundary.
+
+Each smoothed distribution is a constant, its back-off weight, plus a sparse row of corrections for
+the events that were seen. So an edge score is a sum of constants and row lookups. Most rows belong
+to contexts. A worker expands the contexts that it needs to one byte for each state and side, so
+that the commonest states share a line of the processor's cache.
 """
 
 import numpy as np
 
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdlib cimport free
 from libc.string cimport memset
 
-from hmm_pos._native.memory cimport data
+from hmm_pos._native.memory cimport data, reserve_zeroed
 
 from hmm_pos.tag.tables import CONTEXT_WIDTH
 
 cdef size_t stored_width = CONTEXT_WIDTH
 
 
-def _spread(offsets, lengths, columns, fields, width):
-    """Lay interleaved rows out as cells, with room for any column of any row."""
+def interleave(lengths, columns):
+    """Offsets at which sparse rows fit into one array, with no two entries in one place.
+
+    The transitions are stored so (row displacement): a lookup reads place `offset + column`. Rows
+    with entries get distinct offsets from 1 up, and empty ones get 0. Each row takes the first fit
+    after the row before it, which keeps the search linear.
+    """
+    offsets = np.zeros(len(lengths), "i4")
+    cdef int32_t* offset = <int32_t*> data(offsets, "i4")
+    cdef const uint16_t* length = <uint16_t*> data(lengths, "u2")
+    cdef const uint16_t* column = <uint16_t*> data(columns, "u2")
+    cdef char* taken = NULL
+    cdef Py_ssize_t row, i, at = 0, capacity = 0
+    cdef Py_ssize_t width = int(columns.max(initial=0)) + 1
+    try:
+        for row in range(len(lengths)):
+            if length[row] == 0:
+                continue
+            PyErr_CheckSignals()
+            reserve_zeroed(<void**> &taken, &capacity, at + 2 * width + 1, 1)
+            i = 0
+            at += 1
+            while i < length[row]:
+                if taken[at + column[i]]:
+                    at, i = at + 1, 0
+                else:
+                    i += 1
+            for i in range(length[row]):
+                taken[at + column[i]] = True
+            offset[row] = at
+            column += length[row]
+    finally:
+        free(taken)
+    return offsets
+
+
+def _interleaved_cells(offsets, lengths, columns, fields, width):
+    """The array that `interleave` planned, long enough to look up any column of any row."""
     cells = np.zeros((int(offsets.max()) + width, 1 + len(fields)), "i4")
     cells[:width, 0] = -1  # a free cell has column 0 and value 0, which is a true "no entry"
     places = np.repeat(offsets, lengths) + columns
@@ -34,10 +80,10 @@ cdef class EdgeTables:
     def __init__(self, tables, options):
         width = len(tables["symbol_scores"])
         offsets, rows = tables["row_offsets"], tables["pair_rows"]
-        cells = _spread(
+        cells = _interleaved_cells(
             offsets, tables["row_lengths"], tables["row_columns"], [tables["row_values"]], width
         )
-        pairs = _spread(
+        pairs = _interleaved_cells(
             tables["pair_offsets"], tables["pair_lengths"], tables["pair_columns"],
             [tables["pair_values"], offsets[rows], tables["row_backoffs"][rows]], width,
         )
@@ -70,7 +116,7 @@ cdef class EdgeTables:
     cdef void write_context(
         self, Context* out, int symbol, Py_ssize_t shared, Py_ssize_t own
     ) noexcept nogil:
-        """The sum of two stored contexts, a class's and a word's, in `context_size` bytes."""
+        """Expand two stored contexts into `out`: the sum of a class's (`shared`) and a word's."""
         cdef const uint8_t* first = self.context_backoffs + 2 * shared
         cdef const uint8_t* second = self.context_backoffs + 2 * own
         cdef size_t i

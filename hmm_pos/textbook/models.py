@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from reprlib import repr as brief
 from typing import Any
 
-from hmm_pos._util.arguments import as_words, each_sentence, not_a_word
+from hmm_pos._util.arguments import as_strings, each_sentence
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.explain.distributions import check_whole
 from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError
@@ -14,7 +14,7 @@ from hmm_pos.textbook.given_tables import GivenRows, Row, given_counts
 from hmm_pos.textbook.reestimation import expected, with_emissions, with_unused_rows
 from hmm_pos.training import train
 
-_SPACING = ("runs", "gaps", "multiwords")  # the tallies that hold whatever the tags are
+_SPACING = ("runs", "gaps", "multiwords")  # the tallies that do not depend on the tags
 
 
 def from_probabilities(
@@ -75,8 +75,10 @@ def baum_welch(
             counts = with_unused_rows(counts, tagger.counts)
         history.append(log_likelihood)
         listed = history[unlisted:]
-        settled = tolerance is not None and len(listed) > 1 and listed[-1] - listed[-2] < tolerance
-        if settled or len(listed) == iterations:
+        converged = (
+            tolerance is not None and len(listed) > 1 and listed[-1] - listed[-2] < tolerance
+        )
+        if converged or len(listed) == iterations:
             spacing = {name: t for name, t in start.counts.tallies.items() if name in _SPACING}
             counts = Counts.assemble(counts.words, counts.states, counts.tables, spacing)
             return train(counts, **options), listed
@@ -84,13 +86,9 @@ def baum_welch(
 
 
 def _sentences(token_lists: Iterable[Iterable[str]]) -> list[list[str]]:
-    sentences = [words for words in map(as_words, each_sentence(token_lists)) if words]
+    sentences = [words for words in map(as_strings, each_sentence(token_lists)) if words]
     if not sentences:
         raise ValueError("no sentences to learn from; pass a list such as [['a', 'cat'], ['it']]")
-    for sentence in sentences:
-        for position, word in enumerate(sentence):
-            if not isinstance(word, str):
-                raise not_a_word(word, position)
     return sentences
 
 
@@ -100,7 +98,7 @@ def _located(error: Exception, tagger: Tagger, sentences: list[list[str]]) -> Ex
 
 
 def _plain_options(tagger: Tagger) -> dict[str, Any]:
-    """Those under which training is the M step: relative frequencies, and nothing pruned."""
+    """The options under which training is the M step: relative frequencies, and no pruning."""
     own = tagger.options
     if own.strict:
         return {"strict": True, "end_transition": own.end_transition}
@@ -116,12 +114,18 @@ def _plain_options(tagger: Tagger) -> dict[str, Any]:
 
 
 def _is_plain(tagger: Tagger) -> bool:
-    """Whether it gives known words their joint probability, in a form that the M step has too."""
+    """Whether known words get their joint probability, as they do after the M step."""
     own = tagger.options
-    extras = own.lexicalized, own.known_smoothing, own.recase, own.capital_states, tagger.lexicon
+    refinements = (
+        own.lexicalized,
+        own.known_smoothing,
+        own.recase,
+        own.capital_states,
+        tagger.lexicon,
+    )
     return (
         own.transition_weight == own.temperature == 1
-        and not any(extras)
+        and not any(refinements)
         and not (tagger.counts.untagged or "listed" in tagger.counts.tallies)
         and not any(state.feats for state in tagger.states)
     )

@@ -1,4 +1,8 @@
-"""The candidates of the words that the model has met, in a corpus, a word list or untagged text."""
+"""The emission counts of the words that the model has met: in a corpus, a list or untagged text.
+
+A word's counts are smoothed with the states that it is likely to take too (`unseen_tags`) and with
+a guess from its spelling. Its likeliest states are then stored as its candidates.
+"""
 
 from collections.abc import Sequence
 
@@ -14,7 +18,7 @@ from hmm_pos.tag.emissions.from_word_list import Listing, has_tag, within_tags
 from hmm_pos.tag.emissions.unknown_words import guesser_tables
 from hmm_pos.tag.emissions.unseen_tags import companion_rates, with_companions, with_siblings
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
-from hmm_pos.tag.emissions.word_tables import all_traits
+from hmm_pos.tag.emissions.word_tables import ONLY_UNTAGGED, all_traits
 from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.tag.tables import RULING_SHARE, with_schema_types
 from hmm_pos.text.spelling import describe
@@ -24,10 +28,9 @@ from hmm_pos.unknown.guesser import Guesser
 # Where case is ignored, the small-letter spelling still counts for more than the others: most
 # sentences without capitals were written so.
 _OTHER_CASINGS = 0.6
-# In tokens, the most that untagged text says of a word, however often it has it: the model's own
-# guesses are no proof, and correcting a word must have an effect.
+# Untagged text counts for at most this many tokens of a word, however often it has the word: the
+# model's own guesses are no proof, and correcting a word must have an effect.
 _MOST_GUESSED = 2.0
-_ONLY_UNTAGGED = 128  # the trait KNOWN, which the kernel flips as it finds a word
 
 
 def word_tables(
@@ -39,9 +42,9 @@ def word_tables(
     draft: Counts | None,
     groups: Sequence[int],
 ) -> Tables:
-    """The guesser's tables and the candidates, given the others. See `build_tables`."""
+    """The guesser's tables and the words' candidates. `build_tables` explains the arguments."""
     frequencies = vocabulary.frequencies
-    seen, limited = frequencies.tagged, np.zeros(len(vocabulary.words), bool)
+    seen, is_listed = frequencies.tagged, np.zeros(len(vocabulary.words), bool)
 
     def guesser_without(words: Array | None = None) -> Guesser:
         own = guesser_tables(options.unknown, vocabulary, seen, False, words)
@@ -50,24 +53,35 @@ def word_tables(
     if "listed" in counts.tallies:
         listing = Listing(counts, vocabulary)
         seen = seen.plus(listing.hints(guesser_without()))
-        limited[listing.words] = True
+        is_listed[listing.words] = True
     if draft or counts.untagged:
-        hints = neighbor_hints(vocabulary, draft, guesser_without) if draft else _capped(vocabulary)
-        seen = seen.plus(
-            hints.where(~limited[hints.words] | has_tag(hints, seen, frequencies.state_tags))
+        hints = (
+            neighbor_hints(vocabulary, draft, guesser_without)
+            if draft
+            else _untagged_hints(vocabulary)
         )
-    lean = bool(groups) and len(vocabulary.words) > LARGE
-    tables |= guesser_tables(options.unknown, vocabulary, seen, options.recase, lean=lean)
+        seen = seen.plus(
+            hints.where(~is_listed[hints.words] | has_tag(hints, seen, frequencies.state_tags))
+        )
+    frequent_only = bool(groups) and len(vocabulary.words) > LARGE
+    tables |= guesser_tables(
+        options.unknown, vocabulary, seen, options.recase, frequent_only=frequent_only
+    )
     tables = with_schema_types(tables)
-    if lean:
-        seen = seen.where(_undecided(vocabulary, seen, tables["state_shares"], groups)[seen.words])
-    return tables | _candidates(vocabulary, seen, limited, contexts, tables, options)
+    if frequent_only:
+        seen = seen.where(
+            _needs_record(vocabulary, seen, tables["state_shares"], groups)[seen.words]
+        )
+    return tables | _candidates(vocabulary, seen, is_listed, contexts, tables, options)
 
 
-def _undecided(
+def _needs_record(
     vocabulary: Vocabulary, seen: WordStates, type_shares: Array, groups: Sequence[int]
 ) -> Array:
-    """By word: whether it is frequent, or its family had a state that does not rule its group."""
+    """By word, whether the morphology HMM must store it.
+
+    It must if the word is frequent, or if its family had a state other than a group's default.
+    """
     rules = shares(np.array(groups), type_shares + 1e-12) > RULING_SHARE
     others = np.bincount(vocabulary.families[seen.words], ~rules[seen.states])
     return np.asarray(
@@ -75,7 +89,7 @@ def _undecided(
     )
 
 
-def _capped(vocabulary: Vocabulary) -> WordStates:
+def _untagged_hints(vocabulary: Vocabulary) -> WordStates:
     guessed = vocabulary.frequencies.guessed
     totals = np.bincount(guessed.words, guessed.counts)[guessed.words]
     return guessed._replace(counts=guessed.counts * _MOST_GUESSED / (_MOST_GUESSED + totals))
@@ -84,14 +98,14 @@ def _capped(vocabulary: Vocabulary) -> WordStates:
 def _candidates(
     vocabulary: Vocabulary,
     counted: WordStates,
-    limited: Array,
+    is_listed: Array,
     contexts: Contexts,
     tables: Tables,
     options: Options,
 ) -> Tables:
     """The candidates of each known form, and then of each word with its case ignored.
 
-    A word that is `limited` takes no tag beyond those that it is `counted` with.
+    A word that `is_listed` in the word list takes only the tags that it is `counted` with.
     """
     guesser, features = Guesser(tables, options), SpellingFeatures(tables)
     frequencies = vocabulary.frequencies
@@ -100,9 +114,11 @@ def _candidates(
         vocabulary.families
     ]
 
-    def section(keys: Array, words: Array, own: WordStates, shut: Array, caseless: bool) -> Tables:
+    def candidate_tables(
+        keys: Array, words: Array, own: WordStates, listed: Array, caseless: bool
+    ) -> Tables:
         wanted = np.bincount(own.words, minlength=len(words)) > 0
-        keys, words, shut = keys[wanted], words[wanted], shut[wanted]
+        keys, words, listed = keys[wanted], words[wanted], listed[wanted]
         own = own._replace(words=(np.cumsum(wanted) - 1)[own.words])
         spellings, seen = [vocabulary.spellings[word] for word in words.tolist()], own
         if options.known_smoothing:
@@ -113,16 +129,17 @@ def _candidates(
             spellings, caseless, starts, seen.states.astype("i4"), seen.counts.astype("f4")
         )
         found = WordStates(np.repeat(np.arange(len(words)), lengths), states, masses)
-        if shut.any():
-            found = within_tags(found, own, shut, frequencies.state_tags)
+        if listed.any():
+            found = within_tags(found, own, listed, frequencies.state_tags)
         log_masses = np.log(np.maximum(found.counts, 1e-30))
-        rough = ~counted_families[words[found.words]]  # rounded, they take a third of the space
-        log_masses[rough] = np.rint(4 * log_masses[rough]) / 4
-        if options.lexicalized and len(vocabulary.words) > LARGE:  # and so each fits a byte
+        # Words from outside the corpus have their masses rounded, to take a third of the space.
+        rounded = ~counted_families[words[found.words]]
+        log_masses[rounded] = np.rint(4 * log_masses[rounded]) / 4
+        if options.lexicalized and len(vocabulary.words) > LARGE:  # round each to fit a byte
             log_masses = np.rint(8 * np.maximum(log_masses, -12)) / 8
         traits = all_traits(features, spellings)
         if not caseless:
-            traits[~shut & (words > frequencies.tagged.words[-1])] |= _ONLY_UNTAGGED
+            traits[~listed & (words > frequencies.tagged.words[-1])] |= ONLY_UNTAGGED
         return {
             "word_keys": keys,
             "word_lengths": np.bincount(found.words, minlength=len(words)),
@@ -133,10 +150,12 @@ def _candidates(
         }
 
     forms, words, seen = vocabulary.cased(counted)
-    cased = section(describe(forms)[0], words, seen, limited[words], False)
+    cased = candidate_tables(describe(forms)[0], words, seen, is_listed[words], False)
     if not options.recase:
         return cased
     words, seen = vocabulary.caseless(counted, _OTHER_CASINGS)
     keys = vocabulary.caseless_keys[words]
-    caseless = section(keys, words, seen, np.isin(keys, vocabulary.caseless_keys[limited]), True)
+    caseless = candidate_tables(
+        keys, words, seen, np.isin(keys, vocabulary.caseless_keys[is_listed]), True
+    )
     return {name: np.concatenate([cased[name], caseless[name]]) for name in cased}

@@ -1,9 +1,9 @@
-"""What a word's company in untagged text says of its state.
+"""What a word's neighbours in untagged text say about its state.
 
-A softmax regression corrects the guess from a word's spelling. It reads the states that a first
-tagging put on either side of the word, wherever it stood, and on other words that begin like it;
-its capitals; and which suffixes the text adds to it or takes from it. It learns from the rare
-words that the corpus and text share.
+A softmax regression corrects the guess from a word's spelling. Its inputs are the states that a
+first tagging put beside the word; the states of other words that begin like it; its capitals; and
+which suffixes the text adds to it or takes from it. It learns from the rare words that the corpus
+and the text share.
 """
 
 from collections import Counter
@@ -11,19 +11,19 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, CountTable, expand, shares, tally, unpack
+from hmm_pos._util.arrays import Array, CountTable, expand, first_seen_ids, shares, tally, unpack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.tag.emissions.unknown_words import guesses
 from hmm_pos.tag.emissions.vocabulary import Vocabulary
 from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.unknown.guesser import Guesser
 
-_WEIGHT = 4.0  # in tokens, of a word's hint
+_WEIGHT = 4.0  # the number of tokens that a word's predicted states count for
 _RARE, _MOST_EXAMPLES, _FOLDS = 30, 5000, 3
-_NEIGHBORS, _SUFFIXES = 100, 60  # how many of the commonest are told apart
-_STEMS = 3, 5, 7  # characters at the start of a word
+_NEIGHBORS, _SUFFIXES = 100, 60  # how many of the commonest states and suffixes are inputs
+_STEMS = 3, 5, 7  # the lengths of the beginnings by which words are grouped
 _L2, _STEPS, _RATE = 2.0, 60, 0.1
-_LEAST_SHARE = 0.01  # beside the word's likeliest state
+_LEAST_SHARE = 0.01  # a state is dropped below this share of the word's likeliest state
 
 
 def neighbor_hints(
@@ -33,9 +33,9 @@ def neighbor_hints(
 
     `guesser_without(words)` gives a guesser that has not learnt from those words.
     """
-    company = _Company(vocabulary, text)
-    counts = vocabulary.counts[company.words]
-    examples = company.words[(counts > 0) & (counts <= _RARE)]
+    distribution = _Distribution(vocabulary, text)
+    counts = vocabulary.counts[distribution.words]
+    examples = distribution.words[(counts > 0) & (counts <= _RARE)]
     examples = examples[:: len(examples) // _MOST_EXAMPLES + 1]
     if len(examples) < 10 * _FOLDS:
         return vocabulary.frequencies.tagged.where(slice(0))
@@ -47,20 +47,22 @@ def neighbor_hints(
     seen = vocabulary.frequencies.tagged
     seen = seen._replace(counts=shares(seen.words, seen.counts))
     targets = _dense(seen, examples, blocks[0].shape[1])
-    weights = _fit(company.features(examples), _scores(np.concatenate(blocks)), targets)
+    weights = _fit(distribution.features(examples), _scores(np.concatenate(blocks)), targets)
 
     parts = []
-    for start, guessed in guesses(guesser_without(examples[:0]), vocabulary, company.words):
-        words = company.words[start : start + len(guessed)]
-        chances = _softmax(_scores(guessed) + company.features(words) @ weights)
-        chances[:, 0] = 0  # the boundary
-        rows, states = np.nonzero(chances >= _LEAST_SHARE * chances.max(axis=1, keepdims=True))
-        parts.append((words[rows], states, _WEIGHT * chances[rows, states]))
+    for start, guessed in guesses(guesser_without(examples[:0]), vocabulary, distribution.words):
+        words = distribution.words[start : start + len(guessed)]
+        probabilities = _softmax(_scores(guessed) + distribution.features(words) @ weights)
+        probabilities[:, 0] = 0  # the boundary
+        rows, states = np.nonzero(
+            probabilities >= _LEAST_SHARE * probabilities.max(axis=1, keepdims=True)
+        )
+        parts.append((words[rows], states, _WEIGHT * probabilities[rows, states]))
     return WordStates(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class _Company:
-    """The features of the text's `words`. All casings of a word share their neighbours."""
+class _Distribution:
+    """The regression's inputs for the text's `words`. All casings of a word share neighbours."""
 
     def __init__(self, vocabulary: Vocabulary, text: Counts) -> None:
         self._vocabulary = vocabulary
@@ -88,8 +90,7 @@ class _Company:
 
     def _by_stem(self, stems: list[str]) -> tuple[Array, WordStates]:
         """The number of each family's stem, and each stem's states."""
-        numbers: dict[str, int] = {}
-        groups = np.array([numbers.setdefault(stem, len(numbers)) for stem in stems])
+        groups = first_seen_ids(stems)
         return groups, WordStates.add_up(groups[self._own.words], *self._own[1:])
 
     def _of_kin(self, families: Array, stems: Array, states: WordStates) -> Array:

@@ -6,15 +6,15 @@ see how often it had a state that the rest of its word's tokens lack.
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, expand, pack, shares
+from hmm_pos._util.arrays import Array, expand, first_seen_ids, pack, shares
 from hmm_pos.corpus.states import State
 from hmm_pos.tag.states.word_states import WordStates
 
 _PRIOR_WORDS = 3  # added to each state's words, so that one odd word sets no rate
-_LEAST_SHARE = 0.001  # of a word's count; a smaller addition is not made
-_SIBLING_COUNT, _SIBLING_SHARE = 10, 0.5  # the most that moves: in tokens, and as a share
+_LEAST_SHARE = 0.001  # an addition below this share of a word's count is not made
+_SIBLING_COUNT, _SIBLING_SHARE = 10, 0.5  # the most of a word's count that moves: tokens, and share
 _LEAST_VARIETY = 0.3  # how often two tokens of a word must differ, for any to move
-_LEAST_SIBLING = 0.02  # of its group's words, for a state to receive any
+_LEAST_SIBLING = 0.02  # a state receives counts only if it has this share of its group's words
 _MOST_STATES = 64  # a word with more says nothing about any pair of them
 
 
@@ -37,13 +37,13 @@ def companion_rates(seen: WordStates, weight: float) -> WordStates:
 
 
 def with_companions(seen: WordStates, rates: WordStates) -> WordStates:
-    """The counts with the expected ones added."""
+    """The counts, plus those that `companion_rates` expects of each word's other states."""
     which, pairs = _rows_of(rates, seen.states)
     words = seen.words[which]
     expected = shares(seen.words, seen.counts)[which] * rates.counts[pairs]
     worthwhile = expected > _LEAST_SHARE * np.bincount(seen.words, seen.counts)[words]
     added = WordStates(words, rates.states[pairs], expected).where(worthwhile)
-    return _joined(seen, added)
+    return seen.plus(added)
 
 
 def with_siblings(seen: WordStates, states: list[State], weight: float) -> WordStates:
@@ -52,11 +52,9 @@ def with_siblings(seen: WordStates, states: list[State], weight: float) -> WordS
     This is done where the corpus shows that the features come from the sentence and not from the
     word, as an English verb's person does: one never seen after "we" can still follow it.
     """
-    ids: dict[object, int] = {}
     # A tag that is only a UPOS leaves the word's own inflection to the features.
-    keys = [state if state.tag == state.upos else state[:2] for state in states]
-    groups = np.array([ids.setdefault(key, len(ids)) for key in keys])
-    if len(ids) == len(states):
+    groups = first_seen_ids(state if state.tag == state.upos else state[:2] for state in states)
+    if groups.max() + 1 == len(states):
         return seen
     group = groups[seen.states]
     _, in_group = np.unique(pack(seen.words, group, 0), return_inverse=True)
@@ -73,11 +71,6 @@ def with_siblings(seen: WordStates, states: list[State], weight: float) -> WordS
     moved = varies * seen.counts * np.minimum(weight * _SIBLING_COUNT / totals, _SIBLING_SHARE)
     which, rows = _rows_of(usual, group)
     added = moved[which] * shares(usual.words, usual.counts)[rows]
-    return _joined(
-        seen._replace(counts=seen.counts - moved),
-        WordStates(seen.words[which], usual.states[rows], added).where(added > 0),
+    return seen._replace(counts=seen.counts - moved).plus(
+        WordStates(seen.words[which], usual.states[rows], added).where(added > 0)
     )
-
-
-def _joined(first: WordStates, second: WordStates) -> WordStates:
-    return WordStates.add_up(*map(np.concatenate, zip(first, second, strict=True)))

@@ -17,10 +17,11 @@ cdef struct WordEntry:  # a word; its candidates follow it in memory
 
 
 cdef struct StringHeader:  # lies just before each string that the cache keeps
-    uint32_t stamp  # if it is the cache's, the running call has numbered the string `code`
-    int32_t code
+    uint32_t stamp  # `code` is valid only while this equals the cache's `stamp`
+    int32_t code  # the string's number in the result of the running call
     Py_ssize_t size
-    WordEntry* other  # the word with its case ignored, or not if its first entry was; once needed
+    # This word's entry under the other case setting. NULL until first needed.
+    WordEntry* other_case
 
 
 cdef struct WordKey:
@@ -33,23 +34,24 @@ cdef struct WordSlot:
 
 
 cdef class WordCache:
-    cdef WordSlot* places
+    cdef WordSlot* slots
     cdef size_t mask
     cdef uint64_t seed
     cdef WordKey masks[SHORT + 1]
     cdef WordKey lengths[SHORT + 1]
     cdef uint32_t n_words, n_candidates, stamp
-    cdef size_t size  # in bytes, roughly
+    cdef size_t size  # roughly how many bytes the cache uses
     cdef Arena lines, texts  # entries and contexts start a line of the processor's cache
-    # By candidate id, and only as long as their users have made them:
-    cdef WordEntry** refined  # the word's states in the second search, if this one wins the first
-    cdef const char** lemmas  # two each: inside a sentence, and as its first word
-    cdef Py_ssize_t refined_capacity, lemma_capacity
+    # These two arrays are by candidate id. The code that fills them also grows them.
+    # The word's entry in the second search, if the candidate wins.
+    cdef WordEntry** morphology_entries
+    cdef const char** lemmas  # two for each candidate: inside a sentence, and as its first word
+    cdef Py_ssize_t morphology_capacity, lemma_capacity
 
     cdef void* take_lines(self, size_t size) except NULL nogil
-    cdef const char* keep(self, Text text) except NULL nogil
+    cdef const char* store_string(self, Text text) except NULL nogil
     cdef WordEntry* allocate(self, const WordEntry* like, int count) except NULL nogil
-    cdef int remember(self, WordEntry* entry, WordKey key) except -1 nogil
+    cdef int insert(self, WordEntry* entry, WordKey key) except -1 nogil
 
 
 cdef inline Candidate* candidates_of(const WordEntry* entry) noexcept nogil:
@@ -60,12 +62,12 @@ cdef inline WordEntry* entry_of(const Column* column) noexcept nogil:
     return <WordEntry*> column.candidates - 1
 
 
-cdef inline StringHeader* kept_before(const char* string) noexcept nogil:
+cdef inline StringHeader* header_of(const char* string) noexcept nogil:
     return <StringHeader*> string - 1
 
 
 cdef inline Text text_in(const WordEntry* entry) noexcept nogil:
-    return Text(entry.string, kept_before(entry.string).size)
+    return Text(entry.string, header_of(entry.string).size)
 
 
 cdef inline void set_column(Column* column, const WordEntry* entry) noexcept nogil:
@@ -78,6 +80,7 @@ cdef inline uint64_t scramble(uint64_t value) noexcept nogil:
 
 
 cdef inline WordKey key_of(WordCache cache, Text word) noexcept nogil:
+    """A short word's bytes and length, or else a hash of the word."""
     cdef WordKey key
     cdef uint64_t part
     cdef Py_ssize_t at
@@ -94,13 +97,13 @@ cdef inline WordKey key_of(WordCache cache, Text word) noexcept nogil:
     return key
 
 
-cdef inline size_t home_of(WordCache cache, WordKey key) noexcept nogil:
+cdef inline size_t first_slot(WordCache cache, WordKey key) noexcept nogil:
     return scramble(scramble(key.head ^ cache.seed) ^ key.tail) & cache.mask
 
 
-cdef inline WordEntry* recall(WordCache cache, Text word, WordKey key) noexcept nogil:
-    cdef size_t at = home_of(cache, key)
-    cdef const WordSlot* place = &cache.places[at]
+cdef inline WordEntry* find_entry(WordCache cache, Text word, WordKey key) noexcept nogil:
+    cdef size_t at = first_slot(cache, key)
+    cdef const WordSlot* place = &cache.slots[at]
     while place.entry != NULL:
         if (place.key.head ^ key.head) | (place.key.tail ^ key.tail) == 0 and (
             word.size <= SHORT
@@ -109,5 +112,5 @@ cdef inline WordEntry* recall(WordCache cache, Text word, WordKey key) noexcept 
         ):
             return place.entry
         at = (at + 1) & cache.mask
-        place = &cache.places[at]
+        place = &cache.slots[at]
     return NULL

@@ -9,21 +9,18 @@ Where features say much that the word does not, they also agree with each other 
 this measure misses, so there all of them stay.
 """
 
-from collections.abc import Hashable, Iterable
-
 import numpy as np
 
-from hmm_pos._util.arrays import Array, CountTable, pack, unpack
+from hmm_pos._util.arrays import Array, CountTable, first_seen_ids, pack, unpack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
 
 # Gains are in natural logs, for each token of the corpus.
-_LEAST_GAIN = (
-    0.0012  # on each side and for each state that it adds, for a feature to stay on a UPOS
-)
-_RICH_GAIN = 0.025  # of all features together
-_LEAST_SAVING = 1.5  # in states, to be worth a second search
-_TAG_K, _VALUE_K, _WORD_K = 10.0, 30.0, 10.0  # the counts lent to the level below
+# A feature stays on a UPOS if it gains this much on each side, for each state that it adds.
+_LEAST_GAIN = 0.0012
+_RICH_GAIN = 0.025  # if all features together gain more than this, all stay
+_LEAST_SAVING = 1.5  # the states must shrink by this factor to be worth a second search
+_TAG_K, _VALUE_K, _WORD_K = 10.0, 30.0, 10.0  # smoothing: the counts given to the back-off
 
 
 def lattice_states(counts: Counts) -> dict[State, State]:
@@ -33,7 +30,10 @@ def lattice_states(counts: Counts) -> dict[State, State]:
     names = sorted({name for own in features.values() for name in own})
     if not names:
         return unchanged
-    tags, classes = _ids(s[:2] for s in counts.states), _ids(s.upos for s in counts.states)
+    tags, classes = (
+        first_seen_ids(s[:2] for s in counts.states),
+        first_seen_ids(s.upos for s in counts.states),
+    )
     sides = [_Side(side, tags) for side in (counts.before, counts.after)]
     if sum(side.new_gain(np.arange(len(tags))) for side in sides) > _RICH_GAIN * counts.n_tokens:
         return unchanged
@@ -43,7 +43,7 @@ def lattice_states(counts: Counts) -> dict[State, State]:
 
     stays = {}  # by name, and then by UPOS
     for name in names:
-        values = _ids((s[:2], own.get(name)) for s, own in features.items())
+        values = first_seen_ids((s[:2], own.get(name)) for s, own in features.items())
         gains = np.min([np.bincount(classes, side.gains(values)) for side in sides], axis=0)
         added = np.maximum(sizes(values) - sizes(tags), 1)
         stays[name] = gains > _LEAST_GAIN * counts.n_tokens * added
@@ -55,14 +55,9 @@ def lattice_states(counts: Counts) -> dict[State, State]:
 
 
 def _named_features(state: State) -> dict[str, str]:
-    """None without a UPOS, as the state would then pass for a bare tag."""
+    """A state's features by name. Without a UPOS it has none to drop, or it would look bare."""
     parts = state.feats.split("|") if state.feats and state.upos else []
     return {part.partition("=")[0]: part for part in parts}
-
-
-def _ids(keys: Iterable[Hashable]) -> Array:
-    ids: dict[Hashable, int] = {}
-    return np.array([ids.setdefault(key, len(ids)) for key in keys])
 
 
 class _Side:
@@ -77,7 +72,7 @@ class _Side:
         self._by_tag = (self._others(self._tags, self._neighbors) + _TAG_K * prior) / (
             self._n_tag + _TAG_K
         )
-        self._unaided = self._predicted(self._tags)
+        self._baseline = self._predicted(self._tags)
 
     def _predicted(self, value: Array) -> Array:
         lent = _VALUE_K * self._by_tag
@@ -86,16 +81,17 @@ class _Side:
         )
 
     def _others(self, first: Array, second: Array | int = 0) -> Array:
+        """For each row, the count of the other tokens that have the same key or pair of keys."""
         _, groups = np.unique(pack(first, second, 0), return_inverse=True)
         return np.maximum(np.bincount(groups, self._counts)[groups] - 1, 0)
 
     def gains(self, values: Array) -> Array:
         """By state: how much better its value predicts the neighbours than its tag does."""
-        gain = np.log(self._predicted(values[self._states]) / self._unaided)
+        gain = np.log(self._predicted(values[self._states]) / self._baseline)
         return np.bincount(self._states, self._counts * gain, len(values))
 
     def new_gain(self, values: Array) -> float:
-        """The same in all, as far as the word itself does not say it."""
+        """The total of those gains, counting only what the word itself does not already say."""
         value = values[self._states]
         weights = self._counts * _WORD_K / (self._n_word + _WORD_K)
 
@@ -104,8 +100,8 @@ class _Side:
             return np.bincount(self._tags, weights * (self._n_word > 0) * share)
 
         # How far a word leaves the value open: 0 if its tokens agree, 1 if only as any two do.
-        within = differing(self._others(self._words, value), self._n_word)
-        across = differing(self._others(value), self._n_tag)
-        unsure = np.clip(within / np.maximum(across, 1e-9), 0, 1)[self._tags]
-        gain = np.log(unsure + (1 - unsure) * self._predicted(value) / self._unaided)
+        same_word = differing(self._others(self._words, value), self._n_word)
+        same_tag = differing(self._others(value), self._n_tag)
+        unsure = np.clip(same_word / np.maximum(same_tag, 1e-9), 0, 1)[self._tags]
+        gain = np.log(unsure + (1 - unsure) * self._predicted(value) / self._baseline)
         return float(weights @ gain)
