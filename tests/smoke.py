@@ -10,7 +10,8 @@ from pathlib import Path
 
 import hmm_pos
 
-assert find_spec("integrations") is None
+# No package may have this name. The folder of tests beside this file has it, but no origin.
+assert getattr(find_spec("integrations"), "origin", None) is None
 assert hmm_pos.pos_tag(["Take", "the", "train", "."])[0] == ("Take", "VB")
 command = str(Path(sysconfig.get_path("scripts"), "hmm-pos"))
 with tempfile.TemporaryDirectory() as folder:
