@@ -58,6 +58,7 @@ def test_dask_gives_what_one_process_gives(tmp_path):
     example("on_dask.py", "tagged", "text", "out", cwd=tmp_path)
     assert (tmp_path / "out/model.hmm").read_bytes() == hmm_pos.train(TOY).to_bytes()
     for file in tmp_path.glob("text/*"):
+        (tmp_path / "one.parquet").unlink(missing_ok=True)
         run(*HMM_POS, "tag", "-m", "out/model.hmm", file, "-o", "one.parquet", cwd=tmp_path)
         ours = read_table(tmp_path / f"out/tagged/{file.stem}.parquet").to_pydict()
         theirs = read_table(tmp_path / "one.parquet").to_pydict()
