@@ -45,7 +45,8 @@ def test_every_shape_gives_the_clean_sentences(read, name):
 @pytest.mark.parametrize(("name", "separator"), [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t")])
 def test_what_pandas_writes(read, index, names, name, separator):
     tokens = [*CLEAN[0], (",", ","), ('"', "''"), ("7", "CD")]
-    text = pandas.DataFrame(tokens, columns=names).to_csv(index=index, sep=separator)
+    frame = pandas.DataFrame(tokens, columns=names)
+    text = frame.to_csv(index=index, sep=separator, lineterminator="\n")
     assert read(name, text) == [tokens]
 
 

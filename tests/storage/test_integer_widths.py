@@ -1,5 +1,7 @@
 """NumPy 1.26 on Windows has a default integer of 32 bits. `.ci/windows` runs these tests there."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ import hmm_pos
 from hmm_pos import ModelFileError, Tagger
 from hmm_pos.formats.core.grid import of_lines
 from hmm_pos.storage import container
+from hmm_pos.tag.emissions import unknown_words
 
 from support.helpers import ROOT, TOY_TEXT
 
@@ -55,3 +58,10 @@ def test_a_table_is_tagged(cli):
 def test_numbers_in_a_table_have_64_bits(toy):
     table = toy.annotate([TOY_TEXT, "They swim."], ["doc", "sentence", "start", "end"])
     assert {name: table[name].dtype.itemsize for name in table} == dict.fromkeys(table, 8)
+
+
+def test_a_long_word_list_is_sampled_evenly_for_unknown_words():
+    words = np.arange(300_000)
+    vocabulary = SimpleNamespace(counts=(words == 0).astype("f8"))
+    chosen = unknown_words._chosen(vocabulary, SimpleNamespace(words=words), rare=10)
+    assert np.diff(np.flatnonzero(chosen[1:])).min() == 10

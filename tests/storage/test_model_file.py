@@ -59,13 +59,14 @@ def test_the_bundled_model_is_small_and_current():
     content = Path(BUNDLED).read_bytes()
     assert len(content) <= 18_000_000
     assert container.unpack(content, "")[0]["tables_version"] == tables.VERSION
-    assert "CC BY-SA" in Path(BUNDLED).with_name("LICENSE.md").read_text()
+    assert "CC BY-SA" in Path(BUNDLED).with_name("LICENSE.md").read_text("utf-8")
 
 
 def test_a_failed_save_leaves_the_old_file(toy, tmp_path, monkeypatch):
     path = tmp_path / "m"
     path.write_bytes(b"old")
     path.chmod(0o600)
+    mode = path.stat().st_mode  # Windows keeps only whether a file is read-only
 
     def full_disk(_):
         raise OSError("No space left on device")
@@ -75,7 +76,7 @@ def test_a_failed_save_leaves_the_old_file(toy, tmp_path, monkeypatch):
         toy.save(path)
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("m", b"old")]
     toy.save(path)
-    assert path.stat().st_mode & 0o777 == 0o600
+    assert path.stat().st_mode == mode
 
 
 def test_wrong_files_are_refused_with_the_reason(toy, tmp_path):

@@ -82,7 +82,7 @@ def _example_words(vocabulary: Vocabulary, seen: WordStates, rare: int) -> Array
     n_others = (
         min(_MOST_EXAMPLES - chosen.sum(), len(others)) if chosen.sum() < _ENOUGH_EXAMPLES else 0
     )
-    chosen[others[np.arange(n_others) * len(others) // max(n_others, 1)]] = True
+    chosen[others[np.arange(n_others, dtype="i8") * len(others) // max(n_others, 1)]] = True
     return chosen
 
 

@@ -33,12 +33,12 @@ def test_rows_are_joined_as_python_would():
     groups = [generator.choices([*RUNS, "", "x" * 40], k=n % 7) for n in range(2000)]
     values = [generator.randrange(10 ** generator.randrange(19)) for g in groups for _ in g]
     cells = ["<", rows.strings([x for g in groups for x in g]), "/" * 20, rows.numbers(values), ">"]
-    found = rows.grouped(cells, np.cumsum(list(map(len, groups))), ", ", "[", "]")
+    found = rows.grouped(cells, np.cumsum(list(map(len, groups)), dtype="i8"), ", ", "[", "]")
     numbers = iter(values)
     expected = [", ".join(f"<{x}{'/' * 20}{next(numbers)}>" for x in g) for g in groups]
     assert found.objects().tolist() == [line and f"[{line}]" for line in expected]
     with pytest.raises(IndexError):
-        rows.joined([rows.spans(b"abc", np.array([1]), np.array([4]))])
+        rows.joined([rows.spans(b"abc", np.array([1], "i8"), np.array([4], "i8"))])
 
 
 @pytest.mark.parametrize("seed", range(12))

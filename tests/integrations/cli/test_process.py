@@ -96,7 +96,7 @@ def test_a_failure_leaves_the_output_file_whole(cli, tmp_path, jobs):
     (tmp_path / "a.conllu").write_text(content)
     result = cli("tag", "a.conllu", "-o", "a.conllu", "--force", "--jobs", jobs, check=False)
     assert result.returncode == 1 and "a.conllu, line 35001" in result.stderr
-    assert (tmp_path / "a.conllu").read_text() == content
+    assert (tmp_path / "a.conllu").read_text("utf-8") == content
     assert len(list(tmp_path.iterdir())) == 3
 
 
@@ -218,18 +218,23 @@ def test_compare(cli):
     assert "NLTK TnT" in cli("compare", "toy.txt").stdout
 
 
+def printed(result):
+    """A report ends its lines as the platform does."""
+    return result.stdout.replace(os.linesep, "\n")
+
+
 def test_explain(cli, tmp_path, english):
     result = cli("explain", "They can fish.", "-o", "t.svg")
-    assert result.stdout == f"{english.explain(['They', 'can', 'fish', '.'])}\n"
-    assert (tmp_path / "t.svg").read_text().startswith("<svg")
+    assert printed(result) == f"{english.explain(['They', 'can', 'fish', '.'])}\n"
+    assert (tmp_path / "t.svg").read_text("utf-8").startswith("<svg")
 
 
 def test_the_grid_and_the_tables(cli, tmp_path):
     cli("train", "toy.txt", "--strict", "-o", "m")
     tagger = hmm_pos.load(tmp_path / "m")
-    shown = cli("explain", "They can fish.", "--grid", "-m", "m").stdout
+    shown = printed(cli("explain", "They can fish.", "--grid", "-m", "m"))
     assert shown == f"{tagger.explain(['They', 'can', 'fish', '.'], grid=True)}\n"
-    shown = cli("info", "m", "--transitions", "--words", "can fish").stdout
+    shown = printed(cli("info", "m", "--transitions", "--words", "can fish"))
     assert shown == f"{tagger.transition_table()}\n\n{tagger.emission_table(['can', 'fish'])}\n"
     tables = json.loads(cli("info", "m", "--emissions", "--json").stdout)
     assert tables["emissions"]["VBP"]["like"] == pytest.approx(0.5)
@@ -242,7 +247,7 @@ def test_training_on_a_named_corpus(cli, nltk_data):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("tag nothing.txt", "nothing.txt: No such file"),
+        ("tag nothing.txt", "error: nothing.txt: "),
         ("tag -m toy.txt", "not an hmm_pos model"),
         ("tag --input-format xml", "'vertical'"),
         ("tag --lang de", "--model"),
@@ -250,7 +255,7 @@ def test_training_on_a_named_corpus(cli, nltk_data):
         ("tag -m toy.hmm -o toy.hmm", "would destroy"),
         ("tag toy.txt --encoding rot13", "unknown encoding"),
         ("train toy.txt -o toy.txt", "would destroy"),
-        ("train toy.txt -o no/m", "no/m: No such file"),
+        ("train toy.txt -o no/m", f"no{os.sep}m: No such file"),
         ("train toy.txt -o m --smoothing kats", "'katz'"),
         ("train toy.txt -o m --smoothing interpolation:weights=a", "weights must"),
         ("train toy.hmm -o m", "not a text file"),

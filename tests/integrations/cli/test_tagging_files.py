@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import random
-import sysconfig
+import sys
 from pathlib import Path
 
 import pytest
@@ -183,7 +183,8 @@ def test_new_conllu_passes_the_official_validator(cli):
         if row[0].isdecimal():
             row[6:8] = ["0", "root"] if row[0] == "1" else ["1", "dep"]
     Path("a.conllu").write_bytes("\n".join(map("\t".join, rows)).encode())
-    run(Path(sysconfig.get_path("scripts"), "udvalidate"), "--lang", "en", "--level", 2, "a.conllu")
+    validate = [sys.executable, "-X", "utf8", "-m", "udtools.cli"]
+    run(*validate, "--lang", "en", "--level", 2, "a.conllu")
 
 
 def test_features_are_sorted_as_the_validator_wants(cli):
