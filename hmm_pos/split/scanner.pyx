@@ -12,7 +12,7 @@ from libc.string cimport memcmp, memcpy, memmove
 from hmm_pos.split.graphemes cimport key_of
 from hmm_pos.split.sentence_ends cimport (
     GapScore, Progress, Verdict, details_of, edges_of, ending_after, goes_on, is_certain_end,
-    judge_gap,
+    first_pass_verdict, judge_gap,
 )
 from hmm_pos.split.sentence_features cimport Edges, Ending, Opening
 from hmm_pos._native.hashing cimport find, mix
@@ -189,7 +189,7 @@ cdef class Scanner:
                 if verdict == Verdict.SCORED or flags & SEVERAL:
                     verdict = <Verdict> self.rescore_run(item, skip, verdict, &gap)
             if verdict == Verdict.SCORED:
-                verdict = Verdict.ENDS if gap.score + gap.line_hint > 0 else Verdict.GOES_ON
+                verdict = first_pass_verdict(&gap)
             if verdict == Verdict.TOO_SOON:
                 break
             if verdict == Verdict.GOES_ON and not skip and details_of(self.cache, &item.run).has_period:

@@ -1,7 +1,7 @@
 from hmm_pos.split.model cimport SCALE
 from hmm_pos.split.run_cache cimport Details, Run, RunCache
 from hmm_pos.split.run_reader cimport LINE_BREAK, PARAGRAPH_BREAK, PlacedRun, RunReader
-from hmm_pos.split.sentence_features cimport Edges, ends_line
+from hmm_pos.split.sentence_features cimport Edges, Ending, Opening, ends_line
 
 
 # What is known of the sentence so far.
@@ -49,6 +49,16 @@ cdef inline bint is_certain_end(RunCache cache, const PlacedRun* item) noexcept 
 cdef inline bint goes_on(const PlacedRun* item) noexcept nogil:
     """Whether the two runs' own scores show that no sentence ends after this one."""
     return item.run.end_score + item[1].run.begin_score <= 0
+
+
+cdef inline Verdict first_pass_verdict(const GapScore* gap) noexcept nogil:
+    """For a gap that no rescorer decides.
+
+    Counts cannot show that most sentences without a final mark also ended their paragraph, so they
+    overrate such ends. Where capitals would be the only sign of one, it needs odds of 4 to 1.
+    """
+    cdef bint is_unmarked = gap.ending == Ending.OPEN and gap.opening <= Opening.UNSEEN
+    return ENDS if gap.score + gap.line_hint > (7 * SCALE // 5 if is_unmarked else 0) else GOES_ON
 
 
 cdef int ending_after(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil
