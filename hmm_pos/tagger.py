@@ -221,19 +221,19 @@ class Tagger:
 
         Its HMM equals one trained on all of them. A rescorer is trained on, from where it was.
         """
+        from hmm_pos.corpus.provenance import about_files, noting_files
         from hmm_pos.corpus.typos import point_out_typos
-        from hmm_pos.formats import ud
         from hmm_pos.pipeline.build import with_missing_tables
         from hmm_pos.pipeline.rescorer_training import with_rescorers
         from hmm_pos.pipeline.self_training import without_unused_text
         from hmm_pos.tag.emissions.bare_words import check_bare_tags
 
         files: set[str] = set()
-        new = as_counts(ud.noting_files(sentences, files))
+        new = as_counts(noting_files(sentences, files))
         counts = without_unused_text(self.counts + new)
         point_out_typos(counts, new.first_seen)
         check_bare_tags(counts)
-        about = ud.about(files, self.about)
+        about = about_files(files, self.about)
         model = self._model._replace(counts=counts.without_passages(), tables=None, about=about)
         model = with_missing_tables(model, counts, self._options)
         return Tagger(with_rescorers(model, counts, self._options), self._options)
@@ -396,15 +396,6 @@ def _as_entry(tags: Tags | Mapping[str, str | None]) -> dict[str, str]:
     return {tag: (lemmas.get(tag) or "").strip() for tag in _as_tags(tags)}
 
 
-def tagger_from(model: Model, options: Options, name: str = "the model") -> Tagger:
-    """A tagger for a model, with any tables that it lacks estimated from its counts."""
-    if model.tables is None or model.extras.keys() != EXTRAS.keys():
-        from hmm_pos.pipeline.build import with_missing_tables
-
-        model = with_missing_tables(model, modelfile.unpack_counts(model.counts, name), options)
-    return Tagger(model, options, name)
-
-
 def load(path: str | os.PathLike[str] | None = None, *, rescore: bool = True) -> Tagger:
     """Open a saved model or, with no path, the bundled English one.
 
@@ -432,7 +423,12 @@ def load(path: str | os.PathLike[str] | None = None, *, rescore: bool = True) ->
 def _opened(content: bytes | Array, name: str) -> Tagger:
     model = modelfile.decode(content, name)
     try:
-        return tagger_from(model, Options.resolve(model.options), name)
+        options = Options.resolve(model.options)
+        if model.tables is None or model.extras.keys() != EXTRAS.keys():  # as in an older file
+            from hmm_pos.pipeline.build import with_missing_tables
+
+            model = with_missing_tables(model, modelfile.unpack_counts(model.counts, name), options)
+        return Tagger(model, options, name)
     except UnknownMethodError as error:
         raise ModelFileError(
             f"{name} needs a method that is not defined here ({error}); "

@@ -1,4 +1,4 @@
-"""Ways to make a new tagger."""
+"""`train`: from tagged sentences to counts, from counts to tables, and so to a tagger."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -6,9 +6,9 @@ from typing import Any
 
 from hmm_pos._util.arguments import as_words, not_one_of
 from hmm_pos.corpus.counts import Counts, TaggedSentences, as_counts
+from hmm_pos.corpus.provenance import ABOUT_KEYS, about_files, noting_files
 from hmm_pos.corpus.typos import point_out_typos
 from hmm_pos.corpus.word_list import WordList, with_word_list
-from hmm_pos.formats import ud
 from hmm_pos.options import Options
 from hmm_pos.pipeline.build import with_lattice, with_missing_tables
 from hmm_pos.pipeline.rescorer_training import with_rescorers
@@ -16,12 +16,10 @@ from hmm_pos.pipeline.self_training import self_trained, without_unused_text
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.emissions.bare_words import check_bare_tags
 from hmm_pos.tag.states.frequencies import UNTAGGED_LIMIT
-from hmm_pos.tagger import Tagger, tagger_from
+from hmm_pos.tagger import Tagger
 from hmm_pos.text.redaction import without_addresses
 
 Untagged = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[str] | None]
-
-ABOUT = ("language", "source", "licence")
 
 
 def train(
@@ -35,15 +33,15 @@ def train(
     """Train on sentences of (word, tag[, upos, feats[, lemma]]) tokens, or on their counts.
 
     `word_list` maps words to a tag, to tags, or to {tag: lemma}; or it names a lexicon file.
-    `untagged` is raw text or a `Path`, or any number of those or of sentences as lists of words;
-    it is read once. `about` records the model's language, source and licence in its file.
+    `untagged` is raw text or a `Path`, or any number of those or of sentences as lists of words,
+    and is read once. `about` records the model's language, source and licence in its file.
     """
-    resolved, described = Options.resolve(options), _checked({} if about is None else about)
+    resolved, described = Options.resolve(options), _checked_about({} if about is None else about)
     if resolved.strict and not (word_list is None and untagged is None):
         raise ValueError("strict=True learns from tagged sentences alone; leave it out")
     texts = None if untagged is None else as_texts(untagged)
     files: set[str] = set()
-    counts = as_counts(ud.noting_files(sentences, files))
+    counts = as_counts(noting_files(sentences, files))
     point_out_typos(counts, counts.first_seen)
     check_bare_tags(counts)
     if isinstance(word_list, str | os.PathLike):
@@ -53,23 +51,24 @@ def train(
     if word_list is not None:
         counts = with_word_list(counts, word_list)
     counts = without_unused_text(counts, texts is not None)
-    about = ud.about(files) | described
+    about = about_files(files) | described
     model = Model(resolved.to_json(), {}, counts.without_passages(), [], [], None, {}, about)
     model = with_rescorers(with_missing_tables(model, counts, resolved), counts, resolved)
     if texts is not None and counts.n_tokens < UNTAGGED_LIMIT:
-        model = _with_text(model, counts.without_passages(), resolved, texts)
-    return tagger_from(model, resolved)
+        model = _self_trained_on(model, counts.without_passages(), resolved, texts)
+    return Tagger(model, resolved)
 
 
-def _with_text(model: Model, counts: Counts, options: Options, texts: Iterable[Any]) -> Model:
+def _self_trained_on(model: Model, counts: Counts, options: Options, texts: Iterable[Any]) -> Model:
+    """The model estimated again, after it has tagged the untagged `texts` itself."""
     sentences = sentences_of(texts, Tagger(model, options), without_addresses)
     counts = self_trained(model, counts, options, sentences)
-    # Untagged text has no part in the extra tables.
+    # The tables for features, lemmas and splitting do not learn from untagged text.
     return with_lattice(model, counts, options)._replace(counts=counts, extras=model.extras)
 
 
 def as_texts(untagged: Any) -> Iterable[Any]:
-    """Any form of `Untagged`, as texts, paths and lists of words."""
+    """Check an `untagged` argument, and give it as an iterable of texts, paths and word lists."""
     if isinstance(untagged, str) and os.path.isfile(untagged):
         raise TypeError(f"a string is the text itself; for a file, pass pathlib.Path({untagged!r})")
     if isinstance(untagged, str | os.PathLike):
@@ -82,7 +81,7 @@ def as_texts(untagged: Any) -> Iterable[Any]:
 def sentences_of(
     texts: Iterable[Any], tagger: Tagger, prepare: Callable[[str], str] = str
 ) -> Iterator[list[str]]:
-    """Raw text goes through `prepare` before it is split."""
+    """The sentences of `texts` as lists of words. Raw text goes through `prepare` first."""
     for text in texts:
         if isinstance(text, str):
             yield from tagger.tokenize(prepare(text))
@@ -94,10 +93,10 @@ def sentences_of(
             yield as_words(text)
 
 
-def _checked(about: Mapping[str, str]) -> dict[str, str]:
+def _checked_about(about: Mapping[str, str]) -> dict[str, str]:
     if not isinstance(about, Mapping) or not all(isinstance(v, str) for v in about.values()):
         raise TypeError("about must be a dictionary of strings, as in {'language': 'Maltese'}")
     for key in about:
-        if key not in ABOUT:
-            raise not_one_of("key of about", key, ABOUT)
-    return {key: about[key] for key in ABOUT if key in about}
+        if key not in ABOUT_KEYS:
+            raise not_one_of("key of about", key, ABOUT_KEYS)
+    return {key: about[key] for key in ABOUT_KEYS if key in about}

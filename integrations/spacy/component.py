@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Token
 from spacy.training import Example
 
 import hmm_pos
-from hmm_pos.formats import ud
+from hmm_pos.corpus.provenance import about_files, noting_files
 
 from ..sources import read_sources, with_prefix
 from .annotator import Annotator
@@ -158,9 +158,9 @@ class HMMTagger(Pipe):
             return
         sentences = TrainingSentences(whole_corpus(get_examples(), nlp))
         files: set[str] = set()
-        counts = hmm_pos.Counts(ud.noting_files(iter(sentences), files))
+        counts = hmm_pos.Counts(noting_files(iter(sentences), files))
         if counts.n_tokens:
-            model = hmm_pos.train(counts, about=ud.about(files), **self._recipe.options)
+            model = hmm_pos.train(counts, about=about_files(files), **self._recipe.options)
             self._use(self._recipe.with_lexicon(model), sentences.has_tags)
         elif self._tagger is None:
             self.load_recipe()
