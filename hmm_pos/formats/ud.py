@@ -5,22 +5,18 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar, cast
 
+from hmm_pos.corpus.provenance import NOTE_NAME, read_note
 from hmm_pos.formats import FormatError
-
-T = TypeVar("T")
 
 PREFIX = "ud:"
 RELEASE = "2.17"
 BASE_URL = "https://github.com/UniversalDependencies"
 _NAME = re.compile(r"(?:UD_)?([A-Za-z]\w*-\w+)", re.ASCII)
 _RELEASED = re.compile(r"[^/]+/(\w[\w-]*-ud-[\w-]+\.conllu|(README|LICENSE)(\.\w+)?)")
-_ABOUT = ".hmm_pos.json"  # beside a downloaded treebank's files
-_SIZES = ".hmm_pos.sizes.json"  # of those files and of _ABOUT; release 0.2.0 wrote none
+_SIZES = ".hmm_pos.sizes.json"  # of a treebank's files and note; release 0.2.0 wrote none
 _NAMING = "name a treebank as https://universaldependencies.org lists it, as in ud:German-GSD"
 
 _taken_on_trust: set[Path] = set()  # folders without sizes, which this process failed to fetch
@@ -56,44 +52,14 @@ def located(source: str | os.PathLike[str]) -> str:
 def credit(source: str | os.PathLike[str]) -> str:
     """What to tell whoever uses a treebank."""
     folder = located(source)
-    known = about([os.path.join(folder, _ABOUT)])
+    known = read_note(Path(folder, NOTE_NAME))
     return f"{known['source']} has the licence {known['licence']}; see the README in {folder}"
-
-
-def about(files: Iterable[str], earlier: Mapping[str, str] | None = None) -> dict[str, str]:
-    """The language, source and licence of those files that were downloaded, after `earlier`."""
-    notes = sorted({Path(os.path.dirname(file), _ABOUT) for file in files if file})
-    known = [earlier or {}, *(_note(note) for note in notes if note.is_file())]
-    values: dict[str, dict[str, None]] = {}
-    for key, value in (item for one in known for item in one.items()):
-        values.setdefault(key, {}).update(dict.fromkeys(value.split("; ")))
-    return {key: "; ".join(parts) for key, parts in values.items()}
-
-
-def noting_files(sentences: T, files: set[str]) -> T:
-    """The same sentences. As they are read, the files that they came from join `files`."""
-
-    def noted(items: Iterable[Any]) -> Iterator[Any]:
-        for sentence in items:
-            files.add(getattr(sentence, "file", ""))
-            yield sentence
-
-    return cast(T, noted(sentences)) if isinstance(sentences, list | Iterator) else sentences
-
-
-def _note(path: Path) -> dict[str, str]:
-    try:
-        note = json.loads(path.read_bytes())
-        return {key: note[key].strip() for key in ("language", "source", "licence")}
-    except (ValueError, LookupError, TypeError, AttributeError):
-        problem = "this note of a treebank's licence is damaged; delete it, or use the ud: name"
-        raise FormatError(str(path), None, problem) from None
 
 
 def _is_whole(folder: Path) -> bool:
     """No file is shorter than it came. One may be longer, as when a user restores its words."""
     try:
-        _note(folder / _ABOUT)
+        read_note(folder / NOTE_NAME)
         sizes = json.loads((folder / _SIZES).read_bytes())
         return bool(sizes) and all(_has(folder / name, size) for name, size in sizes.items())
     except (OSError, ValueError, TypeError, AttributeError):
@@ -111,7 +77,7 @@ def _size(path: Path) -> int:
 def _looks_whole(folder: Path) -> bool:
     """All that can be told of a folder without sizes: each file ends where a sentence does."""
     try:
-        _note(folder / _ABOUT)
+        read_note(folder / NOTE_NAME)
         endings = set()
         for path in folder.glob("*.conllu"):
             with open(path, "rb") as file:
@@ -182,7 +148,7 @@ def _fetch(source: str, name: str, folder: Path) -> None:
             if not folder.is_dir():
                 raise
             for file in sorted(unpacked.iterdir()):  # the sizes come before the files they check
-                if file.name in (_ABOUT, _SIZES) or not _has(folder / file.name, _size(file)):
+                if file.name in (NOTE_NAME, _SIZES) or not _has(folder / file.name, _size(file)):
                     file.replace(folder / file.name)
 
 
@@ -207,7 +173,7 @@ def _unpack(archive: Path, folder: Path) -> None:
         "source": f"UD {title[1]} {RELEASE}",
         "licence": "".join(filter(str.isprintable, licences[-1])) if licences else "not stated",
     }
-    (folder / _ABOUT).write_text(json.dumps(known), "ascii")
+    (folder / NOTE_NAME).write_text(json.dumps(known), "ascii")
     sizes = {file.name: _size(file) for file in folder.iterdir()}
     (folder / _SIZES).write_text(json.dumps(sizes), "ascii")
 
