@@ -1,11 +1,8 @@
-from collections.abc import Callable, Sized
+from collections.abc import Callable
 
+from hmm_pos._util.arrays import Array
 from hmm_pos.pipeline.worker import WorkerPool
 from hmm_pos.split.scanner import Splitter
-
-class Layout:
-    kind: type | None
-    def __init__(self, kind: type | None, **offsets: int) -> None: ...
 
 class Label:
     state: int
@@ -15,20 +12,21 @@ class Label:
     lemma: str
     def __init__(self, state: int, tag: str, pos: int, morph: int, lemma: str) -> None: ...
 
-class Words:
+class WordsById:
     def __init__(self, describe: Callable[[int], tuple[str, bool]]) -> None: ...
 
 class TokenArray:
+    array: Array
     labelled: bool
-    def __init__(self, layout: Layout, owner: Sized, known: Words) -> None: ...
+    def __init__(self, array: Array, known: WordsById) -> None: ...
     def sentences(self, workers: WorkerPool, splitter: Splitter, mark: bool) -> list[list[str]]: ...
     def positions(self) -> list[int]: ...
     def write(
         self,
         sentences: list[list[Label]],
         blank: Label,
-        number_of: Callable[[str], int],
-        lasting: bool,
+        id_of: Callable[[str], int],
+        keep_ids: bool,
         overwrite: bool,
         lemmas: bool,
     ) -> None: ...

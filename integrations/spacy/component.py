@@ -15,7 +15,7 @@ import hmm_pos
 from hmm_pos.corpus.provenance import about_files, noting_files
 
 from ..sources import read_sources, with_prefix
-from .annotator import Annotator
+from .annotator import DocAnnotator
 from .examples import TrainingSentences, whole_corpus
 from .tokenizer import ENGLISH
 
@@ -85,7 +85,7 @@ class HMMTagger(Pipe):
         self.overwrite, self.probabilities = overwrite, probabilities
         self.lemmas, self.sentences = lemmas, sentences
         self._tagger: hmm_pos.Tagger | None = None
-        self._annotator: Annotator | None = None
+        self._annotator: DocAnnotator | None = None
         self._writes_tags = True
         self._add_extension()
 
@@ -125,7 +125,7 @@ class HMMTagger(Pipe):
         return self._use(self._recipe.build())
 
     def _use(self, model: hmm_pos.Tagger, writes_tags: bool = True) -> hmm_pos.Tagger:
-        self._annotator = Annotator(model, self.vocab, writes_tags)
+        self._annotator = DocAnnotator(model, self.vocab, writes_tags)
         self._tagger, self._writes_tags = model, writes_tags
         return model
 
@@ -137,7 +137,9 @@ class HMMTagger(Pipe):
         if len(doc):
             annotator = self._annotator
             if annotator is None or annotator.vocab is not doc.vocab:  # as after sourcing
-                annotator = self._annotator = Annotator(self.tagger, doc.vocab, self._writes_tags)
+                annotator = self._annotator = DocAnnotator(
+                    self.tagger, doc.vocab, self._writes_tags
+                )
             lemmas = self.lemmas
             if lemmas is None:
                 others = self._lemmatizers

@@ -16,7 +16,7 @@ from hmm_pos.corpus.states import parse_token
 from hmm_pos.formats.corpus import SPLITS
 
 from ..sources import NLTK_PREFIX, Reading, with_prefix
-from .annotator import Reader
+from .annotator import DocReader
 from .labels import POS_IDS, feats_of, features
 from .tokenizer import untrained
 
@@ -103,7 +103,7 @@ class TrainingSentences:
         for example in self._examples:
             doc = example.reference
             if reader is None or reader.vocab is not doc.vocab:
-                reader = Reader(untrained(), doc.vocab)
+                reader = DocReader(untrained(), doc.vocab)
             if any(token.tag and not token.is_space for token in doc):
                 self.has_tags, stand_ins = True, []
                 yield from _runs(reader.sentences(doc), lambda token: token.tag_)

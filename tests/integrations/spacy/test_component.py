@@ -10,7 +10,6 @@ import spacy
 from spacy.tokens import Doc
 
 import hmm_pos
-from hmm_pos.integrations.spacy import layout
 
 from support.helpers import TOY, missing, needs_posix, python, run
 
@@ -84,31 +83,20 @@ def test_sentence_starts_are_marked_only_on_request():
     assert list(map(str, nlp(doc).sents)) == ["We left. They stayed", "and so on.", "It rained."]
 
 
-def test_direct_writing_equals_spacys_arrays_and_touches_nothing_else(monkeypatch):
-    assert layout.token_layout().kind is Doc
+def test_the_component_changes_nothing_but_its_own_attributes():
     rng = random.Random(0)
     pieces = ["The", "dogs", "can't", "é", "😀", ".", "?", "\n\n", " ", "number", "x" * 200]
     texts = [" ".join(rng.choices(pieces, k=rng.randrange(90))) for _ in range(40)]
-    ours = ["TAG", "POS", "MORPH", "LEMMA", "SENT_START"]
     others = ["ORTH", "SPACY", "IDX", "NORM", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE", "ENT_ID"]
-
-    def tagged():
-        nlp = pipeline(sentences=True)
-        for text in texts:
-            doc = nlp.make_doc(text)
-            for token in list(doc)[::7]:
-                token.tag_, token.ent_type_ = "NN", "ORG"
-            before = doc.to_array(others).tolist()
-            assert nlp(doc).to_array(others).tolist() == before
-            yield doc.to_array(ours).tolist()
-
-    direct = list(tagged())
-    monkeypatch.setattr(layout, "_offsets", lambda doc: doc.not_in_this_version)
-    monkeypatch.setattr(
-        "hmm_pos.integrations.spacy.annotator.token_layout", layout.token_layout.__wrapped__
-    )
-    assert layout.token_layout.__wrapped__().kind is None
-    assert list(tagged()) == direct
+    nlp = pipeline(sentences=True)
+    for text in texts:
+        doc = nlp.make_doc(text)
+        for token in list(doc)[::7]:
+            token.tag_, token.ent_type_ = "NN", "ORG"
+        before = doc.to_array(others).tolist()
+        assert nlp(doc).to_array(others).tolist() == before
+        assert all(token.tag and token.lemma and token.is_sent_start is not None for token in doc)
+        assert set(tags(doc)[::7]) <= {"NN"}
 
 
 def test_kept_tags_steer_their_neighbours():
