@@ -1,7 +1,7 @@
-"""`pos_tag`: the bundled model, speaking the tag set of NLTK's tagger.
+"""`pos_tag`: the bundled model, with its tags translated to those of NLTK's tagger.
 
-The model follows the English Web Treebank. NLTK's follows the older Wall Street Journal
-conventions, which chunk grammars written for it rely on.
+The model follows the English Web Treebank. NLTK's tagger follows the older conventions of the Wall
+Street Journal corpus, and chunk grammars that were written for NLTK rely on those.
 """
 
 from collections.abc import Callable, Iterable
@@ -10,7 +10,7 @@ from functools import cache, partial
 from hmm_pos._util.arguments import as_words, each_sentence, not_one_of
 from hmm_pos.corpus.states import State
 from hmm_pos.corpus.tagsets import TagMap
-from hmm_pos.tagger import TaggedWords, load
+from hmm_pos.tagger import TaggedWords, engine_of, load
 from hmm_pos.text.typography import plain
 
 _BY_WORD = {
@@ -61,13 +61,16 @@ def _tagging(tagset: str | None, lang: str) -> Callable[[list[str]], TaggedWords
     def render(word: str, state: int, _lemma: str) -> tuple[str, str]:
         return word, labels[_BY_WORD.get(plain(word).lower(), tags[state])]
 
-    return tagger.decoder(render, features=False).tag
+    return engine_of(tagger).decoder(render, features=False).tag
 
 
 def _tag_around_apostrophes(
     tag: Callable[[list[str]], TaggedWords], words: list[str]
 ) -> TaggedWords:
-    """`word_tokenize` cuts "don’t" into don, ’ and t. Tag do and n’t; ’ and t share a tag."""
+    """Tag "don’t" as "do" and "n’t", though `word_tokenize` cut it into "don", "’" and "t".
+
+    The tokens "’" and "t" both get the tag of "n’t".
+    """
     joined: list[str] = []
     places = []
     for i, word in enumerate(words):

@@ -2,10 +2,10 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,16 +14,12 @@ from hmm_pos._util.arrays import Array
 from hmm_pos._util.atomic import replacing
 from hmm_pos._util.lazy import lazy
 from hmm_pos._util.method import UnknownMethodError
-
-# Not on first use: a compiled module whose import a fork interrupts cannot be imported again.
-from hmm_pos.annotation.annotator import Annotator, Layers
 from hmm_pos.corpus.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.corpus.states import State, Token
-from hmm_pos.corpus.tagsets import TagMap
+from hmm_pos.engine import Engine
 from hmm_pos.options import Options
 from hmm_pos.pipeline.decoder import Decoder
 from hmm_pos.pipeline.posterior import Posterior
-from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.storage import model_file as modelfile
 from hmm_pos.storage.container import MAGIC, ModelFileError, damaged
 from hmm_pos.storage.lazy_tables import EXTRAS
@@ -32,12 +28,10 @@ from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError
 
 if TYPE_CHECKING:
     from hmm_pos.annotation.table import Annotation
-    from hmm_pos.explain.distributions import Distributions
     from hmm_pos.explain.probabilities import ProbabilityTable
     from hmm_pos.explain.sampling import Sampler
     from hmm_pos.explain.trellis import Trellis
 
-R = TypeVar("R")
 Tags = str | Iterable[str]
 Allowed = Mapping[int, Tags]
 TaggedWords = list[tuple[str, str]]
@@ -56,7 +50,7 @@ class Tagger:
         if not isinstance(model, Model) or model.tables is None or options is None:
             raise TypeError("make a Tagger with hmm_pos.train(sentences) or hmm_pos.load(path)")
         self._model, self._options, self._name = model, options, name
-        self.runtime = Runtime(model, options, name)
+        self._engine = Engine(model, options, name)
         self._decoders: dict[str | None, Decoder[Any]] = {}
 
     @property
@@ -65,7 +59,7 @@ class Tagger:
 
     @property
     def tags(self) -> tuple[str, ...]:
-        return tuple(sorted(self.runtime.by_tag))
+        return tuple(sorted(self._engine.runtime.by_tag))
 
     @lazy
     def states(self) -> tuple[State, ...]:
@@ -74,7 +68,7 @@ class Tagger:
 
     @property
     def n_lattice_states(self) -> int:
-        """Fewer than the states, where some features are left to a second search."""
+        """How many groups of states Viterbi searches. A second search chooses within a group."""
         return len(set(self._model.groups) or self.states) - 1
 
     @property
@@ -82,24 +76,13 @@ class Tagger:
         return {word: tuple(entry) for word, entry in self._model.lexicon.items()}
 
     @property
-    def conllu_column(self) -> str:
-        """Where its tags belong in CoNLL-U: "xpos", "upos" or "upos+feats"."""
-        from hmm_pos.formats.conllu import column_for
-
-        return column_for(self.tags, self._model.tags_are_xpos)
-
-    @property
     def about(self) -> dict[str, str]:
-        """Its "language", "source" and "licence", as far as training was told them."""
+        """The model's "language", "source" and "licence", as far as training was told them."""
         return dict(self._model.about)
 
     @lazy
     def counts(self) -> Counts:
         return modelfile.unpack_counts(self._model.counts, self._name)
-
-    @lazy
-    def tag_map(self) -> TagMap:
-        return TagMap(self._model.states)
 
     def tag(
         self, words: Iterable[str], tagset: str | None = None, allowed: Allowed | None = None
@@ -111,14 +94,18 @@ class Tagger:
         else:
             words = as_words(words)
             tagged = decoder.tag(words, self._constraints(allowed, len(words)))
-        return self._upos(tagged) if tagset == "upos" and self.tag_map.needs_context else tagged
+        return (
+            self._upos(tagged)
+            if tagset == "upos" and self._engine.tag_map.needs_context
+            else tagged
+        )
 
     def tag_sents(
         self, sentences: Iterable[Iterable[str]], tagset: str | None = None
     ) -> list[TaggedWords]:
-        """Tag many sentences: faster than calling `tag` on each."""
+        """Tag many sentences. This is faster than calling `tag` on each."""
         tagged = self._decoder_for(tagset).tag_sents(sentences)
-        if tagset == "upos" and self.tag_map.needs_context:
+        if tagset == "upos" and self._engine.tag_map.needs_context:
             return [self._upos(sentence) for sentence in tagged]
         return tagged
 
@@ -128,14 +115,14 @@ class Tagger:
 
     def tokenize(self, text: str, lines: bool = False) -> list[list[str]]:
         """The words of raw text, by sentence, cut as the training corpus cut its text."""
-        return self.annotator(["word"], lines).text(text).lists("word")
+        return self._engine.annotator(["word"], lines).text(text).lists("word")
 
     def tag_text(
         self, text: str, tagset: str | None = None, lines: bool = False
     ) -> list[TaggedWords]:
         """The (word, tag) pairs of raw text, by sentence."""
         self._decoder_for(tagset)  # refuses a wrong tag set
-        part = self.annotator(["word", tagset or "tag"], lines).text(text)
+        part = self._engine.annotator(["word", tagset or "tag"], lines).text(text)
         sentences = zip(part.lists("word"), part.lists(tagset or "tag"), strict=True)
         return [list(zip(words, tags, strict=True)) for words, tags in sentences]
 
@@ -148,12 +135,14 @@ class Tagger:
     ) -> "Annotation":
         """A table with a row for each word of one or many raw texts.
 
-        Only the `columns` asked for cost time. With `lines`, each line is one sentence.
+        Only the `columns` asked for cost time. `lines=True` makes each line one sentence.
         """
-        return self.annotator(self.layers.choose(columns), lines).table(texts, threads)
+        return self._engine.annotator(self._engine.layers.choose(columns), lines).table(
+            texts, threads
+        )
 
     def analyze(self, words: Iterable[str], allowed: Allowed | None = None) -> list[Token]:
-        """The tags of `tag`, each with its other layers, its probability and its rivals'."""
+        """Tag one sentence, giving each word's layers and the probabilities of its tags."""
         words = as_words(words)
         return self._tokens(words, self._posterior(words, allowed))
 
@@ -189,7 +178,7 @@ class Tagger:
     ) -> "Trellis":
         """The trellis of one sentence: print it, show it in Jupyter, or save it as SVG.
 
-        With `grid`, it has every cell of the Viterbi algorithm, and their back pointers.
+        `grid=True` adds every cell of the Viterbi algorithm, with its back pointer.
         """
         from hmm_pos.explain.grid import Grid
         from hmm_pos.explain.trellis import Trellis
@@ -199,16 +188,16 @@ class Tagger:
         posterior = self._posterior(words, allowed)
         path = self._tokens(words, posterior), posterior.terms()
         if grid:
-            return Grid(*path, viterbi_columns(self.distributions, posterior, len(words)))
+            return Grid(*path, viterbi_columns(self._engine.distributions, posterior, len(words)))
         return Trellis(*path)
 
     def transition_table(self, after: str | None = None) -> "ProbabilityTable":
-        """P(next tag | tag) as `table[tag][next]`; in trigrams, if given the tag before those."""
-        return self.distributions.transition_table(after)
+        """P(next | tag) as `table[tag][next]`; or P(next | `after`, tag), if `after` is given."""
+        return self._engine.distributions.transition_table(after)
 
     def emission_table(self, words: Iterable[str] | None = None) -> "ProbabilityTable":
         """P(word | tag) as `table[tag][word]`, for these words or for the whole vocabulary."""
-        return self.distributions.emission_table(words)
+        return self._engine.distributions.emission_table(words)
 
     def sample(
         self, n: int, seed: int | None = None, length: int | None = None
@@ -219,7 +208,7 @@ class Tagger:
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger with the counts of the old and the new sentences together.
 
-        Its HMM equals one trained on all of them. A rescorer is trained on, from where it was.
+        The counts are exactly those of retraining. The rescorer trains on from where it was.
         """
         from hmm_pos.corpus.provenance import about_files, noting_files
         from hmm_pos.corpus.typos import point_out_typos
@@ -274,41 +263,14 @@ class Tagger:
             f"{options.smoothing.name} smoothing, {options.unknown.name} unknown words>"
         )
 
-    def decoder(
-        self, render: Callable[[str, int, str], R], features: bool = True, lemmas: bool = False
-    ) -> "Decoder[R]":
-        """A decoder that gives `render(word, state number, lemma)` for each token.
-
-        Each result is made once and reused, which is how the integrations avoid per-token work.
-        Without `features`, only the state's tag and UPOS are the word's. The lemma is "" unless
-        the model has `lemmas` and they are asked for.
-        """
-        lookup = self.runtime.lemmas if lemmas else None
-        morphology = self.runtime.morphology if features or lookup else None
-        return Decoder(self.runtime.workers, render, morphology, lookup)
-
-    def annotator(self, columns: Sequence[str], lines: bool = False) -> Annotator:
-        """What `annotate` runs on, for the integrations: it also takes streams and split words."""
-        return Annotator(self.runtime, self.layers, columns, lines)
-
-    @lazy
-    def layers(self) -> Layers:
-        return Layers(self._model.states, self.tag_map, self.runtime.has_lemmas)
-
-    @lazy
-    def distributions(self) -> "Distributions":
-        from hmm_pos.explain.distributions import Distributions
-
-        return Distributions(self._model, self._options, self.runtime, self._name)
-
     @lazy
     def _sampler(self) -> "Sampler":
         from hmm_pos.explain.sampling import Sampler
 
-        return Sampler(self.distributions)
+        return Sampler(self._engine.distributions)
 
     def _constraints(self, allowed: Allowed, n_words: int) -> dict[int, tuple[int, ...]]:
-        """`allowed` as a decoder takes it: the state numbers for each position."""
+        """Turn `allowed` into what a decoder takes: the state numbers for each position."""
         if not isinstance(allowed, Mapping) or not all(hasattr(i, "__index__") for i in allowed):
             raise TypeError(
                 "allowed must map positions to tags, as in {1: 'VBP', 2: ['NN', 'VB']}; "
@@ -320,53 +282,60 @@ class Tagger:
                     f"allowed has the position {position!r}, but the sentence has {n_words} "
                     "words; positions count from 0"
                 )
-        return {i % n_words: self.runtime.states_for(_as_tags(tags)) for i, tags in allowed.items()}
+        return {
+            i % n_words: self._engine.runtime.states_for(_as_tags(tags))
+            for i, tags in allowed.items()
+        }
 
     def _decoder_for(self, tagset: str | None) -> "Decoder[Any]":
         if tagset not in self._decoders:
             labels = tuple(self._labels_in(tagset))
-            self._decoders[tagset] = Decoder(self.runtime.workers, labels, None, None)
+            self._decoders[tagset] = Decoder(self._engine.runtime.workers, labels, None, None)
         return self._decoders[tagset]
 
     @lazy
     def _lemma_decoder(self) -> "Decoder[str]":
-        if not self.runtime.has_lemmas:
+        if not self._engine.runtime.has_lemmas:
             raise ValueError(
                 "this model has no lemmas; train on a corpus that has them, such as a CoNLL-U "
                 "treebank, or on (word, tag, upos, feats, lemma) tokens"
             )
-        return self.decoder(lambda word, state, lemma: lemma, lemmas=True)
+        return self._engine.decoder(lambda word, state, lemma: lemma, lemmas=True)
 
     def _labels_in(self, tagset: str | None) -> list[str] | range:
         if tagset is None:
             return [state.tag for state in self._model.states]
         if tagset not in TAGSETS:
             raise not_one_of("tagset", tagset, TAGSETS)
-        if not self.tag_map.known:
+        if not self._engine.tag_map.known:
             raise ValueError(
                 f"this model's tags have no known mapping to {tagset!r}; "
                 "train on (word, tag, upos, feats) tokens, or leave tagset out"
             )
         if tagset == "universal":
-            return self.tag_map.universal
-        # State numbers, where `_upos` has to see the whole sentence.
-        return range(len(self._model.states)) if self.tag_map.needs_context else self.tag_map.upos
+            return self._engine.tag_map.universal
+        # If UPOS depends on context, the decoder gives state numbers, and `_upos` maps them.
+        return (
+            range(len(self._model.states))
+            if self._engine.tag_map.needs_context
+            else self._engine.tag_map.upos
+        )
 
     def _upos(self, numbered: list[tuple[str, int]]) -> TaggedWords:
         words = [word for word, _ in numbered]
-        classes = self.tag_map.upos_in_context(words, [state for _, state in numbered])
+        classes = self._engine.tag_map.upos_in_context(words, [state for _, state in numbered])
         return list(zip(words, classes, strict=True))
 
     @lazy
     def _labels(self) -> list[tuple[str, str, str]]:
-        layers = zip(self._model.states, self.tag_map.upos, strict=True)
+        layers = zip(self._model.states, self._engine.tag_map.upos, strict=True)
         return [(state.tag, upos, state.feats) for state, upos in layers]
 
     def _tokens(self, words: list[str], posterior: Posterior) -> list[Token]:
         classes = None
-        if self.tag_map.needs_context:
-            classes = self.tag_map.upos_in_context(words, posterior.states())
-        return posterior.tokens(Token, words, self._labels, classes, self.runtime.lemmas)
+        if self._engine.tag_map.needs_context:
+            classes = self._engine.tag_map.upos_in_context(words, posterior.states())
+        return posterior.tokens(Token, words, self._labels, classes, self._engine.runtime.lemmas)
 
     def _posterior(
         self,
@@ -376,8 +345,15 @@ class Tagger:
         narrow: bool = False,
     ) -> Posterior:
         constraints = None if allowed is None else self._constraints(allowed, len(words))
-        morphology = None if exact else self.runtime.morphology
-        return Posterior(self.runtime.workers, morphology, words, constraints, exact, narrow)
+        morphology = None if exact else self._engine.runtime.morphology
+        return Posterior(
+            self._engine.runtime.workers, morphology, words, constraints, exact, narrow
+        )
+
+
+def engine_of(tagger: Tagger) -> Engine:
+    """The tagger's inner workings, for the rest of the package and for the integrations."""
+    return tagger._engine
 
 
 def _as_tags(tags: Tags) -> tuple[str, ...]:
@@ -399,7 +375,7 @@ def _as_entry(tags: Tags | Mapping[str, str | None]) -> dict[str, str]:
 def load(path: str | os.PathLike[str] | None = None, *, rescore: bool = True) -> Tagger:
     """Open a saved model or, with no path, the bundled English one.
 
-    With `rescore=False`, the model's rescorer is left out, and the first pass decides alone.
+    `rescore=False` leaves out the rescorer, which reconsiders doubtful sentence ends.
     """
     if not isinstance(rescore, bool):
         raise ValueError(f"rescore must be True or False; got {rescore!r}")
@@ -412,12 +388,12 @@ def load(path: str | os.PathLike[str] | None = None, *, rescore: bool = True) ->
         return _bundled()
     name = os.fspath(path)
     with open(name, "rb") as file:
-        if (start := file.read(len(MAGIC))) != MAGIC:  # refused unread, however big
+        if (start := file.read(len(MAGIC))) != MAGIC:  # not a model, so do not read it all
             return _opened(start, name)
         if not file.seekable():
             return _opened(start + file.read(), name)
         file.seek(0)
-        return _opened(np.fromfile(file, "u1"), name)  # NumPy asks for huge pages
+        return _opened(np.fromfile(file, "u1"), name)  # faster, as NumPy asks for huge pages
 
 
 def _opened(content: bytes | Array, name: str) -> Tagger:

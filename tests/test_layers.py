@@ -21,8 +21,9 @@ LAYERS = """
     pipeline
     annotation explain
     formats
+    engine
     tagger
-    training
+    training streaming
     english language_model textbook evaluation
     review
     integrations

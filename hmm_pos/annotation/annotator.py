@@ -1,9 +1,9 @@
 """Running a model over texts or sentences, for some columns."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,14 +12,12 @@ from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.columns import Coded, LabelSet, Spans
 from hmm_pos.annotation.table import LABELS, Annotation, Part
 from hmm_pos.annotation.texts import TextBatch, as_text, pieces
+from hmm_pos.annotation.threads import run_in_order
 from hmm_pos.corpus.states import State
 from hmm_pos.corpus.tagsets import UPOS_TAGS, TagMap
 from hmm_pos.pipeline.collector import Collector
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.split.scanner import Scanner
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
 
 COLUMNS = (
     "doc", "sentence", "start", "end", "word", "lemma", "tag", "upos", "feats", "known",
@@ -86,8 +84,9 @@ class Annotator:
                 f"threads must be a whole number from 1 to {MAX_THREADS}; got {threads!r}"
             )
         work = pieces(texts, self._runtime.splitter, self._lines)
-        parts = map(self._piece, work) if threads == 1 else self._in_threads(work, threads)
-        return Annotation(self._columns, list(parts))
+        parts: list[Part] = []
+        run_in_order((partial(self._piece, piece) for piece in work), parts.append, threads)
+        return Annotation(self._columns, parts)
 
     def text(self, text: str) -> Part:
         return self.texts([as_text(text)])
@@ -126,18 +125,6 @@ class Annotator:
             if piece.start and name in ("start", "end"):
                 np.add(column, piece.start, out=cast(Array, column))
         return part._replace(docs=part.docs + piece.doc)
-
-    def _in_threads(self, work: Iterator[TextBatch], threads: int) -> Iterator[Part]:
-        """In order, and reading only a little ahead, as the texts may be a stream."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        waiting: deque[Future[Part]] = deque()
-        with ThreadPoolExecutor(threads) as pool:
-            for piece in work:
-                waiting.append(pool.submit(self._piece, piece))
-                if len(waiting) > 4 * threads:
-                    yield waiting.popleft().result()
-            yield from (future.result() for future in waiting)
 
     def _part(self, arrays: dict[str, Array]) -> Part:
         part = Part(arrays["stop"], arrays["doc"], {})

@@ -12,7 +12,7 @@ from hmm_pos.corpus.sentence import Sentence, written
 from hmm_pos.evaluation.alignment import Placed, align
 from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
 from hmm_pos.split.run_cache import WordFlag
-from hmm_pos.tagger import Tagger
+from hmm_pos.tagger import Tagger, engine_of
 
 _LAYERS = ("tag", "upos", "feats", "lemma")  # in the order of a token's parts
 # UD's scorer ignores any other feature.
@@ -78,12 +78,13 @@ def evaluate_raw(tagger: Tagger, gold: TaggedSentences, tagset: str | None = Non
     tagger.tag([], tagset)  # refuses a wrong tag set
     text, expected = _written(sentences)
     tokens = [token for sentence in sentences for token in sentence]
+    engine = engine_of(tagger)
     columns = {
-        name: (name == "tag" and tagset) or name
+        name: tagset if tagset and name == "tag" else name
         for at, name in enumerate(_LAYERS, 1)
-        if name in tagger.layers.choose(None) and any(token[at] for token in tokens)
+        if name in engine.layers.choose(None) and any(token[at] for token in tokens)
     }
-    part = tagger.annotator(["word", "start", "end", "flags", *columns.values()]).text(text)
+    part = engine.annotator(["word", "start", "end", "flags", *columns.values()]).text(text)
     found = _found(part)
     pairs = list(align(expected.words, found.words))
     sizes = len(found.words), len(expected.words)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from hmm_pos.corpus.counts import TaggedSentences
 from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
-from hmm_pos.tagger import Tagger
+from hmm_pos.tagger import Tagger, engine_of
 
 N_BINS = 10
 
@@ -162,7 +162,7 @@ def evaluate(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -
 def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -> Evaluation:
     """`evaluate`, whatever the two tag sets."""
     has_feats = any(state.feats for state in tagger.states)
-    has_lemmas = "lemma" in tagger.layers.choose(None)
+    has_lemmas = engine_of(tagger).runtime.has_lemmas
     result, gold_has_feats = Evaluation(), False
     for sentence in parsed(gold):
         words = [token[0] for token in sentence]

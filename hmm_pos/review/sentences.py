@@ -12,7 +12,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from hmm_pos.corpus.states import Token
-from hmm_pos.tagger import Tagger
+from hmm_pos.tagger import Tagger, engine_of
 from hmm_pos.text.redaction import concealed
 from hmm_pos.training import Untagged, as_texts, sentences_of
 
@@ -66,7 +66,8 @@ def _key(word: str) -> str:
 
 
 def _candidates(tagger: Tagger, sentences: Iterable[list[str]]) -> Iterator[_Candidate]:
-    annotator, numbered = tagger.annotator(["probability"]), enumerate(filter(None, sentences), 1)
+    annotator = engine_of(tagger).annotator(["probability"])
+    numbered = enumerate(filter(None, sentences), 1)
     while batch := list(islice(numbered, _BATCH)):
         tagged = annotator.sentences([words for _, words in batch])
         for (number, words), chances in zip(batch, tagged.lists("probability"), strict=True):

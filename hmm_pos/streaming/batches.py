@@ -1,93 +1,109 @@
-"""From a batch of input to its columns. Of `hmm-pos tag`, only this file calls the tagger."""
+"""Tagging one batch of input, to get the columns that a writer asks for."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.annotator import Annotator
 from hmm_pos.annotation.table import Part
-from hmm_pos.formats.core.base import Batch, Reader, Writer
+from hmm_pos.formats.core.base import Batch, Reader, Target, Writer
 from hmm_pos.formats.text import RawText
-from hmm_pos.tagger import Tagger
+from hmm_pos.tagger import Tagger, engine_of
 
-if TYPE_CHECKING:
-    from .spacy_words import SpacyWords
+_RAW_TEXT_COLUMNS = ("start", "end", "flags")
+ColumnNames = tuple[str, ...]
+PendingBatch = tuple[Batch, Callable[[], Part]]  # any thread may make the call that tags the batch
+# Takes texts in UTF-8, and the model's sentences in them. Gives the words of each sentence, and
+# the columns "start", "end" and "flags" for those words.
+WordTokenizer = Callable[[Sequence[bytes], Part], tuple[list[list[str]], dict[str, Array]]]
 
-OF_RAW_TEXT = ("start", "end", "flags")
-Columns = tuple[str, ...]
-Task = tuple[Batch, Callable[[], Part]]  # any thread may make the call
 
+class BatchTagger:
+    """Tags batches of raw text or of words.
 
-class Job:
-    """With a `tagset`, that is what the column "tag" holds."""
+    With a `tagset`, the column "tag" holds the tags mapped to that set. With a `tokenizer`, the
+    model only finds the sentences of raw text, and the tokenizer cuts them into words.
+    """
 
     def __init__(
-        self, tagger: Tagger, tagset: str | None, lines: bool, lang: str | None = None
+        self,
+        tagger: Tagger,
+        tagset: str | None = None,
+        lines: bool = False,
+        tokenizer: WordTokenizer | None = None,
     ) -> None:
         tagger.tag([], tagset)  # refuses a wrong tag set before any input is read
-        self._tagger, self._tag, self._lines = tagger, tagset or "tag", lines
-        self._spacy: SpacyWords | None = None
-        if lang is not None:
-            from . import spacy_words
+        self._engine, self._tag_column = engine_of(tagger), tagset or "tag"
+        self._lines, self._tokenizer = lines, tokenizer
 
-            self._spacy = spacy_words.SpacyWords(lang)
+    @property
+    def has_lemmas(self) -> bool:
+        return self._engine.runtime.has_lemmas
 
-    def labels(self) -> list[str]:
-        """All the tags that it can give."""
-        return self._tagger.layers.labels[self._tag].names
+    def target(self, format: str, probabilities: bool, force: bool, in_place: bool) -> Target:
+        """What a writer needs to know of the output and of this model."""
+        layers = self._engine.layers
+        columns = [*layers.choose(None), "flags"]
+        if probabilities:
+            columns.append("probability")
+        tags, only_copy = set(layers.labels[self._tag_column].names), in_place and not force
+        return Target(format, columns, tags, self._engine.conllu_column, force, only_copy)
 
-    def tasks(self, reader: Reader, writer: Writer) -> Iterator[Task]:
+    def pending(self, reader: Reader, writer: Writer) -> Iterator[PendingBatch]:
+        """Each of the reader's batches, with the call that tags it."""
         if isinstance(reader, RawText):
-            return self._settled(reader.batches(), writer.columns)
-        return ((b, partial(self.tagged, b, writer.needs(b))) for b in reader.batches())
+            return self._in_whole_sentences(reader.batches(), writer.columns)
+        return ((b, partial(self.tag, b, writer.needs(b))) for b in reader.batches())
 
-    def tagged(self, batch: Batch, columns: Columns) -> Part:
+    def tag(self, batch: Batch, columns: ColumnNames) -> Part:
         if not batch.texts:
-            part = self._of_words(batch.words if columns else [], columns)
+            part = self._tag_words(batch.words if columns else [], columns)
             return part if batch.ids is None else part._replace(docs=np.arange(len(part.stops)))
-        return self._finished(self._reader(columns).texts(list(batch.texts)), batch, columns)
+        return self._finish(self._text_annotator(columns).texts(list(batch.texts)), batch, columns)
 
-    def _settled(self, batches: Iterator[Batch], columns: Columns) -> Iterator[Task]:
-        """Raw text in whole sentences, which are the same however it arrives."""
-        annotator, held, start = self._reader(columns), b"", 0
+    def _in_whole_sentences(
+        self, batches: Iterator[Batch], columns: ColumnNames
+    ) -> Iterator[PendingBatch]:
+        """Regroup raw text, so that its sentences do not depend on the chunks it arrived in."""
+        annotator, held, start = self._text_annotator(columns), b"", 0
         for batch in batches:
             held += batch.texts[0]
             if cut := annotator.late_cut(held):
                 batch = batch._replace(texts=[held[:cut]], start=start)
-                yield batch, partial(self.tagged, batch, columns)
-            else:  # only reading it shows where its sentences end, so no other thread can
+                yield batch, partial(self.tag, batch, columns)
+            else:  # with no safe cut, this thread has to split the text to see where sentences end
                 part, cut = annotator.stream(held)
                 batch = batch._replace(texts=[held], start=start)
-                yield batch, partial(self._finished, part, batch, columns)
+                yield batch, partial(self._finish, part, batch, columns)
             if "start" in columns:
                 start += len(held[:cut].decode("utf-8", "surrogatepass"))
             held = held[cut:]
         batch = Batch(texts=[held], start=start)
-        yield batch, partial(self.tagged, batch, columns)
+        yield batch, partial(self.tag, batch, columns)
 
-    def _annotator(self, columns: Columns) -> Annotator:
-        names = [self._tag if name == "tag" else name for name in columns]
-        return self._tagger.annotator(names, self._lines)
+    def _annotator(self, columns: ColumnNames) -> Annotator:
+        names = [self._tag_column if name == "tag" else name for name in columns]
+        return self._engine.annotator(names, self._lines)
 
-    def _reader(self, columns: Columns) -> Annotator:
-        """Where spaCy cuts the words, ours only finds the sentences."""
-        return self._annotator(("start", "end") if self._spacy else columns)
+    def _text_annotator(self, columns: ColumnNames) -> Annotator:
+        return self._annotator(("start", "end") if self._tokenizer else columns)
 
-    def _finished(self, part: Part, batch: Batch, columns: Columns) -> Part:
-        if self._spacy is None:
-            return self._with_tags(part)
-        words, spans = self._spacy(batch.texts, part)
-        tagged = self._of_words(words, columns)
-        tagged.columns.update((name, spans[name]) for name in OF_RAW_TEXT if name in columns)
+    def _finish(self, part: Part, batch: Batch, columns: ColumnNames) -> Part:
+        """The tagged batch, from what `_text_annotator` made of its text."""
+        if self._tokenizer is None:
+            return self._with_tag_column(part)
+        words, spans = self._tokenizer(batch.texts, part)
+        tagged = self._tag_words(words, columns)
+        tagged.columns.update((name, spans[name]) for name in _RAW_TEXT_COLUMNS if name in columns)
         return tagged._replace(docs=part.docs)
 
-    def _of_words(self, words: Iterable[list[str]], columns: Columns) -> Part:
-        columns = tuple(name for name in columns if name not in OF_RAW_TEXT)
-        return self._with_tags(self._annotator(columns).sentences(words))
+    def _tag_words(self, words: Iterable[list[str]], columns: ColumnNames) -> Part:
+        columns = tuple(name for name in columns if name not in _RAW_TEXT_COLUMNS)
+        return self._with_tag_column(self._annotator(columns).sentences(words))
 
-    def _with_tags(self, part: Part) -> Part:
-        if self._tag in part.columns:
-            part.columns["tag"] = part.columns[self._tag]
+    def _with_tag_column(self, part: Part) -> Part:
+        if self._tag_column in part.columns:
+            part.columns["tag"] = part.columns[self._tag_column]
         return part

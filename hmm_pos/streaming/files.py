@@ -1,55 +1,63 @@
-"""The flow of `hmm-pos tag`: readers' batches, through the job, to writers and the output."""
+"""The flow from input files to one output: read a batch, tag it, and write it."""
 
-import gzip
-import re
-from collections import deque
+import codecs
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from itertools import chain
+from pathlib import Path
 
-from hmm_pos._util.escaping import printable
 from hmm_pos.annotation.table import Part
+from hmm_pos.annotation.threads import run_in_order
 from hmm_pos.formats import detect
-from hmm_pos.formats.core.base import Adder, Batch, Reader, Target, Writer
+from hmm_pos.formats.core.base import Adder, Batch, Reader, Target, WouldLoseError, Writer
+from hmm_pos.formats.core.in_place import LineKeeper, is_utf8
 from hmm_pos.formats.core.record_ids import RecordIds
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.writers import new_writer, own_writer
+from hmm_pos.streaming import output
+from hmm_pos.streaming.batches import BatchTagger
 
-from .job import Job
-
-Task = tuple[Writer, Batch, Callable[[], Part]]
-_SURROGATE = re.compile(b"\xed[\xa0-\xbf]")
+TaggedBatch = tuple[Writer, Batch, Part]
 
 
-def tag_readers(
-    readers: Iterable[Reader],
+def tag_files(
+    tagger: BatchTagger,
+    first: Reader,
+    other_paths: list[str],
+    open_reader: Callable[[str], Reader],
+    destination: Path | None,
     target: Target,
-    job: Job,
-    jobs: int,
-    write: Callable[[bytes], None],
-    ids: RecordIds,
+    threads: int = 1,
 ) -> None:
-    previous = Writer()
+    """Tag the `first` file and then the others, each opened in its turn, into one destination."""
+    ids = RecordIds(first.has_ids and _any_has_own_ids(first, other_paths))
+    readers = chain([first], map(open_reader, other_paths))
+    in_place = output.is_in_place(destination, [first.source.path, *other_paths])
+    with _opened(destination, first, target, in_place) as write:
+        previous = Writer()
 
-    def finish(writer: Writer, batch: Batch, tagged: Callable[[], Part]) -> None:
-        nonlocal previous
-        if writer is not previous:
-            write(previous.end(last=False))
-        write(writer(batch, tagged()))
-        previous = writer
+        def write_batch(tagged: TaggedBatch) -> None:
+            nonlocal previous
+            writer, batch, part = tagged
+            if writer is not previous:
+                write(previous.end(last=False))
+            write(writer(batch, part))
+            previous = writer
 
-    if jobs > 1:
-        _in_threads(_tasks(readers, target, job, ids), finish, jobs)
-    else:
-        for task in _tasks(readers, target, job, ids):
-            finish(*task)
-    write(previous.end(last=True))
+        run_in_order(_tasks(tagger, readers, target, ids), write_batch, threads)
+        write(previous.end(last=True))
 
 
-def _tasks(readers: Iterable[Reader], target: Target, job: Job, ids: RecordIds) -> Iterator[Task]:
-    new: Writer | None = None  # shared by the files, so that sentences are numbered through
+def _tasks(
+    tagger: BatchTagger, readers: Iterable[Reader], target: Target, ids: RecordIds
+) -> Iterator[Callable[[], TaggedBatch]]:
+    def task(writer: Writer, batch: Batch, tag: Callable[[], Part]) -> Callable[[], TaggedBatch]:
+        return lambda: (writer, batch, tag())
+
+    # Files that change format share one writer, so that their sentences are numbered through.
+    shared: Writer | None = None
     has_ids, doc, is_empty = None, 0, True
     for reader in readers:
         writer = own_writer(reader, target)
@@ -58,53 +66,37 @@ def _tasks(readers: Iterable[Reader], target: Target, job: Job, ids: RecordIds) 
                 problem = "records and other input cannot share an output; tag them apart"
                 raise reader.source.error(None, problem)
             has_ids = reader.has_ids
-            writer = new = new or new_writer(target, reader.has_ids)
+            writer = shared = shared or new_writer(target, reader.has_ids)
         elif isinstance(writer, Adder) and writer.may_be_present and reader.source.is_file:
-            writer.present = _present(reader, writer, job)
-        for batch, tagged in job.tasks(reader, writer):
-            if batch.ids is not None and writer is new:
+            writer.present = _columns_present(tagger, reader, writer)
+        for batch, tag in tagger.pending(reader, writer):
+            if batch.ids is not None and writer is shared:
                 batch = batch._replace(ids=ids.filled(batch.ids, reader.source))
-            yield writer, batch._replace(doc=doc), tagged
+            yield task(writer, batch._replace(doc=doc), tag)
             doc, is_empty = doc + len(batch.ids or ()), False
-        doc += not reader.has_ids
-    if new and is_empty:  # a header or a schema is still due
-        yield new, Batch(), partial(job.tagged, Batch(), new.columns)
+        if not reader.has_ids:  # the whole file is one document
+            doc += 1
+    if shared and is_empty:  # an empty output still needs its header or schema
+        yield task(shared, Batch(), partial(tagger.tag, Batch(), shared.columns))
 
 
-def _in_threads(tasks: Iterator[Task], finish: Callable[..., None], jobs: int) -> None:
-    """Writing has its own thread, as reading may wait for someone who waits for an answer."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    def after(earlier: Future[None] | None, *task: Any) -> None:
-        if earlier:
-            earlier.result()  # nothing is written after a failure
-        finish(*task)
-
-    taggers, scribe = ThreadPoolExecutor(jobs), ThreadPoolExecutor(1)
-    waiting: deque[Future[None]] = deque()
-    try:
-        for writer, batch, tagged in tasks:
-            earlier = waiting[-1] if waiting else None
-            waiting.append(
-                scribe.submit(after, earlier, writer, batch, taggers.submit(tagged).result)
-            )
-            while waiting and (len(waiting) > 2 * jobs or waiting[0].done()):
-                waiting.popleft().result()
-        for future in waiting:
-            future.result()
-    finally:
-        for pool in taggers, scribe:
-            pool.shutdown(cancel_futures=True)
+def _any_has_own_ids(first: Reader, other_paths: list[str]) -> bool:
+    sources = (Source(path, first.source.encoding) for path in other_paths)
+    readers = (detect.open_reader(source, first.choices) for source in sources if source.is_file)
+    return any(reader.has_own_ids for reader in chain([first], readers))
 
 
-def _present(reader: Reader, writer: Adder, job: Job) -> set[str]:
-    """Which of our columns the file has already. One correction, however late, rules one out."""
+def _columns_present(tagger: BatchTagger, reader: Reader, writer: Adder) -> set[str]:
+    """Which of the writer's columns the file has already, cell for cell.
+
+    This reads the file an extra time, because a hand correction may be in its last row.
+    """
     again = detect.open_reader(Source(reader.source.path, reader.source.encoding), reader.choices)
-    if isinstance(again, TableReader):  # a grid's cells would still have their quotes
+    if isinstance(again, TableReader):  # the fast path would leave the quotes on the cells
         again.keeps_blocks = True
     equal: set[tuple[str, object]] | None = None
     for batch in again.batches():
-        found = writer.equals(batch, job.tagged(batch, writer.columns))
+        found = writer.equals(batch, tagger.tag(batch, writer.columns))
         equal = found if equal is None else equal & found
         if not any(name.startswith("tag") for name, _ in equal):
             again.source.close()
@@ -113,24 +105,22 @@ def _present(reader: Reader, writer: Adder, job: Job) -> set[str]:
 
 
 @contextmanager
-def writing(
-    opened: AbstractContextManager[Any], is_gzip: bool, is_text: bool
+def _opened(
+    path: Path | None, first: Reader, target: Target, in_place: bool
 ) -> Iterator[Callable[[bytes], None]]:
-    with ExitStack() as stack:
-        file: Any = stack.enter_context(opened)
-        stream, is_terminal = file, file.isatty()
-        if is_terminal and not is_text:
-            raise ValueError("Parquet is not for a terminal; name a file with -o")
-        if is_gzip:
-            stream = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
-
-        def write(content: bytes) -> None:
-            # JSON can hold half a character.
-            if is_terminal or (is_text and b"\xed" in content and _SURROGATE.search(content)):
-                text = content.decode("utf-8", "surrogatepass")
-                text = printable(text, keep="\t\n") if is_terminal else text
-                content = text.encode(errors="backslashreplace")
-            stream.write(content)
-            file.flush()
-
-        yield write
+    """Gives the function that writes. Unless `target.force`, an existing file loses nothing."""
+    source, writer = first.source, own_writer(first, target) if in_place else None
+    is_copy = writer is not None and writer.copies_input
+    if is_copy and target.only_copy and not is_utf8(source):
+        raise WouldLoseError("change its encoding to UTF-8")
+    may_replace, is_text = target.force or is_copy, target.format != "parquet"
+    with output.writing(path, may_replace, is_text) as write:
+        is_csv_file = target.format == "csv" and not output.is_standard_output(path)
+        if source.start == codecs.BOM_UTF8 and (is_copy or is_csv_file):
+            write(codecs.BOM_UTF8)  # Excel needs the byte-order mark that it wrote
+        if is_copy:
+            keeper = LineKeeper(Source(source.path, source.encoding))
+            yield lambda content: write(keeper(content))
+            write(keeper.rest())
+        else:
+            yield write

@@ -4,12 +4,10 @@ import errno
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from importlib.util import find_spec
-from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TypeVar
 
-from hmm_pos._util.atomic import replacing
 from hmm_pos._util.escaping import printable
 
 T = TypeVar("T")
@@ -19,13 +17,6 @@ def say(message: str) -> None:
     print(printable(message, keep="\n"), file=sys.stderr)
 
 
-def open_output(path: Path | None) -> AbstractContextManager[BinaryIO]:
-    """Standard output for None and "-". A file is replaced only once it is complete."""
-    if path is None or str(path) == "-":
-        return nullcontext(sys.stdout.buffer)
-    return replacing(path)
-
-
 def is_closed_pipe(error: OSError) -> bool:
     """Whether the output's reader has left, as under `| head`. Windows reports that as EINVAL."""
     on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
@@ -33,7 +24,7 @@ def is_closed_pipe(error: OSError) -> bool:
 
 
 def discard_output() -> None:
-    """So that what could not be written does not fail once more on leaving."""
+    """Redirect standard output to nowhere, so that Python's flush at exit cannot fail again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
@@ -46,7 +37,7 @@ def require(package: str, purpose: str, alternative: str = "") -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:
-    """The first `left` columns are text, and the others numbers."""
+    """Print a table whose first `left` columns are aligned left, and the others right."""
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -114,7 +114,10 @@ def _gold_for(
     tagger: "hmm_pos.Tagger", gold: list[str], reading: Reading, tagset: str | None
 ) -> tuple[Sentences, str | None]:
     """The gold tags that match the model's, and the tag set in which to compare them."""
-    column = tagger.conllu_column
+    from hmm_pos.tagger import engine_of
+
+    engine = engine_of(tagger)
+    column = engine.conllu_column
     if reading.column is None and all(_is_conllu(source, reading) for source in gold):
         layered = column == "xpos" or any(state.upos for state in tagger.states)
         reading = replace(
@@ -124,7 +127,7 @@ def _gold_for(
     first = list(islice(sentences, 50))
     tags = {token[1] for sentence in first for token in sentence}
     foreign = tags <= UPOS_TAGS and 2 * len(tags - set(tagger.tags)) > len(tags)
-    if tagset is None and column == "xpos" and foreign and tagger.tag_map.known:
+    if tagset is None and column == "xpos" and foreign and engine.tag_map.known:
         say("The gold tags are UPOS, so the model's UPOS is scored.")
         tagset = "upos"
     return chain(first, sentences), tagset

@@ -11,10 +11,11 @@ import typer
 import hmm_pos
 from hmm_pos._util.escaping import printable
 from hmm_pos.formats.core.source import extension
+from hmm_pos.streaming.output import is_standard_output, open_output
 
 from ..sources import NLTK_PREFIX, Reading
 from . import flags, guard
-from .console import counted, open_output, print_table, progress, say
+from .console import counted, print_table, progress, say
 
 
 @flags.with_training_options
@@ -26,7 +27,7 @@ def review(
     ],
     model: flags.Model = None,
     n: Annotated[
-        int, typer.Option("--number", "-n", min=1, help="How many sentences, or errors.")
+        int, typer.Option("--number", "-n", min=1, help="How many sentences or errors to list.")
     ] = 50,
     output: Annotated[
         Path | None,
@@ -34,10 +35,12 @@ def review(
     ] = None,
     input_format: Annotated[
         str | None,
-        typer.Option(help="As for tag. Sentences are then picked even if the file has tags."),
+        typer.Option(
+            help="The format, as for tag. Sentences are then picked even if the file has tags."
+        ),
     ] = None,
     folds: Annotated[
-        int, typer.Option(metavar="K", min=2, help="For a tagged corpus: into how many parts.")
+        int, typer.Option(metavar="K", min=2, help="How many parts to cut a tagged corpus into.")
     ] = 10,
     force: flags.Force = False,
     *,
@@ -66,7 +69,7 @@ def review(
     if not chosen:
         raise ValueError(f"found no text in {', '.join(sources)}; check that it is the right file")
     _write(sentence_rows(chosen), output)
-    if not guard.is_standard_output(output):
+    if not is_standard_output(output):
         say(
             f"Wrote {output}: {len(chosen):,} sentences. Correct its tag column, and train on it "
             "together with your corpus."
@@ -115,7 +118,7 @@ def _list_errors(
         print_table([heading.title() for heading in header], rows, left=len(header))
     else:
         _write([header, *rows], output)
-    if not (found and guard.is_standard_output(output)):
+    if not (found and is_standard_output(output)):
         say(f"Found {len(found):,} likely errors.")
 
 
@@ -123,9 +126,9 @@ def _write(rows: Iterable[Sequence[str]], output: Path | None) -> None:
     from hmm_pos.formats.table.sheet import sheet
 
     text = sheet(rows, extension(str(output)) == ".csv")
-    if guard.is_standard_output(output):
+    if is_standard_output(output):
         text = printable(text, keep="\t\n") if sys.stdout.isatty() else text
     elif not text.isascii():
-        text = "\ufeff" + text  # without it, Excel misreads UTF-8
+        text = "\ufeff" + text  # without a byte-order mark, Excel misreads UTF-8
     with open_output(output) as file:
         file.write(text.encode("utf-8", "surrogatepass"))

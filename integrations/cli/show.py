@@ -36,10 +36,13 @@ def explain(
         guard.check_output(output, [model], guard.unless_picture, force)
     tagger = hmm_pos.load(model)
     if not tokens:
-        from .job import Job
+        from hmm_pos.streaming.batches import BatchTagger
+
+        from .spacy_words import SpacyWords
 
         batch = Batch(texts=[sentence.encode("utf-8", "surrogatepass")])
-        parts = Job(tagger, None, False, lang).tagged(batch, ("word",)).lists("word")
+        tokenizer = None if lang is None else SpacyWords(lang)
+        parts = BatchTagger(tagger, tokenizer=tokenizer).tag(batch, ("word",)).lists("word")
         words = [word for part in parts for word in part]
     trellis = tagger.explain(words, grid=grid)
     if output is not None:

@@ -1,10 +1,6 @@
 """`hmm-pos tag`."""
 
-import codecs
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from itertools import chain
 from os.path import getsize
 from pathlib import Path
 from typing import Annotated
@@ -14,13 +10,13 @@ import typer
 import hmm_pos
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.formats import detect
-from hmm_pos.formats.core.base import Reader, ReadOptions, Target, WouldLoseError
-from hmm_pos.formats.core.record_ids import RecordIds
+from hmm_pos.formats.core.base import Reader, ReadOptions, WouldLoseError
 from hmm_pos.formats.core.source import CHUNK, Source
 from hmm_pos.formats.lexicon import lexicon_of
+from hmm_pos.streaming.output import is_in_place, is_standard_output
 
 from . import flags, guard
-from .console import discard_output, is_closed_pipe, open_output, progress, require
+from .console import discard_output, is_closed_pipe, progress, require
 
 
 def tag(
@@ -64,7 +60,7 @@ def tag(
     tagset: flags.Tagset = None,
     lang: flags.Lang = None,
     encoding: flags.Encoding = "utf-8",
-    lexicon_encoding: Annotated[str, typer.Option(help="The same, of the lexicon.")] = "utf-8",
+    lexicon_encoding: Annotated[str, typer.Option(help="The lexicon's encoding.")] = "utf-8",
     jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, max=256, help="Threads to use.")] = 1,
     force: Annotated[
         bool,
@@ -75,8 +71,10 @@ def tag(
     ] = False,
 ) -> None:
     """Tag text, writing each sentence as soon as it is complete."""
-    from .job import Job
-    from .stream import tag_readers
+    from hmm_pos.streaming.batches import BatchTagger
+    from hmm_pos.streaming.files import tag_files
+
+    from .spacy_words import SpacyWords
 
     if input_format not in (None, *detect.INPUT_FORMATS):
         raise not_one_of("input format", input_format, detect.INPUT_FORMATS)
@@ -88,10 +86,7 @@ def tag(
         raise ValueError(f"the bundled model is English; for --lang {lang}, give a --model too")
     paths = files or ["-"]
     size = sum(getsize(path) for path in paths if path != "-")
-    to_stdout = guard.is_standard_output(output)
-    in_place = (
-        not to_stdout and len(paths) == 1 and paths != ["-"] and guard.same_file(output, paths[0])
-    )
+    to_stdout, in_place = is_standard_output(output), is_in_place(output, paths)
     guard.check_output(output, [] if in_place else [*paths, model, lexicon], lambda _: None, force)
 
     tagger = hmm_pos.load(model)
@@ -103,10 +98,9 @@ def tag(
         except ValueError as error:
             problem = f"{error} (a column of lemmas needs a header row: word, tag, lemma)"
             raise hmm_pos.FormatError(str(lexicon), None, problem) from None
-    job = Job(tagger, tagset, lines, lang)
-    layers = [*tagger.layers.choose(None), "flags"] + ["probability"] * confidence
+    batch_tagger = BatchTagger(tagger, tagset, lines, None if lang is None else SpacyWords(lang))
     markup = output_format == "treetagger"
-    if markup and "lemma" not in layers:
+    if markup and not batch_tagger.has_lemmas:
         raise ValueError(
             "this model has no lemmas; give --output-format tsv, or train on a corpus that has them"
         )
@@ -114,7 +108,7 @@ def tag(
         input_format, None, word_column, text_column, id_column, lines, markup, tagging=True
     )
 
-    # A bar would garble what is typed, or results that may reach the same terminal.
+    # A progress bar would garble typed input, or results that may reach the same terminal.
     typed = not files and sys.stdin.isatty()
     to_file = not to_stdout or (sys.stdout.seekable() and not sys.stdout.isatty())
     with progress("Tagging", size or None, shown=to_file and not typed) as advance:
@@ -130,54 +124,14 @@ def tag(
             raise ValueError("CoNLL-U has its own column for UPOS; drop --tagset")
         if format == "parquet":
             require("pyarrow", "Parquet")
-        only_copy = in_place and not force
-        labels, column = set(job.labels()), tagger.conllu_column
-        target = Target(format, layers, labels, column, force, only_copy)
-        ids = RecordIds(first.has_ids and _any_has_own_ids(first, paths[1:]))
+        target = batch_tagger.target(format, confidence, force, in_place)
         try:
-            with _output(output, first, target, in_place) as write:
-                readers = chain([first], map(opened, paths[1:]))
-                tag_readers(readers, target, job, jobs, write, ids)
+            tag_files(batch_tagger, first, paths[1:], opened, output, target, jobs)
         except WouldLoseError as error:
             raise WouldLoseError(
                 f"writing to {output} would {error}; choose another name, or add --force"
             ) from None
-        except OSError as error:  # Typer would end with status 1
+        except OSError as error:  # for a closed pipe, Typer would exit with status 1
             if not is_closed_pipe(error):
                 raise
             discard_output()
-
-
-def _any_has_own_ids(first: Reader, others: list[str]) -> bool:
-    sources = (Source(path, first.source.encoding) for path in others)
-    readers = (detect.open_reader(source, first.choices) for source in sources if source.is_file)
-    return any(reader.has_own_ids for reader in chain([first], readers))
-
-
-@contextmanager
-def _output(
-    path: Path | None, first: Reader, target: Target, in_place: bool
-) -> Iterator[Callable[[bytes], None]]:
-    """Gives the function that writes. Without --force, it loses nothing of an existing file."""
-    from hmm_pos.formats.core.in_place import LineKeeper, is_utf8
-    from hmm_pos.formats.writers import own_writer
-
-    from .stream import writing
-
-    source, writer = first.source, own_writer(first, target) if in_place else None
-    is_copy = writer is not None and writer.copies_input
-    if is_copy and target.only_copy and not is_utf8(source):
-        raise WouldLoseError("change its encoding to UTF-8")
-    must_equal = path is not None and guard.holds_something(path) and not (target.force or is_copy)
-    opened = guard.unchanged(path) if path and must_equal else open_output(path)
-    is_gzip = path is not None and path.suffix.lower() == ".gz"
-    with writing(opened, is_gzip, is_text=target.format != "parquet") as write:
-        is_csv_file = target.format == "csv" and not guard.is_standard_output(path)
-        if source.start == codecs.BOM_UTF8 and (is_copy or is_csv_file):
-            write(codecs.BOM_UTF8)  # Excel needs the byte-order mark that it wrote
-        if is_copy:
-            keeper = LineKeeper(Source(source.path, source.encoding))
-            yield lambda content: write(keeper(content))
-            write(keeper.rest())
-        else:
-            yield write

@@ -12,10 +12,11 @@ from hmm_pos.formats import ud
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.corpus import corpus_files
 from hmm_pos.formats.lexicon import lexicon_of
+from hmm_pos.streaming.output import open_output
 
 from ..sources import Reading
 from . import flags, guard
-from .console import counted, open_output, progress, say
+from .console import counted, progress, say
 
 
 @flags.with_training_options
@@ -38,9 +39,9 @@ def train(
         typer.Option(help="As tag's --input-format: tokens for a tokenised sentence on each line."),
     ] = None,
     word_list_encoding: Annotated[
-        str, typer.Option(help="As --encoding is the corpus's.")
+        str, typer.Option(help="The encoding of the word list.")
     ] = "utf-8",
-    untagged_encoding: Annotated[str, typer.Option(help="The same, of the text.")] = "utf-8",
+    untagged_encoding: Annotated[str, typer.Option(help="The encoding of the text.")] = "utf-8",
     force: flags.Force = False,
     *,
     reading: Reading,

@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Token
 
 import hmm_pos
 from hmm_pos.split.run_cache import WordFlag
+from hmm_pos.tagger import engine_of
 
 ENGLISH = ("en", "xx")  # the pipelines that the bundled model suits
 _RESPELT = int(WordFlag.RESPELT)
@@ -71,7 +72,7 @@ class Tokenizer:
         return self._own or (hmm_pos.load() if self._nlp.lang in ENGLISH else untrained())
 
     def __call__(self, text: str) -> Doc:
-        part = self.tagger.annotator(["start", "end", "flags", "word"]).text(text)
+        part = engine_of(self.tagger).annotator(["start", "end", "flags", "word"]).text(text)
         columns: dict[str, Any] = part.columns
         starts, ends, flags = (columns[name].tolist() for name in ("start", "end", "flags"))
         tokens: list[str] = []

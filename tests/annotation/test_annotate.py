@@ -10,6 +10,7 @@ import pytest
 
 from hmm_pos.annotation import texts as cutting
 from hmm_pos.annotation.annotator import COLUMNS
+from hmm_pos.tagger import engine_of
 
 from support.helpers import TOY
 
@@ -68,7 +69,7 @@ def test_threads_and_pieces_change_nothing(english, monkeypatch, threads, lines)
 
 def test_words_outlast_the_cache(toy):
     words = [f"w{number:x}q" for number in range(250_000)]
-    part = toy.annotator(["word", "tag"]).text(" ".join(words + words[:99]))
+    part = engine_of(toy).annotator(["word", "tag"]).text(" ".join(words + words[:99]))
     assert part.columns["word"].objects().tolist() == words + words[:99]
 
 

@@ -15,6 +15,7 @@ from hmm_pos.evaluation.alignment import Placed, align
 from hmm_pos.evaluation.folds import trained_folds
 from hmm_pos.evaluation.raw import raw_text
 from hmm_pos.split.run_cache import WordFlag
+from hmm_pos.tagger import engine_of
 
 from support.helpers import HMM_POS, run
 
@@ -45,8 +46,8 @@ def official(sentences):
 
 def analysed(tagger, text):
     layers = ["word", "lemma", "upos", "tag", "feats"]
-    present = [name for name in layers if name in tagger.layers.choose(None)]
-    part = tagger.annotator([*present, "start", "end", "flags"]).text(text)
+    present = [name for name in layers if name in engine_of(tagger).layers.choose(None)]
+    part = engine_of(tagger).annotator([*present, "start", "end", "flags"]).text(text)
     lists = {name: part.lists(name) for name in [*present, "start", "end", "flags"]}
     for n, flags in enumerate(lists["flags"]):
         words = [[lists[x][n][i] if x in lists else "" for x in layers] for i in range(len(flags))]

@@ -13,6 +13,7 @@ import pytest
 import hmm_pos
 from hmm_pos.formats import parquet
 from hmm_pos.formats.core import grid, rows
+from hmm_pos.tagger import engine_of
 
 from support.files import RECORDS, TREEBANK, read, read_in_chunks
 
@@ -49,7 +50,9 @@ def test_json_lines_equal_annotate_however_the_text_arrives(cli, english, monkey
     flags = f"--input-format text --confidence -j {1 + seed // 6}" + " --lines" * lines
     cli(f"tag a.txt -o a.jsonl {flags}")
     records = [json.loads(line) for line in read("a.jsonl").split("\n")[:-1]]
-    table = english.annotate(content, [*english.layers.choose(None), "probability"], lines=lines)
+    table = english.annotate(
+        content, [*engine_of(english).layers.choose(None), "probability"], lines=lines
+    )
     assert [i for i, r in enumerate(records) for _ in r["words"]] == table["sentence"].tolist()
     for name in {"word", "start", "end", "tag", "upos", "feats", "lemma"}.intersection(table):
         field = name.removesuffix("s") + "s"

@@ -1,0 +1,41 @@
+"""The thread pool of `annotate` and of `hmm-pos tag`. It keeps results in order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def run_in_order(
+    tasks: Iterable[Callable[[], T]], consume: Callable[[T], object], threads: int
+) -> None:
+    """Run the tasks on `threads` threads, and pass their results to `consume` in order.
+
+    `tasks` may be an endless stream, so it is read only a little ahead. `consume` runs on a thread
+    of its own, because the next task may not arrive until a co-process has seen the last result.
+    """
+    if threads == 1:
+        for task in tasks:
+            consume(task())
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    def consume_after(earlier: Future[None] | None, result: Future[T]) -> None:
+        if earlier:
+            earlier.result()  # raises if an earlier task failed, so nothing follows a failure
+        consume(result.result())
+
+    workers, consumer = ThreadPoolExecutor(threads), ThreadPoolExecutor(1)
+    waiting: deque[Future[None]] = deque()
+    try:
+        for task in tasks:
+            earlier = waiting[-1] if waiting else None
+            waiting.append(consumer.submit(consume_after, earlier, workers.submit(task)))
+            while waiting and (len(waiting) > 2 * threads or waiting[0].done()):
+                waiting.popleft().result()
+        for future in waiting:
+            future.result()
+    finally:
+        for pool in workers, consumer:
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,66 @@
+"""What runs a `Tagger`'s model, for the rest of the package and for the integrations.
+
+None of this is public. `hmm_pos.tagger.engine_of(tagger)` gives a tagger's engine.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from hmm_pos._util.lazy import lazy
+
+# Imported now, because a compiled module whose import a fork interrupts cannot be imported again.
+from hmm_pos.annotation.annotator import Annotator, Layers
+from hmm_pos.corpus.tagsets import TagMap
+from hmm_pos.options import Options
+from hmm_pos.pipeline.decoder import Decoder
+from hmm_pos.pipeline.runtime import Runtime
+from hmm_pos.storage.model_file import Model
+
+if TYPE_CHECKING:
+    from hmm_pos.explain.distributions import Distributions
+
+R = TypeVar("R")
+
+
+class Engine:
+    def __init__(self, model: Model, options: Options, name: str) -> None:
+        self._model, self._options, self._name = model, options, name
+        self.runtime = Runtime(model, options, name)
+
+    def decoder(
+        self, render: Callable[[str, int, str], R], features: bool = True, lemmas: bool = False
+    ) -> "Decoder[R]":
+        """A decoder that gives `render(word, state number, lemma)` for each token.
+
+        Each result is made once and reused, so that a caller does no work for each token.
+        With `features=False`, a state has the right tag and UPOS, but its features are arbitrary.
+        The lemma is "" unless `lemmas` is true and the model has lemmas.
+        """
+        lookup = self.runtime.lemmas if lemmas else None
+        morphology = self.runtime.morphology if features or lookup else None
+        return Decoder(self.runtime.workers, render, morphology, lookup)
+
+    def annotator(self, columns: Sequence[str], lines: bool = False) -> Annotator:
+        """An annotator that turns raw texts, streams or lists of words into these columns."""
+        return Annotator(self.runtime, self.layers, columns, lines)
+
+    @lazy
+    def tag_map(self) -> TagMap:
+        return TagMap(self._model.states)
+
+    @lazy
+    def layers(self) -> Layers:
+        return Layers(self._model.states, self.tag_map, self.runtime.has_lemmas)
+
+    @property
+    def conllu_column(self) -> str:
+        """Where the model's tags belong in CoNLL-U: "xpos", "upos" or "upos+feats"."""
+        from hmm_pos.formats.conllu import column_for
+
+        return column_for(tuple(sorted(self.runtime.by_tag)), self._model.tags_are_xpos)
+
+    @lazy
+    def distributions(self) -> "Distributions":
+        from hmm_pos.explain.distributions import Distributions
+
+        return Distributions(self._model, self._options, self.runtime, self._name)

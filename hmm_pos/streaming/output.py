@@ -1,0 +1,107 @@
+"""The destination of some output: standard output, a new file, or a file that must not change."""
+
+import gzip
+import io
+import os
+import re
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from hmm_pos._util.atomic import descriptor_of, replacing
+from hmm_pos._util.escaping import printable
+from hmm_pos.formats.core.base import WouldLoseError
+
+_SURROGATE = re.compile(b"\xed[\xa0-\xbf]")
+
+
+def same_file(first: object, second: object) -> bool:
+    """Whether both name one regular file. "-" is standard input, and a number is a descriptor."""
+    try:
+        a, b = (
+            os.stat(sys.stdin.fileno() if x == "-" else x if isinstance(x, int) else str(x))
+            for x in (first, second)
+        )
+    except (OSError, ValueError):
+        return False
+    return None not in (first, second) and stat.S_ISREG(a.st_mode) and os.path.samestat(a, b)
+
+
+def is_standard_output(path: Path | None) -> bool:
+    return path is None or str(path) == "-" or descriptor_of(path) == 1
+
+
+def is_in_place(path: Path | None, inputs: list[str]) -> bool:
+    """Whether the output is the one input file."""
+    is_one_file = len(inputs) == 1 and inputs != ["-"]
+    return is_one_file and not is_standard_output(path) and same_file(path, inputs[0])
+
+
+def open_output(path: Path | None) -> AbstractContextManager[BinaryIO]:
+    """Standard output for None and "-". A file is replaced only once the new one is complete."""
+    if path is None or str(path) == "-":
+        return nullcontext(sys.stdout.buffer)
+    return replacing(path)
+
+
+@contextmanager
+def writing(
+    path: Path | None, may_replace: bool, is_text: bool
+) -> Iterator[Callable[[bytes], None]]:
+    """Gives a function that writes and flushes, and compresses if the name ends in .gz.
+
+    Unless `may_replace`, a file that has content accepts only that same content.
+    """
+    with ExitStack() as stack:
+        file: Any
+        if path is not None and not may_replace and _has_content(path):
+            file = stack.enter_context(_unchanged(path))
+        else:
+            file = stack.enter_context(open_output(path))
+        stream, is_terminal = file, file.isatty()
+        if is_terminal and not is_text:
+            raise ValueError("Parquet is not for a terminal; name a file with -o")
+        if path is not None and path.suffix.lower() == ".gz":
+            stream = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
+
+        def write(content: bytes) -> None:
+            # JSON input can hold a lone surrogate, which is not valid UTF-8 and so is escaped.
+            if is_terminal or (is_text and b"\xed" in content and _SURROGATE.search(content)):
+                text = content.decode("utf-8", "surrogatepass")
+                text = printable(text, keep="\t\n") if is_terminal else text
+                content = text.encode(errors="backslashreplace")
+            stream.write(content)
+            file.flush()
+
+        yield write
+
+
+def _has_content(path: Path) -> bool:
+    if is_standard_output(path) or descriptor_of(path) is not None:
+        return False
+    return path.is_file() and path.stat().st_size > 0
+
+
+@contextmanager
+def _unchanged(path: Path) -> Iterator[Any]:
+    """A stand-in for an output file, which accepts only the bytes that the file has already."""
+    with open(path, "rb") as file:
+        yield _Comparison(file)
+        if file.read(1):
+            raise WouldLoseError(_Comparison.PROBLEM)
+    os.utime(path)  # so that `make` sees the file as newly written
+
+
+class _Comparison(io.RawIOBase):
+    PROBLEM = "replace what it holds with something else"
+
+    def __init__(self, old: BinaryIO) -> None:
+        self._old = old
+
+    def write(self, content: Any) -> int:
+        if self._old.read(len(content)) != content:
+            raise WouldLoseError(self.PROBLEM)
+        return len(content)
