@@ -8,7 +8,7 @@ from hmm_pos._util.arguments import as_words, each_sentence, not_a_word
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.explain.distributions import check_whole
 from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError
-from hmm_pos.tagger import Tagger
+from hmm_pos.tagger import Tagger, engine_of
 from hmm_pos.text.redaction import concealed
 from hmm_pos.textbook.given_tables import GivenRows, Row, given_counts
 from hmm_pos.textbook.reestimation import expected, with_emissions, with_unused_rows
@@ -65,10 +65,10 @@ def baum_welch(
     history: list[float] = []
     while True:
         try:
-            log_likelihood, *tables = tagger.distributions.expect(sentences, word_ids)
+            log_likelihood, *tables = engine_of(tagger).distributions.expect(sentences, word_ids)
         except ImpossibleSentenceError as error:
             raise _located(error, tagger, sentences) from None
-        counts = expected(words, tagger.distributions.lattice_states, *tables)
+        counts = expected(words, engine_of(tagger).distributions.lattice_states, *tables)
         if not update_emissions:
             counts = with_emissions(counts, start.counts)
         if tagger.options.strict:

@@ -114,10 +114,10 @@ print(os.waitpid(child, 0)[1])
 @pytest.mark.parametrize(
     "place",
     [
-        "hmm_pos.tagger layers",
+        "hmm_pos.engine layers",
         "hmm_pos.pipeline.runtime splitter",
         "hmm_pos.pipeline.runtime lemmas",
-        "hmm_pos.tagger distributions",
+        "hmm_pos.engine distributions",
         "concurrent.futures.thread <module>",
         "hmm_pos.explain.sampling <module>",
     ],

@@ -9,6 +9,7 @@ import pytest
 import hmm_pos
 from hmm_pos.split.run_cache import WordFlag
 from hmm_pos.split.scanner import Scanner
+from hmm_pos.tagger import engine_of
 
 ROUNDS = 300 * int(os.environ.get("HMM_POS_FUZZ", 1))
 PIECES = [
@@ -43,7 +44,7 @@ def utf8(text):
 
 
 def test_no_visible_character_is_dropped_or_changed(tagger):
-    generator, scanner = random.Random(1), Scanner(tagger.runtime.splitter)
+    generator, scanner = random.Random(1), Scanner(engine_of(tagger).runtime.splitter)
     for text in (random_text(generator) for _ in range(ROUNDS)):
         content, last = utf8(text), (0, 0)
         for sentence in scanner.split(content, generator.random() < 0.2)[0]:
@@ -58,7 +59,7 @@ def test_no_visible_character_is_dropped_or_changed(tagger):
 
 
 def test_a_stream_cut_anywhere_gives_the_same_sentences(tagger):
-    generator, scanner = random.Random(2), Scanner(tagger.runtime.splitter)
+    generator, scanner = random.Random(2), Scanner(engine_of(tagger).runtime.splitter)
 
     def forms(sentences):
         return [[word[0] for word in sentence] for sentence in sentences]
@@ -81,7 +82,7 @@ def test_a_stream_cut_anywhere_gives_the_same_sentences(tagger):
 def test_every_column_survives_any_text(tagger):
     generator = random.Random(3)
     texts = [random_text(generator) for _ in range(ROUNDS)]
-    table = tagger.annotate(texts, [*tagger.layers.choose(None), "probability"])
+    table = tagger.annotate(texts, [*engine_of(tagger).layers.choose(None), "probability"])
     assert table["word"].tolist() == [w for t in texts for s in tagger.tokenize(t) for w in s]
     assert "lemma" not in table or all(table["lemma"])
 
