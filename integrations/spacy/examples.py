@@ -1,7 +1,9 @@
 """Between spaCy's training examples and tagged sentences."""
 
+import logging
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from spacy.util import resolve_dot_names
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.corpus.sentence import MultiwordToken, Sentence
 from hmm_pos.corpus.states import parse_token
-from hmm_pos.formats.corpus import SPLITS
+from hmm_pos.formats.corpus import SPLITS, splits_of
 
 from ..sources import NLTK_PREFIX, Reading, with_prefix
 from .annotator import DocReader
@@ -22,7 +24,7 @@ from .tokenizer import untrained
 
 # In the `user_data` of our reader's sentences: what a doc has no place for.
 _MULTIWORDS, _FILE = "hmm_pos_multiwords", "hmm_pos_file"
-_DEV_BLOCK = 20  # every tenth block of so many sentences is the dev split
+_DEV_BLOCK = 20  # sentences; where a corpus has no dev split, every tenth block is held out
 _STREAM_SAMPLE = 100  # all that spaCy shows `initialize` of a streamed corpus
 
 
@@ -41,17 +43,48 @@ def read_examples(
             "hmm_pos.Corpus.v1 has no source; give one, as in --paths.train nltk:brown"
         )
     if source.endswith(".spacy") or any(Path(source).glob("**/*.spacy")):
-        yield from Corpus(source)(nlp)
-        return
-    source = with_prefix(source)
-    reading = Reading(format, column, encoding, purpose=split or "train")
-    if split is None or not source.startswith(NLTK_PREFIX):  # users' files come already split
-        split = "all"
-    elif split == "test":
-        raise ValueError(f"{source} has no test split; choose 'train', 'dev' or 'all'")
-    for number, sentence in enumerate(reading.read([source])):
-        if split in ("all", "dev" if number // _DEV_BLOCK % 10 == 9 else "train"):
-            yield _example(sentence, number + 1, nlp)
+        examples, has_splits = iter(Corpus(source)(nlp)), False
+    else:
+        name = with_prefix(source)
+        sentences = Reading(format, column, encoding, purpose=split or "train").read([name])
+        examples = (_example(sentence, i, nlp) for i, sentence in enumerate(sentences, 1))
+        if name.startswith(NLTK_PREFIX):
+            if split == "test":
+                raise ValueError(f"{name} has no test split; choose 'train', 'dev' or 'all'")
+            yield from _divided(examples, split, name)
+            return
+        has_splits = bool(splits_of(name, format))
+    if not has_splits and _serves_as_train_and_dev(source, nlp):
+        if split == "dev":
+            logging.getLogger("hmm_pos").warning(
+                f"Scoring on a tenth of {source}, which is held out from training; "
+                "to train on all of it, give --paths.dev"
+            )
+        examples = _divided(examples, split, source)
+    yield from examples
+
+
+def _serves_as_train_and_dev(source: str, nlp: Language) -> bool:
+    """Whether the pipeline's config reads both its train split and its dev split from `source`."""
+    splits = {
+        corpus.get("split")
+        for corpus in nlp.config.interpolate().get("corpora", {}).values()
+        if corpus.get("@readers") == "hmm_pos.Corpus.v1"
+        and os.path.realpath(corpus.get("source") or "") == os.path.realpath(source)
+    }
+    return splits >= {"train", "dev"}
+
+
+def _divided(examples: Iterator[Example], split: str | None, source: str) -> Iterator[Example]:
+    """Every tenth block of examples for the split "dev", the others for "train", and else all."""
+    if split not in ("train", "dev"):
+        return examples
+    first = list(islice(examples, 10 * _DEV_BLOCK))
+    block = len(first) // 10  # smaller than `_DEV_BLOCK` in a small corpus
+    if not block:
+        raise ValueError(f"{source} is too small to hold out a tenth of it; give --paths.dev")
+    numbered = enumerate(chain(first, examples))
+    return (example for i, example in numbered if (i // block % 10 == 9) == (split == "dev"))
 
 
 def _example(sentence: Sequence[tuple[str, ...]], number: int, nlp: Language) -> Example:

@@ -89,8 +89,10 @@ def project(tmp_path):
     vocab = spacy.blank("en").vocab
     docs = [Doc(vocab, [w for w, _ in s], tags=[t for _, t in s]) for s in TOY * 15]
     DocBin(docs=docs).to_disk(tmp_path / "data.spacy")
+    DocBin(docs=docs).to_disk(tmp_path / "dev.spacy")
+    config = CONFIG.read_text("utf-8").replace("nltk:treebank", "data.spacy")
     (tmp_path / "config.cfg").write_text(
-        CONFIG.read_text("utf-8").replace("nltk:treebank", "data.spacy")
+        config.replace("dev = ${paths.train}", 'dev = "dev.spacy"')
     )
     return tmp_path
 
@@ -132,6 +134,36 @@ def test_assemble_sourcing_and_freezing_keep_the_model(project):
 def test_the_example_config_trains_on_treebank(nltk_data, tmp_path):
     command("train", CONFIG, "-o", ".", cwd=tmp_path)
     assert spacy.load(tmp_path / "model-best").meta["performance"]["tag_acc"] > 0.955
+
+
+def train_and_dev_words(**paths):
+    config = spacy.util.load_config(CONFIG, {f"paths.{k}": str(v) for k, v in paths.items()})
+    nlp = spacy.util.load_model_from_config(config, auto_fill=True)
+    names = "corpora.train", "corpora.dev"
+    corpora = spacy.util.resolve_dot_names(nlp.config.interpolate(), names)
+    return [[example.reference[0].text for example in corpus(nlp)] for corpus in corpora]
+
+
+@pytest.mark.parametrize("name", ["corpus.txt", "corpus.spacy"])
+@pytest.mark.parametrize("size", [10, 50, 400])
+def test_without_a_dev_path_a_tenth_is_held_out(tmp_path, caplog, name, size):
+    words, other = [f"w{i}" for i in range(size)], tmp_path / "other.txt"
+    (tmp_path / "corpus.txt").write_text("".join(f"{word}/A ./B\n" for word in words))
+    docs = [Doc(spacy.vocab.Vocab(), [word], tags=["A"]) for word in words]
+    DocBin(docs=docs).to_disk(tmp_path / "corpus.spacy")
+    train, dev = train_and_dev_words(train=tmp_path / name)
+    assert sorted(train + dev) == sorted(words) and len(dev) == size // 10
+    assert "held out" in caplog.text
+    other.write_text("x/A ./B\n")
+    assert train_and_dev_words(train=tmp_path / name, dev=other) == [words, ["x"]]
+    with pytest.raises(ValueError, match=r"too small.*--paths\.dev"):
+        train_and_dev_words(train=other)
+
+
+def test_without_a_dev_path_a_treebank_gives_its_own_splits(tmp_path):
+    for split in "train", "dev":
+        (tmp_path / f"x-ud-{split}.conllu").write_text(f"1\t{split}\t_\tX\t_\t_\t0\troot\t_\t_\n")
+    assert train_and_dev_words(train=tmp_path) == [["train"], ["dev"]]
 
 
 def test_debug_config(project):
