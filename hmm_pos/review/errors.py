@@ -42,6 +42,7 @@ def likely_errors(
     point_out_typos(counts, counts.first_seen)
     if counts.n_sentences < 2:
         raise ValueError("each sentence is checked against the others, so give at least two")
+    options["rescore"] = False  # the sentences are given, so their ends need no rescorer
     ranked = heapq.nsmallest(n, _suspects(corpus, min(folds, counts.n_sentences), options))
     return [suspect for _, suspect in ranked]
 

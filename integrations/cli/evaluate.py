@@ -64,7 +64,7 @@ def evaluate(
     options: dict[str, Any],
 ) -> None:
     """Score a model against gold tags, or cross-validate on them."""
-    if folds is None and options:
+    if folds is None and options.keys() - {"rescore"}:
         raise ValueError("training options need --folds; a saved model keeps its own")
     if folds is not None and (model is not None or tagset is not None):
         raise ValueError("--folds trains its own models; drop --model and --tagset")
@@ -82,7 +82,7 @@ def evaluate(
     parts: list[Any]
     with progress("Sentences", None) as advance:
         if folds is None:
-            tagger = hmm_pos.load(model)
+            tagger = hmm_pos.load(model, rescore=options.get("rescore", True))
             sentences, tagset = _gold_for(tagger, gold, replace(reading, purpose="test"), tagset)
             score = evaluate_raw if raw else hmm_pos.evaluate
             parts = [score(tagger, counted(sentences, advance), tagset)]

@@ -37,6 +37,9 @@ Lang = Annotated[
     str | None,
     typer.Option(metavar="CODE", help="Cut raw text into words with spaCy's tokenizer instead."),
 ]
+NoRescore = Annotated[
+    bool, typer.Option("--no-rescore", help="Do not reconsider doubtful sentence ends.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 
 _READING: dict[str, str] = {
@@ -74,7 +77,10 @@ _TRAINING: dict[str, tuple[type, str]] = {
     "agreement": (bool, "In a small corpus, learn from the parts of tags such as NOUN|Case=Nom."),
     "respell": (bool, "Look words up under typographic variants too."),
     "recase": (bool, "Ignore case in headings, capitals and all-lower-case sentences."),
-    "rescore": (bool, "Learn from real passages where the first pass errs. On by default."),
+    "rescore": (
+        bool,
+        "Reconsider doubtful sentence ends, as learnt from real passages. On by default.",
+    ),
     "strict": (bool, "An unsmoothed bigram HMM: unseen words and transitions are impossible."),
 }
 

@@ -26,6 +26,7 @@ def explain(
         bool, typer.Option("--grid", help="Show every Viterbi cell, with its back pointer.")
     ] = False,
     lang: flags.Lang = None,
+    no_rescore: flags.NoRescore = False,
     force: flags.Force = False,
 ) -> None:
     """Show how a sentence gets its tags."""
@@ -34,7 +35,7 @@ def explain(
         raise ValueError('the sentence is empty; give one, as in "They can fish."')
     if output is not None:
         guard.check_output(output, [model], guard.unless_picture, force)
-    tagger = hmm_pos.load(model)
+    tagger = hmm_pos.load(model, rescore=not no_rescore)
     if not tokens:
         from hmm_pos.streaming.batches import BatchTagger
 

@@ -59,6 +59,7 @@ def tag(
     ] = None,
     tagset: flags.Tagset = None,
     lang: flags.Lang = None,
+    no_rescore: flags.NoRescore = False,
     encoding: flags.Encoding = "utf-8",
     lexicon_encoding: Annotated[str, typer.Option(help="The lexicon's encoding.")] = "utf-8",
     jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, max=256, help="Threads to use.")] = 1,
@@ -89,7 +90,7 @@ def tag(
     to_stdout, in_place = is_standard_output(output), is_in_place(output, paths)
     guard.check_output(output, [] if in_place else [*paths, model, lexicon], lambda _: None, force)
 
-    tagger = hmm_pos.load(model)
+    tagger = hmm_pos.load(model, rescore=not no_rescore)
     if lexicon is not None:
         source = Source(str(lexicon), lexicon_encoding, encoding_flag="--lexicon-encoding")
         entries = lexicon_of(source)
