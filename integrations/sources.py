@@ -12,7 +12,7 @@ from hmm_pos.formats.corpus import corpus_files, read_files, splits_of
 
 NLTK_PREFIX = "nltk:"
 
-Sentences = Iterator[Sequence[tuple[str, ...]]]
+SentenceStream = Iterator[Sequence[tuple[str, ...]]]
 
 
 def with_prefix(source: str) -> str:
@@ -27,7 +27,7 @@ def _is_folder(source: str) -> bool:
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read sources. Of a treebank's folder, that is `split` or else `purpose`."""
+    """How to read sources. A treebank gives the user's `split`, or else the split `purpose`."""
 
     format: str | None = None
     column: str | None = None
@@ -43,7 +43,7 @@ class Reading:
     def _split(self, source: str) -> str | None:
         return self.split or (self.purpose if splits_of(source, self.format) else None)
 
-    def read(self, sources: Sequence[str]) -> Sentences:
+    def read(self, sources: Sequence[str]) -> SentenceStream:
         if self.split not in (None, "all") and not any(map(_is_folder, sources)):
             raise ValueError("only a treebank's folder has splits; name one, or drop --split")
         for source in sources:
@@ -64,7 +64,7 @@ class Reading:
         if _is_folder(source) and (split := self._split(source)):
             folder = ud.located(source)
             names = ", ".join(os.path.relpath(file, folder) for file in files[:3])
-            more = f" and {len(files) - 3:,} more" * (len(files) > 3)
+            more = f" and {len(files) - 3:,} more" if len(files) > 3 else ""
             what = "all splits" if split == "all" else f"the {split} split"
             self.report(f"Reading {what} of {source}: {names}{more}")
         if ud.is_treebank(source):
@@ -74,11 +74,6 @@ class Reading:
         )
 
 
-def read_sources(
-    sources: Sequence[str],
-    format: str | None = None,
-    column: str | None = None,
-    encoding: str = "utf-8",
-) -> Sentences:
-    """Sentences to train on: of a treebank's folder, the training split."""
-    return Reading(format, column, encoding).read(sources)
+def read_sources(sources: Sequence[str]) -> SentenceStream:
+    """The sentences to train on. A treebank gives its training split."""
+    return Reading().read(sources)

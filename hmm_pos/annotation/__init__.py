@@ -1,1 +1,5 @@
-"""Many texts to columns: `Annotator` reads them, and an `Annotation` is the result."""
+"""Tagging many texts at once, into columns.
+
+`texts` cuts the input into pieces of work, an `annotator.Annotator` tags each piece, and a
+`table.Annotation` joins the results. Start at `Annotator.table`.
+"""

@@ -1,4 +1,4 @@
-"""Running a model over texts or sentences, for some columns."""
+"""Running a model over texts or sentences, to get the columns that a caller asks for."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -24,24 +24,27 @@ COLUMNS = (
     "probability",
 )  # fmt: skip
 MAX_THREADS = 256
-_TAIL = 4096  # bytes
+_TAIL = 4096  # how many bytes before the end `late_cut` starts to look
 
 
 class Layers:
-    """What a model can say of a word."""
+    """The kinds of label that a model can give a word: tag, UPOS, features and lemma."""
 
     def __init__(self, states: Sequence[State], tag_map: TagMap, has_lemmas: bool) -> None:
         self.tag_map = tag_map
         self.labels = {"tag": LabelSet([state.tag for state in states])}
         if tag_map.known:
-            self.labels["upos"] = LabelSet(tag_map.upos, [*UPOS_TAGS] * tag_map.needs_context)
+            from_context = [*UPOS_TAGS] if tag_map.needs_context else []
+            self.labels["upos"] = LabelSet(tag_map.upos, from_context)
             self.labels["universal"] = LabelSet(tag_map.universal)
         if any(state.feats for state in states):
             self.labels["feats"] = LabelSet([state.feats for state in states])
-        self._lacking = {*LABELS, "lemma"} - {*self.labels, *["lemma"] * has_lemmas}
+        self._lacking = set(LABELS) - self.labels.keys()
+        if not has_lemmas:
+            self._lacking.add("lemma")
 
     def choose(self, columns: Iterable[str] | None) -> list[str]:
-        """A caller's columns, checked; by default, all that the model has but the probability."""
+        """Check a caller's columns. None means all that the model has, except the probability."""
         if columns is None:
             return [name for name in COLUMNS[:-1] if name not in self._lacking]
         chosen = [columns] if isinstance(columns, str) else list(columns)
@@ -61,7 +64,7 @@ class Layers:
 class Annotator:
     """Decodes each input once, for all of `columns`. Threads may share it.
 
-    Beside the public columns there are "universal", and the scanner's "flags".
+    `columns` may name the public columns, "universal" for NLTK's tags, and the scanner's "flags".
     """
 
     def __init__(
@@ -92,17 +95,17 @@ class Annotator:
         return self.texts([as_text(text)])
 
     def texts(self, texts: list[str] | list[bytes]) -> Part:
-        """Whole texts; bytes are UTF-8."""
+        """Annotate whole texts, given as strings or in UTF-8."""
         return self._part(self._collector().read_texts(self._runtime.splitter, texts, self._lines))
 
     def stream(self, content: bytes) -> tuple[Part, int]:
-        """The sentences that no further text can change, and how many bytes they take."""
+        """Annotate the sentences that no further text can change, and count their bytes."""
         splitter = self._runtime.splitter
         arrays, settled = self._collector().read_stream(splitter, content, self._lines)
         return self._part(arrays), settled
 
     def late_cut(self, content: bytes) -> int:
-        """A line's end, among the last, at which cutting the text changes nothing; or 0."""
+        """The offset of a late line end at which cutting the text changes no result, or 0."""
         scanner, cut = Scanner(self._runtime.splitter), 0
         start = max(content.rfind(b"\n", 0, max(len(content) - _TAIL, 0)), 0)
         while (start := scanner.next_cut(content, start, self._lines)) >= 0:

@@ -34,7 +34,7 @@ class Coded(NamedTuple):
         return rows
 
     def arrow_strings(self) -> Any:
-        """Arrow takes only valid UTF-8, so a lone surrogate becomes U+FFFD, which is as long."""
+        """The strings for Arrow. A lone surrogate becomes U+FFFD, which has as many bytes."""
         import pyarrow as pa
 
         content = _SURROGATE.sub("\ufffd".encode(), self.content.tobytes())
@@ -44,7 +44,7 @@ class Coded(NamedTuple):
 
 @dataclass(frozen=True)
 class Spans:
-    """Sentences of words that lie in some UTF-8. `stops` says where each sentence's words end."""
+    """Word i is the UTF-8 `content[starts[i]:ends[i]]`; sentence j ends before word `stops[j]`."""
 
     content: bytes
     starts: Array
@@ -59,7 +59,7 @@ class LabelSet:
     """The distinct values of one layer of a model, sorted, and which of them each state has."""
 
     def __init__(self, by_state: Sequence[str], more: Sequence[str] = ()) -> None:
-        self.names = sorted({*by_state[1:], *more})  # state 0 is the boundary, and no word's
+        self.names = sorted({*by_state[1:], *more})  # state 0 is the sentence boundary
         self.numbers = {name: i for i, name in enumerate(self.names)}
         self._by_state = np.array([self.numbers.get(name, 0) for name in by_state], "i2")
         self._empty = Coded.of(self.names, self._by_state[:0])

@@ -1,4 +1,4 @@
-"""Columns of strings, each held as codes into one stretch of UTF-8: to objects, or to a file's rows.
+"""Turning columns of coded strings into Python objects, or into the rows of a file.
 
 A column is (content, offsets, codes), and string i is content[offsets[i]:offsets[i + 1]].
 """
@@ -17,7 +17,7 @@ cdef enum:
     CHUNK = 16  # bytes copied at once, so that most strings need no loop
 
 
-cdef struct Cells:
+cdef struct StringColumn:
     const char* content
     const int64_t* offsets
     const int32_t* codes
@@ -35,7 +35,7 @@ def to_objects(content, offsets):
 
 
 def to_sentences(bytes content not None, starts, ends, stops):
-    """These spans as lists of `str`; `stops` says where each list ends."""
+    """The spans of `content` as lists of `str`. `stops` says where each list ends."""
     cdef const int64_t* start = <int64_t*> data(starts, "i8")
     cdef const int64_t* end = <int64_t*> data(ends, "i8")
     cdef const char* text = content
@@ -48,7 +48,7 @@ def to_sentences(bytes content not None, starts, ends, stops):
 
 
 def decimals(numbers):
-    """The content and the offsets of numbers that are not negative."""
+    """Numbers that are not negative, written in decimal, as a column's content and offsets."""
     cdef const int64_t* number = <int64_t*> data(numbers, "i8")
     cdef Py_ssize_t i, size = 0, place, n = len(numbers)
     cdef uint64_t rest
@@ -66,17 +66,17 @@ def decimals(numbers):
     return content[:size], offsets
 
 
-cdef inline char* put(char* out, Text text, bint roomy) noexcept nogil:
-    """`roomy` says that `CHUNK` bytes can be read and written."""
-    if roomy and text.size <= CHUNK:
+cdef inline char* append_text(char* out, Text text, bint has_slack) noexcept nogil:
+    """Copy `text` to `out`. `has_slack` says that `CHUNK` bytes can be read and written."""
+    if has_slack and text.size <= CHUNK:
         memcpy(out, text.data, CHUNK)
     else:
         memcpy(out, text.data, text.size)
     return out + text.size
 
 
-cdef Py_ssize_t total_size(const Cells* column, Py_ssize_t n_rows) except -1 nogil:
-    """Also checks all that writing relies on."""
+cdef Py_ssize_t total_size(const StringColumn* column, Py_ssize_t n_rows) except -1 nogil:
+    """The bytes that the column takes in the output. Checks the bounds that writing relies on."""
     cdef Py_ssize_t i, size = n_rows * column.after.size
     cdef const int64_t* span
     for i in range(n_rows):
@@ -99,7 +99,7 @@ def join_rows(list columns, list marks, stops, bytes between, bytes before, byte
     A row is marks[0], its string in columns[0], marks[1], and so on to a last mark. `stops` says
     where each group ends. A group is `before + between.join(rows) + after`, unless it is empty.
     """
-    cdef Cells cells[MOST_COLUMNS]
+    cdef StringColumn cells[MOST_COLUMNS]
     cdef const int64_t* stop = <int64_t*> data(stops, "i8")
     cdef Py_ssize_t c, i = 0, group, size = 0, n_groups = len(stops), width = len(columns)
     cdef Py_ssize_t n_rows = stop[n_groups - 1] if n_groups else 0
@@ -114,7 +114,7 @@ def join_rows(list columns, list marks, stops, bytes between, bytes before, byte
             raise ValueError("the columns differ in length")
         codes = np.ascontiguousarray(codes, "i4")
         owners.append(codes)
-        cells[c] = Cells(
+        cells[c] = StringColumn(
             <char*> data(content, "u1"), <int64_t*> data(offsets, "i8"), <int32_t*> data(codes, "i4"),
             len(content), len(offsets) - 1, padded(marks[c + 1] if c + 1 < width else b"", owners),
         )
@@ -141,14 +141,14 @@ def join_rows(list columns, list marks, stops, bytes between, bytes before, byte
             start, mark = i, opening
             for i in range(start, stop[group]):
                 for c in range(width):
-                    out = put(out, mark, out - first <= last)
+                    out = append_text(out, mark, out - first <= last)
                     span = cells[c].offsets + cells[c].codes[i]
-                    out = put(out, Text(cells[c].content + span[0], span[1] - span[0]),
-                              (out - first <= last) & (span[0] + CHUNK <= cells[c].size))
+                    out = append_text(out, Text(cells[c].content + span[0], span[1] - span[0]),
+                                      (out - first <= last) & (span[0] + CHUNK <= cells[c].size))
                     mark = cells[c].after
                 mark = gap
             i = stop[group]
             if i > start:
-                out = put(out, ending, out - first <= last)
+                out = append_text(out, ending, out - first <= last)
             ends[group] = out - first
     return result, bounds

@@ -17,12 +17,12 @@ LABELS = ("tag", "upos", "universal", "feats")
 class Part(NamedTuple):
     """A stretch of whole sentences, as one worker decoded it."""
 
-    stops: Array  # by sentence: where its rows end
-    docs: Array  # by sentence
+    stops: Array  # for each sentence, the row after its last word
+    docs: Array  # for each sentence, the number of its text
     columns: dict[str, Array | Coded]
 
     def lists(self, name: str) -> list[list[Any]]:
-        """A column, by sentence."""
+        """One column's values, as a list for each sentence."""
         rows = _as_array(self.columns[name]).tolist()
         return [rows[start:stop] for start, stop in pairwise([0, *self.stops.tolist()])]
 
@@ -103,7 +103,7 @@ class Annotation:
         return arrow.table({name: column(name) for name in self.columns})
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        """Lets Polars, DuckDB and others read the table as it is."""
+        """Arrow's stream protocol, through which Polars, DuckDB and others read the table."""
         return self.to_arrow().__arrow_c_stream__(requested_schema)
 
     def __repr__(self) -> str:

@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 from hmm_pos.split.scanner import Scanner, Splitter
 
 _PIECE = 1 << 19  # characters: enough to keep a thread busy, and few enough to share out evenly
-_LEAST_WEIGHT = 16  # that of an empty text
+_LEAST_WEIGHT = 16  # an empty text is as much work as this many characters
 
 
 class TextBatch(NamedTuple):
     texts: list[str]
-    doc: int  # the number of the first
-    start: int = 0  # where it starts in its doc, if it is a part of one
+    doc: int  # the number of the first text
+    start: int = 0  # for a part of a long text, its offset in that text
 
 
 def as_text(value: Any, doc: int | None = None) -> str:
-    """A string, or "" for a dataframe's missing value."""
-    if hasattr(value, "as_py"):  # Arrow's
+    """The value as a string, or "" for a dataframe's missing value."""
+    if hasattr(value, "as_py"):  # an Arrow scalar
         value = value.as_py()
     if isinstance(value, str):
         return value
@@ -36,7 +36,7 @@ def as_text(value: Any, doc: int | None = None) -> str:
 
 
 def pieces(texts: Any, splitter: Splitter, lines: bool) -> Iterator[TextBatch]:
-    """At least one piece. A long text is cut where that changes nothing."""
+    """Group the texts into one or more batches. A long text is cut where no result changes."""
     if hasattr(texts, "columns") or isinstance(texts, Mapping | set | frozenset):
         raise TypeError(
             f"expected texts in order, got a {type(texts).__name__}; "

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 
-class Placed(NamedTuple):
+class PlacedWord(NamedTuple):
     """A word, with the span of its token."""
 
     start: int
@@ -13,15 +13,17 @@ class Placed(NamedTuple):
     form: str
 
 
-def align(gold: Sequence[Placed], found: Sequence[Placed]) -> Iterator[tuple[int, int]]:
+def align(gold: Sequence[PlacedWord], found: Sequence[PlacedWord]) -> Iterator[tuple[int, int]]:
     """The positions of the words that match: by span or, around multiword tokens, by form."""
     i = j = 0
     while i < len(gold) and j < len(found):
         left, right = gold[i], found[j]
         if left.in_multiword or right.in_multiword:
             end = left.end if left.in_multiword else right.end
-            i += not left.in_multiword and left.start < right.start
-            j += not right.in_multiword and right.start < left.start
+            if not left.in_multiword and left.start < right.start:
+                i += 1
+            elif not right.in_multiword and right.start < left.start:
+                j += 1
             stops = _stretch(gold, found, i, j, end)
             forms = [w.form.lower() for w in gold[i : stops[0]]]
             for a, b in _common(forms, [w.form.lower() for w in found[j : stops[1]]]):
@@ -37,11 +39,11 @@ def align(gold: Sequence[Placed], found: Sequence[Placed]) -> Iterator[tuple[int
 
 
 def _stretch(
-    gold: Sequence[Placed], found: Sequence[Placed], i: int, j: int, end: int
+    gold: Sequence[PlacedWord], found: Sequence[PlacedWord], i: int, j: int, end: int
 ) -> tuple[int, int]:
-    """Where each side leaves a stretch of text, which grows with every multiword token in it."""
+    """Each side's first position after the text up to `end`, which multiword tokens extend."""
 
-    def inside(words: Sequence[Placed], at: int) -> bool:
+    def inside(words: Sequence[PlacedWord], at: int) -> bool:
         if at >= len(words):
             return False
         return words[at].start < end if words[at].in_multiword else words[at].end <= end

@@ -23,7 +23,7 @@ def cross_validate(sentences: TaggedSentences, folds: int = 10, **options: Any) 
 def trained_folds(
     sentences: TaggedSentences, folds: int, options: dict[str, Any]
 ) -> Iterator[tuple[Tagger, list[Sentence]]]:
-    """Each part, with a tagger trained on the others."""
+    """For each consecutive part of the sentences: a tagger trained on the others, and the part."""
     data = list(parsed(sentences))
     if not isinstance(folds, int) or not 2 <= folds <= len(data):
         raise ValueError(

@@ -1,4 +1,4 @@
-"""What both kinds of scoring ask of their arguments."""
+"""Checking the tagger and the gold sentences, for `evaluate` and `evaluate_raw` alike."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,12 +9,12 @@ from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.states import lemma_of, parse_token
 from hmm_pos.tagger import Tagger
 
-_LEAST_MISMATCHES = 20  # fewer are no proof of a different tag set
+_LEAST_MISMATCHES = 20  # fewer mismatched tokens are no proof of a different tag set
 NO_GOLD = "no gold sentences to evaluate on; check that the data is not empty"
 
 
 def as_tagger(tagger: Any) -> Tagger:
-    tagger = getattr(tagger, "model", tagger)  # the NLTK wrapper keeps it there
+    tagger = getattr(tagger, "model", tagger)  # the NLTK wrapper keeps its tagger in `model`
     if not isinstance(tagger, Tagger):
         raise TypeError("evaluate takes a tagger from hmm_pos.train or hmm_pos.load, then the gold")
     return tagger

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hmm_pos.annotation.table import Part
 from hmm_pos.corpus.counts import TaggedSentences
 from hmm_pos.corpus.sentence import Sentence, written
-from hmm_pos.evaluation.alignment import Placed, align
+from hmm_pos.evaluation.alignment import PlacedWord, align
 from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
 from hmm_pos.split.run_cache import WordFlag
 from hmm_pos.tagger import Tagger, engine_of
@@ -61,8 +61,8 @@ class RawEvaluation(dict[str, Score]):
 
 @dataclass
 class _Analysis:
-    words: list[Placed] = field(default_factory=list)
-    stops: list[int] = field(default_factory=list)  # by sentence: where its words end
+    words: list[PlacedWord] = field(default_factory=list)
+    stops: list[int] = field(default_factory=list)  # for each sentence, where its words end
 
     def tokens(self) -> set[tuple[int, int]]:
         return {(word.start, word.end) for word in self.words}
@@ -96,7 +96,8 @@ def evaluate_raw(tagger: Tagger, gold: TaggedSentences, tagset: str | None = Non
     for name, column in columns.items():
         at, values = _LAYERS.index(name) + 1, list(_rows(part, column))
         confusion = Counter(
-            ((column == "upos" and tokens[i][2]) or tokens[i][at], values[j]) for i, j in pairs
+            (tokens[i][2] if column == "upos" and tokens[i][2] else tokens[i][at], values[j])
+            for i, j in pairs
         )
         if name == "tag":
             check_tag_sets(confusion)
@@ -137,8 +138,8 @@ def _found(part: Part) -> _Analysis:
     return _Analysis(placed, part.stops.tolist())
 
 
-def _placed(start: int, end: int, in_multiword: bool, form: str) -> Placed:
-    return Placed(start, end, in_multiword, form if in_multiword else "".join(form.split()))
+def _placed(start: int, end: int, in_multiword: bool, form: str) -> PlacedWord:
+    return PlacedWord(start, end, in_multiword, form if in_multiword else "".join(form.split()))
 
 
 def _rows(part: Part, column: str) -> Iterator[Any]:

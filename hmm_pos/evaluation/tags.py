@@ -29,7 +29,7 @@ class Bin(NamedTuple):
 
 @dataclass(repr=False)
 class Evaluation:
-    """Scores as fractions; one that has no tokens to go by is NaN. Evaluations can be added."""
+    """Scores as fractions. A score with no tokens to count is NaN. Evaluations can be added."""
 
     confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # (gold, predicted)
     _hits: Counter[Any] = field(default_factory=Counter)
@@ -96,7 +96,7 @@ class Evaluation:
 
     @property
     def n_lemmas(self) -> int:
-        """The words that have a gold lemma, if the model has lemmas."""
+        """How many words have a gold lemma; 0 if the model has no lemmas."""
         return self._totals["lemma"]
 
     @property
@@ -160,7 +160,7 @@ def evaluate(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -
 
 
 def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -> Evaluation:
-    """`evaluate`, whatever the two tag sets."""
+    """Score as `evaluate` does, without checking that the two tag sets match."""
     has_feats = any(state.feats for state in tagger.states)
     has_lemmas = engine_of(tagger).runtime.has_lemmas
     result, gold_has_feats = Evaluation(), False
@@ -172,7 +172,8 @@ def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) ->
         )
         hits = 0
         for (_, wanted, upos, feats, lemma), token, tag in zip(sentence, tokens, tags, strict=True):
-            wanted = (tagset == "upos" and upos) or wanted
+            if tagset == "upos" and upos:
+                wanted = upos
             hit = tag == wanted
             hits += hit
             result.confusion[wanted, tag] += 1

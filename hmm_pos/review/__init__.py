@@ -1,1 +1,1 @@
-"""Where an annotator's time is best spent: on new sentences, or on old tags."""
+"""Help for a human annotator: `sentences` picks text to correct, and `errors` finds wrong tags."""

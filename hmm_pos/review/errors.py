@@ -1,4 +1,4 @@
-"""Which of a corpus's tags are probably wrong: those that the rest of it speaks against."""
+"""Finding a corpus's likely errors: tags that a model of the rest of the corpus rejects."""
 
 import heapq
 from collections import Counter
@@ -13,13 +13,13 @@ from hmm_pos.evaluation.folds import trained_folds
 from hmm_pos.review.sentences import check_count
 
 _CONTEXT = 4  # words on each side
-# A tag that was not even tried is taken to have had this probability, divided by one more than the
-# word's other tokens: the model knows little of a rare word.
+# Added to the probability of the corpus's own tag, which is 0 if the model never tried that tag.
+# It is first divided by the word's frequency, because the model knows little of a rare word.
 _LEAST_CHANCE = 0.05
 
 
 class Suspect(NamedTuple):
-    """`file` and `line` are "" and None unless the sentence came from `read_corpus`."""
+    """A likely error. `file` is "" and `line` None unless the sentence came from `read_corpus`."""
 
     file: str
     line: int | None
@@ -53,7 +53,7 @@ def _suspects(
     # Sentences are dealt out in turn, so that the rest of a document can vouch for its words.
     numbers = [number for number, sentence in enumerate(corpus) if sentence]
     dealt = [number for fold in range(folds) for number in numbers[fold::folds]]
-    bare = ([token[:4] for token in corpus[number]] for number in dealt)  # lemmas cost time
+    bare = ([token[:4] for token in corpus[number]] for number in dealt)  # without lemmas
     order = iter(dealt)
     seen = Counter(token[0].lower() for sentence in corpus for token in sentence)
     for tagger, part in trained_folds(bare, folds, options):

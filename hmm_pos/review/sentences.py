@@ -1,7 +1,8 @@
 """Which sentences to correct next.
 
-A sentence is worth the doubt about its words, for each token that has to be read. A word counts
-for more if the text often has it, and for little once a chosen sentence has it.
+A word's doubt is 1 minus the probability of its tag. A sentence's worth is the doubt of its words,
+divided by the number of tokens that the annotator has to read. A word counts for more if it is
+common in the text, and for little once it is in a chosen sentence.
 """
 
 import heapq
@@ -18,7 +19,8 @@ from hmm_pos.training import Untagged, as_texts, sentences_of
 
 _OVERHEAD = 25  # what starting on a sentence costs, in tokens
 _REPEATED = 0.1  # what is left of a word's worth each time that it is chosen
-_LEAST_POOL, _POOL_RATIO = 10_000, 10  # of the least sure sentences, among which to choose
+# The choice is made from a pool of the least sure sentences: this many, or this multiple of `n`.
+_LEAST_POOL, _POOL_RATIO = 10_000, 10
 _BATCH = 500
 
 
@@ -37,7 +39,7 @@ class _Candidate(NamedTuple):
 def worth_correcting(tagger: Tagger, untagged: Untagged, n: int = 50) -> list[Doubtful]:
     """Up to `n` sentences that differ in their doubtful words, the least sure first.
 
-    `untagged` is as for `train`. It is read once, and memory follows its vocabulary.
+    `untagged` is as for `train`. It is read once, and memory grows only with its vocabulary.
     """
     check_count(n)
     pool: list[_Candidate] = []
@@ -76,7 +78,7 @@ def _candidates(tagger: Tagger, sentences: Iterable[list[str]]) -> Iterator[_Can
 
 
 def _varied(pool: list[_Candidate], doubt: Counter[str]) -> Iterator[_Candidate]:
-    """Greedily. A sentence's worth only falls, so only the leader's needs working out again."""
+    """Yield the sentences greedily by worth. Worth only falls, so just the leader's is updated."""
     weights = {_key(word): 1 + math.log1p(doubt[_key(word)]) for c in pool for word in c.words}
 
     def worth(candidate: _Candidate) -> float:

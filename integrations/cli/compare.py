@@ -17,7 +17,7 @@ from ..sources import Reading
 from . import flags
 from .console import counted, print_table, progress, say
 
-Sentences = list[list[tuple[str, str]]]
+TaggedCorpus = list[list[tuple[str, str]]]
 
 
 @flags.with_reading_options
@@ -40,10 +40,10 @@ def compare(
 ) -> None:
     """Train our presets and NLTK's taggers on one split, and compare them."""
 
-    def read(names: list[str], how: Reading) -> Sentences:
+    def read(names: list[str], how: Reading) -> TaggedCorpus:
         return [[(token[0], token[1]) for token in sentence] for sentence in how.read(names)]
 
-    # --split names what to test on, if that is dev or test, and else what to train on.
+    # `--split dev` and `--split test` name the test data. Any other split names the training data.
     tested = reading.split if reading.split in ("dev", "test") else None
     training = read(sources, replace(reading, split=None) if tested else reading)
     tests = [test] if test is not None else []
@@ -58,7 +58,7 @@ def compare(
         training, gold = training[:cut], training[cut:]
 
     # Only given words are tagged, so a rescorer of sentence ends would be of no use.
-    trainers: dict[str, Callable[[Sentences], Any]] = {
+    trainers: dict[str, Callable[[TaggedCorpus], Any]] = {
         f"hmm_pos {preset}": partial(hmm_pos.train, preset=preset, rescore=False)
         for preset in hmm_pos.PRESETS
     }
@@ -94,7 +94,7 @@ _ACCURACIES = ("accuracy", "known_accuracy", "unknown_accuracy")
 
 
 def measure(
-    trainer: Callable[[Sentences], Any], training: Sentences, gold: Sentences
+    trainer: Callable[[TaggedCorpus], Any], training: TaggedCorpus, gold: TaggedCorpus
 ) -> dict[str, Any]:
     """Train any tagger, and tag the test words once. Known words are those in `training`."""
     words = [[word for word, _ in sentence] for sentence in gold]

@@ -15,7 +15,7 @@ from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.detect import format_of
 
-from ..sources import NLTK_PREFIX, Reading, Sentences
+from ..sources import NLTK_PREFIX, Reading, SentenceStream
 from . import flags, guard
 from .console import counted, print_table, progress, require, say
 
@@ -32,7 +32,7 @@ _SCORES = {
     "lemma_accuracy": "Lemmas",
 }
 _RAW_TITLES = {"tag": "Tags", "upos": "UPOS", "feats": "Features", "lemma": "Lemmas"}
-_MOST_TAGS = 60  # in the table; JSON has all
+_MOST_TAGS = 60  # in the printed table; the JSON has all tags
 _PLOT_TYPES = (".png", ".svg", ".pdf")
 
 
@@ -43,7 +43,7 @@ def evaluate(
         list[str],
         typer.Argument(metavar="GOLD...", help="Files, folders, nltk:treebank or nltk:brown."),
     ],
-    model: flags.Model = None,
+    model: flags.ModelPath = None,
     folds: Annotated[
         int | None,
         typer.Option(metavar="K", min=2, help="Cross-validate on GOLD, with the training options."),
@@ -103,7 +103,7 @@ def evaluate(
             print(json.dumps(_report(result, by_fold), indent=2))
         else:
             _print_report(result, by_fold)
-    finally:  # the report's reader may have left, as under `| head`
+    finally:  # draw the plot even if the output was closed early, as by `| head`
         if plot is not None:
             from .plots import save_plot
 
@@ -112,7 +112,7 @@ def evaluate(
 
 def _gold_for(
     tagger: "hmm_pos.Tagger", gold: list[str], reading: Reading, tagset: str | None
-) -> tuple[Sentences, str | None]:
+) -> tuple[SentenceStream, str | None]:
     """The gold tags that match the model's, and the tag set in which to compare them."""
     from hmm_pos.tagger import engine_of
 
@@ -120,9 +120,10 @@ def _gold_for(
     column = engine.conllu_column
     if reading.column is None and all(_is_conllu(source, reading) for source in gold):
         layered = column == "xpos" or any(state.upos for state in tagger.states)
-        reading = replace(
-            reading, column="upos" if tagset == "upos" else "all" if layered else column
-        )
+        if tagset == "upos":
+            reading = replace(reading, column="upos")
+        else:
+            reading = replace(reading, column="all" if layered else column)
     sentences = reading.read(gold)
     first = list(islice(sentences, 50))
     tags = {token[1] for sentence in first for token in sentence}

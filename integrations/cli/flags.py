@@ -19,19 +19,21 @@ Sources = Annotated[
     list[str],
     typer.Argument(metavar="SOURCE...", help="Files, folders, ud:German-GSD or nltk:brown."),
 ]
-Model = Annotated[
+ModelPath = Annotated[
     Path | None,
     typer.Option(
         "--model", "-m", metavar="MODEL", help="A model file; by default, bundled English."
     ),
 ]
-Encoding = Annotated[str, typer.Option(help="Of the input files that have no byte-order mark.")]
+Encoding = Annotated[
+    str, typer.Option(help="The encoding of input files without a byte-order mark.")
+]
 WordColumn = Annotated[
     str | None, typer.Option(help="The words: a heading or number in a table, or a JSON field.")
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output, whatever it holds.")]
 Tagset = Annotated[
-    str | None, typer.Option(metavar="upos|universal", help="Map the model's tags to these.")
+    str | None, typer.Option(metavar="upos|universal", help="Map the model's tags to this tag set.")
 ]
 Lang = Annotated[
     str | None,
@@ -46,8 +48,8 @@ _READING: dict[str, str] = {
     "format": "conllu, columns, csv, slash, trees or jsonl. By default, as the file shows.",
     "column": "The tags: all, xpos, upos or upos+feats in CoNLL-U; a heading or number in a table.",
     "word_column": "The words: a heading or number in a table, or a JSON field.",
-    "split": "Of a treebank's folder: train, dev, test or all.",
-    "encoding": "Of the input files that have no byte-order mark; by default, utf-8.",
+    "split": "The split of a treebank to read: train, dev, test or all.",
+    "encoding": "The encoding of input files without a byte-order mark; by default, utf-8.",
 }
 _METHOD = "Parameters follow colons, as in"
 _TRAINING: dict[str, tuple[type, str]] = {
@@ -65,7 +67,7 @@ _TRAINING: dict[str, tuple[type, str]] = {
         f"{_METHOD} suffix:max_length=5:rare=10.",
     ),
     "lexicalized": (bool, "Learn which tags stand next to each word."),
-    "beam": (str, "In natural logs, or none for exact decoding."),
+    "beam": (str, "The beam's width in natural logs, or none for exact decoding."),
     "max_candidates": (str, "The most states tried for a word, or none."),
     "candidate_ratio": (float, "Drop unseen candidates less likely than this times the best."),
     "known_smoothing": (float, "How freely a known word takes tags it was never seen with."),
@@ -86,7 +88,7 @@ _TRAINING: dict[str, tuple[type, str]] = {
 
 
 def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the flags for reading corpora; it gets them as `reading`."""
+    """Give a command the flags for reading corpora; the command gets them as `reading`."""
 
     @wraps(command)
     def wrapper(**arguments: Any) -> None:
@@ -101,7 +103,7 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def with_training_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command a flag for each training option; it gets those used as `options`."""
+    """Give a command a flag for each training option; it gets the given ones as `options`."""
 
     @wraps(command)
     def wrapper(**arguments: Any) -> None:
@@ -149,7 +151,7 @@ def _method(text: str) -> dict[str, Any]:
 
 
 def _value(text: str) -> Any:
-    """None, a number or a list of them. Anything else is left for the option to refuse."""
+    """Parse none, a number or a list of numbers. Other text is left for the option to refuse."""
     if text.lower() == "none":
         return None
     if "," in text:

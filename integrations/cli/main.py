@@ -48,7 +48,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Tagging makes a list for each sentence, and no cycles for the collector to find.
     gc.set_threshold(100_000)
-    # Leaving by an exception removes a half-written file.
+    # A signal becomes an exception, so that a half-written file is removed on the way out.
     for name in "SIGTERM", "SIGHUP", "SIGBREAK":
         # A signal that the platform lacks, or that `nohup` has turned off, is left alone.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
@@ -69,7 +69,7 @@ def main() -> None:
         fix = "; check the path" if isinstance(error, FileNotFoundError | IsADirectoryError) else ""
         _fail(f"{where}{error.strerror or error}{fix}")
     except (KeyError, IndexError):
-        raise  # our own fault, unlike the LookupError of a missing corpus
+        raise  # these are bugs in hmm_pos, unlike the LookupError of a missing corpus
     except (ValueError, LookupError, ImportError, MemoryError) as error:
         _fail(str(error) or "out of memory")
 

@@ -15,7 +15,7 @@ from .console import print_table
 
 def explain(
     sentence: Annotated[str, typer.Argument(help="One sentence, in quotes.")],
-    model: flags.Model = None,
+    model: flags.ModelPath = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE.svg", help="Also save a picture.")
     ] = None,

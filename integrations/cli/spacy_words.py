@@ -1,4 +1,4 @@
-"""`--lang`: our sentences, cut into words by spaCy's tokenizer."""
+"""`--lang`: spaCy's tokenizer cuts the model's sentences into words."""
 
 from collections.abc import Sequence
 from threading import Lock
@@ -13,10 +13,12 @@ from hmm_pos.split.run_cache import WordFlag
 
 from .console import require
 
-_MOST_STRINGS = 200_000  # spaCy never forgets a word, so its tokenizer is then made anew
+_MOST_STRINGS = 200_000  # spaCy never forgets a word, so the tokenizer is replaced after this many
 
 
 class SpacyWords:
+    """A `WordTokenizer` for `hmm_pos.streaming.batches.BatchTagger`."""
+
     def __init__(self, lang: str) -> None:
         require("spacy", "--lang", ", or drop --lang to split text as the model's corpus did")
         self._lang, self._lock = lang, Lock()
@@ -28,7 +30,9 @@ class SpacyWords:
         try:
             return spacy.blank(self._lang)
         except ImportError as error:
-            if "E048" not in str(error):  # the language exists, and says what it needs
+            if "E048" not in str(
+                error
+            ):  # the language exists, and the error names a missing package
                 raise
             raise ValueError(
                 f"spaCy has no language {self._lang!r}; give a code such as de, or xx for any"
@@ -42,7 +46,7 @@ class SpacyWords:
         starts = rows.array_of(sentences, "start")[sentences.stops - rows.sizes_of(sentences)]
         ends = rows.array_of(sentences, "end")[sentences.stops - 1]
         words, places = [], []
-        with self._lock:  # the Japanese tokenizer, for one, takes no threads
+        with self._lock:  # the Japanese tokenizer, for one, is not thread-safe
             if len(self._nlp.vocab.strings) > _MOST_STRINGS:
                 self._nlp = self._blank()
             for doc, start, end in np.column_stack([sentences.docs, starts, ends]).tolist():
@@ -52,7 +56,8 @@ class SpacyWords:
                     start = max(text.find(word, start, end), start) + len(word)
                     places.append((start - len(word), start, text[start : start + 1].isspace()))
         start, end, spaced = np.array(places, "i8").reshape(-1, 3).T
-        return words, {"start": start, "end": end, "flags": spaced * int(WordFlag.SPACE_AFTER)}
+        flags = np.where(spaced, np.int64(WordFlag.SPACE_AFTER), 0)
+        return words, {"start": start, "end": end, "flags": flags}
 
     def _words(self, sentence: str) -> list[str]:
         return [token.text for token in self._nlp.tokenizer(" ".join(sentence.split()))]

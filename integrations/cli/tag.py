@@ -23,7 +23,7 @@ def tag(
     files: Annotated[
         list[str] | None, typer.Argument(metavar="[FILE...]", help="By default, standard input.")
     ] = None,
-    model: flags.Model = None,
+    model: flags.ModelPath = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="By default, standard output."),

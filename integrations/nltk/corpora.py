@@ -44,7 +44,7 @@ def tagged_sentences(
             f"{brief(corpus)} is not a tagged corpus; try 'treebank' or 'brown', "
             "or pass your own sentences to HMMTagger(tagged_sents)"
         )
-    # Traces are known only by their original tag, so a mapped corpus is read twice over.
+    # Traces are known only by their original tag, so a mapped corpus is read both ways.
     originals = read(**selection)
     pairs = ((sentence, sentence) for sentence in originals)
     if tagset is not None:
@@ -90,7 +90,7 @@ def _reader(corpus: Any) -> Any:
 
 
 def _unavailable(package: str, kind: str) -> LookupError:
-    """NLTK says "not found" both of data that is missing and of data that it refuses."""
+    """The error for data that NLTK calls "not found": the data may be missing, or refused."""
     for root in map(str, nltk.data.path):
         if any(os.path.exists(os.path.join(root, kind, package + end)) for end in ("", ".zip")):
             return LookupError(

@@ -8,41 +8,41 @@ from typing import Any
 from nltk import tag
 from nltk.probability import LidstoneProbDist
 
-Sentences = list[list[tuple[str, str]]]
+TrainingPairs = list[list[tuple[str, str]]]
 
 
-def _default(sentences: Sentences) -> Any:
+def _default(sentences: TrainingPairs) -> Any:
     tags = Counter(label for sentence in sentences for _, label in sentence)
     return tag.DefaultTagger(tags.most_common(1)[0][0])
 
 
-def unigram(sentences: Sentences) -> Any:
+def unigram(sentences: TrainingPairs) -> Any:
     return tag.UnigramTagger(sentences, backoff=_default(sentences))
 
 
-def backoff_chain(sentences: Sentences) -> Any:
+def backoff_chain(sentences: TrainingPairs) -> Any:
     tagger = tag.AffixTagger(sentences, backoff=_default(sentences))
     for order in 1, 2, 3:
         tagger = tag.NgramTagger(order, sentences, backoff=tagger)
     return tagger
 
 
-def tnt(sentences: Sentences) -> Any:
+def tnt(sentences: TrainingPairs) -> Any:
     tagger = tag.TnT(C=True)
     tagger.train(sentences)
     return tagger
 
 
-def hmm(sentences: Sentences) -> Any:
+def hmm(sentences: TrainingPairs) -> Any:
     return tag.HiddenMarkovModelTrainer().train_supervised(
         sentences, estimator=lambda counts, bins: LidstoneProbDist(counts, 0.1, bins)
     )
 
 
-def perceptron(sentences: Sentences) -> Any:
+def perceptron(sentences: TrainingPairs) -> Any:
     tagger = tag.PerceptronTagger(load=False)
     state = random.getstate()
-    random.seed(0)  # it shuffles with the global generator
+    random.seed(0)  # the perceptron shuffles with the global generator
     try:
         tagger.train(sentences)
     finally:
@@ -50,7 +50,7 @@ def perceptron(sentences: Sentences) -> Any:
     return tagger
 
 
-Trainer = Callable[[Sentences], Any]
+Trainer = Callable[[TrainingPairs], Any]
 QUICK: dict[str, Trainer] = {
     "NLTK unigram": unigram,
     "NLTK backoff chain": backoff_chain,

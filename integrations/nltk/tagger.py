@@ -1,4 +1,4 @@
-"""The `TaggerI`."""
+"""`HMMTagger`, which implements NLTK's `TaggerI`."""
 
 import base64
 import math
@@ -37,7 +37,7 @@ def _not_on_the_class(method: Callable[..., None]) -> Callable[..., None]:
 class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
     """The bundled English model, or one trained on `tagged_sents` with hmm_pos's options.
 
-    `model` is the `hmm_pos.Tagger` inside; one may also be passed instead of sentences.
+    `model` is the `hmm_pos.Tagger` inside; a `Tagger` may be passed instead of sentences.
     """
 
     json_tag = "hmm_pos.HMMTagger"
@@ -108,7 +108,7 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
     def train(self, tagged_sents: TaggedSentences) -> None:
         """Train in place. As with TnT, each call adds to the earlier ones.
 
-        The bundled model is not an earlier call: it is replaced.
+        On a tagger that has only the bundled model, the first call replaces that model.
         """
         if self._model is None:
             self._model = hmm_pos.train(tagged_sents, **self._options)
@@ -138,7 +138,7 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
         return self
 
     def random_sample(self, rng: Any, length: int) -> TaggedWords:
-        """One sentence. `rng` is anything with a `random()`, such as a `random.Random`."""
+        """One random sentence. `rng` is anything with a `random()`, such as a `random.Random`."""
         return self.model.sample(1, seed=int(rng.random() * 2**53), length=length)[0]
 
     def tag(self, tokens: Iterable[str]) -> TaggedWords:
@@ -148,7 +148,7 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
         return self.model.tag_sents(sentences)
 
     def choose_tag(self, tokens: Sequence[str], index: int, history: Sequence[str]) -> str:
-        """Called for each token when this is a backoff, so the sentence's tags are kept."""
+        """NLTK calls this for each token of a backoff, so the last sentence's tags are cached."""
         model, words, tagged = self._last
         given = tokens if type(tokens) is list else list(tokens)
         if model is not self.model or given != words:
@@ -162,9 +162,9 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
         return sum(expected == found for expected, found in pairs) / len(pairs)
 
     def confusion(self, gold: TaggedSentences) -> Any:
-        """Not NLTK's, whose cache would outlive `train`. Precision and recall use this too."""
+        """Replaces NLTK's cached method, which is stale after `train`. Other scores call it."""
         expected, found = zip(*self._gold_and_found(gold), strict=True)
-        return ConfusionMatrix(list(map(str, expected)), list(found))  # it cannot sort None
+        return ConfusionMatrix(list(map(str, expected)), list(found))  # NLTK cannot sort None
 
     def _gold_and_found(self, gold: TaggedSentences) -> list[tuple[str | None, str]]:
         pairs: list[tuple[str | None, str]] = []

@@ -1,4 +1,4 @@
-"""The pipeline component: its model's life cycle."""
+"""The pipeline component, and how it gets, trains, saves and loads its model."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -95,7 +95,7 @@ class HMMTagger(Pipe):
 
     def __setattr__(self, attribute: str, value: Any) -> None:
         super().__setattr__(attribute, value)
-        # Each change to a pipeline ends by setting the names, which is all that it tells us.
+        # spaCy sets each component's name after any change to the pipeline. It has no other hook.
         if attribute == "name":
             if callback := vars(self).pop("when_added", None):
                 callback(value)
@@ -108,7 +108,7 @@ class HMMTagger(Pipe):
 
     @property
     def has_model(self) -> bool:
-        """Or can get one, without `initialize`."""
+        """Whether the component has a model, or can get one without `initialize`."""
         return self._tagger is not None or self._recipe.is_complete
 
     @property
@@ -136,7 +136,7 @@ class HMMTagger(Pipe):
     def __call__(self, doc: Doc) -> Doc:
         if len(doc):
             annotator = self._annotator
-            if annotator is None or annotator.vocab is not doc.vocab:  # as after sourcing
+            if annotator is None or annotator.vocab is not doc.vocab:  # a sourced component
                 annotator = self._annotator = DocAnnotator(
                     self.tagger, doc.vocab, self._writes_tags
                 )
@@ -154,7 +154,7 @@ class HMMTagger(Pipe):
         nlp: Language | None = None,
         path: Path | None = None,
     ) -> None:
-        """Load the model at `path`, or train on the examples. Untagged ones change nothing."""
+        """Load the model at `path`, or train on the examples. Untagged examples do nothing."""
         if path is not None:
             self.tagger = hmm_pos.load(path)
             return
@@ -199,7 +199,7 @@ class HMMTagger(Pipe):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The state comes after the object, since it leads back to it through the pipeline.
+        # The state is restored after the object exists, as the pipeline in it refers to the object.
         return Pipe.__new__, (type(self),), vars(self) | {"_annotator": None, "when_added": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""Between spaCy's training examples and tagged sentences."""
+"""Converting between spaCy's training examples and tagged sentences."""
 
 import logging
 import os
@@ -22,10 +22,10 @@ from .annotator import DocReader
 from .labels import POS_IDS, feats_of, features
 from .tokenizer import untrained
 
-# In the `user_data` of our reader's sentences: what a doc has no place for.
+# Keys of `user_data`, where the corpus reader keeps what a doc has no attribute for.
 _MULTIWORDS, _FILE = "hmm_pos_multiwords", "hmm_pos_file"
 _DEV_BLOCK = 20  # sentences; where a corpus has no dev split, every tenth block is held out
-_STREAM_SAMPLE = 100  # all that spaCy shows `initialize` of a streamed corpus
+_STREAM_SAMPLE = 100  # spaCy gives `initialize` only this many examples of a streamed corpus
 
 
 def read_examples(
@@ -108,7 +108,7 @@ def _example(sentence: Sequence[tuple[str, ...]], number: int, nlp: Language) ->
 
 
 def whole_corpus(examples: Iterable[Example], nlp: Language | None) -> Iterable[Example]:
-    """The examples or, if they are only the start of a streamed corpus, all of that."""
+    """The examples, or the whole corpus if they are only the start of a streamed one."""
     if nlp is None or nlp.config["training"].get("max_epochs") != -1:
         return examples
     examples = list(examples)
@@ -121,9 +121,10 @@ def whole_corpus(examples: Iterable[Example], nlp: Language | None) -> Iterable[
 
 
 class TrainingSentences:
-    """The annotated runs of some examples. After iterating, `has_tags` says if any had `tag_`.
+    """Each run of annotated tokens in some examples, as a sentence.
 
-    If none has, the POS, or else the features, stand in as the model's tag.
+    After iterating, `has_tags` says whether any token had a `tag_`. If none had, the POS or else
+    the features stand in as the model's tag.
     """
 
     def __init__(self, examples: Iterable[Example]) -> None:
@@ -146,7 +147,7 @@ class TrainingSentences:
 
 
 def _stand_in(token: Token) -> str:
-    return token.pos_ or str(token.morph) or "_" * token.has_morph()
+    return token.pos_ or str(token.morph) or ("_" if token.has_morph() else "")
 
 
 def _runs(sentences: list[list[Token]], tag_of: Callable[[Token], str]) -> Iterator[Sentence]:
@@ -160,7 +161,7 @@ def _runs(sentences: list[list[Token]], tag_of: Callable[[Token], str]) -> Itera
             sentence.file = doc.user_data.get(_FILE, "")
             if any(token.lemma for token in run):
                 sentence.lemmas = [token.lemma_ for token in run]
-            # Part of a sentence would teach false ends.
+            # Only a whole sentence gets its spacing, as a part would teach false sentence ends.
             if len(run) == len(tokens) and not doc.has_unknown_spaces:
                 sentence.spaces = [b.idx > a.idx + len(a) for a, b in pairwise(run)] + [True]
             if len(run) == len(doc):

@@ -1,4 +1,7 @@
-"""What spaCy's registries hold. Every pipeline imports this, so it imports nothing of ours."""
+"""The functions in spaCy's registries.
+
+Every spaCy pipeline imports this module, so the rest of hmm_pos is imported only on first use.
+"""
 
 import json
 from collections.abc import Callable, Iterable
@@ -72,8 +75,8 @@ def _prepare_for_saving(nlp: Language, lexicon: dict[str, Any] | str | None, nam
     config["deferred"] = True
     written = config["lexicon"]
     if not isinstance(lexicon, dict) or isinstance(written, str) or "@misc" in written:
-        return  # a path, a variable or a registered function
-    # Config files give a meaning to most punctuation, in keys and in values.
+        return  # the config has a path, a variable or a registered function, which is safe to save
+    # Config files give a meaning to most punctuation, so a lexicon that has any is URL-quoted.
     strings = [*lexicon, *("".join(tags) for tags in lexicon.values())]
     has_lemmas = any(isinstance(tags, dict) for tags in lexicon.values())
     if has_lemmas or not all(map(str.isalpha, strings)):
@@ -104,7 +107,7 @@ def make_hmm_tagger(
     model: str | None,
     corpus: str | None,
     options: dict[str, Any],
-    # With `dict` first, spaCy 3.8.2 turns a list of pairs into one as it validates, and then fails.
+    # With `dict` first, spaCy 3.8.2 turns a list of pairs into a dictionary, and then fails.
     lexicon: list[Any] | dict[str, Any] | str | None,
     overwrite: bool,
     probabilities: bool,
@@ -130,14 +133,17 @@ def make_hmm_tagger(
     )
     component.when_added = partial(_prepare_for_saving, nlp, lexicon)
     # Loading a saved pipeline runs this factory again, and only then restores the model. The
-    # original file or corpus may be gone by now, and is not needed. A config that was saved by
-    # 0.1.0 lacks `deferred`, and is known by its scorer.
-    if deferred or scorer is score_tags:
+    # original file or corpus may be gone by now, and is not needed.
+    # Release 0.1.0 saved no `deferred`, and spaCy fills in defaults before it calls the factory.
+    # The scorer `hmm_pos.scorer.v1` is then all that sets such a config apart from a new one.
+    saved_by_first_release = scorer is score_tags
+    if deferred or saved_by_first_release:
         return component
     if recipe.names_a_source:
         component.load_recipe()
     else:
-        # The bundled model may not suit, if `initialize` is to follow. If not, first use says so.
+        # The bundled model may not suit this pipeline, which is fine if `initialize` follows.
+        # Otherwise the same error is raised on first use.
         with suppress(ValueError, OSError):
             component.load_recipe()
     return component

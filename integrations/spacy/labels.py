@@ -1,4 +1,4 @@
-"""A corpus's labels, to and from the forms that spaCy can hold."""
+"""Converting a corpus's labels to and from the forms that spaCy can hold."""
 
 from spacy.parts_of_speech import IDS
 from spacy.tokens import Token
@@ -9,11 +9,11 @@ POS_IDS = {upos: int(IDS[upos]) for upos in (*UPOS_TAGS, "SPACE")}  # spaCy refu
 
 
 def features(feats: str) -> dict[str, str]:
-    """spaCy needs exactly one "=" in each feature. One without a value is a flag, as in UD."""
+    """Parse features for spaCy, which needs one "=" in each. A missing value becomes "Yes"."""
     parts = [feature.partition("=") for feature in feats.split("|") if feature]
     return {name: value.replace("=", ":") or "Yes" for name, _, value in parts}
 
 
 def feats_of(token: Token) -> str:
-    """In UD's order, which unlike spaCy's puts "Number" before "NumType"."""
+    """The token's features in UD's order, which puts "Number" before "NumType"."""
     return "|".join(sorted(str(token.morph).split("|"), key=str.lower))

@@ -15,8 +15,8 @@ from hmm_pos.tagger import engine_of
 
 ENGLISH = ("en", "xx")  # the pipelines that the bundled model suits
 _RESPELT = int(WordFlag.RESPELT)
-# In `user_data`, a token that is not its own word has (text, word, ...). The key has the form of
-# an extension's, which spaCy keeps right when it joins or cuts docs.
+# A token whose words differ from its text has (text, word, ...) in the doc's `user_data`. The key
+# has the form of an extension's key, so spaCy updates it when it joins or cuts docs.
 _WORDS = "hmm_pos_words"
 
 
@@ -31,23 +31,24 @@ def has_multiwords(doc: Doc) -> bool:
 def words_of(token: Token) -> list[str]:
     """What the model reads for a token: "à" and "le" for "au"."""
     text, *words = token.doc.user_data.get(_key(token.idx)) or [None]
-    return words if text == token.text else [token.text]  # it may have been merged or split
+    return words if text == token.text else [token.text]  # they differ after retokenizing
 
 
 @cache
 def untrained() -> hmm_pos.Tagger:
-    """It splits by the default rules."""
+    """A model that has learnt nothing, and so splits text by the default rules."""
     return hmm_pos.train([[(".", ".")]])
 
 
 class Tokenizer:
-    """Its model is the file `model`, or else that of the pipeline's `hmm_tagger`."""
+    """Cuts text with the model in the file `model`, or else with the pipeline's `hmm_tagger`."""
 
     def __init__(self, model: str | None, nlp: Language) -> None:
         self.vocab, self._nlp = nlp.vocab, nlp
-        # Opened on first use, since a saved pipeline brings its own and the file may be gone.
+        # The file is opened on first use: a saved pipeline has its own copy, and it may be gone.
         self._own: hmm_pos.Tagger | str | None = model
-        self._excluded: Path | str | None = None  # where to turn if the component was not loaded
+        # The saved component's model file, or else its name, in case loading leaves it out.
+        self._excluded: Path | str | None = None
 
     def _component(self) -> Any:
         meta = self._nlp.get_pipe_meta
@@ -101,7 +102,7 @@ class Tokenizer:
         return map(self, texts)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """A component saves its model itself, so that is only named."""
+        """The tokenizer's own model, or just the name of the component whose model it uses."""
         component = self._component() if self._own is None else None
         content = {}
         if component is not None:

@@ -11,7 +11,7 @@ from udtools import udeval
 import hmm_pos
 from hmm_pos.corpus.sentence import MultiwordToken, Sentence
 from hmm_pos.evaluation import evaluate_raw
-from hmm_pos.evaluation.alignment import Placed, align
+from hmm_pos.evaluation.alignment import PlacedWord, align
 from hmm_pos.evaluation.folds import trained_folds
 from hmm_pos.evaluation.raw import raw_text
 from hmm_pos.split.run_cache import WordFlag
@@ -90,7 +90,7 @@ def test_random_analyses_align_as_in_the_official_scorer():
             size = generator.choice([1, 1, 2, 3])
             forms = generator.choices(["a", "A", "b", "ab"], k=size) if size > 1 else [token]
             multiwords += [(len(placed), len(placed) + size, token)] * (size > 1)
-            placed += [Placed(at, at + len(token), size > 1, form) for form in forms]
+            placed += [PlacedWord(at, at + len(token), size > 1, form) for form in forms]
             at += len(token)
         return placed, official([([(p.form, "", "", "", "") for p in placed], multiwords)])
 
