@@ -116,7 +116,9 @@ def test_a_model_of_its_own_is_saved_with_it(treebank, tmp_path):
 def test_spacy_train_gives_the_same_model_as_train(treebank, tmp_path):
     config = (ROOT / "examples/spacy_config.cfg").read_text("utf-8")
     (tmp_path / "c.cfg").write_text(config.replace("spacy.Tokenizer", "hmm_pos.Tokenizer"))
-    arguments = "c.cfg", "-o", ".", "--paths.train", treebank, "--nlp.lang", "fr"
+    (tmp_path / "dev.conllu").write_bytes(treebank.read_bytes())
+    paths = "--paths.train", treebank, "--paths.dev", "dev.conllu"
+    arguments = "c.cfg", "-o", ".", *paths, "--nlp.lang", "fr"
     run(sys.executable, "-m", "spacy", "train", *arguments, cwd=tmp_path)
     nlp = spacy.load(tmp_path / "model-best")
     assert nlp.get_pipe("hmm_tagger").tagger.counts == hmm_pos.Counts(hmm_pos.read_corpus(treebank))
