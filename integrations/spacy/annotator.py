@@ -18,7 +18,7 @@ from .labels import POS_IDS, features
 from .tokenizer import has_multiwords, words_of
 
 # The columns of a `TokenArray`, in its order.
-_COLUMNS = [int(attribute) for attribute in (ORTH, SPACY, SENT_START, TAG, POS, LEMMA, MORPH)]
+_COLUMNS: list[Any] = list(map(int, (ORTH, SPACY, SENT_START, TAG, POS, LEMMA, MORPH)))
 _BLANK_KINDS = ("SPACE", "INVISIBLE", "JOINER", "BREAK")
 
 
@@ -90,7 +90,8 @@ class DocAnnotator(DocReader):
         changed = slice(
             _COLUMNS.index(SENT_START if mark else TAG), None if self._has_feats else -1
         )
-        doc.from_array(_COLUMNS[changed], tokens.array[:, changed])
+        values: Any = tokens.array[:, changed]
+        doc.from_array(_COLUMNS[changed], values)
 
     def _label_tokens(self, tokens: list[Token], keep: bool, probabilities: bool) -> list[Label]:
         """The labels of one sentence's tokens. A multiword token gets its first word's label."""
