@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from hmm_pos._util.arrays import Array
 from hmm_pos.pipeline.worker import WorkerPool
@@ -12,13 +12,10 @@ class Label:
     lemma: str
     def __init__(self, state: int, tag: str, pos: int, morph: int, lemma: str) -> None: ...
 
-class WordsById:
-    def __init__(self, describe: Callable[[int], tuple[str, bool]]) -> None: ...
-
 class TokenArray:
     array: Array
     labelled: bool
-    def __init__(self, array: Array, known: WordsById) -> None: ...
+    def __init__(self, array: Array, known: Mapping[int, tuple[str, bool]]) -> None: ...
     def sentences(self, workers: WorkerPool, splitter: Splitter, mark: bool) -> list[list[str]]: ...
     def positions(self) -> list[int]: ...
     def write(

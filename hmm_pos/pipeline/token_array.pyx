@@ -5,21 +5,15 @@ translates between ids and strings, so nothing here depends on spaCy.
 """
 
 cimport cython
-from cpython.object cimport PyObject
-from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from hmm_pos._native.memory cimport data, prefetch, reserve
+from hmm_pos._native.memory cimport data, reserve
 from hmm_pos.split.scanner cimport Scanner, Splitter
 from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, Text, encoded, text_of
 from hmm_pos.pipeline.worker cimport Worker, WorkerPool
-
-cdef enum:
-    N_CACHED = 1 << 16  # words in a `WordsById`
-    LONGEST_CACHED = 100  # characters
 
 
 cdef struct TokenRow:  # the array's columns, in order; 0 means that a label is not set
@@ -43,49 +37,6 @@ cdef class Label:
         self.state, self.tag, self.pos, self.morph, self.lemma = state, tag, pos, morph, lemma
 
 
-cdef struct CachedWord:
-    uint64_t id
-    PyObject* word
-    bint blank
-
-
-@cython.final
-cdef class WordsById:
-    """A cache of `describe(id)`, which gives a word and whether it is whitespace.
-
-    Each id has one slot, and evicts any other word from it. Unlike a dictionary's, the memory is
-    bounded and can be prefetched.
-    """
-
-    cdef CachedWord* slots
-    cdef object describe
-
-    def __cinit__(self, describe):
-        self.describe, self.slots = describe, <CachedWord*> calloc(N_CACHED, sizeof(CachedWord))
-        if self.slots == NULL:
-            raise MemoryError()
-
-    def __dealloc__(self):
-        cdef Py_ssize_t i
-        for i in range(N_CACHED if self.slots else 0):
-            Py_XDECREF(self.slots[i].word)
-        free(self.slots)
-
-    cdef inline str word(self, uint64_t id, bint* blank):
-        cdef CachedWord* slot = &self.slots[id % N_CACHED]
-        cdef PyObject* old
-        cdef str word
-        if slot.word != NULL and slot.id == id:
-            blank[0] = slot.blank
-            return <str> slot.word
-        word, blank[0] = self.describe(id)
-        if len(word) <= LONGEST_CACHED:
-            Py_INCREF(word)
-            old, slot[0] = slot.word, CachedWord(id, <PyObject*> word, blank[0])
-            Py_XDECREF(old)
-        return word
-
-
 cdef struct TokenNotes:
     Py_ssize_t end  # the offset at which the token ends in the text, in code points
     bint blank  # the token is whitespace
@@ -95,7 +46,10 @@ cdef struct TokenNotes:
 @cython.final
 @cython.no_gc
 cdef class TokenArray:
-    """One document's tokens. `array` has a `TokenRow` for each, and is changed in place."""
+    """One document's tokens. `array` has a `TokenRow` for each, and is changed in place.
+
+    `known[id]` must give a word, and whether it is whitespace.
+    """
 
     cdef readonly object array
     cdef readonly bint labelled  # whether any token has a tag or a POS
@@ -105,7 +59,7 @@ cdef class TokenArray:
     cdef TokenRow* rows
     cdef TokenNotes* notes
 
-    def __cinit__(self, array, WordsById known not None):
+    def __cinit__(self, array, known):
         self.array, self.count, self.words = array, len(array), []
         if array.nbytes != self.count * sizeof(TokenRow):
             raise ValueError(f"expected {sizeof(TokenRow) // 8} columns for each token")
@@ -117,10 +71,8 @@ cdef class TokenArray:
         for i in range(self.count):
             self.has_boundaries |= i > 0 and self.rows[i].start != 0
             self.labelled |= self.rows[i].tag != 0 or self.rows[i].pos != 0
-            prefetch(&known.slots[self.rows[i].word % N_CACHED])
-        with cython.critical_section(known):
-            for i in range(self.count):
-                self.words.append(known.word(self.rows[i].word, &self.notes[i].blank))
+            word, self.notes[i].blank = known[self.rows[i].word]
+            self.words.append(<str?> word)
 
     def __dealloc__(self):
         free(self.notes)

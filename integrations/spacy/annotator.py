@@ -1,7 +1,6 @@
 """Reading a doc's words, and writing a model's answers into it."""
 
 from collections import defaultdict
-from functools import partial
 from itertools import accumulate, islice
 from typing import Any
 
@@ -10,7 +9,7 @@ from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
 from hmm_pos import Tagger
-from hmm_pos.pipeline.token_array import Label, TokenArray, WordsById
+from hmm_pos.pipeline.token_array import Label, TokenArray
 from hmm_pos.tagger import engine_of
 from hmm_pos.text.characters import kind_of
 
@@ -20,12 +19,23 @@ from .tokenizer import has_multiwords, words_of
 # The columns of a `TokenArray`, in its order.
 _COLUMNS: list[Any] = list(map(int, (ORTH, SPACY, SENT_START, TAG, POS, LEMMA, MORPH)))
 _BLANK_KINDS = ("SPACE", "INVISIBLE", "JOINER", "BREAK")
+_MOST_CACHED, _LONGEST_CACHED = 1 << 16, 100  # words, and characters in a word
 
 
-def _describe(vocab: Vocab, orth: int) -> tuple[str, bool]:
-    """A token's text, and whether it is whitespace or invisible, and so not a word."""
-    word = vocab.strings[orth]
-    return word, not word[:1].isalnum() and all(kind_of(c) in _BLANK_KINDS for c in word)
+class _WordsById(dict[int, tuple[str, bool]]):
+    """A bounded cache of each token's text, and of whether that is whitespace or invisible."""
+
+    def __init__(self, vocab: Vocab) -> None:
+        self._strings = vocab.strings
+
+    def __missing__(self, orth: int) -> tuple[str, bool]:
+        word = self._strings[orth]
+        entry = word, not word[:1].isalnum() and all(kind_of(c) in _BLANK_KINDS for c in word)
+        if len(self) >= _MOST_CACHED:
+            self.clear()
+        if len(word) <= _LONGEST_CACHED:
+            self[orth] = entry
+        return entry
 
 
 class DocReader:
@@ -33,7 +43,7 @@ class DocReader:
 
     def __init__(self, model: Tagger, vocab: Vocab) -> None:
         self.vocab: Any = vocab  # spaCy's stubs leave out memory zones
-        self._words, runtime = WordsById(partial(_describe, vocab)), engine_of(model).runtime
+        self._words, runtime = _WordsById(vocab), engine_of(model).runtime
         self._workers, self._splitter = runtime.workers, runtime.splitter
 
     def sentences(self, doc: Doc) -> list[list[Token]]:
