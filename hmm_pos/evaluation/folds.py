@@ -16,13 +16,14 @@ def cross_validate(sentences: TaggedSentences, folds: int = 10, **options: Any) 
 
     Parts are consecutive so that a document's words seldom fall on both sides.
     """
+    options["rescore"] = False  # the sentences are given, so their ends need no rescorer
     return [compare(tagger, part) for tagger, part in trained_folds(sentences, folds, options)]
 
 
 def trained_folds(
     sentences: TaggedSentences, folds: int, options: dict[str, Any]
 ) -> Iterator[tuple[Tagger, list[Sentence]]]:
-    """Each part, with a tagger trained on the others."""
+    """For each consecutive part of the sentences: a tagger trained on the others, and the part."""
     data = list(parsed(sentences))
     if not isinstance(folds, int) or not 2 <= folds <= len(data):
         raise ValueError(

@@ -15,7 +15,7 @@ from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.detect import format_of
 
-from ..sources import NLTK_PREFIX, Reading, Sentences
+from ..sources import NLTK_PREFIX, Reading, SentenceStream
 from . import flags, guard
 from .console import counted, print_table, progress, require, say
 
@@ -32,7 +32,7 @@ _SCORES = {
     "lemma_accuracy": "Lemmas",
 }
 _RAW_TITLES = {"tag": "Tags", "upos": "UPOS", "feats": "Features", "lemma": "Lemmas"}
-_MOST_TAGS = 60  # in the table; JSON has all
+_MOST_TAGS = 60  # in the printed table; the JSON has all tags
 _PLOT_TYPES = (".png", ".svg", ".pdf")
 
 
@@ -43,7 +43,7 @@ def evaluate(
         list[str],
         typer.Argument(metavar="GOLD...", help="Files, folders, nltk:treebank or nltk:brown."),
     ],
-    model: flags.Model = None,
+    model: flags.ModelPath = None,
     folds: Annotated[
         int | None,
         typer.Option(metavar="K", min=2, help="Cross-validate on GOLD, with the training options."),
@@ -64,7 +64,7 @@ def evaluate(
     options: dict[str, Any],
 ) -> None:
     """Score a model against gold tags, or cross-validate on them."""
-    if folds is None and options:
+    if folds is None and options.keys() - {"rescore"}:
         raise ValueError("training options need --folds; a saved model keeps its own")
     if folds is not None and (model is not None or tagset is not None):
         raise ValueError("--folds trains its own models; drop --model and --tagset")
@@ -82,7 +82,7 @@ def evaluate(
     parts: list[Any]
     with progress("Sentences", None) as advance:
         if folds is None:
-            tagger = hmm_pos.load(model)
+            tagger = hmm_pos.load(model, rescore=options.get("rescore", True))
             sentences, tagset = _gold_for(tagger, gold, replace(reading, purpose="test"), tagset)
             score = evaluate_raw if raw else hmm_pos.evaluate
             parts = [score(tagger, counted(sentences, advance), tagset)]
@@ -103,7 +103,7 @@ def evaluate(
             print(json.dumps(_report(result, by_fold), indent=2))
         else:
             _print_report(result, by_fold)
-    finally:  # the report's reader may have left, as under `| head`
+    finally:  # draw the plot even if the output was closed early, as by `| head`
         if plot is not None:
             from .plots import save_plot
 
@@ -112,19 +112,23 @@ def evaluate(
 
 def _gold_for(
     tagger: "hmm_pos.Tagger", gold: list[str], reading: Reading, tagset: str | None
-) -> tuple[Sentences, str | None]:
+) -> tuple[SentenceStream, str | None]:
     """The gold tags that match the model's, and the tag set in which to compare them."""
-    column = tagger.conllu_column
+    from hmm_pos.tagger import engine_of
+
+    engine = engine_of(tagger)
+    column = engine.conllu_column
     if reading.column is None and all(_is_conllu(source, reading) for source in gold):
         layered = column == "xpos" or any(state.upos for state in tagger.states)
-        reading = replace(
-            reading, column="upos" if tagset == "upos" else "all" if layered else column
-        )
+        if tagset == "upos":
+            reading = replace(reading, column="upos")
+        else:
+            reading = replace(reading, column="all" if layered else column)
     sentences = reading.read(gold)
     first = list(islice(sentences, 50))
     tags = {token[1] for sentence in first for token in sentence}
     foreign = tags <= UPOS_TAGS and 2 * len(tags - set(tagger.tags)) > len(tags)
-    if tagset is None and column == "xpos" and foreign and tagger.tag_map.known:
+    if tagset is None and column == "xpos" and foreign and engine.tag_map.known:
         say("The gold tags are UPOS, so the model's UPOS is scored.")
         tagset = "upos"
     return chain(first, sentences), tagset

@@ -15,7 +15,7 @@ from .console import print_table
 
 def explain(
     sentence: Annotated[str, typer.Argument(help="One sentence, in quotes.")],
-    model: flags.Model = None,
+    model: flags.ModelPath = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE.svg", help="Also save a picture.")
     ] = None,
@@ -26,6 +26,7 @@ def explain(
         bool, typer.Option("--grid", help="Show every Viterbi cell, with its back pointer.")
     ] = False,
     lang: flags.Lang = None,
+    no_rescore: flags.NoRescore = False,
     force: flags.Force = False,
 ) -> None:
     """Show how a sentence gets its tags."""
@@ -34,12 +35,15 @@ def explain(
         raise ValueError('the sentence is empty; give one, as in "They can fish."')
     if output is not None:
         guard.check_output(output, [model], guard.unless_picture, force)
-    tagger = hmm_pos.load(model)
+    tagger = hmm_pos.load(model, rescore=not no_rescore)
     if not tokens:
-        from .job import Job
+        from hmm_pos.streaming.batches import BatchTagger
+
+        from .spacy_words import SpacyWords
 
         batch = Batch(texts=[sentence.encode("utf-8", "surrogatepass")])
-        parts = Job(tagger, None, False, lang).tagged(batch, ("word",)).lists("word")
+        tokenizer = None if lang is None else SpacyWords(lang)
+        parts = BatchTagger(tagger, tokenizer=tokenizer).tag(batch, ("word",)).lists("word")
         words = [word for part in parts for word in part]
     trellis = tagger.explain(words, grid=grid)
     if output is not None:

@@ -1,4 +1,4 @@
-"""The pipeline component: its model's life cycle."""
+"""The pipeline component, and how it gets, trains, saves and loads its model."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -12,10 +12,10 @@ from spacy.tokens import Doc, Token
 from spacy.training import Example
 
 import hmm_pos
-from hmm_pos.formats import ud
+from hmm_pos.corpus.provenance import about_files, noting_files
 
 from ..sources import read_sources, with_prefix
-from .annotator import Annotator
+from .annotator import DocAnnotator
 from .examples import TrainingSentences, whole_corpus
 from .tokenizer import ENGLISH
 
@@ -85,7 +85,7 @@ class HMMTagger(Pipe):
         self.overwrite, self.probabilities = overwrite, probabilities
         self.lemmas, self.sentences = lemmas, sentences
         self._tagger: hmm_pos.Tagger | None = None
-        self._annotator: Annotator | None = None
+        self._annotator: DocAnnotator | None = None
         self._writes_tags = True
         self._add_extension()
 
@@ -95,7 +95,7 @@ class HMMTagger(Pipe):
 
     def __setattr__(self, attribute: str, value: Any) -> None:
         super().__setattr__(attribute, value)
-        # Each change to a pipeline ends by setting the names, which is all that it tells us.
+        # spaCy sets each component's name after any change to the pipeline. It has no other hook.
         if attribute == "name":
             if callback := vars(self).pop("when_added", None):
                 callback(value)
@@ -108,7 +108,7 @@ class HMMTagger(Pipe):
 
     @property
     def has_model(self) -> bool:
-        """Or can get one, without `initialize`."""
+        """Whether the component has a model, or can get one without `initialize`."""
         return self._tagger is not None or self._recipe.is_complete
 
     @property
@@ -125,7 +125,7 @@ class HMMTagger(Pipe):
         return self._use(self._recipe.build())
 
     def _use(self, model: hmm_pos.Tagger, writes_tags: bool = True) -> hmm_pos.Tagger:
-        self._annotator = Annotator(model, self.vocab, writes_tags)
+        self._annotator = DocAnnotator(model, self.vocab, writes_tags)
         self._tagger, self._writes_tags = model, writes_tags
         return model
 
@@ -136,8 +136,10 @@ class HMMTagger(Pipe):
     def __call__(self, doc: Doc) -> Doc:
         if len(doc):
             annotator = self._annotator
-            if annotator is None or annotator.vocab is not doc.vocab:  # as after sourcing
-                annotator = self._annotator = Annotator(self.tagger, doc.vocab, self._writes_tags)
+            if annotator is None or annotator.vocab is not doc.vocab:  # a sourced component
+                annotator = self._annotator = DocAnnotator(
+                    self.tagger, doc.vocab, self._writes_tags
+                )
             lemmas = self.lemmas
             if lemmas is None:
                 others = self._lemmatizers
@@ -152,15 +154,15 @@ class HMMTagger(Pipe):
         nlp: Language | None = None,
         path: Path | None = None,
     ) -> None:
-        """Load the model at `path`, or train on the examples. Untagged ones change nothing."""
+        """Load the model at `path`, or train on the examples. Untagged examples do nothing."""
         if path is not None:
             self.tagger = hmm_pos.load(path)
             return
         sentences = TrainingSentences(whole_corpus(get_examples(), nlp))
         files: set[str] = set()
-        counts = hmm_pos.Counts(ud.noting_files(iter(sentences), files))
+        counts = hmm_pos.Counts(noting_files(iter(sentences), files))
         if counts.n_tokens:
-            model = hmm_pos.train(counts, about=ud.about(files), **self._recipe.options)
+            model = hmm_pos.train(counts, about=about_files(files), **self._recipe.options)
             self._use(self._recipe.with_lexicon(model), sentences.has_tags)
         elif self._tagger is None:
             self.load_recipe()
@@ -197,7 +199,7 @@ class HMMTagger(Pipe):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The state comes after the object, since it leads back to it through the pipeline.
+        # The state is restored after the object exists, as the pipeline in it refers to the object.
         return Pipe.__new__, (type(self),), vars(self) | {"_annotator": None, "when_added": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -1,7 +1,9 @@
-"""Between spaCy's training examples and tagged sentences."""
+"""Converting between spaCy's training examples and tagged sentences."""
 
+import logging
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +15,17 @@ from spacy.util import resolve_dot_names
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos.corpus.sentence import MultiwordToken, Sentence
 from hmm_pos.corpus.states import parse_token
-from hmm_pos.formats.corpus import SPLITS
+from hmm_pos.formats.corpus import SPLITS, splits_of
 
 from ..sources import NLTK_PREFIX, Reading, with_prefix
-from .annotator import Reader
+from .annotator import DocReader
 from .labels import POS_IDS, feats_of, features
 from .tokenizer import untrained
 
-# In the `user_data` of our reader's sentences: what a doc has no place for.
+# Keys of `user_data`, where the corpus reader keeps what a doc has no attribute for.
 _MULTIWORDS, _FILE = "hmm_pos_multiwords", "hmm_pos_file"
-_DEV_BLOCK = 20  # every tenth block of so many sentences is the dev split
-_STREAM_SAMPLE = 100  # all that spaCy shows `initialize` of a streamed corpus
+_DEV_BLOCK = 20  # sentences; where a corpus has no dev split, every tenth block is held out
+_STREAM_SAMPLE = 100  # spaCy gives `initialize` only this many examples of a streamed corpus
 
 
 def read_examples(
@@ -41,17 +43,48 @@ def read_examples(
             "hmm_pos.Corpus.v1 has no source; give one, as in --paths.train nltk:brown"
         )
     if source.endswith(".spacy") or any(Path(source).glob("**/*.spacy")):
-        yield from Corpus(source)(nlp)
-        return
-    source = with_prefix(source)
-    reading = Reading(format, column, encoding, purpose=split or "train")
-    if split is None or not source.startswith(NLTK_PREFIX):  # users' files come already split
-        split = "all"
-    elif split == "test":
-        raise ValueError(f"{source} has no test split; choose 'train', 'dev' or 'all'")
-    for number, sentence in enumerate(reading.read([source])):
-        if split in ("all", "dev" if number // _DEV_BLOCK % 10 == 9 else "train"):
-            yield _example(sentence, number + 1, nlp)
+        examples, has_splits = iter(Corpus(source)(nlp)), False
+    else:
+        name = with_prefix(source)
+        sentences = Reading(format, column, encoding, purpose=split or "train").read([name])
+        examples = (_example(sentence, i, nlp) for i, sentence in enumerate(sentences, 1))
+        if name.startswith(NLTK_PREFIX):
+            if split == "test":
+                raise ValueError(f"{name} has no test split; choose 'train', 'dev' or 'all'")
+            yield from _divided(examples, split, name)
+            return
+        has_splits = bool(splits_of(name, format))
+    if not has_splits and _serves_as_train_and_dev(source, nlp):
+        if split == "dev":
+            logging.getLogger("hmm_pos").warning(
+                f"Scoring on a tenth of {source}, which is held out from training; "
+                "to train on all of it, give --paths.dev"
+            )
+        examples = _divided(examples, split, source)
+    yield from examples
+
+
+def _serves_as_train_and_dev(source: str, nlp: Language) -> bool:
+    """Whether the pipeline's config reads both its train split and its dev split from `source`."""
+    splits = {
+        corpus.get("split")
+        for corpus in nlp.config.interpolate().get("corpora", {}).values()
+        if corpus.get("@readers") == "hmm_pos.Corpus.v1"
+        and os.path.realpath(corpus.get("source") or "") == os.path.realpath(source)
+    }
+    return splits >= {"train", "dev"}
+
+
+def _divided(examples: Iterator[Example], split: str | None, source: str) -> Iterator[Example]:
+    """Every tenth block of examples for the split "dev", the others for "train", and else all."""
+    if split not in ("train", "dev"):
+        return examples
+    first = list(islice(examples, 10 * _DEV_BLOCK))
+    block = len(first) // 10  # smaller than `_DEV_BLOCK` in a small corpus
+    if not block:
+        raise ValueError(f"{source} is too small to hold out a tenth of it; give --paths.dev")
+    numbered = enumerate(chain(first, examples))
+    return (example for i, example in numbered if (i // block % 10 == 9) == (split == "dev"))
 
 
 def _example(sentence: Sequence[tuple[str, ...]], number: int, nlp: Language) -> Example:
@@ -75,7 +108,7 @@ def _example(sentence: Sequence[tuple[str, ...]], number: int, nlp: Language) ->
 
 
 def whole_corpus(examples: Iterable[Example], nlp: Language | None) -> Iterable[Example]:
-    """The examples or, if they are only the start of a streamed corpus, all of that."""
+    """The examples, or the whole corpus if they are only the start of a streamed one."""
     if nlp is None or nlp.config["training"].get("max_epochs") != -1:
         return examples
     examples = list(examples)
@@ -88,9 +121,10 @@ def whole_corpus(examples: Iterable[Example], nlp: Language | None) -> Iterable[
 
 
 class TrainingSentences:
-    """The annotated runs of some examples. After iterating, `has_tags` says if any had `tag_`.
+    """Each run of annotated tokens in some examples, as a sentence.
 
-    If none has, the POS, or else the features, stand in as the model's tag.
+    After iterating, `has_tags` says whether any token had a `tag_`. If none had, the POS or else
+    the features stand in as the model's tag.
     """
 
     def __init__(self, examples: Iterable[Example]) -> None:
@@ -103,7 +137,7 @@ class TrainingSentences:
         for example in self._examples:
             doc = example.reference
             if reader is None or reader.vocab is not doc.vocab:
-                reader = Reader(untrained(), doc.vocab)
+                reader = DocReader(untrained(), doc.vocab)
             if any(token.tag and not token.is_space for token in doc):
                 self.has_tags, stand_ins = True, []
                 yield from _runs(reader.sentences(doc), lambda token: token.tag_)
@@ -113,7 +147,7 @@ class TrainingSentences:
 
 
 def _stand_in(token: Token) -> str:
-    return token.pos_ or str(token.morph) or "_" * token.has_morph()
+    return token.pos_ or str(token.morph) or ("_" if token.has_morph() else "")
 
 
 def _runs(sentences: list[list[Token]], tag_of: Callable[[Token], str]) -> Iterator[Sentence]:
@@ -127,7 +161,7 @@ def _runs(sentences: list[list[Token]], tag_of: Callable[[Token], str]) -> Itera
             sentence.file = doc.user_data.get(_FILE, "")
             if any(token.lemma for token in run):
                 sentence.lemmas = [token.lemma_ for token in run]
-            # Part of a sentence would teach false ends.
+            # Only a whole sentence gets its spacing, as a part would teach false sentence ends.
             if len(run) == len(tokens) and not doc.has_unknown_spaces:
                 sentence.spaces = [b.idx > a.idx + len(a) for a, b in pairwise(run)] + [True]
             if len(run) == len(doc):

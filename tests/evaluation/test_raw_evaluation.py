@@ -11,10 +11,11 @@ from udtools import udeval
 import hmm_pos
 from hmm_pos.corpus.sentence import MultiwordToken, Sentence
 from hmm_pos.evaluation import evaluate_raw
-from hmm_pos.evaluation.alignment import Placed, align
+from hmm_pos.evaluation.alignment import PlacedWord, align
 from hmm_pos.evaluation.folds import trained_folds
 from hmm_pos.evaluation.raw import raw_text
 from hmm_pos.split.run_cache import WordFlag
+from hmm_pos.tagger import engine_of
 
 from support.helpers import HMM_POS, run
 
@@ -45,8 +46,8 @@ def official(sentences):
 
 def analysed(tagger, text):
     layers = ["word", "lemma", "upos", "tag", "feats"]
-    present = [name for name in layers if name in tagger.layers.choose(None)]
-    part = tagger.annotator([*present, "start", "end", "flags"]).text(text)
+    present = [name for name in layers if name in engine_of(tagger).layers.choose(None)]
+    part = engine_of(tagger).annotator([*present, "start", "end", "flags"]).text(text)
     lists = {name: part.lists(name) for name in [*present, "start", "end", "flags"]}
     for n, flags in enumerate(lists["flags"]):
         words = [[lists[x][n][i] if x in lists else "" for x in layers] for i in range(len(flags))]
@@ -89,7 +90,7 @@ def test_random_analyses_align_as_in_the_official_scorer():
             size = generator.choice([1, 1, 2, 3])
             forms = generator.choices(["a", "A", "b", "ab"], k=size) if size > 1 else [token]
             multiwords += [(len(placed), len(placed) + size, token)] * (size > 1)
-            placed += [Placed(at, at + len(token), size > 1, form) for form in forms]
+            placed += [PlacedWord(at, at + len(token), size > 1, form) for form in forms]
             at += len(token)
         return placed, official([([(p.form, "", "", "", "") for p in placed], multiwords)])
 
