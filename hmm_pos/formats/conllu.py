@@ -121,7 +121,7 @@ class Conllu(Reader):
         return fields
 
     def sentences(self) -> Iterator[Sentence]:
-        column = "all" if self.choices.column is None else str(self.choices.column).lower()
+        column = "all" if self.options.column is None else str(self.options.column).lower()
         own = [name for name in self.names if name.lower() == column and name not in FIELDS]
         if column not in COLUMNS and not own:
             problem = f"CoNLL-U has no column {column!r}; choose {', '.join(COLUMNS)}"

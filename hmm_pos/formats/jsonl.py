@@ -88,7 +88,7 @@ class JsonLines(Reader):
             self._decide()
 
     def _decide(self) -> None:
-        options, first = self.choices, self._first
+        options, first = self.options, self._first
         words = self._field(options.word_column, headings.WORD, list)
         if options.text_column or (options.tagging and words is None):
             words = self._field(options.text_column, headings.TEXT, str | None)
@@ -179,8 +179,8 @@ class JsonLines(Reader):
             strings = all(isinstance(tag, str) for tag in first[key])
             return not strings, strings and are_entities(first[key])
 
-        if self.choices.column is not None or not found:
-            if field := self._field(self.choices.column, (), list):
+        if self.options.column is not None or not found:
+            if field := self._field(self.options.column, (), list):
                 return field
             problem = f"none of the fields {brief(list(first))} is `tags`; name it with --column"
             raise self.source.error(self._line, problem)
@@ -190,7 +190,7 @@ class JsonLines(Reader):
         if not self._first:
             return
         tag, lemma = self._tag_field(), self._field(None, headings.LEMMA, list)
-        layered = self.choices.column is None and tag != "upos"
+        layered = self.options.column is None and tag != "upos"
         for records in self._chunks():
             for number, _, record in records:
                 words = self._strings(number, record, self._words)

@@ -111,7 +111,7 @@ class Slash(Reader):
         for token in parts:
             word, _, tag = token.rpartition(separator)
             if not word or not tag:
-                flag = "--input-format" if self.choices.tagging else "--format"
+                flag = "--input-format" if self.options.tagging else "--format"
                 raise self.source.error(
                     number,
                     f"{brief(token)} is not word{separator}TAG; give it a tag or, if the file is "

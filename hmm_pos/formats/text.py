@@ -37,7 +37,7 @@ class RawText(Reader):
         self.source.chunk_size = LONG_CHUNK
         for batch in self._without_markup() if self._has_markup else self._as_written():
             text = batch.texts[0]
-            if self.choices.format is None and b"\t" in text and re.search(_CONLLU_LINE, text):
+            if self.options.format is None and b"\t" in text and re.search(_CONLLU_LINE, text):
                 raise self.source.error(
                     None,
                     "some lines look like CoNLL-U; add --input-format conllu, or "

@@ -82,7 +82,7 @@ def _tasks(
 
 def _any_has_own_ids(first: Reader, other_paths: list[str]) -> bool:
     sources = (Source(path, first.source.encoding) for path in other_paths)
-    readers = (detect.open_reader(source, first.choices) for source in sources if source.is_file)
+    readers = (detect.open_reader(source, first.options) for source in sources if source.is_file)
     return any(reader.has_own_ids for reader in chain([first], readers))
 
 
@@ -91,7 +91,7 @@ def _columns_present(tagger: BatchTagger, reader: Reader, writer: Adder) -> set[
 
     This reads the file an extra time, because a hand correction may be in its last row.
     """
-    again = detect.open_reader(Source(reader.source.path, reader.source.encoding), reader.choices)
+    again = detect.open_reader(Source(reader.source.path, reader.source.encoding), reader.options)
     if isinstance(again, TableReader):  # the fast path would leave the quotes on the cells
         again.keeps_blocks = True
     equal: set[tuple[str, object]] | None = None

@@ -100,7 +100,7 @@ class Reader:
     has_own_ids = False  # the file has a column or a field of ids
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
-        self.source, self.choices = source, options
+        self.source, self.options = source, options
 
     def sentences(self) -> Iterator[Sentence]:
         """The tagged sentences."""
