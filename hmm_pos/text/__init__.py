@@ -1,1 +1,1 @@
-"""Knowledge of writing that every stage shares: characters, typography, spelling and addresses."""
+"""Knowledge of writing that every stage shares: characters, spelling and addresses."""

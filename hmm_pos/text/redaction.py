@@ -8,9 +8,9 @@ import re
 import unicodedata
 
 EMAIL, URL, HOST = "name@example.com", "http://example.com/", "example.com"
-# Other names with a dot: of files, and of whatever else may be a host, as newsgroups and modules.
+# The classes of file names, and of any other name with a dot, such as a newsgroup or a module.
 FILE, NAME = "example-name.txt", "example.name"
-LEAST_DIGITS = 7  # the shortest whole telephone numbers
+LEAST_DIGITS = 7  # the length of the shortest whole telephone numbers
 
 _EXTENSIONS = (
     "avi bat bmp bz2 cfg conllu cpp css csv dat dll doc docx dtf epub exe gif gz htm html ini jar "
@@ -23,13 +23,13 @@ _SURE_DOMAINS = {"com", "org", "net", "edu", "gov", "mil", "info", "biz", "int",
 
 # Each pattern is bounded, or starts only where a word does, which keeps the search linear.
 _EMAIL = re.compile(r"\w\.{0,3}@\[?[^\W_]|^mailto:", re.IGNORECASE)
-_MARK_UP = re.compile(r"[^.@]*@[^\W\d]{1,2}\W*")  # a corpus's own, as CHILDES's "doggie@c"
+_MARK_UP = re.compile(r"[^.@]*@[^\W\d]{1,2}\W*")  # a corpus's mark-up, as CHILDES's "doggie@c"
 _URL = re.compile(
     r"://[\w\[]|^(?://|\\\\)\w|^www\d?\.\w|\w\w\.[a-z]{2,12}(?::\d{1,5})?(?:/[\w~?#]|[?#]\w)",
     re.IGNORECASE,
 )
 _BYTE, _HEX = r"(?:25[0-5]|2[0-4]\d|1\d\d|\d\d?)", "[0-9a-f]{1,4}"
-_MACHINE = re.compile(
+_MACHINE_ADDRESS = re.compile(
     rf"""(?<!\d) {_BYTE} (?:\.{_BYTE}){{3}} (?!\d)  # IPv4
     | (?<![^\W_]) (?: {_HEX} :: (?:{_HEX})? | :: {_HEX} ) (?![^\W_])  # IPv6, shortened
     | (?<![^\W_]) (?:{_HEX}:){{5}} {_HEX}  # IPv6 in full, or a MAC address
@@ -37,13 +37,13 @@ _MACHINE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_DOTTED = re.compile(r"(?<![\w-])[\w-]+(?:\.\w[\w-]*)+(\.?)")
+_DOTTED_NAME = re.compile(r"(?<![\w-])[\w-]+(?:\.\w[\w-]*)+(\.?)")
 _ENDING = re.compile(r"[^\W\d_][^\W_]+")
 _DAY_OR_YEAR = re.compile(r"\d\d?|[12]\d{3}")
 _FIRST_EAST_ASIAN = "\u2e80"
-_SUSPECT = re.compile(r"[@:.．＠：\d]|\\\\|//")
-# From the first letter or digit between two spaces to the last. Chinese and Japanese have no
-# spaces, so their characters stand in for those.
+_MAY_HAVE_CLASS = re.compile(r"[@:.．＠：\d]|\\\\|//")
+# A run is the text between two spaces, from its first letter or digit to its last. Chinese and
+# Japanese have no spaces, so their characters count as spaces.
 _SPACE = r"\s\u3000-\u9fff"
 _RUN = re.compile(rf"(?://|\\\\|::)?[^\W{_SPACE}](?:[^{_SPACE}]*[^\W{_SPACE}])?(?:::|\.)?")
 _DIGIT = re.compile(r"\d")
@@ -54,7 +54,7 @@ def concealed(word: str) -> str:
 
     A long number keeps its shape, with every digit as 0.
     """
-    if len(word) < 3 or not _SUSPECT.search(word):
+    if len(word) < 3 or not _MAY_HAVE_CLASS.search(word):
         return word
     if address := address_class(word):
         return address
@@ -64,16 +64,18 @@ def concealed(word: str) -> str:
 
 def address_class(text: str) -> str:
     """The class of an address or a file name that is anywhere in the text; or ""."""
-    if not _SUSPECT.search(text):
+    if not _MAY_HAVE_CLASS.search(text):
         return ""
     text = (text if text.isascii() else "".join(map(_bare, text))).replace("[.]", ".")
     if _EMAIL.search(text) and "://" not in text and not _MARK_UP.fullmatch(text):
         return EMAIL
     if _URL.search(text):
         return URL
-    if _MACHINE.search(text):
+    if _MACHINE_ADDRESS.search(text):
         return HOST
-    names = (_name_class(m[0].rstrip(".").split("."), bool(m[1])) for m in _DOTTED.finditer(text))
+    names = (
+        _name_class(m[0].rstrip(".").split("."), bool(m[1])) for m in _DOTTED_NAME.finditer(text)
+    )
     return next(filter(None, names), "")
 
 
@@ -88,14 +90,18 @@ def without_addresses(text: str) -> str:
 
 
 def _bare(character: str) -> str:
-    """Without marks and invisible characters, and at its usual width."""
+    """The character at its usual width, or "" if it is a mark or is invisible."""
     if unicodedata.category(character) in ("Mn", "Mc", "Cf"):
         return ""
     return unicodedata.normalize("NFKC", character) if character >= "\uff00" else character
 
 
 def _name_class(labels: list[str], ends_in_dot: bool) -> str:
-    """Of a name cut at its dots. Final numbers and single letters say nothing: "No.1", "Ph.D"."""
+    """The class of a name, given as the labels between its dots; or "" if it is an ordinary word.
+
+    The last label that starts with a letter and is longer than one character decides. So "No.1"
+    and "Ph.D" have no class.
+    """
     endings = [(i, m[0]) for i, label in enumerate(labels) if i and (m := _ENDING.match(label))]
     if not endings:
         return ""
@@ -106,16 +112,16 @@ def _name_class(labels: list[str], ends_in_dot: bool) -> str:
         return HOST
     before = labels[:place]
     is_date = len(ending) > 2 and all(map(_DAY_OR_YEAR.fullmatch, before))  # "12.jan.2020"
-    is_name = not (ending.islower() or ending.isupper())  # "M.Sc", "St.Louis"
+    is_mixed_case = not (ending.islower() or ending.isupper())  # "M.Sc", "St.Louis"
     is_cut_short = ends_in_dot and len(ending) <= 4  # "p.ex.", "op.cit."
-    is_abbreviation = all(map(_is_initial, before)) and (is_name or is_cut_short)
+    is_abbreviation = all(map(_is_initial, before)) and (is_mixed_case or is_cut_short)
     if is_date or is_abbreviation:
         return ""
-    return HOST if len(ending) == 2 and ending.isascii() else NAME  # a country's, or any other
+    return HOST if len(ending) == 2 and ending.isascii() else NAME  # two letters name a country
 
 
 def _is_initial(label: str) -> bool:
-    """In Chinese, Japanese and Korean, two characters may be a whole name."""
+    """Whether a label is too short to be a name. In East Asian scripts, two characters make one."""
     return len(label) <= (2 if label < _FIRST_EAST_ASIAN else 1)
 
 

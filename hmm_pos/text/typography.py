@@ -1,4 +1,4 @@
-"""Other ways to write the same token, used for lookup only."""
+"""Other ways to write the same token in any corpus, used for lookup only."""
 
 import re
 import unicodedata
@@ -22,7 +22,7 @@ _CHARACTERS = str.maketrans({
         for code in [*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F), *range(0xFFE0, 0xFFE7)]
     },
 })  # fmt: skip
-# What a corpus that lacks a spelling may have instead, best first.
+# For each spelling, the tokens that a corpus without it may have instead, best first.
 _STAND_INS = {
     "``": ('"',),
     "''": ('"',),
@@ -33,7 +33,7 @@ _STAND_INS = {
     **dict.fromkeys("½⅓⅔¼¾⅛⅜⅝⅞", ("1/2",)),
 }
 _FACE = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]|[:;]-?[()DP]+$")  # emoji, emoticons
-_FACE_STAND_INS = (":)", ":-)", "--", ",")  # failing those, a mark that can stand anywhere
+_FACE_STAND_INS = (":)", ":-)", "--", ",")  # a face, or else a mark that can stand anywhere
 # A contraction left whole, in a corpus that splits them, is most like its first part.
 _CONTRACTION = re.compile(
     r"(?i)([a-z]+?)(?:n't|'m|'re|'ve|'ll|'d)$|(it|he|she|that|there|here|what|who|let)'s$"
@@ -42,7 +42,7 @@ _LONGEST_NORMALIZED = 1000  # normalising is quadratic in a run of combining mar
 
 
 def plain(word: str) -> str:
-    """One spelling for typographic variants. Opening and closing quotes stay apart."""
+    """The spelling that a word's typographic variants share. Left and right quotes stay apart."""
     whole = _WHOLE_TOKENS.get(word.upper() if len(word) == 5 else word)
     if whole is not None:
         return whole
@@ -63,5 +63,5 @@ def spellings(word: str) -> tuple[str, ...]:
 
 
 def as_written(word: str) -> tuple[str, ...]:
-    """`spellings` for a model that does not respell, and still has addresses only by class."""
+    """The spellings to try if `respell` is off: the word, and its classes if it is an address."""
     return word, *classes_of(word)
