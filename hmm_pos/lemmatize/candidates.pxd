@@ -7,12 +7,13 @@ cdef enum:
     MAX_CLUES = 64
 
 
-cdef struct Query:
-    CodePoints word, small
-    RecordRange records  # of `small`
-    int state, kind, group
-    bint caseless
-    # In training, the right lemma. What this word added to the lemma's record is then ignored.
+cdef struct Query:  # a word whose lemma is sought
+    CodePoints word, small  # the word as written, and in small letters
+    RecordRange records  # the records of `small`
+    int state, kind, group  # the state's three labels; see `tables.RecordLevel`
+    bint caseless  # whether the word's case says nothing
+    # In training, the hash and casing of the right lemma; otherwise the hash is 0. The clues
+    # ignore what this word added to that lemma's record, so that the word passes for a new one.
     uint64_t own_lemma
     int own_casing
 
@@ -20,9 +21,9 @@ cdef struct Query:
 cdef struct LemmaCandidate:
     Edit head, tail
     int casing
-    uint64_t lemma  # its hash
+    uint64_t lemma  # the hash of the lemma that the edits spell
     int n_clues
-    uint32_t clues[MAX_CLUES]  # the hashes of its features
+    uint32_t clues[MAX_CLUES]  # the hashes of the candidate's features
 
 
 cdef struct LemmaCandidates:
@@ -31,6 +32,7 @@ cdef struct LemmaCandidates:
 
 
 cdef void prepare(LemmaRecords records, Query* query, int state, bint caseless) noexcept nogil
+cdef uint32_t capital(LemmaRecords records, uint32_t small) noexcept nogil
 cdef void edit_choices(LemmaRecords records, const Query* query, LemmaCandidates* out) noexcept nogil
 cdef void casing_choices(
     LemmaRecords records, const Query* query, Edit head, Edit tail, LemmaCandidates* out

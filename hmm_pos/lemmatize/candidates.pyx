@@ -40,7 +40,7 @@ cdef void prepare(LemmaRecords records, Query* query, int state, bint caseless) 
 cdef void spell(
     LemmaRecords records, const Query* query, Edit head, Edit tail, int casing, CodePoints* out
 ) noexcept nogil:
-    """The edits must not cut more than the word has."""
+    """Write the lemma that two edits and a casing give. The edits must fit within the word."""
     cdef const CodePoints* word = &query.word if casing == AS_WRITTEN else &query.small
     cdef int kept = word.length - head.cut - tail.cut
     memcpy(out.chars, records.text + head.start, 4 * head.length)
@@ -51,11 +51,11 @@ cdef void spell(
         out.chars[0] = capital(records, out.chars[0])
 
 
-cdef inline uint32_t capital(LemmaRecords records, uint32_t small) noexcept nogil:
+cdef uint32_t capital(LemmaRecords records, uint32_t small) noexcept nogil:
     return 0x130 if records.dotless and small == 105 else <uint32_t> Py_UNICODE_TOUPPER(small)
 
 
-cdef inline void put(LemmaCandidate* choice, uint64_t kind, uint64_t value) noexcept nogil:
+cdef inline void add_clue(LemmaCandidate* choice, uint64_t kind, uint64_t value) noexcept nogil:
     choice.clues[choice.n_clues] = <uint32_t> mix(kind, value)
     choice.n_clues += 1
 
@@ -65,7 +65,7 @@ cdef inline uint64_t char_at(const CodePoints* text, int at) noexcept nogil:
 
 
 cdef void edit_choices(LemmaRecords records, const Query* query, LemmaCandidates* out) noexcept nogil:
-    """The word itself comes first, so there is always a choice."""
+    """List the lemmas that edits can make of the word. The word itself is always the first."""
     cdef Edit heads[MAX_HEADS]
     cdef Edit edit
     cdef RecordRange span
@@ -117,8 +117,9 @@ cdef void offer(
         if out.items[i].lemma == choice.lemma:
             return
 
-    # Of how many other words it is the lemma: in this group, and in others.
-    cdef int forms = 0, elsewhere = 0, is_word = 0, shared = 0, label
+    # `forms` counts the other words of this group that have this lemma. `other_group` is another
+    # group that has the lemma, and `sharing_group` one (plus 1) that gives it to this very word.
+    cdef int forms = 0, other_group = 0, is_word = 0, sharing_group = 0, label
     cdef RecordRange span = records.find(lemma.chars, lemma.length)
     cdef bint changed = head.cut or head.length or tail.cut or tail.length
     for i in range(span.start, span.stop):
@@ -127,7 +128,7 @@ cdef void offer(
             if label == query.group or label == 0:
                 forms += records.values[i] >> 24
             else:
-                elsewhere = label
+                other_group = label
         elif level_of(records.keys[i]) == GROUP and changed:
             is_word = 1
     forms = max(min(forms - (choice.lemma == query.own_lemma), 3), 0)
@@ -142,68 +143,70 @@ cdef void offer(
             if not (head.cut or head.length) and other.cut == tail.cut and (
                 other.start == tail.start and other.length == tail.length
             ):
-                shared = label + 1
+                sharing_group = label + 1
 
     cdef uint64_t group = mix(1, query.group), kind = mix(2, query.kind)
-    cdef uint64_t state = mix(3, query.state), known = mix(4, 2 * (forms > 0) + (elsewhere > 0))
-    put(choice, mix(5, forms), 2 * is_word + changed)
-    put(choice, mix(known, group), changed)
-    put(choice, mix(known, 6), min(lemma.length, 7))
-    put(choice, mix(mix(7, group), elsewhere), forms > 0)
-    put(choice, mix(8, source), shared > 0)
-    put(choice, mix(mix(9, group), shared), changed)
-    put(choice, mix(10, group), min(lemma.length, 10))
-    put(choice, mix(11, state), tail.cut - tail.length)
-    put(choice, mix(mix(12, group), 2 * casing_of(&query.word) + query.caseless), changed)
+    cdef uint64_t state = mix(3, query.state), known = mix(4, 2 * (forms > 0) + (other_group > 0))
+    add_clue(choice, mix(5, forms), 2 * is_word + changed)
+    add_clue(choice, mix(known, group), changed)
+    add_clue(choice, mix(known, 6), min(lemma.length, 7))
+    add_clue(choice, mix(mix(7, group), other_group), forms > 0)
+    add_clue(choice, mix(8, source), sharing_group > 0)
+    add_clue(choice, mix(mix(9, group), sharing_group), changed)
+    add_clue(choice, mix(10, group), min(lemma.length, 10))
+    add_clue(choice, mix(11, state), tail.cut - tail.length)
+    add_clue(choice, mix(mix(12, group), 2 * casing_of(&query.word) + query.caseless), changed)
 
-    # The edit of the ending, alone and after the letters before it.
+    # Clues from the edit of the ending, alone and after the letters before it.
     cdef int stem = word.length - tail.cut
     cdef uint64_t key = hash_of(word.chars + stem, tail.cut)
     key = mix(key, tail.start + 1 if tail.length else 0)
-    put(choice, key, known)
+    add_clue(choice, key, known)
     for i in range(records.part_starts[query.state], records.part_starts[query.state + 1]):
         if i < records.part_starts[query.state] + MAX_PARTS:
-            put(choice, mix(key, 13), records.parts[i])
+            add_clue(choice, mix(key, 13), records.parts[i])
     for i in range(5):
-        put(choice, key, 14)
-        put(choice, key, group)
+        add_clue(choice, key, 14)
+        add_clue(choice, key, group)
         if i < 3:
-            put(choice, key, state)
-            put(choice, key, kind)
+            add_clue(choice, key, state)
+            add_clue(choice, key, kind)
         key = mix(key, char_at(word, stem - 1 - i))
 
-    # How lemmas of this group end.
+    # Clues from the lemma's last letters, in this group.
     key = mix(15, group)
     for i in range(4):
         key = mix(key, char_at(&lemma, lemma.length - 1 - i))
-        put(choice, key, 0)
+        add_clue(choice, key, 0)
 
-    # The edit of the beginning, alone and before the letters after it.
+    # Clues from the edit of the beginning, alone and before the letters after it.
     key = mix(16, head.start + 1 if head.length else 0)
     key = mix(key, head.cut)
-    put(choice, key, state)
+    add_clue(choice, key, state)
     for i in range(4):
         key = mix(key, char_at(word, i))
-        put(choice, key, 0)
+        add_clue(choice, key, 0)
         if i < 2:
-            put(choice, key, group)
+            add_clue(choice, key, group)
 
 
 cdef void casing_choices(
     LemmaRecords records, const Query* query, Edit head, Edit tail, LemmaCandidates* out
 ) noexcept nogil:
+    """List the casings of the lemma that two edits give, each with its clues."""
     cdef CodePoints lemma
     spell(records, query, head, tail, SMALL, &lemma)
-    cdef bint own = hash_of(lemma.chars, lemma.length) == query.own_lemma
+    cdef bint is_own_lemma = hash_of(lemma.chars, lemma.length) == query.own_lemma
     cdef RecordRange span = records.find(lemma.chars, lemma.length)
     cdef int64_t i
-    cdef int casing, count, here = 0, elsewhere = 0, smalls = 0, capitals = 0
+    cdef int casing, count, smalls = 0, capitals = 0
+    cdef int here = 0, elsewhere = 0  # a bit for each casing of the lemma in this group; in others
     for i in range(span.start, span.stop):
         if level_of(records.keys[i]) == LEMMA:
             for casing in range(3):
                 count = records.values[i] >> 8 * casing & 0xFF
                 if label_of(records.keys[i]) == query.group:
-                    here |= (count > (own and casing == query.own_casing)) << casing
+                    here |= (count > (is_own_lemma and casing == query.own_casing)) << casing
                 else:
                     elsewhere |= (count > 0) << casing
     for i in range(query.word.length):
@@ -222,23 +225,23 @@ cdef void casing_choices(
         choice.head, choice.tail, choice.casing, choice.n_clues = head, tail, casing, 0
         choice.lemma = hash_of(lemma.chars, lemma.length)
         key = mix(shape, casing)
-        put(choice, mix(18, query.group), casing == written)
-        put(choice, mix(19, casing), here)
-        put(choice, mix(key, 1), query.group)
-        put(choice, mix(key, 2), query.kind)
-        put(choice, mix(key, 3), query.state)
-        put(choice, mix(key, 4 + query.caseless), query.group)
-        put(choice, mix(key, 6), 8 * here + elsewhere)
-        put(choice, mix(mix(key, 7), query.group), 8 * here + elsewhere)
-        put(choice, mix(mix(key, 8), query.group), min(query.word.length, 6))
+        add_clue(choice, mix(18, query.group), casing == written)
+        add_clue(choice, mix(19, casing), here)
+        add_clue(choice, mix(key, 1), query.group)
+        add_clue(choice, mix(key, 2), query.kind)
+        add_clue(choice, mix(key, 3), query.state)
+        add_clue(choice, mix(key, 4 + query.caseless), query.group)
+        add_clue(choice, mix(key, 6), 8 * here + elsewhere)
+        add_clue(choice, mix(mix(key, 7), query.group), 8 * here + elsewhere)
+        add_clue(choice, mix(mix(key, 8), query.group), min(query.word.length, 6))
         ending = mix(mix(key, 9), query.group)
         for count in range(3):
             ending = mix(ending, char_at(&query.small, query.small.length - 1 - count))
-            put(choice, ending, 0)
+            add_clue(choice, ending, 0)
 
 
 def fit(tables, list examples, int passes, float rate, float l2):
-    """A weight for each clue, by AdaGrad on the softmax over each example's choices.
+    """Learn a weight for each clue, by AdaGrad on the softmax over each example's choices.
 
     An example is (word, state, whether its case says nothing, lemma).
     """

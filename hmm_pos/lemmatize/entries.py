@@ -1,4 +1,4 @@
-"""The lemmas of a corpus and of its word lists, under the model's own states."""
+"""The lemmas of a corpus and of its word lists, under the model's state_parts states."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -18,9 +18,9 @@ from hmm_pos.text.typography import plain
 class LemmaEntry(NamedTuple):
     word: str
     lemma: str
-    state: int  # the commonest that fits, or 0 for any
+    state: int  # the commonest state that fits the given analysis, or 0 for any state
     level: RecordLevel  # STATE, KIND or GROUP: how much of that state was given
-    weight: float  # its count; 0 if it comes from a list
+    weight: float  # the entry's count in the corpus; 0 if it comes from a word list
 
 
 class StateLabels:
@@ -32,6 +32,7 @@ class StateLabels:
         self.groups = _numbered([state.upos or state.tag.split("|")[0] for state in states])
 
     def of(self, state: int, level: RecordLevel) -> int:
+        """The label that records of this level have for the state."""
         if level in (RecordLevel.STATE, RecordLevel.EXACT_STATE):
             return state
         return (self.kinds if level in (RecordLevel.KIND, RecordLevel.EXACT_KIND) else self.groups)[
@@ -40,10 +41,10 @@ class StateLabels:
 
     def tables(self) -> Tables:
         parts = [state.parts[:255] for state in self.states]
-        ids = np.array(_numbered([part for own in parts for part in own]))
+        ids = np.array(_numbered([part for state_parts in parts for part in state_parts]))
         return {
             "lemma_labels": np.column_stack([self.kinds, self.groups]).astype("u2"),
-            "lemma_part_lengths": np.array([len(own) for own in parts], "u1"),
+            "lemma_part_lengths": np.array([len(state_parts) for state_parts in parts], "u1"),
             "lemma_parts": ids.astype("u2"),
         }
 
@@ -74,14 +75,14 @@ def _numbered(keys: Sequence[object]) -> list[int]:
 
 
 def entries(counts: Counts, labels: StateLabels) -> Iterator[LemmaEntry]:
-    """In sorted order. Addresses and numbers are left out, being their own lemmas."""
+    """The corpus's entries and then the lists', each sorted, without addresses and numbers."""
     ids = {state: i for i, state in enumerate(labels.states)}
     matches = cache(labels.matches)
     for name in "lemmas", "listed":
         for (word, *layers, lemma), count in sorted(counts.tallies.get(name, {}).items()):
             if not (0 < len(word) <= LONGEST and lemma.strip() and len(lemma) <= LONGEST):
                 continue
-            if not word.isalpha() and _is_its_own(word):
+            if not word.isalpha() and _is_its_own_lemma(word):
                 continue
             state = State(*layers)
             if name == "lemmas" and state in ids:
@@ -91,13 +92,13 @@ def entries(counts: Counts, labels: StateLabels) -> Iterator[LemmaEntry]:
                     yield LemmaEntry(word, lemma, i, level, count if name == "lemmas" else 0)
 
 
-def _is_its_own(word: str) -> bool:
+def _is_its_own_lemma(word: str) -> bool:
     number = any(map(str.isdigit, word)) and not any(map(str.isalpha, word))
     return number or is_class(concealed(word))
 
 
 def plainly(word: str) -> str:
-    """The spelling under which the kernel finds a word that has typographic variants."""
+    """The spelling under which the lemmatiser finds a word that has typographic variants."""
     spelling = word if word.isascii() else plain(word)
     return spelling if 0 < len(spelling) <= LONGEST else word
 

@@ -22,13 +22,14 @@ from hmm_pos.lemmatize.entries import (
 )
 from hmm_pos.lemmatize.lemmatizer import Lemmatizer
 from hmm_pos.lemmatize.records import folded, hashes
-from hmm_pos.lemmatize.tables import LABEL_BITS, WEIGHT_STEP, WEIGHT_ZERO, RecordLevel
+from hmm_pos.lemmatize.tables import LABEL_BITS, LONGEST, WEIGHT_STEP, WEIGHT_ZERO, RecordLevel
+from hmm_pos.text.alphabet import unaccented_capitals
 
-_LEAST_LEMMAS = 2  # that an edit must lead to, to be a rule: an irregular form teaches none
+_LEAST_LEMMAS = 2  # an edit is a rule if it leads to so many lemmas; an irregular form is none
 _LONGEST_HEAD = 4
 _MOST_EXAMPLES, _WEIGHTS_PER_EXAMPLE, _MOST_WEIGHTS = 100_000, 12, 1 << 19
 _PASSES, _RATE, _L2 = 4, 0.15, 0.01
-_DOTLESS_SHARE = 0.02  # of the words, with a dotless i, for that to be the small I
+_DOTLESS_SHARE = 0.02  # if more of the words have a dotless i, that letter is the small I
 
 
 class _Form(NamedTuple):
@@ -37,7 +38,7 @@ class _Form(NamedTuple):
     entry: LemmaEntry
     word: str
     lemma: str
-    casing: int  # the lemma's
+    casing: int  # the casing that the lemma had
     group: int
 
 
@@ -61,7 +62,7 @@ class _Records:
         low_bits = np.array(levels) << LABEL_BITS | np.array(labels)
         keys = hashes(list(strings)) | low_bits.astype("u8")
         order = np.argsort(keys, kind="stable")
-        # A text keeps its place when more are added: the weights know it by that.
+        # A text keeps its place when more are added: the clues identify a text by its place.
         texts = list(dict.fromkeys(text for _, text in self._edits))
         starts = dict(zip(texts, starts_of(np.array([*map(len, texts)])).tolist(), strict=False))
         edits = [(cut, starts[text], len(text)) for cut, text in self._edits]
@@ -74,7 +75,7 @@ class _Records:
 
 
 def lemma_tables(counts: Counts, states: Sequence[State]) -> Tables:
-    """Empty if neither the corpus nor a word list has lemmas. `states` is by number."""
+    """The tables for a model with these numbered states. Empty if no corpus or list has lemmas."""
     labels = StateLabels(states)
     known = list(entries(counts, labels))
     if not known:
@@ -91,15 +92,15 @@ def lemma_tables(counts: Counts, states: Sequence[State]) -> Tables:
     ]
     counted = [form for form in forms if form.entry.weight]
     # A list is no sample of running text, so it teaches only where the corpus cannot.
-    teachers = counted or forms
+    teaching_forms = counted or forms
     records = _Records()
     letters = {letter for entry in known for letter in plainly(entry.word) if not letter.isascii()}
     records.rows += [(letter, RecordLevel.LETTER, 0, 0) for letter in sorted(letters)]
     _add_lemmas(records, forms)
-    _add_rules(records, teachers)
-    taken = _add_words(records, labels, teachers)
+    _add_rules(records, teaching_forms)
+    decided = _add_words(records, labels, teaching_forms)
 
-    examples = _examples(teachers, first_words(counts))
+    examples = _examples(teaching_forms, first_words(counts))
     size = min(1 << (_WEIGHTS_PER_EXAMPLE * len(examples) + 4095).bit_length(), _MOST_WEIGHTS)
     tables = labels.tables() | records.tables()
     tables |= {"lemma_dotless": np.array([dotless], "u1"), "lemma_weights": np.empty(size, "u1")}
@@ -107,10 +108,10 @@ def lemma_tables(counts: Counts, states: Sequence[State]) -> Tables:
     steps = np.rint(weights / WEIGHT_STEP) + WEIGHT_ZERO
     tables["lemma_weights"] = steps.clip(0, 255).astype("u1")
 
-    if len(teachers) < len(forms):
-        _add_listed(records, labels, forms, taken, Lemmatizer(tables), dotless)
+    if len(teaching_forms) < len(forms):
+        _add_listed(records, labels, forms, decided, Lemmatizer(tables), dotless)
         tables |= records.tables()
-    _add_exceptions(records, labels, teachers, Lemmatizer(tables))
+    _add_exceptions(records, labels, teaching_forms, Lemmatizer(tables))
     return tables | records.tables()
 
 
@@ -129,6 +130,7 @@ def _add_lemmas(records: _Records, forms: list[_Form]) -> None:
 
 
 def _add_rules(records: _Records, forms: list[_Form]) -> None:
+    """Record the edits of beginnings and of endings that lead to several lemmas."""
     lemmas: dict[tuple[str, RecordLevel, int, str], set[str]] = defaultdict(set)
     for word, lemma, group in dict.fromkeys((f.word, f.lemma, f.group) for f in forms):
         i, j, size = _stem(word, lemma)
@@ -142,7 +144,7 @@ def _add_rules(records: _Records, forms: list[_Form]) -> None:
 
 
 def _stem(word: str, lemma: str) -> tuple[int, int, int]:
-    """Where the longest shared piece near the beginning starts in each, and its length."""
+    """The longest piece that both have near their beginnings: its start in each, and its length."""
     best = 0, 0, shared_length(word, lemma)
     if best[2] < min(_LONGEST_HEAD, len(word), len(lemma)):
         for i in range(min(_LONGEST_HEAD + 1, len(word))):
@@ -170,8 +172,8 @@ def _add_words(
 
     Returns each (word, level, label) that has been decided.
     """
-    given: dict[tuple[str, int], str] = {}  # by (word, state), from the levels so far
-    taken: set[tuple[str, int, int]] = set()
+    given: dict[tuple[str, int], str] = {}  # the lemma of each (word, state) by the levels so far
+    decided: set[tuple[str, int, int]] = set()
     for level in RecordLevel.GROUP, RecordLevel.KIND, RecordLevel.STATE:
         forms = [form for form in forms if form.entry.level <= level]
         keys = [(form.word, labels.of(form.entry.state, level)) for form in forms]
@@ -179,29 +181,29 @@ def _add_words(
         for (word, label), state in dict(zip(keys, (f.entry.state for f in forms))).items():  # noqa: B905
             if given.get((word, state)) != best[word, label]:
                 records.add_lemma(word, level, label, best[word, label])
-            taken.add((word, level, label))
+            decided.add((word, level, label))
         given = {(f.word, f.entry.state): best[k] for k, f in zip(keys, forms, strict=True)}
-    return taken
+    return decided
 
 
 def _add_listed(
     records: _Records,
     labels: StateLabels,
     forms: list[_Form],
-    taken: set[tuple[str, int, int]],
+    decided: set[tuple[str, int, int]],
     lemmatizer: Lemmatizer,
     dotless: bool,
 ) -> None:
     """Record what a list says, unless the corpus has decided it or the rules agree anyway."""
     listed = [form for form in forms if not form.entry.weight]
-    in_corpus = {word for word, _, _ in taken}
+    in_corpus = {word for word, _, _ in decided}
     recorded: set[str] = set()
     for level in RecordLevel.GROUP, RecordLevel.KIND, RecordLevel.STATE:
-        own = [form for form in listed if form.entry.level == level]
-        states = {labels.of(form.entry.state, level): form.entry.state for form in own}
-        best = _commonest(((f.word, labels.of(f.entry.state, level)), f.lemma, 0) for f in own)
+        at_level = [form for form in listed if form.entry.level == level]
+        states = {labels.of(form.entry.state, level): form.entry.state for form in at_level}
+        best = _commonest(((f.word, labels.of(f.entry.state, level)), f.lemma, 0) for f in at_level)
         for (word, label), lemma in best.items():
-            if (word, level, label) in taken:
+            if (word, level, label) in decided:
                 continue
             # An entry for a whole group must hold in all its states, so it is always kept,
             # unless it only names a lemma.
@@ -210,7 +212,7 @@ def _add_listed(
             )
             if (
                 needless
-                and folded(lemmatizer.lemmatize(word, states[label])[:100], dotless)[0] == lemma
+                and folded(lemmatizer.lemmatize(word, states[label])[:LONGEST], dotless)[0] == lemma
             ):
                 continue
             if label or word not in in_corpus:
@@ -223,6 +225,7 @@ def _add_exceptions(
 ) -> None:
     """Record, as written, the words that do not yet get their commonest lemma."""
     known = [form.entry for form in forms if form.entry.level <= RecordLevel.KIND]
+    known += _in_unaccented_capitals(known, [form.entry.word for form in forms])
     by_kind = _commonest(((e.word, labels.kinds[e.state]), e.lemma, e.weight) for e in known)
     by_state = _commonest(((e.word, e.state), e.lemma, e.weight) for e in known)
     wrong = {
@@ -238,8 +241,22 @@ def _add_exceptions(
             records.add_lemma(word, RecordLevel.EXACT_STATE, state, lemma)
 
 
+def _in_unaccented_capitals(known: list[LemmaEntry], words: list[str]) -> list[LemmaEntry]:
+    """The entries again, with their words in capitals that drop their accents."""
+    by_spelling = defaultdict(list)
+    for entry in known:
+        by_spelling[plainly(entry.word)].append(entry)
+    return [
+        entry._replace(word=capitals)
+        for capitals, accented in unaccented_capitals(dict.fromkeys(map(plainly, words))).items()
+        if len(capitals) <= LONGEST
+        for word in accented
+        for entry in by_spelling[word]
+    ]
+
+
 def _examples(forms: list[_Form], firsts: set[str]) -> list[tuple[str, int, bool, str]]:
-    """One for each word in each state, shuffled the same way on every machine."""
+    """A training example for each word in each state, shuffled the same way on every machine."""
     best = _commonest(((f.entry.word, f.entry.state), f.entry.lemma, f.entry.weight) for f in forms)
     examples = [
         (plainly(word), state, word in firsts, plainly(lemma))

@@ -3,7 +3,7 @@ from libc.stdint cimport uint8_t, uint32_t
 from hmm_pos.lemmatize.records cimport LemmaRecords
 
 cdef enum:
-    LEMMA_BYTES = 1200  # the room that `Lemmatizer.lemma` needs: four bytes for each of a Text's
+    LEMMA_BYTES = 1200  # the buffer that `Lemmatizer.lemma` needs: four bytes for each code point
 
 
 cdef struct Lemma:
@@ -14,7 +14,9 @@ cdef struct Lemma:
 cdef class Lemmatizer:
     cdef LemmaRecords records
     cdef const uint8_t* weights
-    cdef uint32_t mask
+    cdef uint32_t mask  # turns a clue's hash into an index of `weights`
+    cdef object alphabet  # the corpus's `Alphabet`, or None
+    cdef const uint8_t* unchanged  # that alphabet's array, or NULL
 
     cdef int lemma(
         self, const char* word, Py_ssize_t size, int state, bint caseless, char* buffer, Lemma* out

@@ -4,32 +4,43 @@ from hmm_pos.lemmatize import tables as layout
 from hmm_pos.text.typography import plain
 
 from hmm_pos.lemmatize.candidates cimport (
-    LemmaCandidate, LemmaCandidates, Query, casing_choices, edit_choices, prepare, spell,
+    LemmaCandidate, LemmaCandidates, Query, capital, casing_choices, edit_choices, prepare, spell,
 )
 from hmm_pos.lemmatize.records cimport (
-    AS_WRITTEN, EXACT_KIND, EXACT_STATE, GROUP, KIND, LETTER, LONGEST, STATE, Edit,
-    Py_UNICODE_ISALNUM, Py_UNICODE_ISALPHA, RecordRange, CodePoints, read,
+    AS_WRITTEN, CAPITALIZED, EXACT_KIND, EXACT_STATE, GROUP, KIND, LEMMA, LETTER, LONGEST, SMALL,
+    STATE, CodePoints, Edit, Py_UNICODE_ISALNUM, Py_UNICODE_ISALPHA, Py_UNICODE_ISLOWER,
+    RecordRange, fold, level_of, read,
 )
 from hmm_pos._native.memory cimport data
+from hmm_pos._native.utf8 cimport Text
+from hmm_pos.text.spelling cimport is_in_alphabet
 
 cdef Edit NO_EDIT = Edit(0, 0, 0)
 cdef int WEIGHT_ZERO = layout.WEIGHT_ZERO
 
 
 cdef class Lemmatizer:
-    """Read-only, so threads may share one. The tables must have passed `lemma_tables.check`."""
+    """Gives words their lemmas. It is read-only, so threads may share one.
 
-    def __init__(self, tables):
+    The tables must have passed `tables.check`. With an `Alphabet`, a word is lemmatised under the
+    corpus's spelling of it.
+    """
+
+    def __init__(self, tables, alphabet=None):
         self.records = LemmaRecords(tables)  # which keeps the tables alive
         self.weights = <uint8_t*> data(tables["lemma_weights"], "u1")
         self.mask = len(tables["lemma_weights"]) - 1
+        self.alphabet = alphabet
+        if alphabet is not None:
+            self.unchanged = <uint8_t*> data(alphabet.unchanged, "u1")
 
     cdef int lemma(
         self, const char* word, Py_ssize_t size, int state, bint caseless, char* buffer, Lemma* out
     ) except -1 nogil:
-        """`caseless` says that the word's case means nothing, as at the start of a sentence.
+        """Point `out` at the lemma, which is either the word itself or written into `buffer`.
 
-        The GIL is taken only to respell a word with a character that the corpus lacks.
+        `caseless` says that the word's case means nothing, as at the start of a sentence.
+        The GIL is taken only to respell a word with a character that is unusual in the corpus.
         """
         cdef Query query
         cdef CodePoints lemma
@@ -37,9 +48,11 @@ cdef class Lemmatizer:
         if not decode(<const uint8_t*> word, size, &query.word):
             return 0
         if not look_up_exactly(self.records, &query, state, &lemma):
-            if has_new_letter(self.records, &query.word):
+            if has_new_letter(self.records, &query.word) or (
+                self.unchanged != NULL and not is_in_alphabet(Text(word, size), self.unchanged)
+            ):
                 with gil:
-                    respell(word[:size].decode("utf-8", "surrogatepass"), &query.word)
+                    respell(self, word[:size].decode("utf-8", "surrogatepass"), &query.word)
             if not look_up_exactly(self.records, &query, state, &lemma):
                 prepare(self.records, &query, state, caseless)
                 if not choose(self, &query, &lemma):
@@ -59,6 +72,7 @@ cdef class Lemmatizer:
 
 
 cdef bint look_up_exactly(LemmaRecords records, Query* query, int state, CodePoints* out) noexcept nogil:
+    """Spell the lemma that is recorded for the word in this very casing, or return False."""
     cdef RecordRange span = records.find(query.word.chars, query.word.length)
     cdef int edit = records.value(span, EXACT_STATE, state)
     if edit < 0:
@@ -90,23 +104,59 @@ cdef bint choose(Lemmatizer self, const Query* query, CodePoints* out) noexcept 
     else:
         return False
     casing_choices(self.records, query, head, tail, &choices)
-    spell(self.records, query, head, tail, best(self, &choices).casing, out)
+    cdef int casing = best(self, &choices).casing
+    if casing == AS_WRITTEN and is_in_capitals(&query.word):
+        spell_from_capitals(self.records, query, head, tail, out)
+    else:
+        spell(self.records, query, head, tail, casing, out)
+    return True
+
+
+cdef void spell_from_capitals(
+    LemmaRecords records, const Query* query, Edit head, Edit tail, CodePoints* out
+) noexcept nogil:
+    """Spell the lemma of a word in capitals, of which a corpus has too few to learn from.
+
+    Where case says nothing, a known lemma is cased as in the corpus. Any other is all in capitals.
+    """
+    spell(records, query, head, tail, SMALL, out)
+    cdef int i, counts = records.value(records.find(out.chars, out.length), LEMMA, query.group)
+    if query.caseless and counts > 0 and casing_count(counts, AS_WRITTEN) == 0:
+        if casing_count(counts, CAPITALIZED) > casing_count(counts, SMALL):
+            spell(records, query, head, tail, CAPITALIZED, out)
+        return
+    spell(records, query, head, tail, AS_WRITTEN, out)
+    for i in range(out.length):
+        out.chars[i] = capital(records, out.chars[i])
+
+
+cdef inline int casing_count(int counts, int casing) noexcept nogil:
+    """One casing's count, from the value of a LEMMA record."""
+    return counts >> 8 * casing & 0xFF
+
+
+cdef bint is_in_capitals(const CodePoints* word) noexcept nogil:
+    cdef int i
+    for i in range(word.length):
+        if Py_UNICODE_ISLOWER(word.chars[i]):
+            return False
     return True
 
 
 cdef const LemmaCandidate* best(Lemmatizer self, const LemmaCandidates* choices) noexcept nogil:
-    cdef int i, j, score, top = 0, winner = 0
+    """The candidate whose clues weigh most. In a tie, the earlier one wins."""
+    cdef int i, j, score, best_score = 0, winner = 0
     for i in range(choices.count):
         score = 0
         for j in range(choices.items[i].n_clues):
             score += self.weights[choices.items[i].clues[j] & self.mask] - WEIGHT_ZERO
-        if i == 0 or score > top:
-            top, winner = score, i
+        if i == 0 or score > best_score:
+            best_score, winner = score, i
     return &choices.items[winner]
 
 
 cdef bint inflects(const CodePoints* word) noexcept nogil:
-    """False for what has no letters, and for addresses, handles, file names and emoticons."""
+    """False for a word without letters, and for addresses, handles, file names and emoticons."""
     cdef int i
     cdef bint letter = False
     cdef Py_UCS4 char
@@ -120,7 +170,7 @@ cdef bint inflects(const CodePoints* word) noexcept nogil:
 
 
 cdef bint has_new_letter(LemmaRecords records, const CodePoints* word) noexcept nogil:
-    """Whether the word may have a plainer spelling. Those in ASCII are left as they are."""
+    """Whether the word may have a plainer spelling. A word in ASCII is left as it is."""
     cdef int i
     for i in range(word.length):
         if 0x300 <= word.chars[i] < 0x370:  # an accent that some letters cannot absorb
@@ -130,43 +180,62 @@ cdef bint has_new_letter(LemmaRecords records, const CodePoints* word) noexcept 
     return False
 
 
-cdef int respell(str word, CodePoints* out) except -1:
+cdef int respell(Lemmatizer self, str word, CodePoints* out) except -1:
+    """Write the first spelling of the word that has a lemma on record, or else the corpus's."""
     word = plain(word)
-    return read(word, out) if 0 < len(word) <= LONGEST else 0
+    if not 0 < len(word) <= LONGEST:
+        return 0
+    if self.alphabet is None:
+        return read(word, out)
+    usual, bare = self.alphabet.respellings(word)
+    for spelling in word, usual, bare:
+        read(spelling, out)
+        if has_lemma(self.records, out):
+            return 0
+    return read(usual, out)
+
+
+cdef bint has_lemma(LemmaRecords records, const CodePoints* word) noexcept nogil:
+    """Whether some casing of the word has a lemma on record, in any state."""
+    cdef CodePoints small
+    fold(word, records.dotless, &small)
+    cdef RecordRange span = records.find(small.chars, small.length)
+    return span.start < span.stop and level_of(records.keys[span.start]) <= GROUP
 
 
 cdef bint decode(const uint8_t* text, Py_ssize_t size, CodePoints* out) noexcept nogil:
-    """False if the word is empty, too long or cut short."""
+    """Decode UTF-8. Returns False if the word is empty, too long or cut short."""
     cdef Py_ssize_t at = 0
-    cdef int i, more
+    cdef int i, trailing
     cdef uint32_t char
     out.length = 0
     while at < size:
         char = text[at]
-        more = (char >= 0xC0) + (char >= 0xE0) + (char >= 0xF0)
-        if out.length == LONGEST or at + more >= size:
+        trailing = (char >= 0xC0) + (char >= 0xE0) + (char >= 0xF0)
+        if out.length == LONGEST or at + trailing >= size:
             return False
-        if more:
-            char &= 0x3F >> more
-        for i in range(1, more + 1):
+        if trailing:
+            char &= 0x3F >> trailing
+        for i in range(1, trailing + 1):
             char = char << 6 | text[at + i] & 0x3F
-        at += more + 1
+        at += trailing + 1
         out.chars[out.length] = char
         out.length += 1
     return out.length > 0
 
 
 cdef Py_ssize_t encode(const CodePoints* text, uint8_t* out) noexcept nogil:
+    """Encode as UTF-8, and return the number of bytes."""
     cdef Py_ssize_t size = 0
-    cdef int i, more
+    cdef int i, trailing
     cdef uint32_t char
     for i in range(text.length):
         char = text.chars[i]
-        more = (char >= 0x80) + (char >= 0x800) + (char >= 0x10000)
-        out[size] = (0xFF80 >> more & 0xFF | char >> 6 * more) if more else char
+        trailing = (char >= 0x80) + (char >= 0x800) + (char >= 0x10000)
+        out[size] = (0xFF80 >> trailing & 0xFF | char >> 6 * trailing) if trailing else char
         size += 1
-        while more:
-            more -= 1
-            out[size] = 0x80 | char >> 6 * more & 0x3F
+        while trailing:
+            trailing -= 1
+            out[size] = 0x80 | char >> 6 * trailing & 0x3F
             size += 1
     return size

@@ -8,15 +8,15 @@ cdef extern from "Python.h" nogil:  # these read constant tables
     Py_UCS4 Py_UNICODE_TOLOWER(Py_UCS4 c)
     Py_UCS4 Py_UNICODE_TOUPPER(Py_UCS4 c)
 
-cdef enum:  # as in hmm_pos.lemmatize.tables, which the import checks
+cdef enum:  # importing records.pyx checks these constants against hmm_pos.lemmatize.tables
     LONGEST = 100
     LABEL_BITS = 14
     LEVEL_BITS = 4
 
-cdef enum:
+cdef enum:  # the members of `tables.RecordLevel`
     EXACT_STATE, EXACT_KIND, STATE, KIND, GROUP, LEMMA, HEAD, TAIL, LETTER
 
-cdef enum:  # a string's casing, and what may be done to a lemma's
+cdef enum:  # casings: no capital, a first capital only, or any other
     SMALL, CAPITALIZED, AS_WRITTEN
 
 
@@ -25,7 +25,7 @@ cdef struct CodePoints:
     uint32_t chars[3 * LONGEST]  # room for a word with both its ends replaced
 
 
-cdef struct Edit:
+cdef struct Edit:  # cut `cut` characters, and put `length` of `text` there, from `start` on
     int32_t cut, start, length
 
 
@@ -40,15 +40,15 @@ cdef struct RecordRange:  # the records of one string
 cdef class LemmaRecords:
     cdef const uint64_t* keys
     cdef const int32_t* values
-    cdef const int64_t* buckets
+    cdef const int64_t* buckets  # by a key's top bits: where such keys start
     cdef const Edit* edits
     cdef const uint32_t* text
     cdef const LemmaLabels* labels
     cdef const int64_t* part_starts
-    cdef const uint16_t* parts
+    cdef const uint16_t* parts  # the numbers of each state's tag and features, end to end
     cdef int shift, n_states
-    cdef bint dotless
-    cdef object owners
+    cdef bint dotless  # whether the small I is the dotless one, as in Turkish
+    cdef object owners  # the arrays that the pointers above point into
 
     cdef RecordRange find(self, const uint32_t* chars, int length) noexcept nogil
     cdef int value(self, RecordRange span, int level, int label) noexcept nogil

@@ -1,4 +1,4 @@
-"""What the lemmatiser knows of a string. `hmm_pos.lemmatize.tables` gives the layout."""
+"""Finds a string's records in the lemma tables. `hmm_pos.lemmatize.tables` has their layout."""
 
 import numpy as np
 
@@ -35,6 +35,7 @@ cdef class LemmaRecords:
         self.owners = dict(tables), buckets, part_starts
 
     cdef RecordRange find(self, const uint32_t* chars, int length) noexcept nogil:
+        """All the records of a string, lowest level first."""
         cdef uint64_t key = hash_of(chars, length)
         cdef int64_t low = self.buckets[key >> self.shift]
         cdef int64_t end = self.buckets[(key >> self.shift) + 1], high = end, middle
@@ -66,7 +67,7 @@ cdef uint64_t hash_of(const uint32_t* chars, int length) noexcept nogil:
 
 
 cdef void fold(const CodePoints* word, bint dotless, CodePoints* out) noexcept nogil:
-    """The word in small letters, character for character."""
+    """Write the word in small letters, character for character."""
     cdef int i
     out.length = word.length
     for i in range(word.length):

@@ -8,14 +8,21 @@ from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, ranks
 from hmm_pos.corpus.counts import Tally
 from hmm_pos.lemmatize.entries import shared_length
+from hmm_pos.text.family_rows import FAMILY_ROW, N_CASINGS, as_table
 from hmm_pos.text.spelling import describe
 
-_LEAST_LENGTHS = 2, 3, 4  # of a stem that lacks none, one or two of its lemma's letters
+# The shortest stem that may lack none, one or two of its lemma's last letters.
+_LEAST_LENGTHS = 2, 3, 4
 
 
 def stem_rows(lemmas: Tally) -> tuple[Array, Array]:
-    """Keys and rows to follow those of the families. `unknown/features.pxd` gives the layout."""
-    forms: dict[tuple[str, str, str], set[int]] = defaultdict(set)  # of families
+    """The stems' keys and rows, which follow the families' in the guesser's `families` table.
+
+    The `tags` of a row hold the stem's two commonest readings, each as the struct `Stem` in
+    unknown/features.pxd.
+    """
+    # For each reading (stem, part of speech, next letters), the families of the lemma's forms.
+    forms: dict[tuple[str, str, str], set[int]] = defaultdict(set)
     families = describe([word for word, *_ in lemmas])[2].tolist()
     for (word, tag, upos, _, lemma), family in zip(lemmas, families, strict=True):
         word, lemma, group = word.lower(), lemma.lower(), upos or tag.partition("|")[0]
@@ -31,7 +38,7 @@ def stem_rows(lemmas: Tally) -> tuple[Array, Array]:
     keys, rows = np.unique(pair_keys(stems, 1), return_inverse=True)
     fields = np.column_stack([groups, rests, words]).astype("u2") | 1
     fields[sizes > 1, 2] = 0
-    places, table = ranks(rows, sizes), np.zeros((len(keys), 10), "u2")
-    for place in range(2):
-        table[rows[places == place], 1 + 3 * place : 4 + 3 * place] = fields[places == place]
-    return keys, table
+    places, table = ranks(rows, sizes), np.zeros(len(keys), FAMILY_ROW)
+    kept = places < N_CASINGS
+    table["tags"][rows[kept], places[kept]] = fields[kept]
+    return keys, as_table(table)

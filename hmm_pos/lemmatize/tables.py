@@ -1,7 +1,8 @@
 """The lemmatiser's read-only arrays, and the check that makes them safe to index.
 
-All that is known of strings is one sorted array of records, searched where it lies. A record's
-key has the hash of a string, then a level, then a label; its value depends on the level.
+Everything that the lemmatiser knows of strings is in one sorted array of records, searched where
+it lies. A record's key has the hash of a string, then a level, then a label. The meaning of its
+value depends on the level.
 """
 
 from enum import IntEnum
@@ -10,7 +11,7 @@ import numpy as np
 
 from hmm_pos._util.tables import Tables, require, within
 
-VERSION = 1  # raise it when the estimator, a clue or this layout changes
+VERSION = 2  # raise it when the estimator, a clue or this layout changes
 LONGEST = 100  # in characters; a longer word is its own lemma, and a longer lemma is not learnt
 LABEL_BITS, LEVEL_BITS = 14, 4
 WEIGHT_STEP, WEIGHT_ZERO = 1 / 24, 128  # a weight is stored in one byte
@@ -28,21 +29,23 @@ class RecordLevel(IntEnum):
     STATE = 2
     KIND = 3
     GROUP = 4
-    LEMMA = 5  # by group. A byte each: its small, capitalised and other spellings, and its forms
-    HEAD = 6  # by group: the string begins a word, and the edit replaces it
-    TAIL = 7  # the same, for an ending
+    # The string is a lemma in the group. The value's four bytes count the words that give it in
+    # small letters, capitalised and in another casing, and then its forms.
+    LEMMA = 5
+    HEAD = 6  # the string begins words of the group, and the edit replaces it
+    TAIL = 7  # the string ends words of the group, and the edit replaces it
     LETTER = 8  # the string is a character that the corpus's plain spellings have
 
 
 # name: (dtype, its second axis if it has one)
 SCHEMA: dict[str, tuple[str, int | None]] = {
     "lemma_labels": ("u2", 2),  # by state: its kind and its group
-    "lemma_part_lengths": ("u1", None),  # by state
+    "lemma_part_lengths": ("u1", None),  # by state: how many tags and features it has
     "lemma_parts": ("u2", None),
     "lemma_keys": ("u8", None),
     "lemma_values": ("i4", None),
     "lemma_edits": ("i4", 3),  # characters to cut; the start and length of the text to put there
-    "lemma_text": ("i4", None),  # code points
+    "lemma_text": ("i4", None),  # the edits' texts, as code points
     "lemma_weights": ("u1", None),  # by a feature's hash
     "lemma_dotless": ("u1", None),  # whether the small I is the dotless one, as in Turkish
 }

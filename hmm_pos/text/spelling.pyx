@@ -1,4 +1,4 @@
-"""What can be read off a word's characters, with no temporary strings."""
+"""A word's hashes, shape and casing, read off its characters with no temporary strings."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.utf8 cimport encoded, next_char, text_of
 
+from hmm_pos.text.alphabet import ALPHABET_END
 from hmm_pos.text.redaction import LEAST_DIGITS
 
 
@@ -21,6 +22,7 @@ cdef extern from "Python.h" nogil:  # these only read constant tables
 
 
 cdef int LONG_NUMBER = LEAST_DIGITS
+cdef uint32_t FIRST_AFTER_ALPHABET = ALPHABET_END
 cdef int SHAPE_LENGTH = 6
 cdef int ENDING_LENGTH = 2
 
@@ -31,6 +33,7 @@ for _exponent in range(MAX_CHARS):
 
 
 cdef uint64_t word_key(Text word) noexcept nogil:
+    """The hash of a word exactly as it is written."""
     cdef uint64_t key = 1
     cdef Py_ssize_t at = 0
     while at < word.size:
@@ -39,7 +42,7 @@ cdef uint64_t word_key(Text word) noexcept nogil:
 
 
 cdef inline bint is_settled(uint32_t char) noexcept nogil:
-    """A letter of a common script that has no other form, and joins with none before it."""
+    """Whether a character is a letter of a common script that `typography.plain` never changes."""
     return (
         0xC0 <= char <= 0x24F or 0x388 <= char <= 0x481 or 0x48A <= char <= 0x586
         or 0x5D0 <= char <= 0x5EA or 0x620 <= char <= 0x64A or 0x3041 <= char <= 0x3096
@@ -61,13 +64,25 @@ cdef bint is_plain(Text word) noexcept nogil:
         digits += c"0" <= char <= c"9"
         marks += char in (c".", c":")
         has_letter |= char >= c"A"
-        if marks >= 3 or (char == c":" and has_letter) or char == before == c"/":  # likewise
+        if marks >= 3 or (char == c":" and has_letter) or char == before == c"/":  # or an address
             return False
         before = char
     return digits < LONG_NUMBER and (word.size == 0 or word.data[0] not in (c"-", c":", c";"))
 
 
-cdef bint has(const Spelling* word, int at, const char* text) noexcept nogil:
+cdef bint is_in_alphabet(Text word, const uint8_t* unchanged) noexcept nogil:
+    """True if an `Alphabet`, given by its array `unchanged`, surely leaves the word as it is."""
+    cdef Py_ssize_t at = 0
+    cdef uint32_t char
+    while at < word.size:
+        char = next_char(word, &at)
+        if 127 < char < FIRST_AFTER_ALPHABET and not unchanged[char]:
+            return False
+    return True
+
+
+cdef bint has_at(const Spelling* word, int at, const char* text) noexcept nogil:
+    """Whether the word has this ASCII text at this position, in either case."""
     cdef int i = 0
     while text[i] and 0 <= at + i < word.length and (word.chars[at + i] | 32) == text[i]:
         i += 1
@@ -75,18 +90,19 @@ cdef bint has(const Spelling* word, int at, const char* text) noexcept nogil:
 
 
 cdef bint is_address(const Spelling* word) noexcept nogil:
-    """A URL, a host name or an e-mail address; only asked of words with a dot or a colon."""
+    """Whether a word with a dot or a colon is a URL, a host name or an e-mail address."""
     cdef int i, end = word.length - 4
     for i in range(1, word.length - 3):
-        if word.chars[i] == 64 or has(word, i, "://"):  # 64 is @
+        if word.chars[i] == 64 or has_at(word, i, "://"):  # 64 is @
             return True
     return end > 0 and (
-        has(word, 0, "www.") or has(word, end, ".com") or has(word, end, ".org")
-        or has(word, end, ".net") or has(word, end, ".edu") or has(word, end, ".gov")
+        has_at(word, 0, "www.") or has_at(word, end, ".com") or has_at(word, end, ".org")
+        or has_at(word, end, ".net") or has_at(word, end, ".edu") or has_at(word, end, ".gov")
     )
 
 
 cdef inline void read_chars(Text word, Spelling* out) noexcept nogil:
+    """Decode the word into `out.chars`. A word that is too long loses its middle."""
     cdef Py_ssize_t at = 0, tail = word.size
     cdef int n = 0, i = 0
     while at < word.size and n < MAX_CHARS:
@@ -126,7 +142,7 @@ cdef void spell(Text word, Spelling* out) noexcept nogil:
             capitals += 1
             out.capitalized |= i == 0
         elif Py_UNICODE_ISLOWER(char):
-            # By way of the capital, so that Greek's two sigmas and Turkish's two i's meet.
+            # Folding by way of the capital unites Greek's two sigmas, and Turkish's two i's.
             folded, kind = Py_UNICODE_TOLOWER(Py_UNICODE_TOUPPER(char)), c"x"
             smalls += 1
         elif Py_UNICODE_ISDIGIT(char):
@@ -137,7 +153,7 @@ cdef void spell(Text word, Spelling* out) noexcept nogil:
         else:
             out.hyphen |= char == c"-"
             dotted |= char in (c".", c":")
-        # Unlike the family, this keeps digits and the dotless i: ma1 is not ma3.
+        # Unlike the family, the caseless key keeps digits and the dotless i: ma1 is not ma3.
         out.caseless_key = mix(out.caseless_key, char if kind == c"0" or char == 0x131 else folded)
         out.prefixes[i + 1] = out.prefixes[i] * BASE + <uint64_t> folded + 1
         if kind != last_kind and shape_length < SHAPE_LENGTH:

@@ -9,13 +9,13 @@ from hmm_pos._native.utf8 cimport Text
 from hmm_pos.tag.emissions.word_tables cimport WordTables
 
 
-cdef struct States:
+cdef struct States:  # a set of state numbers
     const uint16_t* items
     int count
 
 
 cdef class StateSets:
-    cdef object owners
+    cdef object owners  # the arrays that the pointers below point into
     cdef Index index
     cdef const uint16_t* states
 
@@ -26,13 +26,13 @@ cdef class CandidateLookup:
     cdef WordTables words
     cdef StateSets lexicon
     cdef WordCache cache
-    cdef Context** contexts  # those in the cache, by stored context and by class
+    cdef Context** contexts  # The contexts written into the cache, by stored context and by class.
     cdef Guesses guesses
-    cdef object owner
-    cdef float* masses  # by state; all 0 between calls
-    # Of the word last spelt out:
-    cdef Spelling spelling  # its plainest form
-    cdef uint64_t plain_key
+    cdef object masses_owner
+    cdef float* masses  # Scratch space with a number for each state. All 0 between calls.
+    # `spell_out` sets these two, for the word that it was last given.
+    cdef Spelling spelling  # the word in the corpus's spelling
+    cdef uint64_t respelt_key  # the key of that spelling, or 0 if the word needed no respelling
 
     cdef int use(self, WordCache cache) except -1
     cdef bint is_unknown(self, Text word) noexcept nogil

@@ -10,7 +10,7 @@ from hmm_pos.unknown.guesser cimport Guess
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.tag.lattice cimport Candidate, context_size
 from hmm_pos._native.memory cimport allocate, data, prefetch
-from hmm_pos.text.spelling cimport HIDDEN, is_plain, spell, word_key
+from hmm_pos.text.spelling cimport HIDDEN, is_in_alphabet, is_plain, spell, word_key
 from hmm_pos._native.utf8 cimport Text, decoded, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport (
     CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, CandidateRange, span_of, traits_of,
@@ -20,8 +20,8 @@ from hmm_pos.tag import tables
 
 cdef Py_ssize_t CLASSES = tables.CLASSES
 cdef float RULING_SHARE = tables.RULING_SHARE
-cdef float FORCED_MASS = 1e-4  # for a state that a caller demands and nothing else suggests
-cdef float EVERY_GUESS = 25  # a depth, in natural logs
+cdef float FORCED_MASS = 1e-4  # the mass of a state that a caller demands and nothing else suggests
+cdef float EVERY_GUESS = 25  # keeps every guess within this many natural logs of the best
 
 
 cdef class StateSets:
@@ -43,17 +43,21 @@ cdef class StateSets:
 
 
 cdef class CandidateLookup:
-    """Makes the entries of one thread's cache. `lexicon` replaces the candidates of some words."""
+    """Looks words up for one thread, and writes their entries into that thread's cache.
+
+    A word in the `lexicon` gets the lexicon's states in place of its own candidates.
+    """
 
     def __cinit__(self, WordTables words not None, StateSets lexicon):
         self.words, self.lexicon, self.guesses = words, lexicon, Guesses(words.guesser)
-        self.owner = np.zeros(words.n_states, "f4")
-        self.masses = <float*> data(self.owner, "f4")
+        self.masses_owner = np.zeros(words.n_states, "f4")
+        self.masses = <float*> data(self.masses_owner, "f4")
 
     def __dealloc__(self):
         free(self.contexts)
 
     cdef int use(self, WordCache cache) except -1:
+        """Write into this cache from now on."""
         cdef void* contexts = allocate(CLASSES * self.words.transitions.n_contexts, sizeof(Context*))
         free(self.contexts)
         self.cache, self.contexts = cache, <Context**> contexts
@@ -63,7 +67,7 @@ cdef class CandidateLookup:
         """True only if the model has the word under no spelling, casings aside."""
         if self.lexicon is not None or span_of(&self.words.vocabulary, word_key(word)).count:
             return False
-        return is_plain(word)
+        return has_one_spelling(self, word)
 
     cdef WordEntry* look_up(self, const WordEntry* word, bint caseless) except NULL nogil:
         """A new entry for a word: from the vocabulary under some spelling, or else guessed."""
@@ -93,7 +97,7 @@ cdef class CandidateLookup:
         cdef WordEntry* copy = self.cache.allocate(entry, states.count)
         cdef Candidate* out = candidates_of(copy)
         cdef const Candidate* own = candidates_of(entry)
-        cdef int i, j, state, number, guessed = -1
+        cdef int i, j, state, candidate_id, n_guesses = -1
         cdef bint counted = entry.traits & COUNTED != 0
         cdef float scale = self.words.guesser.unknown_mass
         if counted:
@@ -102,24 +106,24 @@ cdef class CandidateLookup:
             state = states.items[i]
             for j in range(entry.count):
                 if own[j].state == state:
-                    number, out[i] = out[i].id, own[j]
-                    out[i].id = number
+                    candidate_id, out[i] = out[i].id, own[j]
+                    out[i].id = candidate_id
                     break
             else:
-                if guessed < 0:
+                if n_guesses < 0:
                     spell_out(self, text_in(entry), False, NULL)
-                    guessed = guess_masses(self, entry.traits & CASELESS, counted)
+                    n_guesses = guess_masses(self, entry.traits & CASELESS, counted)
                 fill_unseen(self, copy, i, state, forced_mass(self, state, scale))
-        forget_masses(self, guessed)
+        forget_masses(self, n_guesses)
         return copy
 
     cdef WordEntry* within(self, const WordEntry* word, States states) except NULL nogil:
-        """An entry with the likely ones among these states, of which there must be some."""
+        """A new entry for a word, with its likely states among `states` (at least one)."""
         cdef bint caseless = word.traits & CASELESS != 0
         cdef CandidateRange span
         find_span(self, text_in(word), caseless, &span)
         cdef WordEntry* entry
-        cdef int i, j, count = 0, guessed = 0
+        cdef int i, j, count = 0, n_guesses = 0
         cdef float mass, best = 0
         for i in range(span.start, span.start + span.count):
             count += is_among(self.words.states[i], states)
@@ -134,25 +138,25 @@ cdef class CandidateLookup:
         if span.count:
             spell_out(self, text_in(word), False, NULL)
         if states.count > 1 and not (word.traits & COUNTED and is_ruled(self, states)):
-            guessed = guess_masses(self, caseless, False)
+            n_guesses = guess_masses(self, caseless, False)
         for i in range(states.count):
             best = max(best, forced_mass(self, states.items[i], 1))
-        best *= self.words.guesser.min_ratio if guessed else 1
+        best *= self.words.guesser.min_ratio if n_guesses else 1
         # The guesses are still needed to clear `masses`, so the choices go after them.
         cdef Guess* choices = self.guesses.choices
         for i in range(states.count):
             mass = forced_mass(self, states.items[i], 1)
             if not mass < best:
-                choices[guessed + count] = Guess(states.items[i], mass)
+                choices[n_guesses + count] = Guess(states.items[i], mass)
                 count += 1
-        forget_masses(self, guessed)
+        forget_masses(self, n_guesses)
         for i in range(count):
-            choices[i] = choices[guessed + i]
+            choices[i] = choices[n_guesses + i]
         return guessed_entry(self, word, caseless, count)
 
 
 cdef bint is_ruled(CandidateLookup self, States states) noexcept nogil:
-    """Whether nearly all the words of a group have one state."""
+    """Whether nearly all the words that have one of these states have the same one."""
     cdef float most = 0, total = 0
     cdef int i
     for i in range(states.count):
@@ -169,8 +173,16 @@ cdef inline bint is_among(int state, States states) noexcept nogil:
     return False
 
 
+cdef inline bint has_one_spelling(CandidateLookup self, Text word) noexcept nogil:
+    """True if the model surely has no other spelling to try for the word."""
+    return is_plain(word) and is_in_alphabet(word, self.words.unchanged)
+
+
 cdef int find_span(CandidateLookup self, Text word, bint caseless, CandidateRange* span) except -1 nogil:
-    """The vocabulary's record of a word, with its traits. If it has none, the word is spelt out."""
+    """Set `span` to the vocabulary's record of a word.
+
+    If there is none, `span.count` is 0 and `self.spelling` is ready for the guesser.
+    """
     span.count = 0
     if not caseless:
         span[0] = span_of(&self.words.vocabulary, word_key(word))
@@ -182,18 +194,34 @@ cdef int find_span(CandidateLookup self, Text word, bint caseless, CandidateRang
 
 
 cdef int spell_out(CandidateLookup self, Text word, bint caseless, CandidateRange* span) except -1 nogil:
-    """Set `spelling` and `plain_key`, and seek a `span`, if given, under the other spellings."""
-    if is_plain(word):
+    """Set `self.spelling` and `self.respelt_key`.
+
+    Unless `span` is NULL, also look the word up with its case ignored or under other spellings.
+    """
+    cdef bint is_only_spelling = has_one_spelling(self, word)
+    cdef bint by_caseless_key = caseless and span != NULL
+    self.respelt_key = 0
+    if is_only_spelling or by_caseless_key:
         spell(word, &self.spelling)
-        self.plain_key = 0
-        if span != NULL and caseless:
-            span[0] = span_of(&self.words.vocabulary, self.spelling.caseless_key)
+    if by_caseless_key:
+        find_caseless(self, word, &self.spelling, span)
+    if is_only_spelling or (by_caseless_key and span.count):
         return 0
     with gil:
         return respell(self, word, caseless, span)
 
 
+cdef inline void find_caseless(
+    CandidateLookup self, Text word, const Spelling* spelling, CandidateRange* span
+) noexcept nogil:
+    """Capitals that have dropped their accents are in the vocabulary only as they are written."""
+    span[0] = span_of(&self.words.vocabulary, spelling.caseless_key)
+    if span.count == 0 and spelling.capitalized:
+        span[0] = span_of(&self.words.vocabulary, word_key(word))
+
+
 cdef int respell(CandidateLookup self, Text word, bint caseless, CandidateRange* span) except -1:
+    """The part of `spell_out` that asks Python for the word's spellings, and tries each."""
     cdef Spelling other
     cdef uint64_t key
     cdef int i
@@ -202,24 +230,28 @@ cdef int respell(CandidateLookup self, Text word, bint caseless, CandidateRange*
         spell(text_of(content), &other)
         key = word_key(text_of(content))
         if i == 0:
-            self.spelling, self.plain_key = other, key
+            self.spelling, self.respelt_key = other, key
         if span == NULL:
             break
-        span[0] = span_of(&self.words.vocabulary, other.caseless_key if caseless else key)
+        if caseless:
+            find_caseless(self, text_of(content), &other, span)
+        else:
+            span[0] = span_of(&self.words.vocabulary, key)
         if span.count:
-            span.traits = span.traits ^ KNOWN if i == 0 else span.traits & ~KNOWN  # or a stand-in
+            # Only the first spelling makes the word a known one. The others stand in for it.
+            span.traits = span.traits ^ KNOWN if i == 0 else span.traits & ~KNOWN
             break
     return 0
 
 
 cdef WordEntry* as_listed(CandidateLookup self, WordEntry* entry) except NULL nogil:
-    """The entry as the lexicon would have it."""
+    """A copy of the entry with the lexicon's states, or the entry itself if it is not listed."""
     cdef States states = self.lexicon.find(word_key(text_in(entry)))
     cdef bint caseless = entry.traits & CASELESS != 0
-    if states.count == 0 and (caseless or not is_plain(text_in(entry))):
+    if states.count == 0 and (caseless or not has_one_spelling(self, text_in(entry))):
         spell_out(self, text_in(entry), False, NULL)
-        if self.plain_key:
-            states = self.lexicon.find(self.plain_key)
+        if self.respelt_key:
+            states = self.lexicon.find(self.respelt_key)
     if states.count:
         entry.traits |= KNOWN
     elif caseless:
@@ -231,7 +263,7 @@ cdef WordEntry* as_listed(CandidateLookup self, WordEntry* entry) except NULL no
 
 
 cdef int guess_masses(CandidateLookup self, bint caseless, bint known) noexcept nogil:
-    """Put a guess for `spelling` into `masses`. The result is for `forget_masses`."""
+    """Put the guesses for `self.spelling` into `self.masses`. Returns their number."""
     cdef int i, count = self.words.guesser.guess(
         self.guesses, &self.spelling, caseless, known, EVERY_GUESS
     )
@@ -241,17 +273,19 @@ cdef int guess_masses(CandidateLookup self, bint caseless, bint known) noexcept 
 
 
 cdef inline float forced_mass(CandidateLookup self, int state, float scale) noexcept nogil:
+    """The mass of a state that the word must have: its guess, scaled, and never quite 0."""
     return FORCED_MASS * self.words.state_shares[state] + scale * self.masses[state]
 
 
 cdef void forget_masses(CandidateLookup self, int count) noexcept nogil:
+    """Clear what `guess_masses` wrote, given the number that it returned."""
     cdef int i
     for i in range(count):
         self.masses[self.guesses.choices[i].state] = 0
 
 
 cdef WordEntry* guessed_entry(CandidateLookup self, const WordEntry* word, bint caseless, int n) except NULL nogil:
-    """An entry for `spelling`, with the first `n` choices of the guesser."""
+    """An entry for `self.spelling`, with the first `n` choices of the guesser."""
     cdef WordEntry* entry = self.cache.allocate(word, n)
     cdef int i
     entry.traits = traits_of(self.words.guesser.features, &self.spelling) | CASELESS * caseless
@@ -261,20 +295,25 @@ cdef WordEntry* guessed_entry(CandidateLookup self, const WordEntry* word, bint 
 
 
 cdef inline int class_of(const WordEntry* entry, int state) noexcept nogil:
+    """The index of a state and the entry's capitalisation in the tables named `class_...`."""
     return 3 * state + (HIDDEN if entry.traits & CASELESS else entry.traits & CAPITALIZED)
 
 
 cdef inline int fill(
-    CandidateLookup self, WordEntry* entry, int i, int state, float log_mass, Py_ssize_t own
+    CandidateLookup self, WordEntry* entry, int i, int state, float log_mass, Py_ssize_t context_id
 ) except -1 nogil:
+    """Write the entry's candidate `i`. A `context_id` of 0 means the context of its class."""
     cdef Candidate* out = &candidates_of(entry)[i]
-    cdef int kind = class_of(entry, state), shared = 2 * kind + (entry.traits & FREQUENT != 0)
-    cdef Context** context = &self.contexts[CLASSES * own + shared % CLASSES if own else shared]
-    out.state, out.symbol = state, self.words.class_symbols[kind]
+    cdef int word_class = class_of(entry, state)
+    cdef int class_context = 2 * word_class + (entry.traits & FREQUENT != 0)
+    cdef Context** context = &self.contexts[
+        CLASSES * context_id + class_context % CLASSES if context_id else class_context
+    ]
+    out.state, out.symbol = state, self.words.class_symbols[word_class]
     if context[0] == NULL:
         context[0] = <Context*> self.cache.take_lines(context_size(&self.words.transitions.scores))
-        self.words.transitions.write_context(context[0], out.symbol, shared, own)
-    out.emission = self.words.emission_weight * (log_mass - self.words.class_log_counts[kind])
+        self.words.transitions.write_context(context[0], out.symbol, class_context, context_id)
+    out.emission = self.words.emission_weight * (log_mass - self.words.class_log_counts[word_class])
     out.context, out.enter = context[0], context[0].enter + out.emission
     return 0
 
@@ -296,7 +335,7 @@ cdef void level_tags(CandidateLookup self, WordEntry* entry) noexcept nogil:
     """
     cdef Candidate* candidates = candidates_of(entry)
     cdef const uint16_t* tags = self.words.state_tags
-    cdef float* masses = self.masses  # here by tag
+    cdef float* masses = self.masses  # indexed by tag here, not by state
     cdef float mass, gain, total = 0, weight = self.words.emission_weight
     cdef int i, n_tags = 0
     for i in range(entry.count):

@@ -2,24 +2,29 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 import numpy as np
 
 from hmm_pos._util.arrays import Array, expand, pack, ranks, shares, tally, unpack
+from hmm_pos._util.tables import Tables
 from hmm_pos.tag.states.frequencies import Frequencies
 from hmm_pos.tag.states.word_states import WordStates
-from hmm_pos.text import spelling, typography
+from hmm_pos.text import alphabet, spelling, typography
+from hmm_pos.text.family_rows import FAMILY_ROW, N_CASINGS, N_TAGS, as_table
 
 FREQUENT_ABOVE = 15  # a word seen more often than this, in all its casings, is frequent
 LARGE = 50_000  # words; the tables of a larger vocabulary give up some detail for their size
 _SAME_TAGGING = 0.65  # the overlap at which two spellings' tag distributions count as one
-_FEW = 10  # a rarer spelling need only fit in with the other's usual tags
-_MOST_VARIANTS = 16  # of one word, compared in pairs
+_FEW = 10  # a spelling with fewer tokens need only fit in with the other spelling's usual tags
+_MOST_VARIANTS = 16  # at most this many spellings of one word are compared in pairs
+_MAIN_TAG_SHARE = 0.1  # a tag with this share of a word's tokens is one of its usual tags
 
 
 class Vocabulary:
-    """Arrays by word, in its plain spelling: the corpus's words, and then any `others`.
+    """The corpus's words and then any `others`, with arrays that describe each word.
 
+    The arrays describe a word's plain spelling (see `hmm_pos.text.typography`).
     A family is the words that differ only in case or in their digits.
     """
 
@@ -39,7 +44,7 @@ class Vocabulary:
         self.family_counts = np.bincount(self.families, totals, size)
 
     def ids(self, words: Sequence[str]) -> Array:
-        """The number of each word, or else of one with its plain spelling."""
+        """The number of each word, or else that of a word with the same plain spelling."""
         plain = {word: i for i, word in enumerate(self.spellings)}
         exact = {word: i for i, word in enumerate(self.words)}
         pairs = zip(words, self.plain(words), strict=True)
@@ -51,11 +56,17 @@ class Vocabulary:
             spellings[i] = typography.plain(spellings[i])
         return spellings
 
-    def cased(self, seen: WordStates) -> tuple[list[str], Array, WordStates]:
-        """The forms to look up, a training word like each, and each form's counts.
+    def alphabet_tables(self) -> Tables:
+        """The alphabet of the tagged corpus. A word list or untagged text may spell otherwise."""
+        return alphabet.alphabet_tables(compress(self.spellings, self.counts > 0))
 
-        Spellings of one word pool their counts only if the corpus tags them alike. A plain
-        spelling or a stand-in that the corpus lacks gets the counts of all that it stands for.
+    def cased(self, seen: WordStates) -> tuple[list[str], Array, list[str], WordStates]:
+        """The forms that are looked up with their case, and three things about each form.
+
+        Those are a training word like it, the spelling that the guesser reads, and its counts.
+        Spellings of one word pool their counts only if the corpus tags them alike. A form that the
+        corpus lacks (a plain spelling, a stand-in, or capitals without their accents) gets the
+        counts of all the words that it stands for.
         """
         words = self.words
         starts = np.searchsorted(seen.words, np.arange(len(words) + 1))
@@ -65,7 +76,7 @@ class Vocabulary:
             if word != plain:
                 variants[plain].append(i)
 
-        def tagging(word: int) -> Counter[int]:
+        def tag_counts(word: int) -> Counter[int]:
             rows = slice(starts[word], starts[word + 1])
             result: Counter[int] = Counter()
             tags = self.frequencies.state_tags[seen.states[rows]]
@@ -77,16 +88,25 @@ class Vocabulary:
         if self.respell and '"' not in ids and '"' not in pools:
             quotes = [i for i, plain in enumerate(self.spellings) if plain in ("``", "''")]
             pools |= {'"': quotes} if quotes else {}
+        spellings = [*self.spellings, *(self.spellings[pool[0]] for pool in pools.values())]
+        capitals = alphabet.unaccented_capitals(self.spellings) if self.respell else {}
+        for form, accented in capitals.items():
+            pools[form] = [
+                word
+                for plain in accented
+                for word in ([ids[plain]] if plain in ids else variants[plain])
+            ]
+            spellings.append(next(iter(accented.values())))
         forms = [*words, *pools]
         links = [(len(words) + i, word) for i, pool in enumerate(pools.values()) for word in pool]
         for plain, members in variants.items():
             group = [*members, ids[plain]] if plain in ids else members
-            taggings = {word: tagging(word) for word in group[-_MOST_VARIANTS:]}
+            tags_by_word = {word: tag_counts(word) for word in group[-_MOST_VARIANTS:]}
             links += [
                 (form, word)
-                for form in taggings
-                for word in taggings
-                if form != word and _tagged_alike(taggings[form], taggings[word])
+                for form in tags_by_word
+                for word in tags_by_word
+                if form != word and _tagged_alike(tags_by_word[form], tags_by_word[word])
             ]
         form_ids, word_ids = np.array(links, "i8").reshape(-1, 2).T
         which, rows = expand(starts, word_ids)
@@ -95,10 +115,11 @@ class Vocabulary:
             np.concatenate([seen.states, seen.states[rows]]),
             np.concatenate([seen.counts, seen.counts[rows]]),
         )
-        return forms, np.array([*range(len(words)), *(pool[0] for pool in pools.values())]), pooled
+        like = np.array([*range(len(words)), *(pool[0] for pool in pools.values())])
+        return forms, like, spellings, pooled
 
     def caseless(self, seen: WordStates, other_casings: float = 1.0) -> tuple[Array, WordStates]:
-        """One casing of each word that has a case, and the counts of all its casings."""
+        """For each word that has a case: the number of one casing, and the counts of them all."""
         seen = seen.where(self.casings[seen.words] != spelling.UNCASED)
         keys = self.caseless_keys[seen.words]
         _, firsts, ids = np.unique(keys, return_index=True, return_inverse=True)
@@ -106,7 +127,7 @@ class Vocabulary:
         return seen.words[firsts], WordStates.add_up(ids, seen.states, seen.counts * weights)
 
     def family_table(self, seen: WordStates) -> Array:
-        """One `Family` row (see unknown/features.pxd) for each family."""
+        """A row for each family, with the columns of `FAMILY_ROW`."""
         size = len(self.family_keys)
         tags = self.frequencies.state_tags[seen.states]
         keys, counts = tally(
@@ -116,23 +137,25 @@ class Vocabulary:
         groups, group = np.unique(keys >> 16, return_inverse=True)
         casing_rank = ranks(groups >> 16, np.bincount(group, counts))[group]
         tag_rank = ranks(group, counts)
-        main = (
-            (casing_rank < 2) & (tag_rank < 3) & ((shares(group, counts) >= 0.1) | (tag_rank == 0))
-        )
-        table = np.zeros((size, 10), "u2")
-        table[families[casing_rank == 0], 0] = casings[casing_rank == 0]
-        table[families[main], (1 + 3 * casing_rank + tag_rank)[main]] = tags[main]
-        table[:, 7] = self.family_counts > FREQUENT_ABOVE
+        is_usual = (shares(group, counts) >= _MAIN_TAG_SHARE) | (tag_rank == 0)
+        kept = (casing_rank < N_CASINGS) & (tag_rank < N_TAGS) & is_usual
+        rows = np.zeros(size, FAMILY_ROW)
+        rows["commonest_casing"][families[casing_rank == 0]] = casings[casing_rank == 0]
+        rows["tags"][families[kept], casing_rank[kept], tag_rank[kept]] = tags[kept]
+        rows["frequent"] = self.family_counts > FREQUENT_ABOVE
 
         # How surprising each kind of capitals is on this word, away from the start of a sentence.
         words, _, previous = unpack(self.frequencies.before.keys)
         inside = self.frequencies.before.counts * (previous != 0)
         by_word = np.bincount(words, inside, len(self.families))
         totals = np.bincount(self.families, by_word)
-        for column, casing, prior in (8, spelling.TITLE, 0.3), (9, spelling.UPPER, 0.05):
+        for column, casing, prior in (
+            ("title_surprise", spelling.TITLE, 0.3),
+            ("upper_surprise", spelling.UPPER, 0.05),
+        ):
             cased = np.bincount(self.families, by_word * (self.casings == casing))
-            table[:, column] = np.rint(-4 * np.log((cased + prior) / (totals + 1)))
-        return table
+            rows[column] = np.rint(-4 * np.log((cased + prior) / (totals + 1)))
+        return as_table(rows)
 
     def common_extensions(self, count: int) -> Array:
         """The suffixes that most often turn one known word into another, as rows of code points."""
@@ -148,9 +171,10 @@ class Vocabulary:
 
 
 def _tagged_alike(first: Counter[int], second: Counter[int]) -> bool:
+    """Whether two spellings, given as their counts of tags, are used as one word."""
     rarer, commoner = sorted((first, second), key=Counter.total)
     usual = {tag: count / commoner.total() for tag, count in commoner.items()}
     if rarer.total() < _FEW <= commoner.total():
-        usual = {tag: 1 if share >= 0.1 else share for tag, share in usual.items()}
+        usual = {tag: 1 if share >= _MAIN_TAG_SHARE else share for tag, share in usual.items()}
     overlap = sum(min(count / rarer.total(), usual.get(tag, 0)) for tag, count in rarer.items())
     return overlap >= _SAME_TAGGING

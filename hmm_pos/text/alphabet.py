@@ -1,0 +1,174 @@
+"""The letters and marks that a corpus writes, and how it would spell a word that has others."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables
+from hmm_pos.text import typography
+
+ALPHABET_END = 0x3000  # an alphabet leaves later characters alone: Chinese, Japanese and Korean
+
+# Shares of the corpus's distinct words that have a character.
+_STRAY_SHARE = 0.002  # below this, the character is no part of the corpus's spelling
+_OCCASIONAL_SHARE = 0.1  # below this, the corpus writes a mark on some words only
+
+# Letters that keyboards give for one another. Unicode's decompositions do not connect them.
+_VARIANTS = (
+    "\N{ARABIC LETTER YEH}\N{ARABIC LETTER FARSI YEH}\N{ARABIC LETTER ALEF MAKSURA}",
+    "\N{ARABIC LETTER KAF}\N{ARABIC LETTER KEHEH}",
+    "\N{ARABIC LETTER ALEF}\N{ARABIC LETTER ALEF WASLA}",
+    "\N{LATIN SMALL LETTER S WITH CEDILLA}\N{LATIN SMALL LETTER S WITH COMMA BELOW}",
+    "\N{LATIN SMALL LETTER T WITH CEDILLA}\N{LATIN SMALL LETTER T WITH COMMA BELOW}",
+)
+_ELONGATIONS = "\N{ARABIC TATWEEL}\N{NKO LAJANYALAN}"
+_LENGTH_MARKS = "\N{COMBINING MACRON}\N{COMBINING BREVE}"
+_VOWELS = "aeiouyæ\N{GREEK SMALL LETTER ALPHA}\N{GREEK SMALL LETTER IOTA}υ"
+_OFTEN_KEPT_ON_CAPITALS = "\N{COMBINING DIAERESIS}\N{COMBINING CEDILLA}"
+
+
+def alphabet_tables(words: Iterable[str]) -> Tables:
+    """The characters of these plain spellings, in lower case, and the share of words with each.
+
+    An accented letter also counts for its accent. ASCII is left out.
+    """
+    distinct = {word.lower() for word in words}
+    counts = Counter(c for word in distinct if not word.isascii() for c in set(word))
+    for character, count in list(counts.items()):
+        counts.update(dict.fromkeys(_decomposed(character)[1], count))
+    characters = sorted(c for c in counts if 0x80 <= ord(c) < ALPHABET_END)
+    return {
+        "alphabet": np.array([ord(c) for c in characters], "u2"),
+        "alphabet_shares": np.array([counts[c] / len(distinct) for c in characters], "f4"),
+    }
+
+
+class Alphabet:
+    """Respells words as one corpus would, given its `alphabet_tables`.
+
+    `unchanged` has 1 at each code point that the corpus writes and that is never respelt, so that
+    compiled code can pass over most words without calling this class.
+    """
+
+    def __init__(self, tables: Tables) -> None:
+        characters = map(chr, tables["alphabet"].tolist())
+        self._shares = dict(zip(characters, tables["alphabet_shares"].tolist(), strict=True))
+        self._replacements: dict[str, tuple[str, str]] = {}
+        self.unchanged: Array = np.zeros(ALPHABET_END, "u1")
+        for small in self._shares:
+            for character in small + small.upper():
+                if ord(character) < ALPHABET_END:
+                    self.unchanged[ord(character)] = self._replace(character) == (character,) * 2
+
+    def respellings(self, word: str) -> tuple[str, str]:
+        """The corpus's spelling of a plain word, and a barer spelling.
+
+        The first has the corpus's letter variants, and no optional mark that the corpus does not
+        write. It holds for any word. The second also lacks the marks that the corpus writes only
+        at times, and the accent of any letter that it never writes. It holds only for a word
+        that the corpus has, since a foreign name keeps its accents.
+        """
+        if word.isascii():
+            return word, word
+        usual, bare = map("".join, zip(*map(self._replace, word), strict=True))
+        return usual or word, bare or word
+
+    def spellings(self, word: str) -> tuple[str, ...]:
+        """The spellings to try for a word that the vocabulary lacks, the corpus's own first."""
+        plain, *stand_ins = typography.spellings(word)
+        usual, bare = self.respellings(plain)
+        return (plain, *stand_ins) if bare == plain else (usual, plain, bare, *stand_ins)
+
+    def _replace(self, character: str) -> tuple[str, str]:
+        """What stands for a character in each of the two `respellings`."""
+        if not 0x80 <= ord(character) < ALPHABET_END:
+            return character, character
+        if character not in self._replacements:
+            small = character.lower()[0]
+            usual, bare = (
+                character if new == small else new.upper() if character.isupper() else new
+                for new in self._replace_small(small)
+            )
+            self._replacements[character] = usual, bare
+        return self._replacements[character]
+
+    def _replace_small(self, character: str) -> tuple[str, str]:
+        share = self._share(character)
+        # A mark that composing has left apart from its letter is a vowel point or a stress mark.
+        if unicodedata.combining(character) or character in _ELONGATIONS:
+            return (
+                character if share >= _STRAY_SHARE else "",
+                character if share >= _OCCASIONAL_SHARE else "",
+            )
+        if share >= _STRAY_SHARE:
+            return character, character
+        variants = next((letters for letters in _VARIANTS if character in letters), character)
+        commonest = max(variants, key=self._share)
+        if self._share(commonest) >= _STRAY_SHARE:
+            return commonest, commonest
+        letter, accents = _decomposed(character)
+        kept = [a for a in accents if a not in _LENGTH_MARKS or self._share(a) >= _STRAY_SHARE]
+        usual = _composed(letter, kept) if letter in _VOWELS else character
+        return usual, usual if share else letter
+
+    def _share(self, character: str) -> float:
+        return self._shares.get(character, 0.0)
+
+
+def unaccented_capitals(words: Iterable[str]) -> dict[str, dict[str, str]]:
+    """The spellings that these words have in capitals that drop their accents.
+
+    The result maps each spelling, such as "ECOLE" or "Ecole", to the words that it stands for,
+    and each of those to its accented capitals. It leaves out a spelling that is one of the words
+    in any casing, since the corpus then tells the two apart.
+    """
+    words = list(words)
+    accented = [word for word in words if not word.isascii() and word.upper() != word.lower()]
+    taken = {word.upper() for word in words} if accented else set()
+    found: dict[str, dict[str, str]] = {}
+    for word in accented:
+        for capitals in word.upper(), word[0].upper() + word[1:]:
+            for dropped in _without_accents(capitals):
+                if dropped.upper() not in taken:
+                    found.setdefault(dropped, {})[word] = capitals
+    return found
+
+
+def _without_accents(capitals: str) -> list[str]:
+    """The other spellings of a word whose capitals lose all their marks, or only their accents."""
+    capitals = unicodedata.normalize("NFC", capitals)
+    spellings = (capitals.translate(table) for table in _capital_tables())
+    return [spelling for spelling in dict.fromkeys(spellings) if spelling != capitals]
+
+
+@cache
+def _capital_tables() -> list[dict[int, str]]:
+    """Only Latin and Greek capitals drop their marks. Cyrillic's short I, for one, never does."""
+    capitals = {
+        code: _decomposed(chr(code))
+        for code in range(0x80, ALPHABET_END)
+        if chr(code).isupper() and unicodedata.name(chr(code), "").startswith(("LATIN", "GREEK"))
+    }
+    return [
+        {
+            code: _composed(letter, [mark for mark in marks if mark in kept])
+            for code, (letter, marks) in capitals.items()
+        }
+        for kept in ("", _OFTEN_KEPT_ON_CAPITALS)
+    ]
+
+
+def _decomposed(character: str) -> tuple[str, str]:
+    """A letter without its accents, and the accents. Any other character has none."""
+    parts = unicodedata.normalize("NFD", character)
+    if character.isalpha() and all(map(unicodedata.combining, parts[1:])):
+        return parts[0], parts[1:]
+    return character, ""
+
+
+def _composed(letter: str, accents: list[str]) -> str:
+    return unicodedata.normalize("NFC", letter + "".join(accents))
