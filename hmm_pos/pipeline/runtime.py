@@ -22,6 +22,7 @@ from hmm_pos.storage.model_file import Model, reported_as_damage, unpack_extra, 
 from hmm_pos.tag.emissions.candidates import StateSets
 from hmm_pos.tag.emissions.word_tables import WordTables
 from hmm_pos.text import typography
+from hmm_pos.text.alphabet import Alphabet
 from hmm_pos.text.spelling import describe
 
 if TYPE_CHECKING:
@@ -35,7 +36,8 @@ class Runtime:
         assert model.tables is not None
         self._model, self._options, self._name = model, options, name
         states, tables, lexicon = model.states, model.tables, model.lexicon
-        self._spellings = typography.spellings if options.respell else typography.as_written
+        self._alphabet = Alphabet(tables) if options.respell else None
+        self._spellings = self._alphabet.spellings if self._alphabet else typography.as_written
         self._words = WordTables(tables, options, self._spellings)
         self._groups = tuple(model.groups or range(len(states)))
         self.by_tag: dict[str, list[int]] = {}
@@ -85,7 +87,7 @@ class Runtime:
         }
         listed = {self._spellings(word)[0]: entry for word, entry in listed.items()} | listed
         tags = [state.tag for state in self._model.states]
-        return LemmaLookup(Lemmatizer(tables) if tables else None, listed, tags)
+        return LemmaLookup(Lemmatizer(tables, self._alphabet) if tables else None, listed, tags)
 
     def states_for(self, tags: Iterable[str]) -> tuple[int, ...]:
         states: set[int] = set()

@@ -42,7 +42,7 @@ def build_tables(
     tables |= trigram_tables(trigram_rows) | {"temperature": np.array([temperature])}
     tables |= context_tables(contexts, frequencies, options.context_weight / temperature)
     tables |= contexts.ending_tables()
-    tables |= _state_tables(vocabulary, transitions)
+    tables |= _state_tables(vocabulary, transitions) | vocabulary.alphabet_tables()
     tables |= word_tables(counts, vocabulary, contexts, tables, options, draft, groups)
     tables = with_schema_types(tables)
     check(tables, len(frequencies.states))  # the counts may have come from a damaged file

@@ -11,7 +11,7 @@ from hmm_pos.unknown.base import MAX_ENDING, MAX_EXTENSIONS
 
 # Raise this whenever an estimator, a feature or this layout changes: tables of another version
 # are then rebuilt from the counts as the model loads.
-VERSION = 4
+VERSION = 5
 
 
 CLASSES = 6  # of words, for each state: by SMALL, CAPITAL or HIDDEN, and then by whether frequent
@@ -51,6 +51,8 @@ SCHEMA: dict[str, tuple[str, str, int | None]] = {
     "ending_keys": ("u8", "ending", None),
     "ending_contexts": ("i4", "ending", None),
     # Known words and their candidates.
+    "alphabet": ("u2", "character", None),  # see hmm_pos.text.alphabet
+    "alphabet_shares": ("f4", "character", None),
     "word_keys": ("u8", "word", None),
     "word_lengths": ("u2", "word", None),
     "word_traits": ("u2", "word", None),

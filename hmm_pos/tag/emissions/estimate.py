@@ -100,11 +100,13 @@ def _candidates(
         vocabulary.families
     ]
 
-    def section(keys: Array, words: Array, own: WordStates, shut: Array, caseless: bool) -> Tables:
+    def section(
+        keys: Array, words: Array, texts: list[str], own: WordStates, shut: Array, caseless: bool
+    ) -> Tables:
         wanted = np.bincount(own.words, minlength=len(words)) > 0
         keys, words, shut = keys[wanted], words[wanted], shut[wanted]
         own = own._replace(words=(np.cumsum(wanted) - 1)[own.words])
-        spellings, seen = [vocabulary.spellings[word] for word in words.tolist()], own
+        spellings, seen = [texts[i] for i in np.flatnonzero(wanted).tolist()], own
         if options.known_smoothing:
             seen = with_companions(seen, companions)
             seen = with_siblings(seen, frequencies.states, options.known_smoothing)
@@ -132,11 +134,13 @@ def _candidates(
             "candidate_contexts": contexts.ids(words[found.words], found.states),
         }
 
-    forms, words, seen = vocabulary.cased(counted)
-    cased = section(describe(forms)[0], words, seen, limited[words], False)
+    forms, words, texts, seen = vocabulary.cased(counted)
+    cased = section(describe(forms)[0], words, texts, seen, limited[words], False)
     if not options.recase:
         return cased
     words, seen = vocabulary.caseless(counted, _OTHER_CASINGS)
     keys = vocabulary.caseless_keys[words]
-    caseless = section(keys, words, seen, np.isin(keys, vocabulary.caseless_keys[limited]), True)
+    texts = [vocabulary.spellings[word] for word in words.tolist()]
+    shut = np.isin(keys, vocabulary.caseless_keys[limited])
+    caseless = section(keys, words, texts, seen, shut, True)
     return {name: np.concatenate([cased[name], caseless[name]]) for name in cased}

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
 from hmm_pos.unknown.features cimport SpellingFeatures
@@ -26,6 +26,7 @@ cdef struct CandidateRange:  # a known word, as the vocabulary's index holds it
 
 cdef class WordTables:
     cdef object owners, spellings
+    cdef const uint8_t* unchanged  # see `Alphabet`
     cdef Guesser guesser
     cdef EdgeTables transitions
     cdef Index vocabulary, endings

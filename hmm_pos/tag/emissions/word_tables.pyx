@@ -10,6 +10,8 @@ from hmm_pos._native.memory cimport data
 from hmm_pos.text.spelling cimport LOWER, TITLE, UNCASED, UPPER, spell_str, word_key
 from hmm_pos._native.utf8 cimport encoded, text_of
 
+from hmm_pos.text.alphabet import Alphabet
+
 
 cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcept nogil:
     """A word's flags, and its evidence that the sentence is a heading or in capitals.
@@ -63,7 +65,10 @@ cdef class WordTables:
         for i in range(len(spans)):
             span[i] = CandidateRange(traits[i], lengths[i], start)
             start += lengths[i]
+        unchanged = Alphabet(tables).unchanged
+        self.unchanged = <uint8_t*> data(unchanged, "u1")
         self.owners = (
+            unchanged,
             dict(tables),
             build_index(&self.vocabulary, tables["word_keys"], spans),
             build_index(&self.endings, tables["ending_keys"], tables["ending_contexts"]),
