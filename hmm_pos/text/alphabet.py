@@ -56,7 +56,8 @@ class Alphabet:
 
     def __init__(self, tables: Tables) -> None:
         characters = map(chr, tables["alphabet"].tolist())
-        self._shares = dict(zip(characters, tables["alphabet_shares"].tolist(), strict=True))
+        shares = tables["alphabet_shares"].tolist()
+        self._shares: dict[str, float] = dict(zip(characters, shares, strict=True))
         self._replacements: dict[str, tuple[str, str]] = {}
         self.unchanged: Array = np.zeros(ALPHABET_END, "u1")
         for small in self._shares:
