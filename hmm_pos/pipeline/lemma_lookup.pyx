@@ -9,7 +9,7 @@ from hmm_pos.tag.emissions.word_cache cimport WordEntry, entry_of, text_in
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
 from hmm_pos._native.memory cimport data, reserve, reserve_zeroed
-from hmm_pos.text.spelling cimport Spelling, is_in_alphabet, is_plain, spell, word_key
+from hmm_pos.text.spelling cimport Spelling, is_plain, spell, word_key
 from hmm_pos._native.utf8 cimport Text, decoded as as_str, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport CASELESS, HAS_CASE
 from hmm_pos.pipeline.worker cimport state_of
@@ -73,7 +73,7 @@ cdef const char* lemma_of(
     cdef uint64_t number = 0
     if self.has_listed:
         number = find_listed(self, word, state, caseless)
-        if number == 0 and not (is_plain(word) and is_in_alphabet(word, worker.engine.words.unchanged)):
+        if number == 0 and not is_plain(word, worker.engine.words.unchanged):
             with gil:
                 content = encoded(worker.engine.words.spellings(as_str(word))[0])
                 number = find_listed(self, text_of(content), state, caseless)

@@ -73,13 +73,15 @@ class Alphabet:
         at times, and the accent of any letter that it never writes. It holds only for a word
         that the corpus has, since a foreign name keeps its accents.
         """
-        if word.isascii():
+        if word.isascii():  # as the empty word is
             return word, word
         usual, bare = map("".join, zip(*map(self._replace, word), strict=True))
         return usual or word, bare or word
 
     def spellings(self, word: str) -> tuple[str, ...]:
         """The spellings to try for a word that the vocabulary lacks, the corpus's own first."""
+        if word.isascii():
+            return typography.spellings(word)
         plain, *stand_ins = typography.spellings(word)
         usual, bare = self.respellings(plain)
         return (plain, *stand_ins) if bare == plain else (usual, plain, bare, *stand_ins)

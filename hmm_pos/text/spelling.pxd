@@ -32,7 +32,7 @@ cdef struct Spelling:  # what `spell` reads off one word
 
 
 cdef uint64_t word_key(Text word) noexcept nogil
-cdef bint is_plain(Text word) noexcept nogil
+cdef bint is_plain(Text word, const uint8_t* unchanged) noexcept nogil
 cdef bint is_in_alphabet(Text word, const uint8_t* unchanged) noexcept nogil
 cdef void spell(Text word, Spelling* out) noexcept nogil
 cdef int spell_str(str word, Spelling* out) except -1

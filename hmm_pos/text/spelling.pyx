@@ -50,14 +50,21 @@ cdef inline bint is_settled(uint32_t char) noexcept nogil:
     )
 
 
-cdef bint is_plain(Text word) noexcept nogil:
-    """True if `hmm_pos.text.typography` surely has no other spelling for the word."""
+cdef bint is_plain(Text word, const uint8_t* unchanged) noexcept nogil:
+    """True if `hmm_pos.text.typography` surely has no other spelling for the word.
+
+    Unless `unchanged` is NULL, the word must also pass `is_in_alphabet`.
+    """
     cdef Py_ssize_t at = 0, digits = 0, marks = 0
     cdef uint32_t char, before = 0
-    cdef bint has_letter = False
+    cdef bint has_letter = False, is_ascii = True
     while at < word.size:
         char = next_char(word, &at)
-        if char in (c"`", c"'", c"\\", c"@") or (char > 127 and not is_settled(char)):
+        if char > 127:
+            if not is_settled(char):
+                return False
+            is_ascii = False
+        elif char in (c"`", c"'", c"\\", c"@"):
             return False
         if before in (c".", c":") and not c"0" <= char <= c"9":  # perhaps an address
             return False
@@ -67,6 +74,8 @@ cdef bint is_plain(Text word) noexcept nogil:
         if marks >= 3 or (char == c":" and has_letter) or char == before == c"/":  # or an address
             return False
         before = char
+    if not (is_ascii or unchanged == NULL or is_in_alphabet(word, unchanged)):
+        return False
     return digits < LONG_NUMBER and (word.size == 0 or word.data[0] not in (c"-", c":", c";"))
 
 
@@ -202,4 +211,4 @@ def describe(list words):
 def not_plain(list words):
     """The positions of the words that may have another spelling."""
     contents = [encoded(<str?> word) for word in words]
-    return [i for i, content in enumerate(contents) if not is_plain(text_of(content))]
+    return [i for i, content in enumerate(contents) if not is_plain(text_of(content), NULL)]

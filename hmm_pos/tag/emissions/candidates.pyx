@@ -10,7 +10,7 @@ from hmm_pos.unknown.guesser cimport Guess
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.tag.lattice cimport Candidate, context_size
 from hmm_pos._native.memory cimport allocate, data, prefetch
-from hmm_pos.text.spelling cimport HIDDEN, is_in_alphabet, is_plain, spell, word_key
+from hmm_pos.text.spelling cimport HIDDEN, is_plain, spell, word_key
 from hmm_pos._native.utf8 cimport Text, decoded, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport (
     CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, CandidateRange, span_of, traits_of,
@@ -175,7 +175,7 @@ cdef inline bint is_among(int state, States states) noexcept nogil:
 
 cdef inline bint has_one_spelling(CandidateLookup self, Text word) noexcept nogil:
     """True if the model surely has no other spelling to try for the word."""
-    return is_plain(word) and is_in_alphabet(word, self.words.unchanged)
+    return is_plain(word, self.words.unchanged)
 
 
 cdef int find_span(CandidateLookup self, Text word, bint caseless, CandidateRange* span) except -1 nogil:
