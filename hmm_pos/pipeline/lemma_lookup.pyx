@@ -73,7 +73,7 @@ cdef const char* lemma_of(
     cdef uint64_t number = 0
     if self.has_listed:
         number = find_listed(self, word, state, caseless)
-        if number == 0 and not is_plain(word):
+        if number == 0 and not is_plain(word, worker.engine.words.unchanged):
             with gil:
                 content = encoded(worker.engine.words.spellings(as_str(word))[0])
                 number = find_listed(self, text_of(content), state, caseless)

@@ -40,7 +40,7 @@ def build_tables(
 
     tables = transitions.tables() | {"temperature": np.array([temperature])}
     tables |= contexts.tables(options.context_weight / temperature)
-    tables |= _state_tables(vocabulary, transitions)
+    tables |= _state_tables(vocabulary, transitions) | vocabulary.alphabet_tables()
     tables |= word_tables(counts, vocabulary, contexts, tables, options, draft, groups)
     tables = with_schema_types(tables)
     check(tables, len(frequencies.states))  # the counts may have come from a damaged file

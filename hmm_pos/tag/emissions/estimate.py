@@ -115,12 +115,12 @@ def _candidates(
     ]
 
     def candidate_tables(
-        keys: Array, words: Array, own: WordStates, listed: Array, caseless: bool
+        keys: Array, words: Array, texts: list[str], own: WordStates, listed: Array, caseless: bool
     ) -> Tables:
         wanted = np.bincount(own.words, minlength=len(words)) > 0
         keys, words, listed = keys[wanted], words[wanted], listed[wanted]
         own = own._replace(words=(np.cumsum(wanted) - 1)[own.words])
-        spellings, seen = [vocabulary.spellings[word] for word in words.tolist()], own
+        spellings, seen = [texts[i] for i in np.flatnonzero(wanted).tolist()], own
         if options.known_smoothing:
             seen = with_companions(seen, companions)
             seen = with_siblings(seen, frequencies.states, options.known_smoothing)
@@ -149,13 +149,13 @@ def _candidates(
             "candidate_contexts": contexts.ids(words[found.words], found.states),
         }
 
-    forms, words, seen = vocabulary.cased(counted)
-    cased = candidate_tables(describe(forms)[0], words, seen, is_listed[words], False)
+    forms, words, texts, seen = vocabulary.cased(counted)
+    cased = candidate_tables(describe(forms)[0], words, texts, seen, is_listed[words], False)
     if not options.recase:
         return cased
     words, seen = vocabulary.caseless(counted, _OTHER_CASINGS)
     keys = vocabulary.caseless_keys[words]
-    caseless = candidate_tables(
-        keys, words, seen, np.isin(keys, vocabulary.caseless_keys[is_listed]), True
-    )
+    texts = [vocabulary.spellings[word] for word in words.tolist()]
+    listed = np.isin(keys, vocabulary.caseless_keys[is_listed])
+    caseless = candidate_tables(keys, words, texts, seen, listed, True)
     return {name: np.concatenate([cased[name], caseless[name]]) for name in cased}
