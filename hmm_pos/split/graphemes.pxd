@@ -16,11 +16,11 @@ cpdef enum Kind:
 
 
 cdef enum:
-    MARGIN = 4  # units of kind EDGE on each side of a run, so that rules can look past its ends
+    MARGIN = 4  # graphemes of kind EDGE on each side of a run, so that rules can look past its ends
 
 
 # What a reader sees as one character: a letter with its marks, or a whole emoji.
-cdef struct Unit:
+cdef struct Grapheme:
     uint64_t code  # of its folded spelling; for one character, the code point
     uint64_t prefix, inverse  # the code of all before it, and what shifts a code back from here
     int32_t offset, start  # in the run, in bytes and in code points
@@ -65,17 +65,17 @@ cdef inline bint may_close(int kind) noexcept nogil:
     return kind == QUOTE or kind == APOSTROPHE or kind == CLOSER
 
 
-cdef inline uint64_t key_of(const Unit* units, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+cdef inline uint64_t key_of(const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
     """The key of any stretch of a run, in constant time."""
-    return mix(0, (units[end].prefix - units[start].prefix) * units[start].inverse << 16 >> 16)
+    return mix(0, (graphemes[end].prefix - graphemes[start].prefix) * graphemes[start].inverse << 16 >> 16)
 
 
 cdef int kind_of(int point) except -1 nogil
 
 
-cdef class Units:
-    cdef Unit* memory
-    cdef Unit* at
+cdef class Graphemes:
+    cdef Grapheme* memory
+    cdef Grapheme* at
     cdef Py_ssize_t capacity, count
     cdef int read(self, const uint8_t* text, Py_ssize_t size) except -1 nogil
     cdef int read_string(self, str text) except -1

@@ -1,4 +1,4 @@
-"""UTF-8 to units, with a key for every stretch of them.
+"""UTF-8 to graphemes, with a key for every stretch of them.
 
 A code is a polynomial in the folded characters, modulo 2**48. So a ligature, a composed letter or
 a soft hyphen gives the same key as the plain spelling, and no text has to be normalised.
@@ -44,17 +44,17 @@ cdef int kind_of(int point) except -1 nogil:
     return (described[point] if described[point] else describe(point)) & 0xFF
 
 
-cdef class Units:
-    """The units of the run last read: `count` of them from `at`, with a margin on each side."""
+cdef class Graphemes:
+    """The graphemes of the run last read: `count` of them from `at`, with a margin on each side."""
 
     def __dealloc__(self):
         free(self.memory)
 
     cdef int read(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
-        reserve(<void**> &self.memory, &self.capacity, size + 2 * MARGIN + 1, sizeof(Unit))
-        memset(self.memory, 0, MARGIN * sizeof(Unit))
-        cdef Unit* units = self.memory + MARGIN
-        cdef Unit* last = units - 1
+        reserve(<void**> &self.memory, &self.capacity, size + 2 * MARGIN + 1, sizeof(Grapheme))
+        memset(self.memory, 0, MARGIN * sizeof(Grapheme))
+        cdef Grapheme* graphemes = self.memory + MARGIN
+        cdef Grapheme* last = graphemes - 1
         cdef Py_ssize_t i, offset = 0, start = 0, width
         cdef uint64_t facts, prefix = 0, power = 1, inverse = 1
         cdef int point, kind, previous = EDGE
@@ -70,7 +70,7 @@ cdef class Units:
             elif kind == FLAG:
                 joins = last.kind == FLAG
             else:
-                joins = last >= units
+                joins = last >= graphemes
             if last.kind == INVISIBLE:  # nothing but such characters so far
                 last.kind = INVISIBLE if MARK < kind < SPACE else SYMBOL if kind == MARK else kind
             elif not joins:
@@ -85,11 +85,11 @@ cdef class Units:
             power *= powers[facts >> 8 & 0xFF]
             inverse *= inverses[facts >> 8 & 0xFF]
             previous, offset, start = kind, offset + width, start + 1
-        self.at, self.count = units, last + 1 - units
-        memset(last + 1, 0, MARGIN * sizeof(Unit))
+        self.at, self.count = graphemes, last + 1 - graphemes
+        memset(last + 1, 0, MARGIN * sizeof(Grapheme))
         last[1].prefix, last[1].inverse, last[1].offset, last[1].start = prefix, inverse, size, start
         for i in range(self.count):
-            units[i].code = (units[i + 1].prefix - units[i].prefix) * units[i].inverse << 16 >> 16
+            graphemes[i].code = (graphemes[i + 1].prefix - graphemes[i].prefix) * graphemes[i].inverse << 16 >> 16
         return 0
 
     cdef int read_string(self, str text) except -1:
@@ -101,16 +101,16 @@ def word_keys(words):
     """The key of each word."""
     keys = np.empty(len(words), "u8")
     cdef uint64_t* key = <uint64_t*> data(keys, "u8")
-    cdef Units units = Units()
+    cdef Graphemes graphemes = Graphemes()
     cdef Py_ssize_t i
     for i, word in enumerate(words):
-        units.read_string(word)
-        key[i] = key_of(units.at, 0, units.count)
+        graphemes.read_string(word)
+        key[i] = key_of(graphemes.at, 0, graphemes.count)
     return keys
 
 
-def unit_starts(str word):
-    """Where each unit of a word starts, in code points."""
-    cdef Units units = Units()
-    units.read_string(word)
-    return [units.at[i].start for i in range(units.count)]
+def grapheme_starts(str word):
+    """Where each grapheme of a word starts, in code points."""
+    cdef Graphemes graphemes = Graphemes()
+    graphemes.read_string(word)
+    return [graphemes.at[i].start for i in range(graphemes.count)]

@@ -1,7 +1,7 @@
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
-from hmm_pos.split.graphemes cimport N_KINDS, Units
+from hmm_pos.split.graphemes cimport N_KINDS, Graphemes
 from hmm_pos.split.sentence_features cimport Edges
 from hmm_pos.split.model cimport SplitTables, SplitModel
 
@@ -109,7 +109,7 @@ cdef class RunCache:
     cdef Py_ssize_t arena_size, arena_capacity
     cdef void* mark_entries[128]  # of the last words of MARKED runs
     # Scratch for the run that is being analysed.
-    cdef Units units
+    cdef Graphemes graphemes
     cdef uint8_t* marks
     cdef RunWord* pieces
     cdef Py_ssize_t marks_capacity, n_pieces, pieces_capacity

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from hmm_pos.split.graphemes cimport Kind, Unit, is_word, key_of
+from hmm_pos.split.graphemes cimport Kind, Grapheme, is_word, key_of
 from hmm_pos.split.word_rules cimport apply_rules, before_closers
 from hmm_pos.split.word_boundaries cimport Cut, Stage, Stretch, cut
 from hmm_pos.split.sentence_features cimport GATE, Ending, describe_run
@@ -25,20 +25,20 @@ cdef inline int8_t coarse(int score) noexcept nogil:
 
 
 cdef inline uint64_t row_of(
-    const SplitTables* model, const Unit* units, Py_ssize_t start, Py_ssize_t end, int role
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end, int role
 ) noexcept nogil:
-    return find(&model.tokens, mix(key_of(units, start, end), role))
+    return find(&model.tokens, mix(key_of(graphemes, start, end), role))
 
 
 cdef bint is_new(
-    const SplitTables* model, const Unit* units, Py_ssize_t start, Py_ssize_t end
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end
 ) noexcept nogil:
     """Whether a token may yet be several words. A rare "Ann's" in the vocabulary proves little."""
-    cdef int count = known(model, key_of(units, start, end)).count
+    cdef int count = known(model, key_of(graphemes, start, end)).count
     cdef Py_ssize_t i
     if 0 < count < FAMILIAR:
         for i in range(start + 1, end):
-            if units[i].kind == Kind.APOSTROPHE:
+            if graphemes[i].kind == Kind.APOSTROPHE:
                 return True
     return count == 0
 
@@ -46,7 +46,7 @@ cdef bint is_new(
 @cython.final
 cdef class RunCache:
     def __cinit__(self, SplitModel owner not None):
-        self.owner, self.model, self.units = owner, &owner.model, Units()
+        self.owner, self.model, self.graphemes = owner, &owner.model, Graphemes()
         self.clear()
 
     def __dealloc__(self):
@@ -111,37 +111,37 @@ cdef class RunCache:
         return 0
 
     cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil:
-        self.units.read(text, size)
-        cdef const Unit* units = self.units.at
-        cdef Py_ssize_t i, first, start = 0, count = self.units.count
+        self.graphemes.read(text, size)
+        cdef const Grapheme* graphemes = self.graphemes.at
+        cdef Py_ssize_t i, first, start = 0, count = self.graphemes.count
         reserve(<void**> &self.marks, &self.marks_capacity, 2 * count + 2, 1)
         cdef uint8_t* cuts = self.marks + count + 1
-        cdef Stretch stretch = Stretch(units, self.marks, 0, count, Stage.TOKENS)
+        cdef Stretch stretch = Stretch(graphemes, self.marks, 0, count, Stage.TOKENS)
         cdef Details details
         cdef FeatureKeys sides[2]
-        describe_run(self.model, units, count, &details.edges, sides)
+        describe_run(self.model, graphemes, count, &details.edges, sides)
         cdef int flags = details.edges.effects
         self.n_pieces = 0
         if variant == ONE_WORD:
             self.add_word(text, size, 0, count)
         else:
-            apply_rules(self.model, units, count, not variant & NOT_LAST, self.marks)
+            apply_rules(self.model, graphemes, count, not variant & NOT_LAST, self.marks)
             cut(self.model, &stretch, cuts)
             for i in range(1, count + 1):
                 if i == count or cuts[i] == Cut.NEW_TOKEN:
                     first = self.n_pieces
                     flags |= self.add_token(text, start, i, variant)
                     if start:
-                        self.pieces[first].gap_kind = gap_kind(units[start - 1].kind, units[start].kind)
-                    if start == 0 and row_of(self.model, units, 0, i, Role.AMBIGUOUS):
-                        flags, details.ambiguous = flags | AMBIGUOUS, key_of(units, 0, i)
-                    if is_word(units[start].kind):
+                        self.pieces[first].gap_kind = gap_kind(graphemes[start - 1].kind, graphemes[start].kind)
+                    if start == 0 and row_of(self.model, graphemes, 0, i, Role.AMBIGUOUS):
+                        flags, details.ambiguous = flags | AMBIGUOUS, key_of(graphemes, 0, i)
+                    if is_word(graphemes[start].kind):
                         variant = 0
-                    if i == count and known(self.model, key_of(units, start, i)).traits & Trait.STARTS_SPACED:
+                    if i == count and known(self.model, key_of(graphemes, start, i)).traits & Trait.STARTS_SPACED:
                         flags |= MAY_JOIN
                     start = i
-        count = before_closers(units, count)
-        details.has_period = units[count - 1].kind == Kind.PERIOD and is_word(units[count - 2].kind)
+        count = before_closers(graphemes, count)
+        details.has_period = graphemes[count - 1].kind == Kind.PERIOD and is_word(graphemes[count - 2].kind)
         if self.n_pieces > 2 or self.pieces[0].flags or size > 255:
             flags |= SEVERAL
         elif self.n_pieces == 2:
@@ -151,7 +151,7 @@ cdef class RunCache:
                 flags |= SEVERAL
 
         details.count, details.size = self.n_pieces, size
-        details.length = units[self.units.count].start
+        details.length = graphemes[self.graphemes.count].start
         cdef Py_ssize_t kept = size if size > LONGEST_INLINE else 0
         cdef Py_ssize_t room = (sizeof(Details) + self.n_pieces * sizeof(RunWord) + kept + 7) // 8
         if self.arena_size + room > <Py_ssize_t> 0x7FFFFFFF:
@@ -179,20 +179,20 @@ cdef class RunCache:
     ) except -1 nogil:
         """Add the words of one token. Returns HAS_NAME if they depend on its being FIRST."""
         cdef const SplitTables* model = self.model
-        cdef const Unit* units = self.units.at
-        cdef uint8_t* cuts = self.marks + self.units.count + 1
-        cdef Stretch stretch = Stretch(units, self.marks, start, end, Stage.WORDS)
+        cdef const Grapheme* graphemes = self.graphemes.at
+        cdef uint8_t* cuts = self.marks + self.graphemes.count + 1
+        cdef Stretch stretch = Stretch(graphemes, self.marks, start, end, Stage.WORDS)
         cdef Py_ssize_t i, stem, piece = start, first = self.n_pieces
-        cdef uint64_t row = row_of(model, units, start, end, Role.WHOLE_TOKEN)
+        cdef uint64_t row = row_of(model, graphemes, start, end, Role.WHOLE_TOKEN)
         cdef bint respelt = False, guessed = False
         cdef int flags = 0
-        cdef bint whole = model.has_whole and known(model, key_of(units, start, end)).traits & Trait.IS_WHOLE
+        cdef bint whole = model.has_whole and known(model, key_of(graphemes, start, end)).traits & Trait.IS_WHOLE
         if whole or variant & UNEXPANDED or row and start and (
-            row_of(model, units, start, end, Role.WHOLE_AFTER + UNKNOWN_TAG)
+            row_of(model, graphemes, start, end, Role.WHOLE_AFTER + UNKNOWN_TAG)
         ):
             row = 0
-        elif row and units[start].kind == Kind.UPPER and units[end - 1].kind == Kind.LOWER:
-            if not row_of(model, units, start, end, Role.NAME_LIKE):
+        elif row and graphemes[start].kind == Kind.UPPER and graphemes[end - 1].kind == Kind.LOWER:
+            if not row_of(model, graphemes, start, end, Role.NAME_LIKE):
                 flags, row = HAS_NAME, row if variant & FIRST else 0
         if row and model.token_cuts[row - 1] == 0:
             self.add_spelling(text, 0, row, start, end)
@@ -201,7 +201,7 @@ cdef class RunCache:
             if row:
                 for i in range(start + 1, min(end, start + 64)):
                     cuts[i] = Cut.NEW_WORD * (model.token_cuts[row - 1] >> (i - start) & 1)
-            elif model.mask and not whole and is_new(model, units, start, end):
+            elif model.mask and not whole and is_new(model, graphemes, start, end):
                 cut(model, &stretch, cuts)
                 guessed = True
             for i in range(start + 1, end + 1):
@@ -209,21 +209,21 @@ cdef class RunCache:
                     continue
                 row, stem = 0, piece
                 if guessed and i - piece < end - start:
-                    row = row_of(model, units, piece, i, Role.PIECE)
-                    if not row and i < end and units[i].offset - units[piece].offset < LONGEST_STEM:
+                    row = row_of(model, graphemes, piece, i, Role.PIECE)
+                    if not row and i < end and graphemes[i].offset - graphemes[piece].offset < LONGEST_STEM:
                         for stem in range(max(piece + 1, i - LONGEST_ENDING), i):
-                            row = row_of(model, units, stem, i, Role.PIECE_ENDING)
+                            row = row_of(model, graphemes, stem, i, Role.PIECE_ENDING)
                             if row:
                                 break
                 if row and model.token_cuts[row - 1] == 0:
                     self.add_spelling(
-                        text + units[piece].offset, units[stem].offset - units[piece].offset,
+                        text + graphemes[piece].offset, graphemes[stem].offset - graphemes[piece].offset,
                         row, piece, i,
                     )
                     respelt = True
                 else:
                     self.add_word(
-                        text + units[piece].offset, units[i].offset - units[piece].offset, piece, i
+                        text + graphemes[piece].offset, graphemes[i].offset - graphemes[piece].offset, piece, i
                     )
                 piece = i
         for i in range(first, self.n_pieces):
@@ -231,20 +231,20 @@ cdef class RunCache:
                 self.pieces[i].flags = BEGINS_MULTIWORD if i == first else CONTINUES_MULTIWORD
             if respelt:
                 self.pieces[i].flags |= RESPELT
-                self.pieces[i].start, self.pieces[i].end = units[start].start, units[end].start
-                self.pieces[i].offset = units[start].offset
-                self.pieces[i].size = units[end].offset - units[start].offset
+                self.pieces[i].start, self.pieces[i].end = graphemes[start].start, graphemes[end].start
+                self.pieces[i].offset = graphemes[start].offset
+                self.pieces[i].size = graphemes[end].offset - graphemes[start].offset
         return flags
 
     cdef int add_word(
         self, const uint8_t* form, Py_ssize_t size, Py_ssize_t start, Py_ssize_t end
     ) except -1 nogil:
-        cdef const Unit* units = self.units.at
+        cdef const Grapheme* graphemes = self.graphemes.at
         cdef void* entry = self.resolve(self.context, <const char*> form, size)
         reserve(<void**> &self.pieces, &self.pieces_capacity, self.n_pieces + 1, sizeof(RunWord))
         self.pieces[self.n_pieces] = RunWord(
-            entry, units[start].start, units[end].start,
-            units[start].offset, units[end].offset - units[start].offset, 0, 0,
+            entry, graphemes[start].start, graphemes[end].start,
+            graphemes[start].offset, graphemes[end].offset - graphemes[start].offset, 0, 0,
         )
         self.n_pieces += 1
         return 0
@@ -253,10 +253,10 @@ cdef class RunCache:
         self, const uint8_t* stem, Py_ssize_t size, uint64_t row, Py_ssize_t start, Py_ssize_t end
     ) except -1 nogil:
         """Add the words of a row, in the casing of the text, with `stem` before the first."""
-        cdef const Unit* units = self.units.at
+        cdef const Grapheme* graphemes = self.graphemes.at
         cdef uint8_t form[LONGEST_STEM + 256]
-        cdef int casing = units[start].kind == Kind.UPPER and size == 0
-        if end - start > 1 and units[start].kind == units[end - 1].kind == Kind.UPPER:
+        cdef int casing = graphemes[start].kind == Kind.UPPER and size == 0
+        if end - start > 1 and graphemes[start].kind == graphemes[end - 1].kind == Kind.UPPER:
             casing = 2
         cdef Py_ssize_t i, first = self.n_pieces
         cdef Py_ssize_t last = self.model.text_offsets[3 * (row - 1) + casing + 1]

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t, uint64_t
 
-from hmm_pos.split.graphemes cimport Unit, is_letter
+from hmm_pos.split.graphemes cimport Grapheme, is_letter
 from hmm_pos._native.hashing cimport mix
 from hmm_pos.split.model cimport FeatureKeys, SplitTables
 
@@ -18,25 +18,25 @@ cpdef enum Cut:
 
 
 cdef struct Stretch:
-    const Unit* units
+    const Grapheme* graphemes
     const uint8_t* rules
     Py_ssize_t start, end  # the run, or the token, that is being cut
     int stage
 
 
-cdef inline uint64_t pair_key(const Unit* units, Py_ssize_t i, int stage) noexcept nogil:
+cdef inline uint64_t pair_key(const Grapheme* graphemes, Py_ssize_t i, int stage) noexcept nogil:
     """The two characters around a gap. Next to a mark, one letter is as good as another."""
-    cdef bint left = is_letter(units[i - 1].kind), right = is_letter(units[i].kind)
+    cdef bint left = is_letter(graphemes[i - 1].kind), right = is_letter(graphemes[i].kind)
     return mix(
-        mix(stage, 0 if left and not right else units[i - 1].code),
-        0 if right and not left else units[i].code,
+        mix(stage, 0 if left and not right else graphemes[i - 1].code),
+        0 if right and not left else graphemes[i].code,
     )
 
 
 cdef inline uint64_t onset_key(const Stretch* stretch, Py_ssize_t i) noexcept nogil:
     """The two characters after a gap, with which a suffix would start."""
-    cdef uint64_t second = stretch.units[i + 1].code if i + 1 < stretch.end else 0
-    return mix(mix(0, stretch.units[i].code), second)
+    cdef uint64_t second = stretch.graphemes[i + 1].code if i + 1 < stretch.end else 0
+    return mix(mix(0, stretch.graphemes[i].code), second)
 
 
 cdef bint is_open(const SplitTables* model, const Stretch* stretch, Py_ssize_t i) noexcept nogil

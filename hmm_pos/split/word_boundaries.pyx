@@ -5,7 +5,7 @@ from hmm_pos.split.word_rules cimport Rule
 from hmm_pos.split.model cimport SCALE, add, begin, is_pair, known, magnitude, score_of
 
 cdef enum:
-    REACH = 24  # units that a feature may look along
+    REACH = 24  # graphemes that a feature may look along
     # Of a known word, in text without spaces.
     LONGEST_MATCH = 10
     LONGEST_IDEOGRAPHIC = 5
@@ -17,10 +17,10 @@ cdef bint is_open(const SplitTables* model, const Stretch* stretch, Py_ssize_t i
     if stretch.rules[i] <= Rule.ALWAYS:
         return False
     if stretch.stage == TOKENS and stretch.rules[i] != Rule.LETTERS:
-        return stretch.units[i - 1].kind != Kind.DIGIT or stretch.units[i].kind != Kind.DIGIT
+        return stretch.graphemes[i - 1].kind != Kind.DIGIT or stretch.graphemes[i].kind != Kind.DIGIT
     if stretch.stage == WORDS and is_pair(model, onset_key(stretch, i)):
         return True
-    return is_pair(model, pair_key(stretch.units, i, stretch.stage))
+    return is_pair(model, pair_key(stretch.graphemes, i, stretch.stage))
 
 
 cdef inline int group_of(int kind) noexcept nogil:
@@ -30,43 +30,43 @@ cdef inline int group_of(int kind) noexcept nogil:
 cdef inline Py_ssize_t segment_start(const Stretch* stretch, Py_ssize_t end) noexcept nogil:
     """Where the letters, the digits or the marks of one kind that end here start."""
     cdef Py_ssize_t i = end, limit = max(stretch.start, end - REACH)
-    while i > limit and group_of(stretch.units[i - 1].kind) == group_of(stretch.units[end - 1].kind):
+    while i > limit and group_of(stretch.graphemes[i - 1].kind) == group_of(stretch.graphemes[end - 1].kind):
         i -= 1
     return i
 
 
 cdef inline Py_ssize_t segment_end(const Stretch* stretch, Py_ssize_t start) noexcept nogil:
     cdef Py_ssize_t i = start, limit = min(stretch.end, start + REACH)
-    while i < limit and group_of(stretch.units[i].kind) == group_of(stretch.units[start].kind):
+    while i < limit and group_of(stretch.graphemes[i].kind) == group_of(stretch.graphemes[start].kind):
         i += 1
     return i
 
 
 cdef inline uint64_t window(const Stretch* stretch, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
-    cdef uint64_t key = key_of(stretch.units, max(start, stretch.start), min(end, stretch.end))
+    cdef uint64_t key = key_of(stretch.graphemes, max(start, stretch.start), min(end, stretch.end))
     return key + (start < stretch.start) + 2 * (end > stretch.end)
 
 
 cdef inline int kind_at(const Stretch* stretch, Py_ssize_t i) noexcept nogil:
-    return stretch.units[i].kind if stretch.start <= i < stretch.end else Kind.EDGE
+    return stretch.graphemes[i].kind if stretch.start <= i < stretch.end else Kind.EDGE
 
 
 cdef inline int familiarity(
-    const SplitTables* model, const Unit* units, Py_ssize_t start, Py_ssize_t end
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end
 ) noexcept nogil:
-    return magnitude(known(model, key_of(units, start, end)).count)
+    return magnitude(known(model, key_of(graphemes, start, end)).count)
 
 
 cdef void describe_unspaced(
     const SplitTables* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, FeatureKeys* features
 ) noexcept nogil:
     """By the longest known words that end at the gap, start at it, and cross it."""
-    cdef const Unit* units = stretch.units
+    cdef const Grapheme* graphemes = stretch.graphemes
     cdef Py_ssize_t start, end, before = 0, after = 0, across = 0, onward = 0
-    cdef Py_ssize_t longest = LONGEST_IDEOGRAPHIC if units[i].kind == Kind.IDEOGRAPH else LONGEST_MATCH
+    cdef Py_ssize_t longest = LONGEST_IDEOGRAPHIC if graphemes[i].kind == Kind.IDEOGRAPH else LONGEST_MATCH
     for start in range(max(stretch.start, i - longest), i + 1):
         for end in range(max(i, start + 1), min(stretch.end, start + longest) + 1):
-            if familiarity(model, units, start, end):
+            if familiarity(model, graphemes, start, end):
                 if end == i:
                     before = max(before, end - start)
                 elif start == i:
@@ -75,54 +75,54 @@ cdef void describe_unspaced(
                     across = max(across, end - start)
                     if start == piece:
                         onward = end - i
-    cdef int so_far = familiarity(model, units, piece, i) << 4 | min(i - piece, 5)
+    cdef int so_far = familiarity(model, graphemes, piece, i) << 4 | min(i - piece, 5)
     add(features, before << 4 | after, across)
     add(features, onward, after)
     add(features, so_far, onward << 4 | min(after, 2))
     add(features, window(stretch, i - 1, i), min(i - piece, 3) << 1 | (onward > 0))
     add(features, window(stretch, i, i + 1), min(after, 2) << 1 | (onward > 0))
-    add(features, key_of(units, piece, i), 0)
-    add(features, key_of(units, piece, i + 1), 0)
-    add(features, familiarity(model, units, piece, i + 1), so_far << 4 | min(after, 2))
+    add(features, key_of(graphemes, piece, i), 0)
+    add(features, key_of(graphemes, piece, i + 1), 0)
+    add(features, familiarity(model, graphemes, piece, i + 1), so_far << 4 | min(after, 2))
 
 
 cdef void describe_spaced(
     const SplitTables* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, FeatureKeys* features
 ) noexcept nogil:
     """By the segments on each side, and whether a cut would leave known words."""
-    cdef const Unit* units = stretch.units
+    cdef const Grapheme* graphemes = stretch.graphemes
     cdef Py_ssize_t left = segment_start(stretch, i), right = segment_end(stretch, i)
     cdef Py_ssize_t far_left = segment_start(stretch, left), far_right = segment_end(stretch, right)
     if stretch.stage == WORDS:
         far_right = stretch.end
-    cdef uint64_t before = key_of(units, left, i), after = key_of(units, i, right)
-    cdef uint64_t kinds = group_of(units[i - 1].kind) << 8 | group_of(units[i].kind)
+    cdef uint64_t before = key_of(graphemes, left, i), after = key_of(graphemes, i, right)
+    cdef uint64_t kinds = group_of(graphemes[i - 1].kind) << 8 | group_of(graphemes[i].kind)
     cdef uint64_t marks = mix(
-        kinds if is_word(units[i - 1].kind) else units[i - 1].code,
-        kinds if is_word(units[i].kind) else units[i].code,
+        kinds if is_word(graphemes[i - 1].kind) else graphemes[i - 1].code,
+        kinds if is_word(graphemes[i].kind) else graphemes[i].code,
     ) + stretch.rules[i]
-    cdef uint64_t so_far = known(model, key_of(units, piece, i)).count
-    cdef uint64_t tag = known(model, key_of(units, piece, i)).tag if so_far else 0
+    cdef uint64_t so_far = known(model, key_of(graphemes, piece, i)).count
+    cdef uint64_t tag = known(model, key_of(graphemes, piece, i)).tag if so_far else 0
     so_far = magnitude(so_far)
     add(features, before, stretch.rules[i])
     add(features, after, stretch.rules[i])
     add(features, before + stretch.rules[i], after)
-    add(features, key_of(units, far_left, i), kinds)
-    add(features, key_of(units, i, far_right), kinds)
-    add(features, key_of(units, far_left, right), i - far_left)
-    add(features, key_of(units, left, far_right), i - left)
-    add(features, marks, so_far << 4 | familiarity(model, units, i, right))
-    add(features, marks, familiarity(model, units, i, far_right) << 1 | (piece == left))
-    add(features, key_of(units, i, far_right), so_far)
+    add(features, key_of(graphemes, far_left, i), kinds)
+    add(features, key_of(graphemes, i, far_right), kinds)
+    add(features, key_of(graphemes, far_left, right), i - far_left)
+    add(features, key_of(graphemes, left, far_right), i - left)
+    add(features, marks, so_far << 4 | familiarity(model, graphemes, i, right))
+    add(features, marks, familiarity(model, graphemes, i, far_right) << 1 | (piece == left))
+    add(features, key_of(graphemes, i, far_right), so_far)
     add(features, after, tag)
-    add(features, key_of(units, piece, i), familiarity(model, units, i, far_right))
-    add(features, marks, min(i - piece, 6) << 8 | units[piece].kind)
+    add(features, key_of(graphemes, piece, i), familiarity(model, graphemes, i, far_right))
+    add(features, marks, min(i - piece, 6) << 8 | graphemes[piece].kind)
     add(features, marks, min(far_right - i, 6) << 8 | kind_at(stretch, right))
     add(features, marks, (piece < left) << 16 | kind_at(stretch, left - 1) << 8 | kind_at(stretch, far_right))
     if stretch.stage == TOKENS:
-        add(features, marks, familiarity(model, units, piece, right) << 4 | so_far)
-        add(features, marks, familiarity(model, units, piece, far_right) << 4 | (far_right > right))
-        add(features, marks, familiarity(model, units, right, far_right) << 4 | so_far)
+        add(features, marks, familiarity(model, graphemes, piece, right) << 4 | so_far)
+        add(features, marks, familiarity(model, graphemes, piece, far_right) << 4 | (far_right > right))
+        add(features, marks, familiarity(model, graphemes, right, far_right) << 4 | so_far)
 
 
 cdef int describe_gap(
@@ -132,11 +132,11 @@ cdef int describe_gap(
 
     Returns the score that the default rules give it.
     """
-    cdef const Unit* units = stretch.units
-    cdef uint64_t rule = stretch.rules[i], kinds = units[i - 1].kind << 8 | units[i].kind
+    cdef const Grapheme* graphemes = stretch.graphemes
+    cdef uint64_t rule = stretch.rules[i], kinds = graphemes[i - 1].kind << 8 | graphemes[i].kind
     cdef bint unspaced = (
-        Kind.IDEOGRAPH <= units[i - 1].kind <= Kind.UNSPACED
-        or Kind.IDEOGRAPH <= units[i].kind <= Kind.UNSPACED
+        Kind.IDEOGRAPH <= graphemes[i - 1].kind <= Kind.UNSPACED
+        or Kind.IDEOGRAPH <= graphemes[i].kind <= Kind.UNSPACED
         or rule == Rule.LETTERS and stretch.stage == TOKENS
     )
     begin(features, 2 * stretch.stage + unspaced)
@@ -145,10 +145,10 @@ cdef int describe_gap(
     # A corpus cuts these everywhere or nowhere, so the words around them would only mislead.
     if (rule == Rule.EMOJIS or rule == Rule.PAUSE) and stretch.stage == TOKENS:
         return model.cut_scores[rule]
-    add(features, rule << 1 | (piece == i - 1), group_of(units[i - 1].kind))
+    add(features, rule << 1 | (piece == i - 1), group_of(graphemes[i - 1].kind))
     add(features, kinds, kind_at(stretch, i - 2) << 8 | kind_at(stretch, i + 1))
-    add(features, units[i - 1].code, rule << 8 | units[i].kind)
-    add(features, units[i].code, rule << 8 | units[i - 1].kind)
+    add(features, graphemes[i - 1].code, rule << 8 | graphemes[i].kind)
+    add(features, graphemes[i].code, rule << 8 | graphemes[i - 1].kind)
     add(features, window(stretch, i - 1, i + 1), 0)
     add(features, window(stretch, i - 2, i), 0)
     add(features, window(stretch, i, i + 2), 0)
@@ -169,8 +169,8 @@ cdef int describe_gap(
 cdef inline bint is_tied(const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i) noexcept nogil:
     """The dot of "notes.pdf" is not cut off on its right side alone."""
     return (
-        stretch.rules[i] == Rule.DOTTED and stretch.units[i - 1].kind == Kind.PERIOD
-        and piece < i - 3 and stretch.units[i].kind == Kind.LOWER
+        stretch.rules[i] == Rule.DOTTED and stretch.graphemes[i - 1].kind == Kind.PERIOD
+        and piece < i - 3 and stretch.graphemes[i].kind == Kind.LOWER
     )
 
 

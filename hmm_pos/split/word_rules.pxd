@@ -1,10 +1,10 @@
 from libc.stdint cimport uint8_t
 
-from hmm_pos.split.graphemes cimport Unit
+from hmm_pos.split.graphemes cimport Grapheme
 from hmm_pos.split.model cimport SplitTables
 
 
-# What the default rules make of the gap before a unit. `hmm_pos.split.defaults` scores them.
+# What the default rules make of the gap before a grapheme. `hmm_pos.split.defaults` scores them.
 cpdef enum Rule:
     NEVER, ALWAYS  # no corpus overrules these two
     LETTERS, NUMBER, DIGIT_LETTER, LETTER_DIGIT, SIGN, RANGE
@@ -21,9 +21,9 @@ cpdef enum Shortening:
     NOT_SHORT, ONE_LETTER, ABBREVIATED, BEFORE_NUMBER, BEFORE_MORE
 
 
-cdef int shortening(const SplitTables* model, const Unit* units, Py_ssize_t period) noexcept nogil
-cdef Py_ssize_t before_closers(const Unit* units, Py_ssize_t end) noexcept nogil
-cdef Py_ssize_t face_length(const Unit* unit) noexcept nogil
+cdef int shortening(const SplitTables* model, const Grapheme* graphemes, Py_ssize_t period) noexcept nogil
+cdef Py_ssize_t before_closers(const Grapheme* graphemes, Py_ssize_t end) noexcept nogil
+cdef Py_ssize_t face_length(const Grapheme* grapheme) noexcept nogil
 cdef void apply_rules(
-    const SplitTables* model, const Unit* units, Py_ssize_t count, bint last, uint8_t* rules
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, bint last, uint8_t* rules
 ) noexcept nogil

@@ -6,7 +6,7 @@ from hmm_pos.split.graphemes cimport Kind, is_final, is_letter, is_word, key_of,
 from hmm_pos.split.model cimport FAMILIAR, Trait, known
 
 cdef enum:
-    REACH = 32  # units that a rule may look along, which keeps the time linear
+    REACH = 32  # graphemes that a rule may look along, which keeps the time linear
     MOST_PARTS = 8  # of a known word
 
 cdef const char* EXTENSIONS = (
@@ -15,13 +15,13 @@ cdef const char* EXTENSIONS = (
 )
 
 
-cdef inline bint among(const Unit* unit, const char* characters) noexcept nogil:
-    return 0 < unit.code < 128 and strchr(characters, <int> unit.code) != NULL
+cdef inline bint among(const Grapheme* grapheme, const char* characters) noexcept nogil:
+    return 0 < grapheme.code < 128 and strchr(characters, <int> grapheme.code) != NULL
 
 
-cdef inline bint spells(const Unit* unit, const char* text) noexcept nogil:
-    while text[0] and unit.code == <uint8_t> text[0]:
-        unit, text = unit + 1, text + 1
+cdef inline bint spells(const Grapheme* grapheme, const char* text) noexcept nogil:
+    while text[0] and grapheme.code == <uint8_t> text[0]:
+        grapheme, text = grapheme + 1, text + 1
     return not text[0]
 
 
@@ -29,49 +29,49 @@ cdef inline bint is_alphanumeric(int kind) noexcept nogil:
     return Kind.LOWER <= kind <= Kind.DIGIT
 
 
-cdef inline Py_ssize_t letters_from(const Unit* units, Py_ssize_t i, int step) noexcept nogil:
+cdef inline Py_ssize_t letters_from(const Grapheme* graphemes, Py_ssize_t i, int step) noexcept nogil:
     """How many letters stand in a row from `i`, forwards or backwards."""
     cdef Py_ssize_t count = 0
-    while count < REACH and is_letter(units[i + count * step].kind):
+    while count < REACH and is_letter(graphemes[i + count * step].kind):
         count += 1
     return count
 
 
-cdef int shortening(const SplitTables* model, const Unit* units, Py_ssize_t period) noexcept nogil:
+cdef int shortening(const SplitTables* model, const Grapheme* graphemes, Py_ssize_t period) noexcept nogil:
     """What kind of abbreviation ends at this period."""
-    cdef Py_ssize_t length = letters_from(units, period - 1, -1), start = period - length
+    cdef Py_ssize_t length = letters_from(graphemes, period - 1, -1), start = period - length
     cdef Py_ssize_t longest = length, parts = 1
-    if length == 0 or units[start - 1].kind == Kind.DIGIT:
+    if length == 0 or graphemes[start - 1].kind == Kind.DIGIT:
         return NOT_SHORT
-    if units[start - 1].kind == Kind.APOSTROPHE and is_word(units[start - 2].kind):
-        if length <= 2 and units[start].kind != Kind.UPPER or length == 1:
+    if graphemes[start - 1].kind == Kind.APOSTROPHE and is_word(graphemes[start - 2].kind):
+        if length <= 2 and graphemes[start].kind != Kind.UPPER or length == 1:
             return NOT_SHORT
-    while parts < MOST_PARTS and units[start - 1].kind == Kind.PERIOD:
-        length = letters_from(units, start - 2, -1)
+    while parts < MOST_PARTS and graphemes[start - 1].kind == Kind.PERIOD:
+        length = letters_from(graphemes, start - 2, -1)
         if length == 0:
             break
         start, longest, parts = start - 1 - length, max(longest, length), parts + 1
-    cdef int traits = known(model, key_of(units, start, period)).traits
-    if traits & Trait.IS_LEADING or traits & Trait.IS_TITLE and units[start].kind == Kind.UPPER:
+    cdef int traits = known(model, key_of(graphemes, start, period)).traits
+    if traits & Trait.IS_LEADING or traits & Trait.IS_TITLE and graphemes[start].kind == Kind.UPPER:
         return BEFORE_MORE
-    if period - start == 1 and units[start].kind == Kind.UPPER:
-        return NOT_SHORT if units[start - 1].code == c"&" else ONE_LETTER
+    if period - start == 1 and graphemes[start].kind == Kind.UPPER:
+        return NOT_SHORT if graphemes[start - 1].code == c"&" else ONE_LETTER
     if traits & Trait.IS_ABBREVIATION or parts > 1 and longest <= 2:
         return ABBREVIATED
-    if traits & Trait.IS_NUMBERED or period - start == 1 and units[start].kind == Kind.LOWER:
+    if traits & Trait.IS_NUMBERED or period - start == 1 and graphemes[start].kind == Kind.LOWER:
         return BEFORE_NUMBER
     return NOT_SHORT
 
 
-cdef Py_ssize_t before_closers(const Unit* units, Py_ssize_t end) noexcept nogil:
+cdef Py_ssize_t before_closers(const Grapheme* graphemes, Py_ssize_t end) noexcept nogil:
     """Where the closing quotes, brackets and citations such as "[12]" that end here start."""
     cdef Py_ssize_t i
-    while may_close(units[end - 1].kind):
+    while may_close(graphemes[end - 1].kind):
         i = end = end - 1
-        if units[end].code == c"]":
-            while units[i - 1].kind == Kind.DIGIT and end - i < 3:
+        if graphemes[end].code == c"]":
+            while graphemes[i - 1].kind == Kind.DIGIT and end - i < 3:
                 i -= 1
-            if i < end and units[i - 1].code == c"[":
+            if i < end and graphemes[i - 1].code == c"[":
                 end = i - 1
     return end
 
@@ -86,9 +86,9 @@ cdef int between_words(int left, int right) noexcept nogil:
     return SCRIPTS if left != right else IDEOGRAPHS if left == Kind.IDEOGRAPH else SYLLABLES
 
 
-cdef int around_mark(const Unit* units, Py_ssize_t i) noexcept nogil:
+cdef int around_mark(const Grapheme* graphemes, Py_ssize_t i) noexcept nogil:
     """The rule for both sides of a single mark between two letters or digits."""
-    cdef const Unit* mark = units + i
+    cdef const Grapheme* mark = graphemes + i
     if (mark - 1).kind == Kind.DIGIT and mark[1].kind == Kind.DIGIT:
         if among(mark, ".,:/'") or mark.code == 0x66B or mark.code == 0x66C:
             return NUMBER
@@ -105,17 +105,17 @@ cdef int around_mark(const Unit* units, Py_ssize_t i) noexcept nogil:
     return INNER if among(mark, "&_@*") or mark.code == 0xB7 else PUNCTUATION
 
 
-cdef int by_neighbours(const Unit* units, Py_ssize_t i) noexcept nogil:
-    cdef const Unit* left = units + i - 1
-    cdef const Unit* right = units + i
+cdef int by_neighbours(const Grapheme* graphemes, Py_ssize_t i) noexcept nogil:
+    cdef const Grapheme* left = graphemes + i - 1
+    cdef const Grapheme* right = graphemes + i
     if is_word(left.kind) and is_word(right.kind):
         return between_words(left.kind, right.kind)
     if Kind.EMOJI <= left.kind <= Kind.FLAG or Kind.EMOJI <= right.kind <= Kind.FLAG:
         return EMOJIS if left.kind == right.kind else ALWAYS
     if is_alphanumeric(left.kind) and is_alphanumeric(right[1].kind):
-        return around_mark(units, i)
+        return around_mark(graphemes, i)
     if is_alphanumeric(right.kind) and is_alphanumeric((left - 1).kind):
-        return around_mark(units, i - 1)
+        return around_mark(graphemes, i - 1)
     if is_word(right.kind) and (left - 1).code != left.code:
         if among(left, "#@") and right.kind != Kind.DIGIT:
             return HANDLE
@@ -134,20 +134,20 @@ cdef int by_neighbours(const Unit* units, Py_ssize_t i) noexcept nogil:
 
 
 cdef void mark_clitics(
-    const SplitTables* model, const Unit* units, Py_ssize_t i, uint8_t* rules
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t i, uint8_t* rules
 ) noexcept nogil:
     """Cut at an apostrophe or hyphen inside a word, if that leaves a known word such as "n't"."""
-    cdef Py_ssize_t start = i - letters_from(units, i - 1, -1)
-    cdef Py_ssize_t end = i + 1 + letters_from(units, i + 1, 1)
-    cdef bint apostrophe = units[i].kind == Kind.APOSTROPHE
-    cdef int whole = known(model, key_of(units, start, end)).count
-    cdef int before = known(model, key_of(units, start, i + 1)).count if start < i else 0
-    cdef int after = known(model, key_of(units, i, end)).count if end > i + 1 else 0
+    cdef Py_ssize_t start = i - letters_from(graphemes, i - 1, -1)
+    cdef Py_ssize_t end = i + 1 + letters_from(graphemes, i + 1, 1)
+    cdef bint apostrophe = graphemes[i].kind == Kind.APOSTROPHE
+    cdef int whole = known(model, key_of(graphemes, start, end)).count
+    cdef int before = known(model, key_of(graphemes, start, i + 1)).count if start < i else 0
+    cdef int after = known(model, key_of(graphemes, i, end)).count if end > i + 1 else 0
     if not apostrophe and max(before, after) < 5:
         return
     # A stray "don't" does not outweigh a vocabulary that has "n't" hundreds of times.
     if apostrophe and start < i - 1 and end == i + 2:
-        if known(model, key_of(units, i - 1, end)).count > max(after, 4 * whole):
+        if known(model, key_of(graphemes, i - 1, end)).count > max(after, 4 * whole):
             rules[i - 1], rules[i], rules[i + 1] = CLITIC, IN_WORD_APOSTROPHE, IN_WORD_APOSTROPHE
             return
     if max(before, after) > 4 * whole:
@@ -160,7 +160,7 @@ cdef inline bint is_seam(int rule) noexcept nogil:
 
 
 cdef void mark_known(
-    const SplitTables* model, const Unit* units, Py_ssize_t count, uint8_t* rules
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, uint8_t* rules
 ) noexcept nogil:
     """Keep whole the longest known words, from the left."""
     cdef Py_ssize_t start = 0, end, best, parts, i
@@ -168,12 +168,12 @@ cdef void mark_known(
     while start < count:
         best, parts, has_word = 0, 0, False
         for end in range(start + 1, min(count, start + REACH) + 1):
-            has_word |= is_word(units[end - 1].kind)
+            has_word |= is_word(graphemes[end - 1].kind)
             if end < count and not is_seam(rules[end]):
                 continue
             parts += 1
-            if parts > 1 and has_word and units[end - 1].kind != Kind.PERIOD:
-                if known(model, key_of(units, start, end)).count:
+            if parts > 1 and has_word and graphemes[end - 1].kind != Kind.PERIOD:
+                if known(model, key_of(graphemes, start, end)).count:
                     best = end
             if parts == MOST_PARTS or rules[end] == ALWAYS or rules[end] == CLITIC:
                 break
@@ -191,68 +191,68 @@ cdef void mark_known(
 
 
 cdef void mark_whole(
-    const SplitTables* model, const Unit* units, Py_ssize_t count, uint8_t* rules
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, uint8_t* rules
 ) noexcept nogil:
     """Never cut the lexicon's words, the longest first."""
     cdef Py_ssize_t end, start = 0
     while start < count:
         if is_seam(rules[start]):
             for end in range(min(count, start + REACH), start + 1, -1):
-                if is_seam(rules[end]) and known(model, key_of(units, start, end)).traits & Trait.IS_WHOLE:
+                if is_seam(rules[end]) and known(model, key_of(graphemes, start, end)).traits & Trait.IS_WHOLE:
                     memset(rules + start + 1, NEVER, end - start - 1)
                     start = end - 1
                     break
         start += 1
 
 
-cdef Py_ssize_t face_length(const Unit* unit) noexcept nogil:
+cdef Py_ssize_t face_length(const Grapheme* grapheme) noexcept nogil:
     """The length of an emoticon that starts here, or 0."""
     cdef Py_ssize_t length = 1
-    if spells(unit, "^_^") or spells(unit, "-_-"):
+    if spells(grapheme, "^_^") or spells(grapheme, "-_-"):
         return 3
-    if not among(unit, ":;="):
+    if not among(grapheme, ":;="):
         return 0
-    length += among(unit + 1, "-'")
-    if not among(unit + length, ")(dp/|") or is_word(unit[length + 1].kind):
+    length += among(grapheme + 1, "-'")
+    if not among(grapheme + length, ")(dp/|") or is_word(grapheme[length + 1].kind):
         return 0
-    if is_word((unit - 1).kind) and not among(unit + length, ")("):
+    if is_word((grapheme - 1).kind) and not among(grapheme + length, ")("):
         return 0
     length += 1
-    while length < 8 and unit[length].code == unit[length - 1].code:
+    while length < 8 and grapheme[length].code == grapheme[length - 1].code:
         length += 1
-    return 0 if is_word(unit[length].kind) else length
+    return 0 if is_word(grapheme[length].kind) else length
 
 
-cdef void mark_handle(const Unit* units, Py_ssize_t i, uint8_t* rules) noexcept nogil:
+cdef void mark_handle(const Grapheme* graphemes, Py_ssize_t i, uint8_t* rules) noexcept nogil:
     """A user name or a hashtag goes on over digits, hyphens and underscores."""
-    while is_alphanumeric(units[i].kind) or (
-        among(units + i, "-_") and is_alphanumeric(units[i + 1].kind)
+    while is_alphanumeric(graphemes[i].kind) or (
+        among(graphemes + i, "-_") and is_alphanumeric(graphemes[i + 1].kind)
     ):
         if is_seam(rules[i]):
             rules[i] = HANDLE
         i += 1
-    if units[i].code == c"#" and is_letter(units[i + 1].kind):  # the next of a row of them
+    if graphemes[i].code == c"#" and is_letter(graphemes[i + 1].kind):  # the next of a row of them
         rules[i + 1] = HANDLE
 
 
-cdef Py_ssize_t link_end(const Unit* units, Py_ssize_t start) noexcept nogil:
+cdef Py_ssize_t link_end(const Grapheme* graphemes, Py_ssize_t start) noexcept nogil:
     """Where a URL ends: before the punctuation that follows it, and a bracket it did not open."""
     cdef Py_ssize_t i = start, end = start, depth = 0
-    while is_alphanumeric(units[i].kind) or 32 < units[i].code < 127 or (
-        is_word(units[i].kind) and (units[i - 1].code == c"/" or units[i - 1].kind > Kind.DIGIT)
+    while is_alphanumeric(graphemes[i].kind) or 32 < graphemes[i].code < 127 or (
+        is_word(graphemes[i].kind) and (graphemes[i - 1].code == c"/" or graphemes[i - 1].kind > Kind.DIGIT)
     ):
-        depth += (units[i].kind == Kind.OPENER) - (units[i].kind == Kind.CLOSER)
-        if depth < 0 or among(units + i, '<>"') or units[i].kind in (Kind.EMOJI, Kind.STOP):
+        depth += (graphemes[i].kind == Kind.OPENER) - (graphemes[i].kind == Kind.CLOSER)
+        if depth < 0 or among(graphemes + i, '<>"') or graphemes[i].kind in (Kind.EMOJI, Kind.STOP):
             break
-        if not is_word(units[i].kind) and units[i + 1].offset - units[i].offset == 3:  # full width
+        if not is_word(graphemes[i].kind) and graphemes[i + 1].offset - graphemes[i].offset == 3:  # full width
             break
-        if is_word(units[i].kind) or among(units + i, "/=#_-)]"):
+        if is_word(graphemes[i].kind) or among(graphemes + i, "/=#_-)]"):
             end = i + 1
         i += 1
     return end
 
 
-cdef bint is_extension(const Unit* dot, Py_ssize_t length) noexcept nogil:
+cdef bint is_extension(const Grapheme* dot, Py_ssize_t length) noexcept nogil:
     """Whether this is the end of a common kind of file's name."""
     cdef char text[8]
     cdef Py_ssize_t i
@@ -264,75 +264,75 @@ cdef bint is_extension(const Unit* dot, Py_ssize_t length) noexcept nogil:
     return strstr(EXTENSIONS, text) != NULL
 
 
-cdef Py_ssize_t address_end(const Unit* units, Py_ssize_t start) noexcept nogil:
+cdef Py_ssize_t address_end(const Grapheme* graphemes, Py_ssize_t start) noexcept nogil:
     """The end of a URL, e-mail address, host name or file name that starts here, or 0."""
     cdef Py_ssize_t i = start, dot = 0, at = 0
-    if spells(units + start, "www.") and is_word(units[start + 4].kind):
-        return link_end(units, start)
-    if spells(units + start, "mailto:"):
+    if spells(graphemes + start, "www.") and is_word(graphemes[start + 4].kind):
+        return link_end(graphemes, start)
+    if spells(graphemes + start, "mailto:"):
         i += 7
     while i < start + 8 * REACH:
-        if units[i].code == c"@" and not at and is_alphanumeric(units[i + 1].kind):
+        if graphemes[i].code == c"@" and not at and is_alphanumeric(graphemes[i + 1].kind):
             at, dot = i, 0
-        elif units[i].kind == Kind.PERIOD and is_alphanumeric(units[i + 1].kind):
+        elif graphemes[i].kind == Kind.PERIOD and is_alphanumeric(graphemes[i + 1].kind):
             dot = i
-        elif spells(units + i, "...@") and not at:  # as mail archives shorten an address
+        elif spells(graphemes + i, "...@") and not at:  # as mail archives shorten an address
             i += 2
-        elif not (is_alphanumeric(units[i].kind) or among(units + i, "-_" if at else "-_+%")):
+        elif not (is_alphanumeric(graphemes[i].kind) or among(graphemes + i, "-_" if at else "-_+%")):
             break
         i += 1
-    if spells(units + i, "://") and not dot:
-        return link_end(units, start)
+    if spells(graphemes + i, "://") and not dot:
+        return link_end(graphemes, start)
     if at and dot:
-        while not is_word(units[i - 1].kind):
+        while not is_word(graphemes[i - 1].kind):
             i -= 1
         return i
-    if dot > start and 2 <= i - dot - 1 == letters_from(units, dot + 1, 1):
-        if dot > start + 1 and units[i].code == c"/" and units[dot + 1].kind == Kind.LOWER:
-            return link_end(units, start)
+    if dot > start and 2 <= i - dot - 1 == letters_from(graphemes, dot + 1, 1):
+        if dot > start + 1 and graphemes[i].code == c"/" and graphemes[dot + 1].kind == Kind.LOWER:
+            return link_end(graphemes, start)
         if i - dot == 4 and (
-            spells(units + dot, ".com") or spells(units + dot, ".org")
-            or spells(units + dot, ".net") or spells(units + dot, ".edu")
-            or spells(units + dot, ".gov")
+            spells(graphemes + dot, ".com") or spells(graphemes + dot, ".org")
+            or spells(graphemes + dot, ".net") or spells(graphemes + dot, ".edu")
+            or spells(graphemes + dot, ".gov")
         ):
             return i
-        if is_extension(units + dot, i - dot):
+        if is_extension(graphemes + dot, i - dot):
             return i
     return 0
 
 
 cdef void apply_rules(
-    const SplitTables* model, const Unit* units, Py_ssize_t count, bint last, uint8_t* rules
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, bint last, uint8_t* rules
 ) noexcept nogil:
     """Give `rules[0]` to `rules[count]` their values. `last`: the run ends a sentence."""
-    cdef Py_ssize_t i, end, tail = before_closers(units, count), letters = 0
+    cdef Py_ssize_t i, end, tail = before_closers(graphemes, count), letters = 0
     cdef int short_form
-    while is_letter(units[letters].kind) and not units[letters].after_break:
+    while is_letter(graphemes[letters].kind) and not graphemes[letters].after_break:
         letters += 1
     cdef bint one_word = letters > 0  # with only marks after it
     memset(rules, LETTERS, letters)
     rules[0] = rules[count] = ALWAYS
     for i in range(max(letters, 1), count):
-        rules[i] = by_neighbours(units, i)
-        one_word &= not is_word(units[i].kind)
-    if one_word and known(model, key_of(units, 0, letters)).count >= FAMILIAR:
+        rules[i] = by_neighbours(graphemes, i)
+        one_word &= not is_word(graphemes[i].kind)
+    if one_word and known(model, key_of(graphemes, 0, letters)).count >= FAMILIAR:
         memset(rules + 1, NEVER, letters - 1)
     if letters == count:
-        if model.has_whole and known(model, key_of(units, 0, count)).traits & Trait.IS_WHOLE:
+        if model.has_whole and known(model, key_of(graphemes, 0, count)).traits & Trait.IS_WHOLE:
             memset(rules + 1, NEVER, count - 1)
         return
     for i in range(1, count):
         if rules[i] == rules[i + 1] and rules[i] in (IN_WORD_APOSTROPHE, COMPOUND):
-            if not is_word(units[i].kind):
-                mark_clitics(model, units, i, rules)
-        elif units[i].kind == Kind.PERIOD and is_word(units[i - 1].kind):
-            if rules[i] == DOTTED and units[i + 2].kind == Kind.PERIOD:
-                rules[i] = SHORT_FORM if shortening(model, units, i + 2) else DOTTED
+            if not is_word(graphemes[i].kind):
+                mark_clitics(model, graphemes, i, rules)
+        elif graphemes[i].kind == Kind.PERIOD and is_word(graphemes[i - 1].kind):
+            if rules[i] == DOTTED and graphemes[i + 2].kind == Kind.PERIOD:
+                rules[i] = SHORT_FORM if shortening(model, graphemes, i + 2) else DOTTED
             if rules[i] != PUNCTUATION and rules[i] != RUN_ON:
                 continue
-            short_form = shortening(model, units, i)
-            if units[i + 1].kind == Kind.PERIOD:
-                if short_form == ABBREVIATED and units[i + 2].kind != Kind.PERIOD:
+            short_form = shortening(model, graphemes, i)
+            if graphemes[i + 1].kind == Kind.PERIOD:
+                if short_form == ABBREVIATED and graphemes[i + 2].kind != Kind.PERIOD:
                     rules[i], rules[i + 1] = SHORT_FORM, LAST_PERIOD
             elif last and i + 1 == tail:
                 rules[i] = LAST_PERIOD if short_form in (NOT_SHORT, BEFORE_NUMBER) else LAST_SHORT_FORM
@@ -340,27 +340,27 @@ cdef void apply_rules(
                 rules[i] = SHORT_FORM
             elif rules[i] != RUN_ON:
                 rules[i] = INNER_PERIOD
-    mark_known(model, units, count, rules)
+    mark_known(model, graphemes, count, rules)
     i = 0
     while i < count:
         end = 0
-        if not is_word(units[i].kind):
-            end = i + face_length(units + i)
+        if not is_word(graphemes[i].kind):
+            end = i + face_length(graphemes + i)
             if end > i:
                 memset(rules + i + 1, FACE, end - i - 1)
             elif rules[i + 1] == HANDLE:
-                mark_handle(units, i + 1, rules)
-        elif not is_alphanumeric(units[i - 1].kind):
-            end = address_end(units, i)
+                mark_handle(graphemes, i + 1, rules)
+        elif not is_alphanumeric(graphemes[i - 1].kind):
+            end = address_end(graphemes, i)
             if end > i:
                 memset(rules + i + 1, NEVER, end - i - 1)
                 rules[i] = rules[end] = ALWAYS
-        if units[i].after_break and rules[i] != NEVER:
+        if graphemes[i].after_break and rules[i] != NEVER:
             # A zero-width space parts two words, unless they make a known one together.
             if rules[i] != LETTERS or not known(model, key_of(
-                units, i - letters_from(units, i - 1, -1), i + letters_from(units, i, 1)
+                graphemes, i - letters_from(graphemes, i - 1, -1), i + letters_from(graphemes, i, 1)
             )).count:
                 rules[i] = ALWAYS
         i = max(end, i + 1)
     if model.has_whole:
-        mark_whole(model, units, count, rules)
+        mark_whole(model, graphemes, count, rules)

@@ -6,7 +6,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from hmm_pos.split.graphemes cimport Unit, Units, key_of
+from hmm_pos.split.graphemes cimport Grapheme, Graphemes, key_of
 from hmm_pos.split.word_rules cimport Rule, apply_rules
 from hmm_pos.split.word_boundaries cimport Stage, Stretch, describe_gap, is_open, onset_key, pair_key
 from hmm_pos.split.sentence_features cimport (
@@ -90,7 +90,7 @@ cdef class SplitLearner:
 
         With `pairs_only`, rows of (key, is cut) for the gaps that a table of pairs could open.
         """
-        cdef Units units = Units()
+        cdef Graphemes graphemes = Graphemes()
         cdef Stretch stretch
         cdef FeatureKeys features
         cdef GapExample example
@@ -102,31 +102,31 @@ cdef class SplitLearner:
         for before, pieces, after, is_last, weight in stretches:
             PyErr_CheckSignals()
             text = before + "".join(pieces) + after
-            units.read_string(text)
-            marks = bytearray(2 * units.count + 2)
+            graphemes.read_string(text)
+            marks = bytearray(2 * graphemes.count + 2)
             rules = marks
-            cuts = rules + units.count + 1
+            cuts = rules + graphemes.count + 1
             self.model.n_held, i, position = 0, 0, len(before)
-            while units.at[i].start < position:
+            while graphemes.at[i].start < position:
                 i += 1
             first = last = i
             for part in pieces:
                 position += len(part)
-                while units.at[i].start < position:
+                while graphemes.at[i].start < position:
                     i += 1
                 if self.model.n_held < MOST_HELD:
-                    self.model.held[self.model.n_held] = key_of(units.at, last, i)
+                    self.model.held[self.model.n_held] = key_of(graphemes.at, last, i)
                     self.model.n_held += 1
                 cuts[i], last = True, i
             if stage == Stage.WORDS and 1 < self.model.n_held < MOST_HELD:
-                self.model.held[self.model.n_held] = key_of(units.at, first, last)
+                self.model.held[self.model.n_held] = key_of(graphemes.at, first, last)
                 self.model.n_held += 1
-            apply_rules(self.model, units.at, units.count, is_last, rules)
-            stretch, piece = Stretch(units.at, rules, 0, units.count, stage), first
-            for i in range(first + 1, min(last + 1, units.count)):
+            apply_rules(self.model, graphemes.at, graphemes.count, is_last, rules)
+            stretch, piece = Stretch(graphemes.at, rules, 0, graphemes.count, stage), first
+            for i in range(first + 1, min(last + 1, graphemes.count)):
                 if pairs_only:
                     if rules[i] == Rule.LETTERS or stage == Stage.WORDS and rules[i] > Rule.ALWAYS:
-                        row[0], row[2] = pair_key(units.at, i, stage), onset_key(&stretch, i)
+                        row[0], row[2] = pair_key(graphemes.at, i, stage), onset_key(&stretch, i)
                         row[1] = row[3] = cuts[i]
                         examples += (<char*> row)[:16 * stage]
                 elif is_open(self.model, &stretch, i):
@@ -160,12 +160,12 @@ cdef class SplitLearner:
         """The edges of each (text, whether it was seen inside a sentence)."""
         examples = np.zeros((len(runs), sizeof(RunExample)), "u1")
         cdef RunExample* example = <RunExample*> data(examples, "u1")
-        cdef Units units = Units()
+        cdef Graphemes graphemes = Graphemes()
         cdef FeatureKeys sides[2]
         self.model.holds_word = True
         for text, self.model.holds_capital in runs:
-            units.read_string(text)
-            describe_run(self.model, units.at, units.count, &example.edges, sides)
+            graphemes.read_string(text)
+            describe_run(self.model, graphemes.at, graphemes.count, &example.edges, sides)
             keep(self.model, sides, example.sides[0])
             keep(self.model, sides + 1, example.sides[1])
             example += 1

@@ -11,7 +11,7 @@ from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
-from hmm_pos.split.graphemes import unit_starts, word_keys
+from hmm_pos.split.graphemes import grapheme_starts, word_keys
 from hmm_pos.split.model import Role
 from hmm_pos.split.tables import LONGEST_SPELLING, SEPARATOR
 from hmm_pos.split.train.vocabulary import UNKNOWN_TAG, state_tags, tag_ids
@@ -171,7 +171,7 @@ def _respellings(tokens: list[list[tuple[str, TokenWords]]]) -> Iterable[TokenEn
 def token_tables(entries: list[TokenEntry]) -> Tables:
     roles, tokens, cuts, texts = [], [], [], []
     for role, token, words in entries:
-        starts, parts = unit_starts(token), align(token, words)
+        starts, parts = grapheme_starts(token), align(token, words)
         ends = list(accumulate(len(piece) for piece, _ in parts[:-1]))
         spellings = [b""] * 3
         if not words or (role == Role.PIECE_ENDING and words == (token,)):
