@@ -273,8 +273,8 @@ cdef class Scanner:
             form[size] = c" "
             memcpy(form + size + 1, self.reader.text + item[i].offset, piece.size)
             size += 1 + piece.size
-            self.cache.units.read(form, size)
-            traits = known(self.cache.model, key_of(self.cache.units.at, 0, self.cache.units.count)).traits
+            self.cache.graphemes.read(form, size)
+            traits = known(self.cache.model, key_of(self.cache.graphemes.at, 0, self.cache.graphemes.count)).traits
             if traits & Trait.IS_SPACED:
                 best, best_size, last = i, size, piece
             if details.count > 1 or not traits & Trait.STARTS_SPACED:

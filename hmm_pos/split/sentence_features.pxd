@@ -1,6 +1,6 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from hmm_pos.split.graphemes cimport Unit
+from hmm_pos.split.graphemes cimport Grapheme
 from hmm_pos.split.model cimport N_OPENINGS, SCALE, FeatureKeys, SplitTables
 
 
@@ -77,6 +77,6 @@ cdef inline bint is_sure_end(
 
 
 cdef void describe_run(
-    const SplitTables* model, const Unit* units, Py_ssize_t count, Edges* edges, FeatureKeys* sides
+    const SplitTables* model, const Grapheme* units, Py_ssize_t count, Edges* edges, FeatureKeys* sides
 ) noexcept nogil
 cdef int describe_end(const SplitTables* model, const Gap* gap, FeatureKeys* features) noexcept nogil

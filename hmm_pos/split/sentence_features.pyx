@@ -18,7 +18,7 @@ cdef enum:
     MOST_MARKS = 3  # of a shape
 
 
-cdef int casing(const Unit* units, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+cdef int casing(const Grapheme* units, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
     """The kind of a word's first character, or SPACE for a word in capitals."""
     if start == end:
         return Kind.EDGE
@@ -27,7 +27,7 @@ cdef int casing(const Unit* units, Py_ssize_t start, Py_ssize_t end) noexcept no
     return min(units[start].kind, <int> Kind.IDEOGRAPH)
 
 
-cdef uint64_t marks_key(const Unit* units, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+cdef uint64_t marks_key(const Grapheme* units, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
     cdef uint64_t key = 0
     cdef Py_ssize_t i
     for i in range(start, end):
@@ -35,7 +35,7 @@ cdef uint64_t marks_key(const Unit* units, Py_ssize_t start, Py_ssize_t end) noe
     return key
 
 
-cdef Py_ssize_t before_extras(const Unit* units, Py_ssize_t count) noexcept nogil:
+cdef Py_ssize_t before_extras(const Grapheme* units, Py_ssize_t count) noexcept nogil:
     """Where the things start that may follow a sentence's last mark."""
     if face_length(units) == count:
         return 0
@@ -45,7 +45,7 @@ cdef Py_ssize_t before_extras(const Unit* units, Py_ssize_t count) noexcept nogi
     return count
 
 
-cdef int ending_of(const SplitTables* model, const Unit* units, Py_ssize_t count) noexcept nogil:
+cdef int ending_of(const SplitTables* model, const Grapheme* units, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t i = before_extras(units, count) - 1
     cdef int short_form
     if i < 0:
@@ -70,7 +70,7 @@ cdef int ending_of(const SplitTables* model, const Unit* units, Py_ssize_t count
     return OPEN
 
 
-cdef int marker_of(const Unit* units, Py_ssize_t count) noexcept nogil:
+cdef int marker_of(const Grapheme* units, Py_ssize_t count) noexcept nogil:
     """Whether the run could be the bullet or the number of an item in a list."""
     cdef Py_ssize_t i, start = units[0].kind == Kind.OPENER
     if units[0].kind == Kind.BULLET or count == 1 and (
@@ -93,7 +93,7 @@ cdef int marker_of(const Unit* units, Py_ssize_t count) noexcept nogil:
     return NUMBER_MARKER
 
 
-cdef int effects_of(const Unit* units, Py_ssize_t count) noexcept nogil:
+cdef int effects_of(const Grapheme* units, Py_ssize_t count) noexcept nogil:
     cdef int effects = HAS_SMALL if units[0].kind == Kind.LOWER else 0
     cdef Py_ssize_t i
     for i in range(count):
@@ -105,7 +105,7 @@ cdef int effects_of(const Unit* units, Py_ssize_t count) noexcept nogil:
 
 
 cdef void describe_tail(
-    const SplitTables* model, const Unit* units, Py_ssize_t count, Edges* edges, FeatureKeys* features
+    const SplitTables* model, const Grapheme* units, Py_ssize_t count, Edges* edges, FeatureKeys* features
 ) noexcept nogil:
     cdef Py_ssize_t start, end = count, i
     while end and not is_word(units[end - 1].kind):
@@ -142,7 +142,7 @@ cdef void describe_tail(
 
 
 cdef void describe_head(
-    const SplitTables* model, const Unit* units, Py_ssize_t count, Edges* edges, FeatureKeys* features
+    const SplitTables* model, const Grapheme* units, Py_ssize_t count, Edges* edges, FeatureKeys* features
 ) noexcept nogil:
     cdef Py_ssize_t start = 0, end, i
     while start < count and not is_word(units[start].kind):
@@ -187,7 +187,7 @@ cdef void describe_head(
 
 
 cdef void describe_run(
-    const SplitTables* model, const Unit* units, Py_ssize_t count, Edges* edges, FeatureKeys* sides
+    const SplitTables* model, const Grapheme* units, Py_ssize_t count, Edges* edges, FeatureKeys* sides
 ) noexcept nogil:
     """Fill `edges`, and `sides[0]` and `sides[1]` with the features of the run's end and start."""
     edges.end_score = edges.begin_score = 0
