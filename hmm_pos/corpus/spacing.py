@@ -1,11 +1,11 @@
-"""What is counted of how a corpus writes its words and ends its sentences.
+"""Counts how a corpus writes its words and ends its sentences.
 
 A run is the text between two spaces. No count spans two sentences or names the words of two runs,
 digits are all 0, and an address is replaced by a stand-in. There are three tallies:
 
 - "runs": (before, after, token, ...). `before` is "" at the start of a sentence, and otherwise
   the class of the last character and a space; `after` likewise. A run of many tokens is counted a
-  few at a time, and then these hold the two characters next to them.
+  few at a time, and then `before` and `after` hold the two characters next to those tokens.
 - "gaps": (state, previous, left, right, following), the shapes of two runs on each side of a
   space, with "" for those beyond the sentence. `state` describes the sentence so far.
 - "multiwords": (previous, token, word, ...), where `previous` is the part of speech of the word
@@ -24,20 +24,21 @@ from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.states import parse_token
 from hmm_pos.text.redaction import FILE, URL, address_class
 
-MOST_TOKENS = 4  # that are kept side by side
-_CONTEXT = 2
-_MOST_MARKS = 3
-_LENGTHS = (1, 2, 3, 4, 6, 11, 22)  # in runs: the classes that the kernel tells apart start here
+MOST_TOKENS = 4  # the most tokens of a run that one count keeps side by side
+_CONTEXT = 2  # characters that are kept on each side of those tokens
+_MOST_MARKS = 3  # the most punctuation marks in a shape
+# The kernel groups sentences by their length in runs. Each group starts at one of these lengths.
+_LENGTHS = (1, 2, 3, 4, 6, 11, 22)
 _LENGTH_CLASS = [max(n for n in _LENGTHS if n <= max(i, 1)) for i in range(_LENGTHS[-1] + 1)]
 _DIGIT = re.compile(r"\d")
 
 
 class _Run(NamedTuple):
     tokens: tuple[str, ...]
-    head: str
-    tail: str
+    head: str  # the shape of the run's start
+    tail: str  # the shape of the run's end
     toggles: int  # 1 for an odd number of quotes, 2 for brackets
-    small: bool
+    small: bool  # whether the run starts with a lower-case letter
 
 
 def _is_word(character: str) -> bool:
@@ -45,7 +46,7 @@ def _is_word(character: str) -> bool:
 
 
 def class_of(character: str) -> str:
-    """One character that stands for all like this one."""
+    """The character that stands for this one's class: upper, lower, caseless, digit or mark."""
     if character.isalpha():
         return "A" if character.isupper() else "a" if character.islower() else "א"
     return "0" if character.isalnum() else "א" if _is_word(character) else "*"
@@ -143,7 +144,7 @@ class SpacingCounter:
             if len(tokens) <= MOST_TOKENS:
                 runs[(first, last, *tokens)] += count
                 continue
-            # From the end, so that the last word stays with the marks after it.
+            # A long run is divided from its end, so that the last word keeps the marks after it.
             for end in range(len(tokens), 0, -MOST_TOKENS):
                 start = max(0, end - MOST_TOKENS)
                 before = "".join(tokens[max(0, start - _CONTEXT) : start])[-_CONTEXT:] or first

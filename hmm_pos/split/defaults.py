@@ -8,9 +8,9 @@ TITLES = """
     adm amb capt cmdr col cpl dr dra drs fr ft gen gov hon hr insp lt maj messrs mgr mlle mme mr
     mrs ms mt mx pres prof pvt rep rev sen sgt sig sr sra srta st ste supt
 """.split()  # noqa: SIM905
-# These lead on to more, in any casing.
+# These abbreviations lead on to more, in any casing.
 LEADING = "bzw cf e.g i.e resp v.s viz vgl vs z.b".split()  # noqa: SIM905
-# These may end a sentence.
+# These abbreviations may end a sentence.
 ABBREVIATIONS = """
     al approx apr assn asst aug ave blvd bros co corp dec dept ecc esp esq etc excl feb govt ibid
     inc incl intl jan jr jul jun lbs ltd misc nov oct oz ph.d rd sep sept tbsp thurs tsp tues univ
@@ -21,10 +21,11 @@ NUMBERED = """
     abs apt art ca ch chap ed eq eqs est ex ext fig figs mar max min no nos nr op para pg pp pt
     ref refs sec sect tab tel ver vol vols
 """.split()  # noqa: SIM905
-# Cut at the space, if the vocabulary has the parts and lacks the whole.
+# If a corpus has no spacing, these are written as one word and cut into two, provided that its
+# vocabulary has the parts and lacks the whole.
 FUSED = ("can not", "gon na", "wan na", "got ta")
 
-# For a cut between two characters, by `hmm_pos.split.word_rules.Rule`.
+# The score of a cut between two characters, for each `hmm_pos.split.word_rules.Rule`.
 CUTS = {
     "LETTERS": -5, "NUMBER": -5, "DIGIT_LETTER": -2, "LETTER_DIGIT": -3, "SIGN": -1,
     "KNOWN": -2, "REPEAT": -3, "FACE": -3, "HANDLE": -3, "INNER": -2, "DOTTED": -2,
@@ -33,4 +34,5 @@ CUTS = {
     "COMPOUND": 2,  # unless the vocabulary keeps hyphenated words whole
     "SHORT_FORM": -4, "LAST_SHORT_FORM": -1, "INNER_PERIOD": 1, "LAST_PERIOD": 5,
     "IDEOGRAPHS": 1, "SYLLABLES": -1, "SCRIPTS": 2,
+    "PROTECTED": 1,  # this score is used only where the corpus cuts most such gaps
 }  # fmt: skip

@@ -1,4 +1,4 @@
-"""UTF-8 to graphemes, with a key for every stretch of them.
+"""Reads UTF-8 as graphemes, and gives every stretch of them a hash key.
 
 A code is a polynomial in the folded characters, modulo 2**48. So a ligature, a composed letter or
 a soft hyphen gives the same key as the plain spelling, and no text has to be normalised.
@@ -16,6 +16,9 @@ from hmm_pos.text import characters
 cdef enum:
     LONGEST_FOLDING = 32
     KEYCAP = 0x20E3
+    # Flags in `described`, above the bits of the folded length.
+    IS_VOWEL_SIGN = 1 << 14
+    IS_RAISED = 1 << 15
 
 cdef uint64_t BASE = 0x9E3779B97F4A7C15ULL
 cdef uint64_t powers[LONGEST_FOLDING]
@@ -25,8 +28,9 @@ for length in range(LONGEST_FOLDING):
         <object> BASE, -length, 2**64
     )
 
-# By code point, once it has been met: code << 16 | folded length << 8 | kind. One word, so that
-# a thread sees all of it or none; and pages that are never touched take no memory.
+# What is known of each code point that has been met: code << 16 | flags | folded length << 8 | kind.
+# An entry is one machine word, so a thread sees all of it or none. Pages of this array that are
+# never touched take no memory.
 cdef uint64_t described[0x110000]
 
 
@@ -36,12 +40,23 @@ cdef uint64_t describe(int point) except 0 with gil:
     for character in reversed(plain):
         code = code * BASE + (ord(character) or 0x110000)
     cdef uint64_t kind = (<object> Kind)[characters.kind_of(chr(point))]
-    described[point] = code << 16 | <uint64_t> len(plain) << 8 | kind
+    cdef uint64_t flags = IS_VOWEL_SIGN if characters.is_vowel_sign(chr(point)) else 0
+    if characters.is_raised_digit(chr(point)):
+        flags |= IS_RAISED
+    described[point] = code << 16 | flags | <uint64_t> len(plain) << 8 | kind
     return described[point]
 
 
 cdef int kind_of(int point) except -1 nogil:
     return (described[point] if described[point] else describe(point)) & 0xFF
+
+
+cdef uint64_t key_with_letter(
+    const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end, char letter
+) noexcept nogil:
+    """The key of a stretch of fewer than 32 ASCII letters, with one more letter after it."""
+    cdef uint64_t code = (graphemes[end].prefix - graphemes[start].prefix) * graphemes[start].inverse
+    return mix(0, code + letter * powers[(end - start) % LONGEST_FOLDING] << 16 >> 16)
 
 
 cdef class Graphemes:
@@ -63,6 +78,8 @@ cdef class Graphemes:
             width = decode(text + offset, size - offset, &point)
             facts = described[point] if described[point] else describe(point)
             kind = facts & 0xFF
+            if facts & IS_VOWEL_SIGN and last.kind == LETTER:
+                kind = LETTER
             if kind < EMOJI or kind == SPACE:
                 joins = False
             elif kind == EMOJI:
@@ -71,19 +88,20 @@ cdef class Graphemes:
                 joins = last.kind == FLAG
             else:
                 joins = last >= graphemes
-            if last.kind == INVISIBLE:  # nothing but such characters so far
+            if last.kind == INVISIBLE:  # the run has had only invisible characters so far
                 last.kind = INVISIBLE if MARK < kind < SPACE else SYMBOL if kind == MARK else kind
             elif not joins:
                 last += 1
                 last.prefix, last.inverse, last.offset, last.start = prefix, inverse, offset, start
                 last.kind = INVISIBLE if MARK < kind < SPACE else SYMBOL if kind == MARK else kind
                 last.after_break, broken = broken, False
+                last.is_raised = facts & IS_RAISED != 0
             elif kind == FLAG or point == KEYCAP:
                 last.kind = EMOJI
             broken |= kind == BREAK and last.kind != INVISIBLE
             prefix += (facts >> 16) * power
-            power *= powers[facts >> 8 & 0xFF]
-            inverse *= inverses[facts >> 8 & 0xFF]
+            power *= powers[facts >> 8 & LONGEST_FOLDING - 1]
+            inverse *= inverses[facts >> 8 & LONGEST_FOLDING - 1]
             previous, offset, start = kind, offset + width, start + 1
         self.at, self.count = graphemes, last + 1 - graphemes
         memset(last + 1, 0, MARGIN * sizeof(Grapheme))

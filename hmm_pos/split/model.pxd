@@ -5,29 +5,31 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 from hmm_pos._native.hashing cimport Index, find, mix
 
 
+# What the splitter knows of a word. `hmm_pos.split.defaults` lists the kinds of abbreviation.
 cpdef enum Trait:
-    IS_TITLE = 1
-    IS_LEADING = 2
-    IS_ABBREVIATION = 4  # with a period after it
-    IS_NUMBERED = 8
-    IS_TERMINAL = 16  # a mark that ends this corpus's sentences
-    STARTS_SPACED = 32  # a word with spaces starts so
-    IS_SPACED = 64
-    IS_WHOLE = 128  # the lexicon has it
+    IS_TITLE = 1  # it is an abbreviation before a name, as "Dr" is
+    IS_LEADING = 2  # it is an abbreviation that leads on to more, as "e.g" is
+    IS_ABBREVIATION = 4  # it is an abbreviation if a period follows it
+    IS_NUMBERED = 8  # it is an abbreviation before a number, as "fig" is
+    IS_TERMINAL = 16  # it is a mark that ends this corpus's sentences
+    STARTS_SPACED = 32  # it is the start of a word with spaces
+    IS_SPACED = 64  # it is a word with spaces
+    IS_WHOLE = 128  # the user's lexicon has it, so it is never cut
 
 
-# What a key in `tokens` stands for. It is mixed into the key.
+# What a key in `SplitTables.tokens` stands for. The role is mixed into the key.
 cpdef enum Role:
-    WHOLE_TOKEN
+    WHOLE_TOKEN  # a multiword token; its row has the words
     NAME_LIKE  # present if the token is expanded even with a capital inside a sentence
-    AMBIGUOUS  # present if it is one word after some tags
-    PIECE
-    PIECE_ENDING
-    WHOLE_AFTER  # plus such a tag, or plus 0 for the start of a sentence
+    AMBIGUOUS  # present if the token is one word after some tags
+    PIECE  # a piece of a new token; its row has the words that it stands for
+    PIECE_ENDING  # the last letters before a cut; the row has what they stand for
+    JUNCTION  # a letter after a cut that two words share; the row has the share of each word
+    WHOLE_AFTER  # plus a tag: present if the token is one word after it. Tag 0 starts a sentence.
 
 
 cdef enum:
-    SCALE = 256
+    SCALE = 256  # a score is log odds times this
     N_OPENINGS = 8
     MOST_FEATURES = 40
     MOST_HELD = 8
@@ -36,6 +38,7 @@ cdef enum:
     FAMILIAR = 5  # a word seen so often is taken on trust
 
 
+# A row of `split_words`. It is all zeros for a word that the vocabulary lacks.
 cdef struct Known:
     uint8_t count, lower, capital, tag, traits
 
@@ -44,22 +47,22 @@ cdef struct SplitTables:
     const int16_t* cut_scores
     const int16_t* end_scores
     const int16_t* weights
-    uint64_t mask  # of the weights; 0 if nothing was learnt
+    uint64_t mask  # the number of weights, less 1; so 0 if nothing was learnt
     bint has_whole  # whether any word IS_WHOLE
     Index pairs, words, tokens  # the values of `tokens` are rows, from 1
-    uint8_t may_be_pair[1 << PAIR_BITS]  # by a key's top bits: most searches of `pairs` end here
+    uint8_t may_be_pair[1 << PAIR_BITS]  # a filter on a key's top bits, to save most searches
     const uint64_t* token_cuts
     const int64_t* text_offsets
     const uint8_t* text
     # In training, the words of the example at hand count once less, as if it were new text.
     int n_held
-    bint holds_word, holds_capital  # the same for the features of a run's edges
+    bint holds_word, holds_capital  # the features of a run's edges discount its own word likewise
     uint64_t held[MOST_HELD]
 
 
 cdef struct FeatureKeys:
     int count
-    uint64_t seed  # of the next key: the classifier, and the feature's place in its list
+    uint64_t seed  # what the next key is mixed with: its classifier, and its place in the list
     uint64_t keys[MOST_FEATURES]
 
 
@@ -79,6 +82,7 @@ cdef inline bint is_pair(const SplitTables* model, uint64_t key) noexcept nogil:
 
 
 cdef inline int magnitude(Py_ssize_t count) noexcept nogil:
+    """A count as one of five classes, from 0 for never to 4 for more than 20 times."""
     return (count > 0) + (count > 1) + (count > 4) + (count > 20)
 
 

@@ -12,53 +12,53 @@ cpdef enum WordFlag:
     SPACE_AFTER = 1  # on the last word of a token
     BEGINS_MULTIWORD = 2
     CONTINUES_MULTIWORD = 4
-    RESPELT = 8  # its form is not the text of its span
+    RESPELT = 8  # the word's form is not the text of its span
 
 
 cdef enum:
     LONGEST_INLINE = 15  # bytes of a run that its slot holds
     COARSE = 64  # a run's two scores are divided by this
     LOOK_CLOSER = 127  # a score that no other cancels
-    # The flags of a run. Its `Effect`s take the lowest three bits.
+    # The flags of a run. The run's `Effect`s take the lowest three bits.
     SEVERAL = 8  # its words must be read from the arena
     MARKED = 16  # it is one word and one ASCII character, as most that are not one word are
     HAS_NAME = 32  # it is expanded only where it opens a sentence
     MAY_JOIN = 64  # its last word may be the start of a word with spaces
     AMBIGUOUS = 128  # its first token is one word or several, by the word before it
-    # The variants of a run. The usual one ends its sentence, and does not open it.
-    NOT_LAST = 1
-    FIRST = 2
-    UNEXPANDED = 4
+    # A run may be cut differently by its context. Variant 0 ends its sentence, and does not open it.
+    NOT_LAST = 1  # the sentence goes on after the run
+    FIRST = 2  # the run opens its sentence
+    UNEXPANDED = 4  # the run's first token is one word
     ONE_WORD = FIRST + UNEXPANDED  # a word with spaces, which is not cut at all
 
 
 # All that the common path reads of a run.
 cdef struct Run:
-    void* entry  # of its first word
-    uint32_t details  # where they lie in the arena, in units of 8 bytes
+    void* entry  # what `resolve` gave for the run's first word
+    uint32_t details  # where the run's `Details` lie in the arena, in units of 8 bytes
     int8_t end_score, begin_score
     uint8_t flags
     uint8_t length  # in code points, unless the run is SEVERAL
 
 
 cdef struct RunSlot:
-    uint64_t low, high  # the bytes or a hash of them; the top byte has size and variant, or is 0
+    uint64_t low, high  # the run's bytes or their hash; the top byte has size and variant, 0 if free
     Run run
 
 
 cdef struct RunWord:
     void* entry
     uint16_t start, end, offset, size  # in the run, in code points and in bytes
-    uint16_t gap_kind  # of the gap before it: see `gap_kind`. 0 inside a token, or before the run
+    uint16_t gap_kind  # `gap_kind` of the gap before the word; 0 inside a token, or before the run
     uint8_t flags
 
 
-# In the arena, its pieces follow it, and then its bytes.
+# The rest of what is known of a run. In the arena, the run's `RunWord`s follow, and then its bytes.
 cdef struct Details:
-    uint64_t ambiguous  # the key of that token
+    uint64_t ambiguous  # the key of the first token, if the run is AMBIGUOUS
     Edges edges
-    uint16_t count, size, length
-    uint8_t has_period  # it may be cut otherwise where it does not end a sentence
+    uint16_t count, size, length  # the run's words, bytes and code points
+    uint8_t has_period  # whether the run may be cut otherwise where it does not end a sentence
 
 
 cdef inline int gap_kind(int before, int after) noexcept nogil:
@@ -88,7 +88,7 @@ cdef inline RunWord* pieces_of(const Details* details) noexcept nogil:
 cdef inline bint holds(
     const uint64_t* arena, const RunSlot* slot, const uint8_t* text, Py_ssize_t size
 ) noexcept nogil:
-    """Whether a slot that `locate` gave has this run. Two long ones may share a key."""
+    """Whether a slot that `locate` gave has this run. Two long runs may share a key."""
     cdef const Details* details
     if size <= LONGEST_INLINE or not slot.high:
         return slot.high != 0
@@ -107,23 +107,30 @@ cdef class RunCache:
     cdef Py_ssize_t n_runs
     cdef uint64_t* arena
     cdef Py_ssize_t arena_size, arena_capacity
-    cdef void* mark_entries[128]  # of the last words of MARKED runs
+    cdef void* mark_entries[128]  # the entry of each ASCII character that ends a MARKED run
     # Scratch for the run that is being analysed.
     cdef Graphemes graphemes
     cdef uint8_t* marks
     cdef RunWord* pieces
-    cdef Py_ssize_t marks_capacity, n_pieces, pieces_capacity
+    cdef uint8_t* unwrapped  # the run's bytes without its line breaks
+    cdef uint16_t* skipped  # for each of those, how many bytes of line breaks stood before it
+    cdef Py_ssize_t marks_capacity, n_pieces, pieces_capacity, unwrapped_capacity, skipped_capacity
 
     cdef int clear(self) except -1 nogil
     cdef int resize(self, uint64_t size) except -1 nogil
     cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil
     cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
     cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
+    cdef Py_ssize_t unwrap(self, const uint8_t* text, Py_ssize_t size) except -1 nogil
+    cdef void rewrap(self) noexcept nogil
     cdef int add_token(
         self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, int variant
     ) except -1 nogil
     cdef int add_word(
         self, const uint8_t* form, Py_ssize_t size, Py_ssize_t start, Py_ssize_t end
+    ) except -1 nogil
+    cdef int add_joined(
+        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, uint64_t before, uint64_t after
     ) except -1 nogil
     cdef int add_spelling(
         self, const uint8_t* stem, Py_ssize_t size, uint64_t row, Py_ssize_t start, Py_ssize_t end

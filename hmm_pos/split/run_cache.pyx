@@ -1,8 +1,8 @@
-"""Runs of text and their words, worked out once and then found by their bytes."""
+"""Cuts each distinct run of text into words once, and then finds the result by the run's bytes."""
 
 cimport cython
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.string cimport memchr, memcpy, memset
 
 from hmm_pos.split.graphemes cimport Kind, Grapheme, is_word, key_of
 from hmm_pos.split.word_rules cimport apply_rules, before_closers
@@ -14,10 +14,10 @@ from hmm_pos.split.model cimport FAMILIAR, UNKNOWN_TAG, FeatureKeys, Role, Trait
 
 cdef enum:
     FIRST_SLOTS = 256
-    QUADRUPLED_BELOW = 1 << 18  # slots; growing is much of what new text costs
+    QUADRUPLED_BELOW = 1 << 18  # a smaller table grows fourfold, as growing slows new text
     LONGEST_STEM = 256  # bytes of a word whose ending is respelt
-    LONGEST_ENDING = 3
-    MOST_WORDS = 8  # of one spelling
+    LONGEST_ENDING = 3  # graphemes before a cut that may be respelt
+    MOST_WORDS = 8  # words that one row of the dictionary may stand for
 
 
 cdef inline int8_t coarse(int score) noexcept nogil:
@@ -27,7 +27,21 @@ cdef inline int8_t coarse(int score) noexcept nogil:
 cdef inline uint64_t row_of(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end, int role
 ) noexcept nogil:
+    """The dictionary's row for these graphemes in this `Role`, counted from 1; or 0."""
     return find(&model.tokens, mix(key_of(graphemes, start, end), role))
+
+
+cdef Py_ssize_t copy_share(const SplitTables* model, uint64_t row, bint second, uint8_t* out) noexcept nogil:
+    """Copy the first or the second word's share of a JUNCTION's row. Returns its size."""
+    cdef Py_ssize_t i, size = 0
+    cdef bint is_second = False
+    for i in range(model.text_offsets[3 * (row - 1)], model.text_offsets[3 * (row - 1) + 1]):
+        if model.text[i] == c"\t":
+            is_second = True
+        elif is_second == second:
+            out[size] = model.text[i]
+            size += 1
+    return size
 
 
 cdef bint is_new(
@@ -54,6 +68,8 @@ cdef class RunCache:
         free(self.arena)
         free(self.marks)
         free(self.pieces)
+        free(self.unwrapped)
+        free(self.skipped)
 
     cdef int clear(self) except -1 nogil:
         if self.slots:
@@ -64,7 +80,7 @@ cdef class RunCache:
 
     cdef int resize(self, uint64_t size) except -1 nogil:
         cdef void* memory = allocate(size + 1, sizeof(RunSlot))
-        # Aligned, so that no slot lies across two cache lines.
+        # The slots are aligned, so that no slot lies across two cache lines.
         cdef RunSlot* slots = <RunSlot*> ((<size_t> memory + 31) & ~<size_t> 31)
         cdef RunSlot* old
         cdef uint64_t i
@@ -80,7 +96,7 @@ cdef class RunCache:
         return 0
 
     cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil:
-        """The slot where a run belongs, and its `key`."""
+        """Find the slot where a run belongs, and set `key` to the run's key."""
         cdef uint64_t low = 0, high = 0, part
         cdef Py_ssize_t i
         if size <= LONGEST_INLINE:
@@ -98,6 +114,7 @@ cdef class RunCache:
         return probe(self.slots, self.mask, slot_hash(low, high), low, high)
 
     cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil:
+        """Fill `run` from the cache, analysing the text first if it is new."""
         cdef RunSlot key
         cdef RunSlot* slot = self.locate(text, size, variant, &key)
         if holds(self.arena, slot, text, size):
@@ -110,8 +127,14 @@ cdef class RunCache:
             self.resize((4 if self.mask < QUADRUPLED_BELOW else 2) * (self.mask + 1))
         return 0
 
-    cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil:
-        self.graphemes.read(text, size)
+    cdef int analyse(self, const uint8_t* written, Py_ssize_t size, int variant, Run* run) except -1 nogil:
+        """Cut a run into words, store them in the arena, and fill `run`."""
+        cdef const uint8_t* text = written
+        cdef Py_ssize_t n_skipped = 0
+        if memchr(written, c"\n", size):
+            n_skipped = self.unwrap(written, size)
+            text = self.unwrapped
+        self.graphemes.read(text, size - n_skipped)
         cdef const Grapheme* graphemes = self.graphemes.at
         cdef Py_ssize_t i, first, start = 0, count = self.graphemes.count
         reserve(<void**> &self.marks, &self.marks_capacity, 2 * count + 2, 1)
@@ -123,7 +146,7 @@ cdef class RunCache:
         cdef int flags = details.edges.effects
         self.n_pieces = 0
         if variant == ONE_WORD:
-            self.add_word(text, size, 0, count)
+            self.add_word(text, size - n_skipped, 0, count)
         else:
             apply_rules(self.model, graphemes, count, not variant & NOT_LAST, self.marks)
             cut(self.model, &stretch, cuts)
@@ -142,7 +165,9 @@ cdef class RunCache:
                     start = i
         count = before_closers(graphemes, count)
         details.has_period = graphemes[count - 1].kind == Kind.PERIOD and is_word(graphemes[count - 2].kind)
-        if self.n_pieces > 2 or self.pieces[0].flags or size > 255:
+        if n_skipped:
+            self.rewrap()
+        if self.n_pieces > 2 or self.pieces[0].flags or size > 255 or n_skipped:
             flags |= SEVERAL
         elif self.n_pieces == 2:
             if self.pieces[1].size == 1 and text[size - 1] < 128 and not self.pieces[1].flags:
@@ -151,7 +176,7 @@ cdef class RunCache:
                 flags |= SEVERAL
 
         details.count, details.size = self.n_pieces, size
-        details.length = graphemes[self.graphemes.count].start
+        details.length = graphemes[self.graphemes.count].start + n_skipped
         cdef Py_ssize_t kept = size if size > LONGEST_INLINE else 0
         cdef Py_ssize_t room = (sizeof(Details) + self.n_pieces * sizeof(RunWord) + kept + 7) // 8
         if self.arena_size + room > <Py_ssize_t> 0x7FFFFFFF:
@@ -161,10 +186,10 @@ cdef class RunCache:
         cdef Details* stored = <Details*> (self.arena + self.arena_size)
         stored[0] = details
         memcpy(pieces_of(stored), self.pieces, self.n_pieces * sizeof(RunWord))
-        memcpy(pieces_of(stored) + self.n_pieces, text, kept)
+        memcpy(pieces_of(stored) + self.n_pieces, written, kept)
         run.entry, run.details = self.pieces[0].entry, self.arena_size
         run.flags, run.length = flags, <uint8_t> details.length
-        # Their sum is positive where the gap deserves a closer look.
+        # A gap deserves a closer look if the end score before it plus the begin score after it is > 0.
         run.end_score = coarse(details.edges.end_score)
         run.begin_score = coarse(
             details.edges.begin_score + self.model.end_scores[details.edges.opening] - GATE
@@ -173,6 +198,30 @@ cdef class RunCache:
             run.end_score = LOOK_CLOSER
         self.arena_size += room
         return 0
+
+    cdef Py_ssize_t unwrap(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
+        """Fill `unwrapped` and `skipped` from a run with line breaks. Returns the bytes left out."""
+        reserve(<void**> &self.unwrapped, &self.unwrapped_capacity, size, 1)
+        reserve(<void**> &self.skipped, &self.skipped_capacity, size, sizeof(uint16_t))
+        cdef Py_ssize_t i, kept = 0
+        for i in range(size):
+            if text[i] != c"\n" and text[i] != c"\r":
+                self.unwrapped[kept], self.skipped[kept] = text[i], i - kept
+                kept += 1
+        return size - kept
+
+    cdef void rewrap(self) noexcept nogil:
+        """Move the words' spans from the unwrapped run to the run as it is written."""
+        cdef RunWord* word
+        cdef Py_ssize_t i, before, inside
+        for i in range(self.n_pieces):
+            word = self.pieces + i
+            before = self.skipped[word.offset]
+            inside = self.skipped[word.offset + word.size - 1] - before
+            word.start, word.end = word.start + before, word.end + before + inside
+            word.offset, word.size = word.offset + before, word.size + inside
+            if inside:
+                word.flags |= RESPELT
 
     cdef int add_token(
         self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, int variant
@@ -184,6 +233,7 @@ cdef class RunCache:
         cdef Stretch stretch = Stretch(graphemes, self.marks, start, end, Stage.WORDS)
         cdef Py_ssize_t i, stem, piece = start, first = self.n_pieces
         cdef uint64_t row = row_of(model, graphemes, start, end, Role.WHOLE_TOKEN)
+        cdef uint64_t before, after = 0  # the JUNCTION rows of the cuts on each side of a piece
         cdef bint respelt = False, guessed = False
         cdef int flags = 0
         cdef bint whole = model.has_whole and known(model, key_of(graphemes, start, end)).traits & Trait.IS_WHOLE
@@ -207,7 +257,13 @@ cdef class RunCache:
             for i in range(start + 1, end + 1):
                 if i < end and cuts[i] != Cut.NEW_WORD:
                     continue
-                row, stem = 0, piece
+                row, stem, before, after = 0, piece, after, 0
+                if guessed and i < end:
+                    after = row_of(model, graphemes, i, i + 1, Role.JUNCTION)
+                if (before or after) and graphemes[i].offset - graphemes[piece].offset < LONGEST_STEM:
+                    self.add_joined(text, piece, i, before, after)
+                    respelt, piece = True, i
+                    continue
                 if guessed and i - piece < end - start:
                     row = row_of(model, graphemes, piece, i, Role.PIECE)
                     if not row and i < end and graphemes[i].offset - graphemes[piece].offset < LONGEST_STEM:
@@ -239,6 +295,7 @@ cdef class RunCache:
     cdef int add_word(
         self, const uint8_t* form, Py_ssize_t size, Py_ssize_t start, Py_ssize_t end
     ) except -1 nogil:
+        """Add a word with this form, and with the span of the graphemes from `start` to `end`."""
         cdef const Grapheme* graphemes = self.graphemes.at
         cdef void* entry = self.resolve(self.context, <const char*> form, size)
         reserve(<void**> &self.pieces, &self.pieces_capacity, self.n_pieces + 1, sizeof(RunWord))
@@ -248,6 +305,23 @@ cdef class RunCache:
         )
         self.n_pieces += 1
         return 0
+
+    cdef int add_joined(
+        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, uint64_t before, uint64_t after
+    ) except -1 nogil:
+        """Add a word that shares a letter with the word before it, the word after it, or both.
+
+        `before` and `after` are the JUNCTION rows of those letters, or 0.
+        """
+        cdef const Grapheme* graphemes = self.graphemes.at
+        cdef uint8_t form[LONGEST_STEM + 2 * 256]
+        cdef Py_ssize_t size = copy_share(self.model, before, True, form) if before else 0
+        cdef Py_ssize_t first = graphemes[start + (size > 0)].offset
+        memcpy(form + size, text + first, graphemes[end].offset - first)
+        size += graphemes[end].offset - first
+        if after:
+            size += copy_share(self.model, after, False, form + size)
+        return self.add_word(form, size, start, end)
 
     cdef int add_spelling(
         self, const uint8_t* stem, Py_ssize_t size, uint64_t row, Py_ssize_t start, Py_ssize_t end

@@ -8,29 +8,37 @@ cdef enum Space:
     NO_SPACE, PLAIN_SPACE, LINE_BREAK, PARAGRAPH_BREAK
 
 
+# The answer to a question about the text ahead.
+cdef enum Answer:
+    NO, YES
+    NOT_YET  # the answer depends on text that is yet to come
+
+
 cdef enum:
-    LONGEST_RUN = 4096  # bytes; a longer one is read in parts
+    LONGEST_RUN = 4096  # bytes; a longer run is read in parts
     LONGEST_SPACE = 4096  # bytes; more whitespace than this is a paragraph break
     BLOCK = 256  # the most runs that are hashed together
     LOOKAHEAD = 8  # runs that a decision may read beyond the one at hand
     ROOM = BLOCK + 4 * LOOKAHEAD
 
 
+# A run at its place in the text.
 cdef struct PlacedRun:
     Run run  # its `begin_score` is LOOK_CLOSER unless it follows plain spaces
     Py_ssize_t offset, start  # in bytes, and in code points
     int32_t size  # 0 for the item that stands for the end of the text
-    uint8_t space
-    uint8_t in_line  # it follows one or two spaces, as a run in the middle of a line does
+    uint8_t space  # the `Space` before the run
+    uint8_t in_line  # whether the run follows one or two spaces, as in the middle of a line
 
 
 cdef class RunReader:
     cdef RunCache cache
     cdef const uint8_t* text
     cdef Py_ssize_t size
-    cdef bint lines, final
+    cdef bint lines  # whether each line is a sentence
+    cdef bint final  # whether the text is complete; otherwise more may follow it
     cdef Py_ssize_t offset, start  # the end of the last run read
-    cdef Py_ssize_t spare, spare_start  # at the end: from here, whitespace must be read again
+    cdef Py_ssize_t spare, spare_start  # if more text comes, whitespace is read again from here
     cdef bint exhausted
     cdef PlacedRun items[ROOM]
     cdef Py_ssize_t count
@@ -38,3 +46,6 @@ cdef class RunReader:
     cdef int read_block(self) except -1 nogil
     cdef int read_run(self) except -1 nogil
     cdef Py_ssize_t run_end(self, Py_ssize_t offset, Py_ssize_t* length, bint* visible) except -2 nogil
+    cdef int resumes_unspaced(self, Py_ssize_t offset, bint needs_script) except -1 nogil
+    cdef int has_read_whole_line(self) except -1 nogil
+    cdef int is_particle(self, Py_ssize_t offset) except -1 nogil

@@ -1,13 +1,16 @@
 """Cuts text into runs at whitespace, and finds them in the cache a block at a time.
 
 Where a run ends depends only on the text from its start, so reading can resume at any run.
+
+In a script that writes no spaces, a line may be wrapped anywhere. Such a line break is not
+whitespace: it stays in the run, and `hmm_pos.split.run_cache` reads the run without it.
 """
 
 cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from hmm_pos.split.graphemes cimport Kind, decode, is_final, is_word, kind_of
+from hmm_pos.split.graphemes cimport Kind, decode, is_word, kind_of, may_close
 from hmm_pos._native.memory cimport load, lowest_bit, prefetch
 from hmm_pos.split.run_cache cimport (
     LONGEST_INLINE, LOOK_CLOSER, SEVERAL, RunSlot, holds, probe, slot_hash,
@@ -17,14 +20,17 @@ from hmm_pos.split.run_cache cimport (
 cdef enum:
     WINDOW = 2 * BLOCK  # bytes
     SLACK = 16  # bytes that a key may read beyond them
-    NEAR_LIMIT = LONGEST_RUN - 512
+    NEAR_LIMIT = LONGEST_RUN - 512  # from here on, a long run ends at the first convenient place
+    WRAP_REACH = 40  # characters of a new line among which an unspaced script is looked for
+    LEFT_DOUBLE_QUOTE = 0x201C
+    FULL_WIDTH_PERIOD = 0xFF0E
 
 cdef struct RunKey:
     uint64_t low, high
     uint32_t hash
     uint16_t start, size  # in the window
 
-# By a run's size, the bytes of its two halves.
+# For each size of run, the masks that keep its bytes in the two halves of its key.
 cdef uint64_t low_masks[LONGEST_INLINE + 1]
 cdef uint64_t high_masks[LONGEST_INLINE + 1]
 for size in range(LONGEST_INLINE + 1):
@@ -45,7 +51,7 @@ cdef inline uint64_t blanks(const uint8_t* at) noexcept nogil:
 cdef Py_ssize_t find_keys(
     const uint8_t* text, Py_ssize_t room, const RunSlot* slots, uint64_t mask, RunKey* keys
 ) noexcept nogil:
-    """The keys of what stands between the blanks of a window. Their slots are sent for."""
+    """List the keys of the text between a window's blanks, and prefetch their slots."""
     cdef uint16_t ends[WINDOW + 16]
     cdef uint16_t* last = ends
     cdef RunKey* key = keys
@@ -53,7 +59,7 @@ cdef Py_ssize_t find_keys(
     cdef uint64_t bits, low, high, hash
     for i in range((min(room, <Py_ssize_t> WINDOW) + 63) >> 6):
         bits = blanks(text + 64 * i)
-        while True:  # sixteen at a time, so that how many there are is seldom a branch
+        while True:  # sixteen blanks at a time, so that their number is seldom a branch
             for j in range(16):
                 last[0] = 64 * i + lowest_bit(bits | 1ULL << 63)
                 last += bits != 0
@@ -143,11 +149,15 @@ cdef class RunReader:
         Besides whitespace, a final mark such as "。" ends a run, with what closes after it.
         """
         cdef Py_ssize_t first = offset, width, count = 0
-        cdef int point, kind, previous = Kind.EDGE, stop = Kind.EDGE
+        cdef int point, kind, answer, previous_point = 0, previous = Kind.EDGE, stop = Kind.EDGE
+        cdef bint unspaced = False  # whether the run so far is in a script that writes no spaces
         visible[0] = False
         while offset < self.size and offset - first < NEAR_LIMIT and 32 < self.text[offset] < 127:
             offset += 1
-        if offset > first and offset < self.size and self.text[offset] in b" \n\r\t":
+        if offset > first and offset < self.size and (
+            self.text[offset] in b" \t"
+            or self.text[offset] in b"\n\r" and not leads_on(self.text[offset - 1])
+        ):
             length[0], visible[0] = offset - first, True  # nothing else ends a run of ASCII
             return offset
         offset = first
@@ -156,10 +166,31 @@ cdef class RunReader:
                 return -1
             width = decode(self.text + offset, self.size - offset, &point)
             kind = kind_of(point)
+            if point == c"\n" or point == c"\r":
+                width += point == c"\r"
+                if self.lines or not (unspaced or leads_on(previous_point)):
+                    break
+                if offset + width > self.size and not self.final:
+                    return -1
+                if offset + width > min(self.size, first + LONGEST_RUN) or self.text[offset + width - 1] != c"\n":
+                    break
+                answer = self.resumes_unspaced(offset + width, previous == Kind.DIGIT or not unspaced)
+                if answer == NOT_YET:
+                    return -1
+                if answer == NO:
+                    break
+                offset, count = offset + width, count + width
+                continue
             if kind == Kind.SPACE or offset + width - first > LONGEST_RUN:
                 break
-            if stop == Kind.STOP and (is_word(kind) or kind == Kind.OPENER or point == 0x201C):
-                if not (kind == Kind.DIGIT and previous == Kind.STOP and self.text[offset - 1] == 0x8E):
+            if stop != Kind.EDGE and kind == Kind.HIRAGANA and may_close(previous):
+                answer = self.is_particle(offset)
+                if answer == NOT_YET:
+                    return -1
+                if answer == YES:
+                    stop = Kind.EDGE
+            if stop == Kind.STOP and (is_word(kind) or kind == Kind.OPENER or point == LEFT_DOUBLE_QUOTE):
+                if not (kind == Kind.DIGIT and previous_point == FULL_WIDTH_PERIOD):
                     break
             if stop == Kind.TERMINAL and Kind.IDEOGRAPH <= kind <= Kind.UNSPACED:
                 break
@@ -173,12 +204,60 @@ cdef class RunReader:
             elif is_word(kind):
                 stop = Kind.EDGE
             visible[0] |= kind <= Kind.MARK
-            offset, count, previous = offset + width, count + 1, kind
+            unspaced = is_unspaced(point, kind) or unspaced and kind != Kind.LETTER
+            offset, count, previous, previous_point = offset + width, count + 1, kind, point
         else:
             if not self.final:
                 return -1
         length[0] = count
         return offset
+
+    cdef int resumes_unspaced(self, Py_ssize_t offset, bint needs_script) except -1 nogil:
+        """The `Answer` to whether the line that starts here can go on with text without spaces.
+
+        It can if such a script comes before the line's first space. Digits, marks and Latin letters
+        may come before it, but Hangul may not, as Korean writes spaces. Unless `needs_script`, a
+        line that is only a number can too.
+        """
+        cdef int i, point, kind
+        for i in range(WRAP_REACH):
+            if not self.final and (
+                offset == self.size or is_incomplete(self.text + offset, self.size - offset)
+            ):
+                return NOT_YET
+            if offset == self.size or self.text[offset] in b"\n\r":
+                return NO if needs_script or i == 0 else YES
+            offset += decode(self.text + offset, self.size - offset, &point)
+            kind = kind_of(point)
+            if is_unspaced(point, kind):
+                return YES
+            if kind == Kind.SPACE or kind == Kind.LETTER or kind == Kind.BULLET and i == 0:
+                return NO
+            needs_script |= kind != Kind.DIGIT
+        return NO
+
+    cdef int has_read_whole_line(self) except -1 nogil:
+        """Whether the text, which is one line and has been read, gave the runs that it would give
+        between any other lines. It may not if a run could go on over a line break at either end."""
+        return self.items[self.count - 1].offset == self.size and self.resumes_unspaced(0, False) == NO
+
+    cdef int is_particle(self, Py_ssize_t offset) except -1 nogil:
+        """The `Answer` to whether the hiragana here tie the quotation before them into a sentence."""
+        cdef int first, second = c"\n"
+        cdef Py_ssize_t limit = offset + 6  # the first character, and a line break
+        offset += decode(self.text + offset, self.size - offset, &first)
+        if <Py_UCS4> first not in "とっをのがに":
+            return NO
+        while second in (c"\n", c"\r") and offset < limit:
+            if not self.final and (
+                offset == self.size or is_incomplete(self.text + offset, self.size - offset)
+            ):
+                return NOT_YET
+            if offset == self.size:
+                break
+            offset += decode(self.text + offset, self.size - offset, &second)
+        # Common first words of a sentence begin with the same letter: ところ, とても, とにかく...
+        return NO if <Py_UCS4> first == "と" and <Py_UCS4> second in "こてにうり" else YES
 
     cdef int read_run(self) except -1 nogil:
         """Add one item, whatever the text holds. Invisible runs count as whitespace."""
@@ -224,6 +303,18 @@ cdef class RunReader:
             item.run.begin_score = LOOK_CLOSER
         self.count += 1
         return 0
+
+
+cdef inline bint is_unspaced(int point, int kind) noexcept nogil:
+    """Whether this is a letter of a script that writes no spaces, or a CJK or full-width mark."""
+    return Kind.IDEOGRAPH <= kind <= Kind.UNSPACED or kind != Kind.SPACE and (
+        0x3000 <= point <= 0x303F or point == 0x30FB or 0xFF01 <= point <= 0xFF65
+    )
+
+
+cdef inline bint leads_on(int point) noexcept nogil:
+    """Whether a sentence in an unspaced script may have got no further than this character."""
+    return c"0" <= point <= c"9" or point == LEFT_DOUBLE_QUOTE
 
 
 cdef inline bint is_incomplete(const uint8_t* at, Py_ssize_t room) noexcept nogil:

@@ -7,7 +7,7 @@ import numpy as np
 
 from hmm_pos._util.tables import Tables
 
-VERSION = 2  # raise it when the estimator, the kernel's features or the layout change
+VERSION = 3  # raise it when the estimator, the kernel's features or the layout change
 N_RULES, N_ENDINGS, N_OPENINGS = 32, 16, 8  # the room for the kernel's enums
 SCALE = 256  # scores are whole numbers: log odds times this
 SEPARATOR = "\t"  # between the words of a spelling
@@ -19,14 +19,15 @@ SCHEMA: dict[str, tuple[str, str, int | None]] = {
     "split_cut_scores": ("i2", "rule", None),
     "split_end_scores": ("i2", "ending", N_OPENINGS),
     "split_weights": ("i2", "weight", None),
-    # The pairs of letters that have been seen cut apart.
+    # The keys that open a gap to the classifier: mostly pairs of letters that the corpus cuts
+    # apart. `is_open`, in `hmm_pos.split.word_boundaries`, reads them.
     "split_pair_keys": ("u8", "pair", None),
-    # By word: how often it was seen, and in lower case, and with a capital inside a sentence;
-    # its commonest tag; and its `Trait`s.
+    # Five bytes for each word: how often it was seen in all, in lower case, and with a capital
+    # inside a sentence; its commonest tag; and its `Trait`s.
     "split_word_keys": ("u8", "word", None),
     "split_words": ("u1", "word", 5),
-    # Multiword tokens, and their respelt pieces. One that its words spell has a bit for each
-    # cut. Any other has three spellings in `split_text`: lower case, capitalised and capitals.
+    # Multiword tokens, and their respelt pieces. A token that its words spell has a bit for each
+    # cut. Any other row has three spellings in `split_text`: lower case, capitalised and capitals.
     "split_token_keys": ("u8", "token", None),
     "split_token_cuts": ("u8", "token", None),
     "split_token_lengths": ("u1", "token", 3),

@@ -1,26 +1,49 @@
 """The classifier that decides the gaps inside a run, from left to right."""
 
-from hmm_pos.split.graphemes cimport Kind, is_word, key_of
+from hmm_pos.split.graphemes cimport Kind, is_word, key_of, letters_from
 from hmm_pos.split.word_rules cimport Rule
 from hmm_pos.split.model cimport SCALE, add, begin, is_pair, known, magnitude, score_of
 
 cdef enum:
     REACH = 24  # graphemes that a feature may look along
-    # Of a known word, in text without spaces.
+    # The most graphemes of a known word that is looked for in text without spaces.
     LONGEST_MATCH = 10
     LONGEST_IDEOGRAPHIC = 5
-    WORD_CUT_SCORE = -3 * SCALE
+    WORD_CUT_SCORE = -3 * SCALE  # the default score of a cut inside a token
+
+
+def any_word_key(int stage):
+    """The key in the table of pairs which says that this stage may cut any plain word."""
+    return mix(stage, 0)
+
+
+cdef bint may_part_letters(const SplitTables* model, const Stretch* stretch, Py_ssize_t i) noexcept nogil:
+    """Whether the corpus gives a reason to cut a plain word before `i`.
+
+    It does if it has productive clitics, or if it writes these very two words as one.
+    """
+    if is_pair(model, mix(stretch.stage, 0)):
+        return True
+    cdef const Grapheme* graphemes = stretch.graphemes
+    cdef uint64_t before = key_of(graphemes, i - letters_from(graphemes, i - 1, -1), i)
+    return stretch.stage == TOKENS and is_pair(
+        model, mix(before, key_of(graphemes, i, i + letters_from(graphemes, i, 1)))
+    )
 
 
 cdef bint is_open(const SplitTables* model, const Stretch* stretch, Py_ssize_t i) noexcept nogil:
-    """Whether the classifier decides this gap. Most lie between letters that are never parted."""
-    if stretch.rules[i] <= Rule.ALWAYS:
+    """Whether the classifier decides this gap. Most gaps lie between letters that are never parted."""
+    cdef int rule = stretch.rules[i]
+    if rule <= Rule.ALWAYS:
         return False
-    if stretch.stage == TOKENS and stretch.rules[i] != Rule.LETTERS:
+    if rule == Rule.PROTECTED:
+        return is_pair(model, protected_key(stretch, i))
+    if stretch.stage == TOKENS and rule != Rule.LETTERS:
         return stretch.graphemes[i - 1].kind != Kind.DIGIT or stretch.graphemes[i].kind != Kind.DIGIT
-    if stretch.stage == WORDS and is_pair(model, onset_key(stretch, i)):
-        return True
-    return is_pair(model, pair_key(stretch.graphemes, i, stretch.stage))
+    return (
+        stretch.stage == WORDS and is_pair(model, onset_key(stretch, i))
+        or is_pair(model, pair_key(stretch.graphemes, i, stretch.stage))
+    ) and (rule != Rule.LETTERS or may_part_letters(model, stretch, i))
 
 
 cdef inline int group_of(int kind) noexcept nogil:
@@ -43,6 +66,7 @@ cdef inline Py_ssize_t segment_end(const Stretch* stretch, Py_ssize_t start) noe
 
 
 cdef inline uint64_t window(const Stretch* stretch, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+    """The key of the graphemes from `start` to `end`, and of whether they overrun the stretch."""
     cdef uint64_t key = key_of(stretch.graphemes, max(start, stretch.start), min(end, stretch.end))
     return key + (start < stretch.start) + 2 * (end > stretch.end)
 
@@ -60,7 +84,7 @@ cdef inline int familiarity(
 cdef void describe_unspaced(
     const SplitTables* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, FeatureKeys* features
 ) noexcept nogil:
-    """By the longest known words that end at the gap, start at it, and cross it."""
+    """Add features of the longest known words that end at the gap, start at it, and cross it."""
     cdef const Grapheme* graphemes = stretch.graphemes
     cdef Py_ssize_t start, end, before = 0, after = 0, across = 0, onward = 0
     cdef Py_ssize_t longest = LONGEST_IDEOGRAPHIC if graphemes[i].kind == Kind.IDEOGRAPH else LONGEST_MATCH
@@ -89,7 +113,7 @@ cdef void describe_unspaced(
 cdef void describe_spaced(
     const SplitTables* model, const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i, FeatureKeys* features
 ) noexcept nogil:
-    """By the segments on each side, and whether a cut would leave known words."""
+    """Add features of the segments on each side, and of whether a cut would leave known words."""
     cdef const Grapheme* graphemes = stretch.graphemes
     cdef Py_ssize_t left = segment_start(stretch, i), right = segment_end(stretch, i)
     cdef Py_ssize_t far_left = segment_start(stretch, left), far_right = segment_end(stretch, right)
@@ -167,7 +191,7 @@ cdef int describe_gap(
 
 
 cdef inline bint is_tied(const Stretch* stretch, Py_ssize_t piece, Py_ssize_t i) noexcept nogil:
-    """The dot of "notes.pdf" is not cut off on its right side alone."""
+    """Whether the gap follows a dot that was left on its word, as in "notes.pdf". It is not cut."""
     return (
         stretch.rules[i] == Rule.DOTTED and stretch.graphemes[i - 1].kind == Kind.PERIOD
         and piece < i - 3 and stretch.graphemes[i].kind == Kind.LOWER

@@ -1,40 +1,22 @@
 """The default rules for the gaps inside a run, corrected by the vocabulary."""
 
-from libc.string cimport memset, strchr, strstr
+from libc.string cimport memset, strstr
 
-from hmm_pos.split.graphemes cimport Kind, is_final, is_letter, is_word, key_of, may_close
+from hmm_pos.split.graphemes cimport (
+    RULE_REACH, Kind, among, is_alphanumeric, is_cased, is_final, is_letter, is_word, key_of,
+    letters_from, may_close, spells,
+)
 from hmm_pos.split.model cimport FAMILIAR, Trait, known
+from hmm_pos.split.protected_forms cimport is_protected
 
 cdef enum:
-    REACH = 32  # graphemes that a rule may look along, which keeps the time linear
-    MOST_PARTS = 8  # of a known word
+    MOST_PARTS = 8  # the most stretches of letters, digits or marks that a known word may have
+    MOST_FOOTNOTE_DIGITS = 3
 
 cdef const char* EXTENSIONS = (
     ".csv.doc.docx.exe.gif.gz.htm.html.jpeg.jpg.js.json.md.pdf.php.png.ppt.pptx.py.svg.tsv.txt"
     ".xls.xlsx.xml.yaml.yml.zip."
 )
-
-
-cdef inline bint among(const Grapheme* grapheme, const char* characters) noexcept nogil:
-    return 0 < grapheme.code < 128 and strchr(characters, <int> grapheme.code) != NULL
-
-
-cdef inline bint spells(const Grapheme* grapheme, const char* text) noexcept nogil:
-    while text[0] and grapheme.code == <uint8_t> text[0]:
-        grapheme, text = grapheme + 1, text + 1
-    return not text[0]
-
-
-cdef inline bint is_alphanumeric(int kind) noexcept nogil:
-    return Kind.LOWER <= kind <= Kind.DIGIT
-
-
-cdef inline Py_ssize_t letters_from(const Grapheme* graphemes, Py_ssize_t i, int step) noexcept nogil:
-    """How many letters stand in a row from `i`, forwards or backwards."""
-    cdef Py_ssize_t count = 0
-    while count < REACH and is_letter(graphemes[i + count * step].kind):
-        count += 1
-    return count
 
 
 cdef int shortening(const SplitTables* model, const Grapheme* graphemes, Py_ssize_t period) noexcept nogil:
@@ -76,7 +58,58 @@ cdef Py_ssize_t before_closers(const Grapheme* graphemes, Py_ssize_t end) noexce
     return end
 
 
+cdef Py_ssize_t footnote_start(
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count
+) noexcept nogil:
+    """Where the footnote number starts in a run such as "rose.12" or "rose.¹²"; else `count`.
+
+    Several numbers, as in "rose.3,7-9", count as one. Plain digits are no footnote after a number
+    or an abbreviation, as in "3.12" and "Fig.2".
+    """
+    cdef Py_ssize_t start = count, digits = 0, mark
+    while count - start < RULE_REACH:
+        if graphemes[start - 1].kind == Kind.DIGIT:
+            digits += 1
+        elif digits and graphemes[start - 2].kind == Kind.DIGIT and (
+            graphemes[start - 1].code == c"," or Kind.HYPHEN <= graphemes[start - 1].kind <= Kind.DASH
+        ):
+            digits = 0
+        else:
+            break
+        start -= 1
+    if not 0 < digits <= MOST_FOOTNOTE_DIGITS:
+        return count
+    mark = before_closers(graphemes, start) - 1
+    if mark < 1 or not is_final(graphemes[mark].kind):
+        return count
+    if graphemes[start].is_raised:
+        return start
+    if may_close(graphemes[mark - 1].kind) or graphemes[mark - 1].code == c"%":
+        return start
+    if mark + 1 < start and is_word(graphemes[mark - 1].kind):  # a quote or bracket closes between
+        return start
+    if is_cased(graphemes[mark - 1].kind) and is_cased(graphemes[mark - 2].kind) and (
+        graphemes[mark].kind != Kind.PERIOD or shortening(model, graphemes, mark) == NOT_SHORT
+    ):
+        return start
+    return count
+
+
+cdef void mark_footnote(
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, uint8_t* rules
+) noexcept nogil:
+    """Cut off a footnote number, and the period before it unless that is an abbreviation's."""
+    cdef Py_ssize_t start = footnote_start(model, graphemes, count), mark
+    if start == count:
+        return
+    memset(rules + start, NEVER, count - start)
+    rules[start], mark = ALWAYS, before_closers(graphemes, start) - 1
+    if graphemes[mark].kind == Kind.PERIOD and graphemes[mark - 1].kind != Kind.PERIOD:
+        rules[mark] = SHORT_FORM if shortening(model, graphemes, mark) else ALWAYS
+
+
 cdef int between_words(int left, int right) noexcept nogil:
+    """The rule for the gap between two letters or digits of these kinds."""
     if is_letter(left) and is_letter(right):
         return LETTERS
     if left == Kind.DIGIT and right == Kind.DIGIT:
@@ -106,6 +139,7 @@ cdef int around_mark(const Grapheme* graphemes, Py_ssize_t i) noexcept nogil:
 
 
 cdef int by_neighbours(const Grapheme* graphemes, Py_ssize_t i) noexcept nogil:
+    """The rule for the gap before `i`, from the two graphemes on each side of it."""
     cdef const Grapheme* left = graphemes + i - 1
     cdef const Grapheme* right = graphemes + i
     if is_word(left.kind) and is_word(right.kind):
@@ -133,10 +167,35 @@ cdef int by_neighbours(const Grapheme* graphemes, Py_ssize_t i) noexcept nogil:
     return PUNCTUATION
 
 
+cdef bint mark_clitic_pair(
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t i, uint8_t* rules
+) noexcept nogil:
+    """Cut off two hyphenated pieces that start at `i`, such as the "-t-il" of "habite-t-il".
+
+    The vocabulary must have them, as one word or as two. Returns whether it does.
+    """
+    cdef Py_ssize_t second = i + 1 + letters_from(graphemes, i + 1, 1)
+    if second == i + 1 or graphemes[second].kind != Kind.HYPHEN:
+        return False
+    cdef Py_ssize_t end = second + 1 + letters_from(graphemes, second + 1, 1)
+    cdef int together = known(model, key_of(graphemes, i, end)).count
+    cdef int apart = min(
+        known(model, key_of(graphemes, i, second)).count,
+        known(model, key_of(graphemes, second, end)).count,
+    )
+    if end == second + 1 or together == apart == 0:
+        return False
+    rules[i], rules[second] = CLITIC, CLITIC if apart > together else IN_WORD_APOSTROPHE
+    rules[i + 1] = rules[second + 1] = NEVER
+    return True
+
+
 cdef void mark_clitics(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t i, uint8_t* rules
 ) noexcept nogil:
     """Cut at an apostrophe or hyphen inside a word, if that leaves a known word such as "n't"."""
+    if graphemes[i].kind == Kind.HYPHEN and mark_clitic_pair(model, graphemes, i, rules):
+        return
     cdef Py_ssize_t start = i - letters_from(graphemes, i - 1, -1)
     cdef Py_ssize_t end = i + 1 + letters_from(graphemes, i + 1, 1)
     cdef bint apostrophe = graphemes[i].kind == Kind.APOSTROPHE
@@ -156,24 +215,35 @@ cdef void mark_clitics(
 
 
 cdef inline bint is_seam(int rule) noexcept nogil:
+    """Whether a known word may start or end at a gap with this rule."""
     return rule != LETTERS and rule != NUMBER and rule != NEVER
+
+
+cdef bint is_trusted(
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end
+) noexcept nogil:
+    """Whether this is a known word, and not a far commoner one with a closing quote left on it."""
+    cdef int count = known(model, key_of(graphemes, start, end)).count
+    if 0 < count < FAMILIAR and graphemes[end - 1].kind == Kind.APOSTROPHE and not is_word(graphemes[end].kind):
+        return known(model, key_of(graphemes, start, end - 1)).count <= 4 * count
+    return count > 0
 
 
 cdef void mark_known(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, uint8_t* rules
 ) noexcept nogil:
-    """Keep whole the longest known words, from the left."""
+    """Mark the gaps inside known words as KNOWN, taking the longest word first from the left."""
     cdef Py_ssize_t start = 0, end, best, parts, i
     cdef bint has_word
     while start < count:
         best, parts, has_word = 0, 0, False
-        for end in range(start + 1, min(count, start + REACH) + 1):
+        for end in range(start + 1, min(count, start + RULE_REACH) + 1):
             has_word |= is_word(graphemes[end - 1].kind)
             if end < count and not is_seam(rules[end]):
                 continue
             parts += 1
             if parts > 1 and has_word and graphemes[end - 1].kind != Kind.PERIOD:
-                if known(model, key_of(graphemes, start, end)).count:
+                if is_trusted(model, graphemes, start, end):
                     best = end
             if parts == MOST_PARTS or rules[end] == ALWAYS or rules[end] == CLITIC:
                 break
@@ -193,11 +263,11 @@ cdef void mark_known(
 cdef void mark_whole(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, uint8_t* rules
 ) noexcept nogil:
-    """Never cut the lexicon's words, the longest first."""
+    """Mark the gaps inside the lexicon's words as NEVER, taking the longest word first."""
     cdef Py_ssize_t end, start = 0
     while start < count:
         if is_seam(rules[start]):
-            for end in range(min(count, start + REACH), start + 1, -1):
+            for end in range(min(count, start + RULE_REACH), start + 1, -1):
                 if is_seam(rules[end]) and known(model, key_of(graphemes, start, end)).traits & Trait.IS_WHOLE:
                     memset(rules + start + 1, NEVER, end - start - 1)
                     start = end - 1
@@ -224,14 +294,14 @@ cdef Py_ssize_t face_length(const Grapheme* grapheme) noexcept nogil:
 
 
 cdef void mark_handle(const Grapheme* graphemes, Py_ssize_t i, uint8_t* rules) noexcept nogil:
-    """A user name or a hashtag goes on over digits, hyphens and underscores."""
+    """Mark the gaps of the user name or hashtag at `i`. It may hold digits, "-" and "_"."""
     while is_alphanumeric(graphemes[i].kind) or (
         among(graphemes + i, "-_") and is_alphanumeric(graphemes[i + 1].kind)
     ):
         if is_seam(rules[i]):
             rules[i] = HANDLE
         i += 1
-    if graphemes[i].code == c"#" and is_letter(graphemes[i + 1].kind):  # the next of a row of them
+    if graphemes[i].code == c"#" and is_letter(graphemes[i + 1].kind):  # another hashtag follows
         rules[i + 1] = HANDLE
 
 
@@ -244,7 +314,7 @@ cdef Py_ssize_t link_end(const Grapheme* graphemes, Py_ssize_t start) noexcept n
         depth += (graphemes[i].kind == Kind.OPENER) - (graphemes[i].kind == Kind.CLOSER)
         if depth < 0 or among(graphemes + i, '<>"') or graphemes[i].kind in (Kind.EMOJI, Kind.STOP):
             break
-        if not is_word(graphemes[i].kind) and graphemes[i + 1].offset - graphemes[i].offset == 3:  # full width
+        if not is_word(graphemes[i].kind) and graphemes[i + 1].offset - graphemes[i].offset == 3:  # a full-width mark
             break
         if is_word(graphemes[i].kind) or among(graphemes + i, "/=#_-)]"):
             end = i + 1
@@ -253,7 +323,7 @@ cdef Py_ssize_t link_end(const Grapheme* graphemes, Py_ssize_t start) noexcept n
 
 
 cdef bint is_extension(const Grapheme* dot, Py_ssize_t length) noexcept nogil:
-    """Whether this is the end of a common kind of file's name."""
+    """Whether the `length` graphemes from this dot are a common file extension."""
     cdef char text[8]
     cdef Py_ssize_t i
     if length > 5 or dot[1].kind != dot[length - 1].kind:
@@ -271,7 +341,7 @@ cdef Py_ssize_t address_end(const Grapheme* graphemes, Py_ssize_t start) noexcep
         return link_end(graphemes, start)
     if spells(graphemes + start, "mailto:"):
         i += 7
-    while i < start + 8 * REACH:
+    while i < start + 8 * RULE_REACH:
         if graphemes[i].code == c"@" and not at and is_alphanumeric(graphemes[i + 1].kind):
             at, dot = i, 0
         elif graphemes[i].kind == Kind.PERIOD and is_alphanumeric(graphemes[i + 1].kind):
@@ -304,12 +374,15 @@ cdef Py_ssize_t address_end(const Grapheme* graphemes, Py_ssize_t start) noexcep
 cdef void apply_rules(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, bint last, uint8_t* rules
 ) noexcept nogil:
-    """Give `rules[0]` to `rules[count]` their values. `last`: the run ends a sentence."""
+    """Set `rules[i]` to the rule for the gap before grapheme `i`, from 0 to `count`.
+
+    `last` says whether the run ends a sentence.
+    """
     cdef Py_ssize_t i, end, tail = before_closers(graphemes, count), letters = 0
     cdef int short_form
     while is_letter(graphemes[letters].kind) and not graphemes[letters].after_break:
         letters += 1
-    cdef bint one_word = letters > 0  # with only marks after it
+    cdef bint one_word = letters > 0  # whether the run is letters, with only marks after them
     memset(rules, LETTERS, letters)
     rules[0] = rules[count] = ALWAYS
     for i in range(max(letters, 1), count):
@@ -341,6 +414,10 @@ cdef void apply_rules(
             elif rules[i] != RUN_ON:
                 rules[i] = INNER_PERIOD
     mark_known(model, graphemes, count, rules)
+    for i in range(max(letters, 1), count):
+        if rules[i] != LETTERS and is_protected(model, graphemes, i):
+            rules[i] = PROTECTED
+    mark_footnote(model, graphemes, count, rules)
     i = 0
     while i < count:
         end = 0

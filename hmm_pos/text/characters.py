@@ -60,7 +60,7 @@ _PLAIN = {
 
 
 def kind_of(character: str) -> str:
-    """The name of a member of `hmm_pos.split.graphemes.Kind`."""
+    """The character's kind, as the name of a member of `hmm_pos.split.graphemes.Kind`."""
     if character.isspace():
         return "SPACE"
     if character in _KINDS:
@@ -76,8 +76,17 @@ def kind_of(character: str) -> str:
     return _CATEGORIES.get(category, "SYMBOL")
 
 
+def is_vowel_sign(character: str) -> bool:
+    """Whether this is a mark that spells the vowel after a consonant, as in Tamil and Hindi."""
+    return kind_of(character) == "MARK" and "VOWEL SIGN" in unicodedata.name(character, "")
+
+
+def is_raised_digit(character: str) -> bool:
+    return character.isdigit() and unicodedata.decomposition(character).startswith("<super>")
+
+
 def folded(character: str) -> str:
-    """Decomposed, in lower case, with 0 for a digit and nothing for what cannot be seen."""
+    """The character decomposed and in lower case. A digit is "0", and an invisible one is ""."""
     if kind_of(character) in ("INVISIBLE", "JOINER", "BREAK"):
         return ""
     parts = unicodedata.normalize("NFKD", _PLAIN.get(character, character))

@@ -1,33 +1,39 @@
-"""Counts to the tables that split raw text. docs/splitting.md describes the method."""
+"""Estimates the tables that split raw text from counts. docs/splitting.md describes the method."""
 
 from collections import Counter
 from math import sqrt
 
 import numpy as np
 
+from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, Tally
 from hmm_pos.rescore.train import shuffled
 from hmm_pos.split import defaults, sentence_defaults
+from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Role
 from hmm_pos.split.sentence_features import Ending, Opening
 from hmm_pos.split.tables import N_ENDINGS, N_OPENINGS, N_RULES, SCALE, with_schema_types
+from hmm_pos.split.train.clitics import fused_words, has_productive_clitics, plain_words
 from hmm_pos.split.train.learner import SplitLearner
 from hmm_pos.split.train.multiword_tokens import Multiwords, TokenEntry, token_tables
 from hmm_pos.split.train.sentence_examples import EndExamples
 from hmm_pos.split.train.vocabulary import word_tables
-from hmm_pos.split.word_boundaries import Stage
+from hmm_pos.split.word_boundaries import Stage, any_word_key
 from hmm_pos.split.word_rules import Rule
 
 _HYPHENATED = 0.015  # a vocabulary with such a share of hyphenated words keeps them whole
 _LEAST_JOINED = 0.005  # the share of runs that have several tokens, in text as it was written
 _RARELY_CUT = 0.01  # letters that are parted less often than this are never parted
-# Passes, and AdaGrad's rate, L2 penalty and first sum of squares. Tuned on dev splits.
+# A gap in a protected form is opened if its cuts weigh more than so many times the rest, plus this.
+_OVERRULING_ODDS, _OVERRULING_MARGIN = 2, 1.5
+# The passes, and AdaGrad's rate, L2 penalty and first sum of squares, tuned on dev splits.
 _CUT_PASSES, _CUT_FITTING = 8, (0.5, 0.0002, 0.3)
 _END_PASSES, _END_FITTING = 5, (0.15, 0.001, 0.3)
 
-# The text before it, its pieces, the text after it, whether it ends a sentence, and its weight.
+# A stretch of text to learn cuts from: the text before it, its pieces, the text after it, whether
+# it ends a sentence, and its weight.
 _Stretch = tuple[str, tuple[str, ...], str, bool, float]
 
 
@@ -44,14 +50,19 @@ def splitting_tables(counts: Counts) -> Tables:
         | {"split_weights": np.zeros(size), "split_pair_keys": np.zeros(0)}
     )
     weights = np.zeros(size, "f4")
-    stretches = {}
+    stretches, licences = {}, []
     if has_spacing:
         stretches[Stage.TOKENS] = _run_stretches(runs)
+        licences += _token_licences(runs)
     if expanded:
         pieces = sorted(multiwords.pieces.values())
         stretches[Stage.WORDS] = [("", parts, "", False, 1) for parts in pieces]
+        if multiwords.has_clitics:
+            licences.append(any_word_key(Stage.WORDS))
     if stretches:
-        tables["split_pair_keys"] = _fit_cuts(tables, weights, stretches)
+        tables["split_pair_keys"] = np.array(licences, "u8")
+        tables["split_pair_keys"] = _open_pairs(tables, weights, stretches)
+        _fit_cuts(tables, weights, stretches)
     if runs:
         _fit_ends(tables, weights, EndExamples(runs, gaps))
     return with_schema_types(tables | {"split_weights": np.rint(weights.clip(-100, 100) * SCALE)})
@@ -77,6 +88,7 @@ def _default_scores(counts: Counts) -> Tables:
 
 
 def _fused(counts: Counts) -> list[TokenEntry]:
+    """Entries for the default fused words, such as "gonna", that suit this vocabulary."""
     known, fused = set(counts.words), [tuple(words.split()) for words in defaults.FUSED]
     return [
         (role, "".join(words), words)
@@ -89,7 +101,7 @@ def _fused(counts: Counts) -> list[TokenEntry]:
 def _terminals(counts: Counts) -> list[str]:
     """The marks that nearly always end a sentence, as the Greek question mark does."""
     seen, ending = Counter[str](), Counter[str]()
-    if "runs" in counts.tallies:  # these leave out a mark that a closing quote follows
+    if "runs" in counts.tallies:  # the runs leave out a mark that a closing quote follows
         runs = sorted(item for item in counts.tallies["runs"].items() if len(item[0][-1]) == 1)
         rows = [(key[-1], not key[1], n) for key, n in runs if key[1][:1] in ("", " ")]
     else:
@@ -113,19 +125,38 @@ def _run_stretches(runs: Tally) -> list[_Stretch]:
     return [(*key, sqrt(min(count, 100))) for key, count in merged.items()]
 
 
-def _fit_cuts(tables: Tables, weights: Array, stretches: dict[Stage, list[_Stretch]]) -> Array:
-    """Fit `weights`, and return the pairs of letters at which the classifier is asked."""
-    learner = SplitLearner(tables, weights, *_CUT_FITTING)
-    rows = np.concatenate([learner.gap_examples(s, stage, True) for stage, s in stretches.items()])
-    keys, inverse, seen = np.unique(rows[:, 0], return_inverse=True, return_counts=True)
-    pairs: Array = keys[
-        np.bincount(inverse, rows[:, 1].astype(float), len(keys)) > _RARELY_CUT * seen
+def _token_licences(runs: Tally) -> list[int]:
+    """The keys that let a plain word be cut into tokens. `may_part_letters` reads them."""
+    words = plain_words(runs)
+    if has_productive_clitics(words):
+        return [any_word_key(Stage.TOKENS)]
+    halves = [
+        ("".join(pieces[:i]), "".join(pieces[i:]))
+        for pieces in fused_words(words)
+        for i in range(1, len(pieces))
     ]
-    learner = SplitLearner(tables | {"split_pair_keys": pairs}, weights, *_CUT_FITTING)
+    before, after = (word_keys([pair[side] for pair in halves]) for side in (0, 1))
+    keys: list[int] = pair_keys(before, after).tolist()
+    return keys
+
+
+def _open_pairs(tables: Tables, weights: Array, stretches: dict[Stage, list[_Stretch]]) -> Array:
+    """The keys in `tables`, and those of the gaps that the corpus cuts often enough to be asked."""
+    learner = SplitLearner(tables, weights, *_CUT_FITTING)
+    gaps = np.concatenate([learner.gap_examples(s, stage, True) for stage, s in stretches.items()])
+    keys, first, inverse = np.unique(gaps["key"], return_index=True, return_inverse=True)
+    weight = np.where(gaps["is_protected"], gaps["weight"], 1)
+    seen, cut = (np.bincount(inverse, w, len(keys)) for w in (weight, weight * gaps["is_cut"]))
+    overruling = _OVERRULING_ODDS * (seen - cut) + _OVERRULING_MARGIN
+    least = np.where(gaps["is_protected"][first], overruling, _RARELY_CUT * seen)
+    return np.union1d(tables["split_pair_keys"], keys[cut > least])
+
+
+def _fit_cuts(tables: Tables, weights: Array, stretches: dict[Stage, list[_Stretch]]) -> None:
+    learner = SplitLearner(tables, weights, *_CUT_FITTING)
     examples = np.concatenate([learner.gap_examples(s, n, False) for n, s in stretches.items()])
     for seed in range(_CUT_PASSES):
         learner.fit_gaps(examples, shuffled(len(examples), seed))
-    return pairs
 
 
 def _fit_ends(tables: Tables, weights: Array, examples: EndExamples) -> None:

@@ -4,14 +4,17 @@ import numpy as np
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport fabs, sqrt
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from hmm_pos.split.graphemes cimport Grapheme, Graphemes, key_of
 from hmm_pos.split.word_rules cimport Rule, apply_rules
-from hmm_pos.split.word_boundaries cimport Stage, Stretch, describe_gap, is_open, onset_key, pair_key
+from hmm_pos.split.word_boundaries cimport (
+    Stage, Stretch, describe_gap, is_open, may_part_letters, onset_key, pair_key, protected_key,
+)
 from hmm_pos.split.sentence_features cimport (
     GATE, Edges, Ending, Gap, describe_end, describe_run, ending_at, is_sure_end,
 )
+from hmm_pos._native.arithmetic cimport decay
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.signals cimport heed_signals
 from hmm_pos.split.model cimport (
@@ -23,11 +26,19 @@ cdef enum:
 
 cdef double SMALL_GRADIENT = 0.002  # updates below this are skipped, which keeps weights sparse
 
-# The slots of the weights that one thing has: their number, and then themselves.
+# An example lists its features as slots of the weights. The first item is the number of slots.
 cdef struct GapExample:
     int32_t slots[MOST_FEATURES + 1]
     float score, weight
     bint is_cut
+
+# A gap whose key may go into the table of pairs. `PAIR_EXAMPLE` is the same layout for NumPy.
+cdef struct PairExample:
+    uint64_t key
+    float weight
+    uint16_t is_cut, is_protected
+
+PAIR_EXAMPLE = np.dtype([("key", "u8"), ("weight", "f4"), ("is_cut", "u2"), ("is_protected", "u2")])
 
 cdef struct RunExample:
     Edges edges
@@ -35,12 +46,8 @@ cdef struct RunExample:
 
 
 cdef inline double sigmoid(double score) noexcept nogil:
-    """By arithmetic alone, since `exp` differs between platforms."""
-    cdef double power = 1 + min(fabs(score), 30.0) / 1024
-    cdef int i
-    for i in range(10):
-        power *= power
-    return (power if score > 0 else 1) / (1 + power)
+    cdef double odds = decay(score)
+    return (1 if score > 0 else odds) / (1 + odds)
 
 
 cdef inline void keep(const SplitTables* model, const FeatureKeys* features, int32_t* slots) noexcept nogil:
@@ -50,8 +57,25 @@ cdef inline void keep(const SplitTables* model, const FeatureKeys* features, int
         slots[i + 1] = features.keys[i] & model.mask
 
 
+cdef int pair_keys_at(
+    const SplitTables* model, const Stretch* stretch, Py_ssize_t i, uint64_t* keys
+) noexcept nogil:
+    """List the keys by which `is_open` could open the gap before `i`. Returns their number."""
+    cdef int rule = stretch.rules[i]
+    if rule == Rule.PROTECTED:
+        keys[0] = protected_key(stretch, i)
+        return 1
+    if rule == Rule.LETTERS:
+        if not may_part_letters(model, stretch, i):
+            return 0
+    elif rule <= Rule.ALWAYS or stretch.stage == Stage.TOKENS:
+        return 0
+    keys[0], keys[1] = pair_key(stretch.graphemes, i, stretch.stage), onset_key(stretch, i)
+    return 2 if stretch.stage == Stage.WORDS else 1
+
+
 cdef class SplitLearner:
-    """Weights that AdaGrad fits, for features as `tables` give them."""
+    """Fits `weights` in place by AdaGrad. `tables` has the vocabulary that the features read."""
 
     cdef SplitModel tables
     cdef SplitTables* model
@@ -86,16 +110,18 @@ cdef class SplitLearner:
                 self.weight[slots[i]] -= self.rate * gradient / sqrt(self.square[slots[i]])
 
     def gap_examples(self, list stretches, int stage, bint pairs_only):
-        """The gaps that the classifier decides, in (before, pieces, after, is last, weight)s.
+        """An example for each gap of these stretches that the classifier decides.
 
-        With `pairs_only`, rows of (key, is cut) for the gaps that a table of pairs could open.
+        A stretch is (text before, pieces, text after, whether it ends a sentence, weight). With
+        `pairs_only`, the examples are `PAIR_EXAMPLE`s, of the gaps that a table of pairs could open.
         """
         cdef Graphemes graphemes = Graphemes()
         cdef Stretch stretch
         cdef FeatureKeys features
         cdef GapExample example
-        cdef uint64_t row[4]
-        cdef Py_ssize_t i, piece, first, last, n_pieces
+        cdef PairExample pair
+        cdef uint64_t keys[2]
+        cdef Py_ssize_t i, j, piece, first, last
         cdef bytearray marks, examples = bytearray()
         cdef uint8_t* rules
         cdef uint8_t* cuts
@@ -125,10 +151,9 @@ cdef class SplitLearner:
             stretch, piece = Stretch(graphemes.at, rules, 0, graphemes.count, stage), first
             for i in range(first + 1, min(last + 1, graphemes.count)):
                 if pairs_only:
-                    if rules[i] == Rule.LETTERS or stage == Stage.WORDS and rules[i] > Rule.ALWAYS:
-                        row[0], row[2] = pair_key(graphemes.at, i, stage), onset_key(&stretch, i)
-                        row[1] = row[3] = cuts[i]
-                        examples += (<char*> row)[:16 * stage]
+                    for j in range(pair_keys_at(self.model, &stretch, i, keys)):
+                        pair = PairExample(keys[j], weight, cuts[i], rules[i] == Rule.PROTECTED)
+                        examples += (<char*> &pair)[:sizeof(PairExample)]
                 elif is_open(self.model, &stretch, i):
                     example.score = describe_gap(self.model, &stretch, piece, i, &features)
                     example.score /= SCALE
@@ -139,10 +164,11 @@ cdef class SplitLearner:
                     piece = i
         self.model.n_held = 0
         if pairs_only:
-            return np.frombuffer(examples, "u8").reshape(-1, 2)
+            return np.frombuffer(examples, PAIR_EXAMPLE)
         return np.frombuffer(examples, "u1").reshape(-1, sizeof(GapExample))
 
     def fit_gaps(self, examples, order):
+        """Make one pass over the examples of `gap_examples`, in this order."""
         cdef const GapExample* all = <GapExample*> data(examples, "u1")
         cdef const int64_t* visit = <int64_t*> data(order, "i8")
         cdef const GapExample* example
@@ -157,7 +183,7 @@ cdef class SplitLearner:
                 self.descend(example.slots, example.weight * error)
 
     def run_examples(self, list runs):
-        """The edges of each (text, whether it was seen inside a sentence)."""
+        """The edges and features of each run, given as (text, whether it was inside a sentence)."""
         examples = np.zeros((len(runs), sizeof(RunExample)), "u1")
         cdef RunExample* example = <RunExample*> data(examples, "u1")
         cdef Graphemes graphemes = Graphemes()
@@ -173,8 +199,9 @@ cdef class SplitLearner:
         return examples
 
     def fit_ends(self, runs, gaps):
-        """A row of `gaps` has four runs (-1 for none), length, effects, and whether it is an end.
+        """Make one pass over `gaps`, to fit the classifier of sentence ends.
 
+        A row of `gaps` has four runs (-1 for none), length, effects, and whether it is an end.
         The two runs' own scores are also fitted to do without the rest, as the gates need.
         """
         cdef const RunExample* run = <RunExample*> data(runs, "u1")
