@@ -408,6 +408,7 @@ cdef class Scanner:
                     self.reader.items[0], self.reader.count = self.reader.items[1], 1
                 self.reader.read_run()
             if self.reader.count == 2 and is_certain_end(self.cache, self.reader.items):
-                return end + 1
+                if self.reader.has_read_whole_line():
+                    return end + 1
             end = text.find(b"\n", end + 1)
         return -1
