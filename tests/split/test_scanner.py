@@ -10,10 +10,14 @@ import hmm_pos
 from hmm_pos.split.run_cache import WordFlag
 from hmm_pos.split.scanner import Scanner
 
+from support.spacing import TAMIL, written
+
 ROUNDS = 300 * int(os.environ.get("HMM_POS_FUZZ", 1))
 PIECES = [
     *"the The THE can't n't 's Mr. e.g. U.K. 1. 12 3,5 000 a I evdeki geliyordu ne de".split(),  # noqa: SIM905
     *"http:// www. .com a@b :-) ... -- [3] 👩🏾‍✈️ 🇳🇴 ﬃ 語の ไทย 한국 İı".split(),  # noqa: SIM905
+    *"語\n 語\r\n \n語 。\n 。」 」と とこ 「 ， 1\n ก\nิ C++ B2 .¹ goin' -t-il".split(" "),  # noqa: SIM905
+    *"வீடும் நாடாக ா".split(),  # noqa: SIM905
     *".,;:!?'\"()[]-_/@#&*$%’“”«»—…。？։।•",
     *"\0\x01\x7f\x85\xa0\xad\u0301\u200b\u200d\u200e\u2028\u2029\u3000\ufe0f\ufeff\ud800\U0010ffff",
     *[" "] * 25,
@@ -21,10 +25,12 @@ PIECES = [
 ]
 
 
-@pytest.fixture(scope="module", params=["english", "toy", "turkish"])
+@pytest.fixture(scope="module", params=["english", "toy", "turkish", "tamil"])
 def tagger(request):
     if request.param == "turkish":
         return hmm_pos.train(request.getfixturevalue("ud")("tr_imst", "dev"))
+    if request.param == "tamil":
+        return hmm_pos.train(map(written, TAMIL))
     return request.getfixturevalue(request.param)
 
 
@@ -51,6 +57,7 @@ def test_no_visible_character_is_dropped_or_changed(tagger):
             for form, start, end, flags, offset, size in sentence:
                 assert content[offset : offset + size] == utf8(text[start:end]) != b""
                 assert flags & WordFlag.RESPELT or form == text[start:end]
+                assert not {"\n", "\r"} & {*form, text[start], text[end - 1]}
                 if not (flags & WordFlag.RESPELT and (start, end) == last):
                     assert start >= last[1] and all(map(is_invisible, text[last[1] : start]))
                 last = start, end
@@ -91,3 +98,14 @@ def test_a_million_characters_without_a_break(english, piece):
     text = "See " + piece * (1_000_000 // len(piece))
     table = english.annotate(text, ["start", "end", "tag"])
     assert (table["end"] - table["start"]).sum() == len(text.replace(" ", ""))
+
+
+@pytest.mark.parametrize("piece", ["語\n", "語。\r\n", "1\n", "語\n" + "a" * 50])
+def test_a_million_wrapped_characters(english, piece):
+    text = piece * (1_000_000 // len(piece))
+    assert "".join(map("".join, english.tokenize(text))) == "".join(text.split())
+
+
+@pytest.mark.parametrize("text", ["語。\n」語", "It fell.\x0c語。\n」語"])
+def test_no_cut_is_offered_inside_wrapped_text(toy, text):
+    assert Scanner(toy.runtime.splitter).next_cut(utf8(text), 0) == -1

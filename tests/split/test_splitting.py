@@ -3,38 +3,9 @@
 import pytest
 
 import hmm_pos
-from hmm_pos.corpus.sentence import MultiwordToken, Sentence
 
 from support.helpers import TOY, tagged
-
-
-def split(tagger, text):
-    """Words between spaces, and sentences between bars."""
-    return " | ".join(map(" ".join, tagger.tokenize(text)))
-
-
-def spans(tagger, text):
-    table = tagger.annotate(text, ["word", "start", "end"])
-    return [(word, text[a:b]) for word, a, b in zip(*map(table.__getitem__, table), strict=True)]
-
-
-def written(line):
-    """A sentence with spacing: "+" joins tokens, "au=à&le" has two words, "_" is a space."""
-    tokens, spaces, multiwords = [], [], []
-    for run in line.split():
-        for token in run.split("+"):
-            form, _, words = token.replace("_", " ").partition("=")
-            words = words.split("&") if words else [form]
-            if len(words) > 1:
-                multiwords.append(MultiwordToken(len(tokens), len(tokens) + len(words), form))
-            tokens += [(word, "W" if word[0].isalnum() else "P") for word in words]
-            spaces += [False] * len(words)
-        spaces[-1] = True
-    return Sentence(tokens, spaces=spaces, multiwords=multiwords)
-
-
-def trained(*lines):
-    return hmm_pos.train([written(line) for line in lines] * 5)
+from support.spacing import spans, split, trained
 
 
 @pytest.mark.parametrize("model", ["english", "toy"])
