@@ -107,7 +107,8 @@ cdef class Graphemes:
         memset(last + 1, 0, MARGIN * sizeof(Grapheme))
         last[1].prefix, last[1].inverse, last[1].offset, last[1].start = prefix, inverse, size, start
         for i in range(self.count):
-            graphemes[i].code = (graphemes[i + 1].prefix - graphemes[i].prefix) * graphemes[i].inverse << 16 >> 16
+            prefix = graphemes[i + 1].prefix - graphemes[i].prefix
+            graphemes[i].code = prefix * graphemes[i].inverse << 16 >> 16
         return 0
 
     cdef int read_string(self, str text) except -1:

@@ -155,12 +155,16 @@ cdef class RunCache:
                     first = self.n_pieces
                     flags |= self.add_token(text, start, i, variant)
                     if start:
-                        self.pieces[first].gap_kind = gap_kind(graphemes[start - 1].kind, graphemes[start].kind)
+                        self.pieces[first].gap_kind = gap_kind(
+                            graphemes[start - 1].kind, graphemes[start].kind
+                        )
                     if start == 0 and row_of(self.model, graphemes, 0, i, Role.AMBIGUOUS):
                         flags, details.ambiguous = flags | AMBIGUOUS, key_of(graphemes, 0, i)
                     if is_word(graphemes[start].kind):
                         variant = 0
-                    if i == count and known(self.model, key_of(graphemes, start, i)).traits & Trait.STARTS_SPACED:
+                    if i == count and (
+                        known(self.model, key_of(graphemes, start, i)).traits & Trait.STARTS_SPACED
+                    ):
                         flags |= MAY_JOIN
                     start = i
         count = before_closers(graphemes, count)
@@ -236,7 +240,9 @@ cdef class RunCache:
         cdef uint64_t before, after = 0  # the JUNCTION rows of the cuts on each side of a piece
         cdef bint respelt = False, guessed = False
         cdef int flags = 0
-        cdef bint whole = model.has_whole and known(model, key_of(graphemes, start, end)).traits & Trait.IS_WHOLE
+        cdef bint whole = model.has_whole and (
+            known(model, key_of(graphemes, start, end)).traits & Trait.IS_WHOLE
+        )
         if whole or variant & UNEXPANDED or row and start and (
             row_of(model, graphemes, start, end, Role.WHOLE_AFTER + UNKNOWN_TAG)
         ):
@@ -279,7 +285,8 @@ cdef class RunCache:
                     respelt = True
                 else:
                     self.add_word(
-                        text + graphemes[piece].offset, graphemes[i].offset - graphemes[piece].offset, piece, i
+                        text + graphemes[piece].offset, graphemes[i].offset - graphemes[piece].offset,
+                        piece, i,
                     )
                 piece = i
         for i in range(first, self.n_pieces):

@@ -172,7 +172,9 @@ cdef class RunReader:
                     break
                 if offset + width > self.size and not self.final:
                     return -1
-                if offset + width > min(self.size, first + LONGEST_RUN) or self.text[offset + width - 1] != c"\n":
+                if offset + width > min(self.size, first + LONGEST_RUN):
+                    break
+                if self.text[offset + width - 1] != c"\n":  # a CR alone is always whitespace
                     break
                 answer = self.resumes_unspaced(offset + width, previous == Kind.DIGIT or not unspaced)
                 if answer == NOT_YET:

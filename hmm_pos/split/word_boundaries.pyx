@@ -2,7 +2,7 @@
 
 from hmm_pos.split.graphemes cimport Kind, is_word, key_of, letters_from
 from hmm_pos.split.word_rules cimport Rule
-from hmm_pos.split.model cimport SCALE, add, begin, is_pair, known, magnitude, score_of
+from hmm_pos.split.model cimport SCALE, Known, add, begin, is_pair, known, magnitude, score_of
 
 cdef enum:
     REACH = 24  # graphemes that a feature may look along
@@ -53,7 +53,8 @@ cdef inline int group_of(int kind) noexcept nogil:
 cdef inline Py_ssize_t segment_start(const Stretch* stretch, Py_ssize_t end) noexcept nogil:
     """Where the letters, the digits or the marks of one kind that end here start."""
     cdef Py_ssize_t i = end, limit = max(stretch.start, end - REACH)
-    while i > limit and group_of(stretch.graphemes[i - 1].kind) == group_of(stretch.graphemes[end - 1].kind):
+    cdef int group = group_of(stretch.graphemes[end - 1].kind)
+    while i > limit and group_of(stretch.graphemes[i - 1].kind) == group:
         i -= 1
     return i
 
@@ -79,6 +80,14 @@ cdef inline int familiarity(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end
 ) noexcept nogil:
     return magnitude(known(model, key_of(graphemes, start, end)).count)
+
+
+cdef inline uint64_t word_class(
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end
+) noexcept nogil:
+    """One number for a word's length, its familiarity, and in the lowest byte its commonest tag."""
+    cdef Known word = known(model, key_of(graphemes, start, end))
+    return min(end - start, 3) << 11 | magnitude(word.count) << 8 | (word.tag if word.count else 0)
 
 
 cdef void describe_unspaced(
@@ -108,6 +117,16 @@ cdef void describe_unspaced(
     add(features, key_of(graphemes, piece, i), 0)
     add(features, key_of(graphemes, piece, i + 1), 0)
     add(features, familiarity(model, graphemes, piece, i + 1), so_far << 4 | min(after, 2))
+    # These compare the words that a cut would leave with the word that it would break.
+    cdef uint64_t left = word_class(model, graphemes, piece, i)
+    cdef uint64_t right = word_class(model, graphemes, i, i + after)
+    cdef uint64_t broken = word_class(model, graphemes, piece, i + onward) if onward else 0
+    cdef uint64_t last_letter = word_class(model, graphemes, i - 1, i)
+    add(features, left, right << 1 | (onward > 0))
+    add(features, left, window(stretch, i, i + 1) + (onward > 0))
+    add(features, right, window(stretch, i - 1, i) + (onward > 0))
+    add(features, left >> 8 << 8 | right >> 8, broken)
+    add(features, last_letter, word_class(model, graphemes, i, i + 1) << 1 | (across > 0))
 
 
 cdef void describe_spaced(

@@ -224,8 +224,9 @@ cdef bint is_trusted(
 ) noexcept nogil:
     """Whether this is a known word, and not a far commoner one with a closing quote left on it."""
     cdef int count = known(model, key_of(graphemes, start, end)).count
-    if 0 < count < FAMILIAR and graphemes[end - 1].kind == Kind.APOSTROPHE and not is_word(graphemes[end].kind):
-        return known(model, key_of(graphemes, start, end - 1)).count <= 4 * count
+    if 0 < count < FAMILIAR and graphemes[end - 1].kind == Kind.APOSTROPHE:
+        if not is_word(graphemes[end].kind):
+            return known(model, key_of(graphemes, start, end - 1)).count <= 4 * count
     return count > 0
 
 
@@ -268,7 +269,9 @@ cdef void mark_whole(
     while start < count:
         if is_seam(rules[start]):
             for end in range(min(count, start + RULE_REACH), start + 1, -1):
-                if is_seam(rules[end]) and known(model, key_of(graphemes, start, end)).traits & Trait.IS_WHOLE:
+                if is_seam(rules[end]) and (
+                    known(model, key_of(graphemes, start, end)).traits & Trait.IS_WHOLE
+                ):
                     memset(rules + start + 1, NEVER, end - start - 1)
                     start = end - 1
                     break
@@ -314,8 +317,8 @@ cdef Py_ssize_t link_end(const Grapheme* graphemes, Py_ssize_t start) noexcept n
         depth += (graphemes[i].kind == Kind.OPENER) - (graphemes[i].kind == Kind.CLOSER)
         if depth < 0 or among(graphemes + i, '<>"') or graphemes[i].kind in (Kind.EMOJI, Kind.STOP):
             break
-        if not is_word(graphemes[i].kind) and graphemes[i + 1].offset - graphemes[i].offset == 3:  # a full-width mark
-            break
+        if not is_word(graphemes[i].kind) and graphemes[i + 1].offset - graphemes[i].offset == 3:
+            break  # at a full-width mark
         if is_word(graphemes[i].kind) or among(graphemes + i, "/=#_-)]"):
             end = i + 1
         i += 1
