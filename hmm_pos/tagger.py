@@ -22,7 +22,7 @@ from hmm_pos.pipeline.decoder import Decoder
 from hmm_pos.pipeline.posterior import Posterior
 from hmm_pos.storage import model_file as modelfile
 from hmm_pos.storage.container import MAGIC, ModelFileError, damaged
-from hmm_pos.storage.lazy_tables import EXTRAS
+from hmm_pos.storage.lazy_tables import LAZY_SETS
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError
 
@@ -211,7 +211,7 @@ class Tagger:
         The counts are exactly those of retraining. The rescorer trains on from where it was.
         """
         from hmm_pos.corpus.provenance import about_files, noting_files
-        from hmm_pos.corpus.typos import point_out_typos
+        from hmm_pos.corpus.typos import warn_of_typos
         from hmm_pos.pipeline.build import with_missing_tables
         from hmm_pos.pipeline.rescorer_training import with_rescorers
         from hmm_pos.pipeline.self_training import without_unused_text
@@ -220,7 +220,7 @@ class Tagger:
         files: set[str] = set()
         new = as_counts(noting_files(sentences, files))
         counts = without_unused_text(self.counts + new)
-        point_out_typos(counts, new.first_seen)
+        warn_of_typos(counts, new.first_seen)
         check_bare_tags(counts)
         about = about_files(files, self.about)
         model = self._model._replace(counts=counts.without_passages(), tables=None, about=about)
@@ -400,7 +400,9 @@ def _opened(content: bytes | Array, name: str) -> Tagger:
     model = modelfile.decode(content, name)
     try:
         options = Options.resolve(model.options)
-        if model.tables is None or model.extras.keys() != EXTRAS.keys():  # as in an older file
+        if (
+            model.tables is None or model.lazy_sets.keys() != LAZY_SETS.keys()
+        ):  # as in an older file
             from hmm_pos.pipeline.build import with_missing_tables
 
             model = with_missing_tables(model, modelfile.unpack_counts(model.counts, name), options)

@@ -7,10 +7,10 @@ from typing import Any
 from hmm_pos._util.arguments import as_words, not_one_of
 from hmm_pos.corpus.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.corpus.provenance import ABOUT_KEYS, about_files, noting_files
-from hmm_pos.corpus.typos import point_out_typos
+from hmm_pos.corpus.typos import warn_of_typos
 from hmm_pos.corpus.word_list import WordList, with_word_list
 from hmm_pos.options import Options
-from hmm_pos.pipeline.build import with_lattice, with_missing_tables
+from hmm_pos.pipeline.build import with_hmm_tables, with_missing_tables
 from hmm_pos.pipeline.rescorer_training import with_rescorers
 from hmm_pos.pipeline.self_training import self_trained, without_unused_text
 from hmm_pos.storage.model_file import Model
@@ -42,7 +42,7 @@ def train(
     texts = None if untagged is None else as_texts(untagged)
     files: set[str] = set()
     counts = as_counts(noting_files(sentences, files))
-    point_out_typos(counts, counts.first_seen)
+    warn_of_typos(counts, counts.first_seen)
     check_bare_tags(counts)
     if isinstance(word_list, str | os.PathLike):
         from hmm_pos.formats.lexicon import read_lexicon
@@ -64,7 +64,9 @@ def _self_trained_on(model: Model, counts: Counts, options: Options, texts: Iter
     sentences = sentences_of(texts, Tagger(model, options), without_addresses)
     counts = self_trained(model, counts, options, sentences)
     # The tables for features, lemmas and splitting do not learn from untagged text.
-    return with_lattice(model, counts, options)._replace(counts=counts, extras=model.extras)
+    return with_hmm_tables(model, counts, options)._replace(
+        counts=counts, lazy_sets=model.lazy_sets
+    )
 
 
 def as_texts(untagged: Any) -> Iterable[Any]:

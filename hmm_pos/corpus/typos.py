@@ -23,7 +23,7 @@ _RELEASED = re.compile(r"[a-z]+_[a-z0-9]+-ud-[\w-]+\.conllu[.\w]*, line \d+$")
 _LEAST_RELEASED = 5000  # tokens
 
 
-def point_out_typos(counts: Counts, first_seen: Mapping[str, str]) -> None:
+def warn_of_typos(counts: Counts, first_seen: Mapping[str, str]) -> None:
     """Log a warning for each probable typo among the tags whose place is known."""
     states = np.bincount(unpack(counts.before.keys)[1], counts.before.counts, len(counts.states))
     if counts.n_tokens >= _LEAST_RELEASED:

@@ -7,7 +7,7 @@ from hmm_pos.corpus.counts import Counts
 from hmm_pos.lemmatize.estimate import lemma_tables
 from hmm_pos.options import Options
 from hmm_pos.split.train.estimate import splitting_tables
-from hmm_pos.storage.lazy_tables import EXTRAS, MORPHOLOGY
+from hmm_pos.storage.lazy_tables import LAZY_SETS, MORPHOLOGY
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.emissions.bare_words import with_guessed_layers
 from hmm_pos.tag.emissions.from_word_list import with_listed_tags
@@ -21,20 +21,22 @@ _SUSPECT_TAG_COUNT = 100
 
 def with_missing_tables(model: Model, counts: Counts, options: Options) -> Model:
     """The model with whichever sets of tables it lacks, estimated from its counts."""
-    if model.tables is None or (model.groups and MORPHOLOGY not in model.extras):
-        model = with_lattice(model, counts, options, morphology=True)
-    extras = dict(model.extras)
-    extras.setdefault(MORPHOLOGY, {})
-    if "lemmas" not in extras:
-        extras["lemmas"] = lemma_tables(counts, model.states)
-    if "splitting" not in extras:
-        extras["splitting"] = splitting_tables(counts)
-    for name in extras.keys() - model.extras.keys():  # the counts may have come from a damaged file
-        EXTRAS[name].check(cast(Tables, extras[name]), len(model.states))
-    return model._replace(extras=extras)
+    if model.tables is None or (model.groups and MORPHOLOGY not in model.lazy_sets):
+        model = with_hmm_tables(model, counts, options, morphology=True)
+    lazy_sets = dict(model.lazy_sets)
+    lazy_sets.setdefault(MORPHOLOGY, {})
+    if "lemmas" not in lazy_sets:
+        lazy_sets["lemmas"] = lemma_tables(counts, model.states)
+    if "splitting" not in lazy_sets:
+        lazy_sets["splitting"] = splitting_tables(counts)
+    for name in (
+        lazy_sets.keys() - model.lazy_sets.keys()
+    ):  # the counts may have come from a damaged file
+        LAZY_SETS[name].check(cast(Tables, lazy_sets[name]), len(model.states))
+    return model._replace(lazy_sets=lazy_sets)
 
 
-def with_lattice(
+def with_hmm_tables(
     model: Model,
     counts: Counts,
     options: Options,
@@ -51,19 +53,19 @@ def with_lattice(
     model = model._replace(tags_are_xpos=2 * n_xpos_sentences > counts.n_sentences)
     if options.strict:
         states, tables = strict_tables(counts, options.end_transition)
-        return model._replace(states=states, groups=[], tables=tables, extras={})
+        return model._replace(states=states, groups=[], tables=tables, lazy_sets={})
     counts = with_guessed_layers(with_listed_tags(counts), options)
     coarse = lattice_states(counts)
     if len(set(coarse.values())) == len(coarse):
         states, tables = build_tables(counts, options, draft)
-        return model._replace(states=states, groups=[], tables=tables, extras={})
+        return model._replace(states=states, groups=[], tables=tables, lazy_sets={})
     searched, tables = build_tables(counts.pooled(coarse), options, draft)
     numbers, states = {state: i for i, state in enumerate(searched)}, Frequencies(counts).states
     groups = [numbers[coarse[state]] for state in states]
-    model = model._replace(states=states, groups=groups, tables=tables, extras={})
+    model = model._replace(states=states, groups=groups, tables=tables, lazy_sets={})
     if morphology:  # from the corpus alone: other sources give a word's tag, but not its features
         corpus = Counts.assemble(counts.words, counts.states, counts.tables, {})
-        model.extras[MORPHOLOGY] = build_tables(corpus, options, groups=groups)[1]
+        model.lazy_sets[MORPHOLOGY] = build_tables(corpus, options, groups=groups)[1]
     return model
 
 

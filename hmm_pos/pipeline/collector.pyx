@@ -13,14 +13,14 @@ from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos._native.memory cimport data, reserve
 from hmm_pos.split.scanner cimport Splitter, Word
-from hmm_pos._native.signals cimport heed_signals
+from hmm_pos._native.signals cimport check_signals
 from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
 from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, Text, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport KNOWN
 from hmm_pos.pipeline.worker cimport BATCH_WORDS, MorphologyTables, Worker, WorkerPool, state_of
 
 cdef enum:
-    STEPS_FOR_A_WORD = 256  # about what a new word costs, as `heed_signals` counts
+    STEPS_FOR_A_WORD = 256  # about what a new word costs, as `check_signals` counts
 
 
 cdef class Buffer:
@@ -214,7 +214,7 @@ cdef class Collector:
         for i in range(self.worker.n_sentences):
             stops[i] = self.n_words + self.worker.ends[i]
         self.n_words += n
-        heed_signals(&self.steps_done, STEPS_FOR_A_WORD * <long long> n)
+        check_signals(&self.steps_done, STEPS_FOR_A_WORD * <long long> n)
         if self.searches or self.known is not None:
             self.worker.recase()
         if self.searches:
@@ -250,14 +250,14 @@ cdef class Collector:
 
     cdef int add_probabilities(self, double* out) except -1 nogil:
         """Write the probability of each word's tag: the sum over its candidates with that tag."""
-        cdef const uint16_t* tags = self.worker.engine.words.state_tags
+        cdef const uint16_t* tags = self.worker.tagging.words.state_tags
         cdef const Column* column
         cdef const double* posteriors
         cdef Py_ssize_t sentence, i, j, start = 0
         for sentence in range(self.worker.n_sentences):
             self.worker.forward_backward.sum_paths(
                 self.worker.columns + start, self.worker.ends[sentence] - start,
-                SUM_BEAM_FACTOR * self.worker.engine.beam,
+                SUM_BEAM_FACTOR * self.worker.tagging.beam,
             )
             posteriors = self.worker.forward_backward.posteriors
             for i in range(start, self.worker.ends[sentence]):

@@ -6,7 +6,7 @@ from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.stdlib cimport free
 
-from hmm_pos.tag.emissions.word_cache cimport entry_of, header_of, text_in
+from hmm_pos.tag.emissions.word_cache cimport entry_of, header_of, entry_text
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos._native.memory cimport reserve_zeroed
@@ -131,7 +131,7 @@ cdef list results(
 
 
 cdef object rendered(Decoder self, Worker worker, const Column* columns, Py_ssize_t i):
-    cdef Text text = text_in(entry_of(&columns[i]))
+    cdef Text text = entry_text(entry_of(&columns[i]))
     worker.cache.size += RESULT_BYTES + 2 * text.size
     if type(self.render) is tuple:
         pair = decoded(text), (<tuple> self.render)[state_of(worker, columns, i)]

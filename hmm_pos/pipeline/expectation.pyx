@@ -26,7 +26,7 @@ def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, 
     state, `SentencePosition`).
     """
     cdef Worker worker = workers.acquire(None, None)
-    cdef ForwardBackward forward_backward = ForwardBackward(worker.engine.words.transitions, order < 3)
+    cdef ForwardBackward forward_backward = ForwardBackward(worker.tagging.words.transitions, order < 3)
     cdef TripleCounter emissions = TripleCounter()
     cdef const Column* column
     cdef const double* posteriors
@@ -59,7 +59,7 @@ def emission_masses(WorkerPool workers not None, list words, bint known_only):
     The mass is a smoothed count: the emission probability times the count of the word's class.
     """
     cdef Worker worker = workers.acquire(None, None)
-    cdef WordTables tables = worker.engine.words
+    cdef WordTables tables = worker.tagging.words
     cdef const Column* column
     cdef const Candidate* candidate
     cdef Py_ssize_t start, i, j

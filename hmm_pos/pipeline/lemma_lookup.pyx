@@ -5,7 +5,7 @@ import numpy as np
 from libc.stdint cimport uint64_t
 from libc.string cimport memcmp
 
-from hmm_pos.tag.emissions.word_cache cimport WordEntry, entry_of, text_in
+from hmm_pos.tag.emissions.word_cache cimport WordEntry, entry_of, entry_text
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
 from hmm_pos._native.memory cimport data, reserve, reserve_zeroed
@@ -67,15 +67,15 @@ cdef class LemmaLookup:
 cdef const char* lemma_of(
     LemmaLookup self, Worker worker, const WordEntry* entry, int state, bint caseless
 ) except NULL nogil:
-    cdef Text word = text_in(entry)
+    cdef Text word = entry_text(entry)
     cdef Lemma lemma = Lemma(word.data, word.size)
     cdef char buffer[LEMMA_BYTES]
     cdef uint64_t number = 0
     if self.has_listed:
         number = find_listed(self, word, state, caseless)
-        if number == 0 and not is_plain(word, worker.engine.words.unchanged):
+        if number == 0 and not is_plain(word, worker.tagging.words.unchanged):
             with gil:
-                content = encoded(worker.engine.words.spellings(as_str(word))[0])
+                content = encoded(worker.tagging.words.spellings(as_str(word))[0])
                 number = find_listed(self, text_of(content), state, caseless)
     if number:
         lemma = Lemma(self.content + self.stops[number - 1],

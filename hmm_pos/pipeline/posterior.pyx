@@ -42,7 +42,7 @@ cdef class Posterior:
         self.decoded = worker.decode()
         self.log_total = worker.forward_backward.sum_paths(
             worker.columns, worker.n_words,
-            INFINITY if exact else SUM_BEAM_FACTOR * worker.engine.beam,
+            INFINITY if exact else SUM_BEAM_FACTOR * worker.tagging.beam,
         )
         if not is_possible(self.log_total):
             self.log_total = -INFINITY
@@ -88,10 +88,10 @@ cdef class Posterior:
     def best_sequences(self, Py_ssize_t n, list labels):
         """Up to `n` distinct (tags, log score) pairs, best first."""
         cdef int state
-        tags = [labels[self.worker.engine.commonest[state]][0]
-                for state in range(self.worker.engine.words.n_states)]
+        tags = [labels[self.worker.tagging.commonest[state]][0]
+                for state in range(self.worker.tagging.words.n_states)]
         return best_sequences(
-            self.worker.engine.words, self.worker.columns, self.worker.n_words, n, tags
+            self.worker.tagging.words, self.worker.columns, self.worker.n_words, n, tags
         )
 
     def edges(self, Py_ssize_t i, int order):
@@ -102,7 +102,7 @@ cdef class Posterior:
         """
         if not 0 <= i <= self.worker.n_words:
             raise IndexError(i)
-        cdef EdgeTables transitions = self.worker.engine.words.transitions
+        cdef EdgeTables transitions = self.worker.tagging.words.transitions
         cdef Py_ssize_t a, b, c, n = self.worker.n_words
         cdef const Column* first = column_at(transitions, self.worker.columns, n, i - 2)
         cdef const Column* second = column_at(transitions, self.worker.columns, n, i - 1)
@@ -121,7 +121,7 @@ cdef class Posterior:
 
     def terms(self):
         """(transition, emission, context) for each step of the best path, the end included."""
-        cdef EdgeTables transitions = self.worker.engine.words.transitions
+        cdef EdgeTables transitions = self.worker.tagging.words.transitions
         cdef const Candidate* first = &transitions.boundary
         cdef const Candidate* second = first
         cdef const Candidate* third
@@ -154,7 +154,7 @@ cdef dict tag_probabilities(Worker worker, const Column* column, const double* p
     cdef double least = 2
     cdef bint ranked = True
     for i in range(column.count):
-        tag = (<tuple> labels[worker.engine.commonest[column.candidates[i].state]])[0]
+        tag = (<tuple> labels[worker.tagging.commonest[column.candidates[i].state]])[0]
         by_tag[tag] = min(posteriors[i] + <double> by_tag.get(tag, 0.0), 1.0)
     for value in by_tag.values():
         ranked &= <double> value <= least

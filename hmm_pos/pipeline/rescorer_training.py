@@ -18,7 +18,7 @@ from hmm_pos.corpus.passages import PackedPassage, Passage, folds
 from hmm_pos.corpus.sentence import Sentence, written
 from hmm_pos.options import Options
 from hmm_pos.pipeline import split_templates
-from hmm_pos.pipeline.build import with_lattice
+from hmm_pos.pipeline.build import with_hmm_tables
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.pipeline.split_rescoring import APART, ATOMS, GapRecorder
 from hmm_pos.rescore.rescorer import Rescorer
@@ -132,8 +132,8 @@ def _recorded(
     model: Model, options: Options, fold: Fold, inner_gaps: dict[str, float]
 ) -> GapRecorder:
     """The doubtful gaps of a fold's passages, as a first pass sees them that never counted them."""
-    first_pass = with_lattice(model._replace(rescorers={}), fold.other_counts, options)
-    first_pass.extras["splitting"] = splitting_tables(fold.other_counts)
+    first_pass = with_hmm_tables(model._replace(rescorers={}), fold.other_counts, options)
+    first_pass.lazy_sets["splitting"] = splitting_tables(fold.other_counts)
     runtime = Runtime(first_pass, options, "the model")
     runtime.splitter.rescorer = recorder = GapRecorder(*runtime.lattice_states(), inner_gaps)
     for passage in fold.passages:

@@ -77,7 +77,7 @@ class Runtime:
     @property
     def has_lemmas(self) -> bool:
         listed = (lemma for entry in self._model.lexicon.values() for lemma in entry.values())
-        return len(self._model.extras["lemmas"]) > 0 or any(listed)
+        return len(self._model.lazy_sets["lemmas"]) > 0 or any(listed)
 
     @lazy
     def lemmas(self) -> LemmaLookup | None:

@@ -13,7 +13,7 @@ from hmm_pos._util.arguments import not_a_word
 from hmm_pos._util.arrays import Array
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
-from hmm_pos.pipeline.build import with_lattice
+from hmm_pos.pipeline.build import with_hmm_tables
 from hmm_pos.pipeline.decoder import Decoder
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.storage.model_file import Model
@@ -51,7 +51,7 @@ def self_trained(
         # More rounds gained nothing on the dev splits.
         draft = text.tagged(model, options)
         return counts.with_untagged(
-            text.tagged(with_lattice(model, counts, options, draft), options)
+            text.tagged(with_hmm_tables(model, counts, options, draft), options)
         )
 
 

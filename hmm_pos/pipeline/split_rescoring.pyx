@@ -21,7 +21,7 @@ from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, SCALE, Scorer
 from hmm_pos.split.graphemes cimport N_KINDS
 from hmm_pos.split.run_cache cimport SPACE_AFTER, gap_kind
 from hmm_pos.split.scanner cimport MOST_PARTS, WORDS_AHEAD, DoubtfulGap, Splitter, Word
-from hmm_pos.tag.emissions.word_cache cimport WordEntry, candidates_of, set_column, text_in
+from hmm_pos.tag.emissions.word_cache cimport WordEntry, candidates_of, set_column, entry_text
 from hmm_pos.tag.emissions.word_tables cimport ALL_CAPITALS, CAPITALIZED, COUNTED, FREQUENT
 from hmm_pos.tag.lattice cimport Candidate, Column, edge_score
 from hmm_pos.text.spelling cimport Spelling, piece, spell
@@ -220,14 +220,14 @@ cdef inline uint32_t rough(Py_ssize_t count) noexcept nogil:
 cdef inline WordEntry* in_place(Worker worker, WordEntry* entry, bint opens) except NULL nogil:
     """A word's entry. If the word opens a sentence, a first capital says nothing about it."""
     cdef bint is_title = entry.traits & (CAPITALIZED | ALL_CAPITALS) == CAPITALIZED
-    return with_case(worker, entry, opens and is_title and worker.engine.recase)
+    return with_case(worker, entry, opens and is_title and worker.tagging.recase)
 
 
 cdef int describe_word(Worker worker, const Word* word, uint32_t* atoms) except -1 nogil:
-    """The atoms that need no tagging. Marks are their own shape."""
+    """The atoms that need no decoding. Marks are their own shape."""
     cdef const WordEntry* entry = with_case(worker, <WordEntry*> word.entry, False)
     cdef Spelling spelling
-    spell(text_in(entry), &spelling)
+    spell(entry_text(entry), &spelling)
     atoms[<int> WORD] = <uint32_t> spelling.family
     atoms[<int> SHAPE] = <uint32_t> (
         1 + spelling.casing + 8 * spelling.digit + 16 * (spelling.length == 1)
@@ -242,14 +242,14 @@ cdef int describe_word(Worker worker, const Word* word, uint32_t* atoms) except 
 
 cdef double path_score(Worker worker, const Column* columns, Py_ssize_t n) noexcept nogil:
     """The log score of the path that Viterbi chose through one sentence."""
-    cdef const Candidate* boundary = &worker.engine.words.transitions.boundary
+    cdef const Candidate* boundary = &worker.tagging.words.transitions.boundary
     cdef const Candidate* first = boundary
     cdef const Candidate* second = boundary
     cdef const Candidate* third
     cdef double total = 0
     cdef Py_ssize_t i
-    for i in range(n + worker.engine.words.transitions.has_end):
+    for i in range(n + worker.tagging.words.transitions.has_end):
         third = columns[i].best if i < n else boundary
-        total += edge_score(&worker.engine.words.transitions.scores, first, second, third)
+        total += edge_score(&worker.tagging.words.transitions.scores, first, second, third)
         first, second = second, third
     return total

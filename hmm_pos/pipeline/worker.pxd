@@ -40,7 +40,7 @@ cdef class GapJudge:
 
 
 cdef class Worker:
-    cdef TaggingTables engine
+    cdef TaggingTables tagging
     cdef MorphologyTables morphology
     cdef bint has_morphology
     cdef Scanner scanner
@@ -76,7 +76,7 @@ cdef class Worker:
 
 
 cdef class WorkerPool:
-    cdef TaggingTables engine
+    cdef TaggingTables tagging
     cdef list idle
 
     cdef Worker acquire(self, Splitter splitter, MorphologyTables morphology)
@@ -92,5 +92,5 @@ cdef inline int state_of(Worker worker, const Column* decoded, Py_ssize_t i) noe
     If the morphology search did not run, this is the commonest state of the winning group.
     """
     if decoded == worker.columns:
-        return worker.engine.commonest[decoded[i].best.state]
+        return worker.tagging.commonest[decoded[i].best.state]
     return decoded[i].best.state

@@ -77,8 +77,8 @@ cdef class GapJudge:
 cdef class WorkerPool:
     """Lends each call a worker that no other is using, with its caches still warm."""
 
-    def __cinit__(self, TaggingTables engine not None):
-        self.engine, self.idle = engine, []
+    def __cinit__(self, TaggingTables tagging not None):
+        self.tagging, self.idle = tagging, []
 
     cdef Worker acquire(self, Splitter splitter, MorphologyTables morphology):
         """A worker with an empty batch."""
@@ -86,7 +86,7 @@ cdef class WorkerPool:
         try:
             worker = self.idle.pop()
         except IndexError:
-            worker = Worker(self.engine)
+            worker = Worker(self.tagging)
         prepare_stages(worker, splitter, morphology)
         worker.start()
         return worker
@@ -100,10 +100,10 @@ cdef class WorkerPool:
 
 
 cdef class Worker:
-    def __cinit__(self, TaggingTables engine not None):
-        self.engine = engine
-        self.lookup = CandidateLookup(engine.words, engine.lexicon)
-        self.viterbi = Viterbi(engine.words.transitions, engine.beam)
+    def __cinit__(self, TaggingTables tagging not None):
+        self.tagging = tagging
+        self.lookup = CandidateLookup(tagging.words, tagging.lexicon)
+        self.viterbi = Viterbi(tagging.words.transitions, tagging.beam)
         reset_scratch(self)
         clear_caches(self)
 
@@ -198,7 +198,7 @@ cdef class Worker:
                 entry = find_entry(self.cache, word, key)
                 if entry == NULL:
                     if small < 0:
-                        small = self.engine.recase and is_lowercase_ascii(
+                        small = self.tagging.recase and is_lowercase_ascii(
                             self.text + opening, self.text + self.stops[self.ends[sentence] - 1]
                         )
                     entry = self.new_entry(word, key, small)
@@ -211,7 +211,7 @@ cdef class Worker:
         """Ignore case where it says nothing: in a heading, in lower case, on a first word."""
         cdef Py_ssize_t sentence, i, evidence, end, start = 0
         cdef int own, traits
-        if not self.engine.recase:
+        if not self.tagging.recase:
             return 0
         for sentence in range(self.n_sentences):
             end, evidence, traits = self.ends[sentence], 0, 0
@@ -239,12 +239,12 @@ cdef class Worker:
         cdef Column* column
         cdef int i
         for position, states in allowed.items():
-            if not states or min(states) < 1 or max(states) >= len(self.engine.groups):
+            if not states or min(states) < 1 or max(states) >= len(self.tagging.groups):
                 raise ValueError(f"{states} are not states of this model")
             if not 0 <= position < self.n_words:
                 continue
             column = &self.columns[<Py_ssize_t> position]
-            states = sorted({self.engine.groups[state] for state in states})
+            states = sorted({self.tagging.groups[state] for state in states})
             own = [column.candidates[i].state for i in range(column.count * narrow)]
             array = np.array([state for state in own if state in states] or states, "u2")
             set_column(column, self.lookup.with_states(
@@ -254,8 +254,8 @@ cdef class Worker:
 
     cdef const Column* decode(self) except NULL nogil:
         """Find the best paths, and return the columns of the last search; see `state_of`."""
-        if self.engine.strict:
-            require_possible(self.engine.words.transitions, self.columns, self.ends, self.n_sentences)
+        if self.tagging.strict:
+            require_possible(self.tagging.words.transitions, self.columns, self.ends, self.n_sentences)
         self.viterbi.best_paths(self.columns, self.ends, self.n_sentences)
         if not self.has_morphology:
             return self.columns
@@ -316,7 +316,7 @@ cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphol
         self.scanner.install(entry_for_scanner, <void*> self)
         self.gap_judge = splitter.rescorer
         if self.gap_judge is not None:
-            if self.gap_judge.n_states != self.engine.words.n_states:
+            if self.gap_judge.n_states != self.tagging.words.n_states:
                 raise ValueError("the rescorer was opened for another model")
             self.scanner.rescore, self.scanner.rescore_context = judge_gap, <void*> self
             self.scanner.rescores_tokens = self.gap_judge.judges_tokens
@@ -324,7 +324,7 @@ cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphol
     if morphology is not None and self.morphology is None:
         self.morphology_lookup = CandidateLookup(morphology.words, None)
         self.morphology_lookup.use(self.cache)
-        self.morphology_viterbi = Viterbi(morphology.words.transitions, self.engine.beam)
+        self.morphology_viterbi = Viterbi(morphology.words.transitions, self.tagging.beam)
         self.morphology = morphology
     self.has_morphology = morphology is not None
     return 0
@@ -344,7 +344,7 @@ cdef int clear_caches(Worker self) except -1:
 cdef int reset_scratch(Worker self) except -1:
     """Give back the scratch space, which one long sentence can make large."""
     free_batch(self)
-    self.forward_backward = ForwardBackward(self.engine.words.transitions, self.engine.first_order)
+    self.forward_backward = ForwardBackward(self.tagging.words.transitions, self.tagging.first_order)
     return 0
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from hmm_pos._util.arguments import as_sentences
 from hmm_pos.corpus.counts import Counts, TaggedSentences
 from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.corpus.typos import point_out_typos
+from hmm_pos.corpus.typos import warn_of_typos
 from hmm_pos.evaluation.folds import trained_folds
 from hmm_pos.review.sentences import check_count
 
@@ -39,7 +39,7 @@ def likely_errors(
     check_count(n)
     corpus = [s if isinstance(s, list | str) else list(s) for s in as_sentences(sentences)]
     counts = Counts(corpus)  # refuses what is not a corpus
-    point_out_typos(counts, counts.first_seen)
+    warn_of_typos(counts, counts.first_seen)
     if counts.n_sentences < 2:
         raise ValueError("each sentence is checked against the others, so give at least two")
     options["rescore"] = False  # the sentences are given, so their ends need no rescorer

@@ -1,10 +1,10 @@
-"""Runs of text and their words, worked out once and then found by their bytes."""
+"""Cuts each distinct run of text into words once, and then finds the result by the run's bytes."""
 
 cimport cython
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.string cimport memchr, memcpy, memset
 
-from hmm_pos.split.graphemes cimport Kind, Unit, is_word, key_of
+from hmm_pos.split.graphemes cimport Kind, Grapheme, is_word, key_of
 from hmm_pos.split.word_rules cimport apply_rules, before_closers
 from hmm_pos.split.word_boundaries cimport Cut, Stage, Stretch, cut
 from hmm_pos.split.sentence_features cimport GATE, Ending, Marker, describe_run
@@ -14,10 +14,10 @@ from hmm_pos.split.model cimport FAMILIAR, UNKNOWN_TAG, FeatureKeys, Role, Trait
 
 cdef enum:
     FIRST_SLOTS = 256
-    QUADRUPLED_BELOW = 1 << 18  # slots; growing is much of what new text costs
+    QUADRUPLED_BELOW = 1 << 18  # a smaller table grows fourfold, as growing slows new text
     LONGEST_STEM = 256  # bytes of a word whose ending is respelt
-    LONGEST_ENDING = 3
-    MOST_WORDS = 8  # of one spelling
+    LONGEST_ENDING = 3  # graphemes before a cut that may be respelt
+    MOST_WORDS = 8  # words that one row of the dictionary may stand for
 
 
 cdef inline int8_t coarse(int score) noexcept nogil:
@@ -25,20 +25,34 @@ cdef inline int8_t coarse(int score) noexcept nogil:
 
 
 cdef inline uint64_t row_of(
-    const SplitTables* model, const Unit* units, Py_ssize_t start, Py_ssize_t end, int role
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end, int role
 ) noexcept nogil:
-    return find(&model.tokens, mix(key_of(units, start, end), role))
+    """The dictionary's row for these graphemes in this `Role`, counted from 1; or 0."""
+    return find(&model.tokens, mix(key_of(graphemes, start, end), role))
+
+
+cdef Py_ssize_t copy_share(const SplitTables* model, uint64_t row, bint second, uint8_t* out) noexcept nogil:
+    """Copy the first or the second word's share of a JUNCTION's row. Returns its size."""
+    cdef Py_ssize_t i, size = 0
+    cdef bint is_second = False
+    for i in range(model.text_offsets[3 * (row - 1)], model.text_offsets[3 * (row - 1) + 1]):
+        if model.text[i] == c"\t":
+            is_second = True
+        elif is_second == second:
+            out[size] = model.text[i]
+            size += 1
+    return size
 
 
 cdef bint is_new(
-    const SplitTables* model, const Unit* units, Py_ssize_t start, Py_ssize_t end
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end
 ) noexcept nogil:
     """Whether a token may yet be several words. A rare "Ann's" in the vocabulary proves little."""
-    cdef int count = known(model, key_of(units, start, end)).count
+    cdef int count = known(model, key_of(graphemes, start, end)).count
     cdef Py_ssize_t i
     if 0 < count < FAMILIAR:
         for i in range(start + 1, end):
-            if units[i].kind == Kind.APOSTROPHE:
+            if graphemes[i].kind == Kind.APOSTROPHE:
                 return True
     return count == 0
 
@@ -46,7 +60,7 @@ cdef bint is_new(
 @cython.final
 cdef class RunCache:
     def __cinit__(self, SplitModel owner not None):
-        self.owner, self.model, self.units = owner, &owner.model, Units()
+        self.owner, self.model, self.graphemes = owner, &owner.model, Graphemes()
         self.clear()
 
     def __dealloc__(self):
@@ -54,6 +68,8 @@ cdef class RunCache:
         free(self.arena)
         free(self.marks)
         free(self.pieces)
+        free(self.unwrapped)
+        free(self.skipped)
 
     cdef int clear(self) except -1 nogil:
         if self.slots:
@@ -64,7 +80,7 @@ cdef class RunCache:
 
     cdef int resize(self, uint64_t size) except -1 nogil:
         cdef void* memory = allocate(size + 1, sizeof(RunSlot))
-        # Aligned, so that no slot lies across two cache lines.
+        # The slots are aligned, so that no slot lies across two cache lines.
         cdef RunSlot* slots = <RunSlot*> ((<size_t> memory + 31) & ~<size_t> 31)
         cdef RunSlot* old
         cdef uint64_t i
@@ -80,7 +96,7 @@ cdef class RunCache:
         return 0
 
     cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil:
-        """The slot where a run belongs, and its `key`."""
+        """Find the slot where a run belongs, and set `key` to the run's key."""
         cdef uint64_t low = 0, high = 0, part
         cdef Py_ssize_t i
         if size <= LONGEST_INLINE:
@@ -98,6 +114,7 @@ cdef class RunCache:
         return probe(self.slots, self.mask, slot_hash(low, high), low, high)
 
     cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil:
+        """Fill `run` from the cache, analysing the text first if it is new."""
         cdef RunSlot key
         cdef RunSlot* slot = self.locate(text, size, variant, &key)
         if holds(self.arena, slot, text, size):
@@ -110,39 +127,51 @@ cdef class RunCache:
             self.resize((4 if self.mask < QUADRUPLED_BELOW else 2) * (self.mask + 1))
         return 0
 
-    cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil:
-        self.units.read(text, size)
-        cdef const Unit* units = self.units.at
-        cdef Py_ssize_t i, first, start = 0, count = self.units.count
+    cdef int analyse(self, const uint8_t* written, Py_ssize_t size, int variant, Run* run) except -1 nogil:
+        """Cut a run into words, store them in the arena, and fill `run`."""
+        cdef const uint8_t* text = written
+        cdef Py_ssize_t n_skipped = 0
+        if memchr(written, c"\n", size):
+            n_skipped = self.unwrap(written, size)
+            text = self.unwrapped
+        self.graphemes.read(text, size - n_skipped)
+        cdef const Grapheme* graphemes = self.graphemes.at
+        cdef Py_ssize_t i, first, start = 0, count = self.graphemes.count
         reserve(<void**> &self.marks, &self.marks_capacity, 2 * count + 2, 1)
         cdef uint8_t* cuts = self.marks + count + 1
-        cdef Stretch stretch = Stretch(units, self.marks, 0, count, Stage.TOKENS)
+        cdef Stretch stretch = Stretch(graphemes, self.marks, 0, count, Stage.TOKENS)
         cdef Details details
         cdef FeatureKeys sides[2]
-        describe_run(self.model, units, count, &details.edges, sides)
+        describe_run(self.model, graphemes, count, &details.edges, sides)
         cdef int flags = details.edges.effects
         self.n_pieces = 0
         if variant == ONE_WORD:
-            self.add_word(text, size, 0, count)
+            self.add_word(text, size - n_skipped, 0, count)
         else:
-            apply_rules(self.model, units, count, not variant & NOT_LAST, self.marks)
+            apply_rules(self.model, graphemes, count, not variant & NOT_LAST, self.marks)
             cut(self.model, &stretch, cuts)
             for i in range(1, count + 1):
                 if i == count or cuts[i] == Cut.NEW_TOKEN:
                     first = self.n_pieces
                     flags |= self.add_token(text, start, i, variant)
                     if start:
-                        self.pieces[first].gap_kind = gap_kind(units[start - 1].kind, units[start].kind)
-                    if start == 0 and row_of(self.model, units, 0, i, Role.AMBIGUOUS):
-                        flags, details.ambiguous = flags | AMBIGUOUS, key_of(units, 0, i)
-                    if is_word(units[start].kind):
+                        self.pieces[first].gap_kind = gap_kind(
+                            graphemes[start - 1].kind, graphemes[start].kind
+                        )
+                    if start == 0 and row_of(self.model, graphemes, 0, i, Role.AMBIGUOUS):
+                        flags, details.ambiguous = flags | AMBIGUOUS, key_of(graphemes, 0, i)
+                    if is_word(graphemes[start].kind):
                         variant = 0
-                    if i == count and known(self.model, key_of(units, start, i)).traits & Trait.STARTS_SPACED:
+                    if i == count and (
+                        known(self.model, key_of(graphemes, start, i)).traits & Trait.STARTS_SPACED
+                    ):
                         flags |= MAY_JOIN
                     start = i
-        count = before_closers(units, count)
-        details.has_period = units[count - 1].kind == Kind.PERIOD and is_word(units[count - 2].kind)
-        if self.n_pieces > 2 or self.pieces[0].flags or size > 255:
+        count = before_closers(graphemes, count)
+        details.has_period = graphemes[count - 1].kind == Kind.PERIOD and is_word(graphemes[count - 2].kind)
+        if n_skipped:
+            self.rewrap()
+        if self.n_pieces > 2 or self.pieces[0].flags or size > 255 or n_skipped:
             flags |= SEVERAL
         elif self.n_pieces == 2:
             if self.pieces[1].size == 1 and text[size - 1] < 128 and not self.pieces[1].flags:
@@ -151,7 +180,7 @@ cdef class RunCache:
                 flags |= SEVERAL
 
         details.count, details.size = self.n_pieces, size
-        details.length = units[self.units.count].start
+        details.length = graphemes[self.graphemes.count].start + n_skipped
         cdef Py_ssize_t kept = size if size > LONGEST_INLINE else 0
         cdef Py_ssize_t room = (sizeof(Details) + self.n_pieces * sizeof(RunWord) + kept + 7) // 8
         if self.arena_size + room > <Py_ssize_t> 0x7FFFFFFF:
@@ -161,10 +190,10 @@ cdef class RunCache:
         cdef Details* stored = <Details*> (self.arena + self.arena_size)
         stored[0] = details
         memcpy(pieces_of(stored), self.pieces, self.n_pieces * sizeof(RunWord))
-        memcpy(pieces_of(stored) + self.n_pieces, text, kept)
+        memcpy(pieces_of(stored) + self.n_pieces, written, kept)
         run.entry, run.details = self.pieces[0].entry, self.arena_size
         run.flags, run.length = flags, <uint8_t> details.length
-        # Their sum is positive where the gap deserves a closer look.
+        # A gap deserves a closer look if the end score before it plus the begin score after it is > 0.
         run.end_score = coarse(details.edges.end_score)
         run.begin_score = coarse(
             details.edges.begin_score + self.model.end_scores[details.edges.opening] - GATE
@@ -176,25 +205,52 @@ cdef class RunCache:
         self.arena_size += room
         return 0
 
+    cdef Py_ssize_t unwrap(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
+        """Fill `unwrapped` and `skipped` from a run with line breaks. Returns the bytes left out."""
+        reserve(<void**> &self.unwrapped, &self.unwrapped_capacity, size, 1)
+        reserve(<void**> &self.skipped, &self.skipped_capacity, size, sizeof(uint16_t))
+        cdef Py_ssize_t i, kept = 0
+        for i in range(size):
+            if text[i] != c"\n" and text[i] != c"\r":
+                self.unwrapped[kept], self.skipped[kept] = text[i], i - kept
+                kept += 1
+        return size - kept
+
+    cdef void rewrap(self) noexcept nogil:
+        """Move the words' spans from the unwrapped run to the run as it is written."""
+        cdef RunWord* word
+        cdef Py_ssize_t i, before, inside
+        for i in range(self.n_pieces):
+            word = self.pieces + i
+            before = self.skipped[word.offset]
+            inside = self.skipped[word.offset + word.size - 1] - before
+            word.start, word.end = word.start + before, word.end + before + inside
+            word.offset, word.size = word.offset + before, word.size + inside
+            if inside:
+                word.flags |= RESPELT
+
     cdef int add_token(
         self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, int variant
     ) except -1 nogil:
         """Add the words of one token. Returns HAS_NAME if they depend on its being FIRST."""
         cdef const SplitTables* model = self.model
-        cdef const Unit* units = self.units.at
-        cdef uint8_t* cuts = self.marks + self.units.count + 1
-        cdef Stretch stretch = Stretch(units, self.marks, start, end, Stage.WORDS)
+        cdef const Grapheme* graphemes = self.graphemes.at
+        cdef uint8_t* cuts = self.marks + self.graphemes.count + 1
+        cdef Stretch stretch = Stretch(graphemes, self.marks, start, end, Stage.WORDS)
         cdef Py_ssize_t i, stem, piece = start, first = self.n_pieces
-        cdef uint64_t row = row_of(model, units, start, end, Role.WHOLE_TOKEN)
+        cdef uint64_t row = row_of(model, graphemes, start, end, Role.WHOLE_TOKEN)
+        cdef uint64_t before, after = 0  # the JUNCTION rows of the cuts on each side of a piece
         cdef bint respelt = False, guessed = False
         cdef int flags = 0
-        cdef bint whole = model.has_whole and known(model, key_of(units, start, end)).traits & Trait.IS_WHOLE
+        cdef bint whole = model.has_whole and (
+            known(model, key_of(graphemes, start, end)).traits & Trait.IS_WHOLE
+        )
         if whole or variant & UNEXPANDED or row and start and (
-            row_of(model, units, start, end, Role.WHOLE_AFTER + UNKNOWN_TAG)
+            row_of(model, graphemes, start, end, Role.WHOLE_AFTER + UNKNOWN_TAG)
         ):
             row = 0
-        elif row and units[start].kind == Kind.UPPER and units[end - 1].kind == Kind.LOWER:
-            if not row_of(model, units, start, end, Role.NAME_LIKE):
+        elif row and graphemes[start].kind == Kind.UPPER and graphemes[end - 1].kind == Kind.LOWER:
+            if not row_of(model, graphemes, start, end, Role.NAME_LIKE):
                 flags, row = HAS_NAME, row if variant & FIRST else 0
         if row and model.token_cuts[row - 1] == 0:
             self.add_spelling(text, 0, row, start, end)
@@ -203,29 +259,36 @@ cdef class RunCache:
             if row:
                 for i in range(start + 1, min(end, start + 64)):
                     cuts[i] = Cut.NEW_WORD * (model.token_cuts[row - 1] >> (i - start) & 1)
-            elif model.mask and not whole and is_new(model, units, start, end):
+            elif model.mask and not whole and is_new(model, graphemes, start, end):
                 cut(model, &stretch, cuts)
                 guessed = True
             for i in range(start + 1, end + 1):
                 if i < end and cuts[i] != Cut.NEW_WORD:
                     continue
-                row, stem = 0, piece
+                row, stem, before, after = 0, piece, after, 0
+                if guessed and i < end:
+                    after = row_of(model, graphemes, i, i + 1, Role.JUNCTION)
+                if (before or after) and graphemes[i].offset - graphemes[piece].offset < LONGEST_STEM:
+                    self.add_joined(text, piece, i, before, after)
+                    respelt, piece = True, i
+                    continue
                 if guessed and i - piece < end - start:
-                    row = row_of(model, units, piece, i, Role.PIECE)
-                    if not row and i < end and units[i].offset - units[piece].offset < LONGEST_STEM:
+                    row = row_of(model, graphemes, piece, i, Role.PIECE)
+                    if not row and i < end and graphemes[i].offset - graphemes[piece].offset < LONGEST_STEM:
                         for stem in range(max(piece + 1, i - LONGEST_ENDING), i):
-                            row = row_of(model, units, stem, i, Role.PIECE_ENDING)
+                            row = row_of(model, graphemes, stem, i, Role.PIECE_ENDING)
                             if row:
                                 break
                 if row and model.token_cuts[row - 1] == 0:
                     self.add_spelling(
-                        text + units[piece].offset, units[stem].offset - units[piece].offset,
+                        text + graphemes[piece].offset, graphemes[stem].offset - graphemes[piece].offset,
                         row, piece, i,
                     )
                     respelt = True
                 else:
                     self.add_word(
-                        text + units[piece].offset, units[i].offset - units[piece].offset, piece, i
+                        text + graphemes[piece].offset, graphemes[i].offset - graphemes[piece].offset,
+                        piece, i,
                     )
                 piece = i
         for i in range(first, self.n_pieces):
@@ -233,32 +296,50 @@ cdef class RunCache:
                 self.pieces[i].flags = BEGINS_MULTIWORD if i == first else CONTINUES_MULTIWORD
             if respelt:
                 self.pieces[i].flags |= RESPELT
-                self.pieces[i].start, self.pieces[i].end = units[start].start, units[end].start
-                self.pieces[i].offset = units[start].offset
-                self.pieces[i].size = units[end].offset - units[start].offset
+                self.pieces[i].start, self.pieces[i].end = graphemes[start].start, graphemes[end].start
+                self.pieces[i].offset = graphemes[start].offset
+                self.pieces[i].size = graphemes[end].offset - graphemes[start].offset
         return flags
 
     cdef int add_word(
         self, const uint8_t* form, Py_ssize_t size, Py_ssize_t start, Py_ssize_t end
     ) except -1 nogil:
-        cdef const Unit* units = self.units.at
+        """Add a word with this form, and with the span of the graphemes from `start` to `end`."""
+        cdef const Grapheme* graphemes = self.graphemes.at
         cdef void* entry = self.resolve(self.context, <const char*> form, size)
         reserve(<void**> &self.pieces, &self.pieces_capacity, self.n_pieces + 1, sizeof(RunWord))
         self.pieces[self.n_pieces] = RunWord(
-            entry, units[start].start, units[end].start,
-            units[start].offset, units[end].offset - units[start].offset, 0, 0,
+            entry, graphemes[start].start, graphemes[end].start,
+            graphemes[start].offset, graphemes[end].offset - graphemes[start].offset, 0, 0,
         )
         self.n_pieces += 1
         return 0
+
+    cdef int add_joined(
+        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, uint64_t before, uint64_t after
+    ) except -1 nogil:
+        """Add a word that shares a letter with the word before it, the word after it, or both.
+
+        `before` and `after` are the JUNCTION rows of those letters, or 0.
+        """
+        cdef const Grapheme* graphemes = self.graphemes.at
+        cdef uint8_t form[LONGEST_STEM + 2 * 256]
+        cdef Py_ssize_t size = copy_share(self.model, before, True, form) if before else 0
+        cdef Py_ssize_t first = graphemes[start + (size > 0)].offset
+        memcpy(form + size, text + first, graphemes[end].offset - first)
+        size += graphemes[end].offset - first
+        if after:
+            size += copy_share(self.model, after, False, form + size)
+        return self.add_word(form, size, start, end)
 
     cdef int add_spelling(
         self, const uint8_t* stem, Py_ssize_t size, uint64_t row, Py_ssize_t start, Py_ssize_t end
     ) except -1 nogil:
         """Add the words of a row, in the casing of the text, with `stem` before the first."""
-        cdef const Unit* units = self.units.at
+        cdef const Grapheme* graphemes = self.graphemes.at
         cdef uint8_t form[LONGEST_STEM + 256]
-        cdef int casing = units[start].kind == Kind.UPPER and size == 0
-        if end - start > 1 and units[start].kind == units[end - 1].kind == Kind.UPPER:
+        cdef int casing = graphemes[start].kind == Kind.UPPER and size == 0
+        if end - start > 1 and graphemes[start].kind == graphemes[end - 1].kind == Kind.UPPER:
             casing = 2
         cdef Py_ssize_t i, first = self.n_pieces
         cdef Py_ssize_t last = self.model.text_offsets[3 * (row - 1) + casing + 1]

@@ -4,7 +4,7 @@ Those of one run alone are summed once, when it is first met. They do not depend
 """
 
 from hmm_pos.split.graphemes cimport Kind, is_final, is_letter, is_word, key_of, may_close
-from hmm_pos.split.word_rules cimport Shortening, before_closers, face_length, shortening
+from hmm_pos.split.word_rules cimport Shortening, before_closers, face_length, footnote_start, shortening
 from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport prefetch
 from hmm_pos.split.model cimport (
@@ -18,46 +18,46 @@ cdef enum:
     MOST_MARKS = 3  # of a shape
 
 
-cdef int casing(const Unit* units, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+cdef int casing(const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
     """The kind of a word's first character, or SPACE for a word in capitals."""
     if start == end:
         return Kind.EDGE
-    if end - start > 1 and units[start].kind == units[end - 1].kind == Kind.UPPER:
+    if end - start > 1 and graphemes[start].kind == graphemes[end - 1].kind == Kind.UPPER:
         return Kind.SPACE
-    return min(units[start].kind, <int> Kind.IDEOGRAPH)
+    return min(graphemes[start].kind, <int> Kind.IDEOGRAPH)
 
 
-cdef uint64_t marks_key(const Unit* units, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+cdef uint64_t marks_key(const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
     cdef uint64_t key = 0
     cdef Py_ssize_t i
     for i in range(start, end):
-        key = mix(key, Kind.EMOJI if Kind.EMOJI <= units[i].kind <= Kind.FLAG else units[i].code)
+        key = mix(key, Kind.EMOJI if Kind.EMOJI <= graphemes[i].kind <= Kind.FLAG else graphemes[i].code)
     return key
 
 
-cdef Py_ssize_t before_extras(const Unit* units, Py_ssize_t count) noexcept nogil:
+cdef Py_ssize_t before_extras(const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
     """Where the things start that may follow a sentence's last mark."""
-    if face_length(units) == count:
+    if face_length(graphemes) == count:
         return 0
-    count = before_closers(units, count)
-    while Kind.EMOJI <= units[count - 1].kind <= Kind.FLAG:
-        count = before_closers(units, count - 1)
+    count = before_closers(graphemes, count)
+    while Kind.EMOJI <= graphemes[count - 1].kind <= Kind.FLAG:
+        count = before_closers(graphemes, count - 1)
     return count
 
 
-cdef int ending_of(const SplitTables* model, const Unit* units, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t i = before_extras(units, count) - 1
+cdef int ending_of(const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i = before_extras(graphemes, count) - 1
     cdef int short_form
     if i < 0:
         return CLOSING
-    if is_word(units[i].kind):
+    if is_word(graphemes[i].kind):
         return OPEN
-    if units[i].kind == Kind.ELLIPSIS or units[i].kind == units[i - 1].kind == Kind.PERIOD:
+    if graphemes[i].kind == Kind.ELLIPSIS or graphemes[i].kind == graphemes[i - 1].kind == Kind.PERIOD:
         return TRAILING
-    if units[i].kind == Kind.PERIOD:
-        if units[i - 1].kind == Kind.DIGIT and i <= 2:
+    if graphemes[i].kind == Kind.PERIOD:
+        if graphemes[i - 1].kind == Kind.DIGIT and i <= 2:
             return ORDINAL
-        short_form = shortening(model, units, i)
+        short_form = shortening(model, graphemes, i)
         if short_form == Shortening.NOT_SHORT:
             return FULL_STOP
         if short_form == Shortening.BEFORE_NUMBER:
@@ -65,119 +65,104 @@ cdef int ending_of(const SplitTables* model, const Unit* units, Py_ssize_t count
         if short_form == Shortening.ABBREVIATED or i < count - 1:
             return SHORTENED
         return INITIAL if short_form == Shortening.ONE_LETTER else LEADS_ON
-    if is_final(units[i].kind) or known(model, key_of(units, i, i + 1)).traits & Trait.IS_TERMINAL:
-        return QUOTED if may_close(units[count - 1].kind) else EXCLAIMED
+    if is_final(graphemes[i].kind) or known(model, key_of(graphemes, i, i + 1)).traits & Trait.IS_TERMINAL:
+        return QUOTED if may_close(graphemes[count - 1].kind) else EXCLAIMED
     return OPEN
 
 
-cdef int marker_of(const Unit* units, Py_ssize_t count) noexcept nogil:
+cdef int marker_of(const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
     """Whether the run could be the bullet or the number of an item in a list."""
-    cdef Py_ssize_t i, start = units[0].kind == Kind.OPENER
-    if units[0].kind == Kind.BULLET or count == 1 and (
-        units[0].code == c"*" or units[0].code == c"+" or units[0].kind == Kind.EMOJI
+    cdef Py_ssize_t i, start = graphemes[0].kind == Kind.OPENER
+    if graphemes[0].kind == Kind.BULLET or count == 1 and (
+        graphemes[0].code == c"*" or graphemes[0].code == c"+" or graphemes[0].kind == Kind.EMOJI
     ):
         return BULLET_MARKER
-    if count == 1 and (units[0].kind == Kind.HYPHEN or units[0].kind == Kind.DASH):
+    if count == 1 and (graphemes[0].kind == Kind.HYPHEN or graphemes[0].kind == Kind.DASH):
         return DASH_MARKER
-    if units[count - 1].code == c")" and units[count - 2].kind == Kind.PERIOD:  # "1.)"
+    if graphemes[count - 1].code == c")" and graphemes[count - 2].kind == Kind.PERIOD:  # "1.)"
         count -= 1
     if not 2 <= count - start <= 7:
         return NO_MARKER
-    if units[count - 1].kind != Kind.CLOSER and (start or units[count - 1].kind != Kind.PERIOD):
+    if graphemes[count - 1].kind != Kind.CLOSER and (start or graphemes[count - 1].kind != Kind.PERIOD):
         return NO_MARKER
-    if count - start == 2 and (units[start].kind == Kind.LOWER or units[count - 1].code == c")"):
-        return NUMBER_MARKER if is_word(units[start].kind) else NO_MARKER
+    if count - start == 2 and (graphemes[start].kind == Kind.LOWER or graphemes[count - 1].code == c")"):
+        return NUMBER_MARKER if is_word(graphemes[start].kind) else NO_MARKER
     for i in range(start, count - 1):
-        if units[i].kind != Kind.DIGIT and (i == start or units[i].kind != Kind.PERIOD):
+        if graphemes[i].kind != Kind.DIGIT and (i == start or graphemes[i].kind != Kind.PERIOD):
             return NO_MARKER
-        if units[i].kind == units[i - 1].kind == units[i - 2].kind:
+        if graphemes[i].kind == graphemes[i - 1].kind == graphemes[i - 2].kind:
             return NO_MARKER
     return NUMBER_MARKER
 
 
-cdef Py_ssize_t before_footnote(
-    const SplitTables* model, const Unit* units, Py_ssize_t count
-) noexcept nogil:
-    """Where the number starts in "rose.12" or "rose!¹²". In any other run, at its end."""
-    cdef Py_ssize_t number = count
-    while units[number - 1].kind == Kind.DIGIT and count - number < 3:
-        number -= 1
-    cdef Py_ssize_t mark = before_closers(units, number) - 1
-    if number == count or mark < 2 or not is_final(units[mark].kind):
-        return count
-    if not (is_letter(units[mark - 1].kind) or may_close(units[mark - 1].kind)):
-        return count
-    return number if shortening(model, units, mark) == Shortening.NOT_SHORT else count
-
-
-cdef int effects_of(const Unit* units, Py_ssize_t count) noexcept nogil:
-    cdef int effects = HAS_SMALL if units[0].kind == Kind.LOWER else 0
+cdef int effects_of(const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
+    cdef int effects = HAS_SMALL if graphemes[0].kind == Kind.LOWER else 0
     cdef Py_ssize_t i
     for i in range(count):
-        if units[i].code == c'"' or units[i].code == 0xAB or units[i].code == 0xBB:
+        if graphemes[i].code == c'"' or graphemes[i].code == 0xAB or graphemes[i].code == 0xBB:
             effects ^= QUOTES
-        elif units[i].code == c"(" or units[i].code == c")":
+        elif graphemes[i].code == c"(" or graphemes[i].code == c")":
             effects ^= BRACKETS
     return effects
 
 
 cdef void describe_tail(
-    const SplitTables* model, const Unit* units, Py_ssize_t count, Edges* edges, FeatureKeys* features
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, Edges* edges, FeatureKeys* features
 ) noexcept nogil:
     cdef Py_ssize_t start, end = count, i
-    while end and not is_word(units[end - 1].kind):
+    while end and not is_word(graphemes[end - 1].kind):
         end -= 1
     start = end
-    while is_word(units[start - 1].kind):
+    while is_word(graphemes[start - 1].kind):
         start -= 1
-    cdef uint64_t key = key_of(units, start, end), case = casing(units, start, end)
-    cdef uint64_t marks = marks_key(units, max(end, count - MOST_MARKS), count)
-    cdef uint64_t mark = units[end].kind
+    cdef uint64_t key = key_of(graphemes, start, end), case = casing(graphemes, start, end)
+    cdef uint64_t marks = marks_key(graphemes, max(end, count - MOST_MARKS), count)
+    cdef uint64_t mark = graphemes[end].kind
     cdef Known word = known(model, key)
-    edges.ending = ending_of(model, units, count)
+    edges.ending = ending_of(model, graphemes, count)
     if edges.ending > QUOTED:  # so that what is learnt of full stops does not reach abbreviations
         marks, mark = marks + edges.ending, mark | edges.ending << 8
     edges.last_word, edges.tail = key, mix(marks, case)
     edges.last_tag = word.tag if word.count > model.holds_word else 0
-    edges.final_tag = word.tag if end == count else known(model, key_of(units, count - 1, count)).tag
+    edges.final_tag = word.tag if end == count else known(model, key_of(graphemes, count - 1, count)).tag
     if model.mask == 0:
         return
     begin(features, END_SIDE)
     add(features, edges.ending, 0)
     add(features, marks, 0)
     add(features, marks, case)
-    add(features, units[count - 1].code if end < count else 0, edges.ending)
+    add(features, graphemes[count - 1].code if end < count else 0, edges.ending)
     add(features, key, mark)
     add(features, edges.last_tag, mark)
     add(features, min(end - start, 5) << 8 | case, mark << 8 | magnitude(word.count - model.holds_word))
-    add(features, units[start - 1].kind << 8 | case, mark)
+    add(features, graphemes[start - 1].kind << 8 | case, mark)
     for i in range(1, 4):
-        add(features, key_of(units, max(start, end - i), end), mark)
-    add(features, key_of(units, max(start, end - 1), end), mark << 8 | edges.last_tag)
+        add(features, key_of(graphemes, max(start, end - i), end), mark)
+    add(features, key_of(graphemes, max(start, end - 1), end), mark << 8 | edges.last_tag)
     for i in range(features.count):  # they arrive while the head is described
         prefetch(model.weights + (features.keys[i] & model.mask))
 
 
 cdef void describe_head(
-    const SplitTables* model, const Unit* units, Py_ssize_t count, Edges* edges, FeatureKeys* features
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, Edges* edges, FeatureKeys* features
 ) noexcept nogil:
     cdef Py_ssize_t start = 0, end, i
-    while start < count and not is_word(units[start].kind):
+    while start < count and not is_word(graphemes[start].kind):
         start += 1
     end = start
-    while is_word(units[end].kind):
+    while is_word(graphemes[end].kind):
         end += 1
-    cdef uint64_t key = key_of(units, start, end), case = casing(units, start, end)
-    cdef uint64_t marks = marks_key(units, 0, min(start, <Py_ssize_t> MOST_MARKS))
-    cdef int first = units[start].kind
+    cdef uint64_t key = key_of(graphemes, start, end), case = casing(graphemes, start, end)
+    cdef uint64_t marks = marks_key(graphemes, 0, min(start, <Py_ssize_t> MOST_MARKS))
+    cdef int first = graphemes[start].kind
     cdef Known word = known(model, key)
     if model.holds_capital and word.capital and first == Kind.UPPER:
         word.capital -= 1
-    if is_final(units[0].kind) and units[1].kind != Kind.PERIOD and start != 1 or (
-        units[0].kind == Kind.COMMA and count == 1
-        or start == count and units[0].kind == Kind.CLOSER
-        or edges.ending == CLOSING and (not may_close(units[0].kind) or units[0].code == 0xBB)
-        or count == 1 and is_final(units[0].kind)
+    if is_final(graphemes[0].kind) and graphemes[1].kind != Kind.PERIOD and start != 1 or (
+        graphemes[0].kind == Kind.COMMA and count == 1
+        or start == count and graphemes[0].kind == Kind.CLOSER
+        or edges.ending == CLOSING and (not may_close(graphemes[0].kind) or graphemes[0].code == 0xBB)
+        or count == 1 and is_final(graphemes[0].kind)
     ):
         edges.opening = TRAILER
     elif first == Kind.UPPER:
@@ -197,25 +182,25 @@ cdef void describe_head(
     add(features, key, case)
     add(features, edges.first_tag, case)
     add(features, magnitude(word.lower) << 4 | magnitude(word.capital) if first == Kind.UPPER else 0, case)
-    add(features, units[end].code, case)
+    add(features, graphemes[end].code, case)
     for i in range(1, 3):
-        add(features, key_of(units, start, min(start + i, end)), case)
-        add(features, key_of(units, max(start, end - i), end), case)
+        add(features, key_of(graphemes, start, min(start + i, end)), case)
+        add(features, key_of(graphemes, max(start, end - i), end), case)
 
 
 cdef void describe_run(
-    const SplitTables* model, const Unit* units, Py_ssize_t count, Edges* edges, FeatureKeys* sides
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, Edges* edges, FeatureKeys* sides
 ) noexcept nogil:
     """Fill `edges`, and `sides[0]` and `sides[1]` with the features of the run's end and start."""
     edges.end_score = edges.begin_score = 0
-    edges.effects, edges.marker = effects_of(units, count), marker_of(units, count)
-    edges.lone_quote = count == 1 and units[0].code == c'"'
-    edges.lone_period = units[0].kind == Kind.PERIOD and before_closers(units, count) == 1
-    edges.one_letter = units[count - 1].kind == Kind.PERIOD and (
-        units[count - 2].kind == Kind.LOWER and units[count - 3].kind in (Kind.EDGE, Kind.OPENER)
+    edges.effects, edges.marker = effects_of(graphemes, count), marker_of(graphemes, count)
+    edges.lone_quote = count == 1 and graphemes[0].code == c'"'
+    edges.lone_period = graphemes[0].kind == Kind.PERIOD and before_closers(graphemes, count) == 1
+    edges.one_letter = graphemes[count - 1].kind == Kind.PERIOD and (
+        graphemes[count - 2].kind == Kind.LOWER and graphemes[count - 3].kind in (Kind.EDGE, Kind.OPENER)
     )
-    describe_tail(model, units, before_footnote(model, units, count), edges, sides)
-    describe_head(model, units, count, edges, sides + 1)
+    describe_tail(model, graphemes, footnote_start(model, graphemes, count), edges, sides)
+    describe_head(model, graphemes, count, edges, sides + 1)
     if model.mask:
         edges.end_score, edges.begin_score = score_of(model, sides), score_of(model, sides + 1)
 

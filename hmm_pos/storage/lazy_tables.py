@@ -22,7 +22,7 @@ def _check_morphology(morphology: Tables, n_states: int) -> None:
         tables.check(morphology, n_states)
 
 
-EXTRAS = {
+LAZY_SETS = {
     MORPHOLOGY: LazySet(tables.VERSION, _check_morphology),
     "lemmas": LazySet(lemma_tables.VERSION, lemma_tables.check),
     "splitting": LazySet(

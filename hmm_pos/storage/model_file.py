@@ -16,7 +16,7 @@ from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State
 from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.storage import container
 from hmm_pos.storage.container import ModelFileError, damaged
-from hmm_pos.storage.lazy_tables import EXTRAS, MORPHOLOGY
+from hmm_pos.storage.lazy_tables import LAZY_SETS, MORPHOLOGY
 from hmm_pos.tag import tables as table_layout
 
 # An array is deflated if that leaves less than this share of its size. The share is low for the
@@ -43,7 +43,7 @@ class Model(NamedTuple):
     states: list[State]
     groups: list[int]  # by state: the lattice's state for it; empty if the two are the same
     tables: Tables | None  # the main HMM's tables; None if the file's are of another version
-    extras: dict[str, Tables | Array]  # the lazy sets, except those of another version
+    lazy_sets: dict[str, Tables | Array]  # the lazy sets, except those of another version
     about: dict[str, str]  # any of its language, source and licence
     rescorers: Mapping[str, Rescorer | Array] = {}  # by what they decide, such as "sentences"
     tags_are_xpos: bool = False  # whether most of the corpus had its tags in the XPOS column
@@ -58,16 +58,16 @@ def encode(model: Model) -> bytes:
         "about": model.about,
         "tags_are_xpos": model.tags_are_xpos,
         "tables_version": table_layout.VERSION,
-        "extra_versions": {name: extra.version for name, extra in EXTRAS.items()},
+        "extra_versions": {name: schema.version for name, schema in LAZY_SETS.items()},
         "states": model.states,
         "groups": model.groups,
         "rescorers": sorted(model.rescorers),
     }
-    extras = {name: _pack_lazy(name, extra) for name, extra in sorted(model.extras.items())}
+    lazy_sets = {name: _pack_lazy(name, own) for name, own in sorted(model.lazy_sets.items())}
     for task, rescorer in sorted(model.rescorers.items()):
         tables = rescorer.to_tables() if isinstance(rescorer, Rescorer) else rescorer
-        extras[f"{task}_rescorer"] = _pack_lazy("rescorer", tables)
-    arrays = {"counts": counts} | extras | dict(sorted(model.tables.items()))
+        lazy_sets[f"{task}_rescorer"] = _pack_lazy("rescorer", tables)
+    arrays = {"counts": counts} | lazy_sets | dict(sorted(model.tables.items()))
     return container.pack(header, arrays, _DEFLATE_BELOW["tables"])
 
 
@@ -85,35 +85,37 @@ def decode(content: bytes | Array, name: str) -> Model:
             return Model(options, lexicon, counts, [], [], None, {}, about, rescorers)
         states = _states(header["states"])
         versions = header.get("extra_versions", {})
-        extras: dict[str, Tables | Array] = {n: arrays.pop(n) for n in versions}
-        extras = {n: extras[n] for n, extra in EXTRAS.items() if versions.get(n) == extra.version}
+        lazy_sets: dict[str, Tables | Array] = {n: arrays.pop(n) for n in versions}
+        lazy_sets = {
+            n: lazy_sets[n] for n, schema in LAZY_SETS.items() if versions.get(n) == schema.version
+        }
         groups, are_xpos = header.get("groups", []), header.get("tags_are_xpos") is True
         if groups and (len(groups) != len(states) or groups[0] or min(groups[1:]) != 1):
             raise ValueError("the groups of states are wrong")
         table_layout.check(arrays, len(set(groups)) or len(states))
     return Model(
-        options, lexicon, counts, states, groups, arrays, extras, about, rescorers, are_xpos
+        options, lexicon, counts, states, groups, arrays, lazy_sets, about, rescorers, are_xpos
     )
 
 
-def _pack_lazy(name: str, extra: Tables | Array) -> Array:
+def _pack_lazy(name: str, tables: Tables | Array) -> Array:
     """A lazy set of tables as bytes. An empty set has none, so it is known without unpacking."""
-    if not isinstance(extra, dict):
-        return extra
+    if not isinstance(tables, dict):
+        return tables
     content = (
-        container.pack({}, dict(sorted(extra.items())), _DEFLATE_BELOW[name]) if extra else b""
+        container.pack({}, dict(sorted(tables.items())), _DEFLATE_BELOW[name]) if tables else b""
     )
     return np.frombuffer(content, "u1")
 
 
-def unpack_lazy(model: Model, extra: str, name: str) -> Tables:
+def unpack_lazy(model: Model, which: str, name: str) -> Tables:
     """One of the model's lazy sets of tables, checked. `name` is the file's, for messages."""
-    content = model.extras[extra]
+    content = model.lazy_sets[which]
     if isinstance(content, dict):
         return content
     with reported_as_damage(name):
         tables = container.unpack(content, name)[1] if len(content) else {}
-        EXTRAS[extra].check(tables, len(model.states))
+        LAZY_SETS[which].check(tables, len(model.states))
     return tables
 
 

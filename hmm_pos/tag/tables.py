@@ -18,7 +18,7 @@ VERSION = 5
 CLASSES = 6
 CONTEXT_WIDTH = 255  # a context tells this many neighbouring states apart; the last is all others
 # A state with this share of its group's word types is the default for the group's rare words.
-RULING_SHARE = 0.9
+DEFAULT_STATE_SHARE = 0.9
 
 # name: (dtype, what its first axis runs over, its second axis if it has one)
 SCHEMA: dict[str, tuple[str, str, int | None]] = {

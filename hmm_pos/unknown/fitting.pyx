@@ -11,7 +11,7 @@ from hmm_pos.unknown.features cimport MAX_FEATURES
 from hmm_pos.unknown.guesser cimport Guesser, Guesses, Outputs, add_row, total_scores
 from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport data
-from hmm_pos._native.signals cimport heed_signals
+from hmm_pos._native.signals cimport check_signals
 from hmm_pos.text.spelling cimport Spelling, spell_str
 
 cdef float SMALL_GRADIENT = 0.004  # updates below this are skipped
@@ -74,7 +74,7 @@ def fit_softmax(examples, targets, rows, links, int n_states, int width, order,
                     i < example_start[example] + NEVER_DROPPED
                     or (mix(step, i) & 0xFFFF) >= dropout * 0x10000
                 )
-            heed_signals(&done, n_active * width)
+            check_signals(&done, n_active * width)
             memset(gradient, 0, width * sizeof(float))
             for i in range(n_active):
                 add_row(gradient, &outputs, column + starts[i], weight + starts[i], sizes[i])

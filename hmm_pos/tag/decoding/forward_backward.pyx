@@ -14,7 +14,7 @@ from libc.string cimport memset
 
 from hmm_pos.tag.lattice cimport Scores, column_at, pair_of, pair_score, trigram_score
 from hmm_pos._native.memory cimport reserve
-from hmm_pos._native.signals cimport heed_signals
+from hmm_pos._native.signals cimport check_signals
 
 cdef enum:
     HELD_NODES = 4096  # with more nodes, the backward pass runs as soon as all paths meet
@@ -83,7 +83,7 @@ cdef class ForwardBackward:
                 with gil:
                     raise MemoryError("the lattice is too big; set max_candidates")
             reserve(<void**> &self.nodes, &self.node_capacity, needed, sizeof(ForwardNode))
-            heed_signals(&done, <long long> (last - first) * column.count)
+            check_signals(&done, <long long> (last - first) * column.count)
             end = forward_step(self, first, last, column, place)
             first, last = last, prune(self, last, end, beam, before, column, &highest)
             log_total += highest
@@ -182,7 +182,7 @@ cdef double backward_pass(ForwardBackward self, int32_t first, int32_t last) exc
         node = &nodes[i]
         if not node.posterior > 0:
             continue
-        heed_signals(&done, node.last - node.first)
+        check_signals(&done, node.last - node.first)
         self.posteriors[node.place] += node.posterior
         for j in range(node.first, node.last):
             source, share = &nodes[j], node.posterior

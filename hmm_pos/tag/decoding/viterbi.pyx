@@ -27,7 +27,7 @@ from hmm_pos.tag.decoding.simd cimport (
     Quad, quad_add, quad_keep_best, quad_max, quad_of, quad_offset, quad_prune, quad_scaled,
     quad_store,
 )
-from hmm_pos._native.signals cimport heed_signals
+from hmm_pos._native.signals cimport check_signals
 
 cdef extern from *:
     """
@@ -83,7 +83,7 @@ cdef class Viterbi:
             if ends[i] - start + i - first >= GROUP_WORDS or i == n - 1:
                 n_steps = start_stretches(self, columns, start, ends + first, i + 1 - first)
                 while self.n_blocks:
-                    heed_signals(&done, 16 * <long long> self.n_blocks)  # 4 paths, 4 edges each
+                    check_signals(&done, 16 * <long long> self.n_blocks)  # 4 paths, 4 edges each
                     advance(self)
                 trace_back(self, n_steps)
                 first, start = i + 1, ends[i]

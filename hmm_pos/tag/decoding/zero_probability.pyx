@@ -5,7 +5,7 @@ from reprlib import repr as brief
 from libc.stdlib cimport free
 
 from hmm_pos._native.memory cimport allocate
-from hmm_pos.tag.emissions.word_cache cimport entry_of, text_in
+from hmm_pos.tag.emissions.word_cache cimport entry_of, entry_text
 from hmm_pos.tag.lattice cimport Candidate, Scores, column_at, pair_of, pair_score
 from hmm_pos._native.utf8 cimport decoded
 from hmm_pos.tag.emissions.word_tables cimport COUNTED, KNOWN
@@ -65,7 +65,7 @@ cdef Py_ssize_t dead_end(
 
 
 cdef object impossible_sentence_error(const Column* columns, Py_ssize_t n, Py_ssize_t place):
-    words = [brief(decoded(text_in(entry_of(&columns[i]))))
+    words = [brief(decoded(entry_text(entry_of(&columns[i]))))
              for i in range(max(place - 1, 0), min(place + 1, n))]
     word, fix = words[len(words) - 1], "check the order of the words, and the zeros in the tables"
     if place == n:
@@ -77,7 +77,7 @@ cdef object impossible_sentence_error(const Column* columns, Py_ssize_t n, Py_ss
         cause = f"no tag allowed for {word}, its word {place + 1:,}, can " + (
             f"emit it after {words[0]}" if place else "emit it at the start"
         )
-    start = " ".join([decoded(text_in(entry_of(&columns[i])))[:20] for i in range(min(n, 8))])
+    start = " ".join([decoded(entry_text(entry_of(&columns[i])))[:20] for i in range(min(n, 8))])
     return ImpossibleSentenceError(
         f"the sentence has probability 0: {cause}; {fix} (the sentence starts {start!r})"
     )

@@ -5,7 +5,7 @@ import numpy as np
 from libc.math cimport expf, logf
 from libc.stdlib cimport free
 
-from hmm_pos.tag.emissions.word_cache cimport candidates_of, text_in
+from hmm_pos.tag.emissions.word_cache cimport candidates_of, entry_text
 from hmm_pos.unknown.guesser cimport Guess
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.tag.lattice cimport Candidate, context_size
@@ -13,13 +13,13 @@ from hmm_pos._native.memory cimport allocate, data, prefetch
 from hmm_pos.text.spelling cimport HIDDEN, is_plain, spell, word_key
 from hmm_pos._native.utf8 cimport Text, decoded, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport (
-    CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, CandidateRange, span_of, traits_of,
+    CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, CandidateRange, candidate_range, traits_of,
 )
 
 from hmm_pos.tag import tables
 
 cdef Py_ssize_t CLASSES = tables.CLASSES
-cdef float RULING_SHARE = tables.RULING_SHARE
+cdef float DEFAULT_STATE_SHARE = tables.DEFAULT_STATE_SHARE
 cdef float FORCED_MASS = 1e-4  # the mass of a state that a caller demands and nothing else suggests
 cdef float EVERY_GUESS = 25  # keeps every guess within this many natural logs of the best
 
@@ -65,14 +65,14 @@ cdef class CandidateLookup:
 
     cdef bint is_unknown(self, Text word) noexcept nogil:
         """True only if the model has the word under no spelling, casings aside."""
-        if self.lexicon is not None or span_of(&self.words.vocabulary, word_key(word)).count:
+        if self.lexicon is not None or candidate_range(&self.words.vocabulary, word_key(word)).count:
             return False
         return has_one_spelling(self, word)
 
     cdef WordEntry* look_up(self, const WordEntry* word, bint caseless) except NULL nogil:
         """A new entry for a word: from the vocabulary under some spelling, or else guessed."""
         cdef CandidateRange span
-        find_span(self, text_in(word), caseless, &span)
+        find_candidate_range(self, entry_text(word), caseless, &span)
         cdef WordEntry* entry
         cdef int i
         if span.count:
@@ -84,13 +84,13 @@ cdef class CandidateLookup:
             entry = self.cache.allocate(word, span.count)
             entry.traits = span.traits
             for i in range(span.count):
-                fill_seen(self, entry, i, span.start + i)
+                set_counted_candidate(self, entry, i, span.start + i)
         else:
             i = self.words.guesser.choose(self.guesses, &self.spelling, caseless, NULL, NULL, 0)
             entry = guessed_entry(self, word, caseless, i)
         if caseless:
             entry.traits = entry.traits & ~KNOWN | word.traits & KNOWN
-        return entry if self.lexicon is None else as_listed(self, entry)
+        return entry if self.lexicon is None else apply_lexicon(self, entry)
 
     cdef WordEntry* with_states(self, const WordEntry* entry, States states) except NULL nogil:
         """A copy of an entry with exactly these states, whether or not they were candidates."""
@@ -111,17 +111,17 @@ cdef class CandidateLookup:
                     break
             else:
                 if n_guesses < 0:
-                    spell_out(self, text_in(entry), False, NULL)
+                    spell_out(self, entry_text(entry), False, NULL)
                     n_guesses = guess_masses(self, entry.traits & CASELESS, counted)
-                fill_unseen(self, copy, i, state, forced_mass(self, state, scale))
-        forget_masses(self, n_guesses)
+                set_guessed_candidate(self, copy, i, state, forced_mass(self, state, scale))
+        clear_masses(self, n_guesses)
         return copy
 
     cdef WordEntry* within(self, const WordEntry* word, States states) except NULL nogil:
         """A new entry for a word, with its likely states among `states` (at least one)."""
         cdef bint caseless = word.traits & CASELESS != 0
         cdef CandidateRange span
-        find_span(self, text_in(word), caseless, &span)
+        find_candidate_range(self, entry_text(word), caseless, &span)
         cdef WordEntry* entry
         cdef int i, j, count = 0, n_guesses = 0
         cdef float mass, best = 0
@@ -132,12 +132,12 @@ cdef class CandidateLookup:
             entry.traits, j = span.traits, 0
             for i in range(span.start, span.start + span.count):
                 if is_among(self.words.states[i], states):
-                    fill_seen(self, entry, j, i)
+                    set_counted_candidate(self, entry, j, i)
                     j += 1
             return entry
         if span.count:
-            spell_out(self, text_in(word), False, NULL)
-        if states.count > 1 and not (word.traits & COUNTED and is_ruled(self, states)):
+            spell_out(self, entry_text(word), False, NULL)
+        if states.count > 1 and not (word.traits & COUNTED and has_default_state(self, states)):
             n_guesses = guess_masses(self, caseless, False)
         for i in range(states.count):
             best = max(best, forced_mass(self, states.items[i], 1))
@@ -149,20 +149,20 @@ cdef class CandidateLookup:
             if not mass < best:
                 choices[n_guesses + count] = Guess(states.items[i], mass)
                 count += 1
-        forget_masses(self, n_guesses)
+        clear_masses(self, n_guesses)
         for i in range(count):
             choices[i] = choices[n_guesses + i]
         return guessed_entry(self, word, caseless, count)
 
 
-cdef bint is_ruled(CandidateLookup self, States states) noexcept nogil:
+cdef bint has_default_state(CandidateLookup self, States states) noexcept nogil:
     """Whether nearly all the words that have one of these states have the same one."""
     cdef float most = 0, total = 0
     cdef int i
     for i in range(states.count):
         most = max(most, self.words.state_shares[states.items[i]])
         total += self.words.state_shares[states.items[i]]
-    return most > RULING_SHARE * total
+    return most > DEFAULT_STATE_SHARE * total
 
 
 cdef inline bint is_among(int state, States states) noexcept nogil:
@@ -178,14 +178,14 @@ cdef inline bint has_one_spelling(CandidateLookup self, Text word) noexcept nogi
     return is_plain(word, self.words.unchanged)
 
 
-cdef int find_span(CandidateLookup self, Text word, bint caseless, CandidateRange* span) except -1 nogil:
+cdef int find_candidate_range(CandidateLookup self, Text word, bint caseless, CandidateRange* span) except -1 nogil:
     """Set `span` to the vocabulary's record of a word.
 
     If there is none, `span.count` is 0 and `self.spelling` is ready for the guesser.
     """
     span.count = 0
     if not caseless:
-        span[0] = span_of(&self.words.vocabulary, word_key(word))
+        span[0] = candidate_range(&self.words.vocabulary, word_key(word))
         span.traits ^= KNOWN
     if span.count == 0:
         spell_out(self, word, caseless, span)
@@ -215,9 +215,9 @@ cdef inline void find_caseless(
     CandidateLookup self, Text word, const Spelling* spelling, CandidateRange* span
 ) noexcept nogil:
     """Capitals that have dropped their accents are in the vocabulary only as they are written."""
-    span[0] = span_of(&self.words.vocabulary, spelling.caseless_key)
+    span[0] = candidate_range(&self.words.vocabulary, spelling.caseless_key)
     if span.count == 0 and spelling.capitalized:
-        span[0] = span_of(&self.words.vocabulary, word_key(word))
+        span[0] = candidate_range(&self.words.vocabulary, word_key(word))
 
 
 cdef int respell(CandidateLookup self, Text word, bint caseless, CandidateRange* span) except -1:
@@ -236,7 +236,7 @@ cdef int respell(CandidateLookup self, Text word, bint caseless, CandidateRange*
         if caseless:
             find_caseless(self, text_of(content), &other, span)
         else:
-            span[0] = span_of(&self.words.vocabulary, key)
+            span[0] = candidate_range(&self.words.vocabulary, key)
         if span.count:
             # Only the first spelling makes the word a known one. The others stand in for it.
             span.traits = span.traits ^ KNOWN if i == 0 else span.traits & ~KNOWN
@@ -244,12 +244,12 @@ cdef int respell(CandidateLookup self, Text word, bint caseless, CandidateRange*
     return 0
 
 
-cdef WordEntry* as_listed(CandidateLookup self, WordEntry* entry) except NULL nogil:
+cdef WordEntry* apply_lexicon(CandidateLookup self, WordEntry* entry) except NULL nogil:
     """A copy of the entry with the lexicon's states, or the entry itself if it is not listed."""
-    cdef States states = self.lexicon.find(word_key(text_in(entry)))
+    cdef States states = self.lexicon.find(word_key(entry_text(entry)))
     cdef bint caseless = entry.traits & CASELESS != 0
-    if states.count == 0 and (caseless or not has_one_spelling(self, text_in(entry))):
-        spell_out(self, text_in(entry), False, NULL)
+    if states.count == 0 and (caseless or not has_one_spelling(self, entry_text(entry))):
+        spell_out(self, entry_text(entry), False, NULL)
         if self.respelt_key:
             states = self.lexicon.find(self.respelt_key)
     if states.count:
@@ -258,7 +258,7 @@ cdef WordEntry* as_listed(CandidateLookup self, WordEntry* entry) except NULL no
         states = self.lexicon.find(self.spelling.caseless_key)
     if states.count:
         entry = self.with_states(entry, states)
-        level_tags(self, entry)
+        smooth_over_tags(self, entry)
     return entry
 
 
@@ -277,7 +277,7 @@ cdef inline float forced_mass(CandidateLookup self, int state, float scale) noex
     return FORCED_MASS * self.words.state_shares[state] + scale * self.masses[state]
 
 
-cdef void forget_masses(CandidateLookup self, int count) noexcept nogil:
+cdef void clear_masses(CandidateLookup self, int count) noexcept nogil:
     """Clear what `guess_masses` wrote, given the number that it returned."""
     cdef int i
     for i in range(count):
@@ -290,7 +290,7 @@ cdef WordEntry* guessed_entry(CandidateLookup self, const WordEntry* word, bint 
     cdef int i
     entry.traits = traits_of(self.words.guesser.features, &self.spelling) | CASELESS * caseless
     for i in range(n):
-        fill_unseen(self, entry, i, self.guesses.choices[i].state, self.guesses.choices[i].mass)
+        set_guessed_candidate(self, entry, i, self.guesses.choices[i].state, self.guesses.choices[i].mass)
     return entry
 
 
@@ -311,24 +311,24 @@ cdef inline int fill(
     ]
     out.state, out.symbol = state, self.words.class_symbols[word_class]
     if context[0] == NULL:
-        context[0] = <Context*> self.cache.take_lines(context_size(&self.words.transitions.scores))
+        context[0] = <Context*> self.cache.allocate_aligned(context_size(&self.words.transitions.scores))
         self.words.transitions.write_context(context[0], out.symbol, class_context, context_id)
     out.emission = self.words.emission_weight * (log_mass - self.words.class_log_counts[word_class])
     out.context, out.enter = context[0], context[0].enter + out.emission
     return 0
 
 
-cdef inline int fill_seen(CandidateLookup self, WordEntry* entry, int i, Py_ssize_t at) except -1 nogil:
+cdef inline int set_counted_candidate(CandidateLookup self, WordEntry* entry, int i, Py_ssize_t at) except -1 nogil:
     return fill(self, entry, i, self.words.states[at], self.words.log_masses[at],
                 self.words.context_ids[at])
 
 
-cdef inline int fill_unseen(CandidateLookup self, WordEntry* entry, int i, int state, float mass) except -1 nogil:
+cdef inline int set_guessed_candidate(CandidateLookup self, WordEntry* entry, int i, int state, float mass) except -1 nogil:
     return fill(self, entry, i, state, logf(mass),
                 find(&self.words.endings, mix(self.spelling.ending, state)))
 
 
-cdef void level_tags(CandidateLookup self, WordEntry* entry) noexcept nogil:
+cdef void smooth_over_tags(CandidateLookup self, WordEntry* entry) noexcept nogil:
     """Spread half of a word's mass evenly over its tags.
 
     Context can then choose a tag that the word's counts and spelling speak against.

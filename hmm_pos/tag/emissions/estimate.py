@@ -20,7 +20,7 @@ from hmm_pos.tag.emissions.unseen_tags import companion_rates, with_companions, 
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.tag.emissions.word_tables import ONLY_UNTAGGED, all_traits
 from hmm_pos.tag.states.word_states import WordStates
-from hmm_pos.tag.tables import RULING_SHARE, with_schema_types
+from hmm_pos.tag.tables import DEFAULT_STATE_SHARE, with_schema_types
 from hmm_pos.text.spelling import describe
 from hmm_pos.unknown.features import SpellingFeatures
 from hmm_pos.unknown.guesser import Guesser
@@ -82,7 +82,7 @@ def _needs_record(
 
     It must if the word is frequent, or if its family had a state other than a group's default.
     """
-    rules = shares(np.array(groups), type_shares + 1e-12) > RULING_SHARE
+    rules = shares(np.array(groups), type_shares + 1e-12) > DEFAULT_STATE_SHARE
     others = np.bincount(vocabulary.families[seen.words], ~rules[seen.states])
     return np.asarray(
         ((others > 0) | (vocabulary.family_counts > FREQUENT_ABOVE))[vocabulary.families]

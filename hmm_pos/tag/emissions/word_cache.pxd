@@ -11,7 +11,7 @@ cdef enum:
 
 
 cdef struct WordEntry:  # a word; its candidates follow it in memory
-    const char* string  # see `text_in`
+    const char* string  # see `entry_text`
     uint16_t count
     uint16_t traits
 
@@ -48,7 +48,7 @@ cdef class WordCache:
     cdef const char** lemmas  # two for each candidate: inside a sentence, and as its first word
     cdef Py_ssize_t morphology_capacity, lemma_capacity
 
-    cdef void* take_lines(self, size_t size) except NULL nogil
+    cdef void* allocate_aligned(self, size_t size) except NULL nogil
     cdef const char* store_string(self, Text text) except NULL nogil
     cdef WordEntry* allocate(self, const WordEntry* like, int count) except NULL nogil
     cdef int insert(self, WordEntry* entry, WordKey key) except -1 nogil
@@ -66,7 +66,7 @@ cdef inline StringHeader* header_of(const char* string) noexcept nogil:
     return <StringHeader*> string - 1
 
 
-cdef inline Text text_in(const WordEntry* entry) noexcept nogil:
+cdef inline Text entry_text(const WordEntry* entry) noexcept nogil:
     return Text(entry.string, header_of(entry.string).size)
 
 
@@ -107,7 +107,7 @@ cdef inline WordEntry* find_entry(WordCache cache, Text word, WordKey key) noexc
     while place.entry != NULL:
         if (place.key.head ^ key.head) | (place.key.tail ^ key.tail) == 0 and (
             word.size <= SHORT
-            or text_in(place.entry).size == word.size
+            or entry_text(place.entry).size == word.size
             and memcmp(place.entry.string, word.data, word.size) == 0
         ):
             return place.entry

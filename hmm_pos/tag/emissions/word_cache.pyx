@@ -28,7 +28,7 @@ cdef class WordCache:
         free(self.morphology_entries)
         free(self.lemmas)
 
-    cdef void* take_lines(self, size_t size) except NULL nogil:
+    cdef void* allocate_aligned(self, size_t size) except NULL nogil:
         size = (size + LINE - 1) // LINE * LINE
         self.size += size
         return arena_alloc(&self.lines, size)
@@ -43,7 +43,7 @@ cdef class WordCache:
 
     cdef WordEntry* allocate(self, const WordEntry* like, int count) except NULL nogil:
         """An entry for the same word, whose `count` candidates have only their ids so far."""
-        cdef WordEntry* entry = <WordEntry*> self.take_lines(sizeof(WordEntry) + count * sizeof(Candidate))
+        cdef WordEntry* entry = <WordEntry*> self.allocate_aligned(sizeof(WordEntry) + count * sizeof(Candidate))
         cdef int i
         entry[0] = WordEntry(like.string, count, like.traits)
         for i in range(count):

@@ -49,7 +49,7 @@ cdef class WordTables:
 cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcept nogil
 
 
-cdef inline CandidateRange span_of(const Index* index, uint64_t key) noexcept nogil:
+cdef inline CandidateRange candidate_range(const Index* index, uint64_t key) noexcept nogil:
     """The range of a word's candidates. Its count is 0 if the index lacks the key."""
     cdef uint64_t value = find(index, key)
     cdef CandidateRange span

@@ -87,5 +87,5 @@ cdef class WordTables:
     def states_of(self, str word):
         """The candidate states of a word that training saw in exactly this spelling."""
         content = encoded(word)
-        cdef CandidateRange span = span_of(&self.vocabulary, word_key(text_of(content)))
+        cdef CandidateRange span = candidate_range(&self.vocabulary, word_key(text_of(content)))
         return [self.states[span.start + i] for i in range(span.count)]
