@@ -59,6 +59,11 @@ cdef uint64_t key_with_letter(
     return mix(0, code + letter * powers[(end - start) % LONGEST_FOLDING] << 16 >> 16)
 
 
+cdef inline bint is_stress_mark(int point, int letter) noexcept nogil:
+    """Whether this is an acute accent on a Cyrillic letter, other than in Macedonian ѓ and ќ."""
+    return point == 0x301 and 0x400 <= letter < 0x500 and letter not in (0x413, 0x41A, 0x433, 0x43A)
+
+
 cdef class Graphemes:
     """The graphemes of the run last read: `count` of them from `at`, with a margin on each side."""
 
@@ -72,12 +77,15 @@ cdef class Graphemes:
         cdef Grapheme* last = graphemes - 1
         cdef Py_ssize_t i, offset = 0, start = 0, width
         cdef uint64_t facts, prefix = 0, power = 1, inverse = 1
-        cdef int point, kind, previous = EDGE
+        cdef int point = 0, point_before, kind, previous = EDGE
         cdef bint joins, broken = False
         while offset < size:
+            point_before = point
             width = decode(text + offset, size - offset, &point)
             facts = described[point] if described[point] else describe(point)
             kind = facts & 0xFF
+            if is_stress_mark(point, point_before):
+                facts = kind  # it adds nothing to the key
             if facts & IS_VOWEL_SIGN and last.kind == LETTER:
                 kind = LETTER
             if kind < EMOJI or kind == SPACE:
