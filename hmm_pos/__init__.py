@@ -1,5 +1,8 @@
 """A fast, accurate trigram HMM part-of-speech tagger.
 
+Start reading at `tagger` for tagging, and at `training` for training. The three stages are `split`,
+`tag` (the HMM) and `lemmatize`, and `pipeline` joins them.
+
 `__init__.pyi` lists the public names. Each is imported on first use, because every spaCy pipeline
 imports this module.
 """

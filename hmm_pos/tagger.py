@@ -208,7 +208,8 @@ class Tagger:
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger with the counts of the old and the new sentences together.
 
-        The counts are exactly those of retraining. The rescorer trains on from where it was.
+        The counts are exactly those of retraining. The rescorer's training goes on from its
+        present weights.
         """
         from hmm_pos.corpus.provenance import about_files, noting_files
         from hmm_pos.corpus.typos import warn_of_typos

@@ -1,4 +1,4 @@
-# The kernel's text is UTF-8. A lone surrogate is encoded as Python's "surrogatepass" does.
+# Compiled code reads UTF-8. A lone surrogate is encoded as Python's "surrogatepass" does.
 
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport uint8_t, uint32_t

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from hmm_pos.corpus.sentence import MultiwordToken, Sentence, written
 
-MOST_TOKENS = 400_000  # in a sample
-_USUAL_SENTENCES, _MOST_PASSAGE_TOKENS = 16, 2000  # in a passage
+MOST_TOKENS = 400_000  # the most tokens in a sample
+_USUAL_SENTENCES, _MOST_PASSAGE_TOKENS = 16, 2000  # the usual and the greatest size of a passage
 
 
 class Passage(NamedTuple):
@@ -30,7 +30,7 @@ class Passage(NamedTuple):
 
 
 class PackedPassage(NamedTuple):
-    """As Python objects, a passage would take twenty times the memory."""
+    """A passage, compressed. As Python objects, it would take twenty times the memory."""
 
     content: bytes
     n_tokens: int
@@ -55,7 +55,7 @@ Sample = dict[int, PackedPassage]  # by hash, from the lowest
 
 
 def merged(passages: Iterable[tuple[int, PackedPassage]]) -> Sample:
-    """Those with the lowest hashes, as many as a sample holds."""
+    """The passages with the lowest hashes, as many as a sample holds."""
     sample: Sample = {}
     n_tokens = 0
     for key, passage in sorted(passages):

@@ -27,7 +27,7 @@ from hmm_pos.text.redaction import FILE, URL, address_class
 MOST_TOKENS = 4  # the most tokens of a run that one count keeps side by side
 _CONTEXT = 2  # characters that are kept on each side of those tokens
 _MOST_MARKS = 3  # the most punctuation marks in a shape
-# The kernel groups sentences by their length in runs. Each group starts at one of these lengths.
+# `describe_end` groups sentences by their length in runs. Each group starts at one of these.
 _LENGTHS = (1, 2, 3, 4, 6, 11, 22)
 _LENGTH_CLASS = [max(n for n in _LENGTHS if n <= max(i, 1)) for i in range(_LENGTHS[-1] + 1)]
 _DIGIT = re.compile(r"\d")

@@ -1,4 +1,4 @@
-"""Viterbi as the textbook runs it: every cell kept, with no beam, on the kernel's edge scores."""
+"""Viterbi as the textbook runs it: every cell kept, with no beam, on the lattice's edge scores."""
 
 import math
 

@@ -1,4 +1,8 @@
-"""Runs the estimators and gathers their results into tables."""
+"""Runs each stage's estimator on the counts, and gathers the tables into a `Model`.
+
+Start at `with_missing_tables`. The *lazy sets* are the tables for splitting, morphology and lemmas,
+which a loaded model unpacks only on first use (see `hmm_pos.storage.lazy_tables`).
+"""
 
 from typing import cast
 

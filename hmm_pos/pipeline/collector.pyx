@@ -1,4 +1,7 @@
-"""The view of a worker's batches as arrays, with no Python object for any word."""
+"""Runs a worker over some input, and collects the results as arrays, with no object for any word.
+
+For raw text, `read_texts` calls `scan`, which fills the worker's batch, and `flush`, which tags it.
+"""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""A model's tables and lexicon, put together for the kernel to run."""
+"""A model's tables and lexicon, put together for workers to run."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -32,7 +32,10 @@ if TYPE_CHECKING:
 
 
 class Runtime:
-    """`workers` runs the model, and `states_for` turns tags into its states."""
+    """An opened model. `workers` tags, and `states_for` turns tags into the model's states.
+
+    `splitter`, `morphology` and `lemmas` are each unpacked when first used.
+    """
 
     def __init__(self, model: Model, options: "Options", name: str) -> None:
         assert model.tables is not None

@@ -1,8 +1,10 @@
 """Rescoring the splitter's doubts: does a sentence end here, and is this token several words?
 
-The HMM tags a window of words around the place twice: together, and apart. Apart means as two
-sentences, or with the token's words in its place. The atoms are the window's words, their tags
-either way, and how much better the HMM scored them apart.
+The scanner calls `is_end` with each `DoubtfulGap`. The HMM then tags a window of words around the
+gap twice: *together*, and *apart*. Apart means as two sentences, or with the token's words in place
+of the token. `GapReader.describe` turns that into atoms, the single facts that `hmm_pos.rescore`
+makes features of: the window's words, their tags either way, and how much better they scored apart.
+`SplitRescorer` weighs the features. In training, `GapRecorder` collects the atoms instead.
 
 Model files name atoms, and keep weights for their values. So an atom's meaning must never change.
 """
@@ -29,27 +31,44 @@ from hmm_pos.text.spelling cimport Spelling, piece, spell
 from hmm_pos.split.graphemes import Kind
 
 cpdef enum:
-    APART = 1  # the label of that outcome; the other has none
+    APART = 1  # the label of the outcome "apart"; the outcome "together" has none
 
 cdef enum:
-    WORDS_BEHIND = 4  # that are tagged
-    REACH = 3  # words on each side of the gap that have atoms of their own
-    VERB_REACH = 24  # words that are searched for a verb, back from the gap
-    FIRST_PASS_LIMIT = 6 * SCALE  # the first pass is never trusted further than this
+    WORDS_BEHIND = 4  # how many words before the gap are tagged
+    REACH = 3  # how many words on each side of the gap have atoms of their own
+    VERB_REACH = 24  # how many words before the gap are searched for a verb
+    FIRST_PASS_LIMIT = 6 * SCALE  # the first pass's score is clipped to this, in both directions
 
 
+# The atoms of each word near the gap. In their names, [-1] is the word before the gap, and [1] the
+# word after it. They are all 0 where the window has no such word.
 cdef enum WordAtom:
-    WORD, SHAPE, SUFFIX, SPACING, FAMILIARITY, TAG, STATE, TAG_APART, STATE_APART, N_WORD_ATOMS
+    WORD  # a hash of the word, without case and with all digits alike
+    SHAPE  # its casing, and whether it has a digit, is one character or ends in a period
+    SUFFIX  # a hash of its last two characters
+    SPACING  # whether a space follows it
+    FAMILIARITY  # whether the model only guesses at it, has counted it, or knows it as frequent
+    TAG  # its UPOS, or without one its tag, when the window is tagged together
+    STATE  # its state, when the window is tagged together
+    TAG_APART, STATE_APART  # the same two, when the window is tagged apart
+    N_WORD_ATOMS
 
 
+# The atoms of the gap itself.
 cdef enum GapAtom:
-    FIRST_PASS, ENDING, OPENING, OPEN_MARKS, GAIN, LENGTH, FIRST_WORD, FIRST_SHAPE, VERB_BEFORE
-    VERB_AFTER, N_GAP_ATOMS
+    FIRST_PASS  # the first pass's log odds, in steps of 1
+    ENDING, OPENING  # the `Ending` and the `Opening` of `hmm_pos.split.sentence_features`
+    OPEN_MARKS  # the sentence's `Effect`s: an open quote, an open bracket, a run in lower case
+    GAIN  # the HMM's log score apart, less its log score together, in steps of 1
+    LENGTH  # roughly how many words the sentence has so far
+    FIRST_WORD, FIRST_SHAPE  # the WORD and the SHAPE of the sentence's first word
+    VERB_BEFORE, VERB_AFTER  # how far the nearest verb is on that side; 0 if none was found
+    N_GAP_ATOMS
 
 cdef enum:
     N_ATOMS = N_GAP_ATOMS + 2 * REACH * N_WORD_ATOMS
 
-# In the order of the two enums above. docs/model-file.md says what each is.
+# The names that templates use for a row of atoms: the gap's atoms, and then each word's.
 ATOMS = (
     *"first_pass ending opening open_marks gain length first_word first_shape".split(),
     *"verb_before verb_after".split(),
@@ -67,7 +86,11 @@ cdef struct StateAtoms:  # hashes of names, since a state's number changes from 
 
 
 cdef class GapReader(GapJudge):
-    """Describes gaps. `states` and `classes` give each state of the lattice and its UPOS."""
+    """Describes gaps by their atoms.
+
+    `states` and `classes` give each state of the lattice and its UPOS. `inner_gaps` has the log odds
+    of a sentence end inside a run, by the `Kind`s of the two characters, as "IDEOGRAPH IDEOGRAPH".
+    """
 
     cdef object owners
     cdef const StateAtoms* by_state
@@ -90,6 +113,9 @@ cdef class GapReader(GapJudge):
         self.inner_gap_scores = <int16_t*> data(scores, "i2")
 
     cdef int describe(self, Worker worker, const DoubtfulGap* gap, uint32_t* atoms) except -1 nogil:
+        """Tag the window together and apart, and fill `atoms` in the order of `ATOMS`."""
+        # The columns of both readings lie end to end, so that one call of Viterbi tags them all.
+        # `added` is how many more words the reading apart has: 0 unless the doubt is about a token.
         cdef Column together[WORDS_BEHIND + WORDS_AHEAD + WORDS_BEHIND + WORDS_AHEAD + MOST_PARTS]
         cdef Py_ssize_t i, place, before = min(gap.n_before, <Py_ssize_t> WORDS_BEHIND)
         cdef Py_ssize_t size = before + gap.n_after, added = max(gap.n_parts - 1, 0)
@@ -147,7 +173,8 @@ cdef class SplitRescorer(GapReader):
     """The trained rescorers of sentence ends and, if there is one, of tokens. Threads may share it."""
 
     cdef Scorer sentences, tokens
-    cdef int threshold, trust
+    cdef int threshold  # the score above which a sentence ends
+    cdef int trust  # the weight of the first pass's score, times SCALE
 
     def __init__(self, states, classes, sentences, tokens):
         super().__init__(states, classes, sentences.settings["inner_gaps"])
@@ -172,6 +199,7 @@ cdef class GapRecorder(GapReader):
     """Stands in for the rescorer in training: it notes each gap, and answers as the corpus does."""
 
     cdef readonly bytearray atoms  # a row of 32-bit values for each gap
+    # By gap: the first pass's log odds, the corpus's answer, and whether the doubt was about a token.
     cdef readonly list priors, answers, are_tokens
     cdef object starts, multiword_starts
 
@@ -207,6 +235,7 @@ def _hash(name):
 
 
 cdef inline int prior_of(const DoubtfulGap* gap) noexcept nogil:
+    """The first pass's score, clipped."""
     return max(-<int> FIRST_PASS_LIMIT, min(gap.first_pass.score, <int> FIRST_PASS_LIMIT))
 
 
@@ -224,7 +253,7 @@ cdef inline WordEntry* in_place(Worker worker, WordEntry* entry, bint opens) exc
 
 
 cdef int describe_word(Worker worker, const Word* word, uint32_t* atoms) except -1 nogil:
-    """The atoms that need no decoding. Marks are their own shape."""
+    """Write a word's atoms, except its tags and states. A punctuation mark is its own shape."""
     cdef const WordEntry* entry = with_case(worker, <WordEntry*> word.entry, False)
     cdef Spelling spelling
     spell(entry_text(entry), &spelling)

@@ -32,8 +32,8 @@ cdef class Worker
 
 
 cdef class GapJudge:
-    cdef const int16_t* inner_gap_scores
-    cdef bint judges_tokens
+    cdef const int16_t* inner_gap_scores  # see `Scanner.inner_gap_scores`
+    cdef bint judges_tokens  # see `Scanner.rescores_tokens`
     cdef Py_ssize_t n_states  # the number of states of the lattice that it was made for
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil
@@ -52,7 +52,7 @@ cdef class Worker:
     cdef ForwardBackward forward_backward
     # The batch: its words as given, their columns in both searches, and its sentences' ends.
     cdef char* text
-    cdef Py_ssize_t* stops
+    cdef Py_ssize_t* stops  # by word: where it ends in `text`
     cdef Column* columns
     cdef Column* morphology_columns
     cdef Py_ssize_t* ends

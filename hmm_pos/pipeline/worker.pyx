@@ -4,6 +4,9 @@ A caller adds sentences to a `Worker`'s batch. `look_up` gives each word its can
 ignores capitals where they say nothing, and `decode` runs Viterbi. Tuples, `Token`s, arrays and
 files are all made from that decoded batch.
 
+Raw text comes in through `add_scanned` instead, and needs no `look_up`: the worker's scanner calls
+`resolve_word` for the words of each new run. It also calls `rescore_gap` for each doubtful gap.
+
 `TaggingTables` are read-only, and shared. A `Worker` owns the caches and scratch space, and serves
 one thread at a time, so nothing here locks or needs the GIL.
 """
@@ -33,12 +36,12 @@ from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos._native.hashing import pair_keys
 
 cdef size_t CACHE_BYTES = 96 << 20
-cdef int RECASE_EVIDENCE = 24  # a sentence with more evidence is a heading (see `traits_of`)
+cdef int RECASE_EVIDENCE = 24  # a sentence whose capitals weigh more is a heading; see `traits_of`
 cdef Py_ssize_t MOST_IDLE = max(os.cpu_count() or 1, 2)
 
 
 cdef class TaggingTables:
-    """A model's tables, as the kernel reads them.
+    """A model's tables, as a worker reads them.
 
     Each state of the lattice stands for a group of the model's states. `groups[state]` is the
     lattice's state for a model's state. The model's states are numbered from the commonest down.
@@ -208,7 +211,7 @@ cdef class Worker:
         return 0
 
     cdef int recase(self) except -1 nogil:
-        """Ignore case where it says nothing: in a heading, in lower case, on a first word."""
+        """Ignore case where it says nothing: in headings, lower-case sentences and first words."""
         cdef Py_ssize_t sentence, i, evidence, end, start = 0
         cdef int own, traits
         if not self.tagging.recase:
@@ -217,7 +220,7 @@ cdef class Worker:
             end, evidence, traits = self.ends[sentence], 0, 0
             for i in range(start, end):
                 own = entry_of(&self.columns[i]).traits
-                # A first capital is no evidence.
+                # The high byte is the word's evidence of a heading. A first capital is no evidence.
                 evidence += <int8_t> (own >> 8) & -<int> (traits & HAS_CASE | own & ALL_CAPITALS != 0)
                 traits |= own
             if evidence > RECASE_EVIDENCE or not traits & HAS_CAPITAL:
@@ -294,8 +297,8 @@ cdef inline int end_sentence(Worker self) except -1 nogil:
     return 0
 
 
-cdef void* entry_for_scanner(void* worker, const char* text, Py_ssize_t size) except NULL nogil:
-    """The scanner's callback: a word's entry, which the scanner caches with the word's text."""
+cdef void* resolve_word(void* worker, const char* text, Py_ssize_t size) except NULL nogil:
+    """The scanner's `resolve`: a word's entry, which the scanner caches with the word's text."""
     cdef char padded[PADDING]
     if size < PADDING:
         text = <char*> memcpy(memset(padded, 0, PADDING), text, size)
@@ -305,7 +308,8 @@ cdef void* entry_for_scanner(void* worker, const char* text, Py_ssize_t size) ex
     return entry if entry != NULL else (<Worker> worker).new_entry(word, key, False)
 
 
-cdef int judge_gap(void* worker, const DoubtfulGap* gap) except -1 nogil:
+cdef int rescore_gap(void* worker, const DoubtfulGap* gap) except -1 nogil:
+    """The scanner's `rescore`: it passes the question on to the worker's `GapJudge`."""
     return (<Worker> worker).gap_judge.is_end(<Worker> worker, gap)
 
 
@@ -313,12 +317,12 @@ cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphol
     """Give the worker a scanner for `splitter`, and a second search for `morphology`, if given."""
     if splitter is not None and self.scanner is None:
         self.scanner = Scanner(splitter)
-        self.scanner.install(entry_for_scanner, <void*> self)
+        self.scanner.install(resolve_word, <void*> self)
         self.gap_judge = splitter.rescorer
         if self.gap_judge is not None:
             if self.gap_judge.n_states != self.tagging.words.n_states:
                 raise ValueError("the rescorer was opened for another model")
-            self.scanner.rescore, self.scanner.rescore_context = judge_gap, <void*> self
+            self.scanner.rescore, self.scanner.rescore_context = rescore_gap, <void*> self
             self.scanner.rescores_tokens = self.gap_judge.judges_tokens
             self.scanner.inner_gap_scores = self.gap_judge.inner_gap_scores
     if morphology is not None and self.morphology is None:

@@ -1,7 +1,11 @@
 """Rescoring: a log-linear model that looks again where the first pass is in doubt.
 
-The first pass learns from counts alone. A rescorer learns from real passages, and sees the first
-pass's tags. This package knows only numbers: a caller describes a doubtful place by its *atoms*,
-such as the word before it, and *templates* combine the atoms into features. Start reading at
-`rescorer`; `scorer.pyx` adds up the weights, and `learner.pyx` fits them.
+The *first pass* is the splitter of `hmm_pos.split`, which learns from counts alone. A rescorer
+learns from real passages, and sees the HMM's tags. `hmm_pos.pipeline.split_rescoring` is its user.
+
+This package knows only numbers. A doubtful place comes in as a row of *atoms*: single facts, such
+as a hash of the word before it. Each *template* combines some atoms into one feature. The sum of
+the features' weights goes out, to be added to the first pass's score.
+
+Start reading at `rescorer`. `scorer.pyx` adds up the weights; `train` and `learner.pyx` fit them.
 """

@@ -15,13 +15,15 @@ cdef double SMALL_GRADIENT = 0.003  # smaller updates are skipped, which keeps t
 
 
 cdef class RescorerLearner:
-    """Changes `weights`, which are log odds, in place. `fitting` is a `Fitting`."""
+    """Changes `weights`, which are log odds, in place. `fitting` is a `train.Fitting`."""
 
     cdef Templates templates
     cdef object owners
     cdef float* weights
     cdef float* squares  # by weight: the sum of its squared gradients so far
-    cdef uint64_t mask, dropped_below, draws
+    cdef uint64_t mask  # the number of weights, less 1
+    cdef uint64_t dropped_below  # a feature is dropped if a random byte is below this
+    cdef uint64_t draws  # how many random bytes have been drawn; its hash gives the next
     cdef double rate, l2
     # The features of the example at hand that have not been dropped.
     cdef uint32_t keys[MOST_TEMPLATES]
@@ -34,7 +36,7 @@ cdef class RescorerLearner:
         self.rate, self.l2, self.dropped_below = fitting.rate, fitting.l2, int(256 * fitting.dropout)
 
     def fit(self, examples, order):
-        """One pass over `Examples`, in this order."""
+        """Make one pass over `train.Examples`. `order` has the numbers of the examples to visit."""
         atoms, starts, priors, labels, golds = examples.checked(self.templates.n_atoms)
         if len(order) and not 0 <= order.min() <= order.max() < len(golds):
             raise IndexError("the order names an example that does not exist")
@@ -58,7 +60,7 @@ cdef class RescorerLearner:
             )
 
     cdef void choose_features(self, const uint32_t* atoms) noexcept nogil:
-        """Leaving some out at random keeps the weights from relying on a few."""
+        """Fill `keys` with an example's features. Some are dropped, so that none is relied on."""
         cdef int i
         self.templates.features(atoms, self.keys)
         self.n_keys = 0
@@ -71,6 +73,7 @@ cdef class RescorerLearner:
         self, const float* priors, const uint32_t* labels, Py_ssize_t width, Py_ssize_t n_outcomes,
         Py_ssize_t gold, double* scores,
     ) noexcept nogil:
+        """Learn from one example. Each outcome has `width` labels, and `scores` is scratch space."""
         cdef Py_ssize_t outcome, i
         cdef double error, best = -INFINITY, total = 0
         for outcome in range(n_outcomes):

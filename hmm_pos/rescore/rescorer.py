@@ -11,17 +11,19 @@ from hmm_pos._util.tables import Tables, require
 
 
 class Rescorer(NamedTuple):
-    """Passages are never saved, so a rescorer cannot be rebuilt, and must outlast any release.
+    """The templates and weights for one kind of decision.
+
+    Other tables can be estimated again from a model's counts. A rescorer cannot, because its
+    passages are never saved. So every later release must be able to read it.
 
     A template names its atoms with spaces between, as in "tag[-1] word[1]". A feature's weight lies
     at a hash of the template's text and the atoms' values, so templates can be added or reordered.
     """
 
     templates: tuple[str, ...]
-    weights: (
-        Array  # log odds times `scorer.SCALE`, as 16-bit integers; their number is a power of 2
-    )
-    settings: dict[str, Any]
+    # Log odds times `scorer.SCALE`, as 16-bit integers. The number of weights is a power of 2.
+    weights: Array
+    settings: dict[str, Any]  # whatever else the caller saves with it, such as a threshold
 
     def to_tables(self) -> Tables:
         description = json.dumps([self.templates, self.settings], sort_keys=True).encode("ascii")

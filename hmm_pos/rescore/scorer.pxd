@@ -12,7 +12,7 @@ cdef class Templates:
     cdef object owners
     cdef const uint32_t* seeds  # by template: the hash of its text
     cdef const int32_t* starts  # by template: where its atoms start in `atom_numbers`
-    cdef const int32_t* atom_numbers
+    cdef const int32_t* atom_numbers  # each template's atoms, as places in a row of atoms
 
     cdef void features(self, const uint32_t* atoms, uint32_t* keys) noexcept nogil
 
@@ -21,7 +21,7 @@ cdef class Scorer:
     cdef Templates templates
     cdef object owner
     cdef const int16_t* weights
-    cdef uint64_t mask
+    cdef uint64_t mask  # the number of weights, less 1
 
     cdef int score(self, const uint32_t* keys, uint32_t label) noexcept nogil
 

@@ -10,7 +10,7 @@ from hmm_pos.rescore.rescorer import atom_numbers
 
 
 cdef class Templates:
-    """Feature templates, ready for rows of atoms in the order of `atoms`."""
+    """Turns a row of atoms into features. `atoms` names the row's values, in order."""
 
     def __cinit__(self, templates, atoms):
         if len(templates) > MOST_TEMPLATES:
@@ -24,7 +24,7 @@ cdef class Templates:
         self.atom_numbers = <int32_t*> data(flat, "i4")
 
     cdef void features(self, const uint32_t* atoms, uint32_t* keys) noexcept nogil:
-        """Write a key for each template."""
+        """Write one feature for each template: a hash of the template and of its atoms' values."""
         cdef uint64_t key
         cdef int i, j
         for i in range(self.count):
@@ -35,7 +35,7 @@ cdef class Templates:
 
 
 cdef class Scorer:
-    """A `Rescorer`, opened. Threads may share it."""
+    """Adds up the weights of a trained `Rescorer`. Threads may share it."""
 
     def __cinit__(self, rescorer, atoms):
         self.templates, self.owner = Templates(rescorer.templates, atoms), rescorer.weights

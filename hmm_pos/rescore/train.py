@@ -14,17 +14,18 @@ from hmm_pos.rescore.scorer import SCALE, Templates
 class Examples(NamedTuple):
     """Each example is a choice among some outcomes.
 
-    An outcome's score is its prior, plus a weight for each feature and each of its labels.
+    A label is a number that names an outcome, or something that several outcomes share. An
+    outcome's score is its prior, plus a weight for each pair of a feature and one of its labels.
     """
 
     atoms: Array  # by example and atom
     starts: Array  # by example, and one more: where its outcomes start in the next two arrays
     priors: Array  # by outcome: the first pass's log probability, give or take a constant
-    labels: Array  # by outcome, a row of labels, filled up with zeros
-    golds: Array  # by example: the place of the right outcome among its own
+    labels: Array  # by outcome, a row of labels; 0 stands for none
+    golds: Array  # by example: which of its outcomes is right, counted from 0
 
     def checked(self, n_atoms: int) -> "Examples":
-        """The same, with the types and shapes that the compiled learner takes on trust."""
+        """These examples, with the types and shapes that the compiled learner takes on trust."""
         typed = Examples(*map(np.ascontiguousarray, self, ("u4", "i8", "f4", "u4", "i8")))
         sizes = np.diff(typed.starts)
         if not (
@@ -38,9 +39,11 @@ class Examples(NamedTuple):
 
 
 class Fitting(NamedTuple):
-    passes: int
-    rate: float
-    l2: float
+    """The settings of training by AdaGrad."""
+
+    passes: int  # how often each example is visited
+    rate: float  # the learning rate
+    l2: float  # the strength of the L2 penalty
     dropout: float  # the share of an example's features that each step leaves out
     damping: float  # AdaGrad's first sum of squares: the larger, the less a rare feature learns
 
@@ -52,7 +55,7 @@ def fitted_weights(
     fitting: Fitting,
     earlier: Array,
 ) -> Array:
-    """Weights as a `Rescorer` keeps them, trained on from `earlier`."""
+    """Weights as a `Rescorer` keeps them. Training starts from the `earlier` weights."""
     weights = earlier.astype("f4") / SCALE
     learner = RescorerLearner(Templates(templates, atoms), weights, fitting)
     for seed in range(fitting.passes):
@@ -61,6 +64,6 @@ def fitted_weights(
 
 
 def shuffled(count: int, seed: int) -> Array:
-    """A permutation that no version of NumPy changes."""
+    """The numbers below `count` in a random order, which is the same in every version of NumPy."""
     order = np.argsort(pair_keys(pair_keys(np.arange(count), seed), seed), kind="stable")
     return order.astype("i8")

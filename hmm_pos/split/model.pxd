@@ -1,4 +1,4 @@
-# The splitting tables as the kernel reads them. `hmm_pos.split.tables` has the schema.
+# The splitting tables as the scanner reads them. `hmm_pos.split.tables` has the schema.
 
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 

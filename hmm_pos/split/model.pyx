@@ -1,4 +1,4 @@
-"""Opens the splitting tables for the kernel."""
+"""Opens the splitting tables for the scanner."""
 
 import numpy as np
 

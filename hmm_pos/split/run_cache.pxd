@@ -5,6 +5,7 @@ from hmm_pos.split.graphemes cimport N_KINDS, Graphemes
 from hmm_pos.split.sentence_features cimport Edges
 from hmm_pos.split.model cimport SplitTables, SplitModel
 
+# The callback that turns a word's text into its entry. `scanner.pxd` explains it.
 ctypedef void* (*Resolve)(void* context, const char* utf8, Py_ssize_t size) except NULL nogil
 
 

@@ -1,4 +1,4 @@
-# Raw text to words and sentences:
+# How to turn raw text into words and sentences:
 #
 #     scanner.install(resolve, context)
 #     scanner.start(text, size, lines, final)
@@ -6,6 +6,13 @@
 #         ...  # scanner.words[:scanner.n_words], scanner.ends[:scanner.n_sentences]
 #
 # The text must outlive the loop. Between two calls of `scan`, the cache may be cleared.
+# `lines` makes each line one sentence. `final` says that no more text will follow.
+#
+# The scanner knows nothing of the HMM. Its owner (`hmm_pos.pipeline.worker`) gives two callbacks:
+#
+# - `resolve` turns a word's text into an entry: any pointer, which comes back as `Word.entry`. It is
+#   called only for a run that is new to the cache. A worker's entry has the word's candidate states.
+# - `rescore` decides a `DoubtfulGap`. If it is NULL, the first pass decides alone.
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t
 
@@ -17,17 +24,18 @@ from hmm_pos.split.model cimport SplitModel
 from hmm_pos.split.sentence_ends cimport GapScore, Progress, Verdict
 
 cdef enum:
-    WORDS_AHEAD = 4  # that the rescorer may read beyond a gap; fewer than the reader's LOOKAHEAD
-    MOST_PARTS = 4  # of a token that it is asked about
+    # The rescorer may read this many words after a gap. It must be below the reader's LOOKAHEAD.
+    WORDS_AHEAD = 4
+    MOST_PARTS = 4  # the rescorer is not asked about a token of more words than this
 
 
-# A token's span runs from its first word's start to its last word's end: words that spell their
-# token have their own spans, and the others all have the token's.
+# One word of the result. A token's span runs from its first word's start to its last word's end.
+# Words that spell their token have their own spans, and the others all have the token's.
 cdef struct Word:
-    void* entry  # what `resolve` gave for its form
+    void* entry  # what `resolve` gave for the word's text
     Py_ssize_t start, end  # in code points, from the start of the text
-    Py_ssize_t offset  # the same span in bytes
-    uint16_t size
+    Py_ssize_t offset  # where the word starts, in bytes
+    uint16_t size  # in bytes
     uint8_t flags  # SPACE_AFTER, BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT
 
 
@@ -35,22 +43,23 @@ cdef struct Word:
 # are `parts`: should those words take the place of `next_word`, as "de les" does that of "des"?
 cdef struct DoubtfulGap:
     const Word* next_word
-    Py_ssize_t n_before  # the words of the sentence so far, which lie before `next_word`
-    Py_ssize_t n_after  # WORDS_AHEAD, or fewer before a certain end
+    Py_ssize_t n_before  # how many words of this sentence lie before `next_word`
+    # How many words may be read, from `next_word` on: WORDS_AHEAD, or fewer before a certain end.
+    Py_ssize_t n_after
     GapScore first_pass
     const Word* parts
     Py_ssize_t n_parts
 
-# Answers that question. It needs tags, so the scanner's owner provides it.
+# Returns 1 if the answer to a `DoubtfulGap` is yes. That needs tags, so the scanner's owner gives it.
 ctypedef int (*Rescore)(void* context, const DoubtfulGap* gap) except -1 nogil
 
 
 cdef class Splitter(SplitModel):
-    cdef public object rescorer  # for the scanner's owner to install, or None
+    cdef public object rescorer  # a `GapJudge`, which each worker gives its scanner; or None
 
 
 cdef class Scanner:
-    # The batch: whole sentences, each ending before the word that `ends` gives.
+    # The batch that `scan` made: whole sentences. Sentence i ends before `words[ends[i]]`.
     cdef Word* words
     cdef Py_ssize_t* ends
     cdef Py_ssize_t n_words, n_sentences
@@ -58,19 +67,20 @@ cdef class Scanner:
     # returned 0, what follows must be given again with more text; if `final`, nothing follows.
     cdef Py_ssize_t settled, settled_length
 
-    # The rescorer, or NULL. Inside a run, it is asked about the kinds of gap that have a score.
-    cdef Rescore rescore
+    cdef Rescore rescore  # NULL if there is no rescorer
     cdef void* rescore_context
-    cdef bint rescores_tokens
-    cdef const int16_t* inner_gap_scores  # by `RunWord.gap_kind`
-    cdef Py_ssize_t* inner_ends  # of the run at hand: where new sentences start, in code points
+    cdef bint rescores_tokens  # whether `rescore` is also asked if a token is several words
+    # An inner gap lies between two tokens of one run, as after a full stop in Chinese. This is the
+    # score of a sentence end there, by `RunWord.gap_kind`. A gap that scores 0 is not rescored.
+    cdef const int16_t* inner_gap_scores
+    cdef Py_ssize_t* inner_ends  # where sentences start inside the run at hand, in code points
     cdef Py_ssize_t n_inner_ends, inner_capacity
 
     cdef RunCache cache
     cdef RunReader reader
     cdef Py_ssize_t words_capacity, ends_capacity
     cdef bint finished
-    cdef list forms
+    cdef list forms  # the words' texts, kept only until an owner installs its own `resolve`
 
     cdef int install(self, Resolve resolve, void* context) except -1 nogil
     cdef void start(self, const char* text, Py_ssize_t size, bint lines, bint final) noexcept nogil

@@ -1,5 +1,14 @@
 """Raw text to words and sentences, a batch at a time. `scanner.pxd` shows how to call it.
 
+`Scanner.scan` is the main loop. An `item` is a run at its place in the text. Most runs need no
+decision, and `add_plain` copies their words. For any other run, the loop asks in turn:
+
+1. Is its first token several words, as French "des" may be? (`judge_token`)
+2. Does its last word start a word with spaces, as in "500 000"? (`join`)
+3. Does a sentence end after it? (`sentence_ends.judge_gap`, and in doubt `rescore_run`)
+
+Where an answer depends on text that is yet to come, the batch stops at the last sentence end.
+
 No decision looks back beyond the last sentence end that lies between two runs. That is what lets a
 batch, a stream or another process take up the text at any such end, with the same result.
 """
@@ -14,32 +23,34 @@ from hmm_pos.split.sentence_ends cimport (
     GapScore, Progress, Verdict, details_of, edges_of, ending_after, goes_on, is_certain_end,
     first_pass_verdict, judge_gap,
 )
-from hmm_pos.split.sentence_features cimport Edges, Ending, Opening
+from hmm_pos.split.sentence_features cimport Ending, Opening
 from hmm_pos._native.hashing cimport find, mix
 from hmm_pos._native.memory cimport reserve
 from hmm_pos.split.run_cache cimport (
     AMBIGUOUS, FIRST, HAS_NAME, MARKED, MAY_JOIN, NOT_LAST, ONE_WORD, SEVERAL, UNEXPANDED,
     Details, RunWord, RunSlot, pieces_of,
 )
-from hmm_pos.split.run_reader cimport (
-    LINE_BREAK, LOOKAHEAD, NO_SPACE, PARAGRAPH_BREAK, PLAIN_SPACE, ROOM,
-)
+from hmm_pos.split.run_reader cimport LINE_BREAK, LOOKAHEAD, NO_SPACE, ROOM
 from hmm_pos.split.model cimport SCALE, UNKNOWN_TAG, Role, Trait, known
 
 cdef enum:
     BATCH = 4096  # words; a batch ends with the sentence that reaches this
     LONGEST_SENTENCE = 1000  # words; a sentence ends with the run that reaches this
-    LONGEST_LINE = 100_000  # the same, where each line is a sentence
-    LONGEST_SPACED = 200  # bytes of a word with spaces
+    LONGEST_LINE = 100_000  # words; this replaces LONGEST_SENTENCE where each line is a sentence
+    LONGEST_SPACED = 200  # the most bytes in a word with spaces
     DOUBTFUL_ABOVE = -4 * SCALE  # a gap that the first pass scores lower is not rescored
 
 
 cdef class Splitter(SplitModel):
-    """The tables of `hmm_pos.split.tables`, opened. Threads may share it."""
+    """The opened tables of `hmm_pos.split.tables`, and any rescorer. Threads may share it."""
 
 
 cdef int name_variant(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil:
-    """FIRST if the run opens its sentence, where a capital does not show that a token is a name."""
+    """Which variant to take of a run that is cut one way as a name, and another way otherwise.
+
+    Returns FIRST if the run opens its sentence, perhaps after a run of marks, since a capital there
+    does not show a name. Otherwise returns 0.
+    """
     if progress.n_runs == 2 and edges_of(cache, &progress.previous).opening == Opening.SIGNS:
         return FIRST
     return FIRST if progress.n_runs == 1 else 0
@@ -48,7 +59,7 @@ cdef int name_variant(RunCache cache, const PlacedRun* item, const Progress* pro
 cdef inline Word* put_words(
     Word* word, const PlacedRun* item, const uint8_t* text, void** mark_entries
 ) noexcept nogil:
-    """Write the words of a run that is not SEVERAL. Returns where the next belongs."""
+    """Write a run that is one word, or one word and a mark. Returns where the next word belongs."""
     cdef Py_ssize_t offset = item.offset, size = item.size, end = item.start + item.run.length
     word.entry, word.start, word.offset = item.run.entry, item.start, offset
     if item.run.flags & MARKED:
@@ -60,7 +71,7 @@ cdef inline Word* put_words(
 
 
 cdef inline PlacedRun* add_plain(Scanner scanner, PlacedRun* item, PlacedRun* limit, Progress* progress) noexcept nogil:
-    """Add the runs that need no decision, which are most. Returns the first that does."""
+    """Add the runs that need no decision, which are most. Returns the first run that needs one."""
     cdef PlacedRun* first = item
     cdef Word* word = scanner.words + scanner.n_words
     cdef const uint8_t* text = scanner.reader.text
@@ -79,6 +90,7 @@ cdef inline PlacedRun* add_plain(Scanner scanner, PlacedRun* item, PlacedRun* li
 
 
 cdef void* keep_form(void* context, const char* utf8, Py_ssize_t size) except NULL nogil:
+    """The default `resolve`: a word's entry is its place in `Scanner.forms`, counted from 1."""
     with gil:
         (<list> context).append(utf8[:size])
         return <void*> <Py_ssize_t> len(<list> context)
@@ -116,6 +128,7 @@ cdef class Scanner:
         self.finished = size == 0
 
     cdef Py_ssize_t scan(self) except -1 nogil:
+        """Make the next batch, and return its number of sentences: 0 once no more can be made."""
         self.n_words = self.n_sentences = 0
         if self.finished:
             return 0
@@ -126,14 +139,15 @@ cdef class Scanner:
         cdef PlacedRun* limit = items
         cdef Progress progress
         cdef Py_ssize_t longest = LONGEST_LINE if self.reader.lines else LONGEST_SENTENCE
-        cdef Py_ssize_t first, joined, spare, skip = 0
-        cdef Py_ssize_t n_settled = 0  # sentences
+        cdef Py_ssize_t first, joined, spare
+        cdef Py_ssize_t skip = 0  # 1 if `join` has already taken this run's first word
+        cdef Py_ssize_t n_settled = 0  # the sentences that no further text can change
         cdef GapScore gap
         cdef Verdict verdict
         cdef int variant, flags
         progress.n_runs = progress.first_word = progress.ending = 0
         while True:
-            if item >= limit:
+            if item >= limit:  # read more runs, so that LOOKAHEAD of them follow each one judged
                 if not self.reader.exhausted:
                     self.reader.count -= item - items
                     memmove(items, item, self.reader.count * sizeof(PlacedRun))
@@ -144,12 +158,13 @@ cdef class Scanner:
                 if item >= limit:
                     break
                 reserve(<void**> &self.words, &self.words_capacity, self.n_words + 2 * ROOM, sizeof(Word))
-            if progress.n_runs == 0:
+            if progress.n_runs == 0:  # a sentence begins
                 progress.first, progress.first_start = item.run, item.start
                 progress.line_start = -1 if item.in_line else item.start
                 progress.first_offset, progress.citation_end = item.offset, -1
                 progress.toggled = progress.seen = progress.n_periods = 0
             if not skip:
+                # A plain run has at most two words, so this many keep the sentence within bounds.
                 spare = (longest - 1 - (self.n_words - progress.first_word)) >> 1
                 item = add_plain(self, item, item + max(0, min(limit - item, spare)), &progress)
                 if item == limit:
@@ -170,7 +185,7 @@ cdef class Scanner:
                 details_of(self.cache, &item.run).count > skip
             ):
                 joined = self.join(item, skip)
-                if joined == -2:
+                if joined == -2:  # too soon to say
                     break
                 if joined:
                     progress.previous = item[joined - 1].run
@@ -209,6 +224,7 @@ cdef class Scanner:
                 progress.line_start = item[1].start
             item += 1
 
+        # The text has run out. The words of an unfinished sentence are left out of the batch.
         self.finished, self.n_words, self.n_sentences = True, progress.first_word, n_settled
         if progress.n_runs == 0:
             self.settled, self.settled_length = self.reader.spare, self.reader.spare_start
@@ -217,6 +233,7 @@ cdef class Scanner:
         return self.n_sentences
 
     cdef int add_words(self, const PlacedRun* item, int variant, Py_ssize_t skip) except -1 nogil:
+        """Append a run's words, as this variant of the run has them, except the first `skip`."""
         cdef Run run = item.run
         cdef const Details* details
         cdef const RunWord* piece
@@ -245,10 +262,10 @@ cdef class Scanner:
         return 0
 
     cdef Py_ssize_t join(self, const PlacedRun* item, Py_ssize_t skip) except -1 nogil:
-        """Add this run, if its last word starts a known word with spaces, and the longest such.
+        """If this run's last word starts a known word with spaces, add the run with that word whole.
 
-        Returns how many runs further on that word ends: 0 if there is none, -2 if it is too soon
-        to say.
+        The longest such word wins. Returns how many runs further on it ends: 0 if there is none, and
+        -2 if that depends on text that is yet to come.
         """
         cdef uint8_t form[LONGEST_SPACED]
         cdef const Details* details = details_of(self.cache, &item.run)
@@ -317,7 +334,7 @@ cdef class Scanner:
             self.n_words = first
             return Verdict.TOO_SOON
         cdef DoubtfulGap doubtful
-        cdef Py_ssize_t start = 0  # of the last sentence that began inside this run
+        cdef Py_ssize_t start = 0  # the first word of the last sentence that began inside this run
         cdef GapScore inner = GapScore(0, 0, Ending.INSIDE_RUN, 0, 0)
         reserve(<void**> &self.inner_ends, &self.inner_capacity, n_inner, sizeof(Py_ssize_t))
         for i in range(first + (skip == 0) if n_inner else last, last + is_doubtful):
@@ -341,7 +358,8 @@ cdef class Scanner:
     cdef int judge_token(self, const PlacedRun* item, int variant, const Progress* progress) except -1 nogil:
         """Whether the run's first token is several words (ENDS) or one (GOES_ON), as "des" may be.
 
-        The first pass goes by the commonest tag of the word before it.
+        The first pass goes by the commonest tag of the word before the token. A rescorer of tokens,
+        if there is one, has the last word. Returns TOO_SOON if it needs text that is yet to come.
         """
         cdef int tag = 0
         if progress.n_runs > 1:
@@ -381,7 +399,7 @@ cdef class Scanner:
         return True
 
     cdef DoubtfulGap gap_before(self, Py_ssize_t word, GapScore first_pass) noexcept nogil:
-        """A gap in the sentence at hand, whose words so far and lookahead have been added."""
+        """Describe the gap before `words[word]`. `add_lookahead` must have been called."""
         cdef Py_ssize_t start = self.ends[self.n_sentences - 1] if self.n_sentences else 0
         cdef Py_ssize_t n_after = min(self.n_words - word, <Py_ssize_t> WORDS_AHEAD)
         return DoubtfulGap(self.words + word, word - start, n_after, first_pass, NULL, 0)
@@ -397,9 +415,10 @@ cdef class Scanner:
         return 0
 
     def split(self, bytes text not None, bint lines=False, bint final=True):
-        """The sentences of UTF-8 text, and how many bytes of it they settle.
+        """The sentences of UTF-8 text, and how many of its bytes they cover (see `settled`).
 
-        A word is (form, start, end, flags, offset, size). Not for a scanner with its own `resolve`.
+        This runs the first pass alone, for tests. A word is (form, start, end, flags, offset, size).
+        It cannot be used once a `resolve` has been installed.
         """
         if self.cache.resolve != keep_form:
             raise RuntimeError("this scanner's entries belong to its owner")

@@ -6,20 +6,22 @@ from hmm_pos.split.sentence_features cimport Edges, Ending, Opening, ends_line
 
 # What is known of the sentence so far.
 cdef struct Progress:
-    Py_ssize_t first_word, n_runs
-    Py_ssize_t first_start, first_offset  # of its first run, in code points and in bytes
-    Py_ssize_t citation_end  # the offset of the run that closes a citation after a final mark
-    int n_periods  # of an ellipsis with spaces, up to the run at hand
-    Py_ssize_t line_start  # in code points; -1 if the line began before the sentence
-    int toggled, seen  # the flags of its runs, joined by XOR and by OR
-    Run first, previous
-    int ending  # after the last run that took a closer look, as every CLOSING one does
+    Py_ssize_t first_word  # the place of the sentence's first word in the scanner's batch
+    Py_ssize_t n_runs  # how many runs it has, including the one at hand
+    Py_ssize_t first_start, first_offset  # where its first run starts, in code points and in bytes
+    Py_ssize_t citation_end  # the offset of the run that closes a citation after a final mark, or -1
+    int n_periods  # how many periods of a spaced ellipsis (". . .") lead up to the run at hand
+    Py_ssize_t line_start  # where this line starts, in code points; -1 if before the sentence
+    int toggled, seen  # the flags of its runs, joined by XOR and by OR, for their `Effect`s
+    Run first, previous  # its first run, and the run before the one at hand
+    int ending  # the text's `Ending` after the last run that `add_plain` did not take
 
 
+# The answer to: does a sentence end at this gap?
 cdef enum Verdict:
-    UNDECIDED  # by this rule; `judge_gap` never returns it
-    GOES_ON
-    ENDS
+    UNDECIDED  # one rule leaves the gap to the next; `judge_gap` never returns this
+    GOES_ON  # no
+    ENDS  # yes
     SCORED  # the `GapScore` decides, or else a rescorer
     TOO_SOON  # the answer depends on text that is yet to come
 
@@ -27,8 +29,8 @@ cdef enum Verdict:
 # The first pass's view of a gap. Scores are log odds of a sentence end, times SCALE.
 cdef struct GapScore:
     int score
-    int line_hint  # to be added for a line break, which no corpus shows
-    int ending, opening, effects
+    int line_hint  # added to `score` at a line break; kept apart, as no corpus shows line breaks
+    int ending, opening, effects  # the gap's `Ending`, `Opening` and `Effect`s, for the rescorer
 
 
 cdef inline const Details* details_of(RunCache cache, const Run* run) noexcept nogil:
@@ -52,10 +54,10 @@ cdef inline bint goes_on(const PlacedRun* item) noexcept nogil:
 
 
 cdef inline Verdict first_pass_verdict(const GapScore* gap) noexcept nogil:
-    """For a gap that no rescorer decides.
+    """The verdict on a SCORED gap that no rescorer decides.
 
     Counts cannot show that most sentences without a final mark also ended their paragraph, so they
-    overrate such ends. Where capitals would be the only sign of one, it needs odds of 4 to 1.
+    overrate such ends. Where capitals would be the only sign, an end needs odds of 4 to 1.
     """
     cdef bint is_unmarked = gap.ending == Ending.OPEN and gap.opening <= Opening.UNSEEN
     return ENDS if gap.score + gap.line_hint > (7 * SCALE // 5 if is_unmarked else 0) else GOES_ON

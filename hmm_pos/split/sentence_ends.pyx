@@ -2,6 +2,9 @@
 
 Rules come first. They cover layout and conventions of writing that corpora show too seldom or not
 at all: line breaks, lists, spaced ellipses and citations. The classifier scores every other gap.
+
+Start at `judge_gap`, which tries the `by_` functions in turn. In all of them, `item` is the run
+before the gap, and `item[1]` the run after it. A run of size 0 stands for the end of the text.
 """
 
 from libc.stdint cimport uint8_t
@@ -16,11 +19,11 @@ from hmm_pos.split.sentence_features cimport (
 
 cdef enum:
     SHORT_LINE = 45  # code points; hard-wrapped prose has longer lines
-    LONGEST_CITATION = LOOKAHEAD - 2  # runs
+    LONGEST_CITATION = LOOKAHEAD - 2  # the most runs in a citation
 
 
 cdef int ending_after(RunCache cache, const PlacedRun* item, const Progress* progress) noexcept nogil:
-    """The `Ending` of the text up to this run, which may lie before some closing quotes."""
+    """The `Ending` of the text after this run. For a CLOSING run, earlier runs decide."""
     cdef const Edges* left = edges_of(cache, &item.run)
     cdef int before = Ending.OPEN
     if left.ending == Ending.CLOSING and progress.n_runs > 1:
@@ -71,7 +74,7 @@ cdef bint ends_in_quote(RunReader reader, const PlacedRun* item) noexcept nogil:
 cdef Verdict by_line_break(
     RunReader reader, const PlacedRun* item, const Progress* progress, const Gap* gap, int* hint
 ) noexcept nogil:
-    """A new line ends a heading or an item of a list. In wrapped prose it is only a `hint`."""
+    """A line break ends a heading or an item of a list. In prose it only sets `hint`, a score."""
     if item[1].space != LINE_BREAK:
         return UNDECIDED
     cdef bint in_list = edges_of(reader.cache, &progress.first).marker != Marker.NO_MARKER
@@ -108,7 +111,7 @@ cdef int item_number(const uint8_t* marker) noexcept nogil:
 cdef Verdict by_list(
     RunReader reader, const PlacedRun* item, const Progress* progress, const Gap* gap
 ) noexcept nogil:
-    """An item keeps its marker. Within a line, the next marker of the same list starts an item."""
+    """No sentence ends after a list's marker, such as "1.". The list's next marker starts one."""
     cdef const Edges* first = edges_of(reader.cache, &progress.first)
     cdef const uint8_t* marker = reader.text + item[1].offset
     if gap.left.marker > Marker.DASH_MARKER and gap.left.ending != Ending.CLOSING:
@@ -137,7 +140,7 @@ cdef Verdict by_list(
 cdef Verdict by_ellipsis(
     RunReader reader, const PlacedRun* item, Progress* progress, const Gap* gap
 ) noexcept nogil:
-    """"An ellipsis with spaces stays together. A fourth period is a full stop."""
+    """An ellipsis with spaces stays together. A fourth period is a full stop."""
     cdef int n_periods = progress.n_periods + 1 if gap.left.lone_period else 1
     progress.n_periods = 0
     if gap.right.lone_period and last_byte(reader, item) == c".":
@@ -169,7 +172,7 @@ cdef Verdict by_citation(
         if bracket != NULL:
             if not c"0" <= (bracket - 1)[0] <= c"9":
                 break
-            if Ending.FULL_STOP <= progress.ending <= Ending.QUOTED:  # the end is put off until then
+            if Ending.FULL_STOP <= progress.ending <= Ending.QUOTED:  # the end follows the citation
                 progress.citation_end = item[i].offset
                 item[i].run.end_score = LOOK_CLOSER
             return GOES_ON
@@ -198,6 +201,7 @@ cdef Verdict by_next_word(
 cdef Verdict by_classifier(
     RunReader reader, const PlacedRun* item, const Progress* progress, Gap* gap, GapScore* out
 ) noexcept nogil:
+    """Score the gap into `out`, unless it is a sure end or needs text that is yet to come."""
     cdef FeatureKeys features
     cdef int own = gap.left.end_score + gap.right.begin_score
     if is_sure_end(reader.cache.model, gap.left, gap.right, own):

@@ -1,9 +1,15 @@
 """The features that decide whether a sentence ends between two runs.
 
-Those of one run alone are summed once, when it is first met. They do not depend on how it is cut.
+The score of a sentence end is a sum of log odds, in four parts: a default from `sentence_defaults`,
+the weights of the left run's end (its *tail*), those of the right run's start (its *head*), and
+those of the features that need both runs.
+
+`describe_run` sums the weights of a tail and a head once, when the run is first met. These are the
+run's *own scores*, and do not depend on how it is cut into words. `describe_end` lists the features
+that need both runs, and is called only for the few gaps that the own scores leave open.
 """
 
-from hmm_pos.split.graphemes cimport Kind, is_final, is_letter, is_word, key_of, may_close
+from hmm_pos.split.graphemes cimport Kind, is_final, is_word, key_of, may_close
 from hmm_pos.split.word_rules cimport Shortening, before_closers, face_length, footnote_start, shortening
 from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport prefetch
@@ -12,10 +18,11 @@ from hmm_pos.split.model cimport (
 )
 
 cdef enum:
+    # Seeds that keep the three groups of features apart in the one table of weights.
     END_SIDE = 8
     BEGIN_SIDE = 9
     BOTH_SIDES = 10
-    MOST_MARKS = 3  # of a shape
+    MOST_MARKS = 3  # the most punctuation marks in the shape of a head or a tail
 
 
 cdef int casing(const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
@@ -28,6 +35,7 @@ cdef int casing(const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end) noe
 
 
 cdef uint64_t marks_key(const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+    """A hash of some punctuation marks, in which all emoji are alike."""
     cdef uint64_t key = 0
     cdef Py_ssize_t i
     for i in range(start, end):
@@ -36,7 +44,7 @@ cdef uint64_t marks_key(const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t 
 
 
 cdef Py_ssize_t before_extras(const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
-    """Where the things start that may follow a sentence's last mark."""
+    """The length of a run without the closing marks and emoji at its end; 0 for an emoticon."""
     if face_length(graphemes) == count:
         return 0
     count = before_closers(graphemes, count)
@@ -46,6 +54,7 @@ cdef Py_ssize_t before_extras(const Grapheme* graphemes, Py_ssize_t count) noexc
 
 
 cdef int ending_of(const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
+    """The run's `Ending`."""
     cdef Py_ssize_t i = before_extras(graphemes, count) - 1
     cdef int short_form
     if i < 0:
@@ -71,7 +80,7 @@ cdef int ending_of(const SplitTables* model, const Grapheme* graphemes, Py_ssize
 
 
 cdef int marker_of(const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
-    """Whether the run could be the bullet or the number of an item in a list."""
+    """The run's `Marker`: whether it could be the bullet or the number of an item in a list."""
     cdef Py_ssize_t i, start = graphemes[0].kind == Kind.OPENER
     if graphemes[0].kind == Kind.BULLET or count == 1 and (
         graphemes[0].code == c"*" or graphemes[0].code == c"+" or graphemes[0].kind == Kind.EMOJI
@@ -96,6 +105,7 @@ cdef int marker_of(const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
 
 
 cdef int effects_of(const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
+    """The run's `Effect`s."""
     cdef int effects = HAS_SMALL if graphemes[0].kind == Kind.LOWER else 0
     cdef Py_ssize_t i
     for i in range(count):
@@ -109,6 +119,7 @@ cdef int effects_of(const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
 cdef void describe_tail(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, Edges* edges, FeatureKeys* features
 ) noexcept nogil:
+    """Fill in what `edges` says of the run's end, and list the features of that end."""
     cdef Py_ssize_t start, end = count, i
     while end and not is_word(graphemes[end - 1].kind):
         end -= 1
@@ -139,13 +150,14 @@ cdef void describe_tail(
     for i in range(1, 4):
         add(features, key_of(graphemes, max(start, end - i), end), mark)
     add(features, key_of(graphemes, max(start, end - 1), end), mark << 8 | edges.last_tag)
-    for i in range(features.count):  # they arrive while the head is described
+    for i in range(features.count):  # the weights load while `describe_head` runs
         prefetch(model.weights + (features.keys[i] & model.mask))
 
 
 cdef void describe_head(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, Edges* edges, FeatureKeys* features
 ) noexcept nogil:
+    """Fill in what `edges` says of the run's start, and list the features of that start."""
     cdef Py_ssize_t start = 0, end, i
     while start < count and not is_word(graphemes[start].kind):
         start += 1

@@ -7,8 +7,8 @@ import numpy as np
 
 from hmm_pos._util.tables import Tables
 
-VERSION = 3  # raise it when the estimator, the kernel's features or the layout change
-N_RULES, N_ENDINGS, N_OPENINGS = 32, 16, 8  # the room for the kernel's enums
+VERSION = 3  # raise it when the estimator, the classifiers' features or the layout change
+N_RULES, N_ENDINGS, N_OPENINGS = 32, 16, 8  # the room for `Rule`, `Ending` and `Opening`
 SCALE = 256  # scores are whole numbers: log odds times this
 SEPARATOR = "\t"  # between the words of a spelling
 LONGEST_SPELLING = 255  # bytes

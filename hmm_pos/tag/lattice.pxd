@@ -36,12 +36,12 @@ cdef struct Pair:  # a cell of the bigram table, which leads on to the pair's tr
     float backoff
 
 
-cdef struct Scores:
+cdef struct Scores:  # the tables that `edge_score` reads
     const TrigramCell* cells
     const Pair* pairs  # pairs[-1] is all zeros, and stands for every unseen pair
     const int32_t* pair_offsets  # by symbol
     const float* steps  # steps[n] is the score of n steps, the unit of the contexts' log ratios
-    uint32_t width
+    uint32_t width  # how many states have a place in a context's rows (see `rows_of`)
 
 
 cdef class EdgeTables:

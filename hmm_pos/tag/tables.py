@@ -1,4 +1,4 @@
-"""The read-only arrays that the kernel runs on, and the check that makes them safe to index.
+"""The read-only arrays that the HMM runs on, and the check that makes them safe to index.
 
 Sparse tables are ragged: a `_lengths` array says how many entries each row has, and the entries
 of all rows lie end to end. Scores are natural logs with their weights already applied.

@@ -13,7 +13,7 @@ from hmm_pos.pipeline.expectation import SentencePosition
 def expected(
     words: Sequence[str], states: Sequence[State], trigrams: CountTable, emissions: CountTable
 ) -> Counts:
-    """Counts from the kernel's two tables (see `expected_counts`)."""
+    """Counts from the two tables that `expected_counts` gives."""
     first, second, third = unpack(trigrams.keys)
     word, state, place = unpack(emissions.keys)
     # Of a word's neighbours only the boundary is kept: its own state stands for any other.

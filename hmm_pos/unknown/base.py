@@ -50,7 +50,7 @@ class Weights(NamedTuple):
 
 @dataclass(frozen=True)
 class UnknownWords(Method):
-    """A method chooses a feature template from the kernel, and implements `fit`."""
+    """A method chooses a feature template from `features.pyx`, and implements `fit`."""
 
     option = "unknown"
     registry: ClassVar[dict[str, Any]] = {}

@@ -1,4 +1,4 @@
-"""The lemmatiser, from counts to the kernel."""
+"""The lemmatiser, from counts to lemmas."""
 
 import random
 import unicodedata

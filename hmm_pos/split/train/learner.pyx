@@ -6,7 +6,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
-from hmm_pos.split.graphemes cimport Grapheme, Graphemes, key_of
+from hmm_pos.split.graphemes cimport Graphemes, key_of
 from hmm_pos.split.word_rules cimport Rule, apply_rules
 from hmm_pos.split.word_boundaries cimport (
     Stage, Stretch, describe_gap, is_open, may_part_letters, onset_key, pair_key, protected_key,
@@ -202,7 +202,7 @@ cdef class SplitLearner:
         """Make one pass over `gaps`, to fit the classifier of sentence ends.
 
         A row of `gaps` has four runs (-1 for none), length, effects, and whether it is an end.
-        The two runs' own scores are also fitted to do without the rest, as the gates need.
+        The two runs' own scores are also fitted to do without the rest, as GATE and SURE need.
         """
         cdef const RunExample* run = <RunExample*> data(runs, "u1")
         cdef const int64_t* row = <int64_t*> data(gaps, "i8")

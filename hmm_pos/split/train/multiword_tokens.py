@@ -85,7 +85,7 @@ class Multiwords:
     """What a corpus shows of multiword tokens.
 
     - `forms`: how often each multiword token is written.
-    - `entries`: the rows of the kernel's dictionary.
+    - `entries`: the rows of the scanner's dictionary.
     - `pieces`: how each token of the corpus is cut, or that it is whole, for the classifier.
     - `has_clitics`: whether the corpus cuts plain words productively.
     """
@@ -235,7 +235,7 @@ def _respellings(tokens: list[list[tuple[str, TokenWords]]]) -> Iterable[TokenEn
 
 
 def token_tables(entries: list[TokenEntry]) -> Tables:
-    """The kernel's dictionary of multiword tokens. `hmm_pos.split.tables` has the layout."""
+    """The scanner's dictionary of multiword tokens. `hmm_pos.split.tables` has the layout."""
     roles, tokens, cuts, texts = [], [], [], []
     for role, token, words in entries:
         starts, parts = grapheme_starts(token), align(token, words)

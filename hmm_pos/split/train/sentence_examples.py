@@ -1,7 +1,9 @@
-"""Examples for the sentence classifier, put together from counts that were kept apart.
+"""Makes up examples for the first pass's classifier of sentence ends, from counts.
 
-The "gaps" say which shapes meet, and the "runs" which words have those shapes. An example is a
-gap with a run drawn for each side. The end of a sentence is followed by a start drawn at random.
+The counts keep no running text (see `hmm_pos.corpus.spacing`). The tally "gaps" says which shapes
+of runs meet at a space, and the tally "runs" says which runs have those shapes. An example is a
+counted gap, with a run of the right shape drawn for each side. No count spans two sentences, so the
+end of a sentence is followed by a sentence start drawn at random.
 """
 
 from collections.abc import Hashable, Iterable
@@ -14,11 +16,11 @@ from hmm_pos.corpus.counts import Tally
 from hmm_pos.corpus.spacing import class_of, head_shape, tail_shape
 from hmm_pos.rescore.train import shuffled
 
-_MOST_GAPS = 400_000  # in one pass
+_MOST_GAPS = 400_000  # the most examples in one pass of training
 
 
 class _Pool:
-    """Values to draw by group, each as often as its count says."""
+    """Made from rows of (group, value, count). Draws a group's values in proportion to counts."""
 
     def __init__(self, rows: Iterable[tuple[Hashable, int, float]]) -> None:
         self.groups: dict[Hashable, int] = {}
@@ -30,7 +32,11 @@ class _Pool:
         self.totals = np.bincount(groups.astype("i8"), counts)
 
     def draw(self, groups: Array) -> Array:
-        """A value for each of `groups`, which must be in a random order."""
+        """A value for each item of `groups`, which are numbers from `self.groups`.
+
+        The draws from one group are evenly spaced and in order, not random. So `groups` must be in
+        a random order.
+        """
         order = np.argsort(groups, kind="stable")
         groups = groups[order]
         sizes = np.bincount(groups, minlength=len(self.totals))
@@ -42,7 +48,11 @@ class _Pool:
 
 
 class EndExamples:
-    """`runs` lists the texts to which the rows of `draw` refer."""
+    """Draws `size` examples for each pass of training.
+
+    An example refers to runs by their places in `runs`, a list of (text, whether the run was inside
+    a sentence).
+    """
 
     def __init__(self, runs: Tally, gaps: Tally) -> None:
         ids: dict[tuple[str, bool], int] = {}
@@ -50,6 +60,8 @@ class EndExamples:
         def id_of(text: str, inside: bool = False) -> int:
             return ids.setdefault((text, inside), len(ids)) if text else -1
 
+        # The runs that may stand left and right of a gap. They are grouped by their shape on that
+        # side, and by the class of the character across the gap.
         heads, tails = cache(head_shape), cache(tail_shape)
         lefts, rights = [], []
         for (before, after, *tokens), count in sorted(runs.items()):
@@ -61,6 +73,8 @@ class EndExamples:
                 rights.append(((heads(text), before[:1]), id_of(text, bool(before)), count))
         self.lefts, self.rights = _Pool(lefts), _Pool(rights)
 
+        # A frame is an example that has groups in place of its left and right runs. An opening is
+        # the start of a sentence. For the two outer runs, the shape itself serves as the text.
         frames, counts, openings = [], [], []
         for (state, previous, left, right, following), count in sorted(gaps.items()):
             left_group = self.lefts.groups.get((left, right and class_of(right[0])), -1)
@@ -80,7 +94,11 @@ class EndExamples:
         self.runs = list(ids)
 
     def draw(self, seed: int) -> Array:
-        """Rows for `Learner.fit_ends`, in a random order."""
+        """Examples for `SplitLearner.fit_ends`, in a random order.
+
+        The columns are: the previous, left, right and following runs; the sentence's length and
+        effects so far; and whether the sentence ends at the gap.
+        """
         frames = self.frame_pool.draw(np.zeros(self.size, "i8"))
         rows = self.frames[frames[shuffled(self.size, 4 * seed)]]
         ends = np.flatnonzero(rows[:, 6])
@@ -90,7 +108,7 @@ class EndExamples:
         rows[:, 1] = self.lefts.draw(rows[:, 1])
         order = shuffled(self.size, 4 * seed + 3)
         rows[order, 2] = self.rights.draw(rows[order, 2])
-        # Drawing hands out the runs of a group in order.
+        # `_Pool.draw` hands out the runs of a group in order, so the rows are shuffled again.
         result: Array = rows[shuffled(self.size, 4 * seed + 1)]
         return result
 

@@ -12,7 +12,7 @@ from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
 from hmm_pos.split.tables import TRAITS_COLUMN
 
-UNKNOWN_TAG = 255  # as the kernel has it
+UNKNOWN_TAG = 255  # the same as in split/model.pxd
 
 
 def word_tables(counts: Counts, tokens: Counter[str], terminals: list[str]) -> Tables:
