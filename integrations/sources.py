@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hmm_pos.formats import FormatError, ud
 from hmm_pos.formats.core.base import ReadOptions
-from hmm_pos.formats.corpus import corpus_files, read_files, splits_of
+from hmm_pos.formats.corpus import corpus_files, is_training_split, read_files, splits_of
 
 NLTK_PREFIX = "nltk:"
 
@@ -38,7 +38,11 @@ class Reading:
     report: Callable[[str], object] = logging.getLogger("hmm_pos").warning
 
     def files(self, source: str) -> list[str]:
-        return corpus_files(source, self.format, self._split(source))
+        files = corpus_files(source, self.format, split := self._split(source))
+        if split is None and self.purpose == "test" and is_training_split(source, files):
+            problem = "this folder has no test split; to score its training data, add --split train"
+            raise FormatError(source, None, problem)
+        return files
 
     def _split(self, source: str) -> str | None:
         return self.split or (self.purpose if splits_of(source, self.format) else None)

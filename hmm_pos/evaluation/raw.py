@@ -1,5 +1,6 @@
 """Scoring from raw text, by the measures of Universal Dependencies."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from hmm_pos.split.run_cache import WordFlag
 from hmm_pos.tagger import Tagger, engine_of
 
 _LAYERS = ("tag", "upos", "feats", "lemma")  # in the order of a token's parts
+_MOST_MISSING_LEMMAS = 0.01  # a greater share of the gold is reported
 # UD's scorer ignores any other feature.
 _UNIVERSAL_FEATURES = {
     "Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign", "Gender",
@@ -103,6 +105,12 @@ def evaluate_raw(tagger: Tagger, gold: TaggedSentences, tagset: str | None = Non
             check_tag_sets(confusion)
         right = sum(count for pair, count in confusion.items() if _agree(name, *pair))
         result[name] = Score(right, *sizes)
+    n_missing = sum(token[4] in ("", "_") for token in tokens) if "lemma" in result else 0
+    if n_missing > _MOST_MISSING_LEMMAS * len(tokens):
+        logging.getLogger("hmm_pos").warning(
+            f"{n_missing:,} of {len(tokens):,} gold words have no lemma, and UD's measure counts "
+            "any lemma as right for those; score from gold words to leave them out"
+        )
     return result
 
 

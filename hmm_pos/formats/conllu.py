@@ -22,6 +22,7 @@ FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEP
 COLUMNS = ("all", "xpos", "upos", "upos+feats")
 _EMPTY = ("_", "")
 _UNIVERSAL_SHARE = 0.8  # of the fourth column; older treebanks have a few other tags, such as CONJ
+_TEXT = re.compile(r"#\s*text\s*=\s*")
 _PARAGRAPH = re.compile(r"#\s*new(par|doc)\b")
 _SPACING = re.compile(r"[\t|]Spaces?After=")
 _PLUS = re.compile(r"#\s*global\.columns\s*=(.*)")
@@ -51,6 +52,18 @@ def _has_space_after(misc: str) -> bool:
     return "SpaceAfter=No" not in misc or "SpaceAfter=No" not in map(str.strip, misc.split("|"))
 
 
+def _spaces_in(text: str, words: list[str]) -> list[bool] | None:
+    """Whether a space follows each word in the text; or None if the words do not spell it."""
+    spaces = []
+    at, text = 0, " ".join(text.split()) + " "
+    for word in words:
+        if not text.startswith(word, at):
+            return None
+        spaces.append(text.startswith(" ", at + len(word)))
+        at += len(word) + spaces[-1]
+    return spaces if at == len(text) else None
+
+
 class Conllu(Reader):
     output = "conllu"
 
@@ -66,7 +79,7 @@ class Conllu(Reader):
         rows = [[*row, "_"] for row in rows if len(row) == len(names) and not RANGE.match(row[0])]
         filled = share([row[self._at["XPOS"]].strip() for row in rows], lambda x: x not in _EMPTY)
         self._has_xpos = filled >= 0.5 or not rows  # treebanks without XPOS may have a stray one
-        self._has_spacing = any(re.match(r"#\s*text\s*=", x) or _SPACING.search(x) for x in head)
+        self._has_spacing = any(_TEXT.match(x) or _SPACING.search(x) for x in head)
 
     def _blocks(self, chunk: Chunk) -> Iterator[tuple[list[Line], list[list[str]], list[int]]]:
         """Each sentence's lines, its words' fields, and their line numbers."""
@@ -167,10 +180,11 @@ class Conllu(Reader):
         misc = self._at["MISC"]
         spaces = [_has_space_after(fields[misc]) for fields in words]
         others = [(i, line) for i, line in enumerate(lines) if isinstance(line, str)]
-        multiwords = []
+        multiwords, text = [], ""
         for before, (i, line) in enumerate(others):
             if line[0] == "#":
                 sentence.starts_paragraph |= bool(_PARAGRAPH.match(line))
+                text = line[comment.end() :] if (comment := _TEXT.match(line)) else text
                 continue
             fields = [*line.split("\t"), "_"]
             first, dash, last = fields[self._at["ID"]].strip().partition("-")
@@ -179,6 +193,8 @@ class Conllu(Reader):
                 multiwords.append(MultiwordToken(start, end, fields[self._at["FORM"]].strip(" ")))
                 spaces[start:end] = [False] * (end - start - 1) + [_has_space_after(fields[misc])]
         sentence.multiwords = multiwords
+        if text and all(spaces):  # as when the file was written without MISC
+            spaces = _spaces_in(text, [token[0] for token in sentence]) or spaces
         sentence.spaces = spaces if self._has_spacing else None
 
     def batches(self) -> Iterator[Batch]:

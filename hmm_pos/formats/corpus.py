@@ -91,6 +91,11 @@ def splits_of(path: PathLike, format: str | None = None) -> list[str]:
     return list(splits) if alike or mostly or is_released else []
 
 
+def is_training_split(folder: PathLike, files: list[str]) -> bool:
+    """Whether each of a folder's files is named as training data."""
+    return os.path.isdir(folder) and _by_split(folder, files).get("train") == files
+
+
 def is_model(path: PathLike) -> bool:
     from hmm_pos.storage.container import MAGIC  # imports NumPy, which a corpus is read without
 

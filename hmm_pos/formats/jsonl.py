@@ -9,7 +9,7 @@ from typing import Any
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.base import Batch, Reader, ReadOptions, in_parts, lemmas_of, one_line
-from hmm_pos.formats.core.cells import are_entities, are_prose
+from hmm_pos.formats.core.cells import are_entities, are_known_tags, are_prose
 from hmm_pos.formats.core.source import ROWS, Source
 from hmm_pos.formats.json_array import JsonItem, array_items
 
@@ -48,6 +48,8 @@ def _is_array(source: Source, head: list[str]) -> bool:
     try:
         sentence = _by_column(json.loads(lines[0]))
     except (ValueError, RecursionError):
+        return True
+    if not isinstance(sentence, dict):
         return True
     keys = [key for key, values in sentence.items() if all(isinstance(v, str) for v in values)]
     words = [sentence[keys[i]] for i in headings.find(keys, headings.WORD)]
@@ -222,4 +224,8 @@ class JsonLines(Reader):
 
     @property
     def has_tags(self) -> bool:
-        return bool(headings.find(list(self._first), _TAGS))
+        lists = (v for key, v in self._first.items() if key != self._words and isinstance(v, list))
+        return bool(headings.find(list(self._first), _TAGS)) or any(
+            are_known_tags([value for value in values if isinstance(value, str)])
+            for values in lists
+        )

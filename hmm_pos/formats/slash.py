@@ -10,6 +10,7 @@ from hmm_pos.formats.core.cells import PROBABILITY
 from hmm_pos.formats.core.source import LINES, Source
 from hmm_pos.formats.table.layout import is_markup
 
+_LEAST_TOKENS = 4  # that show a pattern
 _RULE = re.compile(r"\s*(={10,}\s*$|\*x\*)")  # Penn's paragraph rules and copyright notice
 # The People's Daily corpus starts a line with its id, and brackets compounds: [a/n b/n]nt
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m\s")
@@ -62,6 +63,20 @@ class Slash(Reader):
         super().__init__(source, options)
         self._separator, self._is_chunked = separator_of(tokens_of(head)), is_chunked(head)
         self._has_record_ids = has_record_ids(head)
+        self._refuse_third_fields(tokens_of(head))
+
+    def _refuse_third_fields(self, tokens: list[str]) -> None:
+        """A word may hold the separator, as "1/2/CD" does, but not every word of a corpus."""
+        separator = self._separator
+        parts = [token.rpartition(separator) for token in tokens]
+        if len(parts) >= _LEAST_TOKENS and all(
+            separator in word[1:-1] and not PROBABILITY.fullmatch(tag) for word, _, tag in parts
+        ):
+            raise self.source.error(
+                None,
+                f"every token has more than two fields, as {brief(tokens[0])} does; keep only "
+                f"word{separator}TAG, or put the fields in a table with a header",
+            )
 
     def sentences(self) -> Iterator[Sentence]:
         return self._chunked() if self._is_chunked else self._by_line()

@@ -22,7 +22,8 @@ _FILE_ENDINGS = frozenset(_EXTENSIONS.split())
 _SURE_DOMAINS = {"com", "org", "net", "edu", "gov", "mil", "info", "biz", "int", "io", "eu"}
 
 # Each pattern is bounded, or starts only where a word does, which keeps the search linear.
-_EMAIL = re.compile(r"\w\.{0,3}@\[?[^\W_]|^mailto:", re.IGNORECASE)
+# A Windows login, such as ACME\ann, is in the class of e-mail addresses.
+_EMAIL = re.compile(r"\w\.{0,3}@\[?[^\W_]|^mailto:|\w\w\\[^\W\d]\w", re.IGNORECASE)
 _MARK_UP = re.compile(r"[^.@]*@[^\W\d]{1,2}\W*")  # a corpus's mark-up, as CHILDES's "doggie@c"
 _URL = re.compile(
     r"://[\w\[]|^(?://|\\\\)\w|^www\d?\.\w|\w\w\.[a-z]{2,12}(?::\d{1,5})?(?:/[\w~?#]|[?#]\w)",
@@ -33,7 +34,8 @@ _MACHINE_ADDRESS = re.compile(
     rf"""(?<!\d) {_BYTE} (?:\.{_BYTE}){{3}} (?!\d)  # IPv4
     | (?<![^\W_]) (?: {_HEX} :: (?:{_HEX})? | :: {_HEX} ) (?![^\W_])  # IPv6, shortened
     | (?<![^\W_]) (?:{_HEX}:){{5}} {_HEX}  # IPv6 in full, or a MAC address
-    | (?<![\w-]) [a-z][\w-]+ : \d{{3,5}} (?![\d:])  # a bare name and a port
+    | (?<![\w-]) (?!T\d\d:) [a-z][\w-]+ :  # a bare name, unlike the time "T10:30",
+      (?: \d{{2,5}} (?![\d:]) | [/~]/?\w )  # and a port or a path
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -41,7 +43,7 @@ _DOTTED_NAME = re.compile(r"(?<![\w-])[\w-]+(?:\.\w[\w-]*)+(\.?)")
 _ENDING = re.compile(r"[^\W\d_][^\W_]+")
 _DAY_OR_YEAR = re.compile(r"\d\d?|[12]\d{3}")
 _FIRST_EAST_ASIAN = "\u2e80"
-_MAY_HAVE_CLASS = re.compile(r"[@:.．＠：\d]|\\\\|//")
+_MAY_HAVE_CLASS = re.compile(r"[@:.．＠：\d\\]|//")
 # A run is the text between two spaces, from its first letter or digit to its last. Chinese and
 # Japanese have no spaces, so their characters count as spaces.
 _SPACE = r"\s\u3000-\u9fff"
@@ -68,7 +70,7 @@ def address_class(text: str) -> str:
         return ""
     text = (text if text.isascii() else "".join(map(_bare, text))).replace("[.]", ".")
     if _EMAIL.search(text) and "://" not in text and not _MARK_UP.fullmatch(text):
-        return EMAIL
+        return URL if text.startswith("\\") else EMAIL
     if _URL.search(text):
         return URL
     if _MACHINE_ADDRESS.search(text):

@@ -153,3 +153,20 @@ def test_the_shell_scores_a_model_and_folds(tmp_path):
     assert json.loads(run(*command, "--json").stdout)["words"] == perfect
     lines = [line.split() for line in run(*command, "--folds", 2).stdout.splitlines()]
     assert ["Sentences", "100.00%", "100.00%", "100.00%", "4"] in lines
+
+
+def treebank(path, text, words, lemmas):
+    rows = enumerate(zip(words.split(), lemmas.split(), strict=True), 1)
+    lines = [f"{n}\t{word}\t{lemma}\t_\tNN" + "\t_" * 5 for n, (word, lemma) in rows]
+    path.write_bytes("\n".join([f"# text = {text}", *lines, "\n"]).encode())
+    return list(hmm_pos.read_corpus(path))
+
+
+def test_the_text_comment_gives_the_spacing_if_misc_does_not(tmp_path):
+    gold = treebank(tmp_path / "a.conllu", "See  something.", "See some thing .", "a b c d")
+    assert raw_text(gold).strip() == "See something."
+
+
+def test_missing_gold_lemmas_are_reported(tmp_path, english, caplog):
+    evaluate_raw(english, treebank(tmp_path / "a.conllu", "A b c", "A b c", "x _ _"))
+    assert "2 of 3 gold words have no lemma" in caplog.text

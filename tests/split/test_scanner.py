@@ -109,4 +109,4 @@ def test_a_million_wrapped_characters(english, piece):
 
 @pytest.mark.parametrize("text", ["語。\n」語", "It fell.\x0c語。\n」語"])
 def test_no_cut_is_offered_inside_wrapped_text(toy, text):
-    assert Scanner(toy.runtime.splitter).next_cut(utf8(text), 0) == -1
+    assert Scanner(engine_of(toy).runtime.splitter).next_cut(utf8(text), 0) == -1

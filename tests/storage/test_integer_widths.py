@@ -63,5 +63,5 @@ def test_numbers_in_a_table_have_64_bits(toy):
 def test_a_long_word_list_is_sampled_evenly_for_unknown_words():
     words = np.arange(300_000)
     vocabulary = SimpleNamespace(counts=(words == 0).astype("f8"))
-    chosen = unknown_words._chosen(vocabulary, SimpleNamespace(words=words), rare=10)
+    chosen = unknown_words._example_words(vocabulary, SimpleNamespace(words=words), rare=10)
     assert np.diff(np.flatnonzero(chosen[1:])).min() == 10

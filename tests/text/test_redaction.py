@@ -59,7 +59,7 @@ db07.quill.corp quill.dev QUILL.DEV Quill.Dev quill.dev. api.quill.com:8443 quil
 quill.lan#zebu quill.internal/zebu *.quill.cloud (quill.local) quill.dev's quill.k8s quill.sh
 quill.zip quill.corp.log q.com. quill[.]dev ｑuill．dev квилл.рф xn--quill-9ua.xn--p1ai quill.com에
 root@quill root@quill:/zebu zebu@q1 a.zebu@db 百度.中国
-zebu@[10.9.87.6] quill:5432 \\quill\zebu //quill/zebu
+zebu@[10.9.87.6] quill:5432 quill:22 quill7:/zebu QUILL\zebu \\quill\zebu //quill/zebu
 10.9.87.6 10.9.87.6:80 10.9.87.0/8 10.9.87.6. fe80::87:6 [fd00::87:6]:22 fe80::87%zebu ::87
 1:2:3:4:5:6:87:8 aa:bb:cc:dd:87:ff 587.com 587.cn
 """.split()  # noqa: SIM905

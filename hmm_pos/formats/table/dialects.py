@@ -12,6 +12,7 @@ _OPEN = re.compile(f' *"{_INSIDE}')
 _COMMENT = re.compile(r"# [\w. ]+ =")
 # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@]")
+_NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")  # a plain number is no formula
 
 Lines = list[tuple[int, str]]
 
@@ -294,7 +295,7 @@ def _unquoted(cell: str) -> str:
 
 
 def _with_apostrophe(value: str) -> str:
-    return "'" + value if _FORMULA.match(value) else value
+    return "'" + value if _FORMULA.match(value) and not _NEGATIVE.fullmatch(value) else value
 
 
 def _without_apostrophe(cell: str) -> str:

@@ -124,8 +124,9 @@ class TableWriter(Adder):
 
     def _heading(self, name: str) -> str:
         """A heading under which our column will not be taken for one of the file's own."""
-        names = self._layout.names
-        if name == "tag" and headings.find(names, headings.TAG):
+        names, gold = self._layout.names, self._layout.tag
+        has_tags = gold is not None and are_known_tags(self._layout.column(gold))
+        if name == "tag" and (has_tags or headings.find(names, headings.TAG)):
             name = "predicted_tag"
         free = (f"{name}_{n}" if n > 1 else name for n in range(1, len(names) + 2))
         return next(heading for heading in free if headings.named(names, heading) is None)

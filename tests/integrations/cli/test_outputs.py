@@ -63,7 +63,9 @@ def test_json_lines_equal_annotate_however_the_text_arrives(cli, english, monkey
 
 @pytest.mark.parametrize("seed", range(6))
 def test_conllu_gives_back_each_sentence_as_written(cli, english, monkeypatch, seed):
-    content = messy(seed)
+    content = re.sub(
+        "[\u3000-\u9fff]", "ж", messy(seed)
+    )  # beside Chinese, a line break is no space
     read_in_chunks(monkeypatch, [7, 300, 1 << 18][seed % 3])
     Path("a.txt").write_bytes(content.encode())
     cli("tag a.txt --input-format text -o a.conllu")

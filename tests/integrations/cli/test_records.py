@@ -148,3 +148,43 @@ def test_a_record_past_the_limit_is_refused_with_the_limit(cli, name, content):
     """With a row that was parsed anew for each of its lines, the first of these took hours."""
     with pytest.raises(hmm_pos.FormatError, match=f"over {source.MAX_UNBROKEN:,} characters"):
         cli(f"tag -m toy.hmm {name}", {name: content})
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "word,gold\nDogs,NNP\nbark,UH\n"),
+        ("a.jsonl", '{"tokens": ["Dogs", "bark"], "gold": ["NNP", "UH"]}\n'),
+    ],
+)
+def test_predictions_are_not_named_as_gold_beside_tags_under_any_heading(cli, name, content):
+    cli(f"tag {name} -o {name}", {name: content})
+    assert "predicted_tag" in Path(name).read_text()
+
+
+def test_a_negative_id_stays_a_number(cli):
+    cli("tag -m toy.hmm a.csv -o b.csv", {"a.csv": "id,text\n-1001,A cat\n-1+1,A dog\n"})
+    assert {row.split(",")[0] for row in Path("b.csv").read_text().split()[1:]} == {
+        "-1001",
+        "'-1+1",
+    }
+
+
+def test_a_null_among_the_records_of_an_array_is_refused(cli):
+    with pytest.raises(ValueError, match="not a JSON object"):
+        cli("tag -m toy.hmm a.json", {"a.json": '[{"text": "A cat."}, null]'})
+
+
+@pytest.mark.parametrize("line", ["A/a/DT cat/cat/NN 1/2/1/2/CD ././.", "A_DT_O cat_NN_O " * 2])
+def test_tokens_with_a_third_field_are_refused(cli, line):
+    with pytest.raises(ValueError, match="more than two fields"):
+        cli("train a.txt -o a.hmm", {"a.txt": line + "\n"})
+
+
+def test_a_folder_of_training_data_is_not_scored_unasked(cli):
+    Path("bank").mkdir()
+    Path("bank/x-train.txt").write_bytes(b"the/DT cat/NN\n")
+    cli("train bank -o a.hmm")
+    with pytest.raises(ValueError, match="no test split"):
+        cli("evaluate bank -m a.hmm")
+    assert "100.00%" in cli("evaluate bank -m a.hmm --split train").stdout
