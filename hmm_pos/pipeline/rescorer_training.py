@@ -36,7 +36,8 @@ _TRUST = 0.35  # the first pass's score is multiplied by this before the weights
 # Where ends are hard to see, more sentences come out right if an end needs less than even odds.
 # This is the threshold, in log odds, for a corpus that marks none of its ends.
 _UNMARKED_THRESHOLD = -0.9
-# Inside a run, a kind of gap is rescored if it ends sentences so often, and in such a share.
+# Inside a run, a kind of gap is rescored if it ends at least this many sentences, and if at least
+# this share of such gaps are ends.
 _LEAST_INNER_ENDS, _LEAST_INNER_SHARE = 5, 0.02
 # By task: the templates, and the number of weights.
 _TASKS = {
@@ -53,7 +54,7 @@ class Fold(NamedTuple):
 
 
 def with_rescorers(model: Model, counts: Counts, options: Options) -> Model:
-    """The model with its rescorers trained, or trained on, from the passages of `counts`."""
+    """The model with rescorers learnt from the passages of `counts`, after any that it has."""
     packed = list(folds(counts.passages, N_FOLDS)) if options.rescore else []
     parts = [[passage.sentences() for passage in fold] for fold in packed]
     if not all(parts) or sum(len(own) for part in parts for own in part) < LEAST_SENTENCES:
@@ -69,6 +70,7 @@ def with_rescorers(model: Model, counts: Counts, options: Options) -> Model:
 def trained_on_folds(
     model: Model, options: Options, held_out: Iterable[Fold], inner_gaps: dict[str, float]
 ) -> Model:
+    """The model with weights fitted to the doubtful gaps of these folds, starting from its own."""
     earlier = {task: unpack_rescorer(model, task, "the model") for task in _TASKS}
     kept = earlier["sentences"].settings if earlier["sentences"] else {}
     inner_gaps = inner_gaps | kept.get("inner_gaps", {})
@@ -91,6 +93,7 @@ def trained_on_folds(
 
 
 def _threshold(passages: list[Passage]) -> float:
+    """The log odds above which a gap is an end. It is lower if more of the ends have no mark."""
     before_ends = [p.text[max(at - 2, 0) : at] for p in passages for at in p.starts[1:]]
     n_unmarked = sum(before.rstrip(" ")[-1:].isalnum() for before in before_ends)
     return round(_UNMARKED_THRESHOLD * n_unmarked / max(len(before_ends), 1), 2)
@@ -142,7 +145,7 @@ def _recorded(
 
 
 def _examples(recorders: list[GapRecorder], of_tokens: bool, trust: float) -> Examples:
-    """Each has two outcomes: together, and apart."""
+    """The recorded gaps of one task, each as a choice between "together" and "apart"."""
     atoms = np.frombuffer(b"".join(recorder.atoms for recorder in recorders), "u4")
     priors, answers, are_tokens = (
         np.array([value for recorder in recorders for value in getattr(recorder, name)])

@@ -1,5 +1,6 @@
-"""The features of new rescorers, over the atoms of `split_rescoring`. Tuned on dev splits.
+"""The feature templates of new rescorers, as tuned on dev splits.
 
+Each template lists atoms, which `WordAtom` and `GapAtom` in `split_rescoring.pyx` describe.
 A saved model has its own templates, so these may change freely.
 """
 

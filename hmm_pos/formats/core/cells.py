@@ -12,7 +12,9 @@ _PROSE_SHARE = 0.25  # many texts are too short to match `_SENTENCE`, but hardly
 _SPACED_SHARE = 0.6  # even in Vietnamese, fewer words than this hold a space
 
 _ENTITY = re.compile(r"O|[BIESLU][-_].+|[BI]")
-_PENN = re.compile(r"NNP?S?|VB[DGNPZ]?|(JJ|RB)[RS]?|PRP\$?|W(DT|P\$?|RB)|DT|IN|CC|CD|MD|TO|RP|POS")
+_PENN = re.compile(
+    r"NNP?S?|VB[DGNPZ]?|(JJ|RB)[RS]?|PRP\$?|W(DT|P\$?|RB)|P?DT|IN|CC|CD|MD|TO|RP|POS|UH|EX|FW"
+)
 _ID = re.compile(r"([a-z_]{1,8}|[A-Za-z]_?|Sent\w*?)?\d+([-._:]\d+)*")
 _SENTENCE = re.compile(r" \S+ \S+ | [^\W\d]{3,}[.!?]$|\w{3}[!?]$|\w{4}[。！？]")
 PROBABILITY = re.compile(r"[01]\.\d{4}")  # as `--confidence` writes it
