@@ -153,11 +153,34 @@ cdef Verdict by_ellipsis(
     return GOES_ON if gap.right.opening in (Opening.SMALL, Opening.TRAILER) else ENDS
 
 
+cdef inline void put_off_end(PlacedRun* last, Progress* progress) noexcept nogil:
+    """Move a sentence's end from its final mark to the `last` run of a citation."""
+    progress.citation_end, last.run.end_score = last.offset, LOOK_CLOSER
+
+
+cdef bint is_note_number(RunReader reader, const PlacedRun* item) noexcept nogil:
+    """Whether the run is such as "[12]" or "[3][4]", and is not the first of its line."""
+    cdef const uint8_t* text = reader.text + item.offset
+    return (
+        item.size > 2 and item.space != LINE_BREAK
+        and text[0] == c"[" and c"0" <= text[1] <= c"9" and last_byte(reader, item) == c"]"
+    )
+
+
 cdef Verdict by_citation(
     RunReader reader, PlacedRun* item, Progress* progress, const Gap* gap
 ) noexcept nogil:
-    """Brackets that end in a number, as "(Lee 55)", belong to the quotation before them."""
+    """A note, as "[12]", belongs to the sentence before it, as "(Lee 55)" does to a quotation."""
     if item.offset < progress.citation_end:
+        return GOES_ON
+    if progress.n_runs == 1 and item[1].space != LINE_BREAK and is_note_number(reader, item):
+        return GOES_ON
+    cdef bint has_ended = Ending.FULL_STOP <= progress.ending <= Ending.QUOTED
+    if is_note_number(reader, item + 1):
+        if has_ended and reader.text[progress.first_offset] == c"[":  # a list of references
+            return ENDS
+        if has_ended or item.offset == progress.citation_end:
+            put_off_end(item + 1, progress)
         return GOES_ON
     if item.offset == progress.citation_end and is_capital(gap.right):
         return ENDS
@@ -172,9 +195,8 @@ cdef Verdict by_citation(
         if bracket != NULL:
             if not c"0" <= (bracket - 1)[0] <= c"9":
                 break
-            if Ending.FULL_STOP <= progress.ending <= Ending.QUOTED:  # the end follows the citation
-                progress.citation_end = item[i].offset
-                item[i].run.end_score = LOOK_CLOSER
+            if has_ended:
+                put_off_end(item + i, progress)
             return GOES_ON
         if is_certain_end(reader.cache, item + i):
             break
@@ -217,5 +239,7 @@ cdef Verdict by_classifier(
     gap.effects = progress.toggled & (Effect.QUOTES | Effect.BRACKETS) | progress.seen & Effect.HAS_SMALL
     out.score = own + describe_end(reader.cache.model, gap, &features)
     out.score += score_of(reader.cache.model, &features)
+    if gap.ending == Ending.LEADS_ON and gap.left.opening == Opening.SMALL and out.score <= 0:
+        return GOES_ON  # a rescorer sees too few of "e.g. The" to know better
     out.ending, out.opening, out.effects = gap.ending, gap.right.opening, gap.effects
     return SCORED

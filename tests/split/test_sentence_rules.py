@@ -35,6 +35,8 @@ def check(tagger, marked):
         "He wrote that “the mill fell silent. . . .”",
         '"The tide never turned." (Okoye 2019) | The boats stayed in.',
         "“The tide never turned [...]” (Okoye and Lund 41).",
+        "Prices doubled. [7] | The mill shut. [8] [9] | Nobody stayed.",
+        "[1] Okoye, The Tides. | [2] Lund, The Mills.",
         "Prices doubled.7 | The mill shut.",
         "Prices doubled.²³ | The mill shut.",
     ],
