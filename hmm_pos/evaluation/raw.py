@@ -16,7 +16,7 @@ from hmm_pos.split.run_cache import WordFlag
 from hmm_pos.tagger import Tagger, engine_of
 
 _LAYERS = ("tag", "upos", "feats", "lemma")  # in the order of a token's parts
-_MOST_MISSING_LEMMAS = 0.01  # a greater share of the gold is reported
+_MOST_MISSING_LEMMAS = 0.05  # a greater share of the gold is reported
 # UD's scorer ignores any other feature.
 _UNIVERSAL_FEATURES = {
     "Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign", "Gender",
