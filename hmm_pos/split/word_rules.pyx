@@ -160,6 +160,8 @@ cdef int by_neighbours(const Grapheme* graphemes, Py_ssize_t i) noexcept nogil:
             return SIGN
     if is_word(left.kind) and right.kind in (Kind.TERMINAL, Kind.STOP, Kind.COMMA):
         return PAUSE
+    if right.kind == Kind.PERIOD and left.code == c"+" and is_cased((left - 2).kind):  # "g++."
+        return ALWAYS
     if left.kind == right.kind == Kind.TERMINAL:
         return REPEAT
     if left.code == right.code and not is_word(left.kind):

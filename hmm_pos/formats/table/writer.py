@@ -124,8 +124,9 @@ class TableWriter(Adder):
 
     def _heading(self, name: str) -> str:
         """A heading under which our column will not be taken for one of the file's own."""
-        names, gold = self._layout.names, self._layout.tag
-        has_tags = gold is not None and are_known_tags(self._layout.column(gold))
+        layout, names = self._layout, self._layout.names
+        others = (i for i in range(layout.width) if i not in (layout.word, layout.lemma))
+        has_tags = any(are_known_tags(layout.column(i)) for i in others)
         if name == "tag" and (has_tags or headings.find(names, headings.TAG)):
             name = "predicted_tag"
         free = (f"{name}_{n}" if n > 1 else name for n in range(1, len(names) + 2))
