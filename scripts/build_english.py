@@ -87,11 +87,16 @@ def filtered(sentences: Iterable[Tokens], held_out: set[str], concealer: Conceal
 
 
 def without_slips(treebank: list[Sentence]) -> list[Sentence]:
-    """Sentences that write "its" for "it's", or "lets" for "let's", no longer teach spacing."""
+    """Sentences that write "its" for "it's", or "setup" for "set up", no longer teach spacing."""
     words = {token[0].lower() for sentence in treebank for token in sentence}
     for sentence in treebank:
         forms = (token.form.lower() for token in sentence.multiwords)
-        if any(form.isalpha() and form in words for form in forms):
+        inside = {i for token in sentence.multiwords for i in range(token.start, token.end)}
+        is_run_together = any(
+            not spaced and i not in inside and (sentence[i][0] + sentence[i + 1][0]).isalpha()
+            for i, spaced in enumerate((sentence.spaces or [])[:-1])
+        )
+        if is_run_together or any(form.isalpha() and form in words for form in forms):
             sentence.multiwords, sentence.spaces = (), None
     return treebank
 

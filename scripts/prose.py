@@ -4,6 +4,7 @@ EWT is web text, in which a sentence often ends with no mark. The other sources 
 prose does not. They do not say where their sentences end, so only what is beyond doubt is used.
 """
 
+import random
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -27,6 +28,20 @@ _LAST_IN_PHRASE = re.compile(
 )
 _TIME = re.compile(r"\d [ap]\.m\.(?=,| [a-z])")
 _AFTER_TIME = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday EST GMT Eastern"
+_QUOTABLE = re.compile(r"[A-Z][\w ,'’]{3,60}[?!]")
+_SPEAKERS = "I I I Mother Ada Ben Clara David Emma Farid Grace Henry Ines Jack Kofi Lucy Oskar"
+_SAYING = (
+    "said asked cried shouted replied called whispered yelled demanded exclaimed answered added "
+    "wondered muttered screamed snapped gasped says asks"
+)
+_DOING = (
+    "stood up, shook the box, looked away, opened the door, ran outside, took a step back, "
+    "was tired, had no idea, turned to the window, picked up the bag, sat down, "
+    "pulled at the gate, knew the answer, put down the cup, walked on, "
+    "could not move, dropped the key, pointed north"
+)
+_END = "\t"  # between two made sentences that must follow one another
+_AFTER_SAYING = "", "", "", " again", " softly", " at last", ", turning round", " from the door"
 _WELL_FORMED = re.compile(r"[\"“‘(]?[A-Z].* .*[^.][.?!][\"”’')]*")
 
 
@@ -40,8 +55,20 @@ def sentences_in(text: str, source: str) -> Iterator[str]:
             yield sentence
             if abbreviation := _LAST_IN_PHRASE.search(sentence):
                 yield sentence[: abbreviation.end()]
+            if _QUOTABLE.fullmatch(sentence):
+                yield from _quoted(sentence)
             if _TIME.search(sentence):  # as in "at 5 p.m. Monday", which is no end
                 yield from (_TIME.sub(rf"\g<0> {name}", sentence) for name in _AFTER_TIME.split())
+
+
+def _quoted(sentence: str) -> Iterator[str]:
+    """At times, the sentence as a quotation: alone, with its speaker, or before a deed."""
+    choose = random.Random(sentence).choice
+    quotation = choose(['"{}"', "“{}”"]).format(sentence)
+    speaker = choose(_SPEAKERS.split())
+    reported = f"{quotation} {speaker} {choose(_SAYING.split())}{choose(_AFTER_SAYING)}."
+    narrated = f"{quotation}{_END}{speaker} {choose(_DOING.split(', '))}."
+    yield from choose([[quotation], [reported], [narrated], [], []])
 
 
 def passages(sentences: Iterable[str]) -> Iterator[Passage]:
@@ -53,6 +80,6 @@ def passages(sentences: Iterable[str]) -> Iterator[Passage]:
     )
     ordered = [text for _, text in placed]
     for first in range(0, len(ordered), _SENTENCES_TOGETHER):
-        part = ordered[first : first + _SENTENCES_TOGETHER]
+        part = _END.join(ordered[first : first + _SENTENCES_TOGETHER]).split(_END)
         starts = [0, *accumulate(len(sentence) + 1 for sentence in part[:-1])]
         yield Passage(" ".join(part), starts)

@@ -198,7 +198,8 @@ cdef class RunCache:
         run.begin_score = coarse(
             details.edges.begin_score + self.model.end_scores[details.edges.opening] - GATE
         )
-        if details.edges.ending != Ending.OPEN:
+        cdef uint64_t last_code = self.graphemes.at[self.graphemes.count - 1].code
+        if details.edges.ending != Ending.OPEN or last_code in (c"]", 0x2020, 0x2021):  # or a note
             run.end_score = LOOK_CLOSER
         if details.edges.marker > Marker.DASH_MARKER:
             run.begin_score = LOOK_CLOSER
@@ -339,7 +340,8 @@ cdef class RunCache:
         cdef const Grapheme* graphemes = self.graphemes.at
         cdef uint8_t form[LONGEST_STEM + 256]
         cdef int casing = graphemes[start].kind == Kind.UPPER and size == 0
-        if end - start > 1 and graphemes[start].kind == graphemes[end - 1].kind == Kind.UPPER:
+        cdef Py_ssize_t last_letter = end - 1 - (graphemes[end - 1].kind == Kind.HYPHEN)
+        if last_letter > start and graphemes[start].kind == graphemes[last_letter].kind == Kind.UPPER:
             casing = 2
         cdef Py_ssize_t i, first = self.n_pieces
         cdef Py_ssize_t last = self.model.text_offsets[3 * (row - 1) + casing + 1]

@@ -17,7 +17,7 @@
 from libc.stdint cimport int16_t, uint8_t, uint16_t
 
 from hmm_pos.split.run_cache cimport (
-    BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT, SPACE_AFTER, Resolve, Run, RunCache,
+    Details, BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT, SPACE_AFTER, Resolve, Run, RunCache,
 )
 from hmm_pos.split.run_reader cimport PlacedRun, RunReader
 from hmm_pos.split.model cimport SplitModel
@@ -95,6 +95,7 @@ cdef class Scanner:
         self, const PlacedRun* item, Py_ssize_t skip, Verdict verdict, const GapScore* gap
     ) except -1 nogil
     cdef int add_lookahead(self, const PlacedRun* item) except -1 nogil
+    cdef int inner_score(self, const Details* details, Py_ssize_t word) noexcept nogil
     cdef int judge_token(self, const PlacedRun* item, int variant, const Progress* progress) except -1 nogil
     cdef DoubtfulGap gap_before(self, Py_ssize_t word, GapScore first_pass) noexcept nogil
     cdef int add_inner_ends(self, Py_ssize_t first) except -1 nogil

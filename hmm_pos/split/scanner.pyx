@@ -18,7 +18,7 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memmove
 
-from hmm_pos.split.graphemes cimport key_of
+from hmm_pos.split.graphemes cimport N_KINDS, is_word, key_of
 from hmm_pos.split.sentence_ends cimport (
     GapScore, Progress, Verdict, details_of, edges_of, ending_after, goes_on, is_certain_end,
     first_pass_verdict, judge_gap,
@@ -325,7 +325,7 @@ cdef class Scanner:
         cdef bint is_end, is_doubtful = verdict == Verdict.SCORED and gap.score > DOUBTFUL_ABOVE
         cdef Py_ssize_t i, first = self.n_words, n_inner = 0
         for i in range(max(skip, 1), details.count):
-            n_inner += self.inner_gap_scores[pieces_of(details)[i].gap_kind] != 0
+            n_inner += self.inner_score(details, i) != 0
         if not (is_doubtful or n_inner):
             return verdict
         self.add_words(item, 0, skip)
@@ -339,9 +339,7 @@ cdef class Scanner:
         reserve(<void**> &self.inner_ends, &self.inner_capacity, n_inner, sizeof(Py_ssize_t))
         for i in range(first + (skip == 0) if n_inner else last, last + is_doubtful):
             if i < last:
-                inner.score = self.inner_gap_scores[pieces_of(details_of(self.cache, &item.run))[
-                    skip + i - first
-                ].gap_kind]
+                inner.score = self.inner_score(details_of(self.cache, &item.run), skip + i - first)
                 if inner.score == 0:
                     continue
             doubtful = self.gap_before(i, inner if i < last else gap[0])
@@ -354,6 +352,16 @@ cdef class Scanner:
                 self.n_inner_ends += 1
         self.n_words = first
         return verdict
+
+    cdef int inner_score(self, const Details* details, Py_ssize_t word) noexcept nogil:
+        """The first pass's score of the gap before one of a run's words; 0 if it is no end.
+
+        A writer who ends a run with a final mark has left no end between two letters inside it.
+        """
+        cdef int kinds = pieces_of(details)[word].gap_kind
+        if details.edges.ending != Ending.OPEN and is_word(kinds // N_KINDS) and is_word(kinds % N_KINDS):
+            return 0
+        return self.inner_gap_scores[kinds]
 
     cdef int judge_token(self, const PlacedRun* item, int variant, const Progress* progress) except -1 nogil:
         """Whether the run's first token is several words (ENDS) or one (GOES_ON), as "des" may be.

@@ -18,7 +18,9 @@ from hmm_pos.split.sentence_features cimport (
 )
 
 cdef enum:
-    SHORT_LINE = 45  # code points; hard-wrapped prose has longer lines
+    SHORT_LINE = 45  # columns; hard-wrapped prose has longer lines
+    LONGEST_PREFIX = 12  # bytes
+    LONGEST_NOTES = 40  # bytes
     LONGEST_CITATION = LOOKAHEAD - 2  # the most runs in a citation
 
 
@@ -45,6 +47,8 @@ cdef Verdict judge_gap(
     gap.left, gap.right = edges_of(reader.cache, &item.run), edges_of(reader.cache, &item[1].run)
     out.line_hint = 0
     cdef Verdict verdict = by_line_break(reader, item, progress, &gap, &out.line_hint)
+    if verdict == UNDECIDED:
+        verdict = by_marks(reader, item, progress, &gap)
     if verdict == UNDECIDED:
         verdict = by_list(reader, item, progress, &gap)
     if verdict == UNDECIDED:
@@ -78,9 +82,10 @@ cdef Verdict by_line_break(
     if item[1].space != LINE_BREAK:
         return UNDECIDED
     cdef bint in_list = edges_of(reader.cache, &progress.first).marker != Marker.NO_MARKER
-    cdef bint is_short = progress.line_start >= 0 and (
-        item.start + details_of(reader.cache, &item.run).length < progress.line_start + SHORT_LINE
-    )
+    cdef Py_ssize_t width = item.start + details_of(reader.cache, &item.run).length - progress.line_start
+    if 0xE3 <= reader.text[item[1].offset] <= 0xED:  # Chinese, Japanese and Korean fill two columns
+        width *= 2
+    cdef bint is_short = progress.line_start >= 0 and width < SHORT_LINE
     cdef uint8_t last = last_byte(reader, item)
     if gap.right.marker != Marker.NO_MARKER and (
         in_list or is_short or gap.right.marker == Marker.BULLET_MARKER or last in b":;"
@@ -95,6 +100,27 @@ cdef Verdict by_line_break(
             return ENDS
     hint[0] = (4 if in_list or is_short else 1) * SCALE
     return UNDECIDED
+
+
+cdef Verdict by_marks(
+    RunReader reader, const PlacedRun* item, const Progress* progress, const Gap* gap
+) noexcept nogil:
+    """A guillemet that stands apart stays with its quotation, and Markdown's marks with their line."""
+    cdef const uint8_t* text = reader.text
+    if item.size == 2 and memcmp(text + item.offset, b"\xc2\xab", 2) == 0:  # «
+        return GOES_ON
+    if gap.right.opening == Opening.TRAILER and item[1].size >= 2:
+        if memcmp(text + item[1].offset, b"\xc2\xbb", 2) == 0:  # »
+            return GOES_ON
+    cdef Py_ssize_t i, start = progress.first_offset, end = item.offset + item.size
+    if item[1].space == LINE_BREAK or end - start > LONGEST_PREFIX:
+        return UNDECIDED
+    if text[start] in b"-*" and text[start + 1] == c" ":  # a bullet, before a box such as "[x]"
+        start += 1
+    for i in range(start, end):
+        if text[i] not in b"#>[] " and not (text[i] | 32 == c"x" and i > start and text[i - 1] == c"["):
+            return UNDECIDED
+    return GOES_ON if start < end else UNDECIDED
 
 
 cdef int item_number(const uint8_t* marker) noexcept nogil:
@@ -167,6 +193,25 @@ cdef bint is_note_number(RunReader reader, const PlacedRun* item) noexcept nogil
     )
 
 
+cdef bint ends_in_notes(RunReader reader, const PlacedRun* item, const Progress* progress) noexcept nogil:
+    """Whether the run ends some notes that are written onto a final mark, as in "grew.[1, 2]†"."""
+    cdef const uint8_t* text = reader.text
+    cdef Py_ssize_t end = item.offset + item.size, at = end
+    cdef Py_ssize_t first = max(progress.first_offset, end - LONGEST_NOTES)
+    while at > first + 3:
+        if text[at - 1] == c"]":
+            at -= 1
+            while at > first + 1 and text[at] != c"[":
+                at -= 1
+            if text[at] != c"[":
+                return False
+        elif memcmp(text + at - 3, b"\xe2\x80", 2) == 0 and text[at - 1] in (0xA0, 0xA1):  # † ‡
+            at -= 3
+        else:
+            break
+    return at < end and text[at - 1] in b".?!"
+
+
 cdef Verdict by_citation(
     RunReader reader, PlacedRun* item, Progress* progress, const Gap* gap
 ) noexcept nogil:
@@ -182,7 +227,9 @@ cdef Verdict by_citation(
         if has_ended or item.offset == progress.citation_end:
             put_off_end(item + 1, progress)
         return GOES_ON
-    if item.offset == progress.citation_end and is_capital(gap.right):
+    if is_capital(gap.right) and (
+        item.offset == progress.citation_end or ends_in_notes(reader, item, progress)
+    ):
         return ENDS
     if reader.text[item[1].offset] != c"(" or not ends_in_quote(reader, item):
         return UNDECIDED

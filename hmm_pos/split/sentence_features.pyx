@@ -9,7 +9,7 @@ run's *own scores*, and do not depend on how it is cut into words. `describe_end
 that need both runs, and is called only for the few gaps that the own scores leave open.
 """
 
-from hmm_pos.split.graphemes cimport Kind, is_final, is_word, key_of, may_close
+from hmm_pos.split.graphemes cimport Kind, among, is_final, is_word, key_of, may_close
 from hmm_pos.split.word_rules cimport Shortening, before_closers, face_length, footnote_start, shortening
 from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport prefetch
@@ -96,6 +96,11 @@ cdef int marker_of(const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
         return NO_MARKER
     if count - start == 2 and (graphemes[start].kind == Kind.LOWER or graphemes[count - 1].code == c")"):
         return NUMBER_MARKER if is_word(graphemes[start].kind) else NO_MARKER
+    i = start
+    while among(graphemes + i, "ivx"):
+        i += 1
+    if start + 1 < i == count - 1:  # a Roman numeral, which no initial can be
+        return NUMBER_MARKER
     for i in range(start, count - 1):
         if graphemes[i].kind != Kind.DIGIT and (i == start or graphemes[i].kind != Kind.PERIOD):
             return NO_MARKER

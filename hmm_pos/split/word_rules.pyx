@@ -139,10 +139,17 @@ cdef int around_mark(const Grapheme* graphemes, Py_ssize_t i) noexcept nogil:
     return INNER if among(mark, "&_@*") or mark.code == 0xB7 else PUNCTUATION
 
 
+cdef inline bint is_exponent_sign(const Grapheme* sign) noexcept nogil:
+    """Whether this is the sign in a number such as "1e-5"."""
+    return among(sign, "+-") and (sign - 1).code == c"e" and (sign - 2).kind == sign[1].kind == Kind.DIGIT
+
+
 cdef int by_neighbours(const Grapheme* graphemes, Py_ssize_t i) noexcept nogil:
     """The rule for the gap before `i`, from the two graphemes on each side of it."""
     cdef const Grapheme* left = graphemes + i - 1
     cdef const Grapheme* right = graphemes + i
+    if is_exponent_sign(left) or is_exponent_sign(right) or is_exponent_sign(right + 1):
+        return NEVER
     if is_word(left.kind) and is_word(right.kind):
         return between_words(left.kind, right.kind)
     if Kind.EMOJI <= left.kind <= Kind.FLAG or Kind.EMOJI <= right.kind <= Kind.FLAG:

@@ -35,6 +35,11 @@ def test_any_gap_between_words_can_end_a_sentence(language):
     assert len(tagger.tokenize(raw_text(gold), lines=True)) == 1
 
 
+def test_a_run_with_a_final_mark_has_no_end_between_its_letters():
+    tagger, text = hmm_pos.train(speech(400, 0, False)), raw_text(speech(3, 1, False)).strip()
+    assert (len(tagger.tokenize(text)), len(tagger.tokenize(text + "。"))) == (3, 1)
+
+
 def test_a_saved_model_has_the_weights_and_no_passage(language, tmp_path):
     tagger, gold = language
     tagger.save(tmp_path / "m")

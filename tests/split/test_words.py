@@ -58,6 +58,10 @@ def test_one_slip_teaches_no_cut():
     assert words(tagger, "carpet carton dogs") == ["carpet", "carton", "dogs"]
 
 
+def test_words_that_the_treebank_ran_together_by_a_slip_are_not_cut(english):
+    assert split(english, "Check the setup.") == "Check the setup ."
+
+
 def test_a_capital_inside_a_sentence_marks_a_name(english):
     assert split(english, "We met Dr. Im and im glad.") == "We met Dr. Im and i m glad ."
 
@@ -76,7 +80,7 @@ def test_a_productive_clitic_is_cut_off_new_words(form):
     [
         "H5N8 TP53 l10n B12K v3.11.4 python3.9 x86 4x4 3D 2FA CO₂",
         "C++ g++ C++17 F# R&D M&A p&p S&P500 .NET",
-        "3/4 11/16 5⁄8",
+        "3/4 11/16 5⁄8 3e-7 9.1E+31",
         "Lehrer:innen Lehrer*innen Autor:in jede:r",
     ],
 )
@@ -134,6 +138,7 @@ def test_the_hyphen_of_a_multiword_token_is_dropped():
     verbs = "comê", "bebê", "lavá", "levá", "olhá"
     tagger = trained(*(f"Vou {verb}-lo={verb}&lo hoje+." for verb in verbs))
     assert split(tagger, "Vou ganhá-lo hoje.") == "Vou ganhá lo hoje ."
+    assert split(tagger, "VOU GANHÁ-LO HOJE.") == "VOU GANHÁ LO HOJE ."
 
 
 @pytest.mark.parametrize("clitics", ["-t+-il", "-t-il"])
