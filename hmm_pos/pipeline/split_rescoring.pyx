@@ -37,6 +37,8 @@ cdef enum:
     WORDS_BEHIND = 4  # how many words before the gap are tagged
     REACH = 3  # how many words on each side of the gap have atoms of their own
     VERB_REACH = 24  # how many words before the gap are searched for a verb
+    MOST_MARGIN = 3 * SCALE  # see `unmarked_margin` in `SplitRescorer`
+    MARGIN_SLOPE = 10
     FIRST_PASS_LIMIT = 6 * SCALE  # the first pass's score is clipped to this, in both directions
 
 
@@ -181,6 +183,9 @@ cdef class SplitRescorer(GapReader):
         self.sentences, self.judges_tokens = Scorer(sentences, ATOMS), tokens is not None
         self.tokens = None if tokens is None else Scorer(tokens, ATOMS)
         self.threshold = round(SCALE * max(-100, min(sentences.settings["threshold"], 100)))
+        # The threshold is near 0 if the corpus marks nearly all its ends. The rescorer then finds
+        # no unmarked end that the first pass is against, and asking it would double the time.
+        self.unmarked_margin = max(0, min(MOST_MARGIN + MARGIN_SLOPE * self.threshold, MOST_MARGIN))
         self.trust = round(SCALE * max(0, min(sentences.settings["trust"], 1)))
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:

@@ -33,6 +33,7 @@ cdef class Worker
 
 cdef class GapJudge:
     cdef const int16_t* inner_gap_scores  # see `Scanner.inner_gap_scores`
+    cdef int unmarked_margin  # see `Scanner.unmarked_margin`
     cdef bint judges_tokens  # see `Scanner.rescores_tokens`
     cdef Py_ssize_t n_states  # the number of states of the lattice that it was made for
 

@@ -325,6 +325,7 @@ cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphol
             self.scanner.rescore, self.scanner.rescore_context = rescore_gap, <void*> self
             self.scanner.rescores_tokens = self.gap_judge.judges_tokens
             self.scanner.inner_gap_scores = self.gap_judge.inner_gap_scores
+            self.scanner.unmarked_margin = self.gap_judge.unmarked_margin
     if morphology is not None and self.morphology is None:
         self.morphology_lookup = CandidateLookup(morphology.words, None)
         self.morphology_lookup.use(self.cache)

@@ -73,6 +73,8 @@ cdef class Scanner:
     # An inner gap lies between two tokens of one run, as after a full stop in Chinese. This is the
     # score of a sentence end there, by `RunWord.gap_kind`. A gap that scores 0 is not rescored.
     cdef const int16_t* inner_gap_scores
+    # How much more than other gaps a gap after no mark must score in the first pass, to be rescored.
+    cdef int unmarked_margin
     cdef Py_ssize_t* inner_ends  # where sentences start inside the run at hand, in code points
     cdef Py_ssize_t n_inner_ends, inner_capacity
 

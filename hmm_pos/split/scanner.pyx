@@ -322,7 +322,9 @@ cdef class Scanner:
         run and of the next few are added for the rescorer to read, and then taken back.
         """
         cdef const Details* details = details_of(self.cache, &item.run)
-        cdef bint is_end, is_doubtful = verdict == Verdict.SCORED and gap.score > DOUBTFUL_ABOVE
+        cdef bint is_end, is_doubtful = verdict == Verdict.SCORED and gap.score + gap.line_hint > (
+            DOUBTFUL_ABOVE + self.unmarked_margin * (gap.ending == Ending.OPEN)
+        )
         cdef Py_ssize_t i, first = self.n_words, n_inner = 0
         for i in range(max(skip, 1), details.count):
             n_inner += self.inner_score(details, i) != 0
