@@ -149,7 +149,10 @@ class Tagger:
     def n_best(
         self, words: Iterable[str], n: int, allowed: Allowed | None = None
     ) -> list[tuple[list[str], float]]:
-        """Up to `n` distinct tag sequences with their probabilities, best first."""
+        """Up to `n` distinct tag sequences with their probabilities, best first.
+
+        Like `log_score`, this scores the HMM's lattice with the rescorer's verdicts added.
+        """
         if isinstance(n, bool) or not hasattr(n, "__index__") or not 1 <= n <= MAX_N_BEST:
             raise ValueError(f"n must be a whole number from 1 to {MAX_N_BEST:,}; got {n!r}")
         words = as_words(words)
@@ -181,12 +184,16 @@ class Tagger:
         `grid=True` adds every cell of the Viterbi algorithm, with its back pointer.
         """
         from hmm_pos.explain.grid import Grid
+        from hmm_pos.explain.rescoring import changes
         from hmm_pos.explain.trellis import Trellis
         from hmm_pos.explain.viterbi_cells import viterbi_columns
 
         words = as_words(words)
         posterior = self._posterior(words, allowed)
-        path = self._tokens(words, posterior), posterior.terms()
+        constraints = None if allowed is None else self._constraints(allowed, len(words))
+        runtime, names = self._engine.runtime, self._engine.distributions.state_names
+        changed = changes(self._model, runtime, names, words, constraints, posterior.states())
+        path = self._tokens(words, posterior), posterior.terms(), changed
         if grid:
             return Grid(*path, viterbi_columns(self._engine.distributions, posterior, len(words)))
         return Trellis(*path)
@@ -208,25 +215,23 @@ class Tagger:
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """A new tagger with the counts of the old and the new sentences together.
 
-        The counts are exactly those of retraining. The rescorer's training goes on from its
+        The counts are exactly those of retraining. The rescorers' training goes on from their
         present weights.
         """
         from hmm_pos.corpus.provenance import about_files, noting_files
         from hmm_pos.corpus.typos import warn_of_typos
-        from hmm_pos.pipeline.build import with_missing_tables
-        from hmm_pos.pipeline.rescorer_training import with_rescorers
-        from hmm_pos.pipeline.self_training import without_unused_text
+        from hmm_pos.pipeline.learning import learnt_model
         from hmm_pos.tag.emissions.bare_words import check_bare_tags
 
         files: set[str] = set()
-        new = as_counts(noting_files(sentences, files))
-        counts = without_unused_text(self.counts + new)
+        new = as_counts(noting_files(sentences, files), self._options.rescore)
+        counts = self.counts + new
+        if not counts.trust:  # a file of format 2 may have untagged text that it never used
+            counts.untagged = None
         warn_of_typos(counts, new.first_seen)
         check_bare_tags(counts)
-        about = about_files(files, self.about)
-        model = self._model._replace(counts=counts.without_passages(), tables=None, about=about)
-        model = with_missing_tables(model, counts, self._options)
-        return Tagger(with_rescorers(model, counts, self._options), self._options)
+        model = self._model._replace(about=about_files(files, self.about))
+        return Tagger(learnt_model(model, counts, self._options), self._options)
 
     def with_lexicon(self, lexicon: Mapping[str, Tags | Mapping[str, str | None]]) -> "Tagger":
         """A new tagger in which each listed word takes whichever of its tags fits best.
@@ -376,7 +381,7 @@ def _as_entry(tags: Tags | Mapping[str, str | None]) -> dict[str, str]:
 def load(path: str | os.PathLike[str] | None = None, *, rescore: bool = True) -> Tagger:
     """Open a saved model or, with no path, the bundled English one.
 
-    `rescore=False` leaves out the rescorer, which reconsiders doubtful sentence ends.
+    `rescore=False` leaves out the rescorers, which reconsider doubtful tags and sentence ends.
     """
     if not isinstance(rescore, bool):
         raise ValueError(f"rescore must be True or False; got {rescore!r}")

@@ -10,12 +10,9 @@ from hmm_pos.corpus.provenance import ABOUT_KEYS, about_files, noting_files
 from hmm_pos.corpus.typos import warn_of_typos
 from hmm_pos.corpus.word_list import WordList, with_word_list
 from hmm_pos.options import Options
-from hmm_pos.pipeline.build import with_hmm_tables, with_missing_tables
-from hmm_pos.pipeline.rescorer_training import with_rescorers
-from hmm_pos.pipeline.self_training import self_trained, without_unused_text
+from hmm_pos.pipeline.learning import learnt_model
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.emissions.bare_words import check_bare_tags
-from hmm_pos.tag.states.frequencies import UNTAGGED_LIMIT
 from hmm_pos.tagger import Tagger
 from hmm_pos.text.redaction import without_addresses
 
@@ -39,9 +36,9 @@ def train(
     resolved, described = Options.resolve(options), _checked_about({} if about is None else about)
     if resolved.strict and not (word_list is None and untagged is None):
         raise ValueError("strict=True learns from tagged sentences alone; leave it out")
-    texts = None if untagged is None else as_texts(untagged)
+    texts = () if untagged is None else as_texts(untagged)
     files: set[str] = set()
-    counts = as_counts(noting_files(sentences, files))
+    counts = as_counts(noting_files(sentences, files), resolved.rescore or untagged is not None)
     warn_of_typos(counts, counts.first_seen)
     check_bare_tags(counts)
     if isinstance(word_list, str | os.PathLike):
@@ -50,22 +47,14 @@ def train(
         word_list = read_lexicon(word_list)
     if word_list is not None:
         counts = with_word_list(counts, word_list)
-    counts = without_unused_text(counts, texts is not None)
     about = about_files(files) | described
-    model = Model(resolved.to_json(), {}, counts.without_passages(), [], [], None, {}, about)
-    model = with_rescorers(with_missing_tables(model, counts, resolved), counts, resolved)
-    if texts is not None and counts.n_tokens < UNTAGGED_LIMIT:
-        model = _self_trained_on(model, counts.without_passages(), resolved, texts)
-    return Tagger(model, resolved)
+    blank = Model(resolved.to_json(), {}, counts, [], [], None, {}, about)
 
+    def split(model: Model) -> Iterator[list[str]]:
+        return sentences_of(texts, Tagger(model, resolved), without_addresses)
 
-def _self_trained_on(model: Model, counts: Counts, options: Options, texts: Iterable[Any]) -> Model:
-    """The model estimated again, after it has tagged the untagged `texts` itself."""
-    sentences = sentences_of(texts, Tagger(model, options), without_addresses)
-    counts = self_trained(model, counts, options, sentences)
-    # The tables for features, lemmas and splitting do not learn from untagged text.
-    return with_hmm_tables(model, counts, options)._replace(
-        counts=counts, lazy_sets=model.lazy_sets
+    return Tagger(
+        learnt_model(blank, counts, resolved, None if untagged is None else split), resolved
     )
 
 

@@ -22,11 +22,14 @@ from conventions import Tokens, converted
 
 import hmm_pos
 from hmm_pos import Counts
-from hmm_pos.corpus.passages import Passage
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.word_list import with_word_list
-from hmm_pos.pipeline.rescorer_training import Fold, inner_gaps_of, trained_on_folds
+from hmm_pos.options import Options
+from hmm_pos.pipeline.held_out import Fold, first_pass
+from hmm_pos.pipeline.split_training import with_split_rescorers
+from hmm_pos.pipeline.tag_training import with_tag_rescorers
 from hmm_pos.storage import model_file
+from hmm_pos.storage.model_file import Model
 
 ROOT = Path(__file__).resolve().parent.parent
 OPTIONS = {"candidate_ratio": 0.007, "context_weight": 0.62}
@@ -38,9 +41,12 @@ ABOUT = {
 }
 WEIGHTS = {"ewt": 3, "everyday": 3}  # how often a source is counted, if not once
 CITING = ("encyclopedia", "homographs")
+CHATTING = ("dialogue", "requests", "masc")
 BLOCK = 20  # of EWT's sentences, which stay together as a passage
 EWT_READINGS = 2  # how often the rescorer reads EWT's passages, beside the edited prose
 LONG_SENTENCE = 6  # words; shorter ones, such as "Thank you .", recur by chance
+
+Lemmas = dict[str, dict[str, str]]  # by form and tag
 
 
 class Half(NamedTuple):
@@ -101,7 +107,7 @@ def without_slips(treebank: list[Sentence]) -> list[Sentence]:
     return treebank
 
 
-def corpora(folder: Path, cache: Path) -> list[Half]:
+def corpora(folder: Path, cache: Path, lemmas: Lemmas) -> list[Half]:
     """Only EWT's sentences have lemmas and spacing, so only they teach lemmas and cuts."""
     sources = labelling.read_folder(folder) | labelling.read_folder(ROOT / "scripts/text")
     sources["masc"] = [labelling.Passage(text, [], []) for text in masc.texts()]
@@ -119,7 +125,8 @@ def corpora(folder: Path, cache: Path) -> list[Half]:
         half.treebank.extend([s for s in block if s.spaces is not None] for block in own)
         for name, passages in labelled.items():
             passages = [p for p in passages if zlib.crc32(p.text.encode()) % 2 == number]
-            half.tagged[name] = filtered(converted(passages, model), held_out, concealer)
+            sentences = filtered(converted(passages, model), held_out, concealer)
+            half.tagged[name] = with_variants(name, sentences, lemmas)
             half.prose.extend(
                 sentence
                 for passage in passages
@@ -130,20 +137,14 @@ def corpora(folder: Path, cache: Path) -> list[Half]:
     return halves
 
 
-def counted(sources: dict[str, list[Tokens]], entries: list[wordnet.Entry]) -> dict[str, Counts]:
-    """By source, with the variants in."""
-    counts = {}
-    for name, sentences in sources.items():
-        if name in CITING:
-            sentences = list(map(variants.with_citation, sentences))
-        if name != "ewt":
-            sentences = [
-                variants.with_currency_last(variants.with_whole_compounds(s)) for s in sentences
-            ]
-        counts[name] = Counts(sentences)
-    every = [sentence for sentences in sources.values() for sentence in sentences]
-    lemmas = wordnet.word_list(entries, {word for own in counts.values() for word in own.words})
-    return counts | {"rephrased": verbs.rephrased(every, lemmas)}
+def with_variants(name: str, sentences: list[Tokens], lemmas: Lemmas) -> list[Tokens]:
+    questions = (variants.as_question(sentence, lemmas) for sentence in sentences)
+    sentences = [*sentences, *filter(None, questions)]
+    if name in CITING:
+        sentences = list(map(variants.with_citation, sentences))
+    if name in CHATTING:
+        sentences = list(map(variants.as_chat, sentences))
+    return [variants.with_currency_last(variants.with_whole_compounds(s)) for s in sentences]
 
 
 def weighted(counts: Counts, weight: int) -> Counts:
@@ -152,29 +153,36 @@ def weighted(counts: Counts, weight: int) -> Counts:
     return Counts.assemble(counts.words, counts.states, tables, counts.tallies)
 
 
-def trained(counts: dict[str, Counts], entries: list[wordnet.Entry]) -> hmm_pos.Tagger:
-    total = sum((weighted(own, WEIGHTS.get(name, 1)) for name, own in counts.items()), Counts())
-    total = verbs.with_more_orders(total)
+def counted(sources: dict[str, list[Tokens]], entries: list[wordnet.Entry]) -> Counts:
+    total = sum(
+        weighted(Counts(own, sample=False), WEIGHTS.get(name, 1)) for name, own in sources.items()
+    )
     word_list = wordnet.word_list(entries, set(total.words))
-    return hmm_pos.train(total, word_list=word_list, about=ABOUT, **OPTIONS)
+    every = [sentence for sentences in sources.values() for sentence in sentences]
+    return with_word_list(total + verbs.rephrased(every, word_list), word_list)
 
 
-def with_rescorers(
-    tagger: hmm_pos.Tagger, halves: list[Half], entries: list[wordnet.Entry]
-) -> hmm_pos.Tagger:
-    def fold(read: Half, counted: Half) -> Fold:
-        parts = (
-            weighted(Counts(own), WEIGHTS.get(name, 1)) for name, own in counted.tagged.items()
-        )
-        counts = sum(parts, Counts())
-        counts = with_word_list(counts, wordnet.word_list(entries, set(counts.words)))
-        treebank = list(map(Passage.of, read.treebank))
-        return Fold([*treebank * EWT_READINGS, *prose.passages(read.prose)], counts)
+def fold_of(read: Half, other: Half, model: Model, entries: list[wordnet.Entry]) -> Fold:
+    """One half, to be read by a first pass that has counted the other."""
+    counts = counted(other.tagged, entries)
+    passages = read.treebank * EWT_READINGS
+    for name, sentences in read.tagged.items():
+        unspaced = [s for s in sentences if name != "ewt" or s.spaces is None]
+        passages += [list(map(Sentence, unspaced))] * WEIGHTS.get(name, 1)
+    hmm = first_pass(model, counts, Options.resolve(OPTIONS))
+    return Fold(passages, counts, hmm, list(prose.passages(read.prose)))
 
+
+def trained(halves: list[Half], entries: list[wordnet.Entry]) -> hmm_pos.Tagger:
+    first, second = halves
+    sources = {name: own + second.tagged[name] for name, own in first.tagged.items()}
+    for name, sentences in sources.items():
+        print(f"{name}: {sum(map(len, sentences)):,} tokens")
+    tagger = hmm_pos.train(counted(sources, entries), about=ABOUT, **OPTIONS)
     model = model_file.decode(tagger.to_bytes(), "the model")
-    inner_gaps = inner_gaps_of(passage for half in halves for passage in half.treebank)
-    model = trained_on_folds(model, tagger.options, map(fold, halves, halves[::-1]), inner_gaps)
-    return hmm_pos.Tagger(model, tagger.options)
+    folds = [fold_of(first, second, model, entries), fold_of(second, first, model, entries)]
+    model = with_split_rescorers(model, tagger.options, folds)
+    return hmm_pos.Tagger(with_tag_rescorers(model, tagger.options, folds), tagger.options)
 
 
 def main() -> None:
@@ -193,13 +201,8 @@ def main() -> None:
     if not (listing := arguments.folder / "wordnet.tsv.gz").is_file():
         parser.error(f"{listing} is missing; docs/model-card.md says what the folder holds")
     entries = wordnet.read(listing)
-    first, second = halves = corpora(arguments.folder, arguments.labels)
-    counts = counted(
-        {name: own + second.tagged[name] for name, own in first.tagged.items()}, entries
-    )
-    for name, own in counts.items():
-        print(f"{name}: {own.n_tokens:,} tokens")
-    tagger = with_rescorers(trained(counts, entries), halves, entries)
+    halves = corpora(arguments.folder, arguments.labels, wordnet.word_list(entries, ()))
+    tagger = trained(halves, entries)
     tagger.save(arguments.output)
     saved = hmm_pos.load(arguments.output)
     print(f"{arguments.output}: {saved.counts}, {arguments.output.stat().st_size:,} bytes")

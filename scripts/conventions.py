@@ -20,6 +20,7 @@ _RENAMED = {
     ("prior", "RB"): "JJ", ("so", "CC"): "RB", ("at", "RB"): "IN", ("of", "RB"): "IN",
     ("course", "RB"): "NN", ("kind", "RB"): "NN", ("sort", "RB"): "NN", ("states", "NNP"): "NNPS",
     ("related", "VBN"): "JJ", ("rid", "VBN"): "JJ", ("data", "NNS"): "NN", ("media", "NNS"): "NN",
+    ("so", "IN"): "", ("both", "DT"): "",  # the corpora draw these lines differently
 }  # fmt: skip
 # EWT tags an abbreviation as what it stands for. The teacher does not know these.
 _SHORTHAND = {
@@ -27,12 +28,14 @@ _SHORTHAND = {
     "tmrw": "NN", "rn": "RB", "lowkey": "RB",
 }  # fmt: skip
 _RENAMED_AFTER = {("at", "least"): "JJS", ("at", "most"): "JJS"}
+_ROUGHLY = frozenset(["about", "around", "over"])  # adverbs in EWT, as in "took about 5 days"
 # On a token without letters or digits, only these tags mean the same in both corpora.
 _MARK_TAGS = frozenset(["``", "''", "POS", "$", "CC", "IN"])
 # EWT mostly has "," for these, where every other Penn corpus has ":". Its own sentences are left to
 # weigh against the teacher's: converting these too costs more elsewhere than it gains on EWT.
 _COLONS = frozenset([";", "–", "—", "--", "…", "...", "-"])
 _ALPHANUMERIC = re.compile(r"[^\W_]")
+_AMOUNT = re.compile(r" (\$|\d|(half|a (hundred|thousand|million)|two|three|four|five|six|ten)\b)")
 _EMOTICON = re.compile(r"[:;=]-?[()DPp/]+")
 _WORD_TAG = re.compile(r"(NN|JJ|RB|VB).*")
 
@@ -53,6 +56,8 @@ def converted(passages: list[Passage], model: hmm_pos.Tagger) -> Iterator[Tokens
                 tag = _tag(text, start, end, *taught.get(end, (-1, "")))
                 tag = _SHORTHAND.get(word) or _RENAMED.get((word.lower(), tag), tag)
                 tag = _RENAMED_AFTER.get((words[-1].lower() if i else "", word.lower()), tag)
+                if word.lower() in _ROUGHLY and _AMOUNT.match(text, end):
+                    tag = ""
                 if tag in known:
                     allowed[i] = tag
                 words.append(word)

@@ -1,10 +1,21 @@
 """Ways of writing that the sources lack, made by rule from their tagged sentences."""
 
 import zlib
+from collections.abc import Mapping
 
 from conventions import Tokens
 
 _CURRENCIES = "€€€£$¥"
+_SUBJECT_TAGS = frozenset(["DT", "PRP$", "JJ", "JJR", "CD", "NN", "NNS", "NNP", "POS", "IN"])
+_DO = {"VBD": "did", "VBZ": "does", "VBP": "do"}
+_CHAT = {
+    "you": ["u", "u", "u", "ya", "y'all", "yall"], "your": ["ur", "ur", "yr"], "are": ["r"],
+    "please": ["pls", "plz"], "thanks": ["thx", "thanx"], "because": ["cuz", "bc", "coz"],
+    "though": ["tho"], "through": ["thru"], "people": ["ppl"], "tomorrow": ["tmrw"],
+    "tonight": ["tonite"], "okay": ["ok", "k"], "with": ["w/", "with"], "before": ["b4"],
+    "what": ["wat", "what"], "something": ["sth", "smth"], "probably": ["prob", "prolly"],
+    "really": ["rly"], "about": ["abt", "bout"], "why": ["y"], "them": ["em"], "n't": ["nt"],
+}  # fmt: skip
 
 
 def draw_for(sentence: Tokens, choices: int) -> int:
@@ -64,3 +75,42 @@ def with_citation(sentence: Tokens) -> Tokens:
     citation = [("[", "-LRB-", "PUNCT", ""), number, ("]", "-RRB-", "PUNCT", "")]
     place = len(sentence) - draw % 2
     return [*sentence[:place], *citation, *sentence[place:]]
+
+
+def as_chat(sentence: Tokens) -> Tokens:
+    """One short sentence in 16 is typed as in a chat: clipped, and in small letters."""
+    draw = draw_for(sentence, 16 * 6)
+    if draw >= 6 or not 2 < len(sentence) < 16:
+        return sentence
+    result = []
+    for word, *layers in sentence[: -1 if sentence[-1][0] == "." else None]:
+        spellings = _CHAT.get(word.lower(), [word if layers[1] == "PROPN" else word.lower()])
+        result.append((spellings[draw % len(spellings)], *layers))
+    return result
+
+
+def as_question(sentence: Tokens, lemmas: Mapping[str, Mapping[str, str]]) -> Tokens | None:
+    """A short statement about a noun, turned into a question: few of the sources' questions are.
+
+    `lemmas` is {form: {tag: lemma}}.
+    """
+    draw, tokens = draw_for(sentence, 4), sentence[: -1 if sentence[-1][0] == "." else None]
+    at = next((i for i, token in enumerate(tokens) if token[1] not in _SUBJECT_TAGS), 0)
+    if not at or tokens[0][1] == "IN" or len(tokens) > 14 or not tokens[at - 1][1].startswith("NN"):
+        return None
+    (word, tag, upos, feats), rest = tokens[at], tokens[at + 1 :]
+    if any(token[2] == "PUNCT" or "=Fin" in token[3] or "=Neg" in token[3] for token in rest):
+        return None
+    if upos == "AUX" and "VerbForm=Fin" in feats and rest:
+        opening = [tokens[at]]
+    elif upos == "VERB" and tag in _DO and lemmas.get(word, {}).get(tag, "be") != "be":
+        opening = [(_DO[tag], tag, "AUX", feats)]
+        rest = [(lemmas[word][tag], "VB", "VERB", "VerbForm=Inf"), *rest]
+    else:
+        return None
+    if draw == 0:
+        opening.insert(0, ("why", "WRB", "ADV", "PronType=Int"))
+    first, *subject = tokens[:at]
+    first = first if first[2] == "PROPN" else (first[0].lower(), *first[1:])
+    opening[0] = opening[0][0].capitalize(), *opening[0][1:]
+    return [*opening, first, *subject, *rest, ("?", ".", "PUNCT", "")]

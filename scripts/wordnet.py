@@ -34,6 +34,8 @@ def word_list(entries: list[Entry], seen: Container[str]) -> dict[str, dict[str,
         # Two letters are mostly a symbol, but for "go" and "ox".
         if _WORD.fullmatch(entry.lemma) and (len(entry.lemma) > 2 or entry.irregular):
             own = list(forms(entry))
+            if entry.kind == "NOUN" and entry.lemma.endswith("s") and entry.lemma + "es" in seen:
+                own.append((entry.lemma + "es", "NNS"))  # "lens" only looks like a plural
             used = entry.senses > 1 or any(form in seen for form, _ in own)
             for form, tag in own:
                 kept = used or form in entry.irregular

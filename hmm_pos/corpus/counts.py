@@ -1,5 +1,6 @@
 """Everything that training keeps of a corpus."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
@@ -12,7 +13,15 @@ from hmm_pos._util.arrays import Array, CountTable, pack, tally, unpack
 from hmm_pos.corpus.passages import PassageSampler, Sample, merged
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.spacing import SpacingCounter
-from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State, lemma_of, parse_token
+from hmm_pos.corpus.states import (
+    BOUNDARY,
+    MAX_STATES,
+    VERB_CLASSES,
+    VERB_REACH,
+    State,
+    lemma_of,
+    parse_token,
+)
 from hmm_pos.text.redaction import concealed, is_class
 
 _CHUNK_TOKENS = 1 << 19  # tokens counted at a time, so that memory does not grow with the corpus
@@ -36,15 +45,18 @@ class Counts:
     `tallies` has the smaller counts, of tuples of strings, by name. None of them is empty.
 
     - "lemmas": (word, tag, upos, feats, lemma).
+    - "auxiliaries": (word, lemma, its state's three layers, and those of the verb that it helps).
     - "listed": (word, tag, lemma or ""), from a word list.
+    - "trusted": (), only in the counts of untagged text: how many of its tokens are to count.
     - "xpos": (), the number of sentences whose tags came from CoNLL-U's XPOS column.
     - "runs", "gaps" and "multiwords": see `hmm_pos.corpus.spacing`.
 
     `untagged`, if there is any, has the counts of untagged text under the tags that training
     gave it.
 
-    `passages` is a sample of the corpus's text, for the rescorer (see `hmm_pos.corpus.passages`).
+    `passages` is a sample of the corpus's text, for rescorers (see `hmm_pos.corpus.passages`).
     Adding counts keeps it, but `==` ignores it, and a trained model does not store it.
+    `sample=False` saves the time of taking it.
 
     `first_seen` says, for messages, where each tag was first read. Adding or saving loses it.
 
@@ -61,8 +73,8 @@ class Counts:
     passages: Sample = {}  # noqa: RUF012 (never changed in place)
     first_seen: Mapping[str, str] = {}
 
-    def __init__(self, sentences: TaggedSentences = ()) -> None:
-        counter = _Counter()
+    def __init__(self, sentences: TaggedSentences = (), *, sample: bool = True) -> None:
+        counter = _Counter(sample)
         for sentence in as_sentences(sentences):
             counter.add(sentence)
         counter.flush()
@@ -121,8 +133,10 @@ class Counts:
         empty = Counts()
         return self + Counts.assemble(empty.words, empty.states, empty.tables, tallies)
 
-    def with_untagged(self, untagged: "Counts") -> "Counts":
-        total = _sum_of(self.untagged, untagged)
+    def with_untagged(self, untagged: "Counts", trust: float) -> "Counts":
+        """These counts, with more of untagged text, which is to count for this share."""
+        trusted: Tally = Counter({(): math.ceil(trust * untagged.n_tokens)})
+        total = _sum_of(self.untagged, untagged.with_tallies({"trusted": trusted}))
         return Counts.assemble(self.words, self.states, self.tables, self.tallies, total)
 
     def pooled(self, coarse: Mapping[State, State]) -> "Counts":
@@ -138,6 +152,13 @@ class Counts:
     @property
     def n_tokens(self) -> int:
         return int(self.before.counts.sum())
+
+    @property
+    def trust(self) -> float:
+        """The share of the untagged text that is to count."""
+        if self.untagged is None:
+            return 0
+        return min(self.untagged.tallies.get("trusted", Counter())[()] / self.untagged.n_tokens, 1)
 
     @property
     def n_sentences(self) -> int:
@@ -166,6 +187,7 @@ class Counts:
             [both.states[i] for i in states.tolist()],
             renumber([trigrams, *sides], word_ids, state_ids),
             {name: own - part.tallies.get(name, Counter()) for name, own in self.tallies.items()},
+            self.untagged,
         )
 
     def without_passages(self) -> "Counts":
@@ -192,8 +214,8 @@ class Counts:
         )
 
 
-def as_counts(sentences: TaggedSentences | Counts) -> Counts:
-    return sentences if isinstance(sentences, Counts) else Counts(sentences)
+def as_counts(sentences: TaggedSentences | Counts, sample: bool) -> Counts:
+    return sentences if isinstance(sentences, Counts) else Counts(sentences, sample=sample)
 
 
 def renumber(tables: Sequence[CountTable], word_ids: Array, state_ids: Array) -> list[CountTable]:
@@ -252,7 +274,8 @@ class _Counter(dict[Any, int]):
     A code is word id << 16 | state id, and 0 is the boundary between sentences.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, samples: bool) -> None:
+        self.samples = samples
         self.words: dict[str, int] = {}
         self.states = {BOUNDARY: 0}
         self.tables = _NO_TABLES
@@ -260,6 +283,9 @@ class _Counter(dict[Any, int]):
         self.codes = [0]
         self.n_sentences = self.n_xpos_sentences = 0
         self.lemmas: Counter[tuple[int, str]] = Counter()  # by code
+        self.auxiliaries: Counter[tuple[int, str, int]] = Counter()  # by code, lemma and verb
+        self.verb_states: set[int] = set()
+        self.auxiliary_codes: set[int] = set()
         self.tokens_have_lemmas = False
         self.spacing, self.passages = SpacingCounter(), PassageSampler()
         self.first_seen: dict[str, str] = {}
@@ -276,6 +302,9 @@ class _Counter(dict[Any, int]):
             _check_state_count(len(self.states) - 1, f"by sentence {self.n_sentences:,}")
         code: int = self.words.setdefault(concealed(word), len(self.words)) << 16 | state_id
         self[token] = code
+        if len(token) > 2 and token[2] in VERB_CLASSES:
+            self.verb_states.add(state_id)
+            self.auxiliary_codes.update([code] if token[2] == "AUX" else [])
         return code
 
     def add(self, sentence: Any) -> None:
@@ -298,18 +327,26 @@ class _Counter(dict[Any, int]):
                     f"sentence {self.n_sentences:,} has {len(codes)} tokens but "
                     f"{len(sentence.lemmas)} lemmas; change its lemmas too, or pass list(sentence)"
                 )
-            self.lemmas.update(zip(codes, sentence.lemmas, strict=True))
+            self._add_lemmas(codes, sentence.lemmas)
         elif self.tokens_have_lemmas:
-            self.lemmas.update(zip(codes, map(lemma_of, tokens), strict=True))
+            self._add_lemmas(codes, list(map(lemma_of, tokens)))
         if isinstance(sentence, Sentence):
             self.spacing.add(sentence, self.n_sentences)
             self.n_xpos_sentences += sentence.tags_are_xpos
-            self.passages.add(sentence)
+        if codes and self.samples:
+            self.passages.add(tokens)
         if codes:
             self.codes += codes
             self.codes.append(0)
         if len(self.codes) >= _CHUNK_TOKENS:
             self.flush()
+
+    def _add_lemmas(self, codes: list[int], lemmas: Sequence[str]) -> None:
+        self.lemmas.update(zip(codes, lemmas, strict=True))
+        for i in [i for i, code in enumerate(codes) if code in self.auxiliary_codes]:
+            following = (code & 0xFFFF for code in codes[i + 1 : i + 1 + VERB_REACH])
+            verb = next(filter(self.verb_states.__contains__, following), 0)
+            self.auxiliaries[codes[i], lemmas[i], verb] += 1
 
     def _note_places(self, tokens: list[Any]) -> None:
         read = tokens if isinstance(tokens, Sentence) and len(tokens.lines) == len(tokens) else None
@@ -330,8 +367,13 @@ class _Counter(dict[Any, int]):
             if lemma.strip():
                 own = word if is_class(word) or concealed(lemma) != lemma else lemma
                 lemmas[(word, *states[code & 0xFFFF], own)] += count
+        auxiliaries: Tally = Counter()
+        for (code, lemma, verb), count in self.auxiliaries.items():
+            word, layers = words[code >> 16], (*states[code & 0xFFFF], *states[verb])
+            if (word, *layers[:3], lemma) in lemmas:
+                auxiliaries[(word.lower(), lemma, *layers)] += count
         xpos: Tally = Counter({(): self.n_xpos_sentences} if self.n_xpos_sentences else {})
-        return {"lemmas": lemmas, "xpos": xpos} | self.spacing.tallies()
+        return {"lemmas": lemmas, "auxiliaries": auxiliaries, "xpos": xpos} | self.spacing.tallies()
 
     def flush(self) -> None:
         codes, self.codes = np.array(self.codes, "i8"), [0]

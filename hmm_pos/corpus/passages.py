@@ -1,4 +1,4 @@
-"""A bounded sample of a corpus's passages, for the rescorer to learn from. It is never saved.
+"""A bounded sample of a corpus's passages, for rescorers to learn from. It is never saved.
 
 A passage is some consecutive sentences. Where passages end, and which are kept, both depend on a
 hash of their words, so the samples of two parts of a corpus merge into a sample of the whole.
@@ -7,7 +7,8 @@ hash of their words, so the samples of two parts of a corpus merge into a sample
 import marshal
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from copy import copy
+from typing import Any, NamedTuple
 
 from hmm_pos.corpus.sentence import MultiwordToken, Sentence, written
 
@@ -71,24 +72,20 @@ def folds(sample: Sample, count: int) -> Iterator[list[PackedPassage]]:
 
 
 class PassageSampler:
-    """Takes a corpus's sentences in order. Only those that have their spacing are of use."""
+    """Takes a corpus's sentences in order. In one passage, all have their spacing or none has."""
 
     def __init__(self) -> None:
         self._kept: list[tuple[int, PackedPassage]] = []
         self._n_kept_tokens, self._highest_key = 0, 1 << 64
-        self._open: list[object] = []  # the sentences of the passage at hand
+        self._open: list[Sentence] = []  # the sentences of the passage at hand
         self._n_tokens = self._checksum = 0
 
-    def add(self, sentence: Sentence) -> None:
-        if sentence.spaces is None or not sentence:
+    def add(self, tokens: list[Any]) -> None:
+        sentence = copy(tokens) if isinstance(tokens, Sentence) else Sentence(tokens)
+        if self._open and (self._open[0].spaces is None) != (sentence.spaces is None):
             self._end_passage()
-            return
-        tokens = [tuple(field and str(field) for field in token) for token in sentence]
         own = zlib.crc32(" ".join([token[0] for token in tokens]).encode("utf-8", "surrogatepass"))
-        lemmas = sentence.lemmas and list(map(str, sentence.lemmas))
-        multiwords = [(int(start), int(end), str(form)) for start, end, form in sentence.multiwords]
-        spaces = list(map(bool, sentence.spaces))
-        self._open.append((tokens, lemmas, spaces, multiwords, bool(sentence.starts_paragraph)))
+        self._open.append(sentence)
         self._n_tokens += len(tokens)
         self._checksum = (self._checksum + own + 1) * 0x9E3779B97F4A7C15 % (1 << 64)
         if own % _USUAL_SENTENCES == 0 or self._n_tokens >= _MOST_PASSAGE_TOKENS:
@@ -100,7 +97,7 @@ class PassageSampler:
 
     def _end_passage(self) -> None:
         if self._open and self._checksum <= self._highest_key:
-            content = zlib.compress(marshal.dumps(self._open, 2), 1)
+            content = zlib.compress(marshal.dumps(list(map(_as_plain_data, self._open)), 2), 1)
             self._kept.append((self._checksum, PackedPassage(content, self._n_tokens, 1)))
             self._n_kept_tokens += self._n_tokens
         self._open, self._n_tokens, self._checksum = [], 0, 0
@@ -109,3 +106,14 @@ class PassageSampler:
             self._n_kept_tokens = sum(passage.n_tokens for _, passage in self._kept)
             if self._n_kept_tokens >= MOST_TOKENS:
                 self._highest_key = self._kept[-1][0]
+
+
+def _as_plain_data(sentence: Sentence) -> tuple[object, ...]:
+    """What `PackedPassage` unpacks. `marshal` takes no subclass, such as NumPy's `str_`."""
+    return (
+        [tuple([None if field is None else str(field) for field in token]) for token in sentence],
+        sentence.lemmas and list(map(str, sentence.lemmas)),
+        None if sentence.spaces is None else list(map(bool, sentence.spaces)),
+        [(int(start), int(end), str(form)) for start, end, form in sentence.multiwords],
+        bool(sentence.starts_paragraph),
+    )

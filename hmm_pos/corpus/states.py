@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 MAX_STATES = 8192
+VERB_CLASSES = "VERB", "AUX"
+VERB_REACH = 3  # the verb that an auxiliary helps is the first among this many words after it
 
 
 class State(NamedTuple):
@@ -40,19 +42,22 @@ class Token(NamedTuple):
 
 def parse_token(token: Any, sentence: int) -> tuple[str, State]:
     """Check a training token. `sentence` counts from 1, for the message."""
-    where = f"sentence {sentence:,} has the token {brief(token)}"
+
+    def where() -> str:
+        return f"sentence {sentence:,} has the token {brief(token)}"
+
     if not isinstance(token, tuple | list | np.ndarray) or len(token) not in (2, 4, 5):
         raise TypeError(
-            f"{where}; pass a list of sentences, each a list of (word, tag), "
+            f"{where()}; pass a list of sentences, each a list of (word, tag), "
             "(word, tag, upos, feats) or (word, tag, upos, feats, lemma) tuples"
         )
     word, tag, *layers = token
     if tag is None or (isinstance(tag, str) and not tag.strip()):
-        raise ValueError(f"{where}, which has no tag; give it one, or leave the token out")
+        raise ValueError(f"{where()}, which has no tag; give it one, or leave the token out")
     layers = ["" if layer is None or layer == "_" else layer for layer in layers]
     if not all(isinstance(field, str) for field in (word, tag, *layers)):
         raise TypeError(
-            f"{where}; all its parts must be strings, with features as 'Case=Nom|Number=Sing'"
+            f"{where()}; all its parts must be strings, with features as 'Case=Nom|Number=Sing'"
         )
     return str(word), State(str(tag), *map(str, layers[:2]))
 

@@ -16,7 +16,6 @@ def cross_validate(sentences: TaggedSentences, folds: int = 10, **options: Any) 
 
     Parts are consecutive so that a document's words seldom fall on both sides.
     """
-    options["rescore"] = False  # the sentences are given, so their ends need no rescorer
     return [compare(tagger, part) for tagger, part in trained_folds(sentences, folds, options)]
 
 

@@ -16,6 +16,7 @@ from hmm_pos.explain.probabilities import END, MOST_SHOWN, START, ProbabilityTab
 from hmm_pos.options import Options
 from hmm_pos.pipeline.expectation import emission_masses, expected_counts
 from hmm_pos.pipeline.runtime import Runtime
+from hmm_pos.pipeline.state_atoms import searched_states
 from hmm_pos.storage.model_file import Model, unpack_counts
 
 
@@ -71,14 +72,7 @@ class Distributions:
     @lazy
     def lattice_states(self) -> list[State]:
         """The lattice's states, each with the features that all the states of its group share."""
-        if not self._model.groups:
-            return self._model.states
-        shared: dict[int, State] = {}
-        for group, state in zip(self._model.groups, self._model.states, strict=True):
-            feats = shared.get(group, state).feats.split("|")
-            own = state.feats.split("|")
-            shared[group] = state._replace(feats="|".join(f for f in feats if f in own))
-        return [shared[group] for group in range(len(shared))]
+        return [own.state for own in searched_states(self._model.states, self._model.groups)]
 
     @lazy
     def state_names(self) -> list[str]:

@@ -8,7 +8,8 @@ from hmm_pos.corpus.states import Token
 from hmm_pos.explain import layout
 from hmm_pos.explain.layout import aligned, blocks, label
 from hmm_pos.explain.probabilities import END
-from hmm_pos.explain.trellis import Trellis
+from hmm_pos.explain.rescoring import Change
+from hmm_pos.explain.trellis import Terms, Trellis
 
 CellKey = str | tuple[str, str]  # a state; in a trigram model, the previous word's and this one's
 
@@ -34,12 +35,9 @@ class Grid(Trellis):
     """A trellis that shows every cell. `columns[i][state]` is a cell of word i, or of the end."""
 
     def __init__(
-        self,
-        tokens: list[Token],
-        terms: list[tuple[float, float, float]],
-        columns: list[GridColumn],
+        self, tokens: list[Token], terms: Terms, changes: list[Change], columns: list[GridColumn]
     ) -> None:
-        super().__init__(tokens, terms)
+        super().__init__(tokens, terms, changes)
         self.columns = columns
         words = [shortened(token.word, layout.LONGEST_WORD) for token in tokens]
         self._headings = [*words, END][: len(columns)]

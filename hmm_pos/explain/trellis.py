@@ -21,6 +21,7 @@ from hmm_pos.explain.layout import (
     label,
     picture,
 )
+from hmm_pos.explain.rescoring import Change
 
 _MOST_TAGS = 4  # the most tags shown for one word
 # The picture, in pixels.
@@ -34,33 +35,40 @@ class TrellisStep(NamedTuple):
     transition: float
     emission: float
     context: float
+    rescoring: float
+
+
+Terms = list[tuple[float, float, float, float]]  # by step, in the order of `TrellisStep`
 
 
 class Trellis:
     """A sentence's best path and its rivals. Print it, let Jupyter show it, or save it as SVG."""
 
-    def __init__(self, tokens: list[Token], terms: list[tuple[float, float, float]]) -> None:
+    def __init__(self, tokens: list[Token], terms: Terms, changes: list[Change]) -> None:
+        self.changes = changes
         self.steps = [TrellisStep(token, *term) for token, term in zip(tokens, terms, strict=False)]
-        self.end = terms[-1] if len(terms) > len(tokens) else None  # the sentence's end, if scored
+        self.end = terms[-1][:3] if len(terms) > len(tokens) else None  # the end, if it is scored
         self.score = sum(map(sum, terms))
         self._terms = ["transition", "emission"]
-        if any(abs(context) > 1e-4 for _, _, context in terms):
-            self._terms.append("context")
+        for i, name in (2, "context"), (3, "rescoring"):
+            if any(abs(term[i]) > 1e-4 for term in terms):
+                self._terms.append(name)
 
     def __str__(self) -> str:
         shown = len(self._terms)
         rows = [["word", "tag", "P(tag)", *self._terms, "other candidates"]]
-        for token, *terms in self.steps:
+        for step in self.steps:
+            token = step.token
             rivals = [f"{_name(tag)} {p:.3f}" for tag, p in _shown(token) if tag != token.tag]
             word = shortened(token.word, LONGEST_WORD) + ("" if token.known else " (unknown)")
-            numbers = [f"{term:.2f}" for term in terms[:shown]]
+            numbers = [f"{getattr(step, name):.2f}" for name in self._terms]
             rows.append(
                 [word, _name(token.tag), f"{token.probability:.3f}", *numbers, ", ".join(rivals)]
             )
         if self.end is not None:
-            numbers = [f"{self.end[0]:.2f}", "", f"{self.end[2]:.2f}"]
-            rows.append(["(end)", "", "", *numbers[:shown], ""])
-        return aligned(rows, range(2, 3 + shown)) + "\n" + self._total()
+            own = {"transition": f"{self.end[0]:.2f}", "context": f"{self.end[2]:.2f}"}
+            rows.append(["(end)", "", "", *(own.get(name, "") for name in self._terms), ""])
+        return "\n".join([aligned(rows, range(2, 3 + shown)), self._total(), *self._changed()])
 
     __repr__ = __str__
 
@@ -74,9 +82,9 @@ class Trellis:
         end_note = (
             "" if self.end is None else f", of which {sum(self.end):.2f} for the sentence's end"
         )
-        shapes += [label(8, top + 12, key, FAINT, "start", 11)]
-        shapes += [label(8, top + 28, self._total() + end_note, FAINT, "start", 11)]
-        return picture(max(right, 650), top + 38, shapes)
+        notes = [key, self._total() + end_note, *self._changed()]
+        shapes += [label(8, top + 12 + 16 * i, x, FAINT, "start", 11) for i, x in enumerate(notes)]
+        return picture(max(right, 650), top + 6 + 16 * len(notes), shapes)
 
     _repr_svg_ = to_svg
 
@@ -88,6 +96,9 @@ class Trellis:
 
     def _total(self) -> str:
         return f"Score of the path, in natural logs: {self.score:.2f}"
+
+    def _changed(self) -> list[str]:
+        return [line for change in self.changes for line in str(change).split("\n")]
 
     def _lines(self) -> Iterator[list[TrellisStep]]:
         """The steps, wrapped like text."""

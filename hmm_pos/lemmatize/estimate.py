@@ -11,6 +11,7 @@ from hmm_pos._util.arrays import starts_of
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
+from hmm_pos.lemmatize.auxiliaries import auxiliary_table
 from hmm_pos.lemmatize.candidates import fit
 from hmm_pos.lemmatize.entries import (
     LemmaEntry,
@@ -104,6 +105,7 @@ def lemma_tables(counts: Counts, states: Sequence[State]) -> Tables:
     size = min(1 << (_WEIGHTS_PER_EXAMPLE * len(examples) + 4095).bit_length(), _MOST_WEIGHTS)
     tables = labels.tables() | records.tables()
     tables |= {"lemma_dotless": np.array([dotless], "u1"), "lemma_weights": np.empty(size, "u1")}
+    tables["lemma_auxiliaries"] = auxiliary_table(counts, states)
     weights = fit(tables, examples, _PASSES, _RATE, _L2)
     steps = np.rint(weights / WEIGHT_STEP) + WEIGHT_ZERO
     tables["lemma_weights"] = steps.clip(0, 255).astype("u1")

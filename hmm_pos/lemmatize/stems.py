@@ -1,6 +1,7 @@
 """What the corpus's lemmas tell the guesser: an unknown word often begins with a known stem."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from hmm_pos.text.spelling import describe
 
 # The shortest stem that may lack none, one or two of its lemma's last letters.
 _LEAST_LENGTHS = 2, 3, 4
+# A feature is inherent if two forms of a lemma differ in it this much less often than any two do.
+_MOST_VARIETY = 0.25
 
 
 def stem_rows(lemmas: Tally) -> tuple[Array, Array]:
@@ -21,11 +24,12 @@ def stem_rows(lemmas: Tally) -> tuple[Array, Array]:
     The `tags` of a row hold the stem's two commonest readings, each as the struct `Stem` in
     unknown/features.pxd.
     """
-    # For each reading (stem, part of speech, next letters), the families of the lemma's forms.
+    # For each reading (stem, group, next letters), the families of the lemma's forms.
     forms: dict[tuple[str, str, str], set[int]] = defaultdict(set)
     families = describe([word for word, *_ in lemmas])[2].tolist()
-    for (word, tag, upos, _, lemma), family in zip(lemmas, families, strict=True):
-        word, lemma, group = word.lower(), lemma.lower(), upos or tag.partition("|")[0]
+    group_of = _groups(lemmas)
+    for (word, tag, upos, feats, lemma), family in zip(lemmas, families, strict=True):
+        word, lemma, group = word.lower(), lemma.lower(), group_of[tag, upos, feats]
         lengths = {len(lemma) - i for i, n in enumerate(_LEAST_LENGTHS) if len(lemma) - i >= n}
         if not word.startswith(lemma[:-2]):  # the stem changes, or the lemma lists morphemes
             lengths = {shared_length(word, lemma), *lengths} - {0, 1}
@@ -42,3 +46,30 @@ def stem_rows(lemmas: Tally) -> tuple[Array, Array]:
     kept = places < N_CASINGS
     table["tags"][rows[kept], places[kept]] = fields[kept]
     return keys, as_table(table)
+
+
+def _groups(lemmas: Tally) -> dict[tuple[str, ...], str]:
+    """By state: its part of speech, and its *inherent* features, such as a noun's gender."""
+    states = {key[1:4] for key in lemmas}
+    classes = {state: state[1] or state[0].partition("|")[0] for state in states}
+    named = {
+        state: [(classes[state], part.partition("=")[0], part) for part in state[2].split("|")]
+        for state in states
+    }
+    values: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for key in lemmas:
+        for word_class, name, value in named[key[1:4]]:
+            values[word_class, name][key[4]].append(value)
+    inherent = {feature for feature, by_lemma in values.items() if _is_inherent(by_lemma.values())}
+    return {
+        state: " ".join([classes[state], *(part[2] for part in own if part[:2] in inherent)])
+        for state, own in named.items()
+    }
+
+
+def _is_inherent(by_lemma: Iterable[list[str]]) -> bool:
+    """Whether a feature belongs to the lemma, given the values that each lemma's forms have."""
+    pairs = [(own[0], own[-1]) for own in by_lemma if len(own) > 1]
+    alike = sum(n * n for n in Counter(first for first, _ in pairs).values())
+    expected = len(pairs) - alike / max(len(pairs), 1)  # if the forms had been paired at random
+    return sum(first != second for first, second in pairs) + 1 < _MOST_VARIETY * expected

@@ -11,7 +11,7 @@ import numpy as np
 
 from hmm_pos._util.tables import Tables, require, within
 
-VERSION = 2  # raise it when the estimator, a clue or this layout changes
+VERSION = 3  # raise it when the estimator, a clue or this layout changes
 LONGEST = 100  # in characters; a longer word is its own lemma, and a longer lemma is not learnt
 LABEL_BITS, LEVEL_BITS = 14, 4
 WEIGHT_STEP, WEIGHT_ZERO = 1 / 24, 128  # a weight is stored in one byte
@@ -48,6 +48,7 @@ SCHEMA: dict[str, tuple[str, int | None]] = {
     "lemma_text": ("i4", None),  # the edits' texts, as code points
     "lemma_weights": ("u1", None),  # by a feature's hash
     "lemma_dotless": ("u1", None),  # whether the small I is the dotless one, as in Turkish
+    "lemma_auxiliaries": ("u1", None),  # see `auxiliaries`
 }
 
 
@@ -84,4 +85,5 @@ def check(tables: Tables, n_states: int) -> None:
         "lemma_edits",
         "values",
     )
+    require(len(tables["lemma_auxiliaries"]) > 0, "lemma_auxiliaries", "shape")
     require(within(tables["lemma_text"], 0, 0x10FFFF), "lemma_text", "values")

@@ -4,10 +4,12 @@ Start at `with_missing_tables`. The *lazy sets* are the tables for splitting, mo
 which a loaded model unpacks only on first use (see `hmm_pos.storage.lazy_tables`).
 """
 
+from collections.abc import Mapping
 from typing import cast
 
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
+from hmm_pos.corpus.states import State
 from hmm_pos.lemmatize.estimate import lemma_tables
 from hmm_pos.options import Options
 from hmm_pos.split.train.estimate import splitting_tables
@@ -46,11 +48,13 @@ def with_hmm_tables(
     options: Options,
     draft: Counts | None = None,
     morphology: bool = False,
+    grouping: Mapping[State, State] | None = None,
 ) -> Model:
     """The model with its HMM estimated anew, and without its lazy sets of tables.
 
     If some features leave the lattice, `morphology` also estimates the second HMM, which chooses
-    them. `build_tables` explains `draft`.
+    them. A `grouping` says which features leave, in place of `lattice_states`. `build_tables`
+    explains `draft`.
     """
     _check_corpus(counts)
     n_xpos_sentences = sum(counts.tallies.get("xpos", {}).values())
@@ -59,7 +63,9 @@ def with_hmm_tables(
         states, tables = strict_tables(counts, options.end_transition)
         return model._replace(states=states, groups=[], tables=tables, lazy_sets={})
     counts = with_guessed_layers(with_listed_tags(counts), options)
-    coarse = lattice_states(counts)
+    if grouping is None:
+        grouping = lattice_states(counts)
+    coarse = {state: grouping.get(state, state) for state in counts.states}
     if len(set(coarse.values())) == len(coarse):
         states, tables = build_tables(counts, options, draft)
         return model._replace(states=states, groups=[], tables=tables, lazy_sets={})

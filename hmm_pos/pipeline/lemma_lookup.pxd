@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from hmm_pos._native.hashing cimport Index
 from hmm_pos.tag.lattice cimport Column
@@ -10,8 +10,10 @@ cdef class LemmaLookup:
     cdef Lemmatizer lemmatizer
     cdef object owners
     cdef const int32_t* state_tags
+    cdef const uint8_t* roles  # by state: IS_VERB and HELPS
     cdef bint has_listed
-    cdef Index listed  # from a word and a tag to a string's number, from 1
+    # From a word and a tag to a string's number, from 1; and the same from an `auxiliary_key`.
+    cdef Index listed
     cdef const char* content
     cdef const int64_t* stops
 

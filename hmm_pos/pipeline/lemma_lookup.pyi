@@ -1,5 +1,6 @@
 from collections.abc import Mapping, Sequence
 
+from hmm_pos.corpus.states import State
 from hmm_pos.lemmatize.lemmatizer import Lemmatizer
 
 class LemmaLookup:
@@ -7,5 +8,6 @@ class LemmaLookup:
         self,
         lemmatizer: Lemmatizer | None,
         listed: Mapping[str, Mapping[str, str]],
-        tags: Sequence[str],
+        states: Sequence[State],
+        auxiliaries: Sequence[tuple[str, int, str, list[int]]],
     ) -> None: ...

@@ -2,27 +2,39 @@
 
 import numpy as np
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcmp
 
 from hmm_pos.tag.emissions.word_cache cimport WordEntry, entry_of, entry_text
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
 from hmm_pos._native.memory cimport data, reserve, reserve_zeroed
-from hmm_pos.text.spelling cimport Spelling, is_plain, spell, word_key
+from hmm_pos.text.spelling cimport Spelling, is_plain, spell, spell_str, word_key
 from hmm_pos._native.utf8 cimport Text, decoded as as_str, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport CASELESS, HAS_CASE
+from hmm_pos.pipeline.word_atoms cimport atoms_of
 from hmm_pos.pipeline.worker cimport state_of
+
+from hmm_pos.corpus import states as corpus_states
+from hmm_pos.corpus.states import VERB_CLASSES
+
+cdef Py_ssize_t VERB_REACH = corpus_states.VERB_REACH
+
+cdef enum:
+    IS_VERB = 1
+    HELPS = 2  # some auxiliary with this state has another lemma
 
 
 cdef class LemmaLookup:
     """Finds a lemma among the lexicon's, `listed` by word and tag, or else asks the lemmatiser.
 
-    `tags` has each state's tag. With no lemmatiser, a word that is not listed is its own lemma.
+    With no lemmatiser, a word that is not listed is its own lemma. `auxiliaries` has the rows of
+    `hmm_pos.lemmatize.auxiliaries`, with each word as the corpus spells it.
     """
 
-    def __init__(self, Lemmatizer lemmatizer, listed, tags):
+    def __init__(self, Lemmatizer lemmatizer, listed, states, auxiliaries):
         cdef Spelling spelling
+        tags = [state.tag for state in states]
         numbers = {tag: i for i, tag in enumerate(tags)}
         exact, caseless = {}, {}
         for word, lemmas in listed.items():
@@ -32,19 +44,33 @@ cdef class LemmaLookup:
                 exact[mix(word_key(text_of(content)), numbers[tag])] = lemma
                 caseless[mix(spelling.caseless_key, numbers[tag])] = lemma
         keyed = caseless | exact
+        self.has_listed = len(keyed) > 0
+        roles = np.array([IS_VERB * (state.upos in VERB_CLASSES) for state in states], "u1")
+        for word, state, lemma, verbs in auxiliaries:
+            spell_str(<str?> word, &spelling)
+            roles[state] |= HELPS
+            for verb in [0, *verbs]:
+                keyed[auxiliary_key(<uint32_t> spelling.family, state, verb)] = lemma
         strings = [encoded(<str?> lemma) for lemma in keyed.values()]
         state_tags = np.array([numbers[tag] for tag in tags], "i4")
         stops, content = np.cumsum([0, *map(len, strings)], dtype="i8"), b"".join(strings)
         slots = build_index(&self.listed, np.array(list(keyed), "u8"), np.arange(len(keyed)) + 1)
-        self.lemmatizer, self.has_listed = lemmatizer, len(keyed) > 0
-        self.owners = state_tags, stops, content, slots
+        self.lemmatizer, self.roles = lemmatizer, <uint8_t*> data(roles, "u1")
+        self.owners = state_tags, roles, stops, content, slots
         self.state_tags, self.stops = <int32_t*> data(state_tags, "i4"), <int64_t*> data(stops, "i8")
         self.content = <bytes> content
 
     cdef const char** of_batch(self, Worker worker, const Column* decoded) except NULL nogil:
-        """The lemma of each word of the `decoded` batch, as strings in the worker's cache."""
+        """The lemma of each word of the `decoded` batch, as strings in the worker's cache.
+
+        A candidate has two places in the cache. The second is for its lemma as a sentence's first
+        word or, if it is an auxiliary with another lemma, for that.
+        """
         cdef Py_ssize_t sentence, i, start = 0
-        cdef bint first
+        cdef bint first, second
+        cdef int state
+        cdef uint32_t word
+        cdef uint64_t other
         cdef const WordEntry* entry
         cdef const char** cached
         reserve(<void**> &worker.lemmas, &worker.lemma_capacity, worker.n_words + 1, sizeof(char*))
@@ -53,20 +79,46 @@ cdef class LemmaLookup:
         for sentence in range(worker.n_sentences):
             first = True  # true up to the first word with letters, whose capital says nothing
             for i in range(start, worker.ends[sentence]):
-                entry = entry_of(&worker.columns[i])
-                cached = &worker.cache.lemmas[2 * <size_t> decoded[i].best.id + first]
+                entry, state = entry_of(&worker.columns[i]), state_of(worker, decoded, i)
+                second, other = first, 0
+                if self.roles[state] & HELPS:
+                    word = atoms_of(worker.lookup, entry).word
+                    if find(&self.listed, auxiliary_key(word, state, 0)):
+                        other = other_lemma(self, worker, decoded, i, worker.ends[sentence], word)
+                        second = other != 0
+                cached = &worker.cache.lemmas[2 * <size_t> decoded[i].best.id + second]
                 if cached[0] == NULL:
-                    cached[0] = lemma_of(self, worker, entry, state_of(worker, decoded, i),
-                                       first or entry.traits & CASELESS != 0)
+                    cached[0] = lemma_of(
+                        self, worker, entry, state, second or entry.traits & CASELESS != 0, other
+                    )
                 worker.lemmas[i] = cached[0]
                 first &= entry.traits & HAS_CASE == 0
             start = worker.ends[sentence]
         return worker.lemmas
 
 
+cdef inline uint64_t auxiliary_key(uint32_t word, int state, int verb) noexcept nogil:
+    """With the `verb` 0, the key says only that the word has another lemma."""
+    return mix(mix(word, state), verb)
+
+
+cdef uint64_t other_lemma(
+    LemmaLookup self, Worker worker, const Column* decoded, Py_ssize_t at, Py_ssize_t end, uint32_t word
+) noexcept nogil:
+    """The number of an auxiliary's other lemma, if the verb that it helps calls for that; or 0."""
+    cdef Py_ssize_t i
+    cdef int verb
+    for i in range(at + 1, min(at + 1 + VERB_REACH, end)):
+        verb = state_of(worker, decoded, i)
+        if self.roles[verb] & IS_VERB:
+            return find(&self.listed, auxiliary_key(word, state_of(worker, decoded, at), verb))
+    return 0
+
+
 cdef const char* lemma_of(
-    LemmaLookup self, Worker worker, const WordEntry* entry, int state, bint caseless
+    LemmaLookup self, Worker worker, const WordEntry* entry, int state, bint caseless, uint64_t other
 ) except NULL nogil:
+    """A word's lemma. Unless it is 0, `other` numbers a string that only the lexicon overrules."""
     cdef Text word = entry_text(entry)
     cdef Lemma lemma = Lemma(word.data, word.size)
     cdef char buffer[LEMMA_BYTES]
@@ -77,6 +129,7 @@ cdef const char* lemma_of(
             with gil:
                 content = encoded(worker.tagging.words.spellings(as_str(word))[0])
                 number = find_listed(self, text_of(content), state, caseless)
+    number = number or other
     if number:
         lemma = Lemma(self.content + self.stops[number - 1],
                       self.stops[number] - self.stops[number - 1])

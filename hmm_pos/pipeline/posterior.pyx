@@ -37,9 +37,15 @@ cdef class Posterior:
         worker.add_sentence(sentence)
         worker.look_up()
         worker.recase()
-        if allowed:
+        if allowed and narrow and worker.tagging.judge is not None:
+            # Tags are scored in the lattice that rescoring makes when it has not been told them.
+            self.decoded = worker.decode()
             worker.constrain(allowed, narrow)
-        self.decoded = worker.decode()
+            worker.viterbi.best_paths(worker.columns, worker.ends, 1)
+        else:
+            if allowed:
+                worker.constrain(allowed, narrow)
+            self.decoded = worker.decode()
         self.log_total = worker.forward_backward.sum_paths(
             worker.columns, worker.n_words,
             INFINITY if exact else SUM_BEAM_FACTOR * worker.tagging.beam,
@@ -120,13 +126,13 @@ cdef class Posterior:
         return [third.candidates[c].state for c in range(third.count)], third.best.state, scores
 
     def terms(self):
-        """(transition, emission, context) for each step of the best path, the end included."""
+        """(transition, emission, context, rescoring) for each step of the best path and its end."""
         cdef EdgeTables transitions = self.worker.tagging.words.transitions
         cdef const Candidate* first = &transitions.boundary
         cdef const Candidate* second = first
         cdef const Candidate* third
         cdef Py_ssize_t i, n = self.worker.n_words
-        cdef float transition, emission
+        cdef float transition, emission, rescoring, total
         cdef list terms = []
         for i in range(n + transitions.has_end):
             third = column_at(transitions, self.worker.columns, n, i).best
@@ -139,10 +145,9 @@ cdef class Posterior:
                 )
             )
             emission = third.emission
-            terms.append((
-                transition, emission,
-                edge_score(&transitions.scores, first, second, third) - transition - emission,
-            ))
+            rescoring = third.enter - <float> (third.context.enter + emission)
+            total = edge_score(&transitions.scores, first, second, third)
+            terms.append((transition, emission, total - transition - emission - rescoring, rescoring))
             first, second = second, third
         return terms
 

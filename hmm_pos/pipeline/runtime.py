@@ -1,7 +1,8 @@
 """A model's tables and lexicon, put together for workers to run."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +15,9 @@ from hmm_pos.corpus.tagsets import TagMap
 from hmm_pos.lemmatize.lemmatizer import Lemmatizer
 from hmm_pos.pipeline.lemma_lookup import LemmaLookup
 from hmm_pos.pipeline.split_rescoring import SplitRescorer
-from hmm_pos.pipeline.worker import MorphologyTables, TaggingTables, WorkerPool
+from hmm_pos.pipeline.state_atoms import searched_states, state_atoms
+from hmm_pos.pipeline.tag_rescoring import TagRescorer
+from hmm_pos.pipeline.worker import MorphologyTables, TaggingTables, TagJudge, WorkerPool
 from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
 from hmm_pos.split.scanner import Splitter
@@ -34,12 +37,15 @@ if TYPE_CHECKING:
 class Runtime:
     """An opened model. `workers` tags, and `states_for` turns tags into the model's states.
 
-    `splitter`, `morphology` and `lemmas` are each unpacked when first used.
+    `splitter`, `morphology` and `lemmas` are each unpacked when first used. In training,
+    `recorders` stand in for the rescorers of "tags" and "features".
     """
 
-    def __init__(self, model: Model, options: "Options", name: str) -> None:
+    def __init__(
+        self, model: Model, options: "Options", name: str, recorders: Mapping[str, TagJudge] = {}
+    ) -> None:
         assert model.tables is not None
-        self._model, self._options, self._name = model, options, name
+        self._model, self._options, self._name, self._recorders = model, options, name, recorders
         states, tables, lexicon = model.states, model.tables, model.lexicon
         self._alphabet = Alphabet(tables) if options.respell else None
         self._spellings = self._alphabet.spellings if self._alphabet else typography.as_written
@@ -49,7 +55,17 @@ class Runtime:
         for number, state in enumerate(states[1:], 1):
             self.by_tag.setdefault(state.tag, []).append(number)
         listed = self._lexicon(lexicon) if lexicon else None
-        self.workers = WorkerPool(TaggingTables(self._words, self._groups, listed, options))
+        self.tag_rescorer = self._opened_rescorer("tags", model.groups)
+        judge = recorders.get("tags", self.tag_rescorer)
+        self.workers = WorkerPool(TaggingTables(self._words, self._groups, listed, options, judge))
+
+    def _opened_rescorer(self, task: str, groups: Sequence[int]) -> TagRescorer | None:
+        rescorer = unpack_rescorer(self._model, task, self._name)
+        if rescorer is None:
+            return None
+        searched = searched_states(self._model.states, groups)
+        with reported_as_damage(self._name):
+            return TagRescorer(state_atoms(searched, rescorer.settings["labels"]), rescorer)
 
     @lazy
     def splitter(self) -> Splitter:
@@ -75,7 +91,8 @@ class Runtime:
         members: list[list[int]] = [[] for _ in range(max(self._groups))]
         for state, group in enumerate(self._groups[1:], 1):
             members[group - 1].append(state)
-        return MorphologyTables(WordTables(tables, self._options, self._spellings), members)
+        judge = self._recorders.get("features") or self._opened_rescorer("features", ())
+        return MorphologyTables(WordTables(tables, self._options, self._spellings), members, judge)
 
     @property
     def has_lemmas(self) -> bool:
@@ -92,8 +109,12 @@ class Runtime:
             for word, entry in self._model.lexicon.items()
         }
         listed = {self._spellings(word)[0]: entry for word, entry in listed.items()} | listed
-        tags = [state.tag for state in self._model.states]
-        return LemmaLookup(Lemmatizer(tables, self._alphabet) if tables else None, listed, tags)
+        if not tables:
+            return LemmaLookup(None, listed, self._model.states, [])
+        with reported_as_damage(self._name):
+            rows = json.loads(tables["lemma_auxiliaries"].tobytes())
+            rows = [(self._spellings(word)[0], *rest) for word, *rest in rows]
+            return LemmaLookup(Lemmatizer(tables, self._alphabet), listed, self._model.states, rows)
 
     def states_for(self, tags: Iterable[str]) -> tuple[int, ...]:
         states: set[int] = set()

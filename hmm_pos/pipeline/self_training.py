@@ -3,8 +3,7 @@
 import logging
 import tempfile
 from collections.abc import Iterable, Iterator
-from copy import copy
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import IO
 
 import numpy as np
@@ -13,46 +12,72 @@ from hmm_pos._util.arguments import not_a_word
 from hmm_pos._util.arrays import Array
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
-from hmm_pos.pipeline.build import with_hmm_tables
-from hmm_pos.pipeline.decoder import Decoder
+from hmm_pos.pipeline.collector import Collector
+from hmm_pos.pipeline.held_out import Fold, first_pass
 from hmm_pos.pipeline.runtime import Runtime
+from hmm_pos.pipeline.worker import WorkerPool
 from hmm_pos.storage.model_file import Model
-from hmm_pos.tag.states.frequencies import UNTAGGED_LIMIT
 from hmm_pos.text.redaction import concealed
 
+_TRUSTS = 0.3, 1.0  # the shares of the text that are tried, besides none
+_LEAST_DEVIATIONS = 1.0  # a gain is clear if it is this many standard deviations of chance
 _CHUNK_TOKENS = 1 << 18
 _LEAST_SENTENCES = 20  # this many sentences, if all have one word, are taken for a mistake
 
 
-def without_unused_text(counts: Counts, has_more: bool = False) -> Counts:
-    """The counts, without their untagged text if the corpus is too large to gain from it.
-
-    A warning is logged if text is dropped, or if the caller `has_more` text that will go unused.
-    """
-    if counts.n_tokens < UNTAGGED_LIMIT or not (counts.untagged or has_more):
-        return counts
-    logging.getLogger("hmm_pos").warning(
-        f"the untagged text is not used, and not stored: it helps only below {UNTAGGED_LIMIT:,} "
-        f"tagged tokens, and there are {counts.n_tokens:,}"
-    )
-    counts = copy(counts)
-    counts.untagged = None
-    return counts
-
-
 def self_trained(
-    model: Model, counts: Counts, options: Options, sentences: Iterable[list[str]]
-) -> Counts:
-    """The counts, with what the sentences teach. `model` is that of the counts alone."""
+    model: Model,
+    counts: Counts,
+    options: Options,
+    sentences: Iterable[list[str]],
+    folds: list[Fold],
+) -> tuple[Counts, list[Fold]]:
+    """The counts and the folds, with what the sentences teach. `model` is that of the counts alone.
+
+    The text is trusted as far as it helps on the folds, or in full if the corpus has too few
+    sentences for any.
+    """
     with tempfile.TemporaryFile() as file:
         text = _Text(file, sentences)
         if not text.n_chunks:
-            return counts
-        # More rounds gained nothing on the dev splits.
-        draft = text.tagged(model, options)
-        return counts.with_untagged(
-            text.tagged(with_hmm_tables(model, counts, options, draft), options)
-        )
+            return counts, folds
+        trust, folds = _tried(text, model, options, folds) if folds else (1, [])
+        if trust == 0:
+            logging.getLogger("hmm_pos").warning(
+                "the untagged text is not used, and not stored: it did not help to tag held-out "
+                "passages of the corpus"
+            )
+            return counts, folds
+        return counts.with_untagged(text.counted(model, counts, options), trust), folds
+
+
+def _tried(
+    text: "_Text", model: Model, options: Options, folds: list[Fold]
+) -> tuple[float, list[Fold]]:
+    """The best trust, and the folds at that trust. More of it must bring a clear gain."""
+    guessed = [text.counted(fold.first_pass, fold.other_counts, options) for fold in folds]
+    chosen, is_right = (0.0, folds), _right_words(folds, options)
+    for trust in _TRUSTS:
+        trial = []
+        for fold, own in zip(folds, guessed, strict=True):
+            counts = fold.other_counts.with_untagged(own, trust)
+            trial.append(fold._replace(first_pass=first_pass(model, counts, options)))
+        is_right_now = _right_words(trial, options)
+        gain, n_changed = is_right_now.sum() - is_right.sum(), (is_right_now != is_right).sum()
+        if gain > _LEAST_DEVIATIONS * n_changed**0.5:
+            chosen, is_right = (trust, trial), is_right_now
+    return chosen
+
+
+def _right_words(folds: list[Fold], options: Options) -> Array:
+    """For each word of the folds: whether the first pass gives it the corpus's tag and features."""
+    is_right = []
+    for fold in folds:
+        found = fold.tagged(options)
+        for number, gold in zip(found.tolist(), fold.gold_states, strict=True):
+            state = fold.first_pass.states[number]
+            is_right.append(state == gold if gold.upos else state.tag == gold.tag)
+    return np.array(is_right)
 
 
 class _Text(dict[str, int]):
@@ -90,18 +115,24 @@ class _Text(dict[str, int]):
             np.save(self._file, np.array(numbers, "i4"))
             self.n_chunks += 1
 
-    def tagged(self, model: Model, options: Options) -> Counts:
-        workers = Runtime(model, options, "the model").workers
-        decoder = Decoder(workers, lambda _word, state, _lemma: state, None, None)
-        return Counts.of_numbers(self._words, model.states, self._chunks(decoder))
+    def counted(self, model: Model, counts: Counts, options: Options) -> Counts:
+        """The text's counts, as tagged by the `model` of `counts` once it has made a draft."""
+        draft = self._tagged(model, options)  # more rounds gained nothing on the dev splits
+        return self._tagged(first_pass(model, counts, options, draft), options)
 
-    def _chunks(self, decoder: "Decoder[int]") -> Iterator[tuple[Array, Array]]:
+    def _tagged(self, model: Model, options: Options) -> Counts:
+        workers = Runtime(model, options, "the model").workers
+        return Counts.of_numbers(self._words, model.states, self._chunks(workers))
+
+    def _chunks(self, workers: WorkerPool) -> Iterator[tuple[Array, Array]]:
         self._file.seek(0)
         for _ in range(self.n_chunks):
             numbers = np.load(self._file)
             words = [self._words[number] for number in numbers.tolist()]
             ends = np.flatnonzero(numbers == 0).tolist()
-            tagged = decoder.tag_sents([words[start + 1 : end] for start, end in pairwise(ends)])
             states = np.zeros(len(numbers), "i8")
-            states[numbers != 0] = list(chain.from_iterable(tagged))
+            sentences = (words[start + 1 : end] for start, end in pairwise(ends))
+            states[numbers != 0] = Collector(workers, ["state"], None, None).read_sentences(
+                sentences
+            )["state"]
             yield numbers, states

@@ -9,8 +9,6 @@ makes features of: the window's words, their tags either way, and how much bette
 Model files name atoms, and keep weights for their values. So an atom's meaning must never change.
 """
 
-import zlib
-
 import numpy as np
 
 from libc.math cimport floor
@@ -18,16 +16,17 @@ from libc.stdint cimport int16_t, uint32_t
 from libc.string cimport memset
 
 from hmm_pos._native.memory cimport data
+from hmm_pos.pipeline.word_atoms cimport HAS_HYPHEN, IS_MARK, atoms_of, familiarity
 from hmm_pos.pipeline.worker cimport GapJudge, Worker, WorkerPool, with_case
 from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, SCALE, Scorer
 from hmm_pos.split.graphemes cimport N_KINDS
 from hmm_pos.split.run_cache cimport SPACE_AFTER, gap_kind
 from hmm_pos.split.scanner cimport MOST_PARTS, WORDS_AHEAD, DoubtfulGap, Splitter, Word
-from hmm_pos.tag.emissions.word_cache cimport WordEntry, candidates_of, set_column, entry_text
-from hmm_pos.tag.emissions.word_tables cimport ALL_CAPITALS, CAPITALIZED, COUNTED, FREQUENT
+from hmm_pos.tag.emissions.word_cache cimport WordAtoms, WordEntry, candidates_of, set_column
+from hmm_pos.tag.emissions.word_tables cimport ALL_CAPITALS, CAPITALIZED
 from hmm_pos.tag.lattice cimport Candidate, Column, edge_score
-from hmm_pos.text.spelling cimport Spelling, piece, spell
 
+from hmm_pos.pipeline.state_atoms import atom_of
 from hmm_pos.split.graphemes import Kind
 
 cpdef enum:
@@ -100,7 +99,7 @@ cdef class GapReader(GapJudge):
     def __init__(self, states, classes, inner_gaps):
         by_state = np.array(
             [
-                (_hash(upos or state.tag), _hash("\t".join(state)), upos in ("VERB", "AUX"))
+                (atom_of(upos or state.tag), atom_of("\t".join(state)), upos in ("VERB", "AUX"))
                 for state, upos in zip(states, classes, strict=True)
             ],
             "u4",
@@ -190,14 +189,14 @@ cdef class SplitRescorer(GapReader):
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
         cdef uint32_t atoms[N_ATOMS]
-        cdef uint32_t keys[MOST_TEMPLATES]
+        cdef uint32_t rows[MOST_TEMPLATES]
         self.describe(worker, gap, atoms)
         cdef int score = self.trust * prior_of(gap) // SCALE + gap.first_pass.line_hint
         if gap.n_parts:
-            self.tokens.templates.features(atoms, keys)
-            return score + self.tokens.score(keys, APART) > 0
-        self.sentences.templates.features(atoms, keys)
-        return score + self.sentences.score(keys, APART) > self.threshold
+            self.tokens.templates.features(atoms, rows)
+            return score + self.tokens.score(rows, APART) > 0
+        self.sentences.templates.features(atoms, rows)
+        return score + self.sentences.score(rows, APART) > self.threshold
 
 
 cdef class GapRecorder(GapReader):
@@ -235,10 +234,6 @@ cdef class GapRecorder(GapReader):
             return self.answers[len(self.answers) - 1]
 
 
-def _hash(name):
-    return zlib.crc32(name.encode("utf-8", "surrogatepass"))
-
-
 cdef inline int prior_of(const DoubtfulGap* gap) noexcept nogil:
     """The first pass's score, clipped."""
     return max(-<int> FIRST_PASS_LIMIT, min(gap.first_pass.score, <int> FIRST_PASS_LIMIT))
@@ -258,19 +253,13 @@ cdef inline WordEntry* in_place(Worker worker, WordEntry* entry, bint opens) exc
 
 
 cdef int describe_word(Worker worker, const Word* word, uint32_t* atoms) except -1 nogil:
-    """Write a word's atoms, except its tags and states. A punctuation mark is its own shape."""
+    """Write a word's atoms, except its tags and states."""
     cdef const WordEntry* entry = with_case(worker, <WordEntry*> word.entry, False)
-    cdef Spelling spelling
-    spell(entry_text(entry), &spelling)
-    atoms[<int> WORD] = <uint32_t> spelling.family
-    atoms[<int> SHAPE] = <uint32_t> (
-        1 + spelling.casing + 8 * spelling.digit + 16 * (spelling.length == 1)
-        + 32 * (spelling.chars[max(spelling.length - 1, 0)] == c".")
-        if spelling.letter or spelling.digit else spelling.family
-    )
-    atoms[<int> SUFFIX] = piece(&spelling, max(spelling.length - 2, 0), spelling.length) >> 16
+    cdef const WordAtoms* own = atoms_of(worker.lookup, entry)
+    atoms[<int> WORD], atoms[<int> SUFFIX] = own.word, own.suffixes[1]
+    atoms[<int> SHAPE] = own.shape & ~HAS_HYPHEN if not own.shape & IS_MARK else own.shape
     atoms[<int> SPACING] = 1 + (word.flags & SPACE_AFTER != 0)
-    atoms[<int> FAMILIARITY] = 1 + (entry.traits & COUNTED != 0) + (entry.traits & FREQUENT != 0)
+    atoms[<int> FAMILIARITY] = familiarity(entry)
     return 0
 
 

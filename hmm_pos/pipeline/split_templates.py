@@ -4,13 +4,10 @@ Each template lists atoms, which `WordAtom` and `GapAtom` in `split_rescoring.py
 A saved model has its own templates, so these may change freely.
 """
 
-
-def _listed(text: str) -> tuple[str, ...]:
-    return tuple(" ".join(template.split()) for template in text.split(";"))
-
+from hmm_pos.rescore.rescorer import listed_templates
 
 # Does a sentence end between word[-1] and word[1]?
-SENTENCES = _listed("""
+SENTENCES = listed_templates("""
     ending; ending opening; ending first_pass; ending gain; ending opening gain; first_pass gain;
     ending length; ending open_marks; ending opening open_marks; shape[-1] shape[1] open_marks;
     ending verb_before; ending verb_after; ending verb_before verb_after;
@@ -33,7 +30,7 @@ SENTENCES = _listed("""
     opening tag_apart[1] tag_apart[2] ending; gain shape[-1] shape[1]
 """)
 # Is word[1] several words?
-TOKENS = _listed("""
+TOKENS = listed_templates("""
     word[1]; word[1] first_pass; word[1] gain; gain; word[1] shape[1] length; word[1] verb_before;
     word[1] word[-1]; word[1] suffix[-1]; word[1] word[2]; word[1] shape[2]; word[1] shape[-1];
     word[1] tag[-1]; word[1] tag_apart[-1]; word[1] tag[-1] tag_apart[-1]; word[1] state[-1];

@@ -4,6 +4,7 @@ from hmm_pos.tag.emissions.word_cache cimport WordCache, WordEntry, WordKey, key
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.tag.emissions.candidates cimport CandidateLookup, StateSets
 from hmm_pos.split.scanner cimport DoubtfulGap, Scanner, Splitter
+from hmm_pos.tag.decoding.second_look cimport SecondLook
 from hmm_pos.tag.decoding.viterbi cimport Viterbi
 from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
 from hmm_pos._native.utf8 cimport Text
@@ -13,7 +14,20 @@ cdef enum:
     BATCH_WORDS = 4096
 
 
+cdef class Worker
+
+
+cdef class TagJudge:
+    cdef float margin  # see `Rivals.margin`
+    cdef Py_ssize_t n_states  # the number of states of the lattice that it was made for
+
+    cdef int rescore(
+        self, Worker worker, Viterbi viterbi, Column* columns, SecondLook look
+    ) except -1 nogil
+
+
 cdef class TaggingTables:
+    cdef TagJudge judge
     cdef WordTables words
     cdef StateSets lexicon
     cdef tuple groups
@@ -26,9 +40,7 @@ cdef class TaggingTables:
 cdef class MorphologyTables:
     cdef WordTables words
     cdef StateSets groups
-
-
-cdef class Worker
+    cdef TagJudge judge
 
 
 cdef class GapJudge:
@@ -50,6 +62,7 @@ cdef class Worker:
     cdef dict views  # for each `Decoder`, the results that it has cached by candidate id
     cdef CandidateLookup lookup, morphology_lookup
     cdef Viterbi viterbi, morphology_viterbi
+    cdef SecondLook second_look, morphology_second_look
     cdef ForwardBackward forward_backward
     # The batch: its words as given, their columns in both searches, and its sentences' ends.
     cdef char* text

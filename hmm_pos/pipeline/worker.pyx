@@ -1,8 +1,8 @@
 """The one way from words to states: UTF-8 and token spans in, each word's best candidate out.
 
 A caller adds sentences to a `Worker`'s batch. `look_up` gives each word its candidates, `recase`
-ignores capitals where they say nothing, and `decode` runs Viterbi. Tuples, `Token`s, arrays and
-files are all made from that decoded batch.
+ignores capitals where they say nothing, and `decode` runs Viterbi and rescores its doubts. Tuples,
+`Token`s, arrays and files are all made from that decoded batch.
 
 Raw text comes in through `add_scanned` instead, and needs no `look_up`: the worker's scanner calls
 `resolve_word` for the words of each new run. It also calls `rescore_gap` for each doubtful gap.
@@ -47,11 +47,15 @@ cdef class TaggingTables:
     lattice's state for a model's state. The model's states are numbered from the commonest down.
     """
 
-    def __init__(self, WordTables words not None, tuple groups not None, StateSets lexicon, options):
+    def __init__(
+        self, WordTables words not None, tuple groups not None, StateSets lexicon, options,
+        TagJudge judge,
+    ):
         numbers, firsts = np.unique(groups, return_index=True)
         if numbers.tolist() != list(range(words.n_states)) or groups.count(0) > 1 or groups[0]:
             raise ValueError("the states do not match the lattice's")
         self.words, self.groups, self.lexicon = words, groups, lexicon
+        self.judge = checked(judge, words)
         self.owner = firsts.astype("u2")
         self.commonest = <uint16_t*> data(self.owner, "u2")
         self.beam = INFINITY if options.beam is None else options.beam
@@ -63,11 +67,27 @@ cdef class MorphologyTables:
     """The tables of the second HMM, which chooses a state within each group that the first chose.
     """
 
-    def __init__(self, WordTables words not None, list groups):
+    def __init__(self, WordTables words not None, list groups, TagJudge judge):
         if not all(groups):
             raise ValueError("a state of the lattice stands for none of the model's")
         keys = pair_keys([0] * len(groups), range(1, len(groups) + 1))
         self.words, self.groups = words, StateSets(keys, groups, words.n_states)
+        self.judge = checked(judge, words)
+
+
+cdef class TagJudge:
+    """What a worker asks about the doubts of a search. `tag_rescoring` has the subclasses."""
+
+    cdef int rescore(
+        self, Worker worker, Viterbi viterbi, Column* columns, SecondLook look
+    ) except -1 nogil:
+        return 0
+
+
+cdef TagJudge checked(TagJudge judge, WordTables words):
+    if judge is not None and judge.n_states != words.n_states:
+        raise ValueError("the rescorer was opened for another model")
+    return judge
 
 
 cdef class GapJudge:
@@ -95,7 +115,8 @@ cdef class WorkerPool:
         return worker
 
     cdef int release(self, Worker worker) except -1:
-        if 32 * worker.column_capacity + worker.text_capacity > 1 << 24:
+        cdef Py_ssize_t n_arcs = worker.second_look.arc_capacity + worker.morphology_second_look.arc_capacity
+        if 32 * (worker.column_capacity + n_arcs) + worker.text_capacity > 1 << 24:
             reset_scratch(worker)
         if len(self.idle) < MOST_IDLE:
             self.idle.append(worker)
@@ -256,10 +277,13 @@ cdef class Worker:
         return 0
 
     cdef const Column* decode(self) except NULL nogil:
-        """Find the best paths, and return the columns of the last search; see `state_of`."""
+        """Find the best paths, and return the columns of the last search; see `state_of`.
+
+        If the model has a rescorer, the doubtful words' columns then include its verdicts.
+        """
         if self.tagging.strict:
             require_possible(self.tagging.words.transitions, self.columns, self.ends, self.n_sentences)
-        self.viterbi.best_paths(self.columns, self.ends, self.n_sentences)
+        search(self, self.viterbi, self.columns, self.tagging.judge, self.second_look)
         if not self.has_morphology:
             return self.columns
         cdef Py_ssize_t i
@@ -277,8 +301,22 @@ cdef class Worker:
                 )
                 self.cache.morphology_entries[column.best.id] = entry
             set_column(&self.morphology_columns[i], entry)
-        self.morphology_viterbi.best_paths(self.morphology_columns, self.ends, self.n_sentences)
+        search(
+            self, self.morphology_viterbi, self.morphology_columns, self.morphology.judge,
+            self.morphology_second_look,
+        )
         return self.morphology_columns
+
+
+cdef int search(
+    Worker self, Viterbi viterbi, Column* columns, TagJudge judge, SecondLook look
+) except -1 nogil:
+    """Run Viterbi over the batch, and let the judge, if there is one, rescore what it doubted."""
+    if judge is None:
+        return viterbi.best_paths(columns, self.ends, self.n_sentences)
+    look.margin = judge.margin
+    viterbi.best_paths(columns, self.ends, self.n_sentences, look)
+    return judge.rescore(self, viterbi, columns, look)
 
 
 cdef inline int add_word(Worker self, Text word) except -1 nogil:
@@ -349,6 +387,7 @@ cdef int clear_caches(Worker self) except -1:
 cdef int reset_scratch(Worker self) except -1:
     """Give back the scratch space, which one long sentence can make large."""
     free_batch(self)
+    self.second_look, self.morphology_second_look = SecondLook(), SecondLook()
     self.forward_backward = ForwardBackward(self.tagging.words.transitions, self.tagging.first_order)
     return 0
 

@@ -1,7 +1,8 @@
 """Rescoring: a log-linear model that looks again where the first pass is in doubt.
 
-The *first pass* is the splitter of `hmm_pos.split`, which learns from counts alone. A rescorer
-learns from real passages, and sees the HMM's tags. `hmm_pos.pipeline.split_rescoring` is its user.
+The *first pass* is the splitter of `hmm_pos.split` or the HMM of `hmm_pos.tag`, which learn from
+counts alone. A rescorer learns from real passages, and sees the HMM's tags for the whole sentence.
+Its users are `split_rescoring` and `tag_rescoring` in `hmm_pos.pipeline`.
 
 This package knows only numbers. A doubtful place comes in as a row of *atoms*: single facts, such
 as a hash of the word before it. Each *template* combines some atoms into one feature. The sum of

@@ -3,107 +3,136 @@
 import numpy as np
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport INFINITY, fabs, sqrt
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.math cimport INFINITY, fabs, sqrtf
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
 
 from hmm_pos._native.arithmetic cimport decay
 from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport data
-from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, Templates, slot_of
+from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, N_LABELS, Outcomes, Templates, telling_labels
 
 cdef double SMALL_GRADIENT = 0.003  # smaller updates are skipped, which keeps the weights sparse
 
 
+cdef struct Weight:
+    float value
+    float squares  # the sum of its squared gradients so far
+
+
 cdef class RescorerLearner:
-    """Changes `weights`, which are log odds, in place. `fitting` is a `train.Fitting`."""
+    """Trains on from `weights`, which are log odds. `fitting` is a `train.Fitting`."""
 
     cdef Templates templates
-    cdef object owners
-    cdef float* weights
-    cdef float* squares  # by weight: the sum of its squared gradients so far
-    cdef uint64_t mask  # the number of weights, less 1
+    cdef object owner
+    cdef Weight* table
     cdef uint64_t dropped_below  # a feature is dropped if a random byte is below this
     cdef uint64_t draws  # how many random bytes have been drawn; its hash gives the next
-    cdef double rate, l2
-    # The features of the example at hand that have not been dropped.
-    cdef uint32_t keys[MOST_TEMPLATES]
-    cdef int n_keys
+    cdef float rate, l2
+    # The example at hand: its features that were not dropped, and the labels that tell its
+    # outcomes apart.
+    cdef uint32_t rows[MOST_TEMPLATES]
+    cdef uint16_t labels[N_LABELS]
+    cdef int n_rows, n_labels
+    cdef double by_label[N_LABELS]
 
-    def __cinit__(self, Templates templates not None, weights, fitting):
-        squares = np.full(len(weights), fitting.damping, "f4")
-        self.templates, self.owners, self.mask = templates, (weights, squares), len(weights) - 1
-        self.weights, self.squares = <float*> data(weights, "f4"), <float*> data(squares, "f4")
+    def __cinit__(self, templates, atoms, weights, fitting):
+        self.owner = np.column_stack([weights, np.full(len(weights), fitting.damping)]).astype("f4")
+        self.templates = Templates(templates, atoms, len(weights))
+        self.table = <Weight*> data(self.owner, "f4")
         self.rate, self.l2, self.dropped_below = fitting.rate, fitting.l2, int(256 * fitting.dropout)
+
+    @property
+    def weights(self):
+        return self.owner[:, 0]
 
     def fit(self, examples, order):
         """Make one pass over `train.Examples`. `order` has the numbers of the examples to visit."""
-        atoms, starts, priors, labels, golds = examples.checked(self.templates.n_atoms)
-        if len(order) and not 0 <= order.min() <= order.max() < len(golds):
+        self.visit(examples, order, True)
+
+    def probabilities(self, examples):
+        """By outcome, as the weights stand."""
+        return self.visit(examples, np.arange(len(examples.golds), dtype="i8"), False)
+
+    cdef object visit(self, examples, order, bint learns):
+        examples = examples.checked(self.templates.n_atoms)
+        if len(order) and not 0 <= order.min() <= order.max() < len(examples.golds):
             raise IndexError("the order names an example that does not exist")
-        scratch = np.empty(np.diff(starts).max(initial=1))
-        cdef const uint32_t* atom = <uint32_t*> data(atoms, "u4")
-        cdef const uint32_t* label = <uint32_t*> data(labels, "u4")
-        cdef const int64_t* start = <int64_t*> data(starts, "i8")
-        cdef const int64_t* gold = <int64_t*> data(golds, "i8")
-        cdef const int64_t* visit = <int64_t*> data(order, "i8")
-        cdef const float* prior = <float*> data(priors, "f4")
-        cdef double* scores = <double*> data(scratch, "f8")
-        cdef Py_ssize_t i, at, width = labels.shape[1]
+        probabilities = np.zeros(len(examples.priors))
+        cdef const uint32_t* atoms = <uint32_t*> data(examples.atoms, "u4")
+        cdef const int64_t* starts = <int64_t*> data(examples.starts, "i8")
+        cdef const int32_t* label_starts = <int32_t*> data(examples.label_starts, "i4")
+        cdef const uint16_t* labels = <uint16_t*> data(examples.labels, "u2")
+        cdef const int64_t* golds = <int64_t*> data(examples.golds, "i8")
+        cdef const int64_t* numbers = <int64_t*> data(order, "i8")
+        cdef const float* priors = <float*> data(examples.priors, "f4")
+        cdef double* out = <double*> data(probabilities, "f8")
+        cdef Py_ssize_t i, at
+        cdef Outcomes outcomes
         for i in range(len(order)):
             if i % 4096 == 0:
                 PyErr_CheckSignals()
-            at = visit[i]
-            self.choose_features(atom + at * self.templates.n_atoms)
-            self.step(
-                prior + start[at], label + start[at] * width, width, start[at + 1] - start[at],
-                gold[at], scores,
-            )
+            at = numbers[i]
+            outcomes = Outcomes(starts[at + 1] - starts[at], label_starts + starts[at], labels)
+            self.choose_features(atoms + at * self.templates.n_atoms, self.dropped_below * learns)
+            self.predict(outcomes, priors + starts[at], self.dropped_below * learns, out + starts[at])
+            if learns:
+                self.descend(outcomes, out + starts[at], golds[at])
+        return probabilities
 
-    cdef void choose_features(self, const uint32_t* atoms) noexcept nogil:
-        """Fill `keys` with an example's features. Some are dropped, so that none is relied on."""
+    cdef void choose_features(self, const uint32_t* atoms, uint64_t dropped_below) noexcept nogil:
+        """Fill `rows` with an example's features. Some are dropped, so that none is relied on."""
         cdef int i
-        self.templates.features(atoms, self.keys)
-        self.n_keys = 0
+        self.templates.features(atoms, self.rows)
+        self.n_rows = 0
         for i in range(self.templates.count):
             self.draws += 1
-            self.keys[self.n_keys] = self.keys[i]
-            self.n_keys += mix(0, self.draws) & 0xFF >= self.dropped_below
+            self.rows[self.n_rows] = self.rows[i]
+            self.n_rows += mix(0, self.draws) & 0xFF >= dropped_below
 
-    cdef void step(
-        self, const float* priors, const uint32_t* labels, Py_ssize_t width, Py_ssize_t n_outcomes,
-        Py_ssize_t gold, double* scores,
+    cdef void predict(
+        self, Outcomes outcomes, const float* priors, uint64_t dropped_below, double* out
     ) noexcept nogil:
-        """Learn from one example. Each outcome has `width` labels, and `scores` is scratch space."""
-        cdef Py_ssize_t outcome, i
-        cdef double error, best = -INFINITY, total = 0
-        for outcome in range(n_outcomes):
-            scores[outcome] = priors[outcome]
-            for i in range(outcome * width, (outcome + 1) * width):
-                if labels[i]:
-                    scores[outcome] += self.score(labels[i])
-            best = max(best, scores[outcome])
-        for outcome in range(n_outcomes):
-            scores[outcome] = decay(best - scores[outcome])
-            total += scores[outcome]
-        for outcome in range(n_outcomes):
-            error = scores[outcome] / total - (outcome == gold)
-            for i in range(outcome * width, (outcome + 1) * width):
-                if labels[i] and fabs(error) > SMALL_GRADIENT:
-                    self.descend(labels[i], error)
+        """Write each outcome's probability."""
+        cdef int scratch[N_LABELS]
+        cdef Py_ssize_t i, j
+        cdef double best = -INFINITY, total
+        self.n_labels = telling_labels(outcomes, self.labels, scratch)
+        for j in range(outcomes.starts[0], outcomes.starts[outcomes.count]):
+            self.by_label[outcomes.labels[j]] = 0
+        for i in range(self.n_labels):
+            total = 0
+            for j in range(self.n_rows):
+                total += self.table[self.rows[j] + self.labels[i]].value
+            # Scaled up, as if no feature had been dropped.
+            self.by_label[self.labels[i]] = total * 256 / (256 - dropped_below)
+        for i in range(outcomes.count):
+            out[i] = priors[i]
+            for j in range(outcomes.starts[i], outcomes.starts[i + 1]):
+                out[i] += self.by_label[outcomes.labels[j]]
+            best = max(best, out[i])
+        total = 0
+        for i in range(outcomes.count):
+            out[i] = decay(best - out[i])
+            total += out[i]
+        for i in range(outcomes.count):
+            out[i] /= total
 
-    cdef double score(self, uint32_t label) noexcept nogil:
-        cdef double total = 0
-        cdef int i
-        for i in range(self.n_keys):
-            total += self.weights[slot_of(self.keys[i], label, self.mask)]
-        return total * 256 / (256 - self.dropped_below)  # as if none had been dropped
-
-    cdef void descend(self, uint32_t label, double error) noexcept nogil:
-        cdef uint64_t slot
-        cdef double gradient
-        cdef int i
-        for i in range(self.n_keys):
-            slot = slot_of(self.keys[i], label, self.mask)
-            gradient = error + self.l2 * self.weights[slot]
-            self.squares[slot] += gradient * gradient
-            self.weights[slot] -= self.rate * gradient / sqrt(self.squares[slot])
+    cdef void descend(
+        self, Outcomes outcomes, const double* probabilities, Py_ssize_t gold
+    ) noexcept nogil:
+        """Take one step down the gradient of the example that was just predicted."""
+        cdef Py_ssize_t i, j
+        cdef Weight* weight
+        cdef float error, gradient
+        for i in range(self.n_labels):
+            self.by_label[self.labels[i]] = 0
+        for i in range(outcomes.count):
+            for j in range(outcomes.starts[i], outcomes.starts[i + 1]):
+                self.by_label[outcomes.labels[j]] += probabilities[i] - (i == gold)
+        for i in range(self.n_labels):
+            error = self.by_label[self.labels[i]]
+            for j in range(self.n_rows if fabs(error) > SMALL_GRADIENT else 0):
+                weight = &self.table[self.rows[j] + self.labels[i]]
+                gradient = error + self.l2 * weight.value
+                weight.squares += gradient * gradient
+                weight.value -= self.rate * gradient / sqrtf(weight.squares)

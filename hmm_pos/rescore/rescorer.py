@@ -9,6 +9,8 @@ import numpy as np
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.tables import Tables, require
 
+MOST_STEP = 64
+
 
 class Rescorer(NamedTuple):
     """The templates and weights for one kind of decision.
@@ -21,22 +23,29 @@ class Rescorer(NamedTuple):
     """
 
     templates: tuple[str, ...]
-    # Log odds times `scorer.SCALE`, as 16-bit integers. The number of weights is a power of 2.
-    weights: Array
+    weights: Array  # signed bytes
+    step: int  # a weight times this is log odds times `scorer.SCALE`
     settings: dict[str, Any]  # whatever else the caller saves with it, such as a threshold
 
+    @classmethod
+    def blank(cls, templates: Sequence[str], n_weights: int) -> "Rescorer":
+        return cls(tuple(templates), np.zeros(n_weights, "i1"), 1, {})
+
     def to_tables(self) -> Tables:
-        description = json.dumps([self.templates, self.settings], sort_keys=True).encode("ascii")
-        return {"description": np.frombuffer(description, "u1"), "weights": self.weights}
+        description = json.dumps([self.templates, self.step, self.settings], sort_keys=True)
+        return {
+            "description": np.frombuffer(description.encode("ascii"), "u1"),
+            "weights": self.weights.view("u1"),
+        }
 
     @classmethod
     def from_tables(cls, tables: Tables) -> "Rescorer":
-        templates, settings = json.loads(tables["description"].tobytes())
+        templates, step, settings = json.loads(tables["description"].tobytes())
         weights = tables["weights"]
-        require(weights.dtype == "i2" and weights.ndim == 1, "weights", "type")
-        require(len(weights).bit_count() == 1, "weights", "shape")
+        require(weights.dtype == "u1" and weights.ndim == 1, "weights", "type")
+        require(type(step) is int and 0 < step <= MOST_STEP, "step", "range")
         require(all(isinstance(template, str) for template in templates), "templates", "type")
-        return cls(tuple(templates), weights, dict(settings))
+        return cls(tuple(templates), weights.view("i1"), step, dict(settings))
 
 
 def atom_numbers(templates: Sequence[str], atoms: Sequence[str]) -> list[list[int]]:
@@ -45,3 +54,8 @@ def atom_numbers(templates: Sequence[str], atoms: Sequence[str]) -> list[list[in
     for name in {name for template in templates for name in template.split()} - numbers.keys():
         raise ValueError(f"a template reads {name!r}, which this hmm_pos does not know")
     return [[numbers[name] for name in template.split()] for template in templates]
+
+
+def listed_templates(text: str) -> tuple[str, ...]:
+    """The templates of a text that has a semicolon between each two."""
+    return tuple(" ".join(template.split()) for template in text.split(";"))

@@ -6,9 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
-from hmm_pos._util.arrays import Array
+from hmm_pos._util.arrays import Array, starts_of
 from hmm_pos.rescore.learner import RescorerLearner
-from hmm_pos.rescore.scorer import SCALE, Templates
+from hmm_pos.rescore.rescorer import MOST_STEP, Rescorer
+from hmm_pos.rescore.scorer import N_LABELS, SCALE
+
+_MOST_CLIPPED = 10
 
 
 class Examples(NamedTuple):
@@ -21,21 +24,45 @@ class Examples(NamedTuple):
     atoms: Array  # by example and atom
     starts: Array  # by example, and one more: where its outcomes start in the next two arrays
     priors: Array  # by outcome: the first pass's log probability, give or take a constant
-    labels: Array  # by outcome, a row of labels; 0 stands for none
+    label_starts: Array  # by outcome, and one more: where its labels start in the next array
+    labels: Array  # no outcome has the same one twice
     golds: Array  # by example: which of its outcomes is right, counted from 0
 
     def checked(self, n_atoms: int) -> "Examples":
         """These examples, with the types and shapes that the compiled learner takes on trust."""
-        typed = Examples(*map(np.ascontiguousarray, self, ("u4", "i8", "f4", "u4", "i8")))
+        typed = Examples(*map(np.ascontiguousarray, self, ("u4", "i8", "f4", "i4", "u2", "i8")))
         sizes = np.diff(typed.starts)
         if not (
             typed.atoms.shape == (len(typed.golds), n_atoms) == (len(sizes), n_atoms)
-            and typed.starts[0] == 0
-            and typed.starts[-1] == len(typed.priors) == len(typed.labels)
+            and typed.starts[0] == typed.label_starts[0] == 0
+            and typed.starts[-1] == len(typed.priors) == len(typed.label_starts) - 1
+            and typed.label_starts[-1] == len(typed.labels)
+            and (np.diff(typed.label_starts) >= 0).all()
+            and ((typed.labels > 0) & (typed.labels < N_LABELS)).all()
             and ((typed.golds >= 0) & (typed.golds < sizes)).all()
         ):
             raise ValueError("the arrays of the examples do not fit together")
         return typed
+
+    def where(self, chosen: Array) -> "Examples":
+        """The examples that a mask chooses."""
+        sizes, n_labels = np.diff(self.starts), np.diff(self.label_starts)
+        outcomes = np.repeat(chosen, sizes)
+        return Examples(
+            self.atoms[chosen],
+            starts_of(sizes[chosen]),
+            self.priors[outcomes],
+            starts_of(n_labels[outcomes]),
+            self.labels[np.repeat(outcomes, n_labels)],
+            self.golds[chosen],
+        )
+
+
+def joined(parts: Sequence[Examples]) -> Examples:
+    atoms, _, priors, _, labels, golds = map(np.concatenate, zip(*parts, strict=True))
+    starts = starts_of(np.concatenate([np.diff(part.starts) for part in parts]))
+    label_starts = starts_of(np.concatenate([np.diff(part.label_starts) for part in parts]))
+    return Examples(atoms, starts, priors, label_starts, labels, golds)
 
 
 class Fitting(NamedTuple):
@@ -48,19 +75,25 @@ class Fitting(NamedTuple):
     damping: float  # AdaGrad's first sum of squares: the larger, the less a rare feature learns
 
 
-def fitted_weights(
-    templates: Sequence[str],
-    atoms: Sequence[str],
-    examples: Examples,
-    fitting: Fitting,
-    earlier: Array,
-) -> Array:
-    """Weights as a `Rescorer` keeps them. Training starts from the `earlier` weights."""
-    weights = earlier.astype("f4") / SCALE
-    learner = RescorerLearner(Templates(templates, atoms), weights, fitting)
+def fitted(
+    earlier: Rescorer, atoms: Sequence[str], examples: Examples, fitting: Fitting
+) -> Rescorer:
+    """The `earlier` rescorer, trained on from its weights."""
+    weights = learnt(earlier, atoms, examples, fitting).weights * SCALE
+    # The few largest weights are clipped, so that the others keep their precision.
+    sizes = np.sort(np.abs(weights))
+    step = int(np.clip(np.ceil(sizes[-_MOST_CLIPPED] / 127), 1, MOST_STEP))
+    return earlier._replace(weights=np.rint(weights / step).clip(-127, 127).astype("i1"), step=step)
+
+
+def learnt(
+    earlier: Rescorer, atoms: Sequence[str], examples: Examples, fitting: Fitting
+) -> RescorerLearner:
+    weights = earlier.weights * (earlier.step / SCALE)
+    learner = RescorerLearner(earlier.templates, atoms, weights, fitting)
     for seed in range(fitting.passes):
         learner.fit(examples, shuffled(len(examples.golds), seed))
-    return np.asarray(np.rint(weights.clip(-100, 100) * SCALE), "i2")
+    return learner
 
 
 def shuffled(count: int, seed: int) -> Array:

@@ -38,11 +38,10 @@ def likely_errors(
     """The `n` tags that a model of the other sentences most firmly rejects, the worst first."""
     check_count(n)
     corpus = [s if isinstance(s, list | str) else list(s) for s in as_sentences(sentences)]
-    counts = Counts(corpus)  # refuses what is not a corpus
+    counts = Counts(corpus, sample=False)  # refuses what is not a corpus
     warn_of_typos(counts, counts.first_seen)
     if counts.n_sentences < 2:
         raise ValueError("each sentence is checked against the others, so give at least two")
-    options["rescore"] = False  # the sentences are given, so their ends need no rescorer
     ranked = heapq.nsmallest(n, _suspects(corpus, min(folds, counts.n_sentences), options))
     return [suspect for _, suspect in ranked]
 

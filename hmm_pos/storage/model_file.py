@@ -21,8 +21,15 @@ from hmm_pos.tag import tables as table_layout
 
 # An array is deflated if that leaves less than this share of its size. The share is low for the
 # tables that every start-up reads.
-_DEFLATE_BELOW = {"tables": 0.3, "splitting": 0.3, MORPHOLOGY: 0.9, "lemmas": 0.9, "rescorer": 0.9}
+_DEFLATE_BELOW = {
+    "tables": 0.45,
+    "splitting": 0.45,
+    "rescorer": 0.7,
+    MORPHOLOGY: 0.9,
+    "lemmas": 0.9,
+}
 _COUNT_TABLES = ("trigrams", "before", "after")
+_FORMAT_2_SMALL = 150_000  # tagged tokens
 DAMAGE = (
     ValueError,
     TypeError,
@@ -183,6 +190,10 @@ def unpack_counts(content: Counts | Array, name: str) -> Counts:
             values = _counted(arrays[f"{tally}_counts"]).tolist()
             tallies[tally] = Counter(dict(zip(tuples, values, strict=True)))
         untagged = unpack_counts(arrays["untagged"], name) if "untagged" in arrays else None
+        # Format 2 trusted untagged text in full beside a small corpus, and otherwise not at all.
+        is_small = tables[1].counts.sum() < _FORMAT_2_SMALL
+        if untagged and "trusted" not in untagged.tallies and is_small:
+            return Counts.assemble(words, states, tables, tallies).with_untagged(untagged, 1)
         return Counts.assemble(words, states, tables, tallies, untagged)
 
 

@@ -26,7 +26,7 @@ cdef struct Family:  # what the corpus says of all casings of one word; a row of
 # In `families`, the rows of the lemmas' stems follow those of the families. In such a row, `tags`
 # holds two of these structs, and the other fields are unused.
 cdef struct Stem:  # all three are hashes, made odd
-    uint16_t group  # the lemma's part of speech; 0 if there is no lemma
+    uint16_t group  # the lemma's part of speech and inherent features; 0 if there is no lemma
     uint16_t rest  # what follows the stem in the lemma
     uint16_t only_word  # the family of the lemma's one form; 0 if it has more
 

@@ -57,10 +57,8 @@ def compare(
         cut = len(training) * 9 // 10
         training, gold = training[:cut], training[cut:]
 
-    # Only given words are tagged, so a rescorer of sentence ends would be of no use.
     trainers: dict[str, Callable[[TaggedCorpus], Any]] = {
-        f"hmm_pos {preset}": partial(hmm_pos.train, preset=preset, rescore=False)
-        for preset in hmm_pos.PRESETS
+        f"hmm_pos {preset}": partial(hmm_pos.train, preset=preset) for preset in hmm_pos.PRESETS
     }
     if find_spec("nltk") is None:
         say("NLTK's taggers are left out; to add them, run: python -m pip install nltk")

@@ -1,14 +1,20 @@
 """Messages, tables and progress bars. Rich is imported only when there is something to draw."""
 
 import errno
+import logging
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import TypeVar
+from itertools import count
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from hmm_pos._util.escaping import printable
+from hmm_pos._util.progress import LOGGER
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 T = TypeVar("T")
 
@@ -59,16 +65,41 @@ def progress(
     if not (shown and sys.stderr.isatty()):
         yield lambda amount: None
         return
+    with _bar("{task.completed:,}" if total is None else "{task.percentage:>3.0f}%") as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda amount: bar.advance(task, amount)
+
+
+@contextmanager
+def training_progress() -> Iterator[Callable[[int], object]]:
+    """A bar that follows the steps of training. It gives a function that counts sentences."""
+    if not sys.stderr.isatty():
+        yield lambda amount: None
+        return
+    with _bar("{task.fields[amount]}") as bar:
+        task, n_read = bar.add_task("Reading sentences", total=None, amount=0), count(1)
+
+        class Follower(logging.Handler):
+            def emit(self, record: Any) -> None:
+                shown = {"description": record.task, "amount": f"{record.done:.0%}"}
+                bar.update(task, total=1, completed=record.done, refresh=True, **shown)
+
+        LOGGER.setLevel(logging.INFO)
+        LOGGER.handlers, LOGGER.propagate = [Follower()], False
+        try:
+            yield lambda _: bar.update(task, amount=f"{next(n_read):,}")
+        finally:
+            LOGGER.handlers = []
+
+
+def _bar(amount: str) -> "Progress":
     from rich import progress as bars
     from rich.console import Console
 
-    amount = bars.TextColumn("{task.completed:,}") if total is None else bars.TaskProgressColumn()
-    with bars.Progress(
-        description, bars.BarColumn(), amount, bars.TimeElapsedColumn(),
+    return bars.Progress(
+        "{task.description}", bars.BarColumn(), amount, bars.TimeElapsedColumn(),
         console=Console(stderr=True), transient=True, redirect_stdout=False,
-    ) as bar:  # fmt: skip
-        task = bar.add_task(description, total=total)
-        yield lambda amount: bar.advance(task, amount)
+    )  # fmt: skip
 
 
 def counted(items: Iterable[T], advance: Callable[[int], object]) -> Iterator[T]:

@@ -40,7 +40,7 @@ Lang = Annotated[
     typer.Option(metavar="CODE", help="Cut raw text into words with spaCy's tokenizer instead."),
 ]
 NoRescore = Annotated[
-    bool, typer.Option("--no-rescore", help="Do not reconsider doubtful sentence ends.")
+    bool, typer.Option("--no-rescore", help="Do not reconsider doubtful tags and sentence ends.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 
@@ -81,7 +81,7 @@ _TRAINING: dict[str, tuple[type, str]] = {
     "recase": (bool, "Ignore case in headings, capitals and all-lower-case sentences."),
     "rescore": (
         bool,
-        "Reconsider doubtful sentence ends, as learnt from real passages. On by default.",
+        "Reconsider doubtful tags and sentence ends, as learnt from real passages. On by default.",
     ),
     "strict": (bool, "An unsmoothed bigram HMM: unseen words and transitions are impossible."),
 }

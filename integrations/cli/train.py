@@ -1,6 +1,7 @@
 """`hmm-pos train`."""
 
 import os
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,7 +17,7 @@ from hmm_pos.streaming.output import open_output
 
 from ..sources import Reading
 from . import flags, guard
-from .console import counted, progress, say
+from .console import counted, say, training_progress
 
 
 @flags.with_training_options
@@ -49,7 +50,6 @@ def train(
 ) -> None:
     """Train a model on tagged text."""
     from hmm_pos.formats.untagged import read_untagged
-    from hmm_pos.tag.states.frequencies import UNTAGGED_LIMIT
 
     if untagged_format and not untagged:
         raise ValueError("--untagged-format describes the text of --untagged; give that too")
@@ -60,7 +60,7 @@ def train(
     inputs = (file for source in named for file in corpus_files(source, reading.format, "all"))
     guard.check_output(output, chain(inputs, [word_list]), guard.unless_model, force)
     # The output is opened first, so that a wrong path shows before a long training.
-    with open_output(output) as file, progress("Sentences", None) as advance:
+    with open_output(output) as file, training_progress() as advance:
         options = flags.with_held_out(options, reading)
         if word_list:
             flag = "--word-list-encoding"
@@ -72,10 +72,8 @@ def train(
                 read_untagged(path, untagged_format, untagged_encoding, flag="--untagged-encoding")
                 for path in untagged
             )
-            options["untagged"] = counted(chain.from_iterable(texts), advance)
+            options["untagged"] = _not_empty(chain.from_iterable(texts), untagged)
         tagger = hmm_pos.train(counted(reading.read(sources), advance), **options)
-        if untagged and not tagger.counts.untagged and tagger.counts.n_tokens < UNTAGGED_LIMIT:
-            raise ValueError(f"found no text in {', '.join(untagged)}; check --untagged")
         file.write(tagger.to_bytes())
     counts = tagger.counts
     say(
@@ -88,3 +86,12 @@ def train(
         say(f"It also learnt from {counts.untagged.n_tokens:,} tokens of untagged text.")
     if len(tagger.tags) > max(len(counts.words) / 2, 100):
         say("That is nearly a tag for every word. If they are lemmas, choose another --column.")
+
+
+def _not_empty(texts: Iterable[Any], sources: list[str]) -> Iterator[Any]:
+    is_empty = True
+    for text in texts:
+        is_empty &= not (text.strip() if isinstance(text, str) else text)
+        yield text
+    if is_empty:
+        raise ValueError(f"found no text in {', '.join(sources)}; check --untagged")

@@ -7,6 +7,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+import hmm_pos
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.lemmatize.estimate import lemma_tables
 from hmm_pos.lemmatize.lemmatizer import Lemmatizer
@@ -140,3 +141,38 @@ def test_damaged_tables_are_refused(lemma, name):
     for wrong in damaged:
         with pytest.raises(ValueError, match="lemma_"):
             check(lemma.tables | {name: wrong}, len(lemma.states))
+
+
+def test_an_auxiliary_takes_the_lemma_that_its_verb_calls_for():
+    def sentence(lemma, verb, feats):
+        return [
+            ("it", "PRP", "PRON", "", "it"),
+            ("'s", "VBZ", "AUX", "", lemma),
+            ("not", "RB", "PART", "", "not"),
+            (verb, "VBN", "VERB", feats, verb),
+        ]
+
+    tagger = hmm_pos.train(
+        [sentence("be", "made", "Voice=Pass")] * 9 + [sentence("have", "gone", "")] * 3
+    )
+    texts = ["it 's gone", "it 's not made", "it 's not", "it ’s not gone", "it 's made"]
+    expected = ["have", "be", "be", "have", "be"]
+    for model in tagger, hmm_pos.Tagger.from_bytes(tagger.to_bytes()):
+        lemmas = [model.lemmatize(text.split()) for text in texts]
+        assert [own[1] for own in lemmas] == expected
+    listed = tagger.with_lexicon({"'s": {"VBZ": "is"}})
+    assert listed.lemmatize(["it", "'s", "gone"])[1] == "is"
+
+
+def test_a_new_form_of_a_known_noun_has_its_gender():
+    generator = random.Random(0)
+    stems = ["".join(generator.choices("bdfgklmnprst", k=6)) for _ in range(400)]
+
+    def form(i, ending):
+        return stems[i] + ending, "NOUN", "NOUN", f"Gender={'MF'[i % 2]}", stems[i] + "a"
+
+    corpus = [
+        [form(i, ending)] for i in range(400) for ending in ("a", "ov", "ami")[: 2 + (i < 300)]
+    ]
+    gold = [[form(i, "ami")] for i in range(300, 400)]
+    assert hmm_pos.evaluate(hmm_pos.train(corpus, rescore=False), gold).feats_accuracy > 0.95

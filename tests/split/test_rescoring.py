@@ -49,7 +49,7 @@ def test_a_saved_model_has_the_weights_and_no_passage(language, tmp_path):
     assert header["rescorers"] == ["sentences"]
     rescorer = container.unpack(arrays["sentences_rescorer"], "")[1]
     assert rescorer.keys() == {"description", "weights"}
-    templates, settings = json.loads(rescorer["description"].tobytes())
+    templates, _, settings = json.loads(rescorer["description"].tobytes())
     assert "tag[-1] tag[1]" in templates and settings.keys() == {"inner_gaps", "threshold", "trust"}
 
 
@@ -106,8 +106,8 @@ def test_the_weights_outlast_a_change_of_the_tables(language):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda r: r._replace(weights=r.weights[1:]),
-        lambda r: r._replace(weights=r.weights.astype("u1")),
+        lambda r: r._replace(weights=r.weights[:2048]),
+        lambda r: r._replace(step=65),
         lambda r: r._replace(templates=("word[9]",)),
         lambda r: r._replace(templates=("gain",) * 257),
         lambda r: r._replace(settings={}),

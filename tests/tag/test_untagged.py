@@ -2,6 +2,7 @@
 
 import random
 import tracemalloc
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ import hmm_pos
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import BOUNDARY, State
 from hmm_pos.pipeline import self_training
+from hmm_pos.storage import model_file
+from hmm_pos.tag.states.frequencies import untagged_weight
 
 from support.helpers import HMM_POS, SMOOTHING, TOY, UNKNOWN, random_corpus, run, tags_of, words_of
 
@@ -130,28 +133,48 @@ def test_text_makes_up_for_a_small_corpus(ud):
     assert hmm_pos.evaluate(helped, dev).accuracy > hmm_pos.evaluate(alone, dev).accuracy + 0.03
 
 
-def test_beside_a_large_corpus_the_text_is_said_to_be_unused(caplog):
-    corpus = Counts([[("a", "DT")] * 149_999])
-    below = hmm_pos.train(corpus, untagged=TEXT)
-    assert below.counts.untagged and not caplog.messages
-    more = Counts([[("a", "DT")]])
-    expected = hmm_pos.train(corpus + more).to_bytes()
-    assert hmm_pos.train(corpus + more, untagged=TEXT).to_bytes() == expected
-    assert below.update(more).to_bytes() == expected
-    assert ["not used, and not stored" in message for message in caplog.messages] == [True] * 2
+def misleading(seed):
+    """A corpus whose new words follow their endings, and text that puts them in odd places."""
+    generator = random.Random(seed)
+    stems = ["".join(generator.choices("bdfgklmnprst", k=5)) for _ in range(300)]
+    corpus = [
+        [("the", "DT"), (f"{stem}ion", "NN")] if i % 2 else [("we", "PRP"), (f"{stem}ize", "VB")]
+        for i, stem in enumerate(stems)
+    ]
+    return corpus, [[pair[0][0], other[1][0]] for pair, other in pairwise(corpus)] * 20
 
 
-def test_a_file_with_unused_text_still_opens_whole(monkeypatch):
-    with monkeypatch.context() as patch:  # as release 0.2.0 saved it
-        for module in self_training, hmm_pos.training:
-            patch.setattr(module, "UNTAGGED_LIMIT", 10**9)
-        content = hmm_pos.train([[("a", "DT")] * 150_000], untagged=TEXT).to_bytes()
-    assert "zorb" in hmm_pos.Tagger.from_bytes(content).counts.untagged.words
+def test_text_that_does_not_help_on_held_out_passages_is_not_used(caplog):
+    corpus, text = misleading(0)
+    assert hmm_pos.train(corpus, untagged=text).to_bytes() == hmm_pos.train(corpus).to_bytes()
+    assert ["not used, and not stored" in message for message in caplog.messages] == [True]
+
+
+def test_the_trust_in_text_is_saved_and_weighs_its_counts():
+    text = hmm_pos.train(TOY, untagged=TEXT).counts.untagged
+    text = Counts.assemble(text.words, text.states, text.tables, {})
+    full, half = (Counts(TOY).with_untagged(text + text, trust) for trust in (1, 0.5))
+    assert untagged_weight(half) == pytest.approx(untagged_weight(full) / 2)
+    assert hmm_pos.Tagger.from_bytes(hmm_pos.train(half).to_bytes()).counts == half
+
+
+@pytest.mark.parametrize("n_tokens", [149_999, 150_000])
+def test_the_text_of_a_format_2_file_counts_as_it_did(n_tokens):
+    tagger = hmm_pos.train([[("a", "DT")] * n_tokens], untagged=TEXT)
+    model = model_file.decode(tagger.to_bytes(), "")
+    counts = model_file.unpack_counts(model.counts, "")
+    del counts.untagged.tallies["trusted"]
+    opened = hmm_pos.Tagger.from_bytes(model_file.encode(model._replace(counts=counts)))
+    is_used = n_tokens < 150_000
+    assert "zorb" in opened.counts.untagged.words and opened.counts.trust == is_used
+    assert bool(opened.update([]).counts.untagged) == is_used
 
 
 def test_the_shell_says_that_the_text_is_unused(tmp_path):
-    (tmp_path / "big.tsv").write_text("a\tDT\ncat\tNN\n\n" * 75_000, "utf-8")
-    (tmp_path / "text.txt").write_text("A zorb sat.", "utf-8")
-    said = run(*HMM_POS, "train", "big.tsv", "--untagged", "text.txt", "-o", "m", cwd=tmp_path)
+    corpus, text = misleading(1)
+    lines = (" ".join(map("/".join, sentence)) for sentence in corpus)
+    (tmp_path / "corpus.txt").write_text("\n".join(lines), "utf-8")
+    (tmp_path / "text.txt").write_text("\n\n".join(map(" ".join, text)), "utf-8")
+    said = run(*HMM_POS, "train", "corpus.txt", "--untagged", "text.txt", "-o", "m", cwd=tmp_path)
     assert "not used, and not stored" in said.stderr and "also learnt" not in said.stderr
     assert hmm_pos.load(tmp_path / "m").counts.untagged is None

@@ -19,6 +19,7 @@ cdef extern from *:
     typedef __m128 Quad;
     #define quad_of(a, b, c, d) _mm_setr_ps(a, b, c, d)
     #define quad_add(a, b) _mm_add_ps(a, b)
+    #define quad_load(from) _mm_loadu_ps(from)
     #define quad_store(to, a) _mm_storeu_ps(to, a)
 
     HMM_POS_INLINE Quad quad_scaled(int a, int b, int c, int d, float scale) {
@@ -62,6 +63,7 @@ cdef extern from *:
     }
 
     HMM_POS_INLINE Quad quad_add(Quad a, Quad b) { EACH a.at[i] += b.at[i]; return a; }
+    HMM_POS_INLINE Quad quad_load(const float* at) { return quad_of(at[0], at[1], at[2], at[3]); }
     HMM_POS_INLINE void quad_store(float* to, Quad a) { EACH to[i] = a.at[i]; }
 
     HMM_POS_INLINE Quad quad_scaled(int a, int b, int c, int d, float scale) {
@@ -96,6 +98,7 @@ cdef extern from *:
 
     Quad quad_of(float a, float b, float c, float d) noexcept nogil
     Quad quad_add(Quad a, Quad b) noexcept nogil
+    Quad quad_load(const float* floats) noexcept nogil
     void quad_store(float* to, Quad a) noexcept nogil
     # Four numbers below 65,536, times `scale`.
     Quad quad_scaled(int a, int b, int c, int d, float scale) noexcept nogil

@@ -2,6 +2,7 @@ from libc.stdint cimport int32_t, uint16_t
 
 from hmm_pos.tag.lattice cimport Candidate, Column, EdgeTables
 from hmm_pos._native.memory cimport Arena
+from hmm_pos.tag.decoding.rivals cimport Rivals
 
 cdef enum:  # the kinds of step; a step of kind 1 to 4 has that many candidates
     LAST = 0  # the last step of its stretch
@@ -14,7 +15,7 @@ cdef struct Step:  # a word, or a sentence's boundary
     Candidate* candidates
     float top  # the best score of a path to here
     int32_t winner  # for a LAST step, the back pointer of the stretch's best path; otherwise 0
-    int32_t successors  # where the previous step's candidates start in `Viterbi.successors`
+    int32_t first  # where its candidates start in the arrays by candidate
     uint16_t count, kind
 
 
@@ -49,9 +50,13 @@ cdef class Viterbi:
     # For each candidate: 1 + the index of the first new block that continues from it, or 0.
     cdef ScratchArray successors
     cdef ScratchArray paths  # the paths to extend, by their next step's kind: 4 * block + place
-    cdef Py_ssize_t n_nodes, n_blocks
+    cdef Py_ssize_t n_nodes, n_blocks, n_candidates
+    # Blocks are numbered from 1 across all steps. These are the first numbers in the two arrays.
+    cdef Py_ssize_t first_block, first_new_block
     cdef Column outside  # a dummy column, in which `trace_back` sets the boundaries' `best`
 
-    cdef int best_paths(self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n) except -1 nogil
+    cdef int best_paths(
+        self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n, Rivals rivals=*
+    ) except -1 nogil
     cdef Py_ssize_t scratch_bytes(self) noexcept nogil
     cdef void free_scratch(self) noexcept nogil

@@ -23,6 +23,7 @@ from hmm_pos.tag.lattice cimport (
     DENSE, Pair, Scores, pair_at, pair_score, rows_of, trigram_entry, trigram_score,
 )
 from hmm_pos._native.memory cimport allocate, arena_free, prefetch, reserve, arena_alloc
+from hmm_pos.tag.decoding.rivals cimport Arc
 from hmm_pos.tag.decoding.simd cimport (
     Quad, quad_add, quad_keep_best, quad_max, quad_of, quad_offset, quad_prune, quad_scaled,
     quad_store,
@@ -75,17 +76,29 @@ cdef class Viterbi:
         free_array(&self.successors)
         free_array(&self.paths)
 
-    cdef int best_paths(self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n) except -1 nogil:
-        """Set the `best` of each column of `n` sentences, which stop at `ends`."""
+    cdef int best_paths(
+        self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n, Rivals rivals=None
+    ) except -1 nogil:
+        """Set the `best` of each column of `n` sentences, which stop at `ends`.
+
+        If `rivals` is given, it is filled with the words whose best candidate won narrowly.
+        """
         cdef Py_ssize_t i, n_steps, first = 0, start = 0
         cdef long long done = 0
+        if rivals is not None:
+            rivals.n_doubts = rivals.n_choices = rivals.n_arcs = 0
         for i in range(n):
             if ends[i] - start + i - first >= GROUP_WORDS or i == n - 1:
                 n_steps = start_stretches(self, columns, start, ends + first, i + 1 - first)
                 while self.n_blocks:
                     check_signals(&done, 16 * <long long> self.n_blocks)  # 4 paths, 4 edges each
-                    advance(self)
+                    if rivals is None:
+                        advance(self, None, False)
+                    else:
+                        advance(self, rivals, True)
                 trace_back(self, n_steps)
+                if rivals is not None:
+                    find_rivals(self, rivals, columns, start, ends + first, i + 1 - first)
                 first, start = i + 1, ends[i]
         if self.scratch_bytes() > MAX_IDLE_BYTES:
             self.free_scratch()
@@ -105,10 +118,15 @@ cdef inline void* reserved(ScratchArray* array, Py_ssize_t count, size_t size) e
 
 
 cdef int grow(ScratchArray* array, Py_ssize_t count, size_t size) except -1 nogil:
+    check_size(count)
+    return reserve(&array.items, &array.capacity, count + 1, size)
+
+
+cdef inline int check_size(Py_ssize_t count) except -1 nogil:
     if count >= MAX_ITEMS:
         with gil:
             raise MemoryError("the lattice is too big; set beam or max_candidates")
-    return reserve(&array.items, &array.capacity, count + 1, size)
+    return 0
 
 
 cdef Py_ssize_t start_stretches(
@@ -118,7 +136,7 @@ cdef Py_ssize_t start_stretches(
 
     Returns the number of steps.
     """
-    cdef Py_ssize_t sentence, i, n_words = ends[n - 1] - start, n_successors = 0, n_stretches = 0
+    cdef Py_ssize_t sentence, i, n_words = ends[n - 1] - start, n_candidates = 0, n_stretches = 0
     cdef Step* steps = <Step*> reserved(&self.steps, n_words + 3 * n, sizeof(Step))
     cdef int32_t* firsts = <int32_t*> reserved(&self.paths, n_words, sizeof(int32_t))
     cdef Candidate* boundary = &self.transitions.boundary
@@ -127,27 +145,29 @@ cdef Py_ssize_t start_stretches(
     cdef uint32_t ambiguous, count  # `ambiguous` has a bit for each of the last 3 words
     for sentence in range(n):
         step[0] = step[1] = edge
+        step[1].first = n_candidates
         step += 2
-        ambiguous = 0
+        ambiguous, n_candidates = 0, n_candidates + 1
         for i in range(start, ends[sentence]):
             count = columns[i].count
             ambiguous = (2 * ambiguous + (count > 1)) & 7
             step.column, step.candidates = &columns[i], columns[i].candidates
-            step.top, step.winner, step.successors = -INFINITY, 0, n_successors + 1
+            step.top, step.winner, step.first = -INFINITY, 0, n_candidates
             step.count, step.kind = count, min(count, <uint32_t> MANY) & -(ambiguous != 4)
             prefetch(step.candidates.context)
             prefetch(step.candidates[count // 2].context)
             prefetch(step.candidates[count - 1].context)
             firsts[n_stretches] = step - steps
             n_stretches += ambiguous == 1
-            n_successors += (step - 1).count
+            n_candidates += count
             step += 1
         start = ends[sentence]
     step[0] = edge
-    cdef void* successors = reserved(&self.successors, n_successors + 1, sizeof(int32_t))
-    memset(successors, 0, (n_successors + 1) * sizeof(int32_t))
+    cdef void* successors = reserved(&self.successors, n_candidates, sizeof(int32_t))
+    memset(successors, 0, n_candidates * sizeof(int32_t))
     (<BackPointer*> reserved(&self.nodes, 1, sizeof(BackPointer)))[0] = BackPointer(0, 0)
-    self.n_nodes, self.n_blocks = 1, n_stretches
+    self.n_nodes, self.n_blocks, self.n_candidates = 1, n_stretches, n_candidates
+    self.first_new_block = 1
     cdef PathBlock* block = <PathBlock*> reserved(&self.new_blocks, n_stretches, sizeof(PathBlock))
     cdef Step* before
     for i in range(n_stretches):
@@ -161,9 +181,13 @@ cdef Py_ssize_t start_stretches(
     return step + 1 - steps
 
 
-cdef int advance(Viterbi self) except -1 nogil:
-    """Keep the paths that are within the beam, and take each one step further."""
+cdef inline int advance(Viterbi self, Rivals rivals, bint notes_arcs) except -1 nogil:
+    """Keep the paths that are within the beam, and take each one step further.
+
+    `notes_arcs` says whether there are `rivals` to find. It is a constant once inlined.
+    """
     self.blocks, self.new_blocks = self.new_blocks, self.blocks
+    self.first_block, self.first_new_block = self.first_new_block, self.first_new_block + self.n_blocks
     cdef Py_ssize_t i, kind, size = 4 * self.n_blocks + 4
     cdef int32_t* paths = <int32_t*> reserved(&self.paths, KINDS * size, sizeof(int32_t))
     cdef int32_t* ends[KINDS]
@@ -181,15 +205,19 @@ cdef int advance(Viterbi self) except -1 nogil:
     reserved(&self.nodes, self.n_nodes + size, sizeof(BackPointer))
     reserved(&self.new_blocks, size, sizeof(PathBlock))
     self.n_blocks = 0
-    extend(self, paths, ends[LAST], LAST)
-    extend(self, paths + size, ends[1], 1)
-    extend(self, paths + 2 * size, ends[2], 2)
-    extend(self, paths + 3 * size, ends[3], 3)
-    extend(self, paths + 4 * size, ends[4], 4)
-    return extend(self, paths + MANY * size, ends[MANY], MANY)
+    if notes_arcs:
+        reserve_arcs(rivals, rivals.n_arcs + size)
+    extend(self, paths, ends[LAST], LAST, rivals, notes_arcs)
+    extend(self, paths + size, ends[1], 1, rivals, notes_arcs)
+    extend(self, paths + 2 * size, ends[2], 2, rivals, notes_arcs)
+    extend(self, paths + 3 * size, ends[3], 3, rivals, notes_arcs)
+    extend(self, paths + 4 * size, ends[4], 4, rivals, notes_arcs)
+    return extend(self, paths + MANY * size, ends[MANY], MANY, rivals, notes_arcs)
 
 
-cdef inline int extend(Viterbi self, const int32_t* path, const int32_t* end, int kind) except -1 nogil:
+cdef inline int extend(
+    Viterbi self, const int32_t* path, const int32_t* end, int kind, Rivals rivals, bint notes_arcs
+) except -1 nogil:
     """Continue paths to each candidate of the next step. `kind` is a constant once inlined.
 
     Of paths that end in the same two candidates, the best is kept. Earlier ones come through
@@ -212,28 +240,38 @@ cdef inline int extend(Viterbi self, const int32_t* path, const int32_t* end, in
     cdef Quad scores
     cdef size_t place, index, successor, first, width, i
     cdef float score
+    cdef Py_ssize_t n_arcs = rivals.n_arcs if notes_arcs else 0
     while path < end:
         block, place = blocks + (<size_t> path[0] >> 2), path[0] & 3
         previous, step, index = block.candidates + place, block.step + 1, block.first + place
         nodes[node] = BackPointer(block.backs[place], index)
         score, row = block.scores[place], NULL
+        index += block.step.first
         if (block.symbol | previous.symbol) < DENSE:
             row = rows[DENSE * <size_t> block.symbol + previous.symbol]
             if row == NULL:
                 row = cache_transition_row(self, block.symbol, previous.symbol)
         if kind == LAST:
+            scores = quad_of(score, score, score, score)
             if self.transitions.has_end or step.candidates.state:
-                scores = edge_scores(self, block.symbol, previous, row, step.candidates, 1, 0, 0, 0, scale)
-                score += quad_max(scores, 1, -INFINITY)
+                scores = quad_add(scores, edge_scores(
+                    self, block.symbol, previous, row, step.candidates, 1, 0, 0, 0, scale
+                ))
+            if notes_arcs:
+                note_arc(&rivals.arcs[n_arcs], scores, score, 4 * self.first_block + path[0], 0, index)
+                n_arcs += 1
+            score = quad_max(scores, 1, -INFINITY)
             if step.winner == 0 or score > step.top:
                 step.winner, step.top = node, score
         else:
             width = (step.count + 3) // 4 if kind == MANY else 1
             if kind == MANY:
                 new_blocks = <PathBlock*> reserved(&self.new_blocks, n_blocks + width, sizeof(PathBlock))
-            successor = successors[step.successors + index]
+                if notes_arcs:
+                    reserve_arcs(rivals, n_arcs + width)
+            successor = successors[index]
             first = successor - 1 if successor else n_blocks
-            successors[step.successors + index] = first + 1
+            successors[index] = first + 1
             for i in range(width):
                 # A block is made in any case, and kept if it is the first from this candidate.
                 new, place = new_blocks + n_blocks + i, min(step.count - 4 * i, 4) if kind == MANY else kind
@@ -247,11 +285,31 @@ cdef inline int extend(Viterbi self, const int32_t* path, const int32_t* end, in
                 ))
                 step.top = quad_max(scores, kind, step.top)
                 quad_keep_best(new_blocks[first + i].scores, new_blocks[first + i].backs, scores, node)
+                if notes_arcs:
+                    note_arc(
+                        &rivals.arcs[n_arcs], scores, score, 4 * self.first_block + path[0],
+                        self.first_new_block + first + i, index,
+                    )
+                    n_arcs += 1
             n_blocks += 0 if successor else width
         node += 1
         path += 1
     self.n_nodes, self.n_blocks = node, n_blocks
+    if notes_arcs:
+        rivals.n_arcs = n_arcs
     return 0
+
+
+cdef inline int reserve_arcs(Rivals rivals, Py_ssize_t count) except -1 nogil:
+    check_size(count)
+    return reserve(<void**> &rivals.arcs, &rivals.arc_capacity, count, sizeof(Arc))
+
+
+cdef inline void note_arc(
+    Arc* arc, Quad scores, float forward, int32_t source, int32_t target, int32_t candidate
+) noexcept nogil:
+    quad_store(arc.scores, scores)
+    arc.forward, arc.source, arc.target, arc.candidate = forward, source, target, candidate
 
 
 cdef inline Quad edge_scores(
@@ -339,3 +397,18 @@ cdef void trace_back(Viterbi self, Py_ssize_t n_steps) noexcept nogil:
         step -= 1
         step.column.best = step.candidates + node.index
         node = nodes + (node.back | step.winner)
+
+
+cdef int find_rivals(
+    Viterbi self, Rivals rivals, const Column* columns, Py_ssize_t start, const Py_ssize_t* ends,
+    Py_ssize_t n,
+) except -1 nogil:
+    """Add the doubts of the `n` sentences that were just searched."""
+    cdef const Step* step = <Step*> self.steps.items
+    cdef Py_ssize_t sentence
+    rivals.backward_pass(self.first_new_block, self.n_candidates)
+    for sentence in range(n):
+        rivals.add_doubts(columns, start, ends[sentence], rivals.max_marginals + step[2].first)
+        step += 2 + ends[sentence] - start
+        start = ends[sentence]
+    return 0

@@ -36,6 +36,7 @@ cdef class CandidateLookup:
 
     cdef int use(self, WordCache cache) except -1
     cdef bint is_unknown(self, Text word) noexcept nogil
+    cdef const Spelling* spelling_of(self, Text word) except NULL nogil
     cdef WordEntry* look_up(self, const WordEntry* word, bint caseless) except NULL nogil
     cdef WordEntry* with_states(self, const WordEntry* entry, States states) except NULL nogil
     cdef WordEntry* within(self, const WordEntry* word, States states) except NULL nogil

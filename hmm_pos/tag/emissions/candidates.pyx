@@ -69,6 +69,11 @@ cdef class CandidateLookup:
             return False
         return has_one_spelling(self, word)
 
+    cdef const Spelling* spelling_of(self, Text word) except NULL nogil:
+        """The word as the corpus would spell it. The result lasts until the next call."""
+        spell_out(self, word, False, NULL)
+        return &self.spelling
+
     cdef WordEntry* look_up(self, const WordEntry* word, bint caseless) except NULL nogil:
         """A new entry for a word: from the vocabulary under some spelling, or else guessed."""
         cdef CandidateRange span

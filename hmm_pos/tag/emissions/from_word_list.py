@@ -26,7 +26,8 @@ def with_listed_tags(counts: Counts) -> Counts:
     # The word is counted as if seen, so it had better be a new one with no other tag.
     entries, seen = Counter(word for word, *_ in listed), set(counts.words)
     new.sort(key=lambda pair: (pair[0] in seen, entries[pair[0]], pair[0]), reverse=True)
-    return counts + Counts([(word, tag)] for tag, word in {t: w for w, t in new}.items())
+    words = {tag: word for word, tag in new}
+    return counts + Counts(([(word, tag)] for tag, word in words.items()), sample=False)
 
 
 class Listing:

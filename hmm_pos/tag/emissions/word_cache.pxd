@@ -16,12 +16,20 @@ cdef struct WordEntry:  # a word; its candidates follow it in memory
     uint16_t traits
 
 
+cdef struct WordAtoms:  # what rescorers read of a word's spelling; see `pipeline.word_atoms`
+    uint32_t word
+    uint16_t shape  # 0 until the atoms are first needed
+    uint16_t prefix
+    uint16_t suffixes[4]
+
+
 cdef struct StringHeader:  # lies just before each string that the cache keeps
     uint32_t stamp  # `code` is valid only while this equals the cache's `stamp`
     int32_t code  # the string's number in the result of the running call
     Py_ssize_t size
     # This word's entry under the other case setting. NULL until first needed.
     WordEntry* other_case
+    WordAtoms atoms
 
 
 cdef struct WordKey:

@@ -37,7 +37,8 @@ cdef class WordCache:
         """A copy of the text, which lasts as long as the cache."""
         cdef size_t size = sizeof(StringHeader) + (text.size + 7) // 8 * 8
         cdef StringHeader* header = <StringHeader*> arena_alloc(&self.texts, size)
-        header[0] = StringHeader(0, 0, text.size, NULL)
+        memset(header, 0, sizeof(StringHeader))
+        header.size = text.size
         self.size += size
         return <char*> memcpy(header + 1, text.data, text.size)
 

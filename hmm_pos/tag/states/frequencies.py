@@ -14,7 +14,6 @@ from hmm_pos.tag.states.word_states import WordStates
 
 _WEIGHT = 0.3  # what an untagged token counts for, beside a tiny corpus
 _HALVED_AT = 30_000  # the number of tagged tokens at which that weight is halved
-UNTAGGED_LIMIT = 150_000  # from so many tagged tokens on, the text would add nothing but noise
 _MOST_RATIO = 50  # the untagged text weighs at most this many times the corpus
 _LEAST_WORD = 0.05  # a word of the untagged text is dropped if its weighted count is lower
 
@@ -39,7 +38,7 @@ class Frequencies:
         tables = renumber(tables, np.arange(len(self.words)), state_ids)
         self.tagged = self.word_states = _word_states(tables[1])
         self.guessed = self.tagged.where(slice(0))
-        if counts.untagged and counts.n_tokens < UNTAGGED_LIMIT:
+        if counts.untagged and counts.trust:
             more = self._untagged(counts.untagged, untagged_weight(counts))
             tables = [
                 tally(*map(np.concatenate, zip(*pair, strict=True)))
@@ -86,10 +85,14 @@ class Frequencies:
 
 
 def untagged_weight(counts: Counts) -> float:
-    """What a token of untagged text counts for. It fades as the tagged corpus grows."""
+    """What a token of untagged text counts for. It fades as the tagged corpus grows.
+
+    Training may also have chosen to trust only a share of the text (see `pipeline.self_training`).
+    """
     assert counts.untagged is not None
     tagged, untagged = counts.n_tokens, counts.untagged.n_tokens
-    return min(_WEIGHT, _MOST_RATIO * tagged / untagged) / (1 + (tagged / _HALVED_AT) ** 2)
+    full = min(_WEIGHT, _MOST_RATIO * tagged / untagged) / (1 + (tagged / _HALVED_AT) ** 2)
+    return counts.trust * full
 
 
 def _word_states(side: CountTable) -> WordStates:

@@ -15,7 +15,7 @@ from hmm_pos.tag.sparse_rows import Rows
 _FEW_TOKENS = 300  # with more tokens than this for each state, the counted bigrams do as well
 _MOST_SYMBOLS = 500  # only the commonest symbols take part, since their table is dense
 _TRUST = 10_000  # the count at which a state's own bigrams weigh as much as its parts'
-_L2, _RATE, _ROUNDS = 10.0, 0.2, 60
+_L2, _RATE, _ROUNDS = 6.0, 0.3, 36
 
 
 def with_agreement(bigrams: Rows, level: NgramLevel, states: list[State]) -> Rows:

@@ -1,9 +1,10 @@
-"""Which commands train a rescorer of sentence ends, and which load one."""
+"""Which commands train a rescorer, and which load one."""
 
 import pytest
 
 import hmm_pos
 from hmm_pos import training
+from hmm_pos.pipeline.learning import learnt_model
 
 SENTENCE = (
     "1\tOwls\t_\tNOUN\tNNS\t_\t0\troot\t_\tSpaceAfter=No\n2\t.\t_\tPUNCT\t.\t_\t1\tdep\t_\t_\n\n"
@@ -23,19 +24,20 @@ def test_no_rescore_loads_the_model_without_its_rescorer(cli, monkeypatch, comma
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
-        ("evaluate gold.conllu --folds 2", False),
-        ("review gold.conllu --folds 2", False),
+        ("evaluate gold.conllu --folds 2", True),
+        ("evaluate gold.conllu --folds 2 --no-rescore", False),
+        ("review gold.conllu --folds 2", True),
         ("evaluate gold.conllu --folds 2 --raw", True),
         ("evaluate gold.conllu --folds 2 --raw --no-rescore", False),
     ],
 )
-def test_only_folds_of_raw_text_train_a_rescorer(cli, monkeypatch, command, expected):
+def test_folds_are_trained_as_a_model_would_be(cli, monkeypatch, command, expected):
     trains = []
 
-    def with_rescorers(model, counts, options):
+    def noted(model, counts, options, untagged):
         trains.append(options.rescore and bool(counts.passages))
-        return model
+        return learnt_model(model, counts, options, untagged)
 
-    monkeypatch.setattr(training, "with_rescorers", with_rescorers)
+    monkeypatch.setattr(training, "learnt_model", noted)
     assert cli(command, FILES).exit_code == 0
     assert trains == [expected] * 2

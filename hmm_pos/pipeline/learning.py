@@ -1,0 +1,48 @@
+"""The steps of training, in order: from a model's counts to all its tables and rescorers."""
+
+from collections.abc import Callable, Iterable
+
+from hmm_pos._util.progress import report
+from hmm_pos.corpus.counts import Counts
+from hmm_pos.options import Options
+from hmm_pos.pipeline.build import with_hmm_tables, with_missing_tables
+from hmm_pos.pipeline.held_out import LEAST_SENTENCES, held_out_folds
+from hmm_pos.pipeline.self_training import self_trained
+from hmm_pos.pipeline.split_training import with_split_rescorers
+from hmm_pos.pipeline.tag_training import with_tag_rescorers
+from hmm_pos.storage.model_file import Model
+
+_LEAST_TO_JUDGE_TEXT = 100  # sentences; with fewer, untagged text helps, and folds say too little
+
+
+def learnt_model(
+    model: Model,
+    counts: Counts,
+    options: Options,
+    untagged: Callable[[Model], Iterable[list[str]]] | None = None,
+) -> Model:
+    """The model of `counts`. Any rescorers that `model` has are trained on.
+
+    `untagged` gives the sentences of the untagged text, as a model splits it.
+    """
+    report("Estimating the model", 0.1)
+    kept = counts.without_passages()
+    model = with_missing_tables(model._replace(counts=kept, tables=None), counts, options)
+    if not (options.rescore or untagged):
+        return model
+    least = _LEAST_TO_JUDGE_TEXT if untagged else LEAST_SENTENCES
+    folds = held_out_folds(model, counts, options, least)
+    if options.rescore:
+        report("Learning where sentences end", 0.65)
+        model = with_split_rescorers(model, options, folds)
+    if untagged:
+        report("Learning from the untagged text", 0.75)
+        with_text, folds = self_trained(model, kept, options, untagged(model), folds)
+        if with_text is not kept:  # the tables for features, lemmas and splitting ignore the text
+            model = with_hmm_tables(model, with_text, options)._replace(
+                counts=with_text, lazy_sets=model.lazy_sets
+            )
+    if options.rescore:
+        report("Learning to rescore tags", 0.8)
+        model = with_tag_rescorers(model, options, folds)
+    return model

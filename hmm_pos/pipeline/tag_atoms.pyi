@@ -1,0 +1,1 @@
+ATOMS: tuple[str, ...]

@@ -1,0 +1,26 @@
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array
+from hmm_pos.pipeline.worker import TagJudge, WorkerPool
+from hmm_pos.rescore.rescorer import Rescorer
+
+RECORDED_CHOICE: np.dtype[Any]
+
+class TagRescorer(TagJudge):
+    template_texts: tuple[str, ...]
+    def __init__(self, by_state: Array, rescorer: Rescorer) -> None: ...
+    def weigh(
+        self,
+        workers: WorkerPool,
+        sentence: list[str],
+        allowed: Mapping[int, tuple[int, ...]] | None,
+    ) -> tuple[list[int], dict[int, tuple[list[int], list[int], dict[int, Array]]]]: ...
+
+class TagRecorder(TagJudge):
+    atoms: bytearray
+    choices: bytearray
+    labels: bytearray
+    def __init__(self, by_state: Array, margin: float) -> None: ...

@@ -1,0 +1,141 @@
+"""Training the rescorers of tags and of features on held-out passages.
+
+The rescorer "tags" serves the main search. If that groups the states, the rescorer "features"
+serves the second search, which chooses within a group.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from hmm_pos._util.arrays import Array, starts_of
+from hmm_pos.corpus.states import State
+from hmm_pos.options import Options
+from hmm_pos.pipeline import tag_templates
+from hmm_pos.pipeline.held_out import LEAST_SENTENCES, Fold
+from hmm_pos.pipeline.state_atoms import label_names, searched_states, state_atoms
+from hmm_pos.pipeline.tag_atoms import ATOMS
+from hmm_pos.pipeline.tag_rescoring import RECORDED_CHOICE, TagRecorder
+from hmm_pos.rescore.rescorer import Rescorer
+from hmm_pos.rescore.train import Examples, Fitting, fitted, joined, learnt
+from hmm_pos.storage.model_file import Model, unpack_rescorer
+
+_SETTINGS: dict[str, Any] = {"trust": 0.6, "labels": []}  # see `TagRescorer`
+# The more examples, the bolder. Each pair has the value for few examples, and that for very many.
+_MARGIN, _STRENGTH, _RATE, _DROPOUT = (2.3, 3.1), (0.66, 0.95), (0.015, 0.02), (0.35, 0.1)
+_HALFWAY = 100_000  # examples
+_TRAINING_MARGIN = 6.0  # and beam. Words that tagging would not doubt still teach much.
+_PASSES = 4
+_UPDATE_DAMPING = 100  # so that a little new text does not undo what much old text taught
+# A trial shows whether a rescorer helps. It learns from half as much, so it is given less say.
+_TRIAL_PASSES, _TRIAL_STRENGTH = 2, 0.5
+_WEIGHTS_FOR_A_CHOICE, _WEIGHT_RANGE = 8, (1 << 16, 1 << 20)
+
+
+def with_tag_rescorers(model: Model, options: Options, folds: list[Fold]) -> Model:
+    """The model with weights fitted to the doubtful words of these folds, starting from its own.
+
+    It gets a new rescorer only if that corrects more held-out words than it spoils.
+    """
+    if sum(len(fold.sentences) for fold in folds) < LEAST_SENTENCES:
+        return model
+    searches = [_Search(model, task) for task in ("tags", "features")[: 1 + bool(model.groups)]]
+    wide = replace(options, beam=options.beam and max(options.beam, _TRAINING_MARGIN))
+    for fold in folds:
+        recorders = {search.task: search.recorder(fold.first_pass) for search in searches}
+        fold.tagged(wide, recorders)
+        for search in searches:
+            search.add(recorders.pop(search.task), fold.first_pass, fold.gold_states)
+    trained = {search.task: search.trained() for search in searches}
+    return model._replace(
+        rescorers={**model.rescorers, **{task: own for task, own in trained.items() if own}}
+    )
+
+
+class _Search:
+    """One search of the model, and the examples that its rescorer is to learn from."""
+
+    def __init__(self, model: Model, task: str) -> None:
+        self.task, self._earlier = task, unpack_rescorer(model, task, "the model")
+        searched = searched_states(model.states, self._groups_of(model))
+        self._settings = self._earlier.settings if self._earlier else _SETTINGS
+        self._settings = self._settings | {
+            "labels": label_names(searched, self._settings["labels"])
+        }
+        self._by_state = state_atoms(searched, self._settings["labels"])
+        self._numbers = dict(zip(model.states, self._groups_of(model), strict=True))
+        # A bare tag that has layers elsewhere in the corpus stands for each state with that tag.
+        self._firsts = {own.state.tag: i for i, own in reversed(list(enumerate(searched)))}
+        self._tags = np.array([self._firsts[own.state.tag] for own in searched])
+        self._parts: list[Examples] = []  # by fold
+
+    def _groups_of(self, model: Model) -> list[int]:
+        return model.groups if self.task == "tags" and model.groups else [*range(len(model.states))]
+
+    def _renumbering(self, first_pass: Model) -> Array:
+        """For each state of this search in a first pass, its number in the model's."""
+        firsts = np.unique(self._groups_of(first_pass), return_index=True)[1].tolist()
+        states = (first_pass.states[i] for i in firsts)
+        return np.array([self._numbers.get(own, self._firsts[own.tag]) for own in states])
+
+    def recorder(self, first_pass: Model) -> TagRecorder:
+        return TagRecorder(self._by_state[self._renumbering(first_pass)], _TRAINING_MARGIN)
+
+    def add(self, recorder: TagRecorder, first_pass: Model, gold: list[State]) -> None:
+        """Keep the recorded doubts whose choices include the `gold` state of their word."""
+        choices = np.frombuffer(recorder.choices, RECORDED_CHOICE)
+        words, states = choices["word"], self._renumbering(first_pass)[choices["state"]]
+        _, firsts, doubts = np.unique(words, return_index=True, return_inverse=True)
+        exact = np.array([self._numbers.get(state, -1) for state in gold])[words]
+        is_right = states == exact
+        if self.task == "tags":
+            tags = np.array([self._firsts[state.tag] for state in gold])[words]
+            is_right |= (exact < 0) & (self._tags[states] == tags)
+        golds = np.full(len(firsts), -1)
+        solved, places = np.unique(doubts[is_right], return_index=True)
+        golds[solved] = np.flatnonzero(is_right)[places] - firsts[solved]
+        examples = Examples(
+            np.frombuffer(recorder.atoms, "u4").reshape(-1, len(ATOMS)),
+            np.append(firsts, len(choices)),
+            np.float32(self._settings["trust"]) * choices["prior"],
+            starts_of(choices["n_labels"]),
+            np.frombuffer(recorder.labels, "u2"),
+            golds,
+        )
+        self._parts.append(examples.where(golds >= 0))
+
+    def trained(self) -> Rescorer | None:
+        examples = joined(self._parts)
+        share = len(examples.golds) / (len(examples.golds) + _HALFWAY)
+        margin, strength, rate, dropout = (
+            round(few + share * (many - few), 3)
+            for few, many in (_MARGIN, _STRENGTH, _RATE, _DROPOUT)
+        )
+        fitting = Fitting(_PASSES, rate, l2=0, dropout=dropout, damping=1)
+        if self._earlier:
+            start, fitting = self._earlier, fitting._replace(damping=_UPDATE_DAMPING)
+        else:
+            size = np.clip(_WEIGHTS_FOR_A_CHOICE * len(examples.priors), *_WEIGHT_RANGE)
+            start = Rescorer.blank(tag_templates.TAGS, int(size))
+            # Each half has some of both folds, whose first passes make opposite errors.
+            sizes = [len(part.golds) for part in self._parts]
+            is_early = np.concatenate([np.arange(size) < size // 2 for size in sizes])
+            halves = examples.where(is_early), examples.where(~is_early)
+            if _gain(start, fitting, *halves) + _gain(start, fitting, *halves[::-1]) <= 0:
+                return None
+        settings = {"margin": margin, "strength": strength} | self._settings
+        return fitted(start, ATOMS, examples, fitting)._replace(settings=settings)
+
+
+def _gain(blank: Rescorer, fitting: Fitting, taught: Examples, tested: Examples) -> int:
+    """How many more of the `tested` words come out right, after learning from the `taught`."""
+    if not len(tested.golds):
+        return 0
+    fitting = fitting._replace(passes=_TRIAL_PASSES)
+    probabilities = learnt(blank, ATOMS, taught, fitting).probabilities(tested)
+    scores = _TRIAL_STRENGTH * np.log(probabilities)
+    scores += (1 - _TRIAL_STRENGTH) * tested.priors / _SETTINGS["trust"]
+    firsts = tested.starts[:-1]
+    is_right = scores[firsts + tested.golds] == np.maximum.reduceat(scores, firsts)
+    return int(is_right.sum() - (tested.golds == 0).sum())
