@@ -15,7 +15,7 @@ from raw_text import brown
 from timing import after, race, warm
 
 import hmm_pos
-from hmm_pos.tagger import BUNDLED
+from hmm_pos.data import BUNDLED
 
 ROUNDS = 5
 SLOW_DOCS = 40  # the two slow taggers get only so many

@@ -18,8 +18,8 @@ from raw_text import as_text, brown
 from timing import HMM_POS, after, medians, race, run, warm
 
 import hmm_pos
+from hmm_pos.data import BUNDLED
 from hmm_pos.integrations.nltk import peers
-from hmm_pos.tagger import BUNDLED
 
 ROUNDS = 15
 FILE_TOKENS = 10_000_000

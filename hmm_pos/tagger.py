@@ -4,7 +4,6 @@ import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -36,8 +35,8 @@ Tags = str | Iterable[str]
 Allowed = Mapping[int, Tags]
 TaggedWords = list[tuple[str, str]]
 
-BUNDLED = os.path.join(os.path.dirname(__file__), "data", "english.hmm")
 TAGSETS = (None, "upos", "universal")
+GRIDS = "viterbi", "forward"
 MAX_N_BEST = 100_000
 
 
@@ -177,17 +176,20 @@ class Tagger:
             return -math.inf
 
     def explain(
-        self, words: Iterable[str], allowed: Allowed | None = None, grid: bool = False
+        self, words: Iterable[str], allowed: Allowed | None = None, grid: bool | str = False
     ) -> "Trellis":
         """The trellis of one sentence: print it, show it in Jupyter, or save it as SVG.
 
-        `grid=True` adds every cell of the Viterbi algorithm, with its back pointer.
+        `grid=True` adds every cell of the Viterbi algorithm, with its back pointer, and
+        `grid="forward"` every cell of the forward algorithm.
         """
         from hmm_pos.explain.grid import Grid
+        from hmm_pos.explain.grid_cells import grid_columns
         from hmm_pos.explain.rescoring import changes
         from hmm_pos.explain.trellis import Trellis
-        from hmm_pos.explain.viterbi_cells import viterbi_columns
 
+        if isinstance(grid, str) and grid not in GRIDS:
+            raise not_one_of("grid", grid, GRIDS)
         words = as_words(words)
         posterior = self._posterior(words, allowed)
         constraints = None if allowed is None else self._constraints(allowed, len(words))
@@ -195,7 +197,8 @@ class Tagger:
         changed = changes(self._model, runtime, names, words, constraints, posterior.states())
         path = self._tokens(words, posterior), posterior.terms(), changed
         if grid:
-            return Grid(*path, viterbi_columns(self._engine.distributions, posterior, len(words)))
+            model, forward = self._engine.distributions, grid == "forward"
+            return Grid(*path, grid_columns(model, posterior, len(words), forward), forward)
         return Trellis(*path)
 
     def transition_table(self, after: str | None = None) -> "ProbabilityTable":
@@ -378,37 +381,33 @@ def _as_entry(tags: Tags | Mapping[str, str | None]) -> dict[str, str]:
     return {tag: (lemmas.get(tag) or "").strip() for tag in _as_tags(tags)}
 
 
-def load(path: str | os.PathLike[str] | None = None, *, rescore: bool = True) -> Tagger:
-    """Open a saved model or, with no path, the bundled English one.
+def without_rescorers(tagger: Tagger) -> Tagger:
+    options = replace(tagger.options, rescore=False)
+    model = tagger._model._replace(options=options.to_json(), rescorers={})
+    return Tagger(model, options, tagger._name)
 
-    `rescore=False` leaves out the rescorers, which reconsider doubtful tags and sentence ends.
-    """
-    if not isinstance(rescore, bool):
-        raise ValueError(f"rescore must be True or False; got {rescore!r}")
-    if not rescore:
-        whole = load(path)
-        options = replace(whole.options, rescore=False)
-        model = whole._model._replace(options=options.to_json(), rescorers={})
-        return Tagger(model, options, whole._name)
-    if path is None:
-        return _bundled()
+
+def open_model(path: str | os.PathLike[str], current_only: bool = False) -> Tagger:
+    """The model in a file. An older file's tables are estimated again, unless `current_only`."""
     name = os.fspath(path)
+    content: bytes | Array
     with open(name, "rb") as file:
-        if (start := file.read(len(MAGIC))) != MAGIC:  # not a model, so do not read it all
-            return _opened(start, name)
-        if not file.seekable():
-            return _opened(start + file.read(), name)
-        file.seek(0)
-        return _opened(np.fromfile(file, "u1"), name)  # faster, as NumPy asks for huge pages
+        content = file.read(len(MAGIC))
+        if content == MAGIC and file.seekable():
+            file.seek(0)
+            content = np.fromfile(file, "u1")  # faster, as NumPy asks for huge pages
+        elif content == MAGIC:  # any other file is refused without reading it all
+            content += file.read()
+    return _opened(content, name, current_only)
 
 
-def _opened(content: bytes | Array, name: str) -> Tagger:
+def _opened(content: bytes | Array, name: str, current_only: bool = False) -> Tagger:
     model = modelfile.decode(content, name)
     try:
         options = Options.resolve(model.options)
-        if (
-            model.tables is None or model.lazy_sets.keys() != LAZY_SETS.keys()
-        ):  # as in an older file
+        if model.tables is None or model.lazy_sets.keys() != LAZY_SETS.keys():
+            if current_only:
+                raise ModelFileError(f"{name} was saved by an older hmm_pos")
             from hmm_pos.pipeline.build import with_missing_tables
 
             model = with_missing_tables(model, modelfile.unpack_counts(model.counts, name), options)
@@ -422,8 +421,3 @@ def _opened(content: bytes | Array, name: str) -> Tagger:
         raise
     except modelfile.DAMAGE as error:
         raise damaged(name, error) from None
-
-
-@cache
-def _bundled() -> Tagger:
-    return load(BUNDLED)

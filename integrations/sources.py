@@ -6,9 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hmm_pos.formats import FormatError, ud
+from hmm_pos._util.errors import FormatError
+from hmm_pos.catalogue import treebanks
 from hmm_pos.formats.core.base import ReadOptions
-from hmm_pos.formats.corpus import corpus_files, is_training_split, read_files, splits_of
+from hmm_pos.formats.corpus import (
+    corpus_files,
+    is_training_split,
+    read_files,
+    read_treebank,
+    splits_of,
+)
 
 NLTK_PREFIX = "nltk:"
 
@@ -22,7 +29,7 @@ def with_prefix(source: str) -> str:
 
 
 def _is_folder(source: str) -> bool:
-    return ud.is_treebank(source) or os.path.isdir(source)
+    return treebanks.is_treebank(source) or os.path.isdir(source)
 
 
 @dataclass(frozen=True)
@@ -66,16 +73,16 @@ class Reading:
             return tagged_sentences(source.removeprefix(NLTK_PREFIX))
         files = self.files(source)
         if _is_folder(source) and (split := self._split(source)):
-            folder = ud.located(source)
+            folder = treebanks.located(source)
             names = ", ".join(os.path.relpath(file, folder) for file in files[:3])
             more = f" and {len(files) - 3:,} more" if len(files) > 3 else ""
             what = "all splits" if split == "all" else f"the {split} split"
             self.report(f"Reading {what} of {source}: {names}{more}")
-        if ud.is_treebank(source):
-            self.report(ud.credit(source))
-        return read_files(
-            files, ReadOptions(self.format, self.column, self.word_column), self.encoding
-        )
+        options = ReadOptions(self.format, self.column, self.word_column)
+        if treebanks.is_treebank(source):
+            self.report(treebanks.credit(source))
+            return read_treebank(source, self._split(source), options)
+        return read_files(files, options, self.encoding)
 
 
 def read_sources(sources: Sequence[str]) -> SentenceStream:

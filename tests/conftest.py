@@ -6,7 +6,30 @@ import pytest
 
 import hmm_pos
 
+from support.github import FRENCH, packed, serving
 from support.helpers import TOY, missing
+
+os.environ["HMM_POS_OFFLINE"] = "1"  # only a test that has the `github` fixture may download
+
+
+@pytest.fixture
+def github(tmp_path, monkeypatch):
+    """A loopback server in GitHub's place, and an empty cache. Add treebanks to its `archives`."""
+    for name in list(os.environ):
+        if name.lower().endswith(("_proxy", "_ca_bundle", "hmm_pos_offline")):
+            monkeypatch.delenv(name)
+    with serving({}) as server:
+        monkeypatch.setenv("HMM_POS_UD_URL", f"http://me:secret%21@{server.host}/")
+        monkeypatch.setenv("HMM_POS_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield server
+
+
+@pytest.fixture
+def french(github):
+    """The server, with a tiny treebank in the place of the one that "fr" stands for."""
+    github.archives["french-gsd"] = packed("French-GSD", {"train": FRENCH})
+    return github
 
 
 @pytest.fixture(scope="session")

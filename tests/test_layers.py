@@ -8,10 +8,11 @@ from support.helpers import ROOT
 
 # Each may import from those before it. Those that share a line import nothing of each other.
 LAYERS = """
-    _util
+    _util data
     _native
     text
     corpus
+    catalogue
     rescore
     split lemmatize
     smoothing unknown
@@ -24,7 +25,9 @@ LAYERS = """
     engine
     tagger
     training streaming
-    english language_model textbook evaluation
+    treebank_models
+    loading
+    drop_in language_model textbook evaluation
     review
     integrations
 """
@@ -34,7 +37,7 @@ SOURCES = sorted(
     path
     for folder in ("hmm_pos", "integrations")
     for path in (ROOT / folder).rglob("*.p[yx]*")
-    if path.suffix in (".py", ".pyx", ".pxd") and path.parent.name != "data"
+    if path.suffix in (".py", ".pyx", ".pxd")
 )
 
 
@@ -49,7 +52,8 @@ def imported(source):
 def violations(layer, source):
     for name in imported(source):
         package, other, *_ = *name.split("."), ""
-        upwards = package == "hmm_pos" and other != layer and RANKS.get(other, 99) >= RANKS[layer]
+        upwards = package == "hmm_pos" and other not in (layer, "__version__")
+        upwards = upwards and RANKS.get(other, 99) >= RANKS[layer]
         if layer != "integrations" and (upwards or package in FRAMEWORKS):
             yield name
 

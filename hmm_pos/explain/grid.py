@@ -1,7 +1,9 @@
-"""One sentence's whole Viterbi grid, as a table and as a picture."""
+"""One sentence's whole Viterbi or forward grid, as a table and as a picture."""
 
 import math
 from typing import NamedTuple
+
+import numpy as np
 
 from hmm_pos._util.escaping import shortened, width
 from hmm_pos.corpus.states import Token
@@ -11,13 +13,16 @@ from hmm_pos.explain.probabilities import END
 from hmm_pos.explain.rescoring import Change
 from hmm_pos.explain.trellis import Terms, Trellis
 
-CellKey = str | tuple[str, str]  # a state; in a trigram model, the previous word's and this one's
+CellKey = str | tuple[str, str]  # a tag; in a trigram model, the previous word's and this one's
 
 _GAP, _HEIGHT, _ROW, _TOP = 56, 22, 34, 52  # pixels
 
 
 class GridCell(NamedTuple):
-    """The best path that ends here: the natural log of its score, and the cell before."""
+    """The best path that ends here: the natural log of its score, and the cell before.
+
+    In a forward grid the score is the sum over all such paths, and there is no cell before.
+    """
 
     score: float
     back: CellKey | None
@@ -32,13 +37,18 @@ GridColumn = dict[CellKey, GridCell]
 
 
 class Grid(Trellis):
-    """A trellis that shows every cell. `columns[i][state]` is a cell of word i, or of the end."""
+    """A trellis that shows every cell. `columns[i][tag]` is a cell of word i, or of the end."""
 
     def __init__(
-        self, tokens: list[Token], terms: Terms, changes: list[Change], columns: list[GridColumn]
+        self,
+        tokens: list[Token],
+        terms: Terms,
+        changes: list[Change],
+        columns: list[GridColumn],
+        forward: bool,
     ) -> None:
         super().__init__(tokens, terms, changes)
-        self.columns = columns
+        self.columns, self._forward = columns, forward
         words = [shortened(token.word, layout.LONGEST_WORD) for token in tokens]
         self._headings = [*words, END][: len(columns)]
 
@@ -55,7 +65,7 @@ class Grid(Trellis):
             rows = [[_name(key), *(texts[i].get(key, "") for i in block)] for key in keys]
             parts.append(aligned([["", *(" " + self._headings[i] for i in block)], *rows]))
         key = "Each cell: the score of the best path to it, ← where that came from. *: the winner."
-        return "\n\n".join([*parts, "\n".join([key, *self._notes()]), super().__str__()])
+        return "\n\n".join([*parts, "\n".join(self._notes(key)), super().__str__()])
 
     __repr__ = __str__
 
@@ -81,18 +91,21 @@ class Grid(Trellis):
             left += size + _GAP
         bottom = _TOP + _ROW * max(map(len, self.columns), default=0)
         key = "Boxes: the score of the best path to each. Arrows: back pointers. Blue: the winner."
-        for note in key, *self._notes():
+        for note in self._notes(key):
             shapes.append(label(8, bottom, note, layout.FAINT, "start", 11))
             bottom += 16
         return layout.picture(max(left - _GAP + 8, 650), bottom, lines + shapes)
 
     _repr_svg_ = to_svg
 
-    def _notes(self) -> list[str]:
-        best = [cell.score for column in self.columns[-1:] for cell in column.values()]
-        if best and max(best) > self.score + 1e-3 * len(self.columns):
-            return ["The tagger's faster search missed this path; beam=None would find it."]
-        return []
+    def _notes(self, viterbi_key: str) -> list[str]:
+        last = [cell.score for column in self.columns[-1:] for cell in column.values()]
+        if self._forward:
+            total = _number(float(np.logaddexp.reduce(last)) if last else 0)
+            return [f"Each cell: the sum over all paths to it. The last column sums to {total}."]
+        if last and max(last) > self.score + 1e-3 * len(self.columns):
+            return [viterbi_key, "The tagger's faster search missed this path; beam=None finds it."]
+        return [viterbi_key]
 
 
 def _end_last(key: CellKey) -> tuple[bool, CellKey]:
@@ -100,8 +113,8 @@ def _end_last(key: CellKey) -> tuple[bool, CellKey]:
 
 
 def _name(key: CellKey) -> str:
-    states = [key] if isinstance(key, str) else key
-    return " ".join(shortened(state, layout.LONGEST_TAG) for state in states)
+    tags = [key] if isinstance(key, str) else key
+    return " ".join(shortened(tag, layout.LONGEST_TAG) for tag in tags)
 
 
 def _text(cell: GridCell) -> str:

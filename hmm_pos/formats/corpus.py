@@ -8,11 +8,13 @@ from itertools import combinations
 from pathlib import Path
 
 from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.errors import FormatError
+from hmm_pos.catalogue import treebanks
 from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.formats import FormatError, ud
 from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.detect import CORPUS_FORMATS, by_extension, open_reader
+from hmm_pos.formats.state_limit import within_state_limit
 
 SPLITS = ("train", "dev", "test", "all")
 _SPLIT_NAMES = {
@@ -42,10 +44,23 @@ def read_corpus(
     `word_column` picks the words. A treebank's folder needs a `split`: "train", "dev", "test"
     or "all". So does a name such as "ud:German-GSD", which is downloaded on first use.
     """
-    files = corpus_files(path, format, split)
-    if ud.is_treebank(path):
-        logging.getLogger("hmm_pos").warning(ud.credit(path))
-    return read_files(files, ReadOptions(format, column, word_column), encoding)
+    options = ReadOptions(format, column, word_column)
+    if not treebanks.is_treebank(path):
+        return read_files(corpus_files(path, format, split), options, encoding)
+    sentences = read_treebank(str(path), split, options)
+    logging.getLogger("hmm_pos").warning(treebanks.credit(path))
+    return sentences
+
+
+def read_treebank(
+    source: str, split: str | None, options: ReadOptions | None = None
+) -> Iterator[Sentence]:
+    """The sentences of a treebank such as "ud:German-GSD", with no more states than a model has."""
+    options = options or ReadOptions()
+    sentences = read_files(corpus_files(source, options.format, split), options, "utf-8")
+    if options.column not in (None, "all"):
+        return sentences
+    return within_state_limit(sentences, corpus_files(source, None, "all"))
 
 
 def read_files(files: Iterable[str], options: ReadOptions, encoding: str) -> Iterator[Sentence]:
@@ -58,7 +73,7 @@ def corpus_files(path: PathLike, format: str | None = None, split: str | None = 
     """The file itself, or those of a folder that belong to the split."""
     if split is not None and split not in SPLITS:
         raise not_one_of("split", split, SPLITS)
-    source, path = os.fspath(path), ud.located(path)
+    source, path = os.fspath(path), treebanks.located(path)
     if not os.path.isdir(path):
         return [path]
     files = _folder_files(path, format)
@@ -69,13 +84,13 @@ def corpus_files(path: PathLike, format: str | None = None, split: str | None = 
         return splits[split]
     names = ", ".join(repr(name) for name in SPLITS if name in splits or name == "all")
     problem = "holds a treebank's splits" if split is None else f"has no {split} split"
-    what = "treebank" if ud.is_treebank(source) and split else "folder"
+    what = "treebank" if treebanks.is_treebank(source) and split else "folder"
     raise FormatError(source, None, f"this {what} {problem}; choose {names} with split= or --split")
 
 
 def splits_of(path: PathLike, format: str | None = None) -> list[str]:
     """The splits of a treebank's folder. Any other path has none."""
-    path = ud.located(path)
+    path = treebanks.located(path)
     if not os.path.isdir(path):
         return []
     files = _folder_files(path, format)

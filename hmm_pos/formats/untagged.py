@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from hmm_pos._util.arguments import not_one_of
-from hmm_pos.formats import FormatError
+from hmm_pos._util.errors import FormatError
 from hmm_pos.formats.core.base import Batch, ReadOptions
 from hmm_pos.formats.core.cells import are_filler
 from hmm_pos.formats.core.source import Source

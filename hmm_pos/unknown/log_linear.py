@@ -17,7 +17,7 @@ _FULL_ROW_COUNT = 20  # a rarer feature has weights only for the outputs it was 
 _LEAST_SHARE = 1 / 20_000  # a feature needs this share of the examples to have any weights
 _LEAST_WEIGHT = 0.1  # smaller weights are dropped, at no cost in accuracy
 _LEAST_STEPS = 70_000  # a small corpus gets more passes, up to five times as many
-_HASTE = 0.7  # and where that is still too few steps, a rate that is higher by up to this share
+_HASTE = 0.7  # and where that is still too few steps, bolder steps, by up to this share
 _FEW_EXAMPLES = 50  # with fewer examples for each state, states share weights through their parts
 _GOOD_TURING_WEIGHT = 0.7
 
@@ -58,12 +58,13 @@ class LogLinear(UnknownWords):
         passes = max(self.passes, min(_LEAST_STEPS // n_examples, 5 * self.passes))
         steps = np.arange(passes * n_examples).reshape(passes, n_examples)
         order = np.argsort(pair_keys(pair_keys(steps, 0), 0), axis=1).ravel()
-        rate = self.rate * (1 + _HASTE * max(1 - len(order) / _LEAST_STEPS, 0))
+        haste = 1 + _HASTE * max(1 - len(order) / _LEAST_STEPS, 0)
+        rate, l2 = self.rate * haste, self.l2 / haste
         values = fit_softmax(
             (examples.starts, examples.features),
             (starts_of(np.bincount(examples.owners)), examples.outputs, targets),
             (starts_of(np.bincount(rows, minlength=len(examples.feature_keys))), outputs),
-            links, n_states, width, order.astype("i8"), rate, self.l2, self.dropout,
+            links, n_states, width, order.astype("i8"), rate, l2, self.dropout,
         )  # fmt: skip
 
         # The guesser learnt from all rare words; unknown ones are like those seen once.

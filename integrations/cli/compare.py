@@ -11,11 +11,12 @@ from typing import Annotated, Any
 import typer
 
 import hmm_pos
+from hmm_pos._util.progress import counted, progress
 from hmm_pos.formats.corpus import splits_of
 
 from ..sources import Reading
 from . import flags
-from .console import counted, print_table, progress, say
+from .console import print_table, say
 
 TaggedCorpus = list[list[tuple[str, str]]]
 

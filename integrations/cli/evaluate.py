@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import hmm_pos
+from hmm_pos._util.progress import counted, progress
 from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Source
@@ -17,7 +18,7 @@ from hmm_pos.formats.detect import format_of
 
 from ..sources import NLTK_PREFIX, Reading, SentenceStream
 from . import flags, guard
-from .console import counted, print_table, progress, require, say
+from .console import print_table, require, say
 
 if TYPE_CHECKING:
     from hmm_pos.evaluation import RawEvaluation
@@ -43,7 +44,7 @@ def evaluate(
         list[str],
         typer.Argument(metavar="GOLD...", help="Files, folders, nltk:treebank or nltk:brown."),
     ],
-    model: flags.ModelPath = None,
+    model: flags.Model = None,
     folds: Annotated[
         int | None,
         typer.Option(metavar="K", min=2, help="Cross-validate on GOLD, with the training options."),
@@ -80,9 +81,10 @@ def evaluate(
     from hmm_pos.evaluation.folds import trained_folds
 
     parts: list[Any]
+    if folds is None:  # before the bar, as a model's first use has bars of its own
+        tagger = hmm_pos.load(model, rescore=options.get("rescore", True))
     with progress("Sentences", None) as advance:
         if folds is None:
-            tagger = hmm_pos.load(model, rescore=options.get("rescore", True))
             sentences, tagset = _gold_for(tagger, gold, replace(reading, purpose="test"), tagset)
             score = evaluate_raw if raw else hmm_pos.evaluate
             parts = [score(tagger, counted(sentences, advance), tagset)]

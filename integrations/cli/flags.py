@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
 from itertools import chain
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from hmm_pos.formats import ud
+from hmm_pos.catalogue import treebanks
+from hmm_pos.catalogue.languages import language_named
 
 from ..sources import Reading
 from .console import say
@@ -19,12 +19,8 @@ Sources = Annotated[
     list[str],
     typer.Argument(metavar="SOURCE...", help="Files, folders, ud:German-GSD or nltk:brown."),
 ]
-ModelPath = Annotated[
-    Path | None,
-    typer.Option(
-        "--model", "-m", metavar="MODEL", help="A model file; by default, bundled English."
-    ),
-]
+MODEL_HELP = "A model file, a language (de, German) or ud:German-GSD. By default, English."
+Model = Annotated[str | None, typer.Option("--model", "-m", metavar="MODEL", help=MODEL_HELP)]
 Encoding = Annotated[
     str, typer.Option(help="The encoding of input files without a byte-order mark.")
 ]
@@ -95,8 +91,8 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
         given = {name: value for name in _READING if (value := arguments.pop(name)) is not None}
         # Downloads come first, so that their progress bars do not fight with the command's.
         lists = (value for value in arguments.values() if isinstance(value, list))
-        for source in filter(ud.is_treebank, chain.from_iterable(lists)):
-            ud.located(source)
+        for source in filter(treebanks.is_treebank, chain.from_iterable(lists)):
+            treebanks.located(source)
         command(**arguments, reading=Reading(**given, report=say))
 
     return _with_flags(wrapper, "reading", {name: (str, text) for name, text in _READING.items()})
@@ -115,6 +111,14 @@ def with_training_options(command: Callable[..., None]) -> Callable[..., None]:
         command(**arguments, options=given)
 
     return _with_flags(wrapper, "options", _TRAINING)
+
+
+def check_lang(lang: str | None, model: str | None) -> None:
+    """Refuse to tag another language's words with the English model."""
+    if model is None and lang is not None and lang not in ("en", "xx"):
+        language = language_named(lang)
+        fix = f"write -m {language.code} instead" if language else "give a --model too"
+        raise ValueError(f"--lang chooses only a tokenizer, and the model would be English; {fix}")
 
 
 def with_held_out(options: dict[str, Any], reading: Reading) -> dict[str, Any]:

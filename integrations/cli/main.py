@@ -13,6 +13,7 @@ import hmm_pos
 from .compare import compare
 from .console import discard_output, is_closed_pipe, say
 from .evaluate import evaluate
+from .languages import download, languages
 from .review import review
 from .show import explain, info
 from .tag import tag
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in tag, train, review, evaluate, compare, explain, info:
+for command in tag, train, review, evaluate, compare, explain, info, languages, download:
     app.command()(command)
 
 
@@ -66,8 +67,10 @@ def main() -> None:
             discard_output()
             return
         where = "" if error.filename is None else f"{error.filename}: "
-        fix = "; check the path" if isinstance(error, FileNotFoundError | IsADirectoryError) else ""
-        _fail(f"{where}{error.strerror or error}{fix}")
+        problem = str(error.strerror or error)
+        if isinstance(error, FileNotFoundError | IsADirectoryError) and ";" not in problem:
+            problem += "; check the path"
+        _fail(where + problem)
     except (KeyError, IndexError):
         raise  # these are bugs in hmm_pos, unlike the LookupError of a missing corpus
     except (ValueError, LookupError, ImportError, MemoryError) as error:

@@ -10,12 +10,13 @@ import typer
 
 import hmm_pos
 from hmm_pos._util.escaping import printable
+from hmm_pos._util.progress import counted, progress
 from hmm_pos.formats.core.source import extension
 from hmm_pos.streaming.output import is_standard_output, open_output
 
 from ..sources import NLTK_PREFIX, Reading
 from . import flags, guard
-from .console import counted, print_table, progress, say
+from .console import print_table, say
 
 
 @flags.with_training_options
@@ -25,7 +26,7 @@ def review(
         list[str],
         typer.Argument(metavar="SOURCE...", help="Untagged text, or else a tagged corpus."),
     ],
-    model: flags.ModelPath = None,
+    model: flags.Model = None,
     n: Annotated[
         int, typer.Option("--number", "-n", min=1, help="How many sentences or errors to list.")
     ] = 50,

@@ -15,7 +15,7 @@ from .console import print_table
 
 def explain(
     sentence: Annotated[str, typer.Argument(help="One sentence, in quotes.")],
-    model: flags.ModelPath = None,
+    model: flags.Model = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE.svg", help="Also save a picture.")
     ] = None,
@@ -25,6 +25,9 @@ def explain(
     grid: Annotated[
         bool, typer.Option("--grid", help="Show every Viterbi cell, with its back pointer.")
     ] = False,
+    forward: Annotated[
+        bool, typer.Option("--forward", help="Show every cell of the forward algorithm.")
+    ] = False,
     lang: flags.Lang = None,
     no_rescore: flags.NoRescore = False,
     force: flags.Force = False,
@@ -33,6 +36,7 @@ def explain(
     words = sentence.split()
     if not words:
         raise ValueError('the sentence is empty; give one, as in "They can fish."')
+    flags.check_lang(lang, model)
     if output is not None:
         guard.check_output(output, [model], guard.unless_picture, force)
     tagger = hmm_pos.load(model, rescore=not no_rescore)
@@ -45,14 +49,14 @@ def explain(
         tokenizer = None if lang is None else SpacyWords(lang)
         parts = BatchTagger(tagger, tokenizer=tokenizer).tag(batch, ("word",)).lists("word")
         words = [word for part in parts for word in part]
-    trellis = tagger.explain(words, grid=grid)
+    trellis = tagger.explain(words, grid="forward" if forward else grid)
     if output is not None:
         trellis.save(output)
     print(trellis)
 
 
 def info(
-    model: Annotated[Path | None, typer.Argument(help="By default, bundled English.")] = None,
+    model: Annotated[str | None, typer.Argument(help=flags.MODEL_HELP)] = None,
     transitions: Annotated[
         bool, typer.Option("--transitions", help="Show P(next tag | tag) instead.")
     ] = False,
@@ -68,9 +72,9 @@ def info(
     as_json: flags.Json = False,
 ) -> None:
     """Describe a model, or show its probabilities."""
-    from hmm_pos.tagger import BUNDLED
+    from hmm_pos.loading import load_with_file
 
-    tagger = hmm_pos.load(model)
+    tagger, file = load_with_file(model)
     tables = {}
     if transitions or after is not None:
         tables["transitions"] = tagger.transition_table(after)
@@ -84,8 +88,9 @@ def info(
     if held_out := options["smoothing"].get("held_out"):
         options["smoothing"]["held_out"] = f"{len(held_out):,} sentences"
     facts: dict[str, Any] = {
-        "file": str(model or BUNDLED),
-        "bytes": Path(model or BUNDLED).stat().st_size,
+        "file": file,
+        "bytes": Path(file).stat().st_size,
+        **tagger.about,
         "sentences": counts.n_sentences,
         "tokens": counts.n_tokens,
         "words": len(counts.words),

@@ -9,6 +9,7 @@ import typer
 
 import hmm_pos
 from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.progress import progress
 from hmm_pos.formats import detect
 from hmm_pos.formats.core.base import Reader, ReadOptions, WouldLoseError
 from hmm_pos.formats.core.source import CHUNK, Source
@@ -16,14 +17,14 @@ from hmm_pos.formats.lexicon import lexicon_of
 from hmm_pos.streaming.output import is_in_place, is_standard_output
 
 from . import flags, guard
-from .console import discard_output, is_closed_pipe, progress, require
+from .console import discard_output, is_closed_pipe, require
 
 
 def tag(
     files: Annotated[
         list[str] | None, typer.Argument(metavar="[FILE...]", help="By default, standard input.")
     ] = None,
-    model: flags.ModelPath = None,
+    model: flags.Model = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="By default, standard output."),
@@ -83,8 +84,7 @@ def tag(
         raise not_one_of("output format", output_format, detect.OUTPUT_FORMATS)
     if word_column and text_column:
         raise ValueError("a file has either words or texts; drop --word-column or --text-column")
-    if model is None and lang not in (None, "en", "xx"):
-        raise ValueError(f"the bundled model is English; for --lang {lang}, give a --model too")
+    flags.check_lang(lang, model)
     paths = files or ["-"]
     size = sum(getsize(path) for path in paths if path != "-")
     to_stdout, in_place = is_standard_output(output), is_in_place(output, paths)

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import typer
 
 import hmm_pos
-from hmm_pos.formats import ud
+from hmm_pos._util.progress import counted, training_progress
+from hmm_pos.catalogue import treebanks
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.corpus import corpus_files
 from hmm_pos.formats.lexicon import lexicon_of
@@ -17,7 +18,7 @@ from hmm_pos.streaming.output import open_output
 
 from ..sources import Reading
 from . import flags, guard
-from .console import counted, say, training_progress
+from .console import say
 
 
 @flags.with_training_options
@@ -54,7 +55,7 @@ def train(
     if untagged_format and not untagged:
         raise ValueError("--untagged-format describes the text of --untagged; give that too")
     for path in untagged or ():
-        if path != "-" and not ud.is_treebank(path):
+        if path != "-" and not treebanks.is_treebank(path):
             os.stat(path)  # so that a wrong name shows before a long training
     named = [*sources, *(untagged or ()), *filter(None, [options.get("held_out")])]
     inputs = (file for source in named for file in corpus_files(source, reading.format, "all"))

@@ -1,7 +1,6 @@
 """Reading a doc's words, and writing a model's answers into it."""
 
 from collections import defaultdict
-from itertools import accumulate, islice
 from typing import Any
 
 from spacy.attrs import LEMMA, MORPH, ORTH, POS, SENT_START, SPACY, TAG
@@ -14,10 +13,10 @@ from hmm_pos.tagger import engine_of
 from hmm_pos.text.characters import kind_of
 
 from .labels import POS_IDS, features
-from .tokenizer import has_multiwords, words_of
 
 # The columns of a `TokenArray`, in its order.
 _COLUMNS: list[Any] = list(map(int, (ORTH, SPACY, SENT_START, TAG, POS, LEMMA, MORPH)))
+ARE_WORDS = "hmm_pos_words"  # a key of `user_data`: the doc's tokens are a corpus's own words
 _BLANK_KINDS = ("SPACE", "INVISIBLE", "JOINER", "BREAK")
 _MOST_CACHED, _LONGEST_CACHED = 1 << 16, 100  # words, and characters in a word
 
@@ -49,7 +48,8 @@ class DocReader:
     def sentences(self, doc: Doc) -> list[list[Token]]:
         """The tokens of each sentence, without whitespace tokens."""
         tokens = TokenArray(doc.to_array(_COLUMNS), self._words)
-        return _grouped(doc, tokens, tokens.sentences(self._workers, self._splitter, False))
+        tokens.sentences(self._workers, self._splitter, False, False)
+        return [[doc[i] for i, _ in places] for places in tokens.places()]
 
 
 class DocAnnotator(DocReader):
@@ -81,14 +81,19 @@ class DocAnnotator(DocReader):
         self._agreeing = {key: tuple(states) for key, states in agreeing.items()}
 
     def annotate(
-        self, doc: Doc, overwrite: bool, lemmas: bool, mark: bool, probabilities: bool
+        self, doc: Doc, overwrite: bool, lemmas: bool, mark: bool | None, probabilities: bool
     ) -> None:
+        """`mark=None` marks the starts of sentences unless the doc has some."""
         tokens = TokenArray(doc.to_array(_COLUMNS), self._words)
-        sentences = tokens.sentences(self._workers, self._splitter, mark)
+        mark = not tokens.has_boundaries if mark is None else mark
+        are_words = doc.has_unknown_spaces or ARE_WORDS in doc.user_data
+        sentences = tokens.sentences(self._workers, self._splitter, mark, not are_words)
         keep = tokens.labelled and not overwrite
-        if keep or probabilities or (doc.user_data and has_multiwords(doc)):
-            groups = _grouped(doc, tokens, sentences)
-            labels = [self._label_tokens(group, keep, probabilities) for group in groups]
+        if keep or probabilities:
+            labels = [
+                self._label_tokens(words, {at: doc[i] for i, at in places}, keep, probabilities)
+                for words, places in zip(sentences, tokens.places(), strict=True)
+            ]
         else:
             labels = self._decoder.tag_sents(sentences)
             if self._guesses_pos:
@@ -103,11 +108,10 @@ class DocAnnotator(DocReader):
         values: Any = tokens.array[:, changed]
         doc.from_array(_COLUMNS[changed], values)
 
-    def _label_tokens(self, tokens: list[Token], keep: bool, probabilities: bool) -> list[Label]:
-        """The labels of one sentence's tokens. A multiword token gets its first word's label."""
-        parts = list(map(words_of, tokens))
-        words = [word for part in parts for word in part]
-        placed = dict(zip(accumulate(map(len, parts), initial=0), tokens, strict=False))
+    def _label_tokens(
+        self, words: list[str], placed: dict[int, Token], keep: bool, probabilities: bool
+    ) -> list[Label]:
+        """The labels of one sentence's words. `placed` has the token that each labels, if any."""
         allowed = self._kept_states(placed) if keep else {}
         labels = self._decoder.tag(words, allowed)
         if self._guesses_pos:
@@ -120,7 +124,7 @@ class DocAnnotator(DocReader):
                 is_kept = keep and self._writes_tags and token.tag
                 tag = token.tag_ if is_kept else named[labels[i].state].tag
                 token._.tag_probability = analyses[i].alternatives.get(tag, 0.0)
-        return [labels[i] for i in placed]
+        return labels
 
     def _with_pos(self, words: list[str], labels: list[Label]) -> list[Label]:
         classes = self._tag_map.upos_in_context(words, [label.state for label in labels])
@@ -141,8 +145,3 @@ class DocAnnotator(DocReader):
                 or agree(("", token.pos))
             )
         }
-
-
-def _grouped(doc: Doc, tokens: TokenArray, sentences: list[list[str]]) -> list[list[Token]]:
-    positions = iter(tokens.positions())
-    return [[doc[i] for i in islice(positions, len(words))] for words in sentences]

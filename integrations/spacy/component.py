@@ -1,7 +1,6 @@
 """The pipeline component, and how it gets, trains, saves and loads its model."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,52 +13,9 @@ from spacy.training import Example
 import hmm_pos
 from hmm_pos.corpus.provenance import about_files, noting_files
 
-from ..sources import read_sources, with_prefix
 from .annotator import DocAnnotator
 from .examples import TrainingSentences, whole_corpus
-from .tokenizer import ENGLISH
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """The settings that say where the model comes from."""
-
-    model: str | None
-    corpus: str | None
-    options: dict[str, Any]
-    lexicon: dict[str, Any] | str | None
-    lang: str | None
-
-    def __post_init__(self) -> None:
-        if self.model is not None and (self.corpus is not None or self.options):
-            raise ValueError("a saved model is already trained; drop model, or corpus and options")
-        hmm_pos.Options.resolve(self.options)
-
-    @property
-    def names_a_source(self) -> bool:
-        return self.model is not None or self.corpus is not None
-
-    @property
-    def is_complete(self) -> bool:
-        return self.names_a_source or (self.lang in ENGLISH and not self.options)
-
-    def build(self) -> hmm_pos.Tagger:
-        if not self.is_complete:
-            reason = "training options are set" if self.options else "the bundled model is English"
-            raise ValueError(
-                f"hmm_tagger has no data, and {reason}; set model or corpus, "
-                "or call nlp.initialize(get_examples) with tagged examples"
-            )
-        if self.corpus is None:
-            return self.with_lexicon(hmm_pos.load(self.model))
-        sentences = read_sources([with_prefix(self.corpus)])
-        return self.with_lexicon(hmm_pos.train(sentences, **self.options))
-
-    def with_lexicon(self, model: hmm_pos.Tagger) -> hmm_pos.Tagger:
-        lexicon = (
-            hmm_pos.read_lexicon(self.lexicon) if isinstance(self.lexicon, str) else self.lexicon
-        )
-        return model.with_lexicon(lexicon) if lexicon else model
+from .recipe import Recipe
 
 
 class HMMTagger(Pipe):
@@ -76,11 +32,11 @@ class HMMTagger(Pipe):
         overwrite: bool = False,
         probabilities: bool = False,
         lemmas: bool | None = None,
-        sentences: bool = False,
+        sentences: bool | None = None,
         scorer: Callable[..., dict[str, Any]] | None = None,
     ) -> None:
-        self._nlp, self._recipe = nlp, recipe
-        self._lemmatizers: list[str] = []
+        self._nlp, self.recipe = nlp, recipe
+        self._setters: dict[str, set[str]] = {}  # by attribute, the other components that set it
         self.vocab, self.name, self.scorer = nlp.vocab, name, scorer
         self.overwrite, self.probabilities = overwrite, probabilities
         self.lemmas, self.sentences = lemmas, sentences
@@ -100,16 +56,18 @@ class HMMTagger(Pipe):
             if callback := vars(self).pop("when_added", None):
                 callback(value)
             metas = {name: self._nlp.get_pipe_meta(name) for name in self._nlp.component_names}
-            self._lemmatizers = [
-                name
-                for name, meta in metas.items()
-                if "token.lemma" in meta.assigns and meta.factory != "hmm_tagger"
-            ]
+            self._setters = {}
+            for name, meta in metas.items():
+                for assigned in meta.assigns if meta.factory != "hmm_tagger" else ():
+                    self._setters.setdefault(assigned, set()).add(name)
+
+    def _is_set_by_another(self, attribute: str) -> bool:
+        others = self._setters.get(attribute)
+        return others is not None and not others.isdisjoint(self._nlp.pipe_names)
 
     @property
-    def has_model(self) -> bool:
-        """Whether the component has a model, or can get one without `initialize`."""
-        return self._tagger is not None or self._recipe.is_complete
+    def is_loaded(self) -> bool:
+        return self._tagger is not None
 
     @property
     def tagger(self) -> hmm_pos.Tagger:
@@ -119,10 +77,10 @@ class HMMTagger(Pipe):
     def tagger(self, model: hmm_pos.Tagger) -> None:
         if not isinstance(model, hmm_pos.Tagger):
             raise TypeError("tagger must come from hmm_pos.train(sentences) or hmm_pos.load(path)")
-        self._use(self._recipe.with_lexicon(model))
+        self._use(self.recipe.with_lexicon(model))
 
     def load_recipe(self) -> hmm_pos.Tagger:
-        return self._use(self._recipe.build())
+        return self._use(self.recipe.build())
 
     def _use(self, model: hmm_pos.Tagger, writes_tags: bool = True) -> hmm_pos.Tagger:
         self._annotator = DocAnnotator(model, self.vocab, writes_tags)
@@ -140,11 +98,12 @@ class HMMTagger(Pipe):
                 annotator = self._annotator = DocAnnotator(
                     self.tagger, doc.vocab, self._writes_tags
                 )
-            lemmas = self.lemmas
+            lemmas, mark = self.lemmas, self.sentences
             if lemmas is None:
-                others = self._lemmatizers
-                lemmas = not others or set(others).isdisjoint(self._nlp.pipe_names)
-            annotator.annotate(doc, self.overwrite, lemmas, self.sentences, self.probabilities)
+                lemmas = not self._is_set_by_another("token.lemma")
+            if mark is None and self._is_set_by_another("token.is_sent_start"):
+                mark = False
+            annotator.annotate(doc, self.overwrite, lemmas, mark, self.probabilities)
         return doc
 
     def initialize(
@@ -162,10 +121,15 @@ class HMMTagger(Pipe):
         files: set[str] = set()
         counts = hmm_pos.Counts(noting_files(iter(sentences), files))
         if counts.n_tokens:
-            model = hmm_pos.train(counts, about=about_files(files), **self._recipe.options)
-            self._use(self._recipe.with_lexicon(model), sentences.has_tags)
-        elif self._tagger is None:
+            model = hmm_pos.train(counts, about=about_files(files), **self.recipe.options)
+            self._use(self.recipe.with_lexicon(model), sentences.has_tags)
+        elif self._tagger is None and not self.recipe.may_download:
             self.load_recipe()
+        elif self._tagger is None and sentences.has_text:
+            raise ValueError(
+                "the examples have no tags for hmm_tagger to learn; give it some, or set its model "
+                f"to {self.recipe.lang!r} to fetch that language's"
+            )
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         content: dict[str, Any] = {}

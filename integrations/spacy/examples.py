@@ -18,13 +18,14 @@ from hmm_pos.corpus.states import parse_token
 from hmm_pos.formats.corpus import SPLITS, splits_of
 
 from ..sources import NLTK_PREFIX, Reading, with_prefix
-from .annotator import DocReader
+from .annotator import ARE_WORDS, DocReader
 from .labels import POS_IDS, feats_of, features
 from .tokenizer import untrained
 
 # Keys of `user_data`, where the corpus reader keeps what a doc has no attribute for.
 _MULTIWORDS, _FILE = "hmm_pos_multiwords", "hmm_pos_file"
 _DEV_BLOCK = 20  # sentences; where a corpus has no dev split, every tenth block is held out
+_PLACEHOLDER = "x y z "  # the example that spaCy makes up when `initialize` is given none
 _STREAM_SAMPLE = 100  # spaCy gives `initialize` only this many examples of a streamed corpus
 
 
@@ -104,7 +105,7 @@ def _example(sentence: Sequence[tuple[str, ...]], number: int, nlp: Language) ->
         gold["morphs"] = ["|".join(map("=".join, features(s.feats).items())) for s in states]
     reference = Doc(nlp.vocab, **given, **gold)
     reference.user_data.update({_MULTIWORDS: list(map(tuple, known.multiwords)), _FILE: known.file})
-    return Example(Doc(nlp.vocab, **given), reference)
+    return Example(Doc(nlp.vocab, **given, user_data={ARE_WORDS: True}), reference)
 
 
 def whole_corpus(examples: Iterable[Example], nlp: Language | None) -> Iterable[Example]:
@@ -124,18 +125,19 @@ class TrainingSentences:
     """Each run of annotated tokens in some examples, as a sentence.
 
     After iterating, `has_tags` says whether any token had a `tag_`. If none had, the POS or else
-    the features stand in as the model's tag.
+    the features stand in as the model's tag. `has_text` says whether there were real examples.
     """
 
     def __init__(self, examples: Iterable[Example]) -> None:
         self._examples = examples
-        self.has_tags = False
+        self.has_tags = self.has_text = False
 
     def __iter__(self) -> Iterator[Sentence]:
         stand_ins: list[Sentence] = []
         reader = None
         for example in self._examples:
             doc = example.reference
+            self.has_text = self.has_text or doc.text != _PLACEHOLDER
             if reader is None or reader.vocab is not doc.vocab:
                 reader = DocReader(untrained(), doc.vocab)
             if any(token.tag and not token.is_space for token in doc):

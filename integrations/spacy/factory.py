@@ -86,7 +86,7 @@ def _prepare_for_saving(nlp: Language, lexicon: dict[str, Any] | str | None, nam
 
 @Language.factory(
     "hmm_tagger",
-    assigns=["token.tag", "token.pos", "token.morph", "token.lemma"],
+    assigns=["token.tag", "token.pos", "token.morph", "token.lemma", "token.is_sent_start"],
     default_config={
         "model": None,
         "corpus": None,
@@ -95,7 +95,7 @@ def _prepare_for_saving(nlp: Language, lexicon: dict[str, Any] | str | None, nam
         "overwrite": False,
         "probabilities": False,
         "lemmas": None,
-        "sentences": False,
+        "sentences": None,
         "deferred": False,
         "scorer": {"@scorers": "hmm_pos.scorer.v2"},
     },
@@ -112,11 +112,12 @@ def make_hmm_tagger(
     overwrite: bool,
     probabilities: bool,
     lemmas: bool | None,
-    sentences: bool,
+    sentences: bool | None,
     deferred: bool,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Any:
-    from .component import HMMTagger, Recipe
+    from .component import HMMTagger
+    from .recipe import Recipe
 
     if isinstance(lexicon, list):  # in a dictionary, spaCy takes "@bob" for a function's registry
         lexicon = dict(lexicon)
@@ -141,7 +142,7 @@ def make_hmm_tagger(
         return component
     if recipe.names_a_source:
         component.load_recipe()
-    else:
+    elif not recipe.may_download:  # that waits for the first use, as `initialize` may come first
         # The bundled model may not suit this pipeline, which is fine if `initialize` follows.
         # Otherwise the same error is raised on first use.
         with suppress(ValueError, OSError):

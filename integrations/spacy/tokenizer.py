@@ -1,37 +1,20 @@
 """A tokenizer that cuts text as a model's corpus did."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import srsly
 from spacy.language import Language
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
+from spacy.util import dot_to_object
 
 import hmm_pos
-from hmm_pos.split.run_cache import WordFlag
+from hmm_pos.loading import load_named
 from hmm_pos.tagger import engine_of
 
-ENGLISH = ("en", "xx")  # the pipelines that the bundled model suits
-_RESPELT = int(WordFlag.RESPELT)
-# A token whose words differ from its text has (text, word, ...) in the doc's `user_data`. The key
-# has the form of an extension's key, so spaCy updates it when it joins or cuts docs.
-_WORDS = "hmm_pos_words"
-
-
-def _key(start: int) -> Any:
-    return "._.", _WORDS, start, None
-
-
-def has_multiwords(doc: Doc) -> bool:
-    return any(isinstance(key, tuple) and _WORDS in key for key in doc.user_data)
-
-
-def words_of(token: Token) -> list[str]:
-    """What the model reads for a token: "à" and "le" for "au"."""
-    text, *words = token.doc.user_data.get(_key(token.idx)) or [None]
-    return words if text == token.text else [token.text]  # they differ after retokenizing
+from .recipe import language_of
 
 
 @cache
@@ -41,7 +24,7 @@ def untrained() -> hmm_pos.Tagger:
 
 
 class Tokenizer:
-    """Cuts text with the model in the file `model`, or else with the pipeline's `hmm_tagger`."""
+    """Cuts text with its own `model`, or else the pipeline's `hmm_tagger`, or its language's."""
 
     def __init__(self, model: str | None, nlp: Language) -> None:
         self.vocab, self._nlp = nlp.vocab, nlp
@@ -49,6 +32,7 @@ class Tokenizer:
         self._own: hmm_pos.Tagger | str | None = model
         # The saved component's model file, or else its name, in case loading leaves it out.
         self._excluded: Path | str | None = None
+        self._was_saved = False
 
     def _component(self) -> Any:
         meta = self._nlp.get_pipe_meta
@@ -60,7 +44,9 @@ class Tokenizer:
         component = self._component() if self._own is None else None
         if component is not None:
             # `spacy train` reads its corpus through the tokenizer before there is a model.
-            return component.tagger if component.has_model else untrained()
+            recipe = component.recipe
+            has_model = recipe.is_complete and not (recipe.may_download and self._is_in_training)
+            return component.tagger if component.is_loaded or has_model else untrained()
         if self._own is None and self._excluded is not None:
             if not isinstance(self._excluded, Path):
                 raise ValueError(
@@ -70,12 +56,25 @@ class Tokenizer:
             self._own = str(self._excluded)
         if isinstance(self._own, str):
             self._own = hmm_pos.load(self._own)
-        return self._own or (hmm_pos.load() if self._nlp.lang in ENGLISH else untrained())
+        return self._own or self._model_of_language
+
+    @cached_property
+    def _model_of_language(self) -> hmm_pos.Tagger:
+        code = language_of(self._nlp.lang)
+        is_ready = code == "en" or not (self._was_saved or self._is_in_training)
+        return load_named(code)[0] if code and is_ready else untrained()
+
+    @cached_property
+    def _is_in_training(self) -> bool:
+        """Whether the pipeline's config names a corpus to train on, as under `spacy train`."""
+        config = self._nlp.config.interpolate()
+        corpus: Any = dot_to_object(config, config["training"]["train_corpus"])
+        return not self._was_saved and bool(corpus.get("path") or corpus.get("source"))
 
     def __call__(self, text: str) -> Doc:
-        part = engine_of(self.tagger).annotator(["start", "end", "flags", "word"]).text(text)
+        part = engine_of(self.tagger).annotator(["start", "end"]).text(text)
         columns: dict[str, Any] = part.columns
-        starts, ends, flags = (columns[name].tolist() for name in ("start", "end", "flags"))
+        starts, ends = columns["start"].tolist(), columns["end"].tolist()
         tokens: list[str] = []
         spaces: list[bool] = []
         done = 0
@@ -89,14 +88,7 @@ class Tokenizer:
                 tokens.append(text[start:end])
                 spaces.append(False)
             done = end
-        doc = Doc(self.vocab, tokens, spaces)
-        if respelt := [i for i, flag in enumerate(flags) if flag & _RESPELT]:
-            forms, spans = columns["word"].objects(), {starts[i] for i in respelt}
-            for start, end, form in zip(starts, ends, forms, strict=True):
-                if start in spans:
-                    key = _key(start)
-                    doc.user_data[key] = (*doc.user_data.get(key, [text[start:end]]), form)
-        return doc
+        return Doc(self.vocab, tokens, spaces)
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         return map(self, texts)
@@ -114,7 +106,7 @@ class Tokenizer:
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "Tokenizer":
         content = srsly.msgpack_loads(bytes_data)
         self._own = hmm_pos.Tagger.from_bytes(content["model"]) if "model" in content else None
-        self._excluded = content.get("component")
+        self._excluded, self._was_saved = content.get("component"), True
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

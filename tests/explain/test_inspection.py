@@ -97,6 +97,29 @@ def test_each_cell_is_the_best_of_all_paths_to_it(seed):
     assert marked == tags_of(hmm.tag(words))
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_each_forward_cell_is_the_sum_of_all_paths_to_it(seed):
+    tables = random_tables(random.Random(seed), zeros=seed % 2, end=seed % 4 == 0)
+    hmm = from_probabilities(**tables)
+    words = [word for word, _ in hmm.sample(1, seed, length=4)[0]]
+    columns = hmm.explain(words, grid="forward").columns
+    for i, tag in itertools.product(range(4), "XYZ"):
+        total = sum(p for t, p in paths(tables, words[: i + 1], False).items() if t[-1] == tag)
+        assert columns[i][tag].probability == pytest.approx(total, rel=1e-5, abs=0)
+
+
+def test_a_grid_of_layered_states_has_rows_of_tags(english):
+    words = ["That", "is", "what", "her", "work", "does", "."]
+    tags = ["(start)", *tags_of(english.tag(words)), "(end)"]
+    best, summed = (english.explain(words, grid=grid) for grid in (True, "forward"))
+    on_path = [(k, c.back) for column in best.columns for k, c in column.items() if c.on_path]
+    pairs = list(itertools.pairwise(tags))
+    assert on_path == list(zip(pairs, [("(start)", "(start)"), *pairs], strict=False))
+    total = sum(cell.probability for cell in summed.columns[-1].values())
+    assert total == pytest.approx(math.exp(english.log_score(words)), rel=1e-3, abs=0)
+    assert "=" not in str(best).split("Each cell")[0] and "sums to" in summed.to_svg()
+
+
 def test_a_trigram_grid_has_pairs(monkeypatch):
     tagger = hmm_pos.train(TOY, preset="textbook")
     grid = tagger.explain(WORDS, grid=True)
@@ -105,7 +128,7 @@ def test_a_trigram_grid_has_pairs(monkeypatch):
         assert cell.score == pytest.approx(tagger.log_score(WORDS[:3], ["PRP", b, c]), rel=1e-5)
         assert cell.back == ("PRP", b)
     assert tagger.explain([], grid=True).columns == []
-    monkeypatch.setattr("hmm_pos.explain.viterbi_cells._MOST_CELLS", 1000)
+    monkeypatch.setattr("hmm_pos.explain.grid_cells._MOST_CELLS", 1000)
     with pytest.raises(ValueError, match="1,000 cells"):
         tagger.explain(["zorb"] * 1000, grid=True)
 

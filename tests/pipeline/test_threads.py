@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import hmm_pos
-from hmm_pos.tagger import BUNDLED
+from hmm_pos.data import BUNDLED
 
 from support.helpers import ROOT, TOY, python, words_of
 

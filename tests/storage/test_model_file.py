@@ -11,9 +11,9 @@ import pytest
 
 import hmm_pos
 from hmm_pos import ModelFileError, Tagger
+from hmm_pos.data import BUNDLED
 from hmm_pos.storage import container
 from hmm_pos.tag import tables
-from hmm_pos.tagger import BUNDLED
 
 from support.helpers import ROOT, TOY
 

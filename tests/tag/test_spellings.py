@@ -17,7 +17,8 @@ def tagger(request):
     if request.param == "bundled":
         return hmm_pos.load()
     if request.param == "treebank":
-        return hmm_pos.train(request.getfixturevalue("treebank")[0])
+        # This corpus has no straight quote, so none of its passages could teach a rescorer one.
+        return hmm_pos.train(request.getfixturevalue("treebank")[0], rescore=False)
     return hmm_pos.train(request.getfixturevalue("ud")("en_ewt", "train", "xpos"))
 
 

@@ -12,7 +12,7 @@ from contextlib import nullcontext
 from itertools import chain, count
 from typing import Any, NamedTuple
 
-from hmm_pos.formats import FormatError
+from hmm_pos._util.errors import FormatError
 
 CHUNK = 1 << 15  # bytes in one read: few enough that their tokens stay in the processor's cache
 LONG_CHUNK = 1 << 18  # bytes in one read, where no token becomes a Python object

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from hmm_pos.formats import FormatError
+from hmm_pos._util.errors import FormatError
 from hmm_pos.formats.core import cells, headings
 from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Chunk, Source

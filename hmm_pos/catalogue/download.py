@@ -1,8 +1,7 @@
-"""Fetching one file over HTTP or HTTPS. Only `ud` uses this, and imports it when needed."""
+"""Fetching one file over HTTP or HTTPS. Only `treebanks` uses this, and imports it when needed."""
 
 import os
 import ssl
-import sys
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -15,6 +14,8 @@ from urllib.parse import quote, unquote, urlsplit
 import certifi
 from rich import progress
 from rich.console import Console
+
+from hmm_pos._util.progress import has_terminal
 
 _TIMEOUT = 30  # seconds without an answer
 _BLOCK = 1 << 16  # bytes
@@ -53,7 +54,7 @@ def download(url: str, path: Path) -> None:
     columns = progress.BarColumn(), progress.DownloadColumn(), progress.TransferSpeedColumn()
     bar = progress.Progress(*columns, console=Console(stderr=True))
     task = bar.add_task("", total=None)
-    with open(path, "wb") as file, bar if sys.stderr.isatty() else nullcontext():
+    with open(path, "wb") as file, bar if has_terminal() else nullcontext():
         for block, size in _blocks(url):
             file.write(block)
             bar.update(task, advance=len(block), total=size)

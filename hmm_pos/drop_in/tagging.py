@@ -1,6 +1,6 @@
-"""`pos_tag`: the bundled model, with its tags translated to those of NLTK's tagger.
+"""`pos_tag`: for English, the bundled model, with its tags translated to those of NLTK's tagger.
 
-The model follows the English Web Treebank. NLTK's tagger follows the older conventions of the Wall
+That model follows the English Web Treebank. NLTK's tagger follows the older conventions of the Wall
 Street Journal corpus, and chunk grammars that were written for NLTK rely on those.
 """
 
@@ -8,9 +8,12 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 
 from hmm_pos._util.arguments import as_words, each_sentence, not_one_of
+from hmm_pos.catalogue.languages import hint_for, language_named
 from hmm_pos.corpus.states import State
 from hmm_pos.corpus.tagsets import TagMap
-from hmm_pos.tagger import TaggedWords, engine_of, load
+from hmm_pos.loading import load, load_named
+from hmm_pos.pipeline.token_array import TokenArray
+from hmm_pos.tagger import TaggedWords, Tagger, engine_of
 from hmm_pos.text.typography import plain
 
 _BY_WORD = {
@@ -27,10 +30,11 @@ _CLITICS = frozenset(["s", "t", "re", "ve", "ll", "d", "m"])
 
 
 def pos_tag(tokens: Iterable[str], tagset: str | None = None, lang: str = "eng") -> TaggedWords:
-    """Tag one tokenised English sentence, as `nltk.pos_tag` does."""
-    tag = _tagging(tagset, lang)
-    words = tokens if type(tokens) is list else as_words(tokens)
-    return _tag_around_apostrophes(tag, words) if "’" in words else tag(words)
+    """Tag one tokenised sentence, as `nltk.pos_tag` does.
+
+    A language but English needs the `tagset` "universal" or "upos", and is fetched on first use.
+    """
+    return _tagging(tagset, lang)(tokens if type(tokens) is list else as_words(tokens))
 
 
 def pos_tag_sents(
@@ -43,13 +47,30 @@ def pos_tag_sents(
 
 @cache
 def _tagging(tagset: str | None, lang: str) -> Callable[[list[str]], TaggedWords]:
-    if lang != "eng":
-        raise NotImplementedError(
-            f"pos_tag only supports English (lang='eng'), not {lang!r}; "
-            "for another language, train a tagger with hmm_pos.train"
-        )
+    if not (language := language_named(lang)):
+        raise NotImplementedError(f"there is no model for lang={lang!r}; {hint_for(lang)}")
     if tagset and tagset not in _TAGSETS:
         raise not_one_of("tagset", tagset, _TAGSETS)
+    if language.code == "en":
+        return partial(_tag_around_apostrophes, _english_tagging(tagset))
+    if tagset not in ("universal", "upos"):
+        raise NotImplementedError(
+            f"the {language.name} model has the tags of UD {language.treebank}, which are not "
+            "NLTK's, so a script would misread them; pass tagset='universal' or 'upos', or for "
+            f"the treebank's own tags use hmm_pos.load({language.code!r}).tag"
+        )
+    return partial(_tag_as_written, load_named(language.code)[0], tagset)
+
+
+def _tag_as_written(tagger: Tagger, tagset: str, tokens: list[str]) -> TaggedWords:
+    """Tag tokens that may each be several of the model's words, as "au" and "l'eau" are."""
+    runtime, array = engine_of(tagger).runtime, TokenArray.of_sentence(tokens)
+    sentences = array.sentences(runtime.workers, runtime.splitter, False, True)
+    tagged = [pair for words in sentences for pair in tagger.tag(words, tagset)]
+    return [(str(tokens[i]), tagged[head][1]) for own in array.places() for i, head in own]
+
+
+def _english_tagging(tagset: str | None) -> Callable[[list[str]], TaggedWords]:
     tagger = load()
     if tagset == "upos":
         return partial(tagger.tag, tagset=tagset)
@@ -71,6 +92,8 @@ def _tag_around_apostrophes(
 
     The tokens "’" and "t" both get the tag of "n’t".
     """
+    if "’" not in words:
+        return tag(words)
     joined: list[str] = []
     places = []
     for i, word in enumerate(words):

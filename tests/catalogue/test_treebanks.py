@@ -1,53 +1,27 @@
 """`ud:` sources, from a loopback server with archives laid out as GitHub's are."""
 
-import io
 import json
-import os
 import shutil
 import socket
 import ssl
 import sys
-import threading
-import zipfile
 from base64 import b64encode
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from urllib.parse import urlsplit
 
 import pytest
 import spacy
 
 import hmm_pos
-from hmm_pos.formats.ud import RELEASE
+from hmm_pos.catalogue.treebanks import RELEASE
 
+from support.github import ROW, Handler, packed, serving
 from support.helpers import run
 
-README = """A treebank for tests.
-License: see below
-
-<pre>
-=== Machine-readable metadata (DO NOT REMOVE!) ================================
-Data available since: UD v2.3
-License: {}
-Includes text: no
-===============================================================================
-</pre>
-"""
 ABOUT = {"language": "Old Toy", "source": f"UD Old_Toy-ABC {RELEASE}", "licence": "CC BY-SA 4.0"}
 
 
 def archive(name, words, licence="CC BY-SA 4.0"):
     """`words` has the one word of each split's file."""
-    files = {"README.md": README.format(licence), "LICENSE.txt": "Terms.", "stats.xml": "<a/>"}
-    row = "# text = {0}\n1\t{0}\t{0}\tNOUN\tN\t_\t0\troot\t_\t_\n\n"
-    files |= {f"xx_abc-ud-{split}.conllu": row.format(word) for split, word in words.items()}
-    files["not-to-release/xx_abc-ud-train.conllu"] = row.format("draft")
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as packed:
-        packed.writestr(f"UD_{name}-r{RELEASE}/", "")
-        for file, text in files.items():
-            packed.writestr(f"UD_{name}-r{RELEASE}/{file}", text)
-    return content.getvalue()
+    return packed(name, {split: ROW.format(word) for split, word in words.items()}, licence)
 
 
 WHOLE = archive("Old_Toy-ABC", {"train-a": "eins", "train-b": "zwei", "dev": "d", "test": "drei"})
@@ -61,52 +35,10 @@ ARCHIVES = {
 }
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        self.server.logins.append(self.headers["Authorization"])
-        name = urlsplit(self.path).path.lower().removeprefix("/ud_")
-        if name.endswith(tail := f"/archive/refs/tags/r{RELEASE}.zip"):
-            self.send_response(302)  # as GitHub sends clients on to another host
-            self.send_header("Location", f"{self.server.other}/zip/{name.removesuffix(tail)}")
-            self.end_headers()
-        elif (name := name.removeprefix("/zip/")) in ARCHIVES:
-            self.send_response(200)
-            if name == "toy-cut":
-                self.send_header("Content-Length", 2 * len(WHOLE))
-            self.end_headers()
-            self.wfile.write(ARCHIVES[name])
-        else:
-            self.send_error(503 if name == "toy-busy" else 404)
-
-    def log_message(self, *_):
-        pass
-
-
-@contextmanager
-def serving(context=None):
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.logins, server.other = [], [], ""
-        server.host = f"127.0.0.1:{server.server_port}"
-        if context:
-            server.socket = context.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
-
-
 @pytest.fixture(autouse=True)
-def server(tmp_path, monkeypatch):
-    for name in list(os.environ):
-        if name.lower().endswith(("_proxy", "_ca_bundle")):
-            monkeypatch.delenv(name)
-    with serving() as server:
-        monkeypatch.setenv("HMM_POS_UD_URL", f"http://me:secret%21@{server.host}/")
-        monkeypatch.setenv("HMM_POS_CACHE", str(tmp_path / "cache"))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield server
+def server(github):
+    github.archives |= ARCHIVES
+    return github
 
 
 def words(source, split):
@@ -150,7 +82,7 @@ def test_errors(tmp_path, name, message):
     with pytest.raises((hmm_pos.FormatError, ConnectionError), match=message) as error:
         words(f"ud:{name}", "train")
     assert f"ud:{name}" in str(error.value) and "secret" not in str(error.value)
-    kept = [path.name for path in tmp_path.glob("cache/*/*")]
+    kept = [path.name for path in tmp_path.glob("cache/ud-*/*")]
     assert kept == ([name.lower()] if name in ("Toy-Hidden", "Toy-PUD") else [])
 
 
@@ -168,7 +100,7 @@ def test_a_mirror_s_password_goes_to_that_mirror_alone(server):
     login = "Basic " + b64encode(b"me:secret!").decode()
     words("ud:Toy-PUD", "test")
     assert server.logins == [login, login]
-    with serving() as other:
+    with serving(ARCHIVES) as other:
         server.other = f"http://{other.host}"
         words("ud:Old_Toy-ABC", "test")
     assert other.logins == [None]
@@ -177,7 +109,7 @@ def test_a_mirror_s_password_goes_to_that_mirror_alone(server):
 @pytest.mark.parametrize("variable", ["http_proxy", "all_proxy"])
 def test_a_proxy_is_taken_from_the_environment(server, monkeypatch, variable):
     monkeypatch.delenv("no_proxy")
-    with serving() as proxy:
+    with serving(ARCHIVES) as proxy:
         monkeypatch.setenv(variable, f"http://{proxy.host}")
         assert words("ud:Toy-PUD", "test") == ["vier"]
     assert proxy.requests[0].startswith(f"http://{server.host}/UD_") and not server.requests
@@ -190,7 +122,7 @@ def test_https_needs_a_trusted_certificate(tmp_path, monkeypatch, variable):
     run(*command.split(), "-addext", "subjectAltName=IP:127.0.0.1", cwd=tmp_path)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(tmp_path / "cert", tmp_path / "key")
-    with serving(context) as secure:
+    with serving(ARCHIVES, context) as secure:
         monkeypatch.setenv("HMM_POS_UD_URL", f"https://{secure.host}")
         with pytest.raises(ConnectionError, match="cannot be reached"):
             words("ud:Toy-PUD", "test")

@@ -1,0 +1,219 @@
+"""Treebanks by name, as in "ud:German-GSD", or "ud:German-GSD@2.18" for another release."""
+
+import json
+import logging
+import os
+import re
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from hmm_pos._util.errors import FormatError
+from hmm_pos.catalogue.cache import cache_folder, making
+from hmm_pos.catalogue.languages import Language, languages, licence_terms
+from hmm_pos.corpus.provenance import NOTE_NAME, read_note
+
+PREFIX = "ud:"
+RELEASE = "2.17"
+BASE_URL = "https://github.com/UniversalDependencies"
+_NAME = r"(?:UD_)?([A-Za-z]\w*-\w+)"
+_RELEASED = r"[^/]+/(\w[\w-]*-ud-[\w-]+\.conllu|(README|LICENSE)(\.\w+)?)"
+_SIZES = ".hmm_pos.sizes.json"  # of a treebank's files and note; release 0.2.0 wrote none
+_NAMING = "name a treebank as https://universaldependencies.org lists it, as in ud:German-GSD"
+
+_warn = logging.getLogger("hmm_pos").warning
+_taken_on_trust: set[Path] = set()  # folders without sizes, which this process failed to fetch
+
+
+class Treebank(NamedTuple):
+    name: str
+    release: str = RELEASE
+
+    @classmethod
+    def named(cls, source: str) -> "Treebank":
+        name, at, release = source.removeprefix(PREFIX).partition("@")
+        if not (match := re.fullmatch(_NAME, name, re.ASCII)):
+            raise FormatError(source, None, f"this is not a language and a treebank; {_NAMING}")
+        if at and not re.fullmatch(r"[0-9]+(\.[0-9]+)+", release):
+            raise FormatError(source, None, f"this is not a release; write one as in @{RELEASE}")
+        return cls(match[1], release or RELEASE)
+
+    def __str__(self) -> str:
+        return PREFIX + self.name + ("" if self.release == RELEASE else f"@{self.release}")
+
+    @property
+    def folder(self) -> Path:
+        return cache_folder() / f"ud-{self.release}" / self.name.lower()  # GitHub ignores case too
+
+    @property
+    def listing(self) -> Language | None:
+        """Its row among the languages, which gives its size and licence before any download."""
+        listed = (own for own in languages() if own.treebank.lower() == self.name.lower())
+        return next(listed, None) if self.release == RELEASE else None
+
+
+def is_treebank(source: object) -> bool:
+    return isinstance(source, str) and source.startswith(PREFIX)
+
+
+def located(source: str | os.PathLike[str]) -> str:
+    """A treebank's folder, downloaded unless it is there and whole. Any other path is itself."""
+    if not is_treebank(source):
+        return os.fspath(source)
+    treebank = Treebank.named(str(source))
+    folder = treebank.folder
+    if not (_is_whole(folder) or (folder in _taken_on_trust and _looks_whole(folder))):
+        _renew(treebank)
+    if _lacks_text(folder):
+        raise FormatError(
+            str(source),
+            None,
+            "this treebank is published without its words; choose another, or restore them "
+            f"as the README in {folder} says, and name the resulting files",
+        )
+    return str(folder)
+
+
+def credit(source: str | os.PathLike[str]) -> str:
+    """What to tell whoever uses a treebank."""
+    folder = located(source)
+    known = read_note(Path(folder, NOTE_NAME))
+    terms = licence_terms(known["licence"])
+    return f"{known['source']} has the licence {terms}; see the README in {folder}"
+
+
+def _is_whole(folder: Path) -> bool:
+    """Whether no file is shorter than it came. One is longer if a user restored its words."""
+    try:
+        read_note(folder / NOTE_NAME)
+        sizes = json.loads((folder / _SIZES).read_bytes())
+        return bool(sizes) and all(_has(folder / name, size) for name, size in sizes.items())
+    except (OSError, ValueError, TypeError, AttributeError):
+        return False
+
+
+def _has(path: Path, size: int) -> bool:
+    return path.is_file() and _size(path) >= size
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size
+
+
+def _looks_whole(folder: Path) -> bool:
+    """Whether a folder has no list of sizes, but each file ends where a sentence does."""
+    try:
+        read_note(folder / NOTE_NAME)
+        endings = set()
+        for path in folder.glob("*.conllu"):
+            with open(path, "rb") as file:
+                file.seek(-2, os.SEEK_END)
+                endings.add(file.read())
+    except (OSError, ValueError):
+        return False
+    return endings == {b"\n\n"} and not (folder / _SIZES).exists()
+
+
+def _renew(treebank: Treebank) -> None:
+    """Fetch a treebank. Failing that, a copy without sizes will do, if it looks whole."""
+    folder = treebank.folder
+    usable = _looks_whole(folder)
+    try:
+        if os.environ.get("HMM_POS_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+            raise ConnectionError(
+                f"{treebank} has to be downloaded, and HMM_POS_OFFLINE forbids that; unset it, "
+                f"or run `hmm-pos download {treebank}` on another machine and copy its cache to "
+                f"{cache_folder()}"
+            )
+        with making(folder, str(treebank)) as scratch:
+            if not _is_whole(folder):
+                if folder.is_dir() and not usable:
+                    _warn(f"{treebank}: the copy in {folder} is incomplete.")
+                _move_in(_fetched(treebank, scratch), folder)
+    except (OSError, FormatError):
+        if not usable:
+            raise
+        _taken_on_trust.add(folder)
+        _warn(f"{treebank}: using the copy in {folder}, which could not be checked with the server")
+
+
+def _fetched(treebank: Treebank, scratch: Path) -> Path:
+    """Download a treebank, and unpack it in a new folder inside `scratch`."""
+    import zipfile
+    import zlib
+    from urllib.error import HTTPError
+
+    from hmm_pos.catalogue.download import CutShortError, UnreachableError, download
+
+    base = (os.environ.get("HMM_POS_UD_URL") or BASE_URL).rstrip("/")
+    url = f"{base}/UD_{treebank.name}/archive/refs/tags/r{treebank.release}.zip"
+    server = re.sub(r"//[^/]*@", "//", base)  # without a mirror's password
+    otherwise = "set HMM_POS_UD_URL to a mirror, or copy the cache from another machine"
+    _warn(f"Fetching the treebank UD {treebank.name} {treebank.release} from {server}")
+    archive, unpacked = scratch / "archive.zip", scratch / "treebank"
+    try:
+        download(url, archive)  # GitHub's archives have no fixed checksum to compare
+        _unpack(archive, unpacked, treebank.release)
+    except HTTPError as error:
+        if error.code == 404:
+            problem = f"{server} has no such treebank in release {treebank.release}; {_NAMING}"
+            raise FormatError(str(treebank), None, problem) from None
+        raise ConnectionError(
+            f"{treebank}: {server} answered with the error {error.code}; try later, {otherwise}"
+        ) from None
+    except (CutShortError, zipfile.BadZipFile, zlib.error):
+        raise ConnectionError(
+            f"{treebank}: the download from {server} is incomplete or damaged, and was not "
+            f"kept; try again, {otherwise}"
+        ) from None
+    except UnreachableError:
+        raise ConnectionError(
+            f"{treebank} has to be downloaded, and {server} cannot be reached; "
+            f"check the connection, {otherwise}"
+        ) from None
+    return unpacked
+
+
+def _move_in(unpacked: Path, folder: Path) -> None:
+    """A new folder appears whole or not at all. An old one is completed."""
+    if not folder.is_dir():
+        unpacked.rename(folder)
+        return
+    for file in sorted(unpacked.iterdir()):  # the sizes come before the files that they check
+        if file.name in (NOTE_NAME, _SIZES) or not _has(folder / file.name, _size(file)):
+            file.replace(folder / file.name)
+
+
+def _unpack(archive: Path, folder: Path, release: str) -> None:
+    """Unpack the released files, which lie at the top of a folder such as UD_German-GSD-r2.17."""
+    import shutil
+    import zipfile
+
+    folder.mkdir()
+    with zipfile.ZipFile(archive) as content:
+        names = [name for name in content.namelist() if re.fullmatch(_RELEASED, name)]
+        title = re.match(_NAME, names[0], re.ASCII) if names else None
+        if title is None or not any(name.endswith(".conllu") for name in names):
+            raise zipfile.BadZipFile
+        for name in names:
+            with content.open(name) as packed, open(folder / name.split("/")[1], "wb") as file:
+                shutil.copyfileobj(packed, file)
+    readme = "\n".join(file.read_text("utf-8", "replace") for file in folder.glob("README*"))
+    licences = re.findall(r"^License: *(.*\S)", readme, re.MULTILINE)  # the metadata comes last
+    known = {
+        "language": title[1].partition("-")[0].replace("_", " "),
+        "source": f"UD {title[1]} {release}",
+        "licence": "".join(filter(str.isprintable, licences[-1])) if licences else "not stated",
+    }
+    (folder / NOTE_NAME).write_text(json.dumps(known), "ascii")
+    sizes = {file.name: _size(file) for file in folder.iterdir()}
+    (folder / _SIZES).write_text(json.dumps(sizes), "ascii")
+
+
+def _lacks_text(folder: Path) -> bool:
+    """Whether most words are blanked out. Some READMEs are wrong about this."""
+    words: list[bytes] = []
+    for path in folder.glob("*.conllu"):
+        with open(path, "rb") as file:
+            words += re.findall(rb"^\d+\t([^\t]*)", b"".join(islice(file, 1000)), re.MULTILINE)
+    return 2 * sum(not word.strip(b"_") for word in words) > len(words)

@@ -1,0 +1,56 @@
+"""`load`: a model from its file, or from the name of a language or of a treebank."""
+
+import errno
+import os
+from functools import cache
+
+from hmm_pos.data import BUNDLED
+from hmm_pos.tagger import Tagger, open_model, without_rescorers
+
+Source = str | os.PathLike[str] | None
+
+
+def load(path: Source = None, *, rescore: bool = True) -> Tagger:
+    """Open a saved model, or that of a language ("de", "German") or treebank ("ud:German-GSD").
+
+    The default is English, which is bundled. Any other name is fetched and trained on first use,
+    and is then read from the cache. `hmm_pos.languages()` lists the languages.
+
+    `rescore=False` leaves out the rescorers, which reconsider doubtful tags and sentence ends.
+    """
+    if not isinstance(rescore, bool):
+        raise ValueError(f"rescore must be True or False; got {rescore!r}")
+    tagger = load_with_file(path)[0]
+    return tagger if rescore else without_rescorers(tagger)
+
+
+def load_with_file(source: Source) -> tuple[Tagger, str]:
+    """The model, and the file that holds it. A file wins over a name, but a folder does not."""
+    if source is None:
+        return _bundled(), BUNDLED
+    if not isinstance(source, str) or (os.path.exists(source) and not os.path.isdir(source)):
+        return open_model(source), os.fspath(source)
+    return load_named(source)
+
+
+def load_named(name: str) -> tuple[Tagger, str]:
+    """The model of a language or treebank, and the file that holds it."""
+    from hmm_pos.catalogue.languages import hint_for, language_named
+
+    title, at, release = name.partition("@")
+    if language := language_named(title):
+        if language.code == "en" and not at:
+            return _bundled(), BUNDLED
+        name = f"ud:{language.treebank}{at}{release}"
+    if name.startswith("ud:"):
+        from hmm_pos.treebank_models import model_of
+
+        return model_of(name)
+    if os.path.isdir(name) or any(mark in title for mark in "./\\"):
+        return open_model(name), name  # only a file can be meant, and this gives its error
+    raise FileNotFoundError(errno.ENOENT, f"No such file or language; {hint_for(title)}", name)
+
+
+@cache
+def _bundled() -> Tagger:
+    return open_model(BUNDLED)

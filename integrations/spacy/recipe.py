@@ -1,0 +1,67 @@
+"""Where the component's model comes from."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import hmm_pos
+from hmm_pos.catalogue.languages import language_named
+from hmm_pos.loading import load_named
+
+from ..sources import read_sources, with_prefix
+
+
+def language_of(lang: str | None) -> str | None:
+    """The code of the model for a spaCy language. Its multi-language "xx" gets English."""
+    language = language_named("en" if lang == "xx" else lang or "")
+    return language.code if language else None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The component's settings, and the pipeline's language."""
+
+    model: str | None
+    corpus: str | None
+    options: dict[str, Any]
+    lexicon: dict[str, Any] | str | None
+    lang: str | None
+
+    def __post_init__(self) -> None:
+        if self.model is not None and (self.corpus is not None or self.options):
+            raise ValueError("a saved model is already trained; drop model, or corpus and options")
+        hmm_pos.Options.resolve(self.options)
+
+    @property
+    def names_a_source(self) -> bool:
+        return self.model is not None or self.corpus is not None
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it gives a model without `initialize`."""
+        return self.names_a_source or not (self.options or language_of(self.lang) is None)
+
+    @property
+    def may_download(self) -> bool:
+        """Whether it falls back on the model of a language that is not bundled."""
+        return self.is_complete and not self.names_a_source and language_of(self.lang) != "en"
+
+    def build(self) -> hmm_pos.Tagger:
+        if self.corpus is not None:
+            model = hmm_pos.train(read_sources([with_prefix(self.corpus)]), **self.options)
+        elif self.model is not None:
+            model = hmm_pos.load(self.model)
+        elif (code := language_of(self.lang)) and not self.options:
+            model = load_named(code)[0]
+        else:
+            reason = "training options are set" if self.options else f"{self.lang!r} has no model"
+            raise ValueError(
+                f"hmm_tagger has no data, and {reason}; set model or corpus, "
+                "or call nlp.initialize(get_examples) with tagged examples"
+            )
+        return self.with_lexicon(model)
+
+    def with_lexicon(self, model: hmm_pos.Tagger) -> hmm_pos.Tagger:
+        lexicon = (
+            hmm_pos.read_lexicon(self.lexicon) if isinstance(self.lexicon, str) else self.lexicon
+        )
+        return model.with_lexicon(lexicon) if lexicon else model
