@@ -51,7 +51,7 @@ def _folded(name: str) -> str:
 
 @cache
 def _by_name() -> dict[str, Language]:
-    found = {}
+    found: dict[str, Language] = {}
     for code, name, treebank, size, licence, others in rows_of("languages.tsv"):
         language = Language(code, name, treebank, int(size), licence)
         found |= dict.fromkeys(map(_folded, [code, name, *others.split(",")]), language)

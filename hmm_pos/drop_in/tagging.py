@@ -34,7 +34,8 @@ def pos_tag(tokens: Iterable[str], tagset: str | None = None, lang: str = "eng")
 
     A language but English needs the `tagset` "universal" or "upos", and is fetched on first use.
     """
-    return _tagging(tagset, lang)(tokens if type(tokens) is list else as_words(tokens))
+    words = tokens if type(tokens) is list else as_words(tokens)
+    return _tagging(tagset, lang)(words)
 
 
 def pos_tag_sents(

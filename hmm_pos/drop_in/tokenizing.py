@@ -29,7 +29,7 @@ _SINGLE_QUOTE = re.compile(r"(?i)(?<!\w)'(?=\w)(?![smtdn]\b|(?:re|ve|ll)\b)")  #
 _ENDINGS = re.compile(r"(?<=[^'])(n't|N'T|'ll|'LL|'re|'RE|'ve|'VE)?('[smdSMD])?(')?$")
 _FUSED = re.compile(
     r"(?i)\b(?=[cdglmw])(can(?=not\b)|gon(?=na\b)|got(?=ta\b)|(?:gim|lem)(?=me\b)|d(?='ye\b)"
-    r"|more(?='n\b)|wan(?=na(?![\w/-])))(\w+|'\w+)"
+    r"|more(?='n\b)|wan(?=na(?!\S)))(\w+|'\w+)"
 )
 
 
@@ -62,10 +62,10 @@ def _words_of(sentence: str) -> list[str]:
     body = sentence.rstrip().rstrip(_CLOSERS)
     if body[-1:] == "." and body[-2:-1] not in ".":
         sentence = f"{body[:-1]} . {sentence[len(body) :]}"
-    tokens: list[str] = _TOKEN.findall(_FUSED.sub(r" \1 \2 ", sentence))
-    if "'" not in sentence:
-        return tokens
-    return [word for token in tokens for word in _cut_at_apostrophes(token)]
+    tokens: list[str] = _TOKEN.findall(sentence)
+    if "'" in sentence:
+        tokens = [word for token in tokens for word in _cut_at_apostrophes(token)]
+    return _FUSED.sub(r" \1 \2 ", " ".join(tokens)).split()
 
 
 def _cut_at_apostrophes(token: str) -> list[str]:

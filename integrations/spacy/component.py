@@ -16,6 +16,7 @@ from hmm_pos.corpus.provenance import about_files, noting_files
 from .annotator import DocAnnotator
 from .examples import TrainingSentences, whole_corpus
 from .recipe import Recipe
+from .tokenizer import Tokenizer
 
 
 class HMMTagger(Pipe):
@@ -93,6 +94,9 @@ class HMMTagger(Pipe):
 
     def __call__(self, doc: Doc) -> Doc:
         if len(doc):
+            if not self.is_loaded and isinstance(self._nlp.tokenizer, Tokenizer):
+                self.load_recipe()
+                doc = self._nlp.tokenizer.revised(doc)
             annotator = self._annotator
             if annotator is None or annotator.vocab is not doc.vocab:  # a sourced component
                 annotator = self._annotator = DocAnnotator(

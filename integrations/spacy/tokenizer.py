@@ -33,6 +33,7 @@ class Tokenizer:
         # The saved component's model file, or else its name, in case loading leaves it out.
         self._excluded: Path | str | None = None
         self._was_saved = False
+        self._draft: Doc | None = None  # the last doc cut by the default rules; see `revised`
 
     def _component(self) -> Any:
         meta = self._nlp.get_pipe_meta
@@ -43,10 +44,8 @@ class Tokenizer:
     def tagger(self) -> hmm_pos.Tagger:
         component = self._component() if self._own is None else None
         if component is not None:
-            # `spacy train` reads its corpus through the tokenizer before there is a model.
-            recipe = component.recipe
-            has_model = recipe.is_complete and not (recipe.may_download and self._is_in_training)
-            return component.tagger if component.is_loaded or has_model else untrained()
+            is_ready = component.is_loaded or not self._waits_for(component)
+            return component.tagger if is_ready else untrained()
         if self._own is None and self._excluded is not None:
             if not isinstance(self._excluded, Path):
                 raise ValueError(
@@ -57,6 +56,21 @@ class Tokenizer:
         if isinstance(self._own, str):
             self._own = hmm_pos.load(self._own)
         return self._own or self._model_of_language
+
+    def _waits_for(self, component: Any) -> bool:
+        """Whether to use the default rules for now: examples to train on are cut before there is
+        a model, and must cause no download. A component that runs first can call `revised`."""
+        if not component.recipe.may_download:
+            return not component.recipe.is_complete
+        return self._is_in_training or self._nlp.pipe_names[:1] == [component.name]
+
+    def revised(self, doc: Doc) -> Doc:
+        """The doc cut again, if it was cut just before the component fetched its model."""
+        if doc is not self._draft:
+            return doc
+        revised = self(doc.text)
+        revised._context = doc._context  # what `nlp.pipe(as_tuples=True)` carries along
+        return revised
 
     @cached_property
     def _model_of_language(self) -> hmm_pos.Tagger:
@@ -72,7 +86,7 @@ class Tokenizer:
         return not self._was_saved and bool(corpus.get("path") or corpus.get("source"))
 
     def __call__(self, text: str) -> Doc:
-        part = engine_of(self.tagger).annotator(["start", "end"]).text(text)
+        part = engine_of(tagger := self.tagger).annotator(["start", "end"]).text(text)
         columns: dict[str, Any] = part.columns
         starts, ends = columns["start"].tolist(), columns["end"].tolist()
         tokens: list[str] = []
@@ -88,7 +102,9 @@ class Tokenizer:
                 tokens.append(text[start:end])
                 spaces.append(False)
             done = end
-        return Doc(self.vocab, tokens, spaces)
+        doc = Doc(self.vocab, tokens, spaces)
+        self._draft = doc if tagger is untrained() else None
+        return doc
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         return map(self, texts)

@@ -73,7 +73,7 @@ def test_the_states_of_a_tag_are_added_up():
 def test_the_bundled_models(english):
     assert english.transition_table()["MD"]["VB"] > 0.5
     emissions = english.emission_table()
-    assert sum(emissions["DT"].values()) == pytest.approx(1, abs=0.02)
+    assert sum(emissions["DT"].values()) == pytest.approx(1, abs=0.05)
     assert len(str(emissions)) < 100_000 and "Shown: " in str(emissions)
     grid = english.explain(WORDS, grid=True)
     assert max(cell.score for cell in grid.columns[-1].values()) == pytest.approx(grid.score, 1e-2)

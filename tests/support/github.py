@@ -77,7 +77,7 @@ def serving(archives, context=None):
 
 
 def conllu(text):
-    """A sentence on each line, as in "Il/PRON au=à/ADP+le/DET l'/DET~ eau/NOUN". "~" is no space."""
+    """A sentence a line, as in "Il/PRON au=à/ADP+le/DET l'/DET~ eau/NOUN". "~" is no space."""
     lines = []
     for sentence in text.strip().splitlines():
         lines.append("# text = ")

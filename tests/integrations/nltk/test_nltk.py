@@ -117,7 +117,7 @@ def test_pos_tag_raises_as_nltks_does():
     for call in lambda: pos_tag("a cat"), lambda: pos_tag_sents(["a", "cat"]):
         with pytest.raises(TypeError, match="expected a list"):
             call()
-    with pytest.raises(NotImplementedError, match="English"):
+    with pytest.raises(NotImplementedError, match="not NLTK's"):
         pos_tag(WORDS, lang="kor")
     with pytest.raises(ValueError, match="'universal'"):
         pos_tag(WORDS, tagset="brown")

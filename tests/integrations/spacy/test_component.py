@@ -70,9 +70,9 @@ def test_the_docs_own_boundaries_are_used_and_kept(english):
     assert len(list(doc.sents)) == 2
 
 
-def test_sentence_starts_are_marked_only_on_request():
+def test_sentence_starts_are_marked_unless_turned_off():
     text = " \nDr. Lee left at 5 p.m. on Monday.  She said so.\n\nOld news\n"
-    assert not pipeline()(text).has_annotation("SENT_START")
+    assert not pipeline(sentences=False)(text).has_annotation("SENT_START")
     nlp = pipeline(sentences=True)
     expected = [" \nDr. Lee left at 5 p.m. on Monday.  ", "She said so.\n\n", "Old news\n"]
     doc = nlp(text)
@@ -141,7 +141,8 @@ def test_labels_and_analysis(english):
     nlp = pipeline()
     assert tuple(nlp.meta["labels"]["hmm_tagger"]) == english.tags
     summary = nlp.analyze_pipes()["summary"]["hmm_tagger"]
-    assert summary["assigns"] == ["token.tag", "token.pos", "token.morph", "token.lemma"]
+    attributes = ["tag", "pos", "morph", "lemma", "is_sent_start"]
+    assert summary["assigns"] == [f"token.{name}" for name in attributes]
     assert summary["scores"] == ["tag_acc", "pos_acc", "morph_acc", "lemma_acc"]
 
 
@@ -237,7 +238,7 @@ def test_replacing_the_tagger_of_en_core_web_sm(tmp_path):
 def test_another_language_does_not_get_the_english_model(toy):
     nlp = spacy.blank("de")
     component = nlp.add_pipe("hmm_tagger", config={"lexicon": {"Hund": "VB"}})
-    with pytest.raises(ValueError, match="bundled model is English"):
+    with pytest.raises(ConnectionError, match="German-GSD has to be downloaded"):
         nlp("Der Hund")
     component.tagger = toy
     assert tags(nlp("Der Hund"))[1] == "VB"

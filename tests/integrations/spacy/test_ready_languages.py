@@ -47,8 +47,16 @@ def test_a_multiword_token_is_read_as_its_words_on_every_path(french):
     assert nlp(Doc(nlp.vocab, ["Elle", "va", "au"]))[2].lemma_ != "à"  # these are words already
 
 
-def test_initialize_downloads_nothing(french):
-    nlp = spacy.blank("fr")
+def test_the_first_doc_is_cut_by_the_model_like_the_rest(french):
+    nlp = spacy.blank("fr", config=OURS)
+    nlp.add_pipe("hmm_tagger")
+    docs = nlp.pipe([("l'eau", 1), ("l'eau", 2)], as_tuples=True)
+    assert [(doc[0].text, context) for doc, context in docs] == [("l'", 1), ("l'", 2)]
+
+
+@pytest.mark.parametrize("config", [{}, OURS])
+def test_initialize_downloads_nothing(french, config):
+    nlp = spacy.blank("fr", config=config)
     nlp.add_pipe("hmm_tagger")
     with pytest.raises(ValueError, match="no tags"):
         nlp.initialize(lambda: [Example.from_dict(nlp.make_doc("Il neige"), {})])
