@@ -53,7 +53,7 @@ class LogLinear(UnknownWords):
         links = _shared_parts(states if n_examples < _FEW_EXAMPLES * n_states else [])
         width = int(links[:, 1].max(initial=n_states - 1)) + 1
         targets = shares(examples.owners, examples.counts)
-        rows, outputs = _weight_slots(examples, links, width)
+        row_starts, outputs = _weight_slots(examples, links, width)
         # A hash of the step shuffles the same way on every machine and in every NumPy.
         passes = max(self.passes, min(_LEAST_STEPS // n_examples, 5 * self.passes))
         steps = np.arange(passes * n_examples).reshape(passes, n_examples)
@@ -63,7 +63,7 @@ class LogLinear(UnknownWords):
         values = fit_softmax(
             (examples.starts, examples.features),
             (starts_of(np.bincount(examples.owners)), examples.outputs, targets),
-            (starts_of(np.bincount(rows, minlength=len(examples.feature_keys))), outputs),
+            (row_starts, outputs),
             links, n_states, width, order.astype("i8"), rate, l2, self.dropout,
         )  # fmt: skip
 
@@ -72,8 +72,9 @@ class LogLinear(UnknownWords):
         learnt = np.bincount(examples.outputs[cased], targets[cased], n_states)
         bias = np.zeros(width)
         bias[:n_states] = _GOOD_TURING_WEIGHT * np.log((examples.singletons + 0.5) / (learnt + 1))
-        kept = np.abs(values) >= _LEAST_WEIGHT
-        return Weights(rows[kept], outputs[kept], values[kept], bias, links)
+        kept = np.flatnonzero(np.abs(values) >= _LEAST_WEIGHT)
+        rows = np.searchsorted(row_starts, kept, "right") - 1
+        return Weights(rows, outputs[kept], values[kept], bias, links)
 
 
 def _shared_parts(states: list[State]) -> Array:
@@ -87,18 +88,20 @@ def _shared_parts(states: list[State]) -> Array:
 
 
 def _weight_slots(examples: Examples, links: Array, width: int) -> tuple[Array, Array]:
-    """The (feature, output) pairs that get a weight, sorted."""
-    counts = np.bincount(examples.features)
+    """The outputs that each feature has a weight for, as a ragged array: starts, and outputs."""
+    counts = np.bincount(examples.features, minlength=len(examples.feature_keys))
     which, at = expand(examples.starts, examples.owners)
     rows, outputs = examples.features[at], examples.outputs[which]
     rare = (counts[rows] < _FULL_ROW_COUNT) & (counts[rows] > _LEAST_SHARE * len(examples.starts))
     rows, outputs, _ = unpack(np.unique(pack(rows[rare], outputs[rare], 0), return_counts=True)[0])
     which, link = expand(np.searchsorted(links[:, 0], np.arange(width + 1)), outputs)
-    common = np.flatnonzero(counts >= _FULL_ROW_COUNT)
-    keys = np.concatenate([
-        pack(rows, outputs, 0),
-        pack(rows[which], links[link, 1], 0),
-        pack(common[:, None], np.arange(width), 0).ravel(),
-    ])  # fmt: skip
+    keys = np.concatenate([pack(rows, outputs, 0), pack(rows[which], links[link, 1], 0)])
     rows, outputs, _ = unpack(np.unique(keys, return_counts=True)[0])
-    return rows, outputs.astype("u2")
+    # Full rows may hold tens of millions of slots, so they are filled in without keys or sorting.
+    is_full = counts >= _FULL_ROW_COUNT
+    sizes = np.where(is_full, width, np.bincount(rows, minlength=len(counts)))
+    in_full_row = np.repeat(is_full, sizes)
+    slots = np.empty(len(in_full_row), "u2")
+    slots[in_full_row] = np.tile(np.arange(width, dtype="u2"), is_full.sum())
+    slots[~in_full_row] = outputs
+    return starts_of(sizes), slots
