@@ -21,6 +21,9 @@ from hmm_pos.text.redaction import concealed
 
 _TRUSTS = 0.3, 1.0  # the shares of the text that are tried, besides none
 _LEAST_DEVIATIONS = 1.0  # a gain is clear if it is this many standard deviations of chance
+# A fold's first pass has less tagged text than the model, and no rescorer, so it gains more from
+# untagged text. Where it gains less than this share of the words, the model gains nothing.
+_LEAST_GAIN = 0.0075
 _CHUNK_TOKENS = 1 << 18
 _LEAST_SENTENCES = 20  # this many sentences, if all have one word, are taken for a mistake
 
@@ -57,6 +60,7 @@ def _tried(
     """The best trust, and the folds at that trust. More of it must bring a clear gain."""
     guessed = [text.counted(fold.first_pass, fold.other_counts, options) for fold in folds]
     chosen, is_right = (0.0, folds), _right_words(folds, options)
+    least_accuracy = is_right.mean() + _LEAST_GAIN
     for trust in _TRUSTS:
         trial = []
         for fold, own in zip(folds, guessed, strict=True):
@@ -64,7 +68,7 @@ def _tried(
             trial.append(fold._replace(first_pass=first_pass(model, counts, options)))
         is_right_now = _right_words(trial, options)
         gain, n_changed = is_right_now.sum() - is_right.sum(), (is_right_now != is_right).sum()
-        if gain > _LEAST_DEVIATIONS * n_changed**0.5:
+        if gain > _LEAST_DEVIATIONS * n_changed**0.5 and is_right_now.mean() > least_accuracy:
             chosen, is_right = (trust, trial), is_right_now
     return chosen
 
