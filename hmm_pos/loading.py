@@ -35,19 +35,24 @@ def load_with_file(source: Source) -> tuple[Tagger, str]:
 
 def load_named(name: str) -> tuple[Tagger, str]:
     """The model of a language or treebank, and the file that holds it."""
+    if found := treebank_for(name):
+        from hmm_pos.treebank_models import model_of
+
+        return model_of(found)
+    return _bundled(), BUNDLED
+
+
+def treebank_for(name: str) -> str | None:
+    """The treebank that a name stands for, as in "ud:German-GSD", or None for bundled English."""
     from hmm_pos.catalogue.languages import hint_for, language_named
 
     title, at, release = name.partition("@")
     if language := language_named(title):
-        if language.code == "en" and not at:
-            return _bundled(), BUNDLED
-        name = f"ud:{language.treebank}{at}{release}"
+        return f"ud:{language.treebank}{at}{release}" if at or language.code != "en" else None
     if name.startswith("ud:"):
-        from hmm_pos.treebank_models import model_of
-
-        return model_of(name)
+        return name
     if os.path.isdir(name) or any(mark in title for mark in "./\\"):
-        return open_model(name), name  # only a file can be meant, and this gives its error
+        open_model(name)  # only a file can be meant, and this gives its error
     raise FileNotFoundError(errno.ENOENT, f"No such file or language; {hint_for(title)}", name)
 
 

@@ -139,7 +139,7 @@ def corpora(folder: Path, cache: Path, lemmas: Lemmas) -> list[Half]:
 
 def with_variants(name: str, sentences: list[Tokens], lemmas: Lemmas) -> list[Tokens]:
     questions = (variants.as_question(sentence, lemmas) for sentence in sentences)
-    sentences = [*sentences, *filter(None, questions)]
+    sentences = [*map(variants.with_please, sentences), *filter(None, questions)]
     if name in CITING:
         sentences = list(map(variants.with_citation, sentences))
     if name in CHATTING:

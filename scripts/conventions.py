@@ -28,6 +28,9 @@ _SHORTHAND = {
     "tmrw": "NN", "rn": "RB", "lowkey": "RB",
 }  # fmt: skip
 _RENAMED_AFTER = {("at", "least"): "JJS", ("at", "most"): "JJS"}
+# The teacher takes some participles for past tenses, as in "I've got". These forms cannot be one.
+_HAVE = frozenset(["have", "has", "had", "having", "'ve", "'s", "'d"])
+_ONLY_FINITE = frozenset(["was", "were", "did", "came", "went", "took", "gave", "saw", "became"])
 _ROUGHLY = frozenset(["about", "around", "over"])  # adverbs in EWT, as in "took about 5 days"
 # On a token without letters or digits, only these tags mean the same in both corpora.
 _MARK_TAGS = frozenset(["``", "''", "POS", "$", "CC", "IN"])
@@ -51,13 +54,17 @@ def converted(passages: list[Passage], model: hmm_pos.Tagger) -> Iterator[Tokens
         text = passages[doc].text
         taught = _by_end(passages[doc])
         for _, sentence in groupby(tokens, lambda row: row[1]):
-            words, allowed = [], {}
+            words, allowed, after_have = [], {}, False
             for i, (*_, start, end, word) in enumerate(sentence):
                 tag = _tag(text, start, end, *taught.get(end, (-1, "")))
                 tag = _SHORTHAND.get(word) or _RENAMED.get((word.lower(), tag), tag)
                 tag = _RENAMED_AFTER.get((words[-1].lower() if i else "", word.lower()), tag)
                 if word.lower() in _ROUGHLY and _AMOUNT.match(text, end):
                     tag = ""
+                if tag in ("VBD", "VBP") and after_have and word.lower() not in _ONLY_FINITE:
+                    tag = "VBN" if tag == "VBD" or word == "got" else tag
+                if tag != "RB":
+                    after_have = word.lower().replace("’", "'") in _HAVE and tag.startswith("VB")
                 if tag in known:
                     allowed[i] = tag
                 words.append(word)

@@ -77,6 +77,14 @@ def with_citation(sentence: Tokens) -> Tokens:
     return [*sentence[:place], *citation, *sentence[place:]]
 
 
+def with_please(sentence: Tokens) -> Tokens:
+    """One order in 8 is made polite, which also shows its verb in small letters."""
+    word, *layers = sentence[0]
+    if "Mood=Imp" not in layers[2] or not word.istitle() or draw_for(sentence, 8):
+        return sentence
+    return [("Please", "UH", "INTJ", ""), (word.lower(), *layers), *sentence[1:]]
+
+
 def as_chat(sentence: Tokens) -> Tokens:
     """One short sentence in 16 is typed as in a chat: clipped, and in small letters."""
     draw = draw_for(sentence, 16 * 6)

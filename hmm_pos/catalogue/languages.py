@@ -23,6 +23,8 @@ def languages() -> list[Language]:
 
 def language_named(name: str) -> Language | None:
     """The language with this code of two or three letters, or this English name, in any case."""
+    if not isinstance(name, str):
+        raise TypeError(f"a language is named by a string, such as 'deu'; got {name!r}")
     return _by_name().get(_folded(name))
 
 
@@ -30,6 +32,8 @@ def hint_for(name: str) -> str:
     """What to tell someone who has mistyped a language, or written a locale such as "de_AT"."""
     from difflib import get_close_matches
 
+    if name.startswith("UD_") or any(name == own.treebank for own in languages()):
+        return f"for a treebank, write ud:{name.removeprefix('UD_')}"
     near = get_close_matches(folded := _folded(name), _by_name(), 1, 0.82)
     if meant := language_named(folded.partition(" ")[0]) or language_named("".join(near)):
         return f"for {meant.name}, write {meant.code}"

@@ -156,7 +156,8 @@ def _fetched(treebank: Treebank, scratch: Path) -> Path:
         _unpack(archive, unpacked, treebank.release)
     except HTTPError as error:
         if error.code == 404:
-            problem = f"{server} has no such treebank in release {treebank.release}; {_NAMING}"
+            fix = otherwise if treebank.listing else _NAMING
+            problem = f"{server} has no such treebank in release {treebank.release}; {fix}"
             raise FormatError(str(treebank), None, problem) from None
         raise ConnectionError(
             f"{treebank}: {server} answered with the error {error.code}; try later, {otherwise}"

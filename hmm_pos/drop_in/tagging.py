@@ -60,7 +60,33 @@ def _tagging(tagset: str | None, lang: str) -> Callable[[list[str]], TaggedWords
             "NLTK's, so a script would misread them; pass tagset='universal' or 'upos', or for "
             f"the treebank's own tags use hmm_pos.load({language.code!r}).tag"
         )
-    return partial(_tag_as_written, load_named(language.code)[0], tagset)
+    return partial(_tag_around_elisions, load_named(language.code)[0], tagset)
+
+
+def _tag_around_elisions(tagger: Tagger, tagset: str, tokens: list[str]) -> TaggedWords:
+    """Tag "l’eau" as the model cuts it, though `word_tokenize` made it "l", "’" and "eau"."""
+    if "’" not in tokens or not all(isinstance(token, str) for token in tokens):
+        return _tag_as_written(tagger, tagset, tokens)
+    joined: list[str] = []
+    places, in_quotation = [], False
+    for i, token in enumerate(tokens):
+        if token == "’" and not in_quotation and i and tokens[i - 1].isalnum():
+            joined[-1] += token
+        elif i > 1 and places[-1] == places[-2] and _is_one_word(tagger, joined[-1], token):
+            joined[-1] += token
+        else:
+            joined.append(token)
+        in_quotation = token == "‘" or (in_quotation and token != "’")
+        places.append(len(joined) - 1)
+    tagged = _tag_as_written(tagger, tagset, joined)
+    return [(str(token), tagged[place][1]) for token, place in zip(tokens, places, strict=True)]
+
+
+def _is_one_word(tagger: Tagger, first: str, second: str) -> bool:
+    """Whether the model reads on past the apostrophe that ends `first`, as in "aujourd’hui"."""
+    if not (first.endswith("’") and second.isalpha()):
+        return False
+    return all(words[-1] != second for words in tagger.tokenize(first + second))
 
 
 def _tag_as_written(tagger: Tagger, tagset: str, tokens: list[str]) -> TaggedWords:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_pos._util.escaping import shortened
+from hmm_pos.corpus.states import State
 from hmm_pos.explain.layout import LONGEST_TAG, LONGEST_WORD
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.pipeline.state_atoms import KINDS, SearchedState, searched_states
@@ -64,11 +65,24 @@ def changes(
                 own = runtime.tag_rescorer.template_texts[i].split()
                 shown = (_shown(atom, first_pass, at, nearest, atoms) for atom in own)
                 features.append((", ".join(shown), float(gains[i])))
-        old, new = searched[before].state.tag, searched[after].state.tag
-        if old == new:
-            old, new = names[before], names[after]
+        old, new = _contrasted(searched[before].state, searched[after].state)
         found.append(Change(at, words[at], old, new, features))
     return found
+
+
+def _contrasted(first: State, second: State) -> tuple[str, str]:
+    """The two tags. If those are the same, each is followed by the layers that differ."""
+    if first.tag != second.tag:
+        return first.tag, second.tag
+    old, new = (
+        {"": state.upos} | {own.partition("=")[0]: own for own in state.feats.split("|") if own}
+        for state in (first, second)
+    )
+    keys = [key for key in old if new.get(key, old[key]) != old[key]] or sorted(
+        old.keys() ^ new.keys()
+    )
+    old_name, new_name = ("|".join(own[key] for key in keys if key in own) for own in (old, new))
+    return f"{first.tag} {old_name}".strip(), f"{second.tag} {new_name}".strip()
 
 
 def _shown(
@@ -81,9 +95,9 @@ def _shown(
     """An atom's name and, where that is more than a hash or a class of numbers, its value."""
     if atom in ("finite_before", "finite_after"):
         return f"{atom}={('no', 'in another clause', 'yes')[atoms[ATOMS.index(atom)]]}"
-    name, place = {"first_word": ("word", 0), "last_shape": ("word", len(first_pass) - 1)}.get(
-        atom, ("", at)
-    )
+    if atom == "last_shape":
+        return f"{atom}=like {shortened(first_pass[-1][0], LONGEST_WORD)}"
+    name, place = ("word", 0) if atom == "first_word" else ("", at)
     if parts := _ATOM.fullmatch(atom):
         name, sign, where = parts.groups()
         if where in KINDS:

@@ -49,7 +49,9 @@ def download(
     ],
 ) -> None:
     """Fetch and train models now, for use offline. Prints the file of each."""
-    from hmm_pos.loading import load_named
+    from hmm_pos.loading import load_named, treebank_for
 
+    for source in filter(None, map(treebank_for, names)):
+        Treebank.named(source)  # a mistyped name is refused before any work
     for name in names:
         print(load_named(name)[1], flush=True)

@@ -90,8 +90,8 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
         return tagger
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "HMMTagger":
-        return cls(hmm_pos.load(path))
+    def load(cls, path: str | os.PathLike[str], *, rescore: bool = True) -> "HMMTagger":
+        return cls(hmm_pos.load(path, rescore=rescore))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         self.model.save(path)

@@ -28,7 +28,10 @@ class Recipe:
 
     def __post_init__(self) -> None:
         if self.model is not None and (self.corpus is not None or self.options):
-            raise ValueError("a saved model is already trained; drop model, or corpus and options")
+            raise ValueError(
+                "a saved model is already trained; drop model, or corpus and options. To leave out "
+                "its rescorers, set the component's tagger to hmm_pos.load(model, rescore=False)"
+            )
         hmm_pos.Options.resolve(self.options)
 
     @property

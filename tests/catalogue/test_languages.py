@@ -216,3 +216,11 @@ def test_a_cached_model_is_opened_without_the_code_for_training_or_the_network(f
     hmm_pos.load("fr")
     modules = python("import hmm_pos, sys; hmm_pos.load('fr'); print(*sys.modules)").split()
     assert not {"hmm_pos.training", "filelock", "rich", "ssl", "urllib.request"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"), [("xx", "hmm-pos languages"), ("UD_Irish-IDT", "write ud:Irish-IDT")]
+)
+def test_download_checks_every_name_first(french, name, hint):
+    result = subprocess.run([*HMM_POS, "download", "fr", name], capture_output=True, text=True)
+    assert result.returncode == 1 and hint in result.stderr and not french.requests

@@ -124,6 +124,8 @@ def test_another_language(french):
     assert pos_tag(tokens[:4], "upos", "fra")[2:] == [("au", "ADP"), ("marché", "NOUN")]
     tagged, nothing = pos_tag_sents([tokens[5:], []], "universal", "fra")
     assert tagged[-2:] == [("l'eau", "NOUN"), (".", ".")] and nothing == []
+    curly = pos_tag(word_tokenize("Le chat boit l’eau.", "french"), "upos", "fra")
+    assert curly[3:6] == [("l", "DET"), ("’", "DET"), ("eau", "NOUN")]
     odd = ["", "au", " ", "a\n\nb", "au"]
     assert [word for word, _ in pos_tag(odd, "upos", "fra")] == odd
 
@@ -139,4 +141,6 @@ def test_errors_come_before_any_download(french):
         word_tokenize(["a"], preserve_line=True)
     with pytest.raises(TypeError):
         pos_tag("Il pleut", "upos", "fra")
+    with pytest.raises(TypeError, match="named by a string"):
+        pos_tag(["a"], lang=None)
     assert not french.requests

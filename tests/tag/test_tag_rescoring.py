@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 import hmm_pos
+from hmm_pos.corpus.states import State
+from hmm_pos.explain.rescoring import _contrasted
 from hmm_pos.pipeline.collector import Collector
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.pipeline.state_atoms import searched_states, state_atoms
@@ -96,6 +98,16 @@ def test_explain_says_what_changed_and_why(tagger):
     for shown in str(trellis), tagger.explain(changed).to_svg():
         assert f"Rescoring changed ruf from {before} to {tags[-1]}" in shown
     assert tagger.explain(same).changes == []
+
+
+def test_a_change_within_a_tag_names_only_what_differs():
+    first, second = State("PRP", "PRON", "Case=Acc"), State("PRP", "PRON", "Case=Nom|PronType=Prs")
+    assert _contrasted(first, second) == ("PRP Case=Acc", "PRP Case=Nom")
+    assert _contrasted(State("VB", "AUX"), State("VB", "VERB")) == ("VB AUX", "VB VERB")
+    assert _contrasted(State("NN", "NOUN"), State("NN", "NOUN", "Typo=Yes")) == (
+        "NN",
+        "NN Typo=Yes",
+    )
 
 
 def test_an_update_keeps_the_rescorer_though_states_are_renumbered(tagger):

@@ -1,0 +1,44 @@
+"""Everyday sentences that the bundled model must get right."""
+
+import pytest
+
+
+def marked(line):
+    """The words of a line, and the position and label of the one that is written word/label."""
+    words = line.split()
+    (at,) = (i for i, word in enumerate(words) if "/" in word)
+    words[at], label = words[at].split("/")
+    return words, at, label
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Does the printer jam/VB ?",
+        "Would the bridge hold/VB ?",
+        "Ticket prices increased/VBD .",
+        "Water/NN bills rose .",
+        "can u/PRP call me",
+        "Are y'all/PRP coming ?",
+    ],
+)
+def test_tags(english, line):
+    words, at, tag = marked(line)
+    assert english.tag(words)[at][1] == tag
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "She 's/have finished the report .",
+        "John 's/have never been here .",
+        "It 's/be made of oak .",
+        "She 's/be a nurse .",
+        "We 'd/have seen it .",
+        "We 'd/would go .",
+        "He bought two lenses/lens .",
+    ],
+)
+def test_lemmas(english, line):
+    words, at, lemma = marked(line)
+    assert english.lemmatize(words)[at] == lemma
