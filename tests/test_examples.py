@@ -65,7 +65,7 @@ def test_dask_gives_what_one_process_gives(tmp_path):
         assert ours["word"] and all(ours[name] == theirs[name] for name in ("word", "tag", "start"))
 
 
-def test_the_readmes_example_prints_what_it_shows(tmp_path):
+def test_the_readmes_example_prints_what_it_shows(french, tmp_path):
     program = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[
         1
     ]

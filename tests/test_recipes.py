@@ -1,4 +1,4 @@
-"""The Python of the README and of the recipes runs, and prints what its comments show."""
+"""Each recipe of the docs runs, and prints what its comments show."""
 
 import re
 
@@ -22,9 +22,3 @@ SETUP, *RECIPES = blocks("docs/recipes.md")
 def test_a_recipe(recipe, capsys):
     exec(SETUP + recipe, {})
     assert capsys.readouterr().out.splitlines() == shown(recipe) != []
-
-
-def test_the_readme(french, capsys):
-    code = "".join(blocks("README.md"))
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == shown(code) != []

@@ -68,11 +68,12 @@ def _tag_around_elisions(tagger: Tagger, tagset: str, tokens: list[str]) -> Tagg
     if "’" not in tokens or not all(isinstance(token, str) for token in tokens):
         return _tag_as_written(tagger, tagset, tokens)
     joined: list[str] = []
-    places, in_quotation = [], False
+    places: list[int] = []  # of each token in `joined`
+    in_quotation = False
     for i, token in enumerate(tokens):
-        if token == "’" and not in_quotation and i and tokens[i - 1].isalnum():
-            joined[-1] += token
-        elif i > 1 and places[-1] == places[-2] and _is_one_word(tagger, joined[-1], token):
+        is_apostrophe = token == "’" and not in_quotation and i > 0 and tokens[i - 1].isalnum()
+        follows_one = i > 1 and places[-1] == places[-2]
+        if is_apostrophe or (follows_one and _is_one_word(tagger, joined[-1], token)):
             joined[-1] += token
         else:
             joined.append(token)
