@@ -1,6 +1,17 @@
-"""Rebuild the bundled English model. docs/model-card.md says what this needs.
+"""Rebuild the bundled English model, which docs/model-card.md describes.
 
-python scripts/build_english.py FOLDER
+    python -m spacy download en_core_web_trf
+    python scripts/build_english.py FOLDER
+
+It needs the test data of docs/development.md, MASC included, and a folder of these files:
+
+    NAME.txt[.gz]     a passage on each line
+    NAME.jsonl[.gz]   for each passage its `text` and, if labelled, spaCy's `words` and their `tags`
+    wordnet.tsv.gz    lemma, class (NOUN, VERB, ADJ or ADV), number of senses and irregular forms
+
+The text is not in this repository; hmm_pos/data/LICENSE.md names each source and its revision.
+Whatever has no labels gets them, which takes about 45 minutes on one core for MASC. They are kept
+in build/, and later builds take four minutes.
 """
 
 import argparse
@@ -199,7 +210,7 @@ def main() -> None:
     if "HMM_POS_UD" not in os.environ:
         parser.error("set HMM_POS_UD to the folder of the Universal Dependencies files")
     if not (listing := arguments.folder / "wordnet.tsv.gz").is_file():
-        parser.error(f"{listing} is missing; docs/model-card.md says what the folder holds")
+        parser.error(f"{listing} is missing; the top of this script says what the folder holds")
     entries = wordnet.read(listing)
     halves = corpora(arguments.folder, arguments.labels, wordnet.word_list(entries, ()))
     tagger = trained(halves, entries)

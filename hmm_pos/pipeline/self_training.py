@@ -22,8 +22,8 @@ from hmm_pos.text.redaction import concealed
 _TRUSTS = 0.3, 1.0  # the shares of the text that are tried, besides none
 _LEAST_DEVIATIONS = 1.0  # a gain is clear if it is this many standard deviations of chance
 # A fold's first pass has less tagged text than the model, and no rescorer, so it gains more from
-# untagged text. Where it gains less than this share of the words, the model gains nothing.
-_LEAST_GAIN = 0.0075
+# untagged text. Where it loses less than this share of its errors, the model gains nothing.
+_LEAST_GAIN = 0.03
 _CHUNK_TOKENS = 1 << 18
 _LEAST_SENTENCES = 20  # this many sentences, if all have one word, are taken for a mistake
 
@@ -60,7 +60,7 @@ def _tried(
     """The best trust, and the folds at that trust. More of it must bring a clear gain."""
     guessed = [text.counted(fold.first_pass, fold.other_counts, options) for fold in folds]
     chosen, is_right = (0.0, folds), _right_words(folds, options)
-    least_accuracy = is_right.mean() + _LEAST_GAIN
+    least_accuracy = is_right.mean() + _LEAST_GAIN * (1 - is_right.mean())
     for trust in _TRUSTS:
         trial = []
         for fold, own in zip(folds, guessed, strict=True):

@@ -1,4 +1,10 @@
-"""A JSON header and plain arrays, under a checksum. docs/model-file.md gives the layout."""
+"""A JSON header and plain arrays, under a checksum. Numbers are little-endian.
+
+After `_PREAMBLE` come the header and then the arrays, each padded to a multiple of 8 bytes. The
+header's `arrays` lists each as [name, NumPy type, shape, stored size, deflated?, stored type,
+values]. If `values` is not empty, the stored numbers are places in it. A deflated array is a zlib
+stream of all its items' first bytes, then all their second bytes, and so on.
+"""
 
 import json
 import math
