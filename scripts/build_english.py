@@ -24,6 +24,7 @@ from typing import NamedTuple
 
 import labelling
 import masc
+import numpy as np
 import prose
 import variants
 import verbs
@@ -39,6 +40,7 @@ from hmm_pos.options import Options
 from hmm_pos.pipeline.held_out import Fold, first_pass
 from hmm_pos.pipeline.split_training import with_split_rescorers
 from hmm_pos.pipeline.tag_training import with_tag_rescorers
+from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.storage import model_file
 from hmm_pos.storage.model_file import Model
 
@@ -149,8 +151,9 @@ def corpora(folder: Path, cache: Path, lemmas: Lemmas) -> list[Half]:
 
 
 def with_variants(name: str, sentences: list[Tokens], lemmas: Lemmas) -> list[Tokens]:
-    questions = (variants.as_question(sentence, lemmas) for sentence in sentences)
-    sentences = [*map(variants.with_please, sentences), *filter(None, questions)]
+    made = [variants.as_question(sentence, lemmas) for sentence in sentences]
+    made += map(variants.as_short_statement, sentences)
+    sentences = [*map(variants.with_please, sentences), *filter(None, made)]
     if name in CITING:
         sentences = list(map(variants.with_citation, sentences))
     if name in CHATTING:
@@ -193,7 +196,16 @@ def trained(halves: list[Half], entries: list[wordnet.Entry]) -> hmm_pos.Tagger:
     model = model_file.decode(tagger.to_bytes(), "the model")
     folds = [fold_of(first, second, model, entries), fold_of(second, first, model, entries)]
     model = with_split_rescorers(model, tagger.options, folds)
-    return hmm_pos.Tagger(with_tag_rescorers(model, tagger.options, folds), tagger.options)
+    model = with_tag_rescorers(model, tagger.options, folds)
+    rescorers = {task: coarsened(own) for task, own in model.rescorers.items()}
+    return hmm_pos.Tagger(model._replace(rescorers=rescorers), tagger.options)
+
+
+def coarsened(rescorer: Rescorer) -> Rescorer:
+    """With weights in steps of at least 2, which compress better."""
+    if rescorer.step > 1:
+        return rescorer
+    return rescorer._replace(weights=np.rint(rescorer.weights / 2).astype("i1"), step=2)
 
 
 def main() -> None:

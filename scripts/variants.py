@@ -102,9 +102,11 @@ def as_question(sentence: Tokens, lemmas: Mapping[str, Mapping[str, str]]) -> To
 
     `lemmas` is {form: {tag: lemma}}.
     """
-    draw, tokens = draw_for(sentence, 4), sentence[: -1 if sentence[-1][0] == "." else None]
+    draw, tokens = draw_for(sentence, 8), sentence[: -1 if sentence[-1][0] == "." else None]
     at = next((i for i, token in enumerate(tokens) if token[1] not in _SUBJECT_TAGS), 0)
     if not at or tokens[0][1] == "IN" or len(tokens) > 14 or not tokens[at - 1][1].startswith("NN"):
+        return None
+    if draw >= 4:  # half of the statements are enough
         return None
     (word, tag, upos, feats), rest = tokens[at], tokens[at + 1 :]
     if any(token[2] == "PUNCT" or "=Fin" in token[3] or "=Neg" in token[3] for token in rest):
@@ -122,3 +124,15 @@ def as_question(sentence: Tokens, lemmas: Mapping[str, Mapping[str, str]]) -> To
     first = first if first[2] == "PROPN" else (first[0].lower(), *first[1:])
     opening[0] = opening[0][0].capitalize(), *opening[0][1:]
     return [*opening, first, *subject, *rest, ("?", ".", "PUNCT", "")]
+
+
+def as_short_statement(sentence: Tokens) -> Tokens | None:
+    """A subject and its past tense alone, if the verb has no object and looks like a participle."""
+    at = next((i for i, token in enumerate(sentence) if token[1] not in _SUBJECT_TAGS), 0)
+    if not 0 < at < len(sentence) - 2 or sentence[0][1] == "IN":
+        return None
+    noun, verb, after = sentence[at - 1 : at + 2]
+    is_past = verb[1:3] == ("VBD", "VERB") and verb[0].endswith("ed")
+    if is_past and noun[1] in ("NN", "NNS") and after[1] in ("IN", "RB", "CC"):
+        return [*sentence[: at + 1], (".", ".", "PUNCT", "")]
+    return None

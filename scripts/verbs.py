@@ -18,8 +18,9 @@ from hmm_pos.corpus.counts import renumber
 
 _IMPERATIVE = ("VB", "VERB", "Mood=Imp|VerbForm=Fin")
 _OBJECTS = frozenset(["DT", "PRP", "PRP$"])
+_BEFORE_ORDERS = ("Please", "UH", "INTJ", ""), ("and", "CC", "CCONJ", "")
 _LEAST_ORDERS = 4  # for each verb, if it has so many objects
-_LEAST_SHARE = 0.02  # of a word's tokens, for the orders that open with it
+_LEAST_SHARE = 0.02  # of a word's tokens, for the orders that open with it; half that for others
 
 
 def _followers(
@@ -46,6 +47,9 @@ def _fragments(
         lacking = min(round(_LEAST_SHARE * totals[verb]), 10 * len(objects)) - opening[verb]
         for after in islice(cycle(objects), max(lacking, min(len(objects), _LEAST_ORDERS))):
             yield [(verb.capitalize(), *_IMPERATIVE), after]
+        lacking = min(round(_LEAST_SHARE * totals[verb] / 2), 10 * len(objects)) - len(followers)
+        for before, after in islice(zip(cycle(_BEFORE_ORDERS), cycle(objects)), max(lacking, 0)):
+            yield [before, (verb, *_IMPERATIVE), after]
 
 
 def rephrased(sentences: list[Tokens], lemmas: Mapping[str, Mapping[str, str]]) -> Counts:

@@ -18,6 +18,8 @@ def marked(line):
         "Would the bridge hold/VB ?",
         "Ticket prices increased/VBD .",
         "Water/NN bills rose .",
+        "I 've got/VBN a car .",
+        "She 's told/VBN us .",
         "can u/PRP call me",
         "Are y'all/PRP coming ?",
     ],
@@ -32,6 +34,7 @@ def test_tags(english, line):
     [
         "She 's/have finished the report .",
         "John 's/have never been here .",
+        "He 's/have got two dogs .",
         "It 's/be made of oak .",
         "She 's/be a nurse .",
         "We 'd/have seen it .",

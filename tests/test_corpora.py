@@ -102,3 +102,12 @@ def test_lemma_accuracy_counts_the_lemmas_that_match(english, ud):
     ]
     assert hmm_pos.evaluate(english, gold).lemma_accuracy == pytest.approx(sum(hits) / len(hits))
     assert 0.95 < sum(hits) / len(hits) < 1
+
+
+def test_untagged_text_does_not_harm_a_model_of_twenty_thousand_words(ud):
+    training, dev = (ud("hu_szeged", split, "upos+feats") for split in ("train", "dev"))
+    alone, with_text = (
+        hmm_pos.evaluate(hmm_pos.train(training, untagged=text), dev).accuracy
+        for text in (None, words_of(ud("hu_szeged", "test")))
+    )
+    assert with_text > alone - 0.001
