@@ -15,15 +15,14 @@ from pkgutil import extend_path
 __version__ = "0.3.0"
 
 
-def _is_built(folder: str) -> bool:
-    names = os.listdir(native) if os.path.isdir(native := os.path.join(folder, "_native")) else []
-    return any(name.endswith((".so", ".pyd")) for name in names)
+def _is_installed(folder: str) -> bool:
+    return os.path.isdir(os.path.join(folder, "integrations"))  # in a clone, that is a level up
 
 
-# Run inside a clone after `pip install .`, Python finds the clone, which has no compiled modules.
-# Every other module then comes from the installed copy.
-if not _is_built(__path__[0]):
-    __path__ = list(filter(_is_built, extend_path(__path__, __name__)))[:1] or __path__
+# Run inside a clone after `pip install .`, Python finds the clone, which lacks the compiled modules
+# or has old ones. Every other module then comes from the installed copy.
+if not _is_installed(__path__[0]):
+    __path__ = list(filter(_is_installed, extend_path(__path__, __name__)))[:1] or __path__
 
 with open(os.path.join(__path__[0], "__init__.pyi"), encoding="utf-8") as _file:
     _MODULES = {
