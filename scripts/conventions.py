@@ -28,8 +28,9 @@ _SHORTHAND = {
     "tmrw": "NN", "rn": "RB", "lowkey": "RB",
 }  # fmt: skip
 _RENAMED_AFTER = {("at", "least"): "JJS", ("at", "most"): "JJS"}
-# The teacher takes some participles for past tenses, as in "I've got". These forms cannot be one.
+# After a form of "have", the teacher takes some participles for past tenses, as in "I've got".
 _HAVE = frozenset(["have", "has", "had", "having", "'ve", "'s", "'d"])
+# These past tenses are never participles, so they keep their tag there.
 _ONLY_FINITE = frozenset(["was", "were", "did", "came", "went", "took", "gave", "saw", "became"])
 _ROUGHLY = frozenset(["about", "around", "over"])  # adverbs in EWT, as in "took about 5 days"
 # On a token without letters or digits, only these tags mean the same in both corpora.

@@ -97,14 +97,20 @@ def as_chat(sentence: Tokens) -> Tokens:
     return result
 
 
+def _subject_length(tokens: Tokens) -> int:
+    """How many tokens the noun phrase that opens a sentence has, or 0 if none opens it."""
+    length = next((i for i, token in enumerate(tokens) if token[1] not in _SUBJECT_TAGS), 0)
+    return 0 if length and tokens[0][1] == "IN" else length
+
+
 def as_question(sentence: Tokens, lemmas: Mapping[str, Mapping[str, str]]) -> Tokens | None:
     """A short statement about a noun, turned into a question: few of the sources' questions are.
 
     `lemmas` is {form: {tag: lemma}}.
     """
     draw, tokens = draw_for(sentence, 8), sentence[: -1 if sentence[-1][0] == "." else None]
-    at = next((i for i, token in enumerate(tokens) if token[1] not in _SUBJECT_TAGS), 0)
-    if not at or tokens[0][1] == "IN" or len(tokens) > 14 or not tokens[at - 1][1].startswith("NN"):
+    at = _subject_length(tokens)
+    if not at or len(tokens) > 14 or not tokens[at - 1][1].startswith("NN"):
         return None
     if draw >= 4:  # half of the statements are enough
         return None
@@ -128,8 +134,8 @@ def as_question(sentence: Tokens, lemmas: Mapping[str, Mapping[str, str]]) -> To
 
 def as_short_statement(sentence: Tokens) -> Tokens | None:
     """A subject and its past tense alone, if the verb has no object and looks like a participle."""
-    at = next((i for i, token in enumerate(sentence) if token[1] not in _SUBJECT_TAGS), 0)
-    if not 0 < at < len(sentence) - 2 or sentence[0][1] == "IN":
+    at = _subject_length(sentence)
+    if not 0 < at < len(sentence) - 2:
         return None
     noun, verb, after = sentence[at - 1 : at + 2]
     is_past = verb[1:3] == ("VBD", "VERB") and verb[0].endswith("ed")

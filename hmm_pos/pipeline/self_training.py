@@ -22,7 +22,7 @@ from hmm_pos.text.redaction import concealed
 _TRUSTS = 0.3, 1.0  # the shares of the text that are tried, besides none
 _LEAST_DEVIATIONS = 1.0  # a gain is clear if it is this many standard deviations of chance
 # A fold's first pass has less tagged text than the model, and no rescorer, so it gains more from
-# untagged text. Where it loses less than this share of its errors, the model gains nothing.
+# untagged text. Text that mends less than this share of its errors does not help the model.
 _LEAST_GAIN = 0.03
 _CHUNK_TOKENS = 1 << 18
 _LEAST_SENTENCES = 20  # this many sentences, if all have one word, are taken for a mistake
