@@ -1,66 +1,71 @@
-"""Train on a folder of tagged files, and tag a folder of .txt files, on a Dask cluster.
+"""Train on a folder of tagged files, and tag a folder of documents, on a Dask cluster.
 
 python examples/on_dask.py TAGGED_FOLDER TEXT_FOLDER OUTPUT_FOLDER [--scheduler ADDRESS]
 
 Without --scheduler it starts two workers on this machine. On a real cluster, every worker
 needs hmm_pos and must see the three folders. The results equal those of one process, because
-a model depends only on the sum of the counts.
+a model depends only on the sum of the counts. Run again, it goes on where it stopped.
 """
 
 import argparse
 from pathlib import Path
 
-import pyarrow.parquet
 from dask.distributed import Client, LocalCluster
 
 import hmm_pos
-from hmm_pos.formats.corpus import corpus_files, splits_of
+
+COLUMNS = ["source", "id", "sentence", "start", "end", "word", "tag"]
+SHARES_FOR_A_THREAD = 4  # so that a slow share does not leave the other workers idle
 
 
 def count(path):
     return hmm_pos.Counts(hmm_pos.read_corpus(path))
 
 
-def tag_file(tagger, source, target):
-    """Raw text comes in, and a Parquet table with a row for each word goes out."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    text = source.read_bytes().decode("utf-8-sig")
-    pyarrow.parquet.write_table(tagger.annotate(text).to_arrow(), target)
-
-
-def run(client, tagged, text, output):
-    split = "train" if splits_of(tagged) else None
-    counts = client.map(count, corpus_files(tagged, split=split))
+def train(client, files):
+    counts = client.map(count, files)
     while len(counts) > 1:  # add them up as a tree, so that no worker holds them all
         counts = [client.submit(sum, counts[i : i + 8]) for i in range(0, len(counts), 8)]
-    tagger = client.submit(hmm_pos.train, counts[0])
-    files = sorted(text.rglob("*.txt"))
-    targets = [output / "tagged" / file.relative_to(text).with_suffix(".parquet") for file in files]
-    client.gather(
-        [client.submit(tag_file, tagger, *pair) for pair in zip(files, targets, strict=True)]
+    return client.submit(hmm_pos.train, counts[0]).result()
+
+
+def tag_share(tagger, text, output, share):
+    """As `hmm-pos tag TEXT -o OUTPUT/ --keep-going`, for some of the files."""
+    return hmm_pos.tag_files(
+        tagger, text, output, output_format="parquet", columns=COLUMNS, keep_going=True, share=share
     )
+
+
+def run(client, arguments):
+    model, output = arguments.output / "model.hmm", arguments.output / "tagged"
     output.mkdir(parents=True, exist_ok=True)
-    tagger.result().save(output / "model.hmm")
-    print(f"Wrote model.hmm and {len(files)} tagged files in {output}")
+    if not model.exists():
+        train(client, hmm_pos.corpus_files(arguments.tagged, split=arguments.split)).save(model)
+    tagger = client.submit(hmm_pos.load, model)
+    n = SHARES_FOR_A_THREAD * max(sum(client.nthreads().values()), 1)
+    shares = [client.submit(tag_share, tagger, arguments.text, output, (i, n)) for i in range(n)]
+    reports = client.gather(shares)
+    for outcome in "tagged", "skipped", "bad_files":
+        print(f"{outcome}: {sum(len(getattr(report, outcome)) for report in reports)}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     for name in "tagged", "text", "output":
         parser.add_argument(name, type=lambda path: Path(path).resolve())
+    parser.add_argument("--split", help="train, if TAGGED_FOLDER is a treebank with splits")
     parser.add_argument("--scheduler")
     arguments = parser.parse_args()
-    folders = arguments.tagged, arguments.text, arguments.output
     if arguments.scheduler:
         with Client(arguments.scheduler) as client:
-            run(client, *folders)
+            run(client, arguments)
         return
     local = {"host": "127.0.0.1", "dashboard_address": None}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
         Client(cluster) as client,
     ):
-        run(client, *folders)
+        run(client, arguments)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from hmm_pos.evaluation import RawEvaluation as RawEvaluation
 from hmm_pos.evaluation import cross_validate as cross_validate
 from hmm_pos.evaluation import evaluate as evaluate
 from hmm_pos.evaluation import evaluate_raw as evaluate_raw
+from hmm_pos.formats.corpus import corpus_files as corpus_files
 from hmm_pos.formats.corpus import read_corpus as read_corpus
 from hmm_pos.formats.lexicon import read_lexicon as read_lexicon
 from hmm_pos.language_model import NgramModel as NgramModel
@@ -31,6 +32,8 @@ from hmm_pos.smoothing import Katz as Katz
 from hmm_pos.smoothing import KneserNey as KneserNey
 from hmm_pos.smoothing import WittenBell as WittenBell
 from hmm_pos.storage.container import ModelFileError as ModelFileError
+from hmm_pos.streaming.api import tag_files as tag_files
+from hmm_pos.streaming.job import TaggingReport as TaggingReport
 from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError as ImpossibleSentenceError
 from hmm_pos.tagger import Tagger as Tagger
 from hmm_pos.textbook.models import baum_welch as baum_welch

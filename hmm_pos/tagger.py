@@ -131,14 +131,15 @@ class Tagger:
         columns: Iterable[str] | None = None,
         threads: int = 1,
         lines: bool = False,
+        ids: Iterable[Any] | None = None,
     ) -> "Annotation":
         """A table with a row for each word of one or many raw texts.
 
         Only the `columns` asked for cost time. `lines=True` makes each line one sentence.
+        `ids`, one for each text, become the column "id".
         """
-        return self._engine.annotator(self._engine.layers.choose(columns), lines).table(
-            texts, threads
-        )
+        chosen = self._engine.layers.choose(columns, has_ids=ids is not None)
+        return self._engine.annotator(chosen, lines).table(texts, threads, ids)
 
     def analyze(self, words: Iterable[str], allowed: Allowed | None = None) -> list[Token]:
         """Tag one sentence, giving each word's layers and the probabilities of its tags."""

@@ -99,7 +99,7 @@ def cli(tmp_path, monkeypatch, toy):
 
     def cli(command, files=(), stdin=None):
         for name in files:
-            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(files[name], encoding="utf-8", newline="")
         return CliRunner().invoke(app, command.split(), stdin, catch_exceptions=False)
 

@@ -1,6 +1,8 @@
-"""Checks on what callers pass as words and sentences."""
+"""Checks on what callers pass, and on the packages that they need."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
+from importlib.util import find_spec
 from reprlib import repr as brief
 from typing import Any
 
@@ -70,3 +72,12 @@ def _describe(value: object) -> str:
     if isinstance(value, str):
         return f"a string, {brief(value)}"
     return "None" if value is None else f"the {type(value).__name__} {brief(value)}"
+
+
+def require_package(package: str, purpose: str, alternative: str = "") -> None:
+    """Raise unless an optional package is installed."""
+    if package not in sys.modules and find_spec(package) is None:
+        raise ImportError(
+            f"{purpose} needs {package}; "
+            f"install it with `python -m pip install {package}`{alternative}"
+        )

@@ -1,6 +1,6 @@
 """Running a model over texts or sentences, to get the columns that a caller asks for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any, cast
@@ -11,8 +11,8 @@ from hmm_pos._util.arguments import not_one_of
 from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.columns import Coded, LabelSet, Spans
 from hmm_pos.annotation.table import LABELS, Annotation, Part
-from hmm_pos.annotation.texts import TextBatch, as_text, pieces
-from hmm_pos.annotation.threads import run_in_order
+from hmm_pos.annotation.texts import TextBatch, as_ids, as_text, pieces
+from hmm_pos.annotation.threads import check_threads, run_in_order
 from hmm_pos.corpus.states import State
 from hmm_pos.corpus.tagsets import UPOS_TAGS, TagMap
 from hmm_pos.pipeline.collector import Collector
@@ -23,7 +23,6 @@ COLUMNS = (
     "doc", "sentence", "start", "end", "word", "lemma", "tag", "upos", "feats", "known",
     "probability",
 )  # fmt: skip
-MAX_THREADS = 256
 _TAIL = 4096  # how many bytes before the end `late_cut` starts to look
 
 
@@ -43,13 +42,15 @@ class Layers:
         if not has_lemmas:
             self._lacking.add("lemma")
 
-    def choose(self, columns: Iterable[str] | None) -> list[str]:
+    def choose(self, columns: Iterable[str] | None, has_ids: bool = False) -> list[str]:
         """Check a caller's columns. None means all that the model has, except the probability."""
         if columns is None:
-            return [name for name in COLUMNS[:-1] if name not in self._lacking]
+            columns = [name for name in COLUMNS[:-1] if name not in self._lacking]
         chosen = [columns] if isinstance(columns, str) else list(columns)
         for name in chosen:
-            if name not in COLUMNS:
+            if name == "id" and not has_ids:
+                raise ValueError("the column 'id' needs an id for each text; pass ids=[...]")
+            if name not in ("id", *COLUMNS):
                 raise not_one_of("column", name, COLUMNS)
             if name in self._lacking:
                 raise ValueError(
@@ -58,7 +59,7 @@ class Layers:
                 )
         if not chosen:
             raise ValueError("columns is empty; name at least one, as in ['word', 'tag']")
-        return list(dict.fromkeys(chosen))
+        return list(dict.fromkeys(["id"] * (has_ids and "id" not in chosen) + chosen))
 
 
 class Annotator:
@@ -77,19 +78,22 @@ class Annotator:
         self._wanted |= {"word"} if self._guesses_upos else set()
         self._features = "feats" in columns or "lemma" in columns
 
-    def table(self, texts: Any, threads: int = 1) -> Annotation:
-        if (
-            type(threads) is bool
-            or not hasattr(threads, "__index__")
-            or not 0 < threads <= MAX_THREADS
-        ):
-            raise ValueError(
-                f"threads must be a whole number from 1 to {MAX_THREADS}; got {threads!r}"
-            )
-        work = pieces(texts, self._runtime.splitter, self._lines)
+    def table(self, texts: Any, threads: int = 1, ids: Any = None) -> Annotation:
+        check_threads(threads)
         parts: list[Part] = []
-        run_in_order((partial(self._piece, piece) for piece in work), parts.append, threads)
-        return Annotation(self._columns, parts)
+        n_texts = 0
+
+        def tasks() -> Iterator[Callable[[], Part]]:
+            nonlocal n_texts
+            for piece in pieces(texts, self._runtime.splitter, self._lines):
+                n_texts = piece.doc + len(piece.texts)
+                yield partial(self._piece, piece)
+
+        ids = None if ids is None else as_ids(ids)
+        run_in_order(tasks(), parts.append, threads)
+        if ids is not None and len(ids) != n_texts:
+            raise ValueError(f"got {n_texts:,} texts and {len(ids):,} ids; give one id a text")
+        return Annotation(self._columns, parts, ids)
 
     def text(self, text: str) -> Part:
         return self.texts([as_text(text)])
@@ -131,7 +135,7 @@ class Annotator:
 
     def _part(self, arrays: dict[str, Array]) -> Part:
         part = Part(arrays["stop"], arrays["doc"], {})
-        for name in self._wanted - {"doc", "sentence"}:
+        for name in self._wanted - {"id", "doc", "sentence"}:
             part.columns[name] = arrays[name]
         for name in self._wanted & {"word", "lemma"}:
             part.columns[name] = Coded(arrays["content"], arrays["offsets"], arrays[name])

@@ -30,8 +30,8 @@ class Part(NamedTuple):
 class Annotation:
     """A table with one row a word. `table[name]` is a column, as a NumPy array."""
 
-    def __init__(self, columns: Sequence[str], parts: Sequence[Part]) -> None:
-        self.columns, self._parts = tuple(columns), parts
+    def __init__(self, columns: Sequence[str], parts: Sequence[Part], ids: Any = None) -> None:
+        self.columns, self._parts, self._ids = tuple(columns), parts, ids
         self._arrays: dict[str, Array] = {}
 
     def __len__(self) -> int:
@@ -53,6 +53,8 @@ class Annotation:
         return self._arrays[name]
 
     def _column(self, name: str) -> Array:
+        if name == "id":
+            return np.asarray(self._ids).take(self._column("doc"))
         if name not in ("doc", "sentence"):
             return self._joined(lambda part: _as_array(part.columns[name]))
         numbers = self._joined(lambda part: part.docs)
@@ -79,6 +81,8 @@ class Annotation:
         pandas = _library("pandas", "to_pandas")
 
         def column(name: str) -> Any:
+            if name == "id" and hasattr(self._ids, "iloc"):
+                return self._ids.iloc[self._column("doc")].reset_index(drop=True)
             if name not in LABELS:
                 # Given a dtype, pandas 2 may ignore `copy=True` and keep the read-only array.
                 return pandas.Series(self[name].copy(), dtype=self[name].dtype, copy=False)
@@ -92,6 +96,10 @@ class Annotation:
         arrow = _library("pyarrow", "to_arrow")
 
         def column(name: str) -> Any:
+            if name == "id":
+                ids = self._ids.to_arrow() if hasattr(self._ids, "to_arrow") else self._ids
+                is_arrow = isinstance(ids, arrow.Array | arrow.ChunkedArray)
+                return (ids if is_arrow else arrow.array(ids)).take(self._column("doc"))
             if name in LABELS:
                 labels = self._labels(name)
                 names = labels.arrow_strings().cast(arrow.string())

@@ -1,8 +1,11 @@
 """What callers pass as texts, cut into pieces of work."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from reprlib import repr as brief
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from hmm_pos.split.scanner import Scanner, Splitter
 
@@ -33,6 +36,17 @@ def as_text(value: Any, doc: int | None = None) -> str:
         fix = "pass the text itself, as a string"
     which = "the text" if doc is None else f"text {doc:,}"
     raise TypeError(f"{which} is the {type(value).__name__} {brief(value)}, not a string; {fix}")
+
+
+def as_ids(ids: Any) -> Any:
+    """The ids as a column of pandas or Arrow, whose type is kept, or else as a NumPy array."""
+    if hasattr(ids, "columns") or isinstance(ids, Mapping | set | frozenset):
+        raise TypeError(f"expected ids in order, got a {type(ids).__name__}; pass a list or column")
+    if hasattr(ids, "to_numpy") or isinstance(ids, np.ndarray):
+        return copy(ids)
+    ids = [ids] if isinstance(ids, str | bytes) or not isinstance(ids, Iterable) else list(ids)
+    are_numbers = all(type(id) is int and abs(id) < 1 << 63 for id in ids)
+    return np.fromiter(ids, "i8" if are_numbers else object, len(ids))
 
 
 def pieces(texts: Any, splitter: Splitter, lines: bool) -> Iterator[TextBatch]:

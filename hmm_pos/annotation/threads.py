@@ -5,6 +5,12 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
+MAX_THREADS = 256
+
+
+def check_threads(threads: int) -> None:
+    if type(threads) is bool or not hasattr(threads, "__index__") or not 0 < threads <= MAX_THREADS:
+        raise ValueError(f"threads must be a whole number from 1 to {MAX_THREADS}; got {threads!r}")
 
 
 def run_in_order(

@@ -212,7 +212,7 @@ class Conllu(Reader):
 
     def check_room(self, target: Target) -> None:
         """Refuse a CoNLL-U Plus file that lacks a column for what is to be written."""
-        needed = ["MISC"] if "probability" in target.headings else []
+        needed = ["MISC"] if "probability" in target.layers else []
         if "UPOS" not in self.names:
             needed.append(target.conllu_column.removesuffix("+feats").upper())
         for name in needed:

@@ -1,5 +1,6 @@
 """Putting tags into CoNLL-U, whether it was read or is made anew."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -16,6 +17,7 @@ from hmm_pos.formats.core.grid import ByteGrid
 from hmm_pos.split.run_cache import WordFlag
 
 _COLUMNS = ("tag", "upos", "feats", "lemma", "probability")
+_FIRST_COMMENTS = re.compile(rb"((?:# ?global\..*\n)?)(?:#.*\n)*")
 _SPACES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 
 
@@ -56,7 +58,7 @@ class ConlluFiller(Writer):
     copies_input = True
 
     def __init__(self, target: Target, names: Sequence[str]) -> None:
-        self._target, self._names = target, names
+        self._target, self._names, self._is_named = target, names, not target.names_sources
         self.columns = target.having(n for n in _COLUMNS if n != "lemma" or "LEMMA" in names)
 
     def needs(self, batch: Batch) -> tuple[str, ...]:
@@ -85,7 +87,17 @@ class ConlluFiller(Writer):
                 self._check_nothing_is_lost(grid, at, rows.grouped(cells))
             if cells:
                 changes.append((*grid.spans(at), cells))
-        return rows.spliced(grid.content, changes) if changes else grid.content
+        content = rows.spliced(grid.content, changes) if changes else grid.content
+        return content if self._is_named else self._with_source(content, batch.source)
+
+    def _with_source(self, content: bytes, source: str) -> bytes:
+        """The file's first batch, with its name. A `# newdoc` of its own stays the only one."""
+        comments = _FIRST_COMMENTS.match(content)
+        assert comments is not None
+        self._is_named, start = True, comments.end(1)
+        key = "source" if re.search(rb"# ?newdoc\b", comments[0]) else "newdoc id"
+        comment = f"# {key} = {one_line(source)}\n".encode("utf-8", "surrogatepass")
+        return content[:start] + comment + content[start:]
 
     def _check_nothing_is_lost(self, grid: ByteGrid, at: int, new: Coded) -> None:
         """Raise if a filled cell of column `at` would change. MISC may gain items."""
@@ -102,6 +114,7 @@ class ConlluWriter(Writer):
 
     def __init__(self, target: Target) -> None:
         self._column, self._count = target.conllu_column, 0
+        self._names_sources, self._named_doc = target.names_sources, -1
         self.columns = target.having(("word", "start", "end", "flags", *_COLUMNS))
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
@@ -126,8 +139,12 @@ class ConlluWriter(Writer):
         if batch.ids is not None:
             firsts = run_starts(tagged.docs)
             names = (one_line(batch.ids[doc]) for doc in tagged.docs[firsts].tolist())
-            comments = [f"# newdoc id = {name}".rstrip() + "\n" for name in names]
+            source = f"# source = {one_line(batch.source)}\n" * self._names_sources
+            comments = [f"# newdoc id = {name}".rstrip() + "\n" + source for name in names]
             documents = rows.replaced(documents, firsts, rows.strings(comments))
+        elif self._names_sources and batch.doc != self._named_doc:
+            self._named_doc, comment = batch.doc, f"# newdoc id = {one_line(batch.source)}\n"
+            documents = rows.replaced(documents, [0], rows.strings([comment]))
         numbers = rows.numbers(np.arange(len(stops)) + self._count + 1)
         self._count += len(stops)
         body = rows.grouped(lines, stops)

@@ -2,31 +2,46 @@
 
 import json
 import re
-from pathlib import Path
 
-from hmm_pos.formats import foreign, slash, trees
+from hmm_pos._util.arguments import require_package
+from hmm_pos.formats import foreign, line_formats, slash, trees
 from hmm_pos.formats.conllu import Conllu, is_conllu
-from hmm_pos.formats.core import headings
+from hmm_pos.formats.core import compression, headings
 from hmm_pos.formats.core.base import Reader, ReadOptions
 from hmm_pos.formats.core.cells import NEARLY_ALL, are_known_tags, are_prose, share
-from hmm_pos.formats.core.source import Source, extension
-from hmm_pos.formats.jsonl import JsonLines
+from hmm_pos.formats.core.source import MARKUP_FORMATS, Source, extension
+from hmm_pos.formats.records.jsonl import JsonLines
+from hmm_pos.formats.records.list_cells import ListCells, has_list_cells
 from hmm_pos.formats.table.detect import decide
 from hmm_pos.formats.table.documents import DocumentTable
 from hmm_pos.formats.table.layout import is_markup
 from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.text import RawText, Tokens
 
-CORPUS_FORMATS = ("conllu", "columns", "csv", "slash", "trees", "jsonl")
-INPUT_FORMATS = ("text", "tokens", "vertical", "conllu", "csv", "jsonl", "slash", "trees")
-OUTPUT_FORMATS = ("slash", "tsv", "csv", "conllu", "jsonl", "treetagger", "parquet")
+_TAGGED = ("conllu", "csv", "jsonl", "parquet", "xml", "slash", "trees", *line_formats.FORMATS)
+CORPUS_FORMATS = ("columns", *_TAGGED, "spacy")
+INPUT_FORMATS = ("text", "tokens", "html", "sgml", "vertical", *_TAGGED, "spacy")
+WITH_COLUMNS = ("columns", "csv", "jsonl", "parquet")
+# Each output format, with the extension that its files get in a folder.
+OUTPUT_FORMATS = {
+    "slash": ".txt", "underscore": ".txt", "tsv": ".tsv", "csv": ".csv", "conllu": ".conllu",
+    "jsonl": ".jsonl", "vrt": ".vrt", "treetagger": ".tt", "parquet": ".parquet",
+}  # fmt: skip
 _BY_EXTENSION = {
     **dict.fromkeys((".conllu", ".conllup"), "conllu"),
     **dict.fromkeys((".tsv", ".tab", ".tt", ".tts", ".conll", ".vert", ".vrt"), "columns"),
     **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
     ".csv": "csv",
     ".mrg": "trees",
+    ".parquet": "parquet",
+    ".spacy": "spacy",
 }
+_PLAIN = (".txt", ".md")  # their text has no markup, unless the user says so
+_PAGE = re.compile(r"(?i)<(!doctype html|html\b)")
+_FIRST_TAG = re.compile(r"<[^<>]*>")
+_WORD_ATTRIBUTE = re.compile(r"<(t|w|tok|token)\s[^<>]*\b(word|form)=[^<>]*/>")  # as in TIGER
+_WORD_ELEMENT = re.compile(r"<(w|wf|word|t|tok|token) ")
+_LINES_WITHOUT_TAGS = 50  # that may stand before the first word/TAG, as a copyright notice does
 _ENOUGH_TAGS = 20  # tokens, before the repeats of unknown tags prove anything
 _CSV_HEADER = re.compile(r'[\w #"]*([,;][\w"][\w #"]*)+')
 _JSON_ARRAY = re.compile(r'\[\s*\{\s*"[^"]*"\s*:')
@@ -43,6 +58,12 @@ def by_extension(path: str) -> str | None:
     return _BY_EXTENSION.get(extension(path))
 
 
+def names_a_format(path: str) -> bool:
+    """Whether the name's extension is that of some file which is read or written."""
+    known = (*_BY_EXTENSION, *MARKUP_FORMATS, *_PLAIN, ".json")
+    return extension(path) in known or bool(compression.ending(path))
+
+
 def open_reader(source: Source, options: ReadOptions) -> Reader:
     format = "columns" if options.format == "vertical" else options.format
     format = format or format_of(source, options)
@@ -54,6 +75,12 @@ def open_reader(source: Source, options: ReadOptions) -> Reader:
         return JsonLines(source, options)
     if format == "trees":
         return trees.Trees(source, options)
+    if format in line_formats.FORMATS:
+        return line_formats.FORMATS[format].reader(source, options)
+    if format in ("html", "xml", "sgml"):
+        return _markup_reader(source, options, format)
+    if format in ("parquet", "spacy"):
+        return _binary_reader(source, options, format)
     by_line = format == "slash" or options.text_column
     head = source.head((_LINE if by_line else _BLOCK) if options.tagging else None)
     if format == "conllu":
@@ -62,8 +89,35 @@ def open_reader(source: Source, options: ReadOptions) -> Reader:
         foreign.refuse(source, head)
     if format == "slash":
         return slash.Slash(source, options, head)
+    if has_list_cells(head, options):
+        return ListCells(source, options, head)
     layout = decide(source, head, options, is_csv=format == "csv")
     return (TableReader if layout.text is None else DocumentTable)(source, options, layout)
+
+
+def _markup_reader(source: Source, options: ReadOptions, format: str) -> Reader:
+    from hmm_pos.formats.markup.text import MarkedUpText
+    from hmm_pos.formats.markup.words import XmlWords
+
+    has_no_text = format == "xml" and any(map(_WORD_ATTRIBUTE.search, source.head()))
+    if options.tagging and not has_no_text:
+        return MarkedUpText(source, options, format)
+    return XmlWords(source, options)
+
+
+def _binary_reader(source: Source, options: ReadOptions, format: str) -> Reader:
+    if source.path.lower().endswith(compression.ENDINGS) or source.path == "-":
+        raise source.error(None, f"{format} is read only from an uncompressed file; save it as one")
+    require_package("pyarrow" if format == "parquet" else "spacy", f"Reading {source.name}")
+    if format == "parquet":
+        from hmm_pos.formats.records.parquet import Parquet
+
+        return Parquet(source, options)
+    from importlib.metadata import entry_points
+
+    # The core imports no integration, so pyproject.toml names the reader that needs spaCy.
+    reader: Reader = entry_points(group="hmm_pos.readers")[format].load()(source, options)
+    return reader
 
 
 def format_of(source: Source, options: ReadOptions) -> str:
@@ -75,8 +129,13 @@ def format_of(source: Source, options: ReadOptions) -> str:
     lines = [line.strip() for line in head if line.strip()]
     if is_conllu(head) and not (options.word_column or str(options.column).isdecimal()):
         return "conllu"
+    for name, line_format in line_formats.FORMATS.items():
+        if not (options.word_column or options.text_column) and line_format.fits(lines):
+            return name
     if named:
         return named
+    if markup := _markup_format(source, lines, options):
+        return markup
     if lines and (_is_record(lines[0]) or _JSON_ARRAY.match("".join(lines[:3]))):
         return "jsonl"
     if lines and source.extension == ".json":
@@ -98,6 +157,27 @@ def format_of(source: Source, options: ReadOptions) -> str:
     return "text" if options.tagging else "slash"
 
 
+def _markup_format(source: Source, lines: list[str], options: ReadOptions) -> str | None:
+    """ "html", "xml" or "sgml", unless the markup only surrounds a table or word/TAG."""
+    format, first = MARKUP_FORMATS.get(source.extension), lines[0] if lines else ""
+    if format is None and not (options.tagging and source.extension in _PLAIN):
+        tag = _FIRST_TAG.match(first)
+        if _PAGE.match(first) or first.startswith("<?xml"):
+            format = "xml" if first[1] == "?" else "html"
+        elif tag and is_markup(tag[0]):
+            format = "sgml"
+    if format is None or (options.tagging and format == "html"):
+        return format
+    if not options.tagging and any(map(_WORD_ELEMENT.search, lines)):
+        return "xml"
+    rows = [line for line in lines if not (line[0] == "<" and line[-1] == ">")]
+    if rows and (all("\t" in row for row in rows) or _is_slash(rows, options.tagging)):
+        return None
+    if format == "sgml" and source.extension not in MARKUP_FORMATS:
+        return format if options.tagging and not _is_table(lines, tagging=True) else None
+    return format if options.tagging else "xml"
+
+
 def _is_record(line: str) -> bool:
     try:
         return isinstance(json.loads(line), dict)
@@ -107,6 +187,8 @@ def _is_record(line: str) -> bool:
 
 def _is_slash(lines: list[str], tagging: bool) -> bool:
     """Whether the lines are word/TAG. Text to tag needs more proof: it may be dates or paths."""
+    if not any("/" in line or "_" in line for line in lines[:_LINES_WITHOUT_TAGS]):
+        return False
     tokens = [token for token in slash.tokens_of(lines) if token.strip("[]=")]
     separator = slash.separator_of(tokens)
     tags = [token.rpartition(separator)[2] for token in tokens if separator in token[1:-1]]
@@ -136,11 +218,12 @@ def _is_table(lines: list[str], tagging: bool) -> bool:
     return len(sizes) == 1 and min(sizes) > 1 and are_known_tags([c[1] for c in cells])
 
 
-def output_format(path: Path | None, reader: Reader) -> str:
+def output_format(path: str, reader: Reader, keeps_columns: bool) -> str:
     """The format that the output's extension names, or else the one most like the input's."""
-    if extension(str(path)) == ".parquet":
-        return "parquet"
-    named = by_extension(str(path))
+    ending, named = extension(path), by_extension(path)
+    if ending in (".vrt", ".vert"):  # a vertical file keeps its columns, and gets one more
+        is_vertical = isinstance(reader, TableReader) and reader.layout.marked_up
+        return "tsv" if is_vertical and keeps_columns else "vrt"
     if named == "columns":
-        return "conllu" if reader.output == "conllu" and extension(str(path)) == ".conll" else "tsv"
+        return "conllu" if reader.output == "conllu" and ending == ".conll" else "tsv"
     return named if named in OUTPUT_FORMATS else reader.output

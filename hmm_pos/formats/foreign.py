@@ -4,14 +4,16 @@ import re
 
 from hmm_pos.formats.core.source import Source
 
-READABLE = "CoNLL-U, a table with a word on each line, word/TAG, bracketed trees and JSON lines"
+READABLE = (
+    "CoNLL-U, a table with a word on each line, word/TAG, word|TAG, bracketed trees, JSON, "
+    "Parquet, XML with an element for each word, NEGRA's export format, MeCab's output and .spacy"
+)
+UNIMORPH = "a UniMorph word list"
 # By name: a line that only this format has, and the least share of a file's lines that are such.
 _SIGNATURES = {
-    "NEGRA's export format": (r"#BOS[ \t]+\d+\b.*|#FORMAT[ \t]+\d", 0),
     "Apertium's stream format": (r".*?\^[^/^$]+/[^/^$<]+(<\w+>)+[^^$]*\$.*", 0.5),
     "the Shakti Standard Format": (r"[\d.]+\t\(\(\t.*", 0),
-    "XML with an element for each word": (r"(?=<).*<(w|wf|token)\b[^<>]*>[^<>\t]+</\1>.*", 0),
-    "a UniMorph word list": (r"[^\t]+\t[^\t]+\t(N|V|ADJ|V\.[A-Z]+)(;[A-Z\d][^\t;]*)+", 0.8),
+    UNIMORPH: (r"[^\t]+\t[^\t]+\t(N|V|ADJ|V\.[A-Z]+)(;[A-Z\d][^\t;]*)+", 0.8),
 }
 
 
@@ -25,7 +27,10 @@ def name_of(lines: list[str]) -> str | None:
 
 
 def refuse(source: Source, head: list[str]) -> None:
-    if name := name_of(head):
+    if (name := name_of(head)) == UNIMORPH:
+        problem = f"this is {name}, not a corpus; give it to --word-list or --lexicon"
+        raise source.error(None, f"{problem}. The corpora that are read are {READABLE}")
+    if name:
         raise source.error(
             None,
             f"this is {name}, which is not read; convert it. The formats that are read are "

@@ -8,9 +8,10 @@ from functools import partial
 from itertools import chain
 from reprlib import repr as brief
 
+from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats import foreign
 from hmm_pos.formats.core import headings
-from hmm_pos.formats.core.cells import are_capitals, are_known_tags
+from hmm_pos.formats.core.cells import are_capitals, are_known_tags, are_lemmas
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.table.dialects import Csv, Spaces, Tabs
 
@@ -20,6 +21,9 @@ _COMMENT = re.compile(r"%%( |$)|# [A-Za-z][a-z]{3,}:?( |$)(?=.)")  # "# SYM" lis
 _SAMPLE = 500  # rows that decide the layout, as for a table
 _ALIKE = 0.6  # difflib's own cut-off for a close match
 _NO_LEMMA = ("_", "-", "<unknown>")
+_UNIMORPH_CLASSES = {
+    "N": "NOUN", "V": "VERB", "PRO": "PRON", "ART": "DET", "CONJ": "CCONJ", "COMP": "SCONJ",
+}  # fmt: skip
 
 
 def read_lexicon(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> Lexicon:
@@ -42,7 +46,12 @@ def lexicon_of(source: Source) -> Lexicon:
         raise source.error(
             rows[0][0], "this looks like a title, not a word and its tags; delete it"
         )
-    elif name := foreign.name_of(["\t".join(cells) for _, cells in rows[:_SAMPLE]]):
+    elif (name := foreign.name_of(["\t".join(c) for _, c in rows[:_SAMPLE]])) == foreign.UNIMORPH:
+        rows = [(n, [*cells[:2], *map(_unimorph_upos, cells[2:3])]) for n, cells in rows]
+        word, skipped, lemma = 1, {0, 1}, 0
+    elif _is_lefff(source, [cells for _, cells in rows]):
+        skipped, lemma = {0, *range(2, max(len(cells) for _, cells in rows))}, 2
+    elif name:
         raise source.error(
             rows[0][0],
             f"this is {name}; add a header row that names its columns, as in: lemma, word, tag",
@@ -79,6 +88,24 @@ def lexicon_of(source: Source) -> Lexicon:
         for name, given in zip(tags, lemmas, strict=False):
             entry[name] = entry.get(name) or ("" if given in _NO_LEMMA else given)
     return {word: entry if any(entry.values()) else list(entry) for word, entry in lexicon.items()}
+
+
+def _unimorph_upos(features: str) -> str:
+    """The UPOS for UniMorph's features, such as V;PST. They may come in any order."""
+    names = [name.partition(".")[0] for name in re.split("[;|]", features)]
+    classes = (_UNIMORPH_CLASSES.get(name, name) for name in names)
+    return next((name for name in classes if name in UPOS_TAGS), "X")
+
+
+def _is_lefff(source: Source, rows: list[list[str]]) -> bool:
+    """Whether the columns are word, tag, lemma and features, as in Lefff's .mlex files."""
+    if source.extension == ".mlex":
+        return bool(rows)
+    sample = rows[:: len(rows) // _SAMPLE + 1]
+    if max(map(len, sample), default=0) != 4 or min(map(len, sample)) < 3:
+        return False
+    words, tags, lemmas = ([row[i] for row in sample] for i in range(3))
+    return " " not in "".join(tags) and are_lemmas(lemmas, words) and not are_lemmas(tags, words)
 
 
 def _is_title(rows: list[tuple[int, list[str]]]) -> bool:

@@ -8,6 +8,7 @@ from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core.base import MAX_SENTENCE, Reader, ReadOptions, in_parts
 from hmm_pos.formats.core.cells import PROBABILITY
 from hmm_pos.formats.core.source import LINES, Source
+from hmm_pos.formats.foreign import READABLE
 from hmm_pos.formats.table.layout import is_markup
 
 _LEAST_TOKENS = 4  # that show a pattern
@@ -35,18 +36,18 @@ def split(line: str) -> list[str]:
 
 
 def has_record_ids(head: list[str]) -> bool:
-    """Whether each line starts with an id and a tab, as `hmm-pos tag` writes records."""
+    """Whether each line starts with a file's name or an id, as `hmm-pos tag` writes them."""
     rows = [line.split("\t") for line in head if line.strip()]
-    if not rows or not all(len(row) == 2 and "/" in row[1][1:-1] for row in rows):
+    if not rows or not all(len(row) in (2, 3) and "/" in row[-1][1:-1] for row in rows):
         return False
-    tokens = [token for _, text in rows for token in split(text)]
+    tokens = [token for row in rows for token in split(row[-1])]
     return len(tokens) > len(rows) and all("/" in token[1:-1] for token in tokens[:-1])
 
 
 def tokens_of(head: list[str]) -> list[str]:
     """The tokens of a file's first lines, without markup and ids."""
     if has_record_ids(head):
-        head = [line.partition("\t")[2] for line in head]
+        head = [line.rpartition("\t")[2] for line in head]
     return [token for line in head if not is_markup(line.strip()) for token in split(line)]
 
 
@@ -130,7 +131,7 @@ class Slash(Reader):
                 raise self.source.error(
                     number,
                     f"{brief(token)} is not word{separator}TAG; give it a tag or, if the file is "
-                    f"in another format, name that with {flag}",
+                    f"in another format, name that with {flag}. The formats are {READABLE}",
                 )
             if tag[1:2] == "." and separator in word and PROBABILITY.fullmatch(tag):
                 raise self.source.error(

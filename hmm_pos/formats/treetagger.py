@@ -1,7 +1,7 @@
 """Word, tag and lemma on each line, between lines of markup, as CWB and Sketch Engine index it."""
 
 import re
-from collections import defaultdict, deque
+from collections import defaultdict
 from html import escape
 
 import numpy as np
@@ -9,7 +9,8 @@ import numpy as np
 from hmm_pos._util.arrays import run_starts
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats.core import rows
-from hmm_pos.formats.core.base import Batch, Target, Writer, one_line
+from hmm_pos.formats.core.base import Batch, Target, Writer, one_line, source_element
+from hmm_pos.formats.core.text_columns import TextColumns, from_annotator
 
 Marks = list[tuple[int, str]]  # each line of markup, with the row that it stands before
 _SPECIAL = re.compile(r"[<>]|&(?!(?:lt|gt|amp|quot|apos);)")
@@ -20,10 +21,16 @@ def _escaped(text: str) -> str:
 
 
 class TreeTaggerWriter(Writer):
-    """Puts a record in <text>, and a sentence in <s> unless the input `marks_sentences`."""
+    """Puts a sentence in <s>, unless the input `marks_sentences`.
+
+    A record goes in <text>, and so does each other file of several.
+    """
 
     def __init__(self, target: Target, marks_sentences: bool = False) -> None:
-        self.columns = self._cells = target.having(("word", "tag", "lemma", "probability"))
+        names = target.columns(("word", "tag", "lemma", "probability"))
+        self._cells = TextColumns(names, _escaped, b"<>&", empty="_")
+        self.columns, self._names_sources = from_annotator(names), target.names_sources
+        self._is_open = False  # whether a file's <text> is still to be closed
         self._around = ("", "") if marks_sentences else ("<s>\n", "</s>\n")
 
     def marks(self, batch: Batch, tagged: Part) -> Marks:
@@ -32,16 +39,23 @@ class TreeTaggerWriter(Writer):
         firsts = run_starts(tagged.docs)
         bounds = np.append(0, tagged.stops)[np.append(firsts, len(tagged.stops))].tolist()
         marks: Marks = []
+        source = f' source="{escape(one_line(batch.source))}"' * self._names_sources
         for i, doc in enumerate(tagged.docs[firsts].tolist()):
             name = escape(one_line(batch.ids[doc]))
-            marks += (bounds[i], f'<text id="{name}">'), (bounds[i + 1], "</text>")
+            marks += (bounds[i], f'<text id="{name}"{source}>'), (bounds[i + 1], "</text>")
         return marks
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        tagged = rows.without_empty(tagged)
-        columns = [rows.column_of(tagged, name) for name in self._cells]
-        columns[:3] = (rows.mapped(column, _escaped, b"<>&") for column in columns[:3])
-        cells = [*rows.separated(columns, "\t"), "\n"]
+        opens = self._names_sources and batch.ids is None and not self._is_open
+        self._is_open |= opens
+        opening = source_element(batch).encode("utf-8", "surrogatepass") if opens else b""
+        return opening + self._rows(batch, rows.without_empty(tagged))
+
+    def end(self, last: bool) -> bytes:
+        return b"</text>\n" * self._is_open
+
+    def _rows(self, batch: Batch, tagged: Part) -> bytes:
+        cells = [*rows.separated(self._cells(batch, tagged), "\t"), "\n"]
         lines: dict[int, str] = defaultdict(str)
         for row, line in self.marks(batch, tagged):
             lines[row] += line + "\n"
@@ -77,16 +91,9 @@ class TextMarkupWriter(TreeTaggerWriter):
 
     def __init__(self, target: Target, marks_sentences: bool) -> None:
         super().__init__(target, marks_sentences)
-        self.columns = (*self.columns, "start")
-        self._waiting: deque[tuple[int, str]] = deque()
+        self.columns = tuple(dict.fromkeys((*self.columns, "start")))
 
     def marks(self, batch: Batch, tagged: Part) -> Marks:
-        self._waiting += batch.kept or ()
-        starts, marks = rows.array_of(tagged, "start") + batch.start, []
-        while self._waiting and len(starts) and self._waiting[0][0] < starts[-1]:
-            offset, line = self._waiting.popleft()
-            marks.append((int(starts.searchsorted(offset)), line))
-        return marks
-
-    def end(self, last: bool) -> bytes:
-        return "".join(line + "\n" for _, line in self._waiting).encode("utf-8", "surrogatepass")
+        starts = rows.array_of(tagged, "start") + batch.start
+        places = starts.searchsorted([offset for offset, _ in batch.kept]).tolist()
+        return [(place, line) for place, (_, line) in zip(places, batch.kept, strict=True)]

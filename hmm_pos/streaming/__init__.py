@@ -1,6 +1,7 @@
 """Tagging files of any size in constant memory. This is the engine of `hmm-pos tag`.
 
-A reader from `formats` gives batches of input, `batches.BatchTagger` tags each one, and a writer
-from `formats` turns the result into bytes. Start at `files.tag_files`, which connects the three.
+Start at `api.tag_files`. It lists the `inputs`, describes the work as a `job.Job`, and hands it to
+`folder` for an output for each input, or to `files` for one output. There, a reader from `formats`
+gives batches, `batches.BatchTagger` tags each one, and a writer turns the result into bytes.
 `output` opens the destination, and sees to it that an existing file loses nothing.
 """

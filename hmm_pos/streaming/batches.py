@@ -5,10 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from hmm_pos._util.arguments import not_one_of
 from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.annotator import Annotator
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats.core.base import Batch, Reader, Target, Writer
+from hmm_pos.formats.core.source import LONG_CHUNK
+from hmm_pos.formats.core.text_columns import OUTPUT_COLUMNS, from_annotator
 from hmm_pos.formats.text import RawText
 from hmm_pos.tagger import Tagger, engine_of
 
@@ -37,55 +40,61 @@ class BatchTagger:
         tagger.tag([], tagset)  # refuses a wrong tag set before any input is read
         self._engine, self._tag_column = engine_of(tagger), tagset or "tag"
         self._lines, self._tokenizer = lines, tokenizer
+        self._annotators: dict[ColumnNames, Annotator] = {}
 
     @property
-    def has_lemmas(self) -> bool:
-        return self._engine.runtime.has_lemmas
+    def maps_tags(self) -> bool:
+        return self._tag_column != "tag"
 
-    def target(self, format: str, probabilities: bool, force: bool, in_place: bool) -> Target:
-        """What a writer needs to know of the output and of this model."""
+    def target(self, format: str, columns: Sequence[str] | None, probabilities: bool) -> Target:
+        """What a writer needs to know of this model, and of the columns that are asked for."""
         layers = self._engine.layers
-        columns = [*layers.choose(None), "flags"]
-        if probabilities:
-            columns.append("probability")
-        tags, only_copy = set(layers.labels[self._tag_column].names), in_place and not force
-        return Target(format, columns, tags, self._engine.conllu_column, force, only_copy)
+        filled = [*layers.choose(None), "flags", *["probability"] * probabilities]
+        chosen = None
+        if columns is not None:
+            for name in columns:
+                if name not in OUTPUT_COLUMNS:
+                    raise not_one_of("column", name, OUTPUT_COLUMNS)
+            layers.choose(from_annotator(columns) if columns else [])
+            chosen = tuple(dict.fromkeys([*columns, *["probability"] * probabilities]))
+        tags = set(layers.labels[self._tag_column].names)
+        return Target(format, filled, tags, self._engine.conllu_column, chosen=chosen)
 
     def pending(self, reader: Reader, writer: Writer) -> Iterator[PendingBatch]:
         """Each of the reader's batches, with the call that tags it."""
         if isinstance(reader, RawText):
-            return self._in_whole_sentences(reader.batches(), writer.columns)
+            return self._in_whole_sentences(reader, writer.columns)
         return ((b, partial(self.tag, b, writer.needs(b))) for b in reader.batches())
 
     def tag(self, batch: Batch, columns: ColumnNames) -> Part:
         if not batch.texts:
-            part = self._tag_words(batch.words if columns else [], columns)
+            part = self._tag_words(batch.words, columns)
             return part if batch.ids is None else part._replace(docs=np.arange(len(part.stops)))
         return self._finish(self._text_annotator(columns).texts(list(batch.texts)), batch, columns)
 
-    def _in_whole_sentences(
-        self, batches: Iterator[Batch], columns: ColumnNames
-    ) -> Iterator[PendingBatch]:
+    def _in_whole_sentences(self, reader: RawText, columns: ColumnNames) -> Iterator[PendingBatch]:
         """Regroup raw text, so that its sentences do not depend on the chunks it arrived in."""
         annotator, held, start = self._text_annotator(columns), b"", 0
-        for batch in batches:
-            held += batch.texts[0]
-            if cut := annotator.late_cut(held):
-                batch = batch._replace(texts=[held[:cut]], start=start)
-                yield batch, partial(self.tag, batch, columns)
-            else:  # with no safe cut, this thread has to split the text to see where sentences end
-                part, cut = annotator.stream(held)
-                batch = batch._replace(texts=[held], start=start)
-                yield batch, partial(self._finish, part, batch, columns)
-            if "start" in columns:
-                start += len(held[:cut].decode("utf-8", "surrogatepass"))
-            held = held[cut:]
-        batch = Batch(texts=[held], start=start)
+        least = LONG_CHUNK // 2 if reader.source.is_file else 0  # a pipe's writer may be waiting
+        for batch in reader.batches():
+            if len(held := held + batch.texts[0]) < least:
+                continue
+            # With no safe cut, this thread has to split the text to see where sentences end.
+            cut = annotator.late_cut(held)
+            part, cut = (None, cut) if cut else annotator.stream(held)
+            stop = start + len(held[:cut].decode("utf-8", "surrogatepass"))
+            batch = reader.part(held[:cut] if part is None else held, start, stop)
+            tag = self.tag if part is None else partial(self._finish, part)
+            yield batch, partial(tag, batch, columns)
+            held, start = held[cut:], stop
+        batch = reader.part(held, start, None)
         yield batch, partial(self.tag, batch, columns)
 
     def _annotator(self, columns: ColumnNames) -> Annotator:
-        names = [self._tag_column if name == "tag" else name for name in columns]
-        return self._engine.annotator(names, self._lines)
+        if columns not in self._annotators:
+            names = [self._tag_column if name == "tag" else name for name in columns]
+            self._annotators[columns] = self._engine.annotator(names, self._lines)
+        return self._annotators[columns]
 
     def _text_annotator(self, columns: ColumnNames) -> Annotator:
         return self._annotator(("start", "end") if self._tokenizer else columns)

@@ -1,12 +1,16 @@
 """The flow from input files to one output: read a batch, tag it, and write it."""
 
 import codecs
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
+from hmm_pos._util.arguments import require_package
 from hmm_pos.annotation.table import Part
 from hmm_pos.annotation.threads import run_in_order
 from hmm_pos.formats import detect
@@ -17,86 +21,157 @@ from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.writers import new_writer, own_writer
 from hmm_pos.streaming import output
-from hmm_pos.streaming.batches import BatchTagger
+from hmm_pos.streaming.job import Job
 
 TaggedBatch = tuple[Writer, Batch, Part]
+Write = Callable[[bytes], object]
+_ADDABLE = {"source", "lemma", "tag", "upos", "feats", "known", "probability"}
 
 
-def tag_files(
-    tagger: BatchTagger,
-    first: Reader,
-    other_paths: list[str],
-    open_reader: Callable[[str], Reader],
-    destination: Path | None,
+class Kind(NamedTuple):
+    """What an output must know of an input, before any is tagged."""
+
+    is_raw: bool
+    has_ids: bool
+    has_own_ids: bool
+    has_text_ids: bool
+    table: object  # equal for tables that can stand under one another; None for other input
+
+    @classmethod
+    def of(cls, reader: Reader) -> "Kind":
+        table = None
+        if isinstance(reader, TableReader):
+            table = reader.layout.width, tuple(reader.layout.names), reader.layout.marked_up
+        return cls(reader.is_raw, reader.has_ids, reader.has_own_ids, reader.has_text_ids, table)
+
+
+def tag_into_one(job: Job, paths: list[str], destination: Path | None, threads: int) -> None:
+    """Tag the files into one output. None is standard output."""
+    in_place = output.is_in_place(destination, paths)
+    opened: dict[str, Reader] = {}  # readers that cannot be opened again, or need not be
+    kinds, good = set(), []
+    for path in paths:
+        with job.leaving_out(path):
+            if len(paths) == 1 or not Source(path).is_file:
+                opened[path] = job.open(path)
+            kinds.add(Kind.of(opened.get(path) or _previewed(job, path)))
+            good.append(path)
+    if not good:
+        return
+    readers = (opened.pop(path) if path in opened else job.open(path) for path in good)
+    first = next(readers)
+    name = None if destination is None or (in_place and first.output != "slash") else destination
+    target = target_for(job, str(name), first, kinds, len(paths) > 1 or job.reads_folders)
+    target = replace(target, only_copy=in_place and not target.force)
+    with (
+        job.leaving_out(good[0]) if len(paths) == 1 else nullcontext(),
+        _opened(destination, first, target, in_place) as write,
+    ):
+        tag_readers(job, chain([first], readers), target, kinds, write, threads)
+        if target.only_copy and job.report.n_bad_records:
+            raise WouldLoseError("lose its bad records")
+        job.report.tagged += good
+
+
+def _previewed(job: Job, path: str) -> Reader:
+    """A spent reader. A job that keeps going reads it all, so that a bad file leaves no trace."""
+    reader = job.open(path, is_preview=True)
+    if job.keeps_going:
+        deque(reader.batches(), maxlen=0)
+    reader.source.close()
+    return reader
+
+
+def target_for(
+    job: Job, name: str, first: Reader, kinds: set[Kind], names_sources: bool = False
+) -> Target:
+    """What the writers must know of an output of this name, for inputs of these kinds."""
+    target = job.target
+    adds_columns = target.chosen is None or _ADDABLE.issuperset(target.chosen)
+    format = target.format or detect.output_format(name, first, adds_columns)
+    if format == "conllu" and (job.tagger.maps_tags or target.chosen):
+        flag = "--columns" if target.chosen else "--tagset"
+        raise ValueError(f"CoNLL-U has columns of its own, UPOS among them; drop {flag}")
+    if format == "treetagger" and "lemma" not in target.layers and not target.chosen:
+        raise ValueError(
+            "this model has no lemmas; give --output-format vrt, or train on a corpus that has them"
+        )
+    if format == "parquet":
+        require_package("pyarrow", "Parquet")
+    is_raw, has_ids, _, has_text_ids = map(any, zip(*(kind[:4] for kind in kinds), strict=True))
+    are_alike = format == "jsonl" or len({kind.table for kind in kinds}) == 1
+    return replace(
+        target,
+        format=format,
+        layers=[name for name in target.layers if is_raw or name not in ("start", "end")],
+        names_sources=names_sources,
+        has_ids=has_ids,
+        has_text_ids=has_text_ids,
+        adds_columns=adds_columns and are_alike,
+    )
+
+
+def tag_readers(
+    job: Job,
+    readers: Iterable[Reader],
     target: Target,
-    threads: int = 1,
+    kinds: set[Kind],
+    write: Write,
+    threads: int,
 ) -> None:
-    """Tag the `first` file and then the others, each opened in its turn, into one destination."""
-    ids = RecordIds(first.has_ids and _any_has_own_ids(first, other_paths))
-    readers = chain([first], map(open_reader, other_paths))
-    in_place = output.is_in_place(destination, [first.source.path, *other_paths])
-    with _opened(destination, first, target, in_place) as write:
-        previous = Writer()
+    previous = Writer()
 
-        def write_batch(tagged: TaggedBatch) -> None:
-            nonlocal previous
-            writer, batch, part = tagged
-            if writer is not previous:
-                write(previous.end(last=False))
-            write(writer(batch, part))
-            previous = writer
+    def write_batch(tagged: TaggedBatch) -> None:
+        nonlocal previous
+        writer, batch, part = tagged
+        if writer is not previous and (ending := previous.end(last=False)):
+            write(ending)
+        write(writer(batch, part))
+        previous = writer
 
-        run_in_order(_tasks(tagger, readers, target, ids), write_batch, threads)
-        write(previous.end(last=True))
+    ids = RecordIds(any(kind.has_own_ids for kind in kinds))
+    run_in_order(_tasks(job, readers, target, ids), write_batch, threads)
+    if ending := previous.end(last=True):
+        write(ending)
 
 
 def _tasks(
-    tagger: BatchTagger, readers: Iterable[Reader], target: Target, ids: RecordIds
+    job: Job, readers: Iterable[Reader], target: Target, ids: RecordIds
 ) -> Iterator[Callable[[], TaggedBatch]]:
     def task(writer: Writer, batch: Batch, tag: Callable[[], Part]) -> Callable[[], TaggedBatch]:
         return lambda: (writer, batch, tag())
 
     # Files that change format share one writer, so that their sentences are numbered through.
     shared: Writer | None = None
-    has_ids, doc, is_empty = None, 0, True
+    doc, is_empty = 0, True
     for reader in readers:
         writer = own_writer(reader, target)
         if writer is None:
-            if has_ids not in (None, reader.has_ids):
-                problem = "records and other input cannot share an output; tag them apart"
-                raise reader.source.error(None, problem)
-            has_ids = reader.has_ids
-            writer = shared = shared or new_writer(target, reader.has_ids)
+            writer = shared = shared or new_writer(target)
         elif isinstance(writer, Adder) and writer.may_be_present and reader.source.is_file:
-            writer.present = _columns_present(tagger, reader, writer)
-        for batch, tag in tagger.pending(reader, writer):
+            writer.present = _columns_present(job, reader, writer)
+        for batch, tag in job.tagger.pending(reader, writer):
             if batch.ids is not None and writer is shared:
                 batch = batch._replace(ids=ids.filled(batch.ids, reader.source))
-            yield task(writer, batch._replace(doc=doc), tag)
+            yield task(writer, batch._replace(doc=doc, source=reader.source.name), tag)
             doc, is_empty = doc + len(batch.ids or ()), False
         if not reader.has_ids:  # the whole file is one document
             doc += 1
     if shared and is_empty:  # an empty output still needs its header or schema
-        yield task(shared, Batch(), partial(tagger.tag, Batch(), shared.columns))
+        yield task(shared, Batch(), partial(job.tagger.tag, Batch(), shared.columns))
 
 
-def _any_has_own_ids(first: Reader, other_paths: list[str]) -> bool:
-    sources = (Source(path, first.source.encoding) for path in other_paths)
-    readers = (detect.open_reader(source, first.options) for source in sources if source.is_file)
-    return any(reader.has_own_ids for reader in chain([first], readers))
-
-
-def _columns_present(tagger: BatchTagger, reader: Reader, writer: Adder) -> set[str]:
+def _columns_present(job: Job, reader: Reader, writer: Adder) -> set[str]:
     """Which of the writer's columns the file has already, cell for cell.
 
     This reads the file an extra time, because a hand correction may be in its last row.
     """
-    again = detect.open_reader(Source(reader.source.path, reader.source.encoding), reader.options)
+    again = job.open(reader.source.path, is_preview=True)
     if isinstance(again, TableReader):  # the fast path would leave the quotes on the cells
         again.keeps_blocks = True
     equal: set[tuple[str, object]] | None = None
     for batch in again.batches():
-        found = writer.equals(batch, tagger.tag(batch, writer.columns))
+        found = writer.equals(batch, job.tagger.tag(batch, writer.columns))
         equal = found if equal is None else equal & found
         if not any(name.startswith("tag") for name, _ in equal):
             again.source.close()
@@ -104,10 +179,14 @@ def _columns_present(tagger: BatchTagger, reader: Reader, writer: Adder) -> set[
     return {name for name, _ in equal or ()}
 
 
+def write_mark(write: Write, first: Reader, target: Target, is_copy: bool = False) -> None:
+    """Keep a byte-order mark in a copy and in CSV: Excel needs the one that it wrote."""
+    if first.source.start == codecs.BOM_UTF8 and (is_copy or target.format == "csv"):
+        write(codecs.BOM_UTF8)
+
+
 @contextmanager
-def _opened(
-    path: Path | None, first: Reader, target: Target, in_place: bool
-) -> Iterator[Callable[[bytes], None]]:
+def _opened(path: Path | None, first: Reader, target: Target, in_place: bool) -> Iterator[Write]:
     """Gives the function that writes. Unless `target.force`, an existing file loses nothing."""
     source, writer = first.source, own_writer(first, target) if in_place else None
     is_copy = writer is not None and writer.copies_input
@@ -115,9 +194,8 @@ def _opened(
         raise WouldLoseError("change its encoding to UTF-8")
     may_replace, is_text = target.force or is_copy, target.format != "parquet"
     with output.writing(path, may_replace, is_text) as write:
-        is_csv_file = target.format == "csv" and not output.is_standard_output(path)
-        if source.start == codecs.BOM_UTF8 and (is_copy or is_csv_file):
-            write(codecs.BOM_UTF8)  # Excel needs the byte-order mark that it wrote
+        if not output.is_standard_output(path):
+            write_mark(write, first, target, is_copy)
         if is_copy:
             keeper = LineKeeper(Source(source.path, source.encoding))
             yield lambda content: write(keeper(content))

@@ -1,18 +1,18 @@
 """The destination of some output: standard output, a new file, or a file that must not change."""
 
-import gzip
 import io
 import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from hmm_pos._util.atomic import descriptor_of, replacing
+from hmm_pos._util.atomic import check_writable, descriptor_of, replacing
 from hmm_pos._util.escaping import printable
+from hmm_pos.formats.core import compression
 from hmm_pos.formats.core.base import WouldLoseError
 
 _SURROGATE = re.compile(b"\xed[\xa0-\xbf]")
@@ -40,6 +40,21 @@ def is_in_place(path: Path | None, inputs: list[str]) -> bool:
     return is_one_file and not is_standard_output(path) and same_file(path, inputs[0])
 
 
+def check_not_an_input(output: Path | None, inputs: Iterable[object], force: bool) -> None:
+    """Refuse an output that is write-protected, or that would destroy one of the inputs."""
+    descriptor = 1 if output is None or is_standard_output(output) else descriptor_of(output)
+    if descriptor is not None:
+        if any(same_file(descriptor, path) for path in inputs):
+            raise ValueError("the output is redirected into an input; to replace a file, use -o")
+        return
+    assert output is not None
+    check_writable(output)
+    if not force and has_content(output) and any(same_file(output, path) for path in inputs):
+        raise ValueError(
+            f"writing to {output} would destroy that input; choose another name, or add --force"
+        )
+
+
 def open_output(path: Path | None) -> AbstractContextManager[BinaryIO]:
     """Standard output for None and "-". A file is replaced only once the new one is complete."""
     if path is None or str(path) == "-":
@@ -51,21 +66,22 @@ def open_output(path: Path | None) -> AbstractContextManager[BinaryIO]:
 def writing(
     path: Path | None, may_replace: bool, is_text: bool
 ) -> Iterator[Callable[[bytes], None]]:
-    """Gives a function that writes and flushes, and compresses if the name ends in .gz.
-
-    Unless `may_replace`, a file that has content accepts only that same content.
-    """
-    with ExitStack() as stack:
-        file: Any
-        if path is not None and not may_replace and _has_content(path):
-            file = stack.enter_context(_unchanged(path))
-        else:
-            file = stack.enter_context(open_output(path))
-        stream, is_terminal = file, file.isatty()
-        if is_terminal and not is_text:
+    """Gives a function that writes. Unless `may_replace`, a file accepts only what it has."""
+    must_stay = path is not None and not may_replace and has_content(path)
+    with _unchanged(path) if path and must_stay else open_output(path) as file:
+        if file.isatty() and not is_text:
             raise ValueError("Parquet is not for a terminal; name a file with -o")
-        if path is not None and path.suffix.lower() == ".gz":
-            stream = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0))
+        with writing_to(file, str(path), is_text, file.isatty()) as write:
+            yield write
+
+
+@contextmanager
+def writing_to(
+    file: Any, name: str, is_text: bool, is_terminal: bool = False
+) -> Iterator[Callable[[bytes], None]]:
+    """Gives a function that writes and flushes, and compresses if the file's name says so."""
+    ending = compression.ending(name)
+    with compression.opened(file, ending, writing=True) if ending else nullcontext(file) as stream:
 
         def write(content: bytes) -> None:
             # JSON input can hold a lone surrogate, which is not valid UTF-8 and so is escaped.
@@ -79,7 +95,7 @@ def writing(
         yield write
 
 
-def _has_content(path: Path) -> bool:
+def has_content(path: Path) -> bool:
     if is_standard_output(path) or descriptor_of(path) is not None:
         return False
     return path.is_file() and path.stat().st_size > 0

@@ -4,7 +4,6 @@ import errno
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from importlib.util import find_spec
 
 from hmm_pos._util.escaping import printable
 
@@ -22,14 +21,6 @@ def is_closed_pipe(error: OSError) -> bool:
 def discard_output() -> None:
     """Redirect standard output to nowhere, so that Python's flush at exit cannot fail again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-
-
-def require(package: str, purpose: str, alternative: str = "") -> None:
-    if find_spec(package) is None:
-        raise ImportError(
-            f"{purpose} needs {package}; "
-            f"install it with `python -m pip install {package}`{alternative}"
-        )
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:

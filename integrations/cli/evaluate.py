@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import hmm_pos
+from hmm_pos._util.arguments import require_package
 from hmm_pos._util.progress import counted, progress
 from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats.core.base import ReadOptions
@@ -18,7 +19,7 @@ from hmm_pos.formats.detect import format_of
 
 from ..sources import NLTK_PREFIX, Reading, SentenceStream
 from . import flags, guard
-from .console import print_table, require, say
+from .console import print_table, say
 
 if TYPE_CHECKING:
     from hmm_pos.evaluation import RawEvaluation
@@ -72,7 +73,7 @@ def evaluate(
     if plot is not None:
         if raw:
             raise ValueError("--plot draws the errors on gold words; drop it or --raw")
-        require("matplotlib", "--plot")
+        require_package("matplotlib", "--plot")
         if plot.suffix.lower() not in _PLOT_TYPES:
             raise ValueError(f"cannot draw {plot}; end the name in {', '.join(_PLOT_TYPES)}")
         guard.check_output(plot, [*gold, model], guard.unless_picture, force)

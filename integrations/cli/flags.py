@@ -41,7 +41,7 @@ NoRescore = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 
 _READING: dict[str, str] = {
-    "format": "conllu, columns, csv, slash, trees or jsonl. By default, as the file shows.",
+    "format": "conllu, columns, csv, slash, jsonl and so on. By default, as the file shows.",
     "column": "The tags: all, xpos, upos or upos+feats in CoNLL-U; a heading or number in a table.",
     "word_column": "The words: a heading or number in a table, or a JSON field.",
     "split": "The split of a treebank to read: train, dev, test or all.",

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from hmm_pos._util.arguments import require_package
 from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats.core import rows
 from hmm_pos.split.run_cache import WordFlag
-
-from .console import require
 
 _MOST_STRINGS = 200_000  # spaCy never forgets a word, so the tokenizer is replaced after this many
 
@@ -20,7 +19,9 @@ class SpacyWords:
     """A `WordTokenizer` for `hmm_pos.streaming.batches.BatchTagger`."""
 
     def __init__(self, lang: str) -> None:
-        require("spacy", "--lang", ", or drop --lang to split text as the model's corpus did")
+        require_package(
+            "spacy", "--lang", ", or drop --lang to split text as the model's corpus did"
+        )
         self._lang, self._lock = lang, Lock()
         self._nlp = self._blank()
 

@@ -1,52 +1,65 @@
 """`hmm-pos tag`."""
 
-import sys
-from os.path import getsize
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import hmm_pos
-from hmm_pos._util.arguments import not_one_of
-from hmm_pos._util.progress import progress
 from hmm_pos.formats import detect
-from hmm_pos.formats.core.base import Reader, ReadOptions, WouldLoseError
-from hmm_pos.formats.core.source import CHUNK, Source
+from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.lexicon import lexicon_of
-from hmm_pos.streaming.output import is_in_place, is_standard_output
+from hmm_pos.streaming.output import check_not_an_input
 
-from . import flags, guard
-from .console import discard_output, is_closed_pipe, require
+from . import flags
+from .console import discard_output, is_closed_pipe, say
+
+if TYPE_CHECKING:
+    from hmm_pos import Tagger, TaggingReport
+
+SOMETHING_LEFT_OUT = 3  # the exit status after --keep-going, if any file or record was bad
 
 
 def tag(
     files: Annotated[
-        list[str] | None, typer.Argument(metavar="[FILE...]", help="By default, standard input.")
+        list[str] | None,
+        typer.Argument(metavar="[PATH...]", help="Files or folders. By default, standard input."),
     ] = None,
     model: flags.Model = None,
     output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="By default, standard output."),
+        str | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="A file, or a folder for an output for each input. By default, standard output.",
+        ),
     ] = None,
     input_format: Annotated[
         str | None,
         typer.Option(
-            metavar="|".join(detect.INPUT_FORMATS),
-            help="Raw text, a tokenised sentence per line, a token per line, and so on. "
+            metavar="FORMAT",
+            help=f"One of {', '.join(detect.INPUT_FORMATS)}. "
             "By default, from the extension and the first lines, or else text.",
         ),
     ] = None,
     output_format: Annotated[
         str | None,
         typer.Option(
-            metavar="|".join(detect.OUTPUT_FORMATS),
-            help="By default, from the output's extension, or else like the input.",
+            metavar="FORMAT",
+            help=f"One of {', '.join(detect.OUTPUT_FORMATS)}. "
+            "By default, from the output's extension, or else like the input.",
         ),
+    ] = None,
+    columns: Annotated[
+        str | None,
+        typer.Option(metavar="NAME,...", help="The output's columns, as in word,lemma,upos."),
     ] = None,
     word_column: flags.WordColumn = None,
     text_column: Annotated[
-        str | None, typer.Option(help="The raw text of each record: a heading, number or field.")
+        str | None,
+        typer.Option(help="The raw text of each record: a heading, number or field (meta.body)."),
     ] = None,
     id_column: Annotated[str | None, typer.Option(help="The id of each record.")] = None,
     lines: Annotated[
@@ -64,6 +77,10 @@ def tag(
     encoding: flags.Encoding = "utf-8",
     lexicon_encoding: Annotated[str, typer.Option(help="The lexicon's encoding.")] = "utf-8",
     jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, max=256, help="Threads to use.")] = 1,
+    keep_going: Annotated[
+        bool,
+        typer.Option("--keep-going", help="Name each bad file or record, and leave it out."),
+    ] = False,
     force: Annotated[
         bool,
         typer.Option(
@@ -73,66 +90,57 @@ def tag(
     ] = False,
 ) -> None:
     """Tag text, writing each sentence as soon as it is complete."""
-    from hmm_pos.streaming.batches import BatchTagger
-    from hmm_pos.streaming.files import tag_files
-
-    from .spacy_words import SpacyWords
-
-    if input_format not in (None, *detect.INPUT_FORMATS):
-        raise not_one_of("input format", input_format, detect.INPUT_FORMATS)
-    if output_format not in (None, *detect.OUTPUT_FORMATS):
-        raise not_one_of("output format", output_format, detect.OUTPUT_FORMATS)
-    if word_column and text_column:
-        raise ValueError("a file has either words or texts; drop --word-column or --text-column")
     flags.check_lang(lang, model)
-    paths = files or ["-"]
-    size = sum(getsize(path) for path in paths if path != "-")
-    to_stdout, in_place = is_standard_output(output), is_in_place(output, paths)
-    guard.check_output(output, [] if in_place else [*paths, model, lexicon], lambda _: None, force)
-
+    if output is None or not os.path.isdir(output):
+        check_not_an_input(None if output is None else Path(output), [model, lexicon], force)
     tagger = hmm_pos.load(model, rescore=not no_rescore)
     if lexicon is not None:
-        source = Source(str(lexicon), lexicon_encoding, encoding_flag="--lexicon-encoding")
-        entries = lexicon_of(source)
-        try:
-            tagger = tagger.with_lexicon(entries)
-        except ValueError as error:
-            problem = f"{error} (a column of lemmas needs a header row: word, tag, lemma)"
-            raise hmm_pos.FormatError(str(lexicon), None, problem) from None
-    batch_tagger = BatchTagger(tagger, tagset, lines, None if lang is None else SpacyWords(lang))
-    markup = output_format == "treetagger"
-    if markup and not batch_tagger.has_lemmas:
-        raise ValueError(
-            "this model has no lemmas; give --output-format tsv, or train on a corpus that has them"
-        )
-    choices = ReadOptions(
-        input_format, None, word_column, text_column, id_column, lines, markup, tagging=True
-    )
+        tagger = _with_lexicon(tagger, str(lexicon), lexicon_encoding)
+    tokenizer = None
+    if lang is not None:
+        from .spacy_words import SpacyWords
 
-    # A progress bar would garble typed input, or results that may reach the same terminal.
-    typed = not files and sys.stdin.isatty()
-    to_file = not to_stdout or (sys.stdout.seekable() and not sys.stdout.isatty())
-    with progress("Tagging", size or None, shown=to_file and not typed) as advance:
+        tokenizer = SpacyWords(lang)
+    try:
+        report = hmm_pos.tag_files(
+            tagger, files or "-", output, input_format=input_format, output_format=output_format,
+            columns=columns, word_column=word_column, text_column=text_column, id_column=id_column,
+            lines=lines, confidence=confidence, tagset=tagset, encoding=encoding,
+            keep_going=keep_going, force=force, threads=jobs, report=say, tokenizer=tokenizer,
+        )  # fmt: skip
+    except hmm_pos.FormatError as error:
+        if keep_going or not (len(files or ()) > 1 or any(map(os.path.isdir, files or ()))):
+            raise
+        raise ValueError(f"{error}. To leave out what is bad, add --keep-going") from None
+    except OSError as error:  # for a closed pipe, Typer would exit with status 1
+        if not is_closed_pipe(error):
+            raise
+        discard_output()
+        return
+    _sum_up(report, to_folder=output is not None and os.path.isdir(output))
 
-        def opened(path: str) -> Reader:
-            source = Source(path, encoding, chunk_size=CHUNK, progress=advance)
-            return detect.open_reader(source, choices)
 
-        first = opened(paths[0])
-        named = None if in_place and first.output != "slash" else output
-        format = output_format or detect.output_format(named, first)
-        if tagset is not None and format == "conllu":
-            raise ValueError("CoNLL-U has its own column for UPOS; drop --tagset")
-        if format == "parquet":
-            require("pyarrow", "Parquet")
-        target = batch_tagger.target(format, confidence, force, in_place)
-        try:
-            tag_files(batch_tagger, first, paths[1:], opened, output, target, jobs)
-        except WouldLoseError as error:
-            raise WouldLoseError(
-                f"writing to {output} would {error}; choose another name, or add --force"
-            ) from None
-        except OSError as error:  # for a closed pipe, Typer would exit with status 1
-            if not is_closed_pipe(error):
-                raise
-            discard_output()
+def _with_lexicon(tagger: "Tagger", path: str, encoding: str) -> "Tagger":
+    entries = lexicon_of(Source(path, encoding, encoding_flag="--lexicon-encoding"))
+    try:
+        return tagger.with_lexicon(entries)
+    except ValueError as error:
+        problem = f"{error} (a column of lemmas needs a header row: word, tag, lemma)"
+        raise hmm_pos.FormatError(path, None, problem) from None
+
+
+def _sum_up(report: "TaggingReport", to_folder: bool) -> None:
+    def some(count: int, thing: str) -> str:
+        return f"{count:,} {thing}{'s' * (count != 1)}"
+
+    bad = {"bad file": len(report.bad_files), "bad record": report.n_bad_records}
+    left_out = " and ".join(some(count, thing) for thing, count in bad.items() if count)
+    parts = [f"Tagged {some(len(report.tagged), 'file')}."]
+    if report.skipped:
+        parts.append(f"Skipped {len(report.skipped):,} already done; --force redoes them.")
+    if left_out:
+        parts.append(f"Left out {left_out}.")
+    if to_folder or left_out:
+        say(" ".join(parts))
+    if left_out:
+        raise typer.Exit(SOMETHING_LEFT_OUT)

@@ -121,7 +121,7 @@ class HMMTagger(Pipe):
         if path is not None:
             self.tagger = hmm_pos.load(path)
             return
-        sentences = TrainingSentences(whole_corpus(get_examples(), nlp))
+        sentences = TrainingSentences(x.reference for x in whole_corpus(get_examples(), nlp))
         files: set[str] = set()
         counts = hmm_pos.Counts(noting_files(iter(sentences), files))
         if counts.n_tokens:

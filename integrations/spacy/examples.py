@@ -122,21 +122,20 @@ def whole_corpus(examples: Iterable[Example], nlp: Language | None) -> Iterable[
 
 
 class TrainingSentences:
-    """Each run of annotated tokens in some examples, as a sentence.
+    """Each run of annotated tokens in some docs, as a sentence.
 
     After iterating, `has_tags` says whether any token had a `tag_`. If none had, the POS or else
     the features stand in as the model's tag. `has_text` says whether there were real examples.
     """
 
-    def __init__(self, examples: Iterable[Example]) -> None:
-        self._examples = examples
+    def __init__(self, docs: Iterable[Doc]) -> None:
+        self._docs = docs
         self.has_tags = self.has_text = False
 
     def __iter__(self) -> Iterator[Sentence]:
         stand_ins: list[Sentence] = []
         reader = None
-        for example in self._examples:
-            doc = example.reference
+        for doc in self._docs:
             self.has_text = self.has_text or doc.text != _PLACEHOLDER
             if reader is None or reader.vocab is not doc.vocab:
                 reader = DocReader(untrained(), doc.vocab)

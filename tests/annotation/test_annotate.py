@@ -144,3 +144,21 @@ def test_mistakes_name_the_fix(toy, call, error, message):
     with pytest.raises(error, match=message):
         call(toy)
     assert toy.tag_text("The cat was on the table.") == TOY[:1]
+
+
+@pytest.mark.parametrize("kind", [list, iter, np.array, pd.Series, pl.Series, pa.array])
+@pytest.mark.parametrize("ids", [[7, 8, 9], ["a", "b", "c"]])
+def test_ids_follow_their_texts(toy, kind, ids):
+    table = toy.annotate(["They swim", None, "fish"], ["word"], ids=kind(ids))
+    expected = {"id": [ids[0], ids[0], ids[2]], "word": ["They", "swim", "fish"]}
+    assert table.to_arrow().to_pydict() == table.to_pandas().to_dict("list") == expected
+    assert table["id"].tolist() == expected["id"]
+
+
+def test_ids_keep_their_type_and_must_match_the_texts(toy):
+    ids = pa.array([1], pa.int16())
+    assert toy.annotate([""], ids=ids).to_arrow().schema.field("id").type == pa.int16()
+    assert toy.annotate("fish", ["word", "id"], ids="x").columns == ("word", "id")
+    assert len(toy.annotate(["fish " * 300_000], ids=[1])["id"]) == 300_000
+    with pytest.raises(ValueError, match="2 texts and 1 ids"):
+        toy.annotate(["a", "b"], ids=[1])

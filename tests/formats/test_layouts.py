@@ -1,17 +1,20 @@
 """Corpora in the shapes in which they circulate."""
 
+import bz2
+import gzip
+import json
+import lzma
+
 import pandas
+import pyarrow
 import pytest
+from pyarrow.parquet import write_table
 
 from hmm_pos import FormatError, read_corpus, read_lexicon
-from hmm_pos.formats import foreign
 from hmm_pos.formats.core import base
-from hmm_pos.formats.table import named_layouts
-from hmm_pos.formats.table.named_layouts import NamedLayout
-from hmm_pos.formats.untagged import read_untagged
 from hmm_pos.integrations.sources import read_sources
 
-from support.files import CLEAN, CONLLU, LEMMAS, SHAPES, json_lines, table
+from support.files import CLEAN, CONLLU, LEMMAS, SENTENCES, SHAPES, json_lines, table
 
 
 @pytest.fixture
@@ -99,7 +102,7 @@ def test_mixed_evidence_names_the_flag_that_settles_it(read, name, content, flag
     [
         ("a.jsonl", '{"tokens": ["a"], "pos_tags": [3]}', "line 1: .*numbered labels"),
         ("a.jsonl", '{"tokens": ["a"], "tags": ["X"]}\n{"tokens": ["a"], "tags": []}', "line 2"),
-        ("a.json", '{\n"tokens": ["a"]\n}', "one whole record"),
+        ("a.json", '{"tokens":\n["a"]\n}', "one whole record"),
         (
             "a.json",
             '[\n{"tokens": ["a"], "tags": ["X"]}\n{"tokens": []}]',
@@ -109,8 +112,15 @@ def test_mixed_evidence_names_the_flag_that_settles_it(read, name, content, flag
         ("a.txt", "sing\tsang\tV;PST\ngo\tgone\tV.PTCP;PST\n", "UniMorph.*CoNLL-U"),
         ("a.tsv", "ox\toxen\tN;PL\n", "UniMorph"),
         ("a.txt", "^Owls/owl<n><pl>$ ^hunt/hunt<vblex><pres>$\n", "Apertium"),
-        ("a.tsv", "#BOS 7 2\nEulen\tNN\t--\tSB\t500\n#500\tS\t--\t--\t0\n#EOS 7\n", "NEGRA"),
-        ("a.xml", '<s><w pos="NNS">Owls</w></s>\n', "XML with an element"),
+        ("a.ssf", "1\t((\tNP\n1.1\tOwls\tNN\n\t))\n", "Shakti.*CoNLL-U.*Parquet"),
+        ("a.txt", "Owls hunt at night\n", "not word/TAG.*CoNLL-U.*Parquet"),
+        ("a.export", "#BOS 7 2\nEulen\tNN\n#EOS 7\n", "line 2: expected a word with"),
+        ("a.xml", '<?xml version="1.0"?>\n<s>\n<w n="1">Owls</w></s>', "line 3: .*--column"),
+        ("a.xml", "<p>Owls hunt.</p>", "no tagged words"),
+        ("a.iob", "Owls|B-X hunt|O\n", "no field holds tags"),
+        ("a.csv", "tokens,tags\n\"['a' 'b' ... 'z']\",\"['X' 'X' ... 'X']\"\n", "line 2"),
+        ("a.parquet", "word,tag\n", "not a whole Parquet file"),
+        ("a.spacy", "word,tag\n", "not a whole .spacy file"),
         ("a.mrg", "(S (DT a) (NN b))\n(S (DT a)\n", "line 2: .*never closed"),
         ("a.mrg", "(S (NP a b))", "out of place"),
         ("a.csv", 'word,tag\n",X\na,Y\n",X\n', "line 2: .*several lines"),
@@ -184,20 +194,31 @@ def test_documents_named_like_splits_are_no_treebank(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("content", "expected"),
     [
-        "geese\tNNS\tgoose\tpl\nhunted\tVBD\thunt\tpast\n",
-        "chouettes\tnc\tchouette\tfp\n,\tponctw\t,\t\nchassait\tv\tchasser\tI3s\n",
-        "go\twent\tV;PST\nbe\twas\tV;PST;3;SG\n",
+        (
+            "geese\tNNS\tgoose\tpl\nhunted\tVBD\thunt\tpast\n",
+            {"geese": {"NNS": "goose"}, "hunted": {"VBD": "hunt"}},
+        ),
+        (
+            "chouettes\tnc\tchouette\tfp\n,\tponctw\t,\t\nchassait\tv\tchasser\tI3s\n",
+            {"chouettes": {"nc": "chouette"}, ",": {"ponctw": ","}, "chassait": {"v": "chasser"}},
+        ),
+        (
+            "go\twent\tV;PST\n\ngo\tgone\tV.PTCP;PST\nox\toxen\tN;PL\n",
+            {"went": {"VERB": "go"}, "gone": {"VERB": "go"}, "oxen": {"NOUN": "ox"}},
+        ),
     ],
 )
-def test_a_lexicon_s_other_columns_never_become_tags(tmp_path, content):
+def test_lefff_and_unimorph_are_word_lists(tmp_path, content, expected):
     (tmp_path / "a").write_text(content, encoding="utf-8")
+    assert read_lexicon(tmp_path / "a") == expected
+
+
+def test_a_lexicon_s_other_columns_never_become_tags(tmp_path):
+    (tmp_path / "a").write_text("geese\tNNS\tgeese\tpl\t3\t4\nhunted\tVBD\thunt\tpast\t1\t2\n")
     with pytest.raises(FormatError, match="add a header row"):
         read_lexicon(tmp_path / "a")
-    header = "lemma\tword\ttag" if ";" in content else "word\ttag\tlemma\tfeatures"
-    (tmp_path / "a").write_text(f"{header}\n{content}", encoding="utf-8")
-    assert all(len(entry) == 1 for entry in read_lexicon(tmp_path / "a").values())
 
 
 def test_a_lexicon_s_title_and_comments_are_no_entries(tmp_path):
@@ -243,24 +264,6 @@ def test_conll_2009_has_a_column_for_each_predicate(read):
 
 
 @pytest.mark.parametrize(
-    ("layout", "content"),
-    [
-        (NamedLayout("x", "word tag", 2, sentence_end="EOS"), table("{w}\t{t}", after="EOS\n")),
-        (
-            NamedLayout("x", "word lemma tag", 5, True, r"#[BE]OS\s.*", r"#5\d\d\s.*"),
-            table("{w}\t{l}\t{t}\t--\t500", "", "#BOS {s}\n", "#500\t--\tS\t--\t0\n#EOS 1\n"),
-        ),
-    ],
-)
-def test_a_row_of_data_adds_a_format(read, tmp_path, monkeypatch, layout, content):
-    monkeypatch.setattr(named_layouts, "LAYOUTS", [layout, *named_layouts.LAYOUTS])
-    monkeypatch.setattr(foreign, "_SIGNATURES", {})
-    assert read("a.tsv", content) == CLEAN
-    assert list(read_untagged(tmp_path / "a.tsv")) == [[word for word, _ in s] for s in CLEAN]
-    assert read("a.tsv", table("{w}\t{t}")) == CLEAN
-
-
-@pytest.mark.parametrize(
     "rows",
     [
         [("猫", "名詞"), ("が", "助詞"), ("寝る", "動詞")],
@@ -271,3 +274,70 @@ def test_a_row_of_data_adds_a_format(read, tmp_path, monkeypatch, layout, conten
 )
 def test_a_first_token_is_not_taken_for_a_header_or_an_id(read, rows):
     assert read("a.tsv", "".join(f"{word}\t{tag}\n" for word, tag in rows)) == [rows]
+
+
+def test_mecab_s_output_gives_classes_lemmas_and_spacing(read):
+    ipadic = (
+        "鳥\t名詞,一般,*,*,*,*,鳥,トリ,トリ\n飛ん\t動詞,自立,*,*,五段,連用,飛ぶ,トン,トン\nEOS\n"
+    )
+    unidic = "鳥\tトリ\tトリ\t鳥\t名詞-一般\t\t\t0\n"
+    unidic += "飛ん\tトン\tトブ\t飛ぶ\t動詞-自立\t五段\t連用\t0\nEOS\n"
+    chasen = "鳥\tトリ\t鳥\t名詞-一般\t\t\n飛ん\tトン\t飛ぶ\t動詞-自立\t五段\t連用\nEOS\n"
+    for content in ipadic, unidic, chasen:
+        first, _ = read("a.txt", content * 2)
+        assert first == [("鳥", "名詞-一般"), ("飛ん", "動詞-自立")]
+        assert (first.lemmas, first.spaces) == (["鳥", "飛ぶ"], [False, False])
+
+
+@pytest.mark.parametrize("ending", [".gz", ".bz2", ".xz", ".zst"])
+def test_a_compressed_corpus_is_read_unless_it_is_cut_short(tmp_path, ending):
+    module = {".gz": gzip, ".bz2": bz2, ".xz": lzma}.get(ending)
+    content = table("{w}\t{t}").encode()
+    packed = module.compress(content) if module else pyarrow.compress(content, "zstd", True)
+    (path := tmp_path / f"a.tsv{ending}").write_bytes(packed * 2)
+    assert list(read_corpus(path)) == CLEAN * 2
+    path.write_bytes(packed[:-9])
+    with pytest.raises(FormatError, match="not a whole"):
+        list(read_corpus(path))
+
+
+@pytest.mark.parametrize("kind", ["sequence", "list"])
+def test_a_data_set_s_numbered_tags_get_their_names(tmp_path, kind):
+    names = sorted({tag for sentence in CLEAN for _, tag in sentence})
+    labels = {"names": names, "_type": "ClassLabel"}
+    features = {
+        "id": {"dtype": "string", "_type": "Value"},
+        "pos_tags": {"feature": labels, "_type": "Sequence"} if kind == "sequence" else [labels],
+    }
+    rows = [
+        {"id": "a", "tokens": [w for w, _ in s], "pos_tags": [names.index(t) for _, t in s]}
+        for s in CLEAN
+    ]
+    data = pyarrow.Table.from_pylist(rows)
+    write_table(data, tmp_path / "bare.parquet")
+    about = {"huggingface": json.dumps({"info": {"features": features}})}
+    write_table(data.replace_schema_metadata(about), tmp_path / "a.parquet")
+    assert list(read_corpus(tmp_path / "a.parquet")) == CLEAN
+    with pytest.raises(FormatError, match="numbered labels"):
+        list(read_corpus(tmp_path / "bare.parquet"))
+
+
+def test_our_parquet_is_a_corpus(tmp_path, english):
+    texts = ["Our geese swam! Owls hunted mice.", "Yes.", "No."] * 400
+    tagged = english.annotate(texts)
+    write_table(tagged.to_arrow(), tmp_path / "a.parquet", row_group_size=100)
+    sentences = list(read_corpus(tmp_path / "a.parquet"))
+    assert pairs(sentences) == [s for text in texts for s in english.tag_text(text)]
+    assert [lemma for s in sentences for lemma in s.lemmas] == tagged["lemma"].tolist()
+    assert sentences[0][1] == ("geese", "NNS", "NOUN", "Number=Plur")
+
+
+def test_a_spacy_file_is_a_corpus(tmp_path):
+    from spacy.tokens import Doc, DocBin
+    from spacy.vocab import Vocab
+
+    layers = [list(map(list, zip(*sentence, strict=True))) for sentence in SENTENCES]
+    docs = [Doc(Vocab(), words=w, tags=t, lemmas=x) for w, t, x in layers]
+    DocBin(docs=docs).to_disk(tmp_path / "a.spacy")
+    sentences = list(read_sources([str(tmp_path)]))
+    assert (pairs(sentences), [s.lemmas for s in sentences]) == (CLEAN, LEMMAS)

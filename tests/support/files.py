@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 from hmm_pos.formats import text
-from hmm_pos.integrations.cli import tag
+from hmm_pos.formats.markup import text as markup_text
+from hmm_pos.streaming import batches, job
 
 SENTENCES = [
     [("Our", "PRP$", "our"), ("geese", "NNS", "goose"), ("swam", "VBD", "swim"), ("!", ".", "!")],
@@ -77,6 +78,30 @@ SHAPES = {
     "array.json": json.dumps(
         [{"tokens": [w for w, _ in s], "tags": [t for _, t in s]} for s in CLEAN], indent=1
     ),
+    "negra.export": table(
+        "{w}\t\t{t}\t--\tNK\t500",
+        "%% a note\n#FORMAT 3\n#BOT WORDTAG\n1 NNS Y a plural noun\n#EOT WORDTAG\n",
+        "#BOS {s} 0\n",
+        "#500\tS\t--\t--\t0\n#EOS 1\n",
+    ),
+    "tiger+lemmas.txt": table("{w} {l} {t} -- NK 500 SB 501 %% x", "", "#BOS {s}\n", "#EOS 1\n"),
+    "tei+lemmas.xml": table(
+        '<w lemma="{l}" ana="#{t}">{w}</w>',
+        '<?xml version="1.0"?>\n<TEI xmlns="urn:x">\n<teiHeader><p>Birds</p></teiHeader>\n',
+        "<s>\n",
+        "</s>\n",
+        "</TEI>\n",
+    ),
+    "bnc+lemmas.xml": table("<w c5='{t}' hw='{l}' pos='X'>{w} </w>", "", '<s n="1">', "</s>\n"),
+    "terminals+lemmas.xml": table('<t word="{w}" lemma="{l}" pos="{t}"/>', "", "<s>", "</s>\n"),
+    "bars.iob": "".join(" ".join(f"{w}|{t}|O" for w, t in s) + "\n" for s in CLEAN),
+    "factors+lemmas.txt": "".join(
+        " ".join(f"{w}|{x}|{t}" for w, t, x in s) + "\n" for s in SENTENCES
+    ),
+    "lists.csv": "id,tokens,pos_tags\n"
+    + "".join(f'0,"{[w for w, _ in s]}","{[t for _, t in s]}"\n' for s in CLEAN),
+    "arrays.tsv": "tokens\ttags\n"
+    + "".join(f"{[w for w, _ in s]}\t{[t for _, t in s]}\n".replace(",", "") for s in CLEAN),
     "underscore.txt": "Our_PRP$ geese_NNS swam_VBD !_.\nOwls_NNS hunted_VBD mice_NNS\n",
     "compounds.txt": "20200102-03-004-005/m [Our/PRP geese/NNS]np swam/VBD !/.\n".replace(
         "PRP", "PRP$"
@@ -111,5 +136,6 @@ def read(name):
 
 
 def read_in_chunks(monkeypatch, size):
-    monkeypatch.setattr(tag, "CHUNK", size)
-    monkeypatch.setattr(text, "LONG_CHUNK", size)
+    monkeypatch.setattr(job, "CHUNK", size)
+    for module in text, markup_text, batches:
+        monkeypatch.setattr(module, "LONG_CHUNK", size)

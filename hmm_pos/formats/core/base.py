@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hmm_pos.corpus.sentence import Sentence
@@ -9,6 +10,7 @@ from hmm_pos.formats.core.source import Source
 
 if TYPE_CHECKING:
     from hmm_pos.annotation.table import Part
+    from hmm_pos.formats.markup.text import TextRuns
 
 MAX_SENTENCE = 50_000  # tokens; a file with no sentence breaks is read in parts this long
 
@@ -23,7 +25,6 @@ class ReadOptions:
     text_column: str | None = None
     id_column: str | None = None
     lines: bool = False  # each line of raw text is one sentence
-    markup: bool = False  # SGML tags in raw text are kept apart from it
     tagging: bool = False  # the file is read for its words, and need not have tags
 
 
@@ -36,7 +37,9 @@ class Batch(NamedTuple):
     continues: bool = False  # the last sentence goes on in the next batch
     kept: Any = None  # all that surrounds the words, for the same format's writer
     doc: int = 0  # the number of the batch's first record, or else of its file
-    start: int = 0  # where the batch's text starts in the file, in code points
+    start: int = 0  # where the batch's text starts in the file's text, in code points
+    runs: "TextRuns | None" = None  # if the file has markup: where its text stands in it
+    source: str = ""  # the file's name
 
 
 @dataclass(frozen=True)
@@ -49,15 +52,22 @@ class Target:
     conllu_column: str = "xpos"  # where the tags belong: xpos, upos or upos+feats
     force: bool = False  # old tags and lemmas are replaced
     only_copy: bool = False  # the output replaces the input, so a writer may lose nothing of it
+    chosen: tuple[str, ...] | None = None  # the columns that the user has asked for
+    names_sources: bool = False  # several inputs share the output, so it names each word's file
+    has_ids: bool = False  # some input has records
+    has_text_ids: bool = False  # some record's id is not a number
+    adds_columns: bool = True  # a table or a record of words is copied, with our columns added
 
     def having(self, columns: Iterable[str]) -> tuple[str, ...]:
         """Those of the columns that the model can fill."""
         return tuple(name for name in columns if name in self.layers)
 
-    @property
-    def headings(self) -> tuple[str, ...]:
-        """The columns that follow the word in a table."""
-        return self.having(("tag", "probability"))
+    def columns(self, usual: Iterable[str]) -> tuple[str, ...]:
+        """The user's columns, or else those of a format's `usual` ones that can be filled."""
+        if self.chosen is not None:
+            return self.chosen
+        shown = {"source": self.names_sources, "id": self.has_ids}
+        return tuple(name for name in usual if shown.get(name, name in self.layers))
 
 
 class Writer:
@@ -79,6 +89,11 @@ class Writer:
         return b""
 
 
+def source_element(batch: Batch) -> str:
+    """The line of markup that opens a file's words, in an output that several files share."""
+    return f'<text source="{escape(one_line(batch.source))}">\n'
+
+
 class Adder(Writer):
     """A writer that adds columns to its input, except for those that the input has already."""
 
@@ -98,13 +113,14 @@ class Reader:
     is_raw = False  # the batches have raw texts, and not words
     has_ids = False  # the batches have an id for each record, or None for one that has none
     has_own_ids = False  # the file has a column or a field of ids
+    has_text_ids = False  # its own ids are not numbers
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.source, self.options = source, options
 
     def sentences(self) -> Iterator[Sentence]:
         """The tagged sentences."""
-        raise NotImplementedError
+        raise self.source.error(None, "this file has no tags; give a tagged corpus")
 
     def batches(self) -> Iterator[Batch]:
         """The words or texts to tag, as soon as they have arrived."""

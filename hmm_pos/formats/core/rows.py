@@ -9,6 +9,7 @@ from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.strings import decimals, join_rows
 from hmm_pos.annotation.table import Part
+from hmm_pos.formats.core.base import Batch
 
 RowPart = Coded | str  # a string is the same in every row
 
@@ -96,6 +97,10 @@ def same(value: str, size: int) -> Coded:
 
 def mapped(column: Coded, change: Callable[[str], str], only_with: bytes | None = None) -> Coded:
     """The column after `change`, called once for each string, or each with a byte `only_with`."""
+    if only_with and len(column.content.tobytes().translate(None, only_with)) == len(
+        column.content
+    ):
+        return column
     chosen = np.zeros(len(column.offsets), bool)
     if only_with is None:
         chosen[column.codes] = True
@@ -130,7 +135,15 @@ def column_of(tagged: Part, name: str) -> Coded:
         return values
     if name == "probability":
         return _probabilities()._replace(codes=np.rint(values * 10_000).astype("i4"))
+    if name == "known":
+        return Coded.of(["false", "true"], values.astype("i4"))
     return numbers(values)
+
+
+def offsets_of(batch: Batch, tagged: Part, name: str) -> Array:
+    """The column "start" or "end", counted from the start of the record or else of the file."""
+    offsets = array_of(tagged, name) + batch.start
+    return offsets if batch.runs is None else batch.runs.in_file(offsets, are_ends=name == "end")
 
 
 @cache
@@ -145,10 +158,14 @@ def array_of(tagged: Part, name: str) -> Array:
 
 
 def sizes_of(tagged: Part) -> Array:
-    return np.diff(tagged.stops, prepend=0)
+    sizes = tagged.stops.copy()
+    sizes[1:] -= tagged.stops[:-1]
+    return sizes
 
 
 def without_empty(tagged: Part) -> Part:
     """The tagged part, without the sentences that have no words."""
     kept = sizes_of(tagged) > 0
-    return tagged._replace(stops=tagged.stops[kept], docs=tagged.docs[kept])
+    return (
+        tagged if kept.all() else tagged._replace(stops=tagged.stops[kept], docs=tagged.docs[kept])
+    )

@@ -1,18 +1,17 @@
 """A text file or standard input, read as it arrives and in bounded memory."""
 
 import codecs
-import gzip
 import os
 import re
 import sys
 import weakref
-import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import nullcontext
 from itertools import chain, count
 from typing import Any, NamedTuple
 
 from hmm_pos._util.errors import FormatError
+from hmm_pos.formats.core import compression
 
 CHUNK = 1 << 15  # bytes in one read: few enough that their tokens stay in the processor's cache
 LONG_CHUNK = 1 << 18  # bytes in one read, where no token becomes a Python object
@@ -23,11 +22,18 @@ _HEAD = 500  # lines that decide a file's layout
 _NOT_TEXT = {
     **dict.fromkeys((".xlsx", ".xls", ".ods"), "save it as CSV"),
     **dict.fromkeys((".docx", ".doc", ".odt", ".pdf"), "save it as plain text"),
-    **dict.fromkeys((".zip", ".bz2", ".xz", ".zst", ".tar", ".tgz"), "unpack it first"),
-    ".parquet": "save it as CSV or JSON lines, or in Python pass its column to annotate",
+    **dict.fromkeys((".zip", ".7z", ".tar", ".tgz"), "unpack it first"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".mp3", ".wav", ".mp4"), "leave it out"),
+    **dict.fromkeys((".parquet", ".spacy"), "give it uncompressed, and name no format"),
     ".hmm": "a model goes after --model",
-    ".spacy": "train on it with `spacy train`",
 }
+MARKUP_FORMATS = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".xml", ".tei"), "xml"),
+    **dict.fromkeys((".sgml", ".sgm"), "sgml"),
+}
+# XML and HTML name their own encoding, near their start.
+_DECLARED = re.compile(rb"""(?i)<(?:\?xml[^>]*encoding|meta\b[^>]*charset)\s*=\s*["']?([\w-]+)""")
 
 
 class Chunk(NamedTuple):
@@ -66,13 +72,15 @@ ROWS = Breaks(LINES.sentence_end, LINES.sentence_end)
 
 
 def extension(path: str) -> str:
-    return os.path.splitext(path.lower().removesuffix(".gz"))[1]
+    """The name's extension, before any ending of a compression."""
+    return os.path.splitext(path.lower().removesuffix(compression.ending(path)))[1]
 
 
 class Source:
     """One pass over a file, or over standard input if `path` is "-".
 
     A byte-order mark overrides `encoding`. `progress` is told how many bytes each step has read.
+    Given `on_bad_record`, a reader passes it the error of a bad record, and goes on.
     """
 
     def __init__(
@@ -83,22 +91,38 @@ class Source:
         chunk_size: int = CHUNK,
         progress: Callable[[int], object] = lambda size: None,
         encoding_flag: str = "--encoding",
+        on_bad_record: Callable[[FormatError], object] | None = None,
     ) -> None:
         self.path, self.encoding, self.extension = path, encoding, extension(path)
         self.name = "standard input" if path == "-" else path
         self.is_file = path != "-" and os.path.isfile(path)  # only a file can be read again
         self.chunk_size, self._flag = chunk_size, encoding_flag
+        self.progress, self._on_bad_record = progress, on_bad_record
+        self._rejected: set[int] = set()  # lines of the head, which is read twice
         self.start = b""  # the file's first bytes, once they have been read
         # Through a proxy, the generator does not keep this object alive. The file then closes as
         # soon as the source is dropped, which Windows requires before a file is replaced.
         self._unread = Source._blocks(weakref.proxy(self), progress)
         self._seen: list[str] = []
 
+    def size(self) -> int:
+        """The file's size in bytes, or 0 for a pipe."""
+        return os.path.getsize(self.path) if self.is_file else 0
+
     def close(self) -> None:
         self._unread.close()
 
     def error(self, line: int | None, problem: str) -> FormatError:
         return FormatError(self.name, line, problem)
+
+    def reject(self, line: int, problem: str) -> None:
+        """Raise the error of a bad record, or else report it so that the caller can skip it."""
+        if self._on_bad_record is None:
+            raise self.error(line, problem) from None
+        if line not in self._rejected:
+            self._on_bad_record(self.error(line, problem))
+        if line <= _HEAD:
+            self._rejected.add(line)
 
     def head(self, enough: re.Pattern[str] | None = None) -> list[str]:
         """The first lines, which stay to be read.
@@ -183,6 +207,12 @@ class Source:
         decoder = webencodings.IncrementalDecoder(codec, "strict")
         line = 1
         for data in Source._reads(self, progress):
+            may_declare = self.extension in MARKUP_FORMATS and codec.codec_info.name == "utf-8"
+            if may_declare and not self.start and (match := _DECLARED.search(data, 0, 1024)):
+                declared = webencodings.lookup(match[1].decode())
+                if declared and not declared.name.startswith("utf-16"):  # then it is not ASCII
+                    decoder = webencodings.IncrementalDecoder(declared, "strict")
+                    self.encoding = declared.name
             self.start += data[: 3 - len(self.start)]
             # The decoder waits for three bytes, which a co-process's first line may not have.
             final = not data or (decoder.encoding is None and data[-1:] == b"\n" and len(data) < 3)
@@ -209,17 +239,22 @@ class Source:
         """The bytes as they arrive, and then an empty read."""
         raw: Any
         with nullcontext(sys.stdin.buffer) if self.path == "-" else open(self.path, "rb") as raw:
-            file = gzip.GzipFile(fileobj=raw) if self.path.lower().endswith(".gz") else raw
-            read = 0
-            try:
-                while data := file.read1(self.chunk_size):
-                    position = raw.tell() if raw.seekable() else read + len(data)
-                    progress(position - read)
-                    read = position
-                    yield data
-            except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-                problem = f"not a whole gzip file ({error}); fetch it again, or drop the .gz"
-                raise self.error(None, problem) from None
+            ending, read = compression.ending(self.path), 0
+            file = compression.opened(raw, ending, writing=False) if ending else raw
+            while True:
+                try:
+                    data = file.read1(self.chunk_size)
+                except Exception as error:  # each library of compression has errors of its own
+                    if not ending:
+                        raise
+                    problem = f"not a whole {ending} file ({error}); fetch it again, or rename it"
+                    raise self.error(None, problem) from None
+                if not data:
+                    break
+                position = raw.tell() if ending and raw.seekable() else read + len(data)
+                progress(position - read)
+                read = position
+                yield data
         yield b""
 
 

@@ -29,10 +29,7 @@ def decide(source: Source, head: list[str], options: ReadOptions, is_csv: bool) 
     try:
         if columns.has_header(layout, options):
             layout.take_header()
-        fitting = (named for named in named_layouts.LAYOUTS if named.fits(lines, layout.sample))
-        layout.named = named = next(fitting, None)
-        if named:
-            layout.sample = [row for row in layout.sample if not named.is_aside("\t".join(row))]
+        layout.named = next((x for x in named_layouts.LAYOUTS if x.fits(layout.sample)), None)
         layout.width = len(layout.names) or max(map(len, layout.sample))
         columns.assign(layout, options)
     except columns.UnclearError as error:
@@ -76,8 +73,8 @@ def _has_texts(lines: list[str], options: ReadOptions) -> bool:
 def _dialect(source: Source, rows: list[str], options: ReadOptions, is_csv: bool) -> Tabs:
     if is_csv:
         return dialects.Csv.of([row for row in rows if row.strip(",; \t")])
-    names = rows[0].split("\t") if rows else []  # `review` and `tag` write these two headers
-    if "rivals" in names or names[:4] == ["id", "sentence", "word", "tag"]:
+    names = rows[0].split("\t") if rows else []  # `review` and `tag` write such headers
+    if "rivals" in names or (names[:1] in (["id"], ["source"]) and {"word", "sentence"} < {*names}):
         return dialects.SheetTabs()
     if not rows or options.text_column or cells.share(rows, lambda x: "\t" in x) > _TABBED_SHARE:
         return Tabs()

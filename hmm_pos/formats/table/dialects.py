@@ -277,7 +277,10 @@ class Csv(Tabs):
                     held += line, end
                     continue
                 except ValueError:
-                    raise source.error(first, invalid) from None
+                    if held:  # there is no telling where the row should have ended
+                        raise source.error(first, invalid) from None
+                    source.reject(first, invalid)
+                    line = self.separator  # an empty row keeps the numbers of the others
                 rows.append((first, "".join(held) + line))
                 held = []
             yield rows

@@ -15,7 +15,8 @@ class DocumentTable(Reader):
 
     def __init__(self, source: Source, options: ReadOptions, layout: Layout) -> None:
         super().__init__(source, options)
-        self.layout, self.has_own_ids = layout, layout.id is not None
+        self.layout = layout
+        self.has_own_ids = self.has_text_ids = layout.id is not None
         self.output = "csv" if isinstance(layout.dialect, Csv) else "tsv"
 
     def batches(self) -> Iterator[Batch]:
@@ -42,13 +43,13 @@ class DocumentTable(Reader):
         if len(cells) > 1 and cells == layout.header:  # files were joined end to end
             return b"", None
         if len(cells) <= max(layout.text, layout.id or 0) or any(cells[layout.width :]):
-            if not any(cells):
-                return b"", None
-            raise self.source.error(
-                number,
-                f"found {len(cells)} cells, not {layout.width}; put quotes around a text "
-                "that holds the separator or a newline",
-            )
+            if any(cells):
+                self.source.reject(
+                    number,
+                    f"found {len(cells)} cells, not {layout.width}; put quotes around a text "
+                    "that holds the separator or a newline",
+                )
+            return b"", None
         exact = layout.dialect.exact_cells(line)
         record_id = exact[layout.id] if layout.id is not None and cells[layout.id] else None
         return exact[layout.text].encode("utf-8", "surrogatepass"), record_id

@@ -8,11 +8,11 @@ from hmm_pos.formats.table.dialects import Spaces, Tabs
 from hmm_pos.formats.table.named_layouts import NamedLayout
 
 _TAGS = re.compile(r"""(?:<[/?!]?[A-Za-z-](?:"[^"]*"|[^<>"\t])*>[ \t]*)+""")
-UNITS = "s|p|sentence|seg|text|doc|corpus"
+_UNITS = "s|p|sentence|seg|text|doc|corpus"
 # Markup in any file. A line such as <unk> may be a token, in a file that has none of this.
-_MARKUP = re.compile(rf"<(?:[/?!]|(?:{UNITS})>|[^>]*(?:=|/>))")
+_MARKUP = re.compile(rf"<(?:[/?!]|(?:{_UNITS})>|[^>]*(?:=|/>))")
 _COMMENT = re.compile(r"%%( |$)|#(begin|end) document|# ?new(doc|par)\b|# [\w.: -]+ =|#[\w.]+ = ")
-_ENDS_SENTENCE = re.compile(rf"</?(?:{UNITS})[ >]|-DOCSTART-|#(begin|end) document")
+_ENDS_SENTENCE = re.compile(rf"</?(?:{_UNITS})[ >]|-DOCSTART-|#(begin|end) document")
 STARTS_ASIDE = frozenset("#%<-")  # an aside is a line of markup or a comment
 
 
@@ -58,17 +58,13 @@ class Layout:
         return type(self.dialect) is Tabs and not (self.word or self.header or self.named)
 
     def ends_sentence(self, aside: str) -> bool:
-        return bool(
-            _ENDS_SENTENCE.search(aside) or (self.named and self.named.ends_sentence(aside))
-        )
+        return bool(_ENDS_SENTENCE.search(aside))
 
     def is_row(self, line: str) -> bool:
         return bool(line.strip()) and not self.is_aside(line)
 
     def is_aside(self, line: str) -> bool:
         """Whether a line that has no space around it is a comment or markup."""
-        if self.named and self.named.is_aside(line):
-            return True
         if line[:1] not in STARTS_ASIDE:
             return False
         if line[0] == "<":

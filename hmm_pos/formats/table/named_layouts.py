@@ -1,6 +1,5 @@
 """Published formats whose columns have fixed places. To read another, add a row to `LAYOUTS`."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -20,20 +19,9 @@ class NamedLayout(NamedTuple):
     headings: str  # the header row that the format lacks; "-" is a column that is not read
     min_width: int
     ragged: bool = False  # the number of columns may differ from row to row
-    sentence_end: str = ""  # a pattern for a line that ends a sentence; the file must have one
-    not_word: str = ""  # a pattern for any other line that holds no word
 
-    def ends_sentence(self, line: str) -> bool:
-        return bool(self.sentence_end and re.fullmatch(self.sentence_end, line))
-
-    def is_aside(self, line: str) -> bool:
-        return self.ends_sentence(line) or bool(self.not_word and re.fullmatch(self.not_word, line))
-
-    def fits(self, lines: list[str], rows: list[list[str]]) -> bool:
-        """Whether a table with these first lines, which have these cells, is in this format."""
-        if self.sentence_end and not any(map(self.ends_sentence, lines)):
-            return False
-        rows = [row for row in rows if not self.is_aside("\t".join(row))]
+    def fits(self, rows: list[list[str]]) -> bool:
+        """Whether a table whose first rows have these cells is in this format."""
         return any(len(row) >= self.min_width for row in rows) and all(
             _TESTS[heading]([row[i] for row in rows if i < len(row) and row[i]])
             for i, heading in enumerate(self.headings.split())

@@ -3,10 +3,12 @@
 from itertools import repeat, zip_longest
 from reprlib import repr as brief
 
+from hmm_pos._util.errors import FormatError
+from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.table import Part
 from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats.core import headings
-from hmm_pos.formats.core.base import Adder, Batch, Target, one_line
+from hmm_pos.formats.core.base import Adder, Batch, Target, one_line, source_element
 from hmm_pos.formats.core.cells import (
     MOST,
     PROBABILITY,
@@ -17,14 +19,17 @@ from hmm_pos.formats.core.cells import (
     share,
 )
 from hmm_pos.formats.core.grid import ByteGrid
-from hmm_pos.formats.core.rows import column_of, spliced
+from hmm_pos.formats.core.rows import column_of, same, spliced
 from hmm_pos.formats.table.dialects import Csv, HeadedTabs, SheetTabs, Spaces, Tabs
 from hmm_pos.formats.table.layout import Layout
 from hmm_pos.formats.table.line_parser import Block
 
 
 class TableWriter(Adder):
-    """Gives back every line, with our columns after a word's own."""
+    """Gives back every line, with our columns after a word's own.
+
+    Among several files, one that has markup is named by <text>, and any other by a column.
+    """
 
     def __init__(self, layout: Layout, is_bare: bool, target: Target) -> None:
         self._layout = layout
@@ -36,12 +41,25 @@ class TableWriter(Adder):
             self._dialect = Csv() if target.format == "csv" else tabs
         self.copies_input = not self._converts
         self._replaced = _old_columns(layout, target) if target.force else {}
-        self.columns = target.headings
+        self._in_element = target.names_sources and layout.marked_up and target.format == "tsv"
+        self._names = target.columns(("tag", "probability", "source")[: 3 - self._in_element])
+        self.columns = tuple(name for name in self._names if name != "source") or ("word",)
+        self._is_open = False  # whether the file's <text> is still to be closed
         self.only_adds, self._in_sentence = not (self._converts or self._replaced), False
         self.may_be_present = layout.width > 1 and not target.force
 
     def needs(self, batch: Batch) -> tuple[str, ...]:
-        return tuple(name for name in self.columns if name not in self.present)
+        return tuple(name for name in self.columns if name not in self.present) or ("word",)
+
+    def _added(self, batch: Batch, tagged: Part) -> dict[str, Coded]:
+        size = int(tagged.stops[-1]) if len(tagged.stops) else 0
+        return {
+            name: same(one_line(batch.source), size)
+            if name == "source"
+            else column_of(tagged, name)
+            for name in self._names
+            if name not in self.present
+        }
 
     def equals(self, batch: Batch, tagged: Part) -> set[tuple[str, object]]:
         rows = [cells for block in batch.kept for cells in block.rows]
@@ -55,19 +73,24 @@ class TableWriter(Adder):
         }
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
+        opens, self._is_open = self._in_element and not self._is_open, self._in_element
+        opening = source_element(batch).encode("utf-8", "surrogatepass") if opens else b""
+        return opening + self._lines(batch, self._added(batch, tagged))
+
+    def _lines(self, batch: Batch, columns: dict[str, Coded]) -> bytes:
         if isinstance(grid := batch.kept, ByteGrid):
             self._in_sentence, ends = False, grid.spans(self._layout.width - 1)[1]
-            cells = [cell for name in self.needs(batch) for cell in ("\t", column_of(tagged, name))]
+            cells = [cell for column in columns.values() for cell in ("\t", column)]
             return spliced(grid.content, [(ends, ends, cells)])
         blocks: list[Block] = batch.kept
         dialect = self._dialect
-        ours = {name: column_of(tagged, name).objects().tolist() for name in self.needs(batch)}
+        ours = {name: column.objects().tolist() for name, column in columns.items()}
         added = [dialect.write(self._heading(n)) for n in ours if n not in self._replaced]
         done, text = 0, []
         for block in blocks:
             lines, places = block.lines, block.places
             if self._converts:
-                lines = list(map(self._converted, lines))
+                lines = [self._converted(line, batch.source) for line in lines]
             for i in block.headers:
                 lines[i] = dialect.separator.join([lines[i].rstrip(" "), *added])
             if places and ours:
@@ -102,6 +125,8 @@ class TableWriter(Adder):
 
     def _with_column(self, rows: list[str], values: list[str], replaced: int | None) -> list[str]:
         dialect, join = self._dialect, self._dialect.separator.join
+        if isinstance(dialect, Spaces):  # a cell there can be neither empty nor spaced
+            values = [value.replace(" ", "_") or "_" for value in values]
         if type(dialect) not in (Tabs, HeadedTabs):
             values = list(map(dialect.write, values))
         if replaced is None:
@@ -110,16 +135,19 @@ class TableWriter(Adder):
         return [join([*row[:replaced], value, *row[replaced + 1 :]]) for row, value in pairs]
 
     def end(self, last: bool) -> bytes:
+        if self._is_open:
+            return b"</text>\n"
         return b"\n" if self._in_sentence and (self._is_bare or not last) else b""
 
-    def _converted(self, line: str) -> str:
+    def _converted(self, line: str, source: str) -> str:
         if self._layout.is_aside(line.strip(" ")):
             return line
         cells = self._layout.dialect.cells(line)
         if isinstance(self._dialect, Csv):
             return ",".join(map(self._dialect.write, cells))
         if any(cell != one_line(cell) for cell in cells):
-            raise ValueError(f"a cell in {brief(line)} has a tab or a newline; write CSV instead")
+            problem = f"a cell in {brief(line)} has a tab or a newline; write CSV instead"
+            raise FormatError(source, None, problem)
         return "\t".join(map(self._dialect.write, cells))
 
     def _heading(self, name: str) -> str:

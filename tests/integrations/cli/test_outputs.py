@@ -11,7 +11,7 @@ import pyarrow.parquet
 import pytest
 
 import hmm_pos
-from hmm_pos.formats import parquet
+from hmm_pos.formats import parquet_writer
 from hmm_pos.formats.core import grid, rows
 from hmm_pos.tagger import engine_of
 
@@ -118,7 +118,7 @@ def test_a_fault_in_tidy_conllu_is_reported(cli, second, message):
 
 def test_parquet_has_the_columns_of_annotate(cli, english, monkeypatch):
     read_in_chunks(monkeypatch, 200)
-    monkeypatch.setattr(parquet, "_GROUP", 100)
+    monkeypatch.setattr(parquet_writer, "_GROUP", 100)
     texts = [messy(1), "", messy(2)]
     for name, content in zip("abc", texts, strict=True):
         Path(name).write_bytes(content.encode())
@@ -126,7 +126,9 @@ def test_parquet_has_the_columns_of_annotate(cli, english, monkeypatch):
         cli("tag a b c --input-format text -o x.parquet")
     assert pyarrow.parquet.ParquetFile("x.parquet").num_row_groups > 3
     expected = english.annotate(texts).to_arrow()
-    assert pyarrow.parquet.read_table("x.parquet").to_pydict() == expected.to_pydict()
+    table = pyarrow.parquet.read_table("x.parquet").to_pydict()
+    assert table.pop("source") == ["abc"[doc] for doc in table["doc"]]
+    assert table == expected.to_pydict()
     pyarrow.parquet.write_table(expected, "theirs.parquet")
     with pytest.raises(ValueError, match="--force"):
         cli("tag b -o theirs.parquet")

@@ -249,7 +249,7 @@ def test_training_on_a_named_corpus(cli, nltk_data):
     [
         ("tag nothing.txt", "error: nothing.txt: "),
         ("tag -m toy.txt", "not an hmm_pos model"),
-        ("tag --input-format xml", "'vertical'"),
+        ("tag --input-format pdf", "'vertical'"),
         ("tag --lang de", "-m de"),
         ("tag -m toy.hmm --lang zz --input-format text toy.txt", "no language 'zz'"),
         ("tag -m toy.hmm -o toy.hmm", "would destroy"),

@@ -10,7 +10,7 @@ import pytest
 
 import hmm_pos
 from hmm_pos.formats.core import source
-from hmm_pos.integrations.cli import tag
+from hmm_pos.streaming import job
 
 BITS = ["The cat", "sat.", " ", "  ", '"', '""', ",", ";", "\r\n", "\n", "\n\n", "'=1", "é", "#"]
 
@@ -54,7 +54,7 @@ def test_ids_and_offsets_index_the_cell_as_pandas_reads_it(cli, toy, monkeypatch
         writer.writerows([columns, *zip(*map(cells.get, columns), strict=True)])
     frame = pandas.read_csv(name, sep=separator, dtype=str, keep_default_na=False)
     ids = frame["id"].tolist() if "id" in frame else range(1, len(frame) + 1)
-    monkeypatch.setattr(tag, "CHUNK", generator.choice([1, 7, 1 << 15]))
+    monkeypatch.setattr(job, "CHUNK", generator.choice([1, 7, 1 << 15]))
     check_output(cli, toy, name, ids, frame["text"].tolist())
 
 
@@ -77,7 +77,7 @@ def test_ids_and_offsets_index_the_field_as_json_reads_it(cli, toy, monkeypatch,
         ("a.json", json.dumps(texts)),
     ][seed % 4]
     Path(name).write_bytes(content.encode())
-    monkeypatch.setattr(tag, "CHUNK", generator.choice([1, 7, 1 << 15]))
+    monkeypatch.setattr(job, "CHUNK", generator.choice([1, 7, 1 << 15]))
     check_output(cli, toy, name, range(1, len(texts) + 1), texts)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import hmm_pos
-from hmm_pos.integrations.cli import tag
+from hmm_pos.streaming import job
 
 from support.files import CLEAN, RECORDS, SHAPES, read
 from support.helpers import HMM_POS, TOY, TOY_TEXT, run, tags_of, words_of
@@ -60,7 +60,7 @@ def generated_table(generator):
 def test_tagging_a_table_loses_no_cell_or_line(cli, toy, monkeypatch, seed):
     generator = random.Random(seed)
     name, separator, lines, header, column = generated_table(generator)
-    monkeypatch.setattr(tag, "CHUNK", generator.choice([1, 13, 200, 1 << 15]))
+    monkeypatch.setattr(job, "CHUNK", generator.choice([1, 13, 200, 1 << 15]))
 
     def written(cells):
         if isinstance(cells, str) or separator == "\t":
@@ -238,7 +238,7 @@ def test_a_table_read_in_bulk_is_tagged_as_line_by_line(cli, monkeypatch, seed):
     for line in generator.choices(others, k=50) + odd:
         lines.insert(generator.randrange(len(lines)), line)
     text = f"The{more}\ncat{more}\n\n" * 200 + "\n".join(lines) + generator.choice(["", "\n"])
-    monkeypatch.setattr(tag, "CHUNK", generator.choice([3, 50, 1 << 15]))
+    monkeypatch.setattr(job, "CHUNK", generator.choice([3, 50, 1 << 15]))
     for format in "tsv", "jsonl":
         command = f"tag in.vert -m toy.hmm --confidence --output-format {format}"
         in_bulk = cli(command, {"in.vert": text}).stdout

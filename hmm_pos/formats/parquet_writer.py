@@ -8,11 +8,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from hmm_pos._util.arrays import run_starts
-from hmm_pos.annotation.annotator import COLUMNS
+from hmm_pos._util.errors import FormatError
+from hmm_pos._util.escaping import printable
 from hmm_pos.annotation.table import Annotation, Part
 from hmm_pos.formats.core import rows
 from hmm_pos.formats.core.base import Batch, Target, Writer
-from hmm_pos.formats.core.record_ids import MadeUpId
+from hmm_pos.formats.core.record_ids import MadeUpId, is_number
+from hmm_pos.formats.core.text_columns import OUTPUT_COLUMNS, from_annotator
 
 _GROUP = 1 << 18  # rows
 
@@ -21,7 +23,8 @@ class ParquetWriter(Writer):
     """The column `doc` numbers the records, or else the files. The first batch sets the schema."""
 
     def __init__(self, target: Target) -> None:
-        self.columns = target.having(COLUMNS[2:])
+        self._names = target.columns(OUTPUT_COLUMNS)
+        self.columns, self._has_text_ids = from_annotator(self._names), target.has_text_ids
         self._sink, self._file = io.BytesIO(), None
         self._schema: Any = None
         self._held: list[Any] = []
@@ -31,16 +34,12 @@ class ParquetWriter(Writer):
         tagged = rows.without_empty(tagged)
         names = [name for name in self.columns if name in tagged.columns]
         for name in {"start", "end"}.intersection(names):
-            tagged.columns[name] = rows.array_of(tagged, name) + batch.start
+            tagged.columns[name] = rows.offsets_of(batch, tagged, name)
         columns = self._numbering(batch, tagged)
         columns |= zip(names, Annotation(names, [tagged]).to_arrow().columns, strict=True)
-        table = pa.table(columns)
+        no_offsets = pa.nulls(len(columns["doc"]), pa.int64())
+        table = pa.table({name: columns.get(name, no_offsets) for name in self._names})
         self._schema = self._schema or table.schema
-        if table.schema != self._schema:
-            raise ValueError(
-                "a Parquet file has one set of columns, but the inputs mix raw and tokenised "
-                "text, or ids that are numbers with others; tag them apart, or write JSON lines"
-            )
         self._held.append(table)
         return self._flush() if sum(map(len, self._held)) >= _GROUP else b""
 
@@ -52,18 +51,21 @@ class ParquetWriter(Writer):
         if len(docs):
             self._doc, self._sentence = docs[-1], sentences[-1] + (not batch.continues)
         columns = {"doc": np.repeat(docs, sizes), "sentence": np.repeat(sentences, sizes)}
-        if batch.ids is None:
-            return columns
-        return {"id": self._ids(batch).take(np.repeat(tagged.docs, sizes))} | columns
+        if "source" in self._names:
+            columns["source"] = pa.repeat(printable(batch.source), int(sizes.sum()))
+        if "id" in self._names:
+            columns["id"] = self._ids(batch).take(np.repeat(tagged.docs, sizes))
+        return columns
 
     def _ids(self, batch: Batch) -> Any:
-        ids = batch.ids or []
-        were_numbers = self._schema is None or self._schema.types[0] == pa.int64()
-        if were_numbers and self._schema is not None:  # `doc` still tells these records apart
-            ids = [None if isinstance(i, MadeUpId) else i for i in ids]
-        if were_numbers and all(i is None or (type(i) is int and abs(i) < 1 << 63) for i in ids):
-            return pa.array(ids, pa.int64())
-        return pa.array([i if i is None else str(i) for i in ids], pa.string())
+        ids = batch.ids or [None]
+        if self._has_text_ids:
+            return pa.array([i if i is None else str(i) for i in ids], pa.string())
+        ids = [None if isinstance(i, MadeUpId) else i for i in ids]  # `doc` tells these apart
+        if odd := [i for i in ids if i is not None and not is_number(i)]:
+            problem = f"the id {odd[0]!r} follows ids that are numbers, and a Parquet column has "
+            raise FormatError(batch.source, None, problem + "one type; write JSON lines instead")
+        return pa.array(ids, pa.int64())
 
     def _flush(self, last: bool = False) -> bytes:
         self._file = file = self._file or pq.ParquetWriter(self._sink, self._schema)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hmm_pos.formats.core.source import MAX_UNBROKEN, Source
@@ -28,10 +28,10 @@ def members(text: str) -> Iterator[tuple[str, str]]:
         at = _after_space(text, end)
 
 
-def array_items(source: Source) -> Iterator[list[JsonItem]]:
+def array_items(source: Source, blocks: Iterable[str]) -> Iterator[list[JsonItem]]:
     """The items of a file that is one array, as they arrive. `json.load` would hold them all."""
     text, line, expected = "", 1, "["  # the marks that may come next
-    for block in source.blocks():
+    for block in blocks:
         text, at, items = text + block, 0, []
         while (start := _after_space(text, at)) < len(text):
             mark_line = line + text.count("\n", at, start)

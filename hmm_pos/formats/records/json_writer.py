@@ -8,8 +8,10 @@ import numpy as np
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats.core import rows
 from hmm_pos.formats.core.base import Adder, Batch, Target, WouldLoseError, Writer
-from hmm_pos.formats.json_array import members
-from hmm_pos.formats.jsonl import Record, Written
+from hmm_pos.formats.core.text_columns import PER_SENTENCE, STRINGS, TextColumns, from_annotator
+from hmm_pos.formats.records.json_array import members
+from hmm_pos.formats.records.jsonl import Written
+from hmm_pos.formats.records.reader import Record
 
 _FIELDS = {
     "word": "words",
@@ -20,32 +22,33 @@ _FIELDS = {
     "feats": "feats",
     "lemma": "lemmas",
     "probability": "probabilities",
+    "known": "known",
 }
+_USUAL = tuple(name for name in _FIELDS if name != "known")
 _ESCAPED = b'"\\' + bytes(range(32))
 _dumps = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class JsonWriter(Writer):
     def __init__(self, target: Target) -> None:
-        self.columns = target.having(_FIELDS)
+        names = target.columns(("source", "id", *_USUAL))
+        self._cells = TextColumns(names, lambda text: _dumps(text)[1:-1], _ESCAPED, as_text=str)
+        self.columns = from_annotator(names)
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
         tagged = rows.without_empty(tagged)
-        cells: list[rows.RowPart] = []
-        if batch.ids is not None:
-            ids = rows.strings(list(map(_dumps, batch.ids)))
-            cells += ", ", '"id": ', rows.taken(ids, tagged.docs)
-        for name in filter(tagged.columns.__contains__, self.columns):
-            row: list[rows.RowPart]
-            if name in ("start", "end"):
-                row = [rows.numbers(rows.array_of(tagged, name) + batch.start)]
-            elif name == "probability":
-                row = [rows.column_of(tagged, name)]
-            else:
-                column = rows.column_of(tagged, name)
-                row = ['"', rows.mapped(column, lambda text: _dumps(text)[1:-1], _ESCAPED), '"']
-            cells += ", ", f'"{_FIELDS[name]}": [', rows.grouped(row, tagged.stops, ", "), "]"
-        return rows.joined(["{", *cells[1:], "}\n"])
+        fields: list[rows.RowPart] = []
+        for name, column in self._cells.unrepeated(batch, tagged).items():
+            quote = '"' * (name in STRINGS or name == "source")
+            if name == "id" and batch.ids is not None:
+                ids = rows.strings(list(map(_dumps, batch.ids)))
+                fields += ", ", '"id": ', rows.taken(ids, tagged.docs)
+            elif name in PER_SENTENCE and name != "id":
+                fields += ", ", f'"{name}": {quote}', column, quote
+            elif name in tagged.columns:
+                values = rows.grouped([quote, column, quote], tagged.stops, ", ")
+                fields += ", ", f'"{_FIELDS[name]}": [', values, "]"
+        return rows.joined(["{", *fields[1:], rows.same("}\n", len(tagged.stops))])
 
 
 class RecordWriter(Adder):
@@ -53,7 +56,11 @@ class RecordWriter(Adder):
 
     def __init__(self, target: Target, has_tags: bool, is_array: bool) -> None:
         self.copies_input, self._only_copy = not is_array, target.only_copy
-        self.columns = target.having(("tag", "upos", "feats", "lemma", "probability"))
+        names = target.columns(("source", "tag", "upos", "feats", "lemma", "probability"))
+        self.columns, self._names_source = (
+            tuple(x for x in names if x != "source"),
+            "source" in names,
+        )
         self._force, self.may_be_present = target.force, has_tags and not target.force
 
     def _fields(self, tagged: Part) -> dict[str, list[list[Any]]]:
@@ -67,22 +74,26 @@ class RecordWriter(Adder):
             (name, key)
             for name, column in self._fields(tagged).items()
             for key in (name, f"predicted_{name}")
-            if [record.get(key) for record in batch.kept] == column
+            if [record.get(key) if record else [] for record in batch.kept] == column
         }
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        if self._only_copy and not all(isinstance(record, Written) for record in batch.kept):
+        if self._only_copy and not all(isinstance(x, Written | None) for x in batch.kept):
             raise WouldLoseError("turn its lists of tokens into records")
-        added: list[Record] = [{} for _ in batch.kept]
+        records = [record or {} for record in batch.kept]  # a bad record is None
+        added: list[Record] = [{} for _ in records]
+        for record, ours in zip(records, added, strict=True) if self._names_source else ():
+            ours["source_file" if "source" in record else "source"] = batch.source
         for name, column in self._fields(tagged).items():
             if name in self.present:
                 continue
-            for record, ours, values in zip(batch.kept, added, column, strict=True):
+            for record, ours, values in zip(records, added, column, strict=True):
                 key = f"predicted_{name}" if self.may_be_present else name
                 while key in record and not self._force:
                     key = f"predicted_{key}"
                 ours[key] = values
-        return "".join(map(_with_fields, batch.kept, added)).encode("utf-8", "surrogatepass")
+        lines = (_with_fields(*pair) for pair in zip(records, added, strict=True) if pair[0])
+        return "".join(lines).encode("utf-8", "surrogatepass")
 
 
 def _with_fields(record: Record, ours: Record) -> str:

@@ -1,0 +1,148 @@
+"""Published corpus formats that take a few lines to read. To read another, add to `FORMATS`."""
+
+import re
+from collections.abc import Callable, Iterator
+from reprlib import repr as brief
+from typing import NamedTuple
+
+from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.formats.core.base import MAX_SENTENCE, Reader, in_parts, lemmas_of
+from hmm_pos.formats.core.cells import NEARLY_ALL, are_entities, are_lemmas, share
+
+Word = tuple[int, str, str, str]  # the line number, the word, its tag, and its lemma or ""
+Words = Iterator[Word | None]  # None ends a sentence
+
+
+class LineReader(Reader):
+    is_unspaced = False  # the language puts no spaces between its words
+
+    def words(self) -> Words:
+        raise NotImplementedError
+
+    def sentences(self) -> Iterator[Sentence]:
+        held: list[Word] = []
+        for word in self.words():
+            if word is not None:
+                held.append(word)
+            if held and (word is None or len(held) == MAX_SENTENCE):
+                yield from in_parts(self._sentence(held))
+                held = []
+        if held:
+            yield self._sentence(held)
+
+    def _sentence(self, held: list[Word]) -> Sentence:
+        numbers, words, tags, lemmas = zip(*held, strict=True)
+        sentence = Sentence(zip(words, tags, strict=True), file=self.source.name, lines=numbers)
+        sentence.lemmas = lemmas_of(sentence, lemmas, ("", "*", "--"))
+        if self.is_unspaced:
+            ends = (a[-1] + b[:1] for a, b in zip(words, [*words[1:], ""], strict=True))
+            sentence.spaces = [len(x) == 2 and x.isascii() and x.isalpha() for x in ends]
+        return sentence
+
+    def expected(self, number: int, what: str, found: str) -> ValueError:
+        problem = f"expected {what}, found {brief(found)}; correct it, or delete it"
+        return self.source.error(number, problem)
+
+
+class Negra(LineReader):
+    """NEGRA's and TIGER's export format. Version 4 has a lemma, and so an even number of fields."""
+
+    def words(self) -> Words:
+        in_table = False
+        for number, line in self.source.lines():
+            fields = re.split(r"[ \t]+", re.sub(r"(^|\s)%%.*", "", line).strip())
+            in_table = fields[0] == "#BOT" or (in_table and fields[0] != "#EOT")
+            if fields[0] in ("#BOS", "#EOS"):
+                yield None
+            elif in_table or re.fullmatch(r"|#EOT|#FORMAT|#[5-9]\d\d", fields[0]):
+                continue
+            elif len(fields) < 5:
+                raise self.expected(number, "a word with its tag, morphology and parent", line)
+            elif len(fields) % 2:
+                yield number, fields[0], fields[1], ""
+            else:
+                yield number, fields[0], fields[2], fields[1]
+
+
+class Mecab(LineReader):
+    """MeCab's output. A tag is the levels of the word class, as in 名詞-一般."""
+
+    is_unspaced = True
+
+    def words(self) -> Words:
+        for number, line in self.source.lines():
+            word, *cells = line.rstrip(" ").split("\t")
+            features = cells[0].split(",") if cells else []
+            if not cells and word.strip() in ("EOS", ""):
+                yield None
+            elif word and len(cells) > 3 and len(features) < 4:  # UniDic's or ChaSen's columns
+                lemma, tag = cells[2:4] if not re.match(_JAPANESE_CLASS, cells[2]) else cells[1:3]
+                yield number, word, tag, lemma.partition("-")[0] or lemma
+            elif word and features and features[0]:
+                tag = "-".join(level for level in features[:4] if level not in ("*", ""))
+                at = 7 if len(features) > 12 else 6  # in UniDic, and in IPAdic
+                yield (
+                    number,
+                    word,
+                    tag,
+                    features[at].partition("-")[0] if len(features) > at else "",
+                )
+            elif not re.match(r"[*#] ", line):  # CaboCha adds a line for each phrase
+                raise self.expected(number, "a word, a tab and its features, or EOS", line)
+
+
+class Bars(LineReader):
+    """A sentence on each line, of tokens such as word|TAG|ENTITY or word|lemma|TAG."""
+
+    def words(self) -> Words:
+        tokens = [token for line in self.source.head() for token in line.split()]
+        width = min(token.count("|") for token in tokens if "|" in token)
+        columns = list(zip(*(t.rsplit("|", width) for t in tokens if "|" in t), strict=True))
+        others = range(1, width + 1)
+        lemma = next((i for i in others if width > 1 and are_lemmas(columns[i], columns[0])), 0)
+        tags = [i for i in others if i != lemma and not are_entities(columns[i])]
+        if self.options.column is not None:
+            tags = [i for i in others if str(i + 1) == str(self.options.column)]
+        if not tags and not self.options.tagging:
+            problem = f"no field holds tags; choose one from 2 to {width + 1} with --column"
+            raise self.source.error(None, problem)
+        for number, line in self.source.lines():
+            for token in line.split():
+                fields = token.rsplit("|", width)
+                if len(fields) <= width or not all(fields):
+                    raise self.expected(number, f"{width + 1} fields joined by bars", token)
+                yield number, fields[0], fields[tags[0] if tags else 1], fields[lemma] * (lemma > 0)
+            yield None
+
+
+_JAPANESE_CLASS = r"\w{1,3}詞(-|$)|(補助)?記号|接[頭尾]辞|空白|フィラー"
+
+
+def _is_negra(lines: list[str]) -> bool:
+    first = next((line for line in lines if not line.startswith("%%")), "")
+    return bool(re.match(r"#(BOS|FORMAT)[ \t]+\d+\b|#BOT[ \t]", first))
+
+
+def _is_mecab(lines: list[str]) -> bool:
+    if "EOS" not in lines:
+        return False
+    words = [line for line in lines if line != "EOS" and line[:2] not in ("* ", "# ")]
+    return share(words, lambda line: "\t" in line) > NEARLY_ALL
+
+
+def _is_bars(lines: list[str]) -> bool:
+    """Whether every token has a bar, and some line has several. A table has no spaces."""
+    tokens = (token for line in lines for token in line.split())
+    return any(" " in line for line in lines) and all("|" in token[1:-1] for token in tokens)
+
+
+class LineFormat(NamedTuple):
+    reader: type[LineReader]
+    fits: Callable[[list[str]], bool]  # takes a file's first lines that are not blank
+
+
+FORMATS = {
+    "negra": LineFormat(Negra, _is_negra),
+    "mecab": LineFormat(Mecab, _is_mecab),
+    "bars": LineFormat(Bars, _is_bars),
+}

@@ -1,0 +1,93 @@
+"""JSON records: one on each line, all in one array, or a single one that fills the file."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from hmm_pos.formats.core import headings
+from hmm_pos.formats.core.base import ReadOptions
+from hmm_pos.formats.core.cells import are_prose
+from hmm_pos.formats.core.source import ROWS, Source
+from hmm_pos.formats.records.json_array import JsonItem, array_items
+from hmm_pos.formats.records.reader import Record, Records, Row, by_column
+
+_FIRST_LINE = re.compile(r"\S.*\n")
+
+
+class Written(Record):
+    """A record, with the line of JSON that it was parsed from."""
+
+    line = ""
+
+
+def _is_array(source: Source, head: list[str]) -> bool:
+    """Whether the file is one array of records, and not a list of tokens on each line."""
+    lines = [line for line in head if line.strip()]
+    if not lines or not lines[0].lstrip().startswith("["):
+        return False
+    try:
+        sentence = by_column(json.loads(lines[0]))
+    except (ValueError, RecursionError):
+        return True
+    if not isinstance(sentence, dict):
+        return True
+    keys = [key for key, values in sentence.items() if all(isinstance(v, str) for v in values)]
+    words = [sentence[keys[i]] for i in headings.find(keys, headings.WORD)]
+    if not words or are_prose(words[0]):
+        return bool(any(sentence.values()))
+    is_whole_file = source.extension == ".json" and len(lines) == 1
+    return is_whole_file and not headings.find(keys, headings.ONLY_TAG)
+
+
+def _line_items(source: Source) -> Iterator[list[JsonItem]]:
+    for chunk in source.chunks(ROWS):
+        yield [(n, line.strip(), _parsed(line)) for n, line in chunk.lines() if line.strip()]
+
+
+def _parsed(line: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+
+
+class JsonLines(Records):
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        super().__init__(source, options)
+        head = source.head(_FIRST_LINE if options.tagging else None)
+        is_single = next(filter(None, map(str.strip, head)), "") == "{"
+        self.is_array = is_single or _is_array(source, head)
+        blocks = chain("[", source.blocks(), "]") if is_single else source.blocks()
+        items = array_items(source, blocks) if self.is_array else _line_items(source)
+        self._unread = (list(map(self._row, chunk)) for chunk in items)
+        self._held: list[Row] = []
+        sample: list[Record] = []
+        while not sample and (rows := next(self._unread, None)) is not None:
+            self._held += rows
+            sample = [row.fields for row in rows if row.fields is not None]
+        if not self.is_array:  # the decision must not depend on the size of a chunk
+            last = self._held[-1].line if self._held else 0
+            sample = sample[: sum(row.line <= len(head) for row in self._held) or 1]
+            sample += (record for record in map(_parsed, head[last:]) if isinstance(record, dict))
+        self.decide(next((row.line for row in self._held if row.fields is not None), 0), sample)
+
+    def rows(self) -> Iterator[list[Row]]:
+        return chain([self._held], self._unread)
+
+    def _row(self, item: JsonItem) -> Row:
+        number, line, value = item
+        record = {"text": value} if self.is_array and isinstance(value, str) else by_column(value)
+        if not isinstance(record, dict):
+            self.source.reject(
+                number,
+                "not a JSON object; put one whole record on each line (in pandas, "
+                "orient='records', lines=True), or name the file's real format",
+            )
+            return Row(number, None)
+        if not isinstance(value, dict):
+            return Row(number, record, record)
+        written = Written(value)
+        written.line = line
+        return Row(number, record, written)

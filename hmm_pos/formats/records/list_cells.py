@@ -1,0 +1,66 @@
+"""A data frame that was saved as CSV or TSV with a list of tokens in each row."""
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import Any
+
+from hmm_pos.formats.core import headings
+from hmm_pos.formats.core.base import ReadOptions
+from hmm_pos.formats.core.source import Source
+from hmm_pos.formats.records.reader import Records, Row
+from hmm_pos.formats.table.dialects import Csv
+
+# Python and JSON put commas between the items. NumPy does not, so `ast` would join them.
+_ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|-?\d+"""
+_LIST = re.compile(rf"\[\s*(?:(?:{_ITEM})(?:[\s,]+(?:{_ITEM}))*)?[\s,]*\]")
+_LIST_START = re.compile(r"""(^|[,;\t])"?\[['"]""")
+
+
+def has_list_cells(head: list[str], options: ReadOptions) -> bool:
+    """Whether the first row under the header has a list in the column of words."""
+    lines = [line for line in head[:10] if line.strip()]
+    if options.text_column or len(lines) < 2 or not _LIST_START.search(lines[1]):
+        return False
+    names = re.split("[,;\t]", lines[0])
+    return bool(options.word_column or headings.find(names, ("tokens", "words")))
+
+
+def _value(cell: str) -> Any:
+    if _LIST.fullmatch(cell):
+        with suppress(ValueError, SyntaxError):
+            items = re.findall(_ITEM, cell)
+            return [x[1:-1] if x[0] in "'\"" and "\\" not in x else _unescaped(x) for x in items]
+    return cell
+
+
+def _unescaped(item: str) -> Any:
+    value = ast.literal_eval(item.replace("\\/", "/"))
+    if isinstance(value, str):  # JSON writes a rare character as two halves
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    return value
+
+
+class ListCells(Records):
+    def __init__(self, source: Source, options: ReadOptions, head: list[str]) -> None:
+        super().__init__(source, options)
+        self._dialect = Csv.of([next(line for line in head if line.strip())])
+        self._unread = filter(None, self._read())
+        self._held = next(self._unread, [])
+        self.decide(2, [row.fields for row in self._held[:1] if row.fields])
+
+    def rows(self) -> Iterator[list[Row]]:
+        return chain([self._held], self._unread)
+
+    def _read(self) -> Iterator[list[Row]]:
+        dialect, header = self._dialect, list[str]()
+        for lines in dialect.rows(self.source, dialect.chunks(self.source)):
+            rows = []
+            for number, line in lines:
+                cells = dialect.cells(line)
+                header = header or (cells if any(cells) else [])
+                if any(cells) and cells != header:
+                    rows.append(Row(number, dict(zip(header, map(_value, cells), strict=False))))
+            yield rows

@@ -1,0 +1,125 @@
+"""Parquet files: a document, a sentence's tokens, or one word in each row."""
+
+import json
+from collections.abc import Iterator
+from itertools import groupby, islice
+from operator import itemgetter
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from hmm_pos.formats.core import headings
+from hmm_pos.formats.core.base import MAX_SENTENCE, ReadOptions
+from hmm_pos.formats.core.source import LONG_CHUNK, Source
+from hmm_pos.formats.records.reader import Record, Records, Row, by_column
+
+_MOST_ROWS = 4096  # in one read
+_SAMPLE = 16  # rows that decide the fields
+_PER_SENTENCE = ("source", "id", *headings.GROUP)  # of a table with a word in each row
+
+
+class Parquet(Records):
+    """Reads a few rows at a time, however large the file's row groups are."""
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        super().__init__(source, options)
+        try:
+            with pq.ParquetFile(source.path) as file:
+                schema, self._metadata = file.schema_arrow, file.metadata
+        except pa.ArrowException as error:
+            raise self._damaged(error) from None
+        self._names = names = schema.names
+        self._labels = _label_names(schema.metadata or {})
+        chosen = headings.named(names, str(options.word_column)) if options.word_column else None
+        words = headings.find(names, headings.ONLY_WORD) if chosen is None else [chosen]
+        has_words = bool(words) and not options.text_column
+        self._groups: list[str] = []  # if each row is a word: the columns that name its sentence
+        if has_words and not pa.types.is_nested(schema.types[words[0]]):
+            if not headings.find(names, headings.GROUP):
+                problem = "each row is a word, but no column numbers the sentences; add `sentence`"
+                raise source.error(None, problem)
+            self._groups = [names[i] for i in headings.find(names, _PER_SENTENCE)]
+            if "doc" not in names and "id" in self._groups:  # it may number the words, as in CoNLL
+                self._groups.remove("id")
+        rows = next(self._rows(names, _SAMPLE), [])
+        self.decide(1, [row.fields or {} for row in rows])
+
+    def rows(self) -> Iterator[list[Row]]:
+        names, metadata = self._names, self._metadata
+        if self.is_raw:
+            roots = {
+                part for f in (self.word_field, self.id_field) for part in (f, f.split(".")[0])
+            }
+            names = [name for name in names if name in roots]
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        widest = max((g.total_byte_size // max(g.num_rows, 1) for g in groups), default=0)
+        size, done = self.source.size(), 0
+        for rows in self._rows(names, min(LONG_CHUNK // (widest + 1) + 1, _MOST_ROWS)):
+            share = size * rows[-1].line // metadata.num_rows
+            self.source.progress(share - done)
+            done = share
+            yield rows
+
+    def _rows(self, names: list[str], count: int) -> Iterator[list[Row]]:
+        rows = self._read(names, count)
+        if not self._groups:
+            return rows
+        words = (row for some in rows for row in some)
+        return _in_lists(self._sentences(words), max(count // 16, 1))
+
+    def _read(self, names: list[str], count: int) -> Iterator[list[Row]]:
+        number = 1
+        try:
+            with pq.ParquetFile(self.source.path, buffer_size=1 << 20, pre_buffer=False) as file:
+                for group in range(file.num_row_groups):
+                    for batch in file.iter_batches(count, [group], names, use_threads=False):
+                        if records := list(map(self._record, batch.to_pylist())):
+                            yield [Row(n, record) for n, record in enumerate(records, number)]
+                        number += len(records)
+        except (pa.ArrowException, OSError, UnicodeError) as error:
+            raise self._damaged(error) from None
+
+    def _record(self, row: Record) -> Record:
+        for name, value in row.items():
+            if name in self._labels and isinstance(value, list):
+                labels = self._labels[name]
+                row[name] = [labels.get(number, number) for number in value]
+            elif not isinstance(value, str | bytes | int | float | list | dict | None):
+                row[name] = str(value)  # a date or a decimal may be an id
+        record: Record = by_column(row)
+        return record
+
+    def _sentences(self, words: Iterator[Row]) -> Iterator[Row]:
+        """A record for each sentence, with a list for each column that is not one of `_groups`."""
+        key = itemgetter(*self._groups)
+        sentences = groupby(words, lambda row: key(row.fields or {}))
+        for rows in (part for _, group in sentences for part in _in_lists(group, MAX_SENTENCE)):
+            fields = [row.fields or {} for row in rows]
+            record = {name: [word[name] for word in fields] for name in fields[0]}
+            own = {"id": fields[0]["id"]} if "id" in self._groups else {}
+            yield Row(
+                rows[0].line, {k: v for k, v in record.items() if k not in self._groups} | own
+            )
+
+    def _damaged(self, error: Exception) -> ValueError:
+        problem = f"not a whole Parquet file ({error}); fetch it again, or rename it"
+        return self.source.error(None, problem)
+
+
+def _in_lists(rows: Iterator[Row], count: int) -> Iterator[list[Row]]:
+    while some := list(islice(rows, count)):
+        yield some
+
+
+def _label_names(metadata: dict[bytes, bytes]) -> dict[str, dict[int, str]]:
+    """By column: the names of its numbered labels, which a Hugging Face data set records."""
+    try:
+        features: Any = json.loads(metadata[b"huggingface"])["info"]["features"]
+        labels = {
+            name: kind[0] if isinstance(kind, list) else kind.get("feature", {})
+            for name, kind in features.items()
+        }
+        return {name: dict(enumerate(x["names"])) for name, x in labels.items() if "names" in x}
+    except (LookupError, ValueError, TypeError, AttributeError):
+        return {}

@@ -1,0 +1,116 @@
+"""`tag_files`: all that `hmm-pos tag` does, for Python."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.progress import progress
+from hmm_pos.annotation.threads import check_threads
+from hmm_pos.formats import detect
+from hmm_pos.formats.core.base import ReadOptions, WouldLoseError
+from hmm_pos.formats.corpus import PathLike
+from hmm_pos.streaming.batches import BatchTagger, WordTokenizer
+from hmm_pos.streaming.files import tag_into_one
+from hmm_pos.streaming.folder import paired, tag_into_folder
+from hmm_pos.streaming.inputs import Input, listed
+from hmm_pos.streaming.job import Job, TaggingReport
+from hmm_pos.streaming.output import check_not_an_input, is_in_place, is_standard_output
+from hmm_pos.tagger import Tagger
+
+_warn = logging.getLogger("hmm_pos").warning
+
+
+def tag_files(
+    tagger: Tagger,
+    inputs: PathLike | Iterable[PathLike],
+    output: PathLike | None = None,
+    *,
+    input_format: str | None = None,
+    output_format: str | None = None,
+    columns: Sequence[str] | None = None,
+    word_column: str | None = None,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    lines: bool = False,
+    confidence: bool = False,
+    tagset: str | None = None,
+    encoding: str = "utf-8",
+    keep_going: bool = False,
+    force: bool = False,
+    threads: int = 1,
+    share: tuple[int, int] = (0, 1),
+    report: Callable[[str], object] = _warn,
+    tokenizer: WordTokenizer | None = None,
+) -> TaggingReport:
+    """Tag files and folders into one file, or into a folder. Keywords are as the shell's flags.
+
+    Into a folder, `share=(i, n)` tags only every n-th file, from the i-th on, so that n machines
+    can divide the work. `report` is told of each bad file or record, and each outdated output.
+    """
+    if not isinstance(tagger, Tagger):
+        raise TypeError("the first argument is a tagger, as in tag_files(hmm_pos.load(), ...)")
+    if input_format not in (None, *detect.INPUT_FORMATS):
+        raise not_one_of("input format", input_format, detect.INPUT_FORMATS)
+    if output_format not in (None, *detect.OUTPUT_FORMATS):
+        raise not_one_of("output format", output_format, list(detect.OUTPUT_FORMATS))
+    if word_column and text_column:
+        raise ValueError("a file has either words or texts; drop --word-column or --text-column")
+    check_threads(threads)
+    paths = [os.fspath(x) for x in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+    if not paths:
+        raise ValueError("there are no inputs; name a file or a folder")
+    name = None if output is None else os.fspath(output)
+    has_folder = any(map(os.path.isdir, paths))
+    files = listed(paths, name)
+
+    batch_tagger = BatchTagger(tagger, tagset, lines, tokenizer)
+    columns = columns.replace(",", " ").split() if isinstance(columns, str) else columns
+    target = replace(batch_tagger.target(output_format or "", columns, confidence), force=force)
+    options = ReadOptions(
+        input_format, None, word_column, text_column, id_column, lines, tagging=True
+    )
+    job = Job(batch_tagger, options, encoding, target, keep_going, report, has_folder)
+
+    if name is not None and is_folder(name, has_folder):
+        if "-" in paths:
+            raise ValueError("standard input has no name for its output; give -o a file's name")
+        if not 0 <= share[0] < share[1]:
+            raise ValueError(f"share must be (i, n), with i from 0 to n - 1; got {share!r}")
+        pairs = paired(files, paths, name, output_format or "")
+        tag_into_folder(job, pairs[share[0] :: share[1]], threads)
+    elif share != (0, 1):
+        raise ValueError("a share of the work needs a folder as its output; end its name with /")
+    else:
+        _into_one(job, files, None if name is None else Path(name), threads)
+    job.report.tagged.sort()
+    job.report.bad_files.sort()
+    return job.report
+
+
+def is_folder(output: str, input_is_folder: bool) -> bool:
+    """Whether an output's name stands for a folder."""
+    if os.path.isdir(output) or output.endswith(("/", os.sep)):
+        return True
+    is_new = not (os.path.exists(output) or is_standard_output(Path(output)))
+    return input_is_folder and is_new and not detect.names_a_format(output)
+
+
+def _into_one(job: Job, files: list[Input], output: Path | None, threads: int) -> None:
+    paths = [file.path for file in files]
+    if not is_in_place(output, paths):
+        check_not_an_input(output, paths, job.target.force)
+    # A progress bar would garble typed input, or results that may reach the same terminal.
+    is_typed = "-" in paths and sys.stdin.isatty()
+    to_file = not is_standard_output(output) or (sys.stdout.seekable() and not sys.stdout.isatty())
+    size = sum(file.size for file in files)
+    with progress("Tagging", size or None, shown=to_file and not is_typed) as job.advance:
+        try:
+            tag_into_one(job, paths, output, threads)
+        except WouldLoseError as error:
+            raise WouldLoseError(
+                f"writing to {output} would {error}; choose another name, or add --force"
+            ) from None

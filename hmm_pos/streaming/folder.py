@@ -1,0 +1,134 @@
+"""Tagging into a folder: an output for each input, which is either complete or absent."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+from zlib import crc32
+
+from hmm_pos._util.atomic import check_writable
+from hmm_pos._util.progress import progress
+from hmm_pos.annotation.threads import run_in_order
+from hmm_pos.formats import detect
+from hmm_pos.formats.core import compression
+from hmm_pos.formats.core.source import MARKUP_FORMATS, extension
+from hmm_pos.streaming.files import Kind, tag_readers, target_for, write_mark
+from hmm_pos.streaming.inputs import Input
+from hmm_pos.streaming.job import Job
+from hmm_pos.streaming.output import same_file, writing_to
+
+_LARGE = 1 << 21  # bytes; a file of this size has work for all the threads
+_GROUP = 1 << 18  # bytes of small files that a thread takes at once
+_TEMPORARY = re.compile(r"\.hmm-pos-([0-9a-f]{8})-[0-9a-f]+\.tmp")
+# Without a named format, a file's output is like it, and so has its extension; but for these.
+_OTHER_FORMAT = {".json": "jsonl", ".mrg": "slash", ".spacy": "slash", ".export": "slash"}
+
+
+class Pair(NamedTuple):
+    input: Input
+    output: str
+
+
+def tag_into_folder(job: Job, pairs: list[Pair], threads: int) -> None:
+    """Tag each input that has no output yet, or each one if forced."""
+    todo = list(_unfinished(job, pairs))
+    with progress("Tagging", sum(pair.input.size for pair in todo)) as job.advance:
+        small = (pair for pair in todo if pair.input.size < _LARGE)
+        groups = (partial(_tag_each, job, group, 1) for group in _groups(small))
+        run_in_order(groups, lambda _: None, threads)
+        _tag_each(job, [pair for pair in todo if pair.input.size >= _LARGE], threads)
+
+
+def paired(inputs: list[Input], paths: list[str], folder: str, format: str) -> list[Pair]:
+    """Each input with its output, placed in `folder` as the input is below all `paths`."""
+    folders = (path if os.path.isdir(path) else os.path.dirname(path) for path in paths)
+    root = os.path.join(os.path.commonpath([*map(os.path.abspath, folders)]), "")
+    by_name = {os.path.abspath(input.path)[len(root) :]: input for input in inputs}
+    outputs: dict[str, Pair] = {}  # by the name in small letters, as Windows and macOS see it
+    for name in sorted(by_name, key=lambda name: (len(name), name)):
+        ending = compression.ending(name)
+        own, bare = extension(name), name.removesuffix(name[len(name) - len(ending) :])
+        ours = format or _OTHER_FORMAT.get(own) or "slash" * (own in MARKUP_FORMATS)
+        added = detect.OUTPUT_FORMATS[ours] if ours else own
+        ending *= added != ".parquet"
+        bare += added * (added != own)
+        while (bare + ending).lower() in outputs:
+            bare += added or ".txt"
+        outputs[(bare + ending).lower()] = Pair(by_name[name], os.path.join(folder, bare + ending))
+    return sorted(outputs.values())
+
+
+def _unfinished(job: Job, pairs: list[Pair]) -> Iterator[Pair]:
+    """The pairs that are still to do, once the leftovers of a killed run have been deleted."""
+    inputs = {os.path.abspath(pair.input.path) for pair in pairs}
+    by_folder: dict[str, tuple[set[str], dict[str, str]]] = {}
+    for pair in pairs:
+        folder, name = os.path.split(pair.output)
+        if folder not in by_folder:
+            os.makedirs(folder, exist_ok=True)
+            names = set(os.listdir(folder))
+            leftovers = {match[0]: match[1] for match in map(_TEMPORARY.fullmatch, names) if match}
+            by_folder[folder] = names, leftovers
+        names, leftovers = by_folder[folder]
+        for leftover in [x for x, owner in leftovers.items() if owner == _mark(name)]:
+            os.unlink(os.path.join(folder, leftover))
+        if name not in names:
+            yield pair
+            continue
+        if os.path.abspath(pair.output) in inputs or same_file(pair.output, pair.input.path):
+            raise ValueError(
+                f"writing to {pair.output} would destroy that input; name another folder"
+            )
+        status = os.stat(pair.output)
+        # A power cut may leave a file empty, and one that is rightly empty costs nothing to redo.
+        if job.target.force or not status.st_size:
+            check_writable(pair.output)
+            yield pair
+            continue
+        job.report.skipped.append(pair.input.path)
+        if status.st_mtime_ns < pair.input.modified:
+            job.report.outdated.append(pair.input.path)
+            job.say(f"{pair.output} is older than {pair.input.path}; delete it, or add --force")
+
+
+def _mark(name: str) -> str:
+    return f"{crc32(os.fsencode(name)):08x}"
+
+
+def _groups(pairs: Iterator[Pair]) -> Iterator[list[Pair]]:
+    group, size = [], 0
+    for pair in pairs:
+        group.append(pair)
+        if (size := size + pair.input.size + 1024) >= _GROUP:
+            yield group
+            group, size = [], 0
+    yield group
+
+
+def _tag_each(job: Job, pairs: list[Pair], threads: int) -> None:
+    for pair in pairs:
+        with job.leaving_out(pair.input.path):
+            _tag(job, pair, threads)
+            job.report.tagged.append(pair.input.path)
+
+
+def _tag(job: Job, pair: Pair, threads: int) -> None:
+    reader = job.open(pair.input.path)
+    kinds = {Kind.of(reader)}
+    target = target_for(job, pair.output, reader, kinds)
+    folder, name = os.path.split(pair.output)
+    temporary = os.path.join(folder, f".hmm-pos-{_mark(name)}-{os.urandom(4).hex()}.tmp")
+    try:
+        with (
+            open(temporary, "xb") as file,
+            writing_to(file, name, target.format != "parquet") as write,
+        ):
+            write_mark(write, reader, target)
+            tag_readers(job, [reader], target, kinds, write, threads)
+        os.replace(temporary, pair.output)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(temporary)
+        raise

@@ -1,0 +1,33 @@
+"""spaCy's .spacy files as a corpus, for `read_corpus` and the shell."""
+
+from collections.abc import Iterator
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.formats.core.base import Batch, Reader, in_parts
+
+from .annotator import DocReader
+from .examples import TrainingSentences
+from .tokenizer import untrained
+
+
+class DocBinReader(Reader):
+    def sentences(self) -> Iterator[Sentence]:
+        for sentence in TrainingSentences(self._docs()):
+            sentence.file = self.source.name
+            yield from in_parts(sentence)
+
+    def batches(self) -> Iterator[Batch]:
+        reader = None
+        for doc in self._docs():
+            reader = reader or DocReader(untrained(), doc.vocab)
+            yield Batch([[token.text for token in tokens] for tokens in reader.sentences(doc)])
+
+    def _docs(self) -> Iterator[Doc]:
+        try:
+            return DocBin().from_disk(self.source.path).get_docs(Vocab())
+        except (ValueError, KeyError, TypeError):
+            problem = "not a whole .spacy file; make it again with `spacy convert` or DocBin"
+            raise self.source.error(None, problem) from None
