@@ -59,16 +59,18 @@ start = time.perf_counter()
 _, status, used = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
 unit = 1 if sys.platform == "darwin" else 1024
 print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss * unit / 1e6)
-sys.exit(status != 0)
+sys.exit(os.waitstatus_to_exitcode(status))
 """
 HMM_POS = [sys.executable, "-c", "from hmm_pos.integrations.cli.main import main; main()"]
 
 
-def run(command: list[object]) -> Usage:
+def run(command: list[object], status: int = 0) -> Usage:
     """What a whole process takes."""
     measure = [sys.executable, "-S", "-c", _MEASURE, *map(str, command)]
-    printed = subprocess.run(measure, check=True, stdout=subprocess.PIPE).stdout
-    return Usage(*map(float, printed.split()))
+    result = subprocess.run(measure, capture_output=True, text=True)
+    if result.returncode != status:
+        raise RuntimeError(result.stderr)
+    return Usage(*map(float, result.stdout.split()))
 
 
 def medians(usages: list[Usage]) -> Usage:

@@ -126,7 +126,7 @@ def test_copies_name_their_files(cli):
 
 BAD = {
     "in/e.jsonl": '{"text": "A bird"\n{"text": 5}\n{"text": "A stove"}\n',
-    "in/f.csv": 'text,n\nA,b,c\n"A"b,1\nA kettle,2\n',
+    "in/f.csv": 'text,stars\nA,b,c\n"A"b,1\nA kettle,2\n',
     "in/g.xml": "<p>" + "Lost words. " * 50_000,
 }
 
