@@ -54,7 +54,7 @@ class Annotation:
 
     def _column(self, name: str) -> Array:
         if name == "id":
-            return np.asarray(self._ids).take(self._column("doc"))
+            return _exact_array(self._ids).take(self._column("doc"))
         if name not in ("doc", "sentence"):
             return self._joined(lambda part: _as_array(part.columns[name]))
         numbers = self._joined(lambda part: part.docs)
@@ -120,6 +120,14 @@ class Annotation:
 
 def _as_array(column: Array | Coded) -> Array:
     return column.objects() if isinstance(column, Coded) else column
+
+
+def _exact_array(ids: Any) -> Array:
+    """The ids for NumPy, which would round whole numbers if it met a null among them."""
+    array: Array = np.asarray(ids)
+    if array.dtype.kind != "f" or isinstance(ids, np.ndarray):
+        return array
+    return np.array(ids.to_pylist() if hasattr(ids, "to_pylist") else list(ids), object)
 
 
 def _library(name: str, purpose: str) -> Any:

@@ -13,7 +13,7 @@ UNIMORPH = "a UniMorph word list"
 _SIGNATURES = {
     "Apertium's stream format": (r".*?\^[^/^$]+/[^/^$<]+(<\w+>)+[^^$]*\$.*", 0.5),
     "the Shakti Standard Format": (r"[\d.]+\t\(\(\t.*", 0),
-    UNIMORPH: (r"[^\t]+\t[^\t]+\t(N|V|ADJ|V\.[A-Z]+)(;[A-Z\d][^\t;]*)+", 0.8),
+    UNIMORPH: (r"[^\t]+\t[^\t]+\t(N|V|ADJ|V\.[A-Z]+)([;|][A-Z\d][^\t;]*)+(\t[^\t]*)?", 0.8),
 }
 
 

@@ -13,7 +13,9 @@ Word = tuple[int, str, str, str]  # the line number, the word, its tag, and its 
 Words = Iterator[Word | None]  # None ends a sentence
 
 
-class LineReader(Reader):
+class WordReader(Reader):
+    """Makes sentences of the `words` that a subclass finds."""
+
     is_unspaced = False  # the language puts no spaces between its words
 
     def words(self) -> Words:
@@ -44,27 +46,27 @@ class LineReader(Reader):
         return self.source.error(number, problem)
 
 
-class Negra(LineReader):
-    """NEGRA's and TIGER's export format. Version 4 has a lemma, and so an even number of fields."""
+class Negra(WordReader):
+    """NEGRA's and TIGER's export format. Version 4 has lemmas, and an even number of fields."""
 
     def words(self) -> Words:
-        in_table = False
+        in_table, has_lemmas = False, None
         for number, line in self.source.lines():
-            fields = re.split(r"[ \t]+", re.sub(r"(^|\s)%%.*", "", line).strip())
+            bare = re.sub(r"(^|\s)%%.*", "", line).strip()
+            fields = re.split(r" *\t\s*" if "\t" in bare and bare[0] != "#" else r"[ \t]+", bare)
             in_table = fields[0] == "#BOT" or (in_table and fields[0] != "#EOT")
             if fields[0] in ("#BOS", "#EOS"):
                 yield None
             elif in_table or re.fullmatch(r"|#EOT|#FORMAT|#[5-9]\d\d", fields[0]):
                 continue
-            elif len(fields) < 5:
-                raise self.expected(number, "a word with its tag, morphology and parent", line)
-            elif len(fields) % 2:
-                yield number, fields[0], fields[1], ""
             else:
-                yield number, fields[0], fields[2], fields[1]
+                has_lemmas = len(fields) % 2 == 0 if has_lemmas is None else has_lemmas
+                if not "".join(fields[4 + has_lemmas :][:1]).isdecimal():
+                    raise self.expected(number, "a word with its tag, morphology and parent", line)
+                yield number, fields[0], fields[1 + has_lemmas], fields[1] * has_lemmas
 
 
-class Mecab(LineReader):
+class Mecab(WordReader):
     """MeCab's output. A tag is the levels of the word class, as in 名詞-一般."""
 
     is_unspaced = True
@@ -75,9 +77,14 @@ class Mecab(LineReader):
             features = cells[0].split(",") if cells else []
             if not cells and word.strip() in ("EOS", ""):
                 yield None
+            elif word.isspace():  # a full-width space is no word
+                continue
             elif word and len(cells) > 3 and len(features) < 4:  # UniDic's or ChaSen's columns
                 lemma, tag = cells[2:4] if not re.match(_JAPANESE_CLASS, cells[2]) else cells[1:3]
                 yield number, word, tag, lemma.partition("-")[0] or lemma
+            elif word and features and re.fullmatch(r"[A-Z+]+", features[0]):  # Korean
+                self.is_unspaced = False
+                yield number, word, features[0], ""
             elif word and features and features[0]:
                 tag = "-".join(level for level in features[:4] if level not in ("*", ""))
                 at = 7 if len(features) > 12 else 6  # in UniDic, and in IPAdic
@@ -91,7 +98,7 @@ class Mecab(LineReader):
                 raise self.expected(number, "a word, a tab and its features, or EOS", line)
 
 
-class Bars(LineReader):
+class Bars(WordReader):
     """A sentence on each line, of tokens such as word|TAG|ENTITY or word|lemma|TAG."""
 
     def words(self) -> Words:
@@ -127,7 +134,7 @@ def _is_mecab(lines: list[str]) -> bool:
     if "EOS" not in lines:
         return False
     words = [line for line in lines if line != "EOS" and line[:2] not in ("* ", "# ")]
-    return share(words, lambda line: "\t" in line) > NEARLY_ALL
+    return share(words, lambda line: "\t" in line or line.startswith("記号,空白")) > NEARLY_ALL
 
 
 def _is_bars(lines: list[str]) -> bool:
@@ -137,7 +144,7 @@ def _is_bars(lines: list[str]) -> bool:
 
 
 class LineFormat(NamedTuple):
-    reader: type[LineReader]
+    reader: type[WordReader]
     fits: Callable[[list[str]], bool]  # takes a file's first lines that are not blank
 
 

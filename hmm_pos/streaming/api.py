@@ -12,6 +12,7 @@ from hmm_pos._util.progress import progress
 from hmm_pos.annotation.threads import check_threads
 from hmm_pos.formats import detect
 from hmm_pos.formats.core.base import ReadOptions, WouldLoseError
+from hmm_pos.formats.core.source import extension
 from hmm_pos.formats.corpus import PathLike
 from hmm_pos.streaming.batches import BatchTagger, WordTokenizer
 from hmm_pos.streaming.files import tag_into_one
@@ -73,7 +74,8 @@ def tag_files(
     options = ReadOptions(
         input_format, None, word_column, text_column, id_column, lines, tagging=True
     )
-    job = Job(batch_tagger, options, encoding, target, keep_going, report, has_folder)
+    is_mixed = len({extension(file.path) for file in files}) > 1
+    job = Job(batch_tagger, options, encoding, target, keep_going, report, has_folder, is_mixed)
 
     if name is not None and is_folder(name, has_folder):
         if "-" in paths:

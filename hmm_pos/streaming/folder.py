@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 from zlib import crc32
 
@@ -13,7 +14,7 @@ from hmm_pos._util.progress import progress
 from hmm_pos.annotation.threads import run_in_order
 from hmm_pos.formats import detect
 from hmm_pos.formats.core import compression
-from hmm_pos.formats.core.source import MARKUP_FORMATS, extension
+from hmm_pos.formats.core.source import MARKUP_FORMATS
 from hmm_pos.streaming.files import Kind, tag_readers, target_for, write_mark
 from hmm_pos.streaming.inputs import Input
 from hmm_pos.streaming.job import Job
@@ -23,7 +24,8 @@ _LARGE = 1 << 21  # bytes; a file of this size has work for all the threads
 _GROUP = 1 << 18  # bytes of small files that a thread takes at once
 _TEMPORARY = re.compile(r"\.hmm-pos-([0-9a-f]{8})-[0-9a-f]+\.tmp")
 # Without a named format, a file's output is like it, and so has its extension; but for these.
-_OTHER_FORMAT = {".json": "jsonl", ".mrg": "slash", ".spacy": "slash", ".export": "slash"}
+_OTHER_FORMAT = dict.fromkeys([*MARKUP_FORMATS, ".mrg", ".spacy", ".export"], "slash")
+_OTHER_FORMAT[".json"] = "jsonl"
 
 
 class Pair(NamedTuple):
@@ -46,18 +48,37 @@ def paired(inputs: list[Input], paths: list[str], folder: str, format: str) -> l
     folders = (path if os.path.isdir(path) else os.path.dirname(path) for path in paths)
     root = os.path.join(os.path.commonpath([*map(os.path.abspath, folders)]), "")
     by_name = {os.path.abspath(input.path)[len(root) :]: input for input in inputs}
-    outputs: dict[str, Pair] = {}  # by the name in small letters, as Windows and macOS see it
-    for name in sorted(by_name, key=lambda name: (len(name), name)):
-        ending = compression.ending(name)
-        own, bare = extension(name), name.removesuffix(name[len(name) - len(ending) :])
-        ours = format or _OTHER_FORMAT.get(own) or "slash" * (own in MARKUP_FORMATS)
-        added = detect.OUTPUT_FORMATS[ours] if ours else own
-        ending *= added != ".parquet"
-        bare += added * (added != own)
-        while (bare + ending).lower() in outputs:
-            bare += added or ".txt"
-        outputs[(bare + ending).lower()] = Pair(by_name[name], os.path.join(folder, bare + ending))
-    return sorted(outputs.values())
+    os.makedirs(folder, exist_ok=True)
+    if len({name.lower() for name in by_name}) < len(by_name) and _ignores_case(folder):
+        raise ValueError(
+            f"some inputs' names differ only in case, which {folder} cannot tell apart"
+        )
+    return sorted(
+        Pair(input, os.path.join(folder, _output_name(name, format)))
+        for name, input in by_name.items()
+    )
+
+
+def _output_name(name: str, format: str) -> str:
+    """A name that no other input's output can have, whichever other inputs there are."""
+    if format == "parquet":
+        return name + ".parquet"
+    bare = name[: len(name) - len(compression.ending(name))]
+    return bare + _added_extension(bare, format) + name[len(bare) :]
+
+
+def _added_extension(name: str, format: str) -> str:
+    stem, own = os.path.splitext(name)
+    format = format or _OTHER_FORMAT.get(own.lower(), "")
+    if format:
+        return detect.OUTPUT_FORMATS[format]
+    # "a.html.txt" must make way for the output of "a.html".
+    return own if own and _added_extension(stem, "") == own else ""
+
+
+def _ignores_case(folder: str) -> bool:
+    with NamedTemporaryFile(prefix=".Case", dir=folder) as file:
+        return os.path.exists(os.path.join(folder, os.path.basename(file.name).swapcase()))
 
 
 def _unfinished(job: Job, pairs: list[Pair]) -> Iterator[Pair]:
@@ -82,8 +103,7 @@ def _unfinished(job: Job, pairs: list[Pair]) -> Iterator[Pair]:
                 f"writing to {pair.output} would destroy that input; name another folder"
             )
         status = os.stat(pair.output)
-        # A power cut may leave a file empty, and one that is rightly empty costs nothing to redo.
-        if job.target.force or not status.st_size:
+        if job.target.force or (pair.input.size and not status.st_size):  # as after a power cut
             check_writable(pair.output)
             yield pair
             continue
@@ -118,6 +138,9 @@ def _tag(job: Job, pair: Pair, threads: int) -> None:
     reader = job.open(pair.input.path)
     kinds = {Kind.of(reader)}
     target = target_for(job, pair.output, reader, kinds)
+    if target.format == "parquet":  # the folder will be read as one table, so it has one schema
+        anything = {Kind(True, True, True, True, None)} if job.mixes_extensions else set()
+        target = target_for(job, pair.output, reader, kinds | anything, names_sources=True)
     folder, name = os.path.split(pair.output)
     temporary = os.path.join(folder, f".hmm-pos-{_mark(name)}-{os.urandom(4).hex()}.tmp")
     try:

@@ -34,6 +34,7 @@ class Job:
     keeps_going: bool
     say: Callable[[str], object]
     reads_folders: bool  # so the inputs may be of many kinds, and only some may have columns
+    mixes_extensions: bool
     advance: Callable[[int], object] = lambda size: None  # told of the bytes that are read
     report: TaggingReport = field(default_factory=TaggingReport)
     _lock: Lock = field(default_factory=Lock)

@@ -158,6 +158,9 @@ def test_ids_follow_their_texts(toy, kind, ids):
 def test_ids_keep_their_type_and_must_match_the_texts(toy):
     ids = pa.array([1], pa.int16())
     assert toy.annotate([""], ids=ids).to_arrow().schema.field("id").type == pa.int16()
+    for kind in pa.array, pl.Series:
+        frame = toy.annotate(["a", None], ids=kind([2**60 + 1, None])).to_pandas()
+        assert frame["id"].tolist() == [2**60 + 1]
     assert toy.annotate("fish", ["word", "id"], ids="x").columns == ("word", "id")
     assert len(toy.annotate(["fish " * 300_000], ids=[1])["id"]) == 300_000
     with pytest.raises(ValueError, match="2 texts and 1 ids"):

@@ -116,6 +116,7 @@ def test_mixed_evidence_names_the_flag_that_settles_it(read, name, content, flag
         ("a.txt", "Owls hunt at night\n", "not word/TAG.*CoNLL-U.*Parquet"),
         ("a.export", "#BOS 7 2\nEulen\tNN\n#EOS 7\n", "line 2: expected a word with"),
         ("a.xml", '<?xml version="1.0"?>\n<s>\n<w n="1">Owls</w></s>', "line 3: .*--column"),
+        ("a.xml", '<s><w pos="N">Owls</w> hunt</s>', "not in a word"),
         ("a.xml", "<p>Owls hunt.</p>", "no tagged words"),
         ("a.iob", "Owls|B-X hunt|O\n", "no field holds tags"),
         ("a.csv", "tokens,tags\n\"['a' 'b' ... 'z']\",\"['X' 'X' ... 'X']\"\n", "line 2"),
@@ -341,3 +342,38 @@ def test_a_spacy_file_is_a_corpus(tmp_path):
     DocBin(docs=docs).to_disk(tmp_path / "a.spacy")
     sentences = list(read_sources([str(tmp_path)]))
     assert (pairs(sentences), [s.lemmas for s in sentences]) == (CLEAN, LEMMAS)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        (
+            "a.xml",
+            '<s><w>al<w norm="a" pos="P"/><w norm="el" pos="D"/></w><note>x</note>'
+            '<num pos="N">3</num><punc>.</punc></s>',
+            [("a", "P"), ("el", "D"), ("3", "N"), (".", "PUNCT")],
+        ),
+        ("a", "#BOS 1\nBad Ems\tBad Ems\tNE\t--\tSB\t0\n#EOS 1\n", [("Bad Ems", "NE")]),
+        ("a", "\u3000\t記号,空白,*,*\n鳥\t名詞,一般,*,*\nEOS\n", [("鳥", "名詞-一般")]),
+        ("a", "새\tNNG,*,F,새,*,*,*,*\nEOS\n", [("새", "NNG")]),
+        (
+            "a.csv",
+            "id,tokens\n0,\"[('Owls', 'N'), ('nap', 'V')]\"\n",
+            [("Owls", "N"), ("nap", "V")],
+        ),
+        (
+            "a.jsonl",
+            json.dumps(
+                {
+                    "tokens": ["du", "de", "le"],
+                    "xpos": ["_", "P", "D"],
+                    "upos": ["_", "ADP", "DET"],
+                    "feats": ["None", "None", "{'Gender': 'Masc', 'Number': 'Sing'}"],
+                }
+            ),
+            [("de", "P", "ADP", "_"), ("le", "D", "DET", "Gender=Masc|Number=Sing")],
+        ),
+    ],
+)
+def test_no_word_is_lost_or_misread(read, name, content, expected):
+    assert read(name, content) == [expected]

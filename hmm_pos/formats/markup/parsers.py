@@ -14,7 +14,7 @@ from xml.parsers import expat
 
 from hmm_pos.formats.core.source import MAX_CHUNK, MAX_UNBROKEN, Source
 
-TEXT, OPENING, CLOSING, EMPTY, COMMENT = range(5)
+TEXT, OPENING, CLOSING, EMPTY, COMMENT, GAP = range(6)
 # The kind; the text, or the tag as written; a tag's name, in small letters and without its prefix;
 # and where it starts and ends in the file, in code points.
 Event = tuple[int, str, str, int, int]
@@ -22,6 +22,8 @@ Event = tuple[int, str, str, int, int]
 MAX_DEPTH = 1000
 MAX_ENTITY = 200  # characters that one entity may stand for
 _MAX_TAG = 4 * MAX_UNBROKEN  # characters; a saved page may hold a whole picture or program
+_NOT_TEXT_IN_HTML = ("noscript", "script", "style", "svg", "template")
+_EDITORS_READINGS = ("corr", "expan", "reg")  # TEI's <choice> has them beside the source's own
 _NAME = re.compile(r"</?(?:[^\s/>:]+:)?([^\s/>]*)")
 _REFERENCE = re.compile(r"&(?:#\d{1,10}|#[xX][\da-fA-F]{1,8}|[^\W\d][\w.:-]{0,63});?")
 _OPEN_REFERENCE = re.compile(r"&[#\w.:-]{0,64}\Z")
@@ -33,7 +35,32 @@ _ROOT = "whole-file"  # put around the file's elements, since a corpus often has
 
 def events(source: Source, format: str) -> Iterator[list[Event]]:
     """The events of each block of a file in the format "xml", "html" or "sgml"."""
-    return XmlParser(source).events() if format == "xml" else _LenientParser(source).events()
+    parser = XmlParser(source) if format == "xml" else _LenientParser(source)
+    return of_text(parser.events(), format == "html")
+
+
+def of_text(blocks: Iterator[list[Event]], is_html: bool) -> Iterator[list[Event]]:
+    """The events, with GAPs for the elements that are not text. These keep only newlines."""
+    skipped, depth, in_choice = "", 0, False
+    for block in blocks:
+        kept = []
+        for event in block:
+            kind, written, name, start, _ = event
+            if depth:
+                depth += (name == skipped) * ((kind == OPENING) - (kind == CLOSING))
+                if "\n" in written:
+                    kept.append((GAP, "\n" * written.count("\n"), "", start, start))
+            elif kind == OPENING and (
+                name in (_NOT_TEXT_IN_HTML if is_html else ("teiheader",))
+                or (in_choice and name in _EDITORS_READINGS)
+            ):
+                skipped, depth = name, 1
+                kept.append((GAP, "", "", start, start))
+            else:
+                is_html |= name == "html"
+                in_choice = kind == OPENING if name == "choice" else in_choice
+                kept.append(event)
+        yield kept
 
 
 class XmlParser:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hmm_pos.formats.core.base import Batch, ReadOptions
 from hmm_pos.formats.core.source import LONG_CHUNK, Source
 from hmm_pos.formats.markup import parsers
-from hmm_pos.formats.markup.parsers import CLOSING, COMMENT, OPENING, TEXT
+from hmm_pos.formats.markup.parsers import CLOSING, COMMENT, GAP, OPENING, TEXT
 from hmm_pos.formats.table.layout import has_sentence_markup
 from hmm_pos.formats.text import RawText
 
@@ -24,14 +24,16 @@ _BLOCKS = _names("""
     address article aside blockquote body button caption center dd details dialog div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html legend li main menu nav ol
     option p pre section select summary table tbody td textarea tfoot th thead title tr ul
-    cell corpus doc item s seg sentence text
+    cell corpus doc item note s seg sentence text
 """)
 # Elements that may stand inside a word.
-_STYLES = _names("a b big del em emph font hi i ins mark small span strong sub u wbr")
+_STYLES = _names("""
+    a b big bold del em emph font hi i ins italic mark sc small span strong sub u wbr
+""")
 # Other elements that stand inside a sentence, even if it has no text outside them.
 _PHRASES = _names("br c lb mw name pb pc persname placename token tok w wf word")
-_NOT_TEXT_IN_HTML = _names("noscript script style svg template")
-_NOT_TEXT = _names("teiheader")
+# Blocks that hold running text, so that an unknown element inside them ends no sentence.
+_PROSE = _names("head p s sentence title")
 
 
 class TextRuns(NamedTuple):
@@ -67,7 +69,7 @@ class MarkedUpText(RawText):
         self._runs: list[tuple[int, int, int]] = []  # as in `TextRuns`
         self._marks: list[tuple[int, str]] = []  # each tag, after its offset in the text
         self._in_phrase = [False]  # by open element of XML: it has text, or is inside a sentence
-        self._skipped, self._n_skipped, self._in_pre = "", 0, False
+        self._in_pre, self._link_end = False, -1  # where the last <a> ended in the text
         self._has_words = self._line_has_text = self._line_has_tag = self._divides = False
 
     @property
@@ -78,9 +80,8 @@ class MarkedUpText(RawText):
         self.source.chunk_size = LONG_CHUNK
         for events in parsers.events(self.source, self._format):
             for kind, text, name, start, end in events:
-                if self._n_skipped:
-                    if name == self._skipped:
-                        self._n_skipped += (kind == OPENING) - (kind == CLOSING)
+                if kind == GAP:
+                    self._divides = True
                 elif kind != TEXT:
                     self._add_tag(kind, text, name, start)
                 elif text:
@@ -127,9 +128,6 @@ class MarkedUpText(RawText):
 
     def _add_tag(self, kind: int, written: str, name: str, start: int) -> None:
         self._is_html |= name == "html"
-        if kind == OPENING and name in (_NOT_TEXT_IN_HTML if self._is_html else _NOT_TEXT):
-            self._skipped, self._n_skipped, self._divides = name, 1, True
-            return
         self._line_has_tag = True
         if self.keeps_markup:
             self._marks.append((self._size, " ".join(map(str.strip, written.splitlines()))))
@@ -137,7 +135,7 @@ class MarkedUpText(RawText):
             return
         is_block = self._is_block(kind, name)
         if self._format == "xml" and kind == OPENING:
-            self._in_phrase.append(not is_block)
+            self._in_phrase.append(not is_block or name in _PROSE)
         elif self._format == "xml" and kind == CLOSING:
             self._in_phrase.pop()
         if name == "pre":
@@ -145,7 +143,10 @@ class MarkedUpText(RawText):
         if self._has_words and (is_block or (name == "br" and kind != CLOSING)):
             self._append("\n\n" if is_block else "\n", start, start)
             self._has_words = not is_block
-        self._divides |= name not in _STYLES
+        self._divides |= name not in _STYLES and 'break="no"' not in written
+        if name == "a":  # two links side by side, as in a menu, are two words
+            self._divides |= self._size == self._link_end
+            self._link_end = self._size if kind == CLOSING else -1
 
     def _is_block(self, kind: int, name: str) -> bool:
         """Whether a tag ends a sentence. An unknown element does unless it opens amid text."""

@@ -1,74 +1,93 @@
 """A corpus in XML with an element for each word, as in TEI, the BNC and TIGER."""
 
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from reprlib import repr as brief
 
-from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.formats.core.base import MAX_SENTENCE, Reader, lemmas_of
-from hmm_pos.formats.markup.parsers import CLOSING, EMPTY, OPENING, TEXT, XmlParser
+from hmm_pos.formats.line_formats import WordReader, Words
+from hmm_pos.formats.markup.parsers import CLOSING, EMPTY, OPENING, TEXT, XmlParser, of_text
 
-_MARKS = ("c", "pc")
-_WORDS = frozenset(("w", "wf", "word", "tok", "token", "t", *_MARKS))
-_ENDS_SENTENCE = frozenset(("s", "sent", "sentence", "p", "u", "head", "div", "text"))
+_MARKS = ("c", "pc", "punc")
+_WORDS = ("w", "wf", "word", "tok", "token", "t", *_MARKS)
+_SENTENCES = ("s", "sent", "sentence")
+_ENDS_SENTENCE = (*_SENTENCES, "p", "u", "head", "div", "text")
+_NOTES = ("desc", "note")
 # Attributes, in order of preference. The BNC's `pos` is a coarse class, and its `c5` the tag.
-_TAG = ("c5", "xpos", "pos", "tag", "ctag", "upos", "ana", "msd", "type")
+_ONLY_TAG = ("c5", "xpos", "pos", "ctag", "upos")
+_TAG = (*_ONLY_TAG, "tag", "ana", "msd", "type")
 _LEMMA = ("lemma", "hw", "lem")
-_FORM = ("word", "form")
+_FORM = ("word", "form", "norm")
 _ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 
 
-def _first(attributes: dict[str, str], names: tuple[str, ...]) -> str:
-    return next(filter(None, map(attributes.get, names)), "")
+@dataclass
+class _Element:
+    name: str
+    attributes: dict[str, str]
+    line: int
+    text: str = ""
+    has_words: bool = False
+
+    def first(self, names: tuple[str, ...]) -> str:
+        return next(filter(None, map(self.attributes.get, names)), "")
+
+    @property
+    def is_word(self) -> bool:
+        return self.name in _WORDS or bool(self.first(_ONLY_TAG))
 
 
-class XmlWords(Reader):
+class XmlWords(WordReader):
     """Of word elements that nest, the innermost are read."""
 
-    def sentences(self) -> Iterator[Sentence]:
-        parser, line = XmlParser(self.source), 1
-        tokens: list[tuple[str, ...]] = []
-        lemmas: list[str] = []
-        numbers: list[int] = []
-        attributes: dict[str, str] | None = None  # those of the word that is open
-        text, is_empty = "", True
-
-        def sentence() -> Sentence:
-            read = Sentence(tokens, file=self.source.name, lines=numbers[:])
-            read.lemmas = lemmas_of(read, lemmas, ("", "--"))
-            del tokens[:], lemmas[:], numbers[:]
-            return read
-
-        for events in parser.events():
-            for kind, written, name, _, _ in events:
-                line += written.count("\n")
-                if kind == TEXT and attributes is not None:
-                    text += written
-                if name in _WORDS and kind in (OPENING, EMPTY):
-                    pairs = _ATTRIBUTE.findall(written)
-                    attributes = {key.lower(): parser.resolved(v[1:-1]).strip() for key, v in pairs}
-                    text = ""
-                if name in _WORDS and kind in (CLOSING, EMPTY) and attributes is not None:
-                    if word := " ".join(text.split()) or _first(attributes, _FORM):
-                        numbers.append(parser.n_prolog_lines + line)
-                        tokens.append((word, self._tag(name, word, attributes, numbers[-1])))
-                        lemmas.append(_first(attributes, _LEMMA))
-                    attributes = None
-                if tokens and (name in _ENDS_SENTENCE or len(tokens) == MAX_SENTENCE):
-                    is_empty = False
-                    yield sentence()
-        if tokens:
-            yield sentence()
-        elif is_empty:
+    def words(self) -> Words:
+        is_empty = True
+        for word in self._words(XmlParser(self.source)):
+            is_empty &= word is None
+            yield word
+        if is_empty:
             problem = 'this XML has no tagged words; write each as in <w pos="NN">owl</w>'
             raise self.source.error(None, problem)
 
-    def _tag(self, element: str, word: str, attributes: dict[str, str], line: int) -> str:
+    def _words(self, parser: XmlParser) -> Words:
+        around: list[_Element] = []
+        n_lines = 1
+        for kind, written, name, _, _ in chain.from_iterable(of_text(parser.events(), False)):
+            line, n_lines = parser.n_prolog_lines + n_lines, n_lines + written.count("\n")
+            if kind == TEXT:
+                self._add_text(written, around, line)
+            if kind in (OPENING, EMPTY):
+                pairs = _ATTRIBUTE.findall(written)
+                attributes = {key.lower(): parser.resolved(x[1:-1]).strip() for key, x in pairs}
+                around.append(_Element(name, attributes, line))
+            if kind in (CLOSING, EMPTY) and (element := around.pop()).is_word:
+                word = " ".join(element.text.split()) or element.first(_FORM)
+                if word and not element.has_words:
+                    yield element.line, word, self._tag(element, word), element.first(_LEMMA)
+                    for outer in around:
+                        outer.has_words = True
+            if name in _ENDS_SENTENCE:
+                yield None
+
+    def _add_text(self, text: str, around: list[_Element], line: int) -> None:
+        for element in reversed(around):
+            if element.is_word:
+                element.text += text
+            elif element.name in _SENTENCES and text.strip():
+                problem = f"{brief(text.strip())} is in a sentence but not in a word; put it in <w>"
+                raise self.source.error(line, problem)
+            elif element.name not in _NOTES:
+                continue
+            return
+
+    def _tag(self, element: _Element, word: str) -> str:
         chosen = self.options.column
-        tag = _first(attributes, _TAG if chosen is None else (str(chosen).lower(),))
-        if not (tag or element in _MARKS or self.options.tagging):
+        tag = element.first(_TAG if chosen is None else (str(chosen).lower(),))
+        if not (tag or element.name in _MARKS or self.options.tagging):
             raise self.source.error(
-                line,
+                element.line,
                 f"the word {word!r} has no {chosen or 'pos'!r} among its attributes, "
-                f"{list(attributes)}; add it, or name the attribute of tags with --column",
+                f"{list(element.attributes)}; name the attribute of tags with --column. A tag in "
+                "an element of its own is not read",
             )
         return tag.removeprefix("#") or tag or "PUNCT"  # TEI points to a tag, as in ana="#NN"

@@ -82,7 +82,7 @@ class JsonLines(Records):
         if not isinstance(record, dict):
             self.source.reject(
                 number,
-                "not a JSON object; put one whole record on each line (in pandas, "
+                "not a valid JSON object; put one whole record on each line (in pandas, "
                 "orient='records', lines=True), or name the file's real format",
             )
             return Row(number, None)

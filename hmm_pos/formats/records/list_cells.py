@@ -10,13 +10,13 @@ from typing import Any
 from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Source
-from hmm_pos.formats.records.reader import Records, Row
+from hmm_pos.formats.records.reader import Records, Row, by_column
 from hmm_pos.formats.table.dialects import Csv
 
 # Python and JSON put commas between the items. NumPy does not, so `ast` would join them.
 _ITEM = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|-?\d+"""
 _LIST = re.compile(rf"\[\s*(?:(?:{_ITEM})(?:[\s,]+(?:{_ITEM}))*)?[\s,]*\]")
-_LIST_START = re.compile(r"""(^|[,;\t])"?\[['"]""")
+_LIST_START = re.compile(r"""(^|[,;\t])"?\[[(\[]?['"]""")
 
 
 def has_list_cells(head: list[str], options: ReadOptions) -> bool:
@@ -29,6 +29,9 @@ def has_list_cells(head: list[str], options: ReadOptions) -> bool:
 
 
 def _value(cell: str) -> Any:
+    if re.match(r"""\[[(\[]['"]""", cell):  # pairs of a word and its tag
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError):
+            return list(map(list, ast.literal_eval(cell)))
     if _LIST.fullmatch(cell):
         with suppress(ValueError, SyntaxError):
             items = re.findall(_ITEM, cell)
@@ -62,5 +65,6 @@ class ListCells(Records):
                 cells = dialect.cells(line)
                 header = header or (cells if any(cells) else [])
                 if any(cells) and cells != header:
-                    rows.append(Row(number, dict(zip(header, map(_value, cells), strict=False))))
+                    record = dict(zip(header, map(_value, cells), strict=False))
+                    rows.append(Row(number, by_column(record)))
             yield rows

@@ -1,7 +1,8 @@
 """Which fields of a record hold its words, tags, text and id."""
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, compress
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
@@ -47,8 +48,24 @@ def _nested(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield from _nested(value, f"{prefix}{key}.")
 
 
+def _as_treebank(record: Record) -> Record:
+    """Mend a record of Universal Dependencies as Hugging Face has it.
+
+    There a multiword token stands before its words, with the UPOS "_", and features are Python's.
+    """
+    upos, feats = record.get("upos"), record.get("feats")
+    if not (isinstance(upos, list) and isinstance(feats, list)):
+        return record
+    if not any(isinstance(x, str) and (x[:1] == "{" or x == "None") for x in feats):
+        return record
+    pairs = (re.findall(r"'([^']*)': '([^']*)'", str(x)) for x in feats)
+    record = record | {"feats": ["|".join(map("=".join, own)) for own in pairs]}
+    is_word = [tag != "_" for tag in upos]
+    return {k: list(compress(v, is_word)) if isinstance(v, list) else v for k, v in record.items()}
+
+
 def _listed(keys: Iterable[str]) -> str:
-    return ", ".join(map(brief, list(keys)[:_MOST_NAMED])) or "no others"
+    return ", ".join(map(brief, list(keys)[:_MOST_NAMED]))
 
 
 class Records(Reader):
@@ -75,11 +92,12 @@ class Records(Reader):
             words = self._field(options.text_column, headings.TEXT, str | None)
             self.is_raw = True
         if words is None:
-            other = ", or a text with --text-column" if options.tagging else ""
+            other = ", and none named `text` a string" * options.tagging
+            flag = " or --text-column" * options.tagging
             raise self.source.error(
                 line,
-                f"no field is a list of `tokens` or `words`; name it with --word-column{other}. "
-                f"The fields are {self._fields_of(object)}",
+                f"no field named `tokens` or `words` holds a whole list{other}; name the field "
+                f"with --word-column{flag}. The fields are {self._fields_of(object)}",
             )
         keys = list({k: 0 for record in sample for k in record if not isinstance(record[k], list)})
         ids = [keys[i] for i in headings.record_ids(keys)]
@@ -125,7 +143,9 @@ class Records(Reader):
         if choice is None:
             return next((keys[i] for i in headings.find(keys, names)), None)
         if (i := headings.named(keys, str(choice))) is None:
-            problem = f"no field {choice!r} of the right kind; choose from {self._fields_of(kind)}"
+            others = self._fields_of(kind)
+            fix = f"choose from {others}" if others else "put each record at the top of the file"
+            problem = f"no field {choice!r} of the right kind; {fix}"
             raise self.source.error(self._line, problem)
         return keys[i]
 
@@ -172,7 +192,7 @@ class Records(Reader):
         layered = self.options.column is None and tag != "upos"
         for rows in self.rows():
             for number, fields, _ in rows:
-                record = self._flat(fields or {})
+                record = _as_treebank(self._flat(fields or {}))
                 words = self._strings(number, record, self.word_field)
                 size = len(words)
                 layers = [words, self._strings(number, record, tag, size)]

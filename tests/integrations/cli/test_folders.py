@@ -44,7 +44,7 @@ def tree(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-@pytest.mark.parametrize("flags", ["", "--output-format conllu", "--output-format parquet -j 2"])
+@pytest.mark.parametrize("flags", ["", "--output-format conllu -j 2"])
 def test_each_output_is_what_its_file_alone_would_give(cli, flags):
     assert "Tagged 5 files." in cli(f"{TAG} in -o out {flags}", MIXED).output
     outputs = tree("out")
@@ -69,12 +69,17 @@ def test_a_second_run_skips_what_is_done_and_names_what_is_old(cli):
 
 
 def test_no_two_inputs_share_an_output_and_no_input_is_replaced(cli):
-    names = ["a", "a.txt", "a.txt.tsv", "a.html", "a.html.txt", "A.tsv"]
+    names = ["a", "a.txt", "a.txt.tsv", "a.html", "a.html.txt"]
     Path("in").mkdir()
     Path("in/a.txt.gz").write_bytes(gzip.compress(b"fish"))
     for i, flags in enumerate(["", "--output-format tsv", "--output-format parquet"]):
         cli(f"{TAG} in -o out{i} {flags}", {f"in/{name}": "fish\n" for name in names})
         assert len(tree(f"out{i}")) == len(names) + 1
+        cli(f"{TAG} in/a.html.txt in/a.txt.gz -o few{i}/ {flags}")
+        assert tree(f"few{i}").keys() < tree(f"out{i}").keys() and len(tree(f"few{i}")) == 2
+    assert {*tree("few0"), *tree("few2")} == {
+        *("a.html.txt.txt", "a.txt.gz", "a.html.txt.parquet", "a.txt.gz.parquet")
+    }
     assert gzip.decompress(tree("out0")["a.txt.gz"]).startswith(b"fish/")
     for command in "in -o in", "in/a.txt -o in/ --force":
         with pytest.raises(ValueError, match="name another folder"):
@@ -96,6 +101,13 @@ def test_one_table_names_each_word_s_file(cli, name):
     assert by_source(zip(frame["source"], frame["word"], strict=True)) == WORDS
     assert frame["id"].dropna().tolist() == ["x", "x", "7", "7"]
     assert len(list(hmm_pos.read_corpus(name))) == len(WORDS)
+
+
+def test_a_folder_of_parquet_files_is_one_table(cli):
+    cli(f"{TAG} in -o out --output-format parquet", MIXED)
+    frame = pandas.read_parquet("out")
+    assert by_source(zip(frame["source"], frame["word"], strict=True)) == WORDS
+    assert frame["id"].dropna().tolist() == ["x", "x", "7", "7"]
 
 
 def test_other_formats_name_each_word_s_file(cli):

@@ -171,7 +171,7 @@ def test_a_negative_id_stays_a_number(cli):
 
 
 def test_a_null_among_the_records_of_an_array_is_refused(cli):
-    with pytest.raises(ValueError, match="not a JSON object"):
+    with pytest.raises(ValueError, match="not a valid JSON object"):
         cli("tag -m toy.hmm a.json", {"a.json": '[{"text": "A cat."}, null]'})
 
 
