@@ -57,8 +57,15 @@ cdef enum:
     HUGE_PAGE = 1 << 21
 
 
-cdef struct Arena:  # memory that is handed out in pieces and freed all at once; starts as zeros
-    char* blocks  # a linked list: each block begins with the address of the one before
+cdef struct Block:  # the start of one of an arena's blocks
+    Block* earlier
+    char* end
+
+
+# Memory that is handed out in pieces, and freed from the latest piece back. It starts as zeros.
+# A copy of the struct is a *mark*: it divides the pieces before it from those after.
+cdef struct Arena:
+    Block* block  # the latest
     char* space
     size_t remaining, size  # the bytes left in the last block, and the bytes of all blocks
 
@@ -119,12 +126,12 @@ cdef inline int add_block(Arena* arena, size_t least) except -1 nogil:
     cdef bint huge = arena.size >= HUGE_PAGE // 2
     cdef size_t remaining = max(least, <size_t> (2 * HUGE_PAGE if huge else 1 << 17))
     cdef size_t alignment = HUGE_PAGE if huge else LINE
-    cdef char* block = <char*> malloc(sizeof(char*) + alignment + remaining)
+    cdef Block* block = <Block*> malloc(sizeof(Block) + alignment + remaining)
     if block == NULL:
         with gil:
             raise MemoryError()
-    (<char**> block)[0], arena.blocks = arena.blocks, block
-    arena.space, arena.remaining = aligned(block + sizeof(char*), alignment), remaining
+    arena.space, arena.remaining = aligned(<char*> (block + 1), alignment), remaining
+    block[0], arena.block = Block(arena.block, arena.space + remaining), block
     arena.size += remaining
     if huge:
         advise_huge(arena.space, remaining)
@@ -132,7 +139,7 @@ cdef inline int add_block(Arena* arena, size_t least) except -1 nogil:
 
 
 cdef inline char* arena_alloc(Arena* arena, size_t size) except NULL nogil:
-    """A piece of the arena, not zeroed. Pieces stay aligned if all are multiples of `LINE`."""
+    """A piece of the arena, not zeroed. Pieces stay aligned as long as their sizes are."""
     if size > arena.remaining or arena.space == NULL:
         add_block(arena, size)
     arena.space += size
@@ -140,9 +147,24 @@ cdef inline char* arena_alloc(Arena* arena, size_t size) except NULL nogil:
     return arena.space - size
 
 
-cdef inline void arena_free(Arena* arena) noexcept nogil:
-    cdef char* block
-    while arena.blocks != NULL:
-        block, arena.blocks = arena.blocks, (<char**> arena.blocks)[0]
+cdef inline bint is_after(const Arena* arena, const Arena* mark, const void* piece) noexcept nogil:
+    """Whether a piece of the arena was handed out after the mark."""
+    cdef const Block* block = arena.block
+    while block != mark.block:
+        if <size_t> block < <size_t> piece <= <size_t> block.end:
+            return True
+        block = block.earlier
+    return <size_t> mark.space <= <size_t> piece <= <size_t> mark.space + mark.remaining
+
+
+cdef inline void free_after(Arena* arena, const Arena* mark) noexcept nogil:
+    cdef Block* block
+    while arena.block != mark.block:
+        block, arena.block = arena.block, arena.block.earlier
         free(block)
-    memset(arena, 0, sizeof(Arena))
+    arena[0] = mark[0]
+
+
+cdef inline void arena_free(Arena* arena) noexcept nogil:
+    cdef Arena empty = Arena(NULL, NULL, 0, 0)
+    free_after(arena, &empty)

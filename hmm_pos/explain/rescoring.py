@@ -89,7 +89,7 @@ def _shown(
     atom: str,
     first_pass: list[tuple[str, SearchedState, str]],
     at: int,
-    nearest: list[int],
+    nearest: list[bytes],
     atoms: list[int],
 ) -> str:
     """An atom's name and, where that is more than a hash or a class of numbers, its value."""
@@ -101,7 +101,7 @@ def _shown(
     if parts := _ATOM.fullmatch(atom):
         name, sign, where = parts.groups()
         if where in KINDS:
-            distance = nearest[sign == "+"] >> 8 * KINDS.index(where) & 255
+            distance = nearest[sign == "+"][KINDS.index(where)]
             place = at + int(f"{sign}{distance}") if distance else -1
         else:
             place = at + int(sign + where)

@@ -14,7 +14,7 @@ from libc.string cimport memcpy
 from hmm_pos.tag.emissions.word_cache cimport StringHeader, entry_of, header_of
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
-from hmm_pos._native.memory cimport data, reserve
+from hmm_pos._native.memory cimport data, prefetch, reserve
 from hmm_pos.split.scanner cimport Splitter, Word
 from hmm_pos._native.signals cimport check_signals
 from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
@@ -160,6 +160,7 @@ cdef class Collector:
             raise ValueError("only raw text has offsets")
         self.worker = self.workers.acquire(splitter, self.morphology)
         self.worker.cache.stamp += 1
+        self.worker.keeps_verdicts = self.probability is not None
         return 0
 
     cdef dict finish(self):
@@ -233,9 +234,13 @@ cdef class Collector:
         if self.word is not None:
             codes = <int32_t*> self.word.grow(n)
             for i in range(n):
+                prefetch(header_of(entry_of(&columns[i]).string))
+            for i in range(n):
                 codes[i] = self.code(entry_of(&columns[i]).string)
         if self.lemma is not None:
             codes, lemmas = <int32_t*> self.lemma.grow(n), self.lemmas.of_batch(self.worker, best)
+            for i in range(n):
+                prefetch(header_of(lemmas[i]))
             for i in range(n):
                 codes[i] = self.code(lemmas[i])
         if self.probability is not None:

@@ -6,12 +6,12 @@ from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 from libc.stdlib cimport free
 
-from hmm_pos.tag.emissions.word_cache cimport entry_of, header_of, entry_text
+from hmm_pos.tag.emissions.word_cache cimport best_id, entry_of, header_of, entry_text
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos._native.memory cimport reserve_zeroed
 from hmm_pos._native.utf8 cimport Text, decoded
-from hmm_pos.pipeline.worker cimport BATCH_WORDS, MorphologyTables, Worker, WorkerPool, state_of
+from hmm_pos.pipeline.worker cimport BATCH_WORDS, MorphologyTables, Worker, WorkerPool, last_search, state_of
 
 from hmm_pos._util.arguments import as_sentences, not_sentences
 
@@ -103,9 +103,10 @@ cdef Results cached_results(Decoder self, Worker worker):
     cdef Results cached = worker.views.get(self.name)
     if cached is None:
         cached = worker.views[self.name] = Results()
-    reserve_zeroed(<void**> &cached.items, &cached.capacity,
-                   <Py_ssize_t> worker.cache.n_candidates << (self.lemmas is not None),
-                   sizeof(PyObject*))
+    cdef Py_ssize_t count = worker.cache.contents.n_candidates[<int> last_search(worker)]
+    worker.views_size -= cached.capacity * sizeof(PyObject*)
+    reserve_zeroed(<void**> &cached.items, &cached.capacity, count << (self.lemmas is not None), sizeof(PyObject*))
+    worker.views_size += cached.capacity * sizeof(PyObject*)
     return cached
 
 
@@ -118,9 +119,9 @@ cdef list results(
     cdef PyObject** items = cached.items
     cdef list sentence = PyList_New(end - start)
     for i in range(start, end):
-        at = columns[i].best.id
+        at = best_id(&columns[i])
         if has_lemmas:
-            at = 2 * at + (worker.lemmas[i] != worker.cache.lemmas[2 * at])
+            at = 2 * at + (worker.lemmas[i] != worker.cache.lemmas.items[2 * at])
         if items[at] == NULL:
             result = rendered(self, worker, columns, i)
             Py_INCREF(result)
@@ -132,7 +133,7 @@ cdef list results(
 
 cdef object rendered(Decoder self, Worker worker, const Column* columns, Py_ssize_t i):
     cdef Text text = entry_text(entry_of(&columns[i]))
-    worker.cache.size += RESULT_BYTES + 2 * text.size
+    worker.views_size += RESULT_BYTES + 2 * text.size
     if type(self.render) is tuple:
         pair = decoded(text), (<tuple> self.render)[state_of(worker, columns, i)]
         PyObject_GC_UnTrack(<PyObject*> pair)  # it holds no container, so the collector may skip it

@@ -5,15 +5,15 @@ import numpy as np
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcmp
 
-from hmm_pos.tag.emissions.word_cache cimport WordEntry, entry_of, entry_text
+from hmm_pos.tag.emissions.word_cache cimport WordEntry, best_id, by_candidate, entry_of, entry_text
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
-from hmm_pos._native.memory cimport data, reserve, reserve_zeroed
+from hmm_pos._native.memory cimport data, prefetch, reserve
 from hmm_pos.text.spelling cimport Spelling, is_plain, spell, spell_str, word_key
 from hmm_pos._native.utf8 cimport Text, decoded as as_str, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport CASELESS, HAS_CASE
 from hmm_pos.pipeline.word_atoms cimport atoms_of
-from hmm_pos.pipeline.worker cimport state_of
+from hmm_pos.pipeline.worker cimport last_search, state_of
 
 from hmm_pos.corpus import states as corpus_states
 from hmm_pos.corpus.states import VERB_CLASSES
@@ -74,8 +74,11 @@ cdef class LemmaLookup:
         cdef const WordEntry* entry
         cdef const char** cached
         reserve(<void**> &worker.lemmas, &worker.lemma_capacity, worker.n_words + 1, sizeof(char*))
-        reserve_zeroed(<void**> &worker.cache.lemmas, &worker.cache.lemma_capacity,
-                       2 * <Py_ssize_t> worker.cache.n_candidates, sizeof(char*))
+        cdef const char** lemmas = <const char**> by_candidate(
+            &worker.cache.lemmas, 2 * <Py_ssize_t> worker.cache.contents.n_candidates[<int> last_search(worker)]
+        )
+        for i in range(worker.n_words):
+            prefetch(lemmas + 2 * best_id(&decoded[i]))
         for sentence in range(worker.n_sentences):
             first = True  # true up to the first word with letters, whose capital says nothing
             for i in range(start, worker.ends[sentence]):
@@ -86,7 +89,7 @@ cdef class LemmaLookup:
                     if find(&self.listed, auxiliary_key(word, state, 0)):
                         other = other_lemma(self, worker, decoded, i, worker.ends[sentence], word)
                         second = other != 0
-                cached = &worker.cache.lemmas[2 * <size_t> decoded[i].best.id + second]
+                cached = &lemmas[2 * best_id(&decoded[i]) + second]
                 if cached[0] == NULL:
                     cached[0] = lemma_of(
                         self, worker, entry, state, second or entry.traits & CASELESS != 0, other

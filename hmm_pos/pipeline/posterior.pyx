@@ -6,7 +6,7 @@ from libc.math cimport INFINITY
 
 from hmm_pos.tag.emissions.word_cache cimport entry_of, header_of
 from hmm_pos.tag.lattice cimport (
-    Candidate, Column, EdgeTables, column_at, edge_score, pair_of, trigram_score,
+    Candidate, Column, EdgeTables, column_at, context_of, edge_score, pair_of, trigram_score,
 )
 from hmm_pos._native.memory cimport data
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
@@ -34,6 +34,7 @@ cdef class Posterior:
     def __cinit__(self, WorkerPool workers not None, MorphologyTables morphology, sentence,
                   dict allowed=None, bint exact=False, bint narrow=False):
         cdef Worker worker = workers.acquire(None, morphology)
+        worker.keeps_verdicts = True
         worker.add_sentence(sentence)
         worker.look_up()
         worker.recase()
@@ -145,7 +146,7 @@ cdef class Posterior:
                 )
             )
             emission = third.emission
-            rescoring = third.enter - <float> (third.context.enter + emission)
+            rescoring = third.enter - <float> (context_of(&transitions.scores, third).enter + emission)
             total = edge_score(&transitions.scores, first, second, third)
             terms.append((transition, emission, total - transition - emission - rescoring, rescoring))
             first, second = second, third

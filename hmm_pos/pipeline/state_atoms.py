@@ -13,18 +13,18 @@ import numpy as np
 from hmm_pos._util.arrays import Array
 from hmm_pos.corpus.states import State
 from hmm_pos.corpus.tagsets import TagMap
-from hmm_pos.rescore.scorer import N_LABELS
+from hmm_pos.rescore.scorer import BLOCK, N_LABELS
 
 # The kinds of word of which the rescorer finds the nearest on each side. A *boundary* is a mark or
 # a word that often opens a clause, and a *non-nominal* is one that no simple noun phrase has.
 KINDS = "verb", "finite", "noun", "adposition", "nonadverb", "nonnominal", "boundary"
-FIRST_NAMED_LABEL = 16  # the lower labels depend on the sentence; see `tag_rescoring.pyx`
+FIRST_NAMED_LABEL = 16  # the lower labels depend on the sentence; see `tag_atoms.pxd`
 _AGREEING = "Case", "Gender", "Number", "Person"
 _MOST_LABELS = 16  # of one state
 _ROW = np.dtype([  # the struct `StateAtoms`
-    ("kinds", "u8"),
     *((name, "u4") for name in ("tag", "class", "state", "inflection")),
-    ("n_labels", "u8"),
+    ("label_blocks", "u8"),
+    *((name, "u4") for name in ("kinds", "n_labels")),
     ("labels", "u2", _MOST_LABELS),
 ])  # fmt: skip
 
@@ -73,11 +73,12 @@ def state_atoms(searched: Sequence[SearchedState], names: Sequence[str]) -> Arra
             atom_of(values[name]) % 127 + 1 if name in values else 0 for name in _AGREEING
         ]
         rows.append((
-            int.from_bytes([255 * is_kind for is_kind in _kinds(own)], "little"),
             atom_of(own.state.tag.partition("|")[0]),
             atom_of(own.upos or own.state.tag),
             atom_of("\t".join(own.state)),
             int.from_bytes(inflection, "little"),
+            sum({1 << label // BLOCK for label in labels}),
+            sum(is_kind << i for i, is_kind in enumerate(_kinds(own))),
             len(labels),
             labels + [0] * (_MOST_LABELS - len(labels)),
         ))  # fmt: skip

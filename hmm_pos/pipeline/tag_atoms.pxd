@@ -1,7 +1,8 @@
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from hmm_pos.pipeline.worker cimport Worker
-from hmm_pos.tag.decoding.rivals cimport MOST_CHOICES, Rivals
+from hmm_pos.tag.decoding.rivals cimport Doubt
+from hmm_pos.tag.decoding.second_look cimport SecondLook
 from hmm_pos.tag.lattice cimport Column
 
 cdef enum:
@@ -44,25 +45,52 @@ cdef enum:
     FIRST_FAR_ATOM = N_OWN_ATOMS + (2 * REACH + 1) * N_NEAR_ATOMS
     N_ATOMS = FIRST_FAR_ATOM + 2 * N_KINDS * N_FAR_ATOMS
     MOST_LABELS = 24  # of one choice
+    USUAL = 1  # the label of the choice that is the word's likeliest candidate out of context
+    # Two more labels for each partner say that a choice agrees with it, or clashes. On each side,
+    # the partners are the neighbour, the nearest noun and the nearest finite verb.
+    N_PARTNERS = 6
 
 
 cdef struct StateAtoms:  # `state_atoms` fills these
-    uint64_t kinds  # a byte for each `Kind`: 255 if the state is of that kind
     uint32_t tag, word_class, state
     uint32_t inflection  # a byte each for case, gender, number and person: 1 to 127, or 0 for none
-    uint64_t n_labels
+    uint64_t label_blocks  # see `Scorer.sum_weights`
+    uint32_t kinds  # a bit for each `Kind`
+    uint32_t n_labels
     uint16_t labels[16]
+
+
+cdef struct WordNote:  # what is read of each word of a batch, in one place
+    uint32_t word  # the atom
+    uint16_t state, rival  # its state, and that of its strongest rival or else 0
+
+
+cdef struct Batch:  # a decoded batch, ready for `describe`
+    const StateAtoms* by_state
+    const Column* words  # the columns of the first search, whose entries have the words' atoms
+    const WordNote* notes
+    const uint8_t* kinds  # by word. `FAR_REACH` more can be read on each side.
 
 
 cdef struct Description:  # of one doubtful word
     uint32_t atoms[N_ATOMS]
-    uint64_t nearest[2]  # on each side, a byte for each `Kind`: its distance, or 0
-    uint32_t classes[MOST_CHOICES]  # by choice: its `word_class`
-    int32_t starts[MOST_CHOICES + 1]  # by choice, and one more: where its labels start
-    uint16_t labels[MOST_CHOICES * MOST_LABELS]
+    uint8_t nearest[2][8]  # on each side, for each `Kind`: its distance, or 0
+    uint32_t partners[8]  # the inflections of the `N_PARTNERS`, and then zeros
 
 
-cdef int describe(
-    const StateAtoms* by_state, Worker worker, const Column* columns, Rivals rivals,
-    Py_ssize_t number, Description* out,
+cdef int take_notes(
+    const StateAtoms* by_state, Worker worker, const Column* columns, SecondLook look, Batch* out
 ) except -1 nogil
+cdef void describe(const Batch* batch, const Doubt* doubt, Description* out) noexcept nogil
+cdef int labels_of(const StateAtoms* state, bint is_usual, const Description* word, uint16_t* out) noexcept nogil
+
+
+cdef inline uint32_t agreement(uint32_t first, uint32_t second) noexcept nogil:
+    """0 if two inflections share no category, 1 if they agree in all that they share, or else 2."""
+    cdef uint32_t shared = filled(first) & filled(second)
+    return (shared != 0) + (shared & filled(first ^ second) != 0)
+
+
+cdef inline uint32_t filled(uint32_t values) noexcept nogil:
+    """The high bit of each byte that is not 0. The bytes are below 128."""
+    return (values + 0x7F7F7F7FU) & 0x80808080U

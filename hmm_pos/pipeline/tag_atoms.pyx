@@ -7,10 +7,10 @@ Model files name atoms, and keep weights for their values and for labels. So the
 must never change.
 """
 
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
+from hmm_pos._native.memory cimport load, lowest_bit, reserve_zeroed
 from hmm_pos.pipeline.word_atoms cimport CASING, atoms_of, familiarity
-from hmm_pos.tag.decoding.rivals cimport Choice, Doubt
 from hmm_pos.tag.emissions.word_cache cimport WordAtoms, WordEntry, entry_of
 from hmm_pos.tag.emissions.word_tables cimport CASELESS
 
@@ -35,129 +35,111 @@ ATOMS = (
 )
 assert len(ATOMS) == N_ATOMS
 
-cdef enum:  # the labels that depend on the sentence
-    USUAL = 1  # the choice is the word's likeliest candidate out of context
-    # Two more for each partner: the choice agrees with it, or clashes. On each side, the partners
-    # are the neighbour, the nearest noun and the nearest finite verb.
-    N_PARTNERS = 6
-
 cdef uint64_t ONES = 0x0101010101010101ULL
+cdef uint8_t DISTANCE_CLASSES[FAR_REACH + 1]
+for steps in range(FAR_REACH + 1):
+    DISTANCE_CLASSES[steps] = min(steps, 4) + (steps > 5) + (steps > 9)
 
 
-cdef int describe(
-    const StateAtoms* by_state, Worker worker, const Column* columns, Rivals rivals,
-    Py_ssize_t number, Description* out,
+cdef int take_notes(
+    const StateAtoms* by_state, Worker worker, const Column* columns, SecondLook look, Batch* out
 ) except -1 nogil:
-    """Describe the doubt with this `number`. `columns` are those of the search that had it."""
-    cdef const Doubt* doubt = &rivals.doubts[number]
-    cdef Py_ssize_t i, side, at = doubt.word
-    cdef Py_ssize_t first = max(at - REACH, doubt.start), last = min(at + REACH + 1, doubt.end)
+    """Gather what `describe` reads of the batch. `columns` are those of the search that had it."""
+    cdef Py_ssize_t i, n = worker.n_words
+    reserve_zeroed(<void**> &look.notes, &look.note_capacity, n * (sizeof(WordNote) + 1) + 2 * FAR_REACH, 1)
+    cdef WordNote* notes = <WordNote*> look.notes
+    cdef uint8_t* kinds = <uint8_t*> (notes + n) + <int> FAR_REACH
+    cdef const Column* words = worker.columns
+    cdef const Doubt* doubt
+    cdef uint16_t state
+    for i in range(n):
+        state = columns[i].best.state
+        notes[i] = WordNote(atoms_of(worker.lookup, entry_of(&words[i])).word, state, 0)
+        kinds[i] = by_state[state].kinds
+    for i in range(look.n_doubts):
+        doubt = &look.doubts[i]
+        notes[doubt.word].rival = columns[doubt.word].candidates[doubt.rival.index].state
+    out[0] = Batch(by_state, words, notes, kinds)
+    return 0
+
+
+cdef void describe(const Batch* batch, const Doubt* doubt, Description* out) noexcept nogil:
+    """Describe one doubt. Masks stand in for branches, which would often be mispredicted."""
+    cdef Py_ssize_t i, at = doubt.word
     cdef uint32_t* atoms = out.atoms
-    cdef uint32_t* near = atoms + <int> N_OWN_ATOMS + REACH * <int> N_NEAR_ATOMS
-    cdef const Choice* rival
-    cdef const StateAtoms* state
-    memset(atoms, 0, <int> FIRST_FAR_ATOM * sizeof(uint32_t))
-    for i in range(first, last):
-        describe_near(worker, i, &by_state[columns[i].best.state], near + (i - at) * <int> N_NEAR_ATOMS)
-    for i in range(max(number - REACH, 0), min(number + REACH + 1, rivals.n_doubts)):
-        if first <= rivals.doubts[i].word < last:
-            rival = strongest_rival(rivals, &rivals.doubts[i])
-            state = &by_state[columns[rivals.doubts[i].word].candidates[rival.index].state]
-            near[(rivals.doubts[i].word - at) * <int> N_NEAR_ATOMS + <int> RIVAL] = state.tag
-            if i == number:
-                atoms[<int> RIVAL_STATE], atoms[<int> MARGIN] = state.state, <int> (-1.5 * rival.prior)
-    if at > doubt.start:
-        atoms[<int> FIRST_WORD] = word_atoms(worker, doubt.start).word
-    atoms[<int> LAST_SHAPE] = word_atoms(worker, doubt.end - 1).shape & ~CASING
-
-    cdef uint32_t partners[N_PARTNERS]
-    cdef uint32_t found
-    cdef Py_ssize_t step, room, distance, finite
-    cdef uint32_t* far = atoms + <int> FIRST_FAR_ATOM
-    memset(partners, 0, sizeof(partners))
-    for side in range(2):
-        step, room = 2 * side - 1, doubt.end - 1 - at if side else at - doubt.start
-        out.nearest[side] = nearest(by_state, columns + at, step, min(room, <Py_ssize_t> FAR_REACH))
-        if room:
-            partners[3 * side] = by_state[columns[at + step].best.state].inflection
-        for i in range(<int> N_KINDS):
-            distance = out.nearest[side] >> 8 * i & 255
-            found = -<uint32_t> (distance > 0)  # a mask, since a branch would be mispredicted
-            state = &by_state[columns[at + step * distance].best.state]
-            far[<int> FAR_WORD] = word_atoms(worker, at + step * distance).word & found
-            far[<int> FAR_TAG], far[<int> FAR_STATE] = state.tag & found, state.state & found
-            far[<int> DISTANCE] = min(distance, 4) + (distance > 5) + (distance > 9)
-            if i == <int> NOUN or i == <int> FINITE:
-                partners[3 * side + 1 + (i == <int> FINITE)] = state.inflection & found
-            far += <int> N_FAR_ATOMS
-        finite = out.nearest[side] >> 8 * <int> FINITE & 255
-        distance = out.nearest[side] >> 8 * <int> BOUNDARY & 255
-        atoms[<int> FINITE_BEFORE + side] = (finite > 0) * (1 + ((distance == 0) | (finite < distance)))
-
-    cdef uint16_t* labels = out.labels
-    cdef uint32_t verdict
-    out.starts[0] = 0
-    for i in range(doubt.count):
-        rival = &rivals.choices[doubt.first + i]
-        state = &by_state[columns[at].candidates[rival.index].state]
-        out.classes[i] = state.word_class
-        memcpy(labels, state.labels, sizeof(state.labels))
-        labels += state.n_labels
-        labels[0] = USUAL
-        labels += rival.index == 0
-        for side in range(N_PARTNERS):
-            verdict = agreement(state.inflection, partners[side])
-            labels[0] = USUAL + 2 * side + verdict
-            labels += verdict != 0
-        out.starts[i + 1] = labels - out.labels
-    return 0
+    cdef bint exists
+    for i in range(-REACH, REACH + 1):
+        exists = (doubt.start <= at + i) & (at + i < doubt.end)
+        describe_near(batch, at + i * exists, -<uint32_t> exists,
+                      atoms + <int> N_OWN_ATOMS + (i + REACH) * <int> N_NEAR_ATOMS)
+    atoms[<int> RIVAL_STATE] = batch.by_state[batch.notes[at].rival].state
+    atoms[<int> MARGIN] = <int> (-1.5 * doubt.rival.prior)
+    atoms[<int> FIRST_WORD] = batch.notes[doubt.start].word & -<uint32_t> (at > doubt.start)
+    atoms[<int> LAST_SHAPE] = entry_of(&batch.words[doubt.end - 1]).atoms.shape & ~CASING
+    describe_side(batch, at, 0, at - doubt.start, out)
+    describe_side(batch, at, 1, doubt.end - 1 - at, out)
+    out.partners[N_PARTNERS] = out.partners[N_PARTNERS + 1] = 0
 
 
-cdef inline const WordAtoms* word_atoms(Worker worker, Py_ssize_t i) except NULL nogil:
-    return atoms_of(worker.lookup, entry_of(&worker.columns[i]))
-
-
-cdef inline int describe_near(
-    Worker worker, Py_ssize_t i, const StateAtoms* state, uint32_t* atoms
-) except -1 nogil:
-    """Write the `NearAtom`s of word `i`, except its rival. Case that the HMM ignored is hidden."""
-    cdef const WordEntry* entry = entry_of(&worker.columns[i])
-    cdef const WordAtoms* word = word_atoms(worker, i)
-    cdef int size
-    atoms[<int> WORD], atoms[<int> PREFIX] = word.word, word.prefix
-    atoms[<int> SHAPE] = word.shape | (CASING if entry.traits & CASELESS else 0)
-    for size in range(4):
-        atoms[<int> SUFFIX1 + size] = word.suffixes[size]
-    atoms[<int> FAMILIARITY] = familiarity(entry)
-    atoms[<int> TAG], atoms[<int> CLASS], atoms[<int> STATE] = state.tag, state.word_class, state.state
-    return 0
-
-
-cdef inline uint64_t nearest(
-    const StateAtoms* by_state, const Column* column, Py_ssize_t step, Py_ssize_t count
+cdef inline void describe_near(
+    const Batch* batch, Py_ssize_t i, uint32_t mask, uint32_t* atoms
 ) noexcept nogil:
-    """A byte for each `Kind`: how many steps away its nearest word is, or 0 if over `count`."""
-    cdef uint64_t kinds, distances = 0
-    cdef Py_ssize_t distance
-    for distance in range(count, 0, -1):
-        kinds = by_state[column[step * distance].best.state].kinds
-        distances = distances & ~kinds | distance * ONES & kinds
-    return distances
+    """Write the `NearAtom`s of word `i`, or with the `mask` 0 zeros. Ignored case is hidden."""
+    cdef const WordEntry* entry = entry_of(&batch.words[i])
+    cdef WordAtoms word = entry.atoms
+    cdef WordNote note = batch.notes[i]
+    cdef const StateAtoms* state = &batch.by_state[note.state]
+    cdef int size
+    atoms[<int> WORD], atoms[<int> PREFIX] = word.word & mask, word.prefix & mask
+    atoms[<int> SHAPE] = (word.shape | CASING * (entry.traits & CASELESS != 0)) & mask
+    for size in range(4):
+        atoms[<int> SUFFIX1 + size] = word.suffixes[size] & mask
+    atoms[<int> FAMILIARITY] = familiarity(entry) & mask
+    atoms[<int> TAG], atoms[<int> CLASS] = state.tag & mask, state.word_class & mask
+    atoms[<int> STATE] = state.state & mask
+    atoms[<int> RIVAL] = batch.by_state[note.rival].tag & mask & -<uint32_t> (note.rival > 0)
 
 
-cdef inline const Choice* strongest_rival(Rivals rivals, const Doubt* doubt) noexcept nogil:
-    cdef Py_ssize_t i, best = doubt.first + 1
-    for i in range(doubt.first + 2, doubt.first + doubt.count):
-        best = i if rivals.choices[i].prior > rivals.choices[best].prior else best
-    return &rivals.choices[best]
+cdef inline void describe_side(
+    const Batch* batch, Py_ssize_t at, int side, Py_ssize_t room, Description* out
+) noexcept nogil:
+    """Write the far atoms and the partners of one side, where the sentence has `room` words."""
+    cdef Py_ssize_t kind, distance, step = 2 * side - 1
+    cdef uint32_t* far = out.atoms + <int> FIRST_FAR_ATOM + side * <int> N_KINDS * <int> N_FAR_ATOMS
+    cdef uint32_t found, in_reach = (1U << min(room, <Py_ssize_t> FAR_REACH)) - 1
+    cdef uint64_t near = load(batch.kinds + at + (1 if side else -8))
+    cdef uint64_t beyond = load(batch.kinds + at + (9 if side else -16))
+    cdef const StateAtoms* state = &batch.by_state[batch.notes[at + step * (room > 0)].state]
+    cdef WordNote note
+    out.partners[3 * side] = state.inflection & -<uint32_t> (room > 0)
+    for kind in range(<int> N_KINDS):
+        found = (bits_of(near, kind, side) | bits_of(beyond, kind, side) << 8) & in_reach
+        out.nearest[side][kind] = distance = (lowest_bit(found | 0x80000000U) + 1) & 31
+        note, found = batch.notes[at + step * distance], -<uint32_t> (distance > 0)
+        state = &batch.by_state[note.state]
+        far[<int> FAR_WORD], far[<int> FAR_TAG] = note.word & found, state.tag & found
+        far[<int> FAR_STATE], far[<int> DISTANCE] = state.state & found, DISTANCE_CLASSES[distance]
+        if kind == <int> NOUN or kind == <int> FINITE:
+            out.partners[3 * side + 1 + (kind == <int> FINITE)] = state.inflection & found
+        far += <int> N_FAR_ATOMS
+    cdef int finite = out.nearest[side][<int> FINITE], boundary = out.nearest[side][<int> BOUNDARY]
+    out.atoms[<int> FINITE_BEFORE + side] = (finite > 0) * (1 + ((boundary == 0) | (finite < boundary)))
 
 
-cdef inline uint32_t agreement(uint32_t first, uint32_t second) noexcept nogil:
-    """0 if two inflections share no category, 1 if they agree in all that they share, or else 2."""
-    cdef uint32_t shared = filled(first) & filled(second)
-    return (shared != 0) + (shared & filled(first ^ second) != 0)
+cdef inline uint32_t bits_of(uint64_t kinds, int kind, bint forwards) noexcept nogil:
+    """For each of eight words, a bit that says whether it is of this kind, in either order."""
+    return (kinds >> kind & ONES) * (0x0102040810204080ULL if forwards else 0x8040201008040201ULL) >> 56
 
 
-cdef inline uint32_t filled(uint32_t values) noexcept nogil:
-    """The high bit of each byte that is not 0. The bytes are below 128."""
-    return (values + 0x7F7F7F7FU) & 0x80808080U
+cdef int labels_of(const StateAtoms* state, bint is_usual, const Description* word, uint16_t* out) noexcept nogil:
+    """Write the labels of a choice, at most `MOST_LABELS`, and return how many there are."""
+    cdef int i, count = state.n_labels
+    cdef uint32_t verdict
+    memcpy(out, state.labels, sizeof(state.labels))
+    out[count] = USUAL
+    count += is_usual
+    for i in range(N_PARTNERS):
+        verdict = agreement(state.inflection, word.partners[i])
+        out[count] = USUAL + 2 * i + verdict
+        count += verdict != 0
+    return count

@@ -17,7 +17,7 @@ class TagRescorer(TagJudge):
         workers: WorkerPool,
         sentence: list[str],
         allowed: Mapping[int, tuple[int, ...]] | None,
-    ) -> tuple[list[int], dict[int, tuple[list[int], list[int], dict[int, Array]]]]: ...
+    ) -> tuple[list[int], dict[int, tuple[list[bytes], list[int], dict[int, Array]]]]: ...
 
 class TagRecorder(TagJudge):
     atoms: bytearray

@@ -8,18 +8,20 @@ searched again (`tag.decoding.second_look`). In training, `TagRecorder` collects
 import numpy as np
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint16_t, uint32_t
+from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t, uint64_t
 
 from hmm_pos._native.arithmetic cimport decay
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.signals cimport check_signals
-from hmm_pos.pipeline.tag_atoms cimport Description, StateAtoms, describe
+from hmm_pos.pipeline.tag_atoms cimport (
+    MOST_LABELS, N_KINDS, N_PARTNERS, USUAL, Batch, Description, StateAtoms, agreement, describe, labels_of, take_notes,
+)
 from hmm_pos.pipeline.worker cimport TagJudge, Worker, WorkerPool
-from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, SCALE, Outcomes, Scorer
+from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, N_LABELS, SCALE, Scorer
 from hmm_pos.tag.decoding.rivals cimport MOST_CHOICES, Choice, Doubt, Rivals
 from hmm_pos.tag.decoding.second_look cimport SecondLook, Verdict
 from hmm_pos.tag.decoding.viterbi cimport Viterbi
-from hmm_pos.tag.lattice cimport Column
+from hmm_pos.tag.lattice cimport Candidate, Column
 
 from hmm_pos.pipeline.tag_atoms import ATOMS
 
@@ -66,43 +68,55 @@ cdef class TagRescorer(TagReader):
     cdef int rescore(
         self, Worker worker, Viterbi viterbi, Column* columns, SecondLook look
     ) except -1 nogil:
-        # Each word is judged while the next one's weights are on their way from memory.
-        cdef Description words[2]
-        cdef uint32_t rows[2][MOST_TEMPLATES]
+        cdef Batch batch
+        cdef Description word
+        cdef uint32_t rows[MOST_TEMPLATES]
         cdef Py_ssize_t i
         cdef long long done = 0
+        if look.n_doubts == 0:
+            return 0
         look.reserve_verdicts()
-        for i in range(look.n_doubts + 1):
-            if i < look.n_doubts:
-                check_signals(&done, STEPS_FOR_A_CHOICE * look.doubts[i].count)
-                describe(self.by_state, worker, columns, look, i, &words[i & 1])
-                self.scorer.templates.features(words[i & 1].atoms, rows[i & 1])
-                self.scorer.prefetch(rows[i & 1])
-            if i > 0:
-                self.judge(look, &look.doubts[i - 1], &words[~i & 1], rows[~i & 1])
-        look.apply_changes(columns)
-        return look.search_again(viterbi, columns)
+        take_notes(self.by_state, worker, columns, look, &batch)
+        for i in range(look.n_doubts):
+            check_signals(&done, STEPS_FOR_A_CHOICE * look.doubts[i].count)
+            describe(&batch, &look.doubts[i], &word)
+            self.scorer.templates.features(word.atoms, rows)
+            self.judge(look, &look.doubts[i], columns[look.doubts[i].word].candidates, &word, rows)
+        look.search_again(viterbi, columns)
+        return look.apply_changes(columns) if worker.keeps_verdicts else 0
 
     cdef void judge(
-        self, SecondLook look, const Doubt* doubt, const Description* word, const uint32_t* rows
+        self, SecondLook look, const Doubt* doubt, const Candidate* candidates,
+        const Description* word, const uint32_t* rows,
     ) noexcept nogil:
         """Set the verdicts on one doubt's choices."""
+        cdef int16_t by_label[N_LABELS]
         cdef int scores[MOST_CHOICES]
         cdef float totals[MOST_CHOICES]
+        cdef uint32_t classes[MOST_CHOICES]
         cdef Verdict* verdicts = look.verdicts + doubt.first
         cdef const Choice* choices = look.choices + doubt.first
+        cdef const StateAtoms* state
+        cdef uint64_t blocks = 1  # the labels that depend on the sentence are in the first
         cdef float change, best = -INFINITY
         cdef Py_ssize_t i
-        self.scorer.score_all(rows, Outcomes(doubt.count, &word.starts[0], &word.labels[0]), scores)
         for i in range(doubt.count):
-            change = <float> scores[i] / <int> SCALE + (self.trust - 1) * choices[i].prior
+            blocks |= self.by_state[candidates[choices[i].index].state].label_blocks
+        self.scorer.sum_weights(rows, blocks, by_label)
+        by_label[0] = 0
+        for i in range(doubt.count):
+            state = &self.by_state[candidates[choices[i].index].state]
+            scores[i], classes[i] = score_of(state, choices[i].index == 0, word, by_label), state.word_class
+        for i in range(doubt.count):
+            change = <float> (self.scorer.step * (scores[i] - scores[0])) / <int> SCALE
+            change += (self.trust - 1) * choices[i].prior
             verdicts[i] = Verdict(self.strength * change, 0)
             totals[i] = choices[i].prior + verdicts[i].change
             best = max(best, totals[i])
         for i in range(doubt.count):  # the winner stays as far ahead of the other candidates
             verdicts[i].change -= best
         if doubt.count > 2:
-            add_support(verdicts, totals, word.classes, doubt.count)
+            add_support(verdicts, totals, classes, doubt.count)
 
     def weigh(self, WorkerPool workers not None, sentence, dict allowed):
         """The first pass's states for a sentence, and what the features say of its doubts.
@@ -111,11 +125,13 @@ cdef class TagRescorer(TagReader):
         state among its choices what each template adds.
         """
         cdef Worker worker = workers.acquire(None, None)
-        cdef Rivals rivals = worker.second_look
+        cdef SecondLook rivals = worker.second_look
+        cdef Batch batch
+        cdef uint16_t labels[MOST_LABELS]
         cdef Description word
         cdef const Doubt* doubt
         cdef uint32_t rows[MOST_TEMPLATES]
-        cdef Py_ssize_t number, i, j, k
+        cdef Py_ssize_t number, i, j, k, state
         if worker.tagging.judge is not self:
             raise ValueError("the rescorer was opened for another model")
         worker.add_sentence(sentence)
@@ -124,19 +140,19 @@ cdef class TagRescorer(TagReader):
         worker.constrain(allowed or {}, False)
         rivals.margin, doubts = self.margin, {}
         worker.viterbi.best_paths(worker.columns, worker.ends, 1, rivals)
+        take_notes(self.by_state, worker, worker.columns, rivals, &batch)
         for number in range(rivals.n_doubts):
-            describe(self.by_state, worker, worker.columns, rivals, number, &word)
-            self.scorer.templates.features(word.atoms, rows)
             doubt, weights = &rivals.doubts[number], {}
+            describe(&batch, doubt, &word)
+            self.scorer.templates.features(word.atoms, rows)
             for i in range(doubt.count):
-                own = np.zeros(self.scorer.templates.count)
-                for j in range(word.starts[i], word.starts[i + 1]):
+                own, state = np.zeros(self.scorer.templates.count), state_of_choice(worker.columns, rivals, doubt, i)
+                for j in range(labels_of(&self.by_state[state], is_usual(rivals, doubt, i), &word, labels)):
                     for k in range(len(own)):
-                        own[k] += self.scorer.weights[rows[k] + word.labels[j]]
-                weights[state_of_choice(worker.columns, rivals, doubt, i)] = (
-                    own * self.scorer.step * self.strength / <int> SCALE
-                )
-            doubts[doubt.word] = word.nearest, word.atoms, weights
+                        own[k] += self.scorer.weights[rows[k] + labels[j]]
+                weights[state] = own * self.scorer.step * self.strength / <int> SCALE
+            nearest = [(<char*> word.nearest[j])[:<int> N_KINDS] for j in range(2)]
+            doubts[doubt.word] = nearest, word.atoms, weights
         states = [worker.columns[i].best.state for i in range(worker.n_words)]
         workers.release(worker)
         return states, doubts
@@ -156,22 +172,24 @@ cdef class TagRecorder(TagReader):
     cdef int rescore(
         self, Worker worker, Viterbi viterbi, Column* columns, SecondLook look
     ) except -1 nogil:
+        cdef Batch batch
         cdef Description word
-        cdef RecordedChoice choices[MOST_CHOICES]
+        cdef RecordedChoice choice
+        cdef uint16_t labels[MOST_LABELS]
         cdef const Doubt* doubt
         cdef Py_ssize_t number, i
+        take_notes(self.by_state, worker, columns, look, &batch)
         with gil:
             for number in range(look.n_doubts):
-                describe(self.by_state, worker, columns, look, number, &word)
                 doubt = &look.doubts[number]
-                for i in range(doubt.count):
-                    choices[i] = RecordedChoice(
-                        self.n_words + doubt.word, state_of_choice(columns, look, doubt, i),
-                        word.starts[i + 1] - word.starts[i], look.choices[doubt.first + i].prior,
-                    )
+                describe(&batch, doubt, &word)
                 self.atoms += (<char*> word.atoms)[:sizeof(word.atoms)]
-                self.choices += (<char*> choices)[:doubt.count * sizeof(RecordedChoice)]
-                self.labels += (<char*> word.labels)[:word.starts[doubt.count] * sizeof(uint16_t)]
+                for i in range(doubt.count):
+                    choice.word, choice.prior = self.n_words + doubt.word, look.choices[doubt.first + i].prior
+                    choice.state = state_of_choice(columns, look, doubt, i)
+                    choice.n_labels = labels_of(&self.by_state[choice.state], is_usual(look, doubt, i), &word, labels)
+                    self.choices += (<char*> &choice)[:sizeof(choice)]
+                    self.labels += (<char*> labels)[:choice.n_labels * sizeof(uint16_t)]
         self.n_words += worker.n_words
         return 0
 
@@ -180,6 +198,24 @@ cdef inline int state_of_choice(
     const Column* columns, Rivals rivals, const Doubt* doubt, Py_ssize_t i
 ) noexcept nogil:
     return columns[doubt.word].candidates[rivals.choices[doubt.first + i].index].state
+
+
+cdef inline bint is_usual(Rivals rivals, const Doubt* doubt, Py_ssize_t i) noexcept nogil:
+    return rivals.choices[doubt.first + i].index == 0
+
+
+cdef inline int score_of(
+    const StateAtoms* state, bint is_usual, const Description* word, const int16_t* by_label
+) noexcept nogil:
+    """The sum for a choice's labels. Label 0 fills the places that have none, and adds nothing."""
+    cdef int i, total = by_label[USUAL * is_usual]
+    cdef uint32_t verdict
+    for i in range(8 if state.n_labels <= 8 else 16):
+        total += by_label[state.labels[i]]
+    for i in range(N_PARTNERS):
+        verdict = agreement(state.inflection, word.partners[i])
+        total += by_label[(USUAL + 2 * i + verdict) & -<uint32_t> (verdict != 0)]
+    return total
 
 
 cdef void add_support(

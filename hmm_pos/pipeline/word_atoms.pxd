@@ -5,7 +5,7 @@ from libc.stdint cimport uint16_t, uint32_t
 
 from hmm_pos._native.hashing cimport mix
 from hmm_pos.tag.emissions.candidates cimport CandidateLookup
-from hmm_pos.tag.emissions.word_cache cimport WordAtoms, WordEntry, entry_text, header_of
+from hmm_pos.tag.emissions.word_cache cimport WordAtoms, WordEntry, entry_text
 from hmm_pos.tag.emissions.word_tables cimport COUNTED, FREQUENT
 from hmm_pos.text.spelling cimport Spelling, piece
 
@@ -25,7 +25,7 @@ cdef inline const WordAtoms* atoms_of(CandidateLookup lookup, const WordEntry* e
 
     The hashes ignore case, and take all digits to be alike.
     """
-    cdef WordAtoms* atoms = &header_of(entry.string).atoms
+    cdef WordAtoms* atoms = <WordAtoms*> &entry.atoms
     if atoms.shape == 0:
         write_atoms(lookup.spelling_of(entry_text(entry)), atoms)
     return atoms

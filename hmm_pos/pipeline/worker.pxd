@@ -1,6 +1,6 @@
-from libc.stdint cimport int16_t, int64_t, uint16_t
+from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t
 
-from hmm_pos.tag.emissions.word_cache cimport WordCache, WordEntry, WordKey, key_of, find_entry
+from hmm_pos.tag.emissions.word_cache cimport MORPHOLOGY, TAGS, Search, WordCache, WordEntry
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.tag.emissions.candidates cimport CandidateLookup, StateSets
 from hmm_pos.split.scanner cimport DoubtfulGap, Scanner, Splitter
@@ -34,6 +34,7 @@ cdef class TaggingTables:
     cdef object owner
     cdef const uint16_t* commonest  # by lattice state: the first state of its group
     cdef float beam
+    cdef public size_t cache_bytes  # the most that one worker may keep
     cdef bint recase, strict, first_order
 
 
@@ -60,6 +61,10 @@ cdef class Worker:
     cdef GapJudge gap_judge
     cdef WordCache cache
     cdef dict views  # for each `Decoder`, the results that it has cached by candidate id
+    cdef size_t views_size  # roughly, in bytes
+    cdef bint has_mark  # see `tidy_caches`
+    cdef int n_sweeps
+    cdef bint keeps_verdicts  # `decode` is to leave a rescorer's verdicts in the lattice
     cdef CandidateLookup lookup, morphology_lookup
     cdef Viterbi viterbi, morphology_viterbi
     cdef SecondLook second_look, morphology_second_look
@@ -82,7 +87,7 @@ cdef class Worker:
         self, const char* text, const int64_t* starts, const int64_t* ends, Py_ssize_t count
     ) except -1 nogil
     cdef Py_ssize_t add_scanned(self) except -1 nogil
-    cdef WordEntry* new_entry(self, Text word, WordKey key, bint in_small_letters) except NULL nogil
+    cdef WordEntry* new_entry(self, Text word, uint32_t hash, bint in_small_letters) except NULL nogil
     cdef int look_up(self) except -1 nogil
     cdef int recase(self) except -1 nogil
     cdef int constrain(self, dict allowed, bint narrow) except -1
@@ -108,3 +113,8 @@ cdef inline int state_of(Worker worker, const Column* decoded, Py_ssize_t i) noe
     if decoded == worker.columns:
         return worker.tagging.commonest[decoded[i].best.state]
     return decoded[i].best.state
+
+
+cdef inline Search last_search(Worker worker) noexcept nogil:
+    """The search whose columns `decode` returns."""
+    return MORPHOLOGY if worker.has_morphology else TAGS

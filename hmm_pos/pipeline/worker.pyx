@@ -21,10 +21,12 @@ from libc.stdint cimport int8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from hmm_pos.tag.emissions.word_cache cimport PADDING, StringHeader, entry_of, header_of, set_column
+from hmm_pos.tag.emissions.word_cache cimport (
+    PADDING, best_id, by_candidate, entry_of, find_entry, hash_of, set_column,
+)
 from hmm_pos._native.hashing cimport mix
 from hmm_pos.tag.emissions.candidates cimport States
-from hmm_pos._native.memory cimport LINE, data, prefetch, reserve, reserve_zeroed
+from hmm_pos._native.memory cimport LINE, data, prefetch, reserve
 from hmm_pos.tag.decoding.zero_probability cimport require_possible
 from hmm_pos.split.scanner cimport Word
 from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, encoded, text_of
@@ -35,7 +37,8 @@ from hmm_pos.tag.emissions.word_tables cimport (
 from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos._native.hashing import pair_keys
 
-cdef size_t CACHE_BYTES = 96 << 20
+cdef size_t CACHE_BYTES = 72 << 20
+cdef int SWEEPS_FOR_A_MARK = 8  # and then the caches start afresh, in case the text has changed
 cdef int RECASE_EVIDENCE = 24  # a sentence whose capitals weigh more is a heading; see `traits_of`
 cdef Py_ssize_t MOST_IDLE = max(os.cpu_count() or 1, 2)
 
@@ -60,7 +63,7 @@ cdef class TaggingTables:
         self.commonest = <uint16_t*> data(self.owner, "u2")
         self.beam = INFINITY if options.beam is None else options.beam
         self.recase, self.strict = options.recase, options.strict
-        self.first_order = options.order < 3
+        self.first_order, self.cache_bytes = options.order < 3, CACHE_BYTES
 
 
 cdef class MorphologyTables:
@@ -111,6 +114,7 @@ cdef class WorkerPool:
         except IndexError:
             worker = Worker(self.tagging)
         prepare_stages(worker, splitter, morphology)
+        worker.keeps_verdicts = False
         worker.start()
         return worker
 
@@ -126,7 +130,7 @@ cdef class WorkerPool:
 cdef class Worker:
     def __cinit__(self, TaggingTables tagging not None):
         self.tagging = tagging
-        self.lookup = CandidateLookup(tagging.words, tagging.lexicon)
+        self.lookup = CandidateLookup(tagging.words, tagging.lexicon, TAGS)
         self.viterbi = Viterbi(tagging.words.transitions, tagging.beam)
         reset_scratch(self)
         clear_caches(self)
@@ -136,12 +140,7 @@ cdef class Worker:
 
     cdef int start(self) except -1 nogil:
         """Begin an empty batch."""
-        cdef size_t size = self.cache.size
-        if self.scanner is not None:
-            size += self.scanner.cache_bytes()
-        if size > CACHE_BYTES or self.cache.stamp >> 31:
-            with gil:
-                clear_caches(self)
+        tidy_caches(self)
         self.n_words = self.n_sentences = 0
         return self.reserve_batch(1, 1)
 
@@ -183,28 +182,30 @@ cdef class Worker:
         cdef Column* columns = self.columns + first
         for i in range(self.scanner.n_words):
             set_column(&columns[i], <WordEntry*> words[i].entry)
-            prefetch(<char*> words[i].entry + LINE)
+            prefetch(<char*> words[i].entry + sizeof(WordEntry) + LINE - 16)
         for i in range(count):
             self.ends[self.n_sentences + i] = first + self.scanner.ends[i]
         self.n_words += self.scanner.n_words
         self.n_sentences += count
         return count
 
-    cdef WordEntry* new_entry(self, Text word, WordKey key, bint in_small_letters) except NULL nogil:
+    cdef WordEntry* new_entry(self, Text word, uint32_t hash, bint in_small_letters) except NULL nogil:
         """Look up a word that the cache lacks, and add it.
 
         `in_small_letters` says that its sentence has no capitals. An unknown word then needs only
         the guess that ignores case.
         """
-        cdef WordEntry blank = WordEntry(self.cache.store_string(word), 0, 0)
+        cdef WordEntry blank
+        memset(&blank, 0, sizeof(WordEntry))
+        blank.string = self.cache.store_string(word)
         cdef WordEntry* entry = NULL
         cdef WordEntry* caseless = NULL
         if in_small_letters and self.lookup.is_unknown(word):
             entry = caseless = self.lookup.look_up(&blank, True)
         if entry == NULL or entry.traits & (COUNTED | HAS_CASE) != HAS_CASE:
             entry = self.lookup.look_up(&blank, False)
-            header_of(blank.string).other_case = caseless
-        self.cache.insert(entry, key)
+            entry.other_case = caseless
+        self.cache.insert(entry, hash)
         return entry
 
     cdef int look_up(self) except -1 nogil:
@@ -212,20 +213,20 @@ cdef class Worker:
         cdef Py_ssize_t sentence, i, first = 0, start = 0, opening
         cdef int small
         cdef Text word
-        cdef WordKey key
+        cdef uint32_t hash
         cdef WordEntry* entry
         for sentence in range(self.n_sentences):
             opening, small = start, -1
             for i in range(first, self.ends[sentence]):
                 word = Text(self.text + start, self.stops[i] - start)
-                key = key_of(self.cache, word)
-                entry = find_entry(self.cache, word, key)
+                hash = hash_of(self.cache, word)
+                entry = find_entry(self.cache, word, hash)
                 if entry == NULL:
                     if small < 0:
                         small = self.tagging.recase and is_lowercase_ascii(
                             self.text + opening, self.text + self.stops[self.ends[sentence] - 1]
                         )
-                    entry = self.new_entry(word, key, small)
+                    entry = self.new_entry(word, hash, small)
                 set_column(&self.columns[i], entry)
                 start = self.stops[i]
             first = self.ends[sentence]
@@ -290,16 +291,19 @@ cdef class Worker:
         cdef const Column* column
         cdef WordEntry* entry
         reserve(<void**> &self.morphology_columns, &self.morphology_capacity, self.n_words + 1, sizeof(Column))
-        reserve_zeroed(<void**> &self.cache.morphology_entries, &self.cache.morphology_capacity,
-                       self.cache.n_candidates, sizeof(WordEntry*))
+        cdef WordEntry** entries = <WordEntry**> by_candidate(
+            &self.cache.morphology_entries, self.cache.contents.n_candidates[<int> TAGS]
+        )
+        for i in range(self.n_words):
+            prefetch(entries + best_id(&self.columns[i]))
         for i in range(self.n_words):
             column = &self.columns[i]
-            entry = self.cache.morphology_entries[column.best.id]
+            entry = entries[best_id(column)]
             if entry == NULL:
                 entry = self.morphology_lookup.within(
                     entry_of(column), self.morphology.groups.find(mix(0, column.best.state))
                 )
-                self.cache.morphology_entries[column.best.id] = entry
+                entries[best_id(column)] = entry
             set_column(&self.morphology_columns[i], entry)
         search(
             self, self.morphology_viterbi, self.morphology_columns, self.morphology.judge,
@@ -339,11 +343,11 @@ cdef void* resolve_word(void* worker, const char* text, Py_ssize_t size) except 
     """The scanner's `resolve`: a word's entry, which the scanner caches with the word's text."""
     cdef char padded[PADDING]
     if size < PADDING:
-        text = <char*> memcpy(memset(padded, 0, PADDING), text, size)
+        text = <char*> memcpy(padded, text, size)
     cdef Text word = Text(text, size)
-    cdef WordKey key = key_of((<Worker> worker).cache, word)
-    cdef WordEntry* entry = find_entry((<Worker> worker).cache, word, key)
-    return entry if entry != NULL else (<Worker> worker).new_entry(word, key, False)
+    cdef uint32_t hash = hash_of((<Worker> worker).cache, word)
+    cdef WordEntry* entry = find_entry((<Worker> worker).cache, word, hash)
+    return entry if entry != NULL else (<Worker> worker).new_entry(word, hash, False)
 
 
 cdef int rescore_gap(void* worker, const DoubtfulGap* gap) except -1 nogil:
@@ -365,22 +369,48 @@ cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphol
             self.scanner.inner_gap_scores = self.gap_judge.inner_gap_scores
             self.scanner.unmarked_margin = self.gap_judge.unmarked_margin
     if morphology is not None and self.morphology is None:
-        self.morphology_lookup = CandidateLookup(morphology.words, None)
-        self.morphology_lookup.use(self.cache)
+        self.morphology_lookup = CandidateLookup(morphology.words, None, MORPHOLOGY)
+        self.morphology_lookup.cache = self.cache
         self.morphology_viterbi = Viterbi(morphology.words.transitions, self.tagging.beam)
         self.morphology = morphology
     self.has_morphology = morphology is not None
     return 0
 
 
+cdef int tidy_caches(Worker self) except -1 nogil:
+    """Keep the caches within their limit. Once they are full, they go back to three quarters."""
+    cdef size_t limit = self.tagging.cache_bytes, size = cached_bytes(self)
+    if size > limit and self.has_mark and self.n_sweeps < SWEEPS_FOR_A_MARK:
+        self.n_sweeps += 1
+        self.cache.forget_after_mark()
+        if self.scanner is not None:
+            self.scanner.cache.forget_after_mark()
+        with gil:
+            self.views, self.views_size = {}, 0
+        size = cached_bytes(self) + limit // 16  # a sweep that frees less than this is not enough
+    if size > limit or self.cache.stamp >> 31:
+        with gil:
+            return clear_caches(self)
+    if size > limit // 4 * 3 and not self.has_mark:
+        self.has_mark = True
+        self.cache.mark()
+        if self.scanner is not None:
+            self.scanner.cache.mark()
+    return 0
+
+
+cdef inline size_t cached_bytes(Worker self) noexcept nogil:
+    cdef size_t size = self.cache.size() + self.views_size
+    return size if self.scanner is None else size + self.scanner.cache.size()
+
+
 cdef int clear_caches(Worker self) except -1:
-    self.cache = WordCache()
-    self.lookup.use(self.cache)
-    self.views = {}
+    self.cache = self.lookup.cache = WordCache()
+    self.views, self.views_size, self.has_mark, self.n_sweeps = {}, 0, False, 0
     if self.scanner is not None:
-        self.scanner.clear_cache()
+        self.scanner.cache.clear()
     if self.morphology_lookup is not None:
-        self.morphology_lookup.use(self.cache)
+        self.morphology_lookup.cache = self.cache
     return 0
 
 
@@ -422,7 +452,7 @@ cdef WordEntry* with_case(Worker worker, WordEntry* entry, bint ignored) except 
     """A word's entry with its case ignored or heeded, given the entry that the cache has for it."""
     if not entry.traits & HAS_CASE or (entry.traits & CASELESS != 0) == ignored:
         return entry
-    cdef StringHeader* header = header_of(entry.string)
-    if header.other_case == NULL:
-        header.other_case = worker.lookup.look_up(entry, ignored)
-    return header.other_case
+    if entry.other_case == NULL:
+        entry.other_case = worker.lookup.look_up(entry, ignored)
+        entry.other_case.other_case = entry
+    return entry.other_case

@@ -9,9 +9,15 @@ from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
 from hmm_pos._native.arithmetic cimport decay
 from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport data
-from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, N_LABELS, Outcomes, Templates, telling_labels
+from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, N_LABELS, Templates
 
 cdef double SMALL_GRADIENT = 0.003  # smaller updates are skipped, which keeps the weights sparse
+
+
+cdef struct Outcomes:  # what one decision chooses among
+    Py_ssize_t count
+    const int32_t* starts  # by outcome, and one more: where its labels start in `labels`
+    const uint16_t* labels
 
 
 cdef struct Weight:
@@ -136,3 +142,21 @@ cdef class RescorerLearner:
                 gradient = error + self.l2 * weight.value
                 weight.squares += gradient * gradient
                 weight.value -= self.rate * gradient / sqrtf(weight.squares)
+
+
+cdef int telling_labels(Outcomes outcomes, uint16_t* found, int* scratch) noexcept nogil:
+    """Write the labels that some outcomes have and others lack, and return how many there are.
+
+    `scratch` has a place for each label. Those of the outcomes' labels are left at 0.
+    """
+    cdef const uint16_t* labels = outcomes.labels + outcomes.starts[0]
+    cdef int i, n_found = 0, n = outcomes.starts[outcomes.count] - outcomes.starts[0]
+    for i in range(n):
+        scratch[labels[i]] = 0
+    for i in range(n):
+        scratch[labels[i]] += 1
+    for i in range(n):
+        found[n_found] = labels[i]
+        n_found += 0 < scratch[labels[i]] < outcomes.count
+        scratch[labels[i]] = 0
+    return n_found

@@ -1,23 +1,21 @@
-from libc.stdint cimport int8_t, int32_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, uint32_t, uint64_t
 
 cpdef enum:
     SCALE = 256  # scores are whole numbers, log odds times this, so every platform gets the same
     MOST_TEMPLATES = 256
     N_LABELS = 2048  # labels are numbers below this
-
-
-cdef struct Outcomes:  # what one decision chooses among
-    Py_ssize_t count
-    const int32_t* starts  # by outcome, and one more: where its labels start in `labels`
-    const uint16_t* labels
+    BLOCK = 32  # labels whose weights are summed at once
 
 
 cdef class Templates:
     cdef readonly int count, n_atoms
     cdef object owners
     cdef const uint64_t* seeds  # by template: the hash of its text
-    cdef const int32_t* starts  # by template: where its atoms start in `atom_numbers`
-    cdef const int32_t* atom_numbers  # each template's atoms, as places in a row of atoms
+    # Each template's number and then its atoms, as places in a row of atoms. Templates are grouped
+    # by how many atoms they have, and `sizes` says how many there are in each group.
+    cdef const int32_t* plan
+    cdef const int32_t* sizes
+    cdef int most_atoms
     cdef uint64_t n_rows
 
     cdef void features(self, const uint32_t* atoms, uint32_t* rows) noexcept nogil
@@ -29,9 +27,5 @@ cdef class Scorer:
     cdef const int8_t* weights
     cdef int step  # see `Rescorer`
 
-    cdef void prefetch(self, const uint32_t* rows) noexcept nogil
     cdef int score(self, const uint32_t* rows, uint32_t label) noexcept nogil
-    cdef void score_all(self, const uint32_t* rows, Outcomes outcomes, int* scores) noexcept nogil
-
-
-cdef int telling_labels(Outcomes outcomes, uint16_t* found, int* scratch) noexcept nogil
+    cdef void sum_weights(self, const uint32_t* rows, uint64_t blocks, int16_t* by_label) noexcept nogil

@@ -4,6 +4,7 @@ from hmm_pos.rescore.rescorer import Rescorer
 
 SCALE: int
 N_LABELS: int
+BLOCK: int
 
 class Templates:
     def __init__(self, templates: Sequence[str], atoms: Sequence[str], n_weights: int) -> None: ...

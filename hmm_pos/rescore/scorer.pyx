@@ -9,14 +9,12 @@ import zlib
 
 import numpy as np
 
-from hmm_pos._native.memory cimport LINE, data, prefetch
+from hmm_pos._native.memory cimport data, lowest_bit
+from hmm_pos._native.simd cimport (
+    Shorts, WithAvx2, add_even_bytes, add_odd_bytes, has_avx2, no_shorts, short_at,
+)
 
 from hmm_pos.rescore.rescorer import atom_numbers
-
-cdef enum:
-    AT_ONCE = 4  # labels that are summed in one pass over the rows
-
-cdef uint64_t MULTIPLIER = 0x9E3779B97F4A7C15ULL
 
 
 cdef class Templates:
@@ -29,23 +27,40 @@ cdef class Templates:
             raise ValueError("a rescorer has too few or too many weights")
         numbers = atom_numbers(templates, atoms)
         seeds = np.array([zlib.crc32(template.encode()) << 32 for template in templates], "u8")
-        starts = np.cumsum([0, *map(len, numbers)]).astype("i4")
-        flat = np.array([number for own in numbers for number in own], "i4")
-        self.count, self.n_atoms, self.owners = len(templates), len(atoms), (seeds, starts, flat)
-        self.seeds, self.starts = <uint64_t*> data(seeds, "u8"), <int32_t*> data(starts, "i4")
-        self.atom_numbers, self.n_rows = <int32_t*> data(flat, "i4"), n_weights - N_LABELS
+        order = sorted(range(len(numbers)), key=lambda i: len(numbers[i]))
+        plan = np.array([number for i in order for number in (i, *numbers[i])], "i4")
+        sizes = np.bincount(np.array([*map(len, numbers)], "i4"), minlength=4).astype("i4")
+        self.count, self.n_atoms, self.owners = len(templates), len(atoms), (seeds, plan, sizes)
+        self.seeds, self.plan = <uint64_t*> data(seeds, "u8"), <int32_t*> data(plan, "i4")
+        self.sizes, self.most_atoms = <int32_t*> data(sizes, "i4"), len(sizes) - 1
+        self.n_rows = n_weights - N_LABELS
 
     cdef void features(self, const uint32_t* atoms, uint32_t* rows) noexcept nogil:
         """Write the row of one feature for each template: a hash of it and of its atoms' values."""
-        cdef const int32_t* starts = self.starts
-        cdef const int32_t* numbers = self.atom_numbers
-        cdef uint64_t key
-        cdef int i, j
-        for i in range(self.count):
-            key = self.seeds[i]
-            for j in range(starts[i], starts[i + 1]):
-                key = (key + atoms[numbers[j]]) * MULTIPLIER
-            rows[i] = (key >> 32) * self.n_rows >> 32
+        cdef const int32_t* plan = hash_group(self, self.plan, 0, atoms, rows)
+        cdef int size
+        plan = hash_group(self, plan, 1, atoms, rows)
+        plan = hash_group(self, plan, 2, atoms, rows)
+        plan = hash_group(self, plan, 3, atoms, rows)
+        for size in range(4, self.most_atoms + 1):
+            plan = hash_group(self, plan, size, atoms, rows)
+
+
+cdef inline const int32_t* hash_group(
+    Templates self, const int32_t* plan, int size, const uint32_t* atoms, uint32_t* rows
+) noexcept nogil:
+    """Hash the templates of `size` atoms, which is mostly a constant once inlined."""
+    cdef const int32_t* end = plan + self.sizes[size] * (size + 1)
+    cdef const uint64_t* seeds = self.seeds
+    cdef uint64_t key, n_rows = self.n_rows
+    cdef int i
+    while plan < end:
+        key = seeds[plan[0]]
+        for i in range(1, size + 1):
+            key = (key + atoms[plan[i]]) * 0x9E3779B97F4A7C15ULL
+        rows[plan[0]] = (key >> 32) * n_rows >> 32
+        plan += size + 1
+    return end
 
 
 cdef class Scorer:
@@ -56,12 +71,6 @@ cdef class Scorer:
         self.templates = Templates(rescorer.templates, atoms, len(self.owner))
         self.weights = <int8_t*> data(self.owner, "i1")
 
-    cdef void prefetch(self, const uint32_t* rows) noexcept nogil:
-        cdef int i
-        for i in range(self.templates.count):
-            prefetch(self.weights + rows[i])
-            prefetch(self.weights + rows[i] + LINE)
-
     cdef int score(self, const uint32_t* rows, uint32_t label) noexcept nogil:
         """What the features add to the first pass's score of an outcome with this label."""
         cdef const int8_t* weights = self.weights + label
@@ -70,43 +79,35 @@ cdef class Scorer:
             total += weights[rows[i]]
         return self.step * total
 
-    cdef void score_all(self, const uint32_t* rows, Outcomes outcomes, int* scores) noexcept nogil:
-        """Write what the features add to each outcome, give or take a constant."""
-        cdef uint16_t labels[N_LABELS + AT_ONCE]
-        cdef int by_label[N_LABELS]
-        cdef int totals[AT_ONCE]
-        cdef const int8_t* row
-        cdef int i, j, k, n_labels = telling_labels(outcomes, labels, by_label)
-        for k in range(AT_ONCE):
-            labels[n_labels + k] = 0
-        for i in range(0, n_labels, 4):
-            for k in range(AT_ONCE):
-                totals[k] = 0
-            for j in range(self.templates.count):
-                row = self.weights + rows[j]
-                for k in range(AT_ONCE):
-                    totals[k] += row[labels[i + k]]
-            for k in range(AT_ONCE):
-                by_label[labels[i + k]] = self.step * totals[k]
-        for i in range(outcomes.count):
-            scores[i] = 0
-            for j in range(outcomes.starts[i], outcomes.starts[i + 1]):
-                scores[i] += by_label[outcomes.labels[j]]
+    cdef void sum_weights(self, const uint32_t* rows, uint64_t blocks, int16_t* by_label) noexcept nogil:
+        """Write the sum of the features' weights, in units of `step`, for some labels.
+
+        `blocks` has a bit for each `BLOCK` of labels that is needed.
+        """
+        if has_avx2():
+            sum_blocks_with_avx2(self.weights, rows, self.templates.count, blocks, by_label)
+        else:
+            sum_blocks(self.weights, rows, self.templates.count, blocks, by_label)
 
 
-cdef int telling_labels(Outcomes outcomes, uint16_t* found, int* scratch) noexcept nogil:
-    """Write the labels that some outcomes have and others lack, and return how many there are.
+cdef inline void sum_blocks(
+    const int8_t* weights, const uint32_t* rows, int n_rows, uint64_t blocks, int16_t* by_label
+) noexcept nogil:
+    cdef Shorts even, odd  # `MOST_TEMPLATES` bytes cannot overflow these
+    cdef const int8_t* row
+    cdef Py_ssize_t i, first
+    while blocks:
+        first, blocks = BLOCK * lowest_bit(blocks), blocks & blocks - 1
+        even = odd = no_shorts()
+        for i in range(n_rows):
+            row = weights + first + rows[i]
+            add_even_bytes(&even, row)
+            add_odd_bytes(&odd, row)
+        for i in range(BLOCK // 2):
+            by_label[first + 2 * i], by_label[first + 2 * i + 1] = short_at(&even, i), short_at(&odd, i)
 
-    `scratch` has a place for each label. Those of the outcomes' labels are left at 0.
-    """
-    cdef const uint16_t* labels = outcomes.labels + outcomes.starts[0]
-    cdef int i, n_found = 0, n = outcomes.starts[outcomes.count] - outcomes.starts[0]
-    for i in range(n):
-        scratch[labels[i]] = 0
-    for i in range(n):
-        scratch[labels[i]] += 1
-    for i in range(n):
-        found[n_found] = labels[i]
-        n_found += 0 < scratch[labels[i]] < outcomes.count
-        scratch[labels[i]] = 0
-    return n_found
+
+cdef WithAvx2 sum_blocks_with_avx2(
+    const int8_t* weights, const uint32_t* rows, int n_rows, uint64_t blocks, int16_t* by_label
+) noexcept nogil:
+    sum_blocks(weights, rows, n_rows, blocks, by_label)

@@ -107,7 +107,7 @@ cdef class RunCache:
     cdef uint64_t mask
     cdef Py_ssize_t n_runs
     cdef uint64_t* arena
-    cdef Py_ssize_t arena_size, arena_capacity
+    cdef Py_ssize_t arena_size, arena_capacity, marked_size
     cdef void* mark_entries[128]  # the entry of each ASCII character that ends a MARKED run
     # Scratch for the run that is being analysed.
     cdef Graphemes graphemes
@@ -118,6 +118,9 @@ cdef class RunCache:
     cdef Py_ssize_t marks_capacity, n_pieces, pieces_capacity, unwrapped_capacity, skipped_capacity
 
     cdef int clear(self) except -1 nogil
+    cdef size_t size(self) noexcept nogil
+    cdef void mark(self) noexcept nogil
+    cdef int forget_after_mark(self) except -1 nogil
     cdef int resize(self, uint64_t size) except -1 nogil
     cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil
     cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil

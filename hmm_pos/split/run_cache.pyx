@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.stdlib cimport free
-from libc.string cimport memchr, memcpy, memset
+from libc.string cimport memchr, memcpy
 
 from hmm_pos.split.graphemes cimport Kind, Grapheme, is_word, key_of
 from hmm_pos.split.word_rules cimport apply_rules, before_closers
@@ -14,7 +14,8 @@ from hmm_pos.split.model cimport FAMILIAR, UNKNOWN_TAG, FeatureKeys, Role, Trait
 
 cdef enum:
     FIRST_SLOTS = 256
-    QUADRUPLED_BELOW = 1 << 18  # a smaller table grows fourfold, as growing slows new text
+    QUADRUPLED_BELOW = 1 << 17  # a smaller table grows fourfold, as growing slows new text
+    CROWDED_FROM = 1 << 17  # a larger table may be twice as full, since its later runs are rare
     LONGEST_STEM = 256  # bytes of a word whose ending is respelt
     LONGEST_ENDING = 3  # graphemes before a cut that may be respelt
     MOST_WORDS = 8  # words that one row of the dictionary may stand for
@@ -72,13 +73,23 @@ cdef class RunCache:
         free(self.skipped)
 
     cdef int clear(self) except -1 nogil:
-        if self.slots:
-            memset(self.slots, 0, (self.mask + 1) * sizeof(RunSlot))
         free(self.arena)
-        self.arena, self.arena_size, self.arena_capacity, self.n_runs = NULL, 0, 0, 0
+        self.arena, self.arena_size, self.arena_capacity, self.marked_size = NULL, 0, 0, 0
         return self.resize(FIRST_SLOTS)
 
+    cdef size_t size(self) noexcept nogil:
+        """In bytes."""
+        return (self.mask + 1) * sizeof(RunSlot) + 8 * self.arena_size
+
+    cdef void mark(self) noexcept nogil:
+        self.marked_size = self.arena_size
+
+    cdef int forget_after_mark(self) except -1 nogil:
+        self.arena_size = self.marked_size
+        return self.resize(self.mask + 1)
+
     cdef int resize(self, uint64_t size) except -1 nogil:
+        """Move the runs that are still in the arena to a new table."""
         cdef void* memory = allocate(size + 1, sizeof(RunSlot))
         # The slots are aligned, so that no slot lies across two cache lines.
         cdef RunSlot* slots = <RunSlot*> ((<size_t> memory + 31) & ~<size_t> 31)
@@ -86,10 +97,14 @@ cdef class RunCache:
         cdef uint64_t i
         cdef int late
         # The runs met first are the commonest, so they have the first choice of slots.
-        for late in range(2 if self.n_runs else 0):
+        self.n_runs = 0
+        for late in range(2 if self.arena_size else 0):
             for i in range(self.mask + 1):
                 old = self.slots + i
-                if (old.high != 0) & ((old.run.details > self.arena_size // 8) == late):
+                if (old.high != 0) & (old.run.details < self.arena_size) & (
+                    (old.run.details > self.arena_size // 8) == late
+                ):
+                    self.n_runs += 1
                     probe(slots, size - 1, slot_hash(old.low, old.high), old.low, old.high)[0] = old[0]
         free(self.slot_memory)
         self.slot_memory, self.slots, self.mask = memory, slots, size - 1
@@ -123,7 +138,7 @@ cdef class RunCache:
         self.analyse(text, size, variant, run)
         self.n_runs += slot.high == 0
         slot[0] = RunSlot(key.low, key.high, run[0])
-        if 5 * <uint64_t> self.n_runs > 2 * self.mask:
+        if 8 * <uint64_t> self.n_runs > (3 if self.mask < CROWDED_FROM else 6) * self.mask:
             self.resize((4 if self.mask < QUADRUPLED_BELOW else 2) * (self.mask + 1))
         return 0
 

@@ -87,8 +87,6 @@ cdef class Scanner:
     cdef int install(self, Resolve resolve, void* context) except -1 nogil
     cdef void start(self, const char* text, Py_ssize_t size, bint lines, bint final) noexcept nogil
     cdef Py_ssize_t scan(self) except -1 nogil  # returns n_sentences
-    cdef Py_ssize_t cache_bytes(self) noexcept nogil
-    cdef int clear_cache(self) except -1 nogil
 
     cdef int add_words(self, const PlacedRun* item, int variant, Py_ssize_t skip) except -1 nogil
     cdef Py_ssize_t join(self, const PlacedRun* item, Py_ssize_t skip) except -1 nogil

@@ -28,7 +28,7 @@ from hmm_pos._native.hashing cimport find, mix
 from hmm_pos._native.memory cimport reserve
 from hmm_pos.split.run_cache cimport (
     AMBIGUOUS, FIRST, HAS_NAME, MARKED, MAY_JOIN, NOT_LAST, ONE_WORD, SEVERAL, UNEXPANDED,
-    Details, RunWord, RunSlot, pieces_of,
+    Details, RunWord, pieces_of,
 )
 from hmm_pos.split.run_reader cimport LINE_BREAK, LOOKAHEAD, NO_SPACE, ROOM
 from hmm_pos.split.model cimport SCALE, UNKNOWN_TAG, Role, Trait, known
@@ -113,12 +113,6 @@ cdef class Scanner:
 
     cdef int install(self, Resolve resolve, void* context) except -1 nogil:
         self.cache.resolve, self.cache.context = resolve, context
-        return self.clear_cache()
-
-    cdef Py_ssize_t cache_bytes(self) noexcept nogil:
-        return (self.cache.mask + 1) * sizeof(RunSlot) + 8 * self.cache.arena_size
-
-    cdef int clear_cache(self) except -1 nogil:
         return self.cache.clear()
 
     cdef void start(self, const char* text, Py_ssize_t size, bint lines, bint final) noexcept nogil:

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 cdef enum:
     DENSE = 256  # this many of the commonest states and symbols are looked up in dense rows
@@ -10,12 +10,11 @@ cdef struct Context:  # what a word in some state says about its neighbours' sta
 
 
 cdef struct Candidate:  # one state that a word may take
-    const Context* context
+    uint32_t context  # see `context_of`
     uint16_t state
     uint16_t symbol  # the state's number in the transition tables
     float enter  # context.enter + emission
     float emission
-    uint32_t id  # its number in the cache; the lattice never looks at it
 
 
 cdef struct Column:  # one word
@@ -41,6 +40,7 @@ cdef struct Scores:  # the tables that `edge_score` reads
     const Pair* pairs  # pairs[-1] is all zeros, and stands for every unseen pair
     const int32_t* pair_offsets  # by symbol
     const float* steps  # steps[n] is the score of n steps, the unit of the contexts' log ratios
+    uint64_t* contexts  # the expanded contexts
     uint32_t width  # how many states have a place in a context's rows (see `rows_of`)
 
 
@@ -62,9 +62,12 @@ cdef class EdgeTables:
     cdef const uint8_t* context_columns
     cdef const uint8_t* context_values
 
-    cdef void write_context(
-        self, Context* out, int symbol, Py_ssize_t shared, Py_ssize_t own
-    ) noexcept nogil
+    # A context is expanded when some thread first needs it, and then serves all threads.
+    cdef void* context_memory
+    cdef uint32_t* context_places  # by stored context and class: its `Candidate.context`, or 0
+    cdef uint32_t contexts_used, contexts_room  # in the units of `Candidate.context`
+
+    cdef uint32_t context(self, int symbol, Py_ssize_t shared, Py_ssize_t own) except 0 nogil
 
 
 cdef union Bits:
@@ -81,16 +84,16 @@ cdef inline float trigram_entry(const Scores* scores, int32_t row, int column) n
     return bits.real
 
 
+cdef inline Context* context_of(const Scores* scores, const Candidate* candidate) noexcept nogil:
+    return <Context*> (scores.contexts + candidate.context)
+
+
 cdef inline uint8_t* rows_of(const Context* context) noexcept nogil:
     """The bytes after a context: for each state, its steps as the previous and as the next state.
 
     The last of the `width` states stands for all further ones.
     """
     return <uint8_t*> (context + 1)
-
-
-cdef inline size_t context_size(const Scores* scores) noexcept nogil:
-    return sizeof(Context) + 2 * scores.width
 
 
 cdef inline const Pair* pair_at(const Scores* scores, int previous, int symbol) noexcept nogil:
@@ -110,8 +113,9 @@ cdef inline float pair_score(
     """The part of an edge's score that does not depend on the state two words back."""
     cdef size_t before = min(previous.state, scores.width - 1)
     cdef size_t after = min(candidate.state, scores.width - 1)
-    cdef int steps = rows_of(candidate.context)[2 * before] + rows_of(previous.context)[2 * after + 1]
-    return (previous.context.leave + candidate.enter + pair.value) + scores.steps[steps]
+    cdef const Context* left = context_of(scores, previous)
+    cdef int steps = rows_of(context_of(scores, candidate))[2 * before] + rows_of(left)[2 * after + 1]
+    return (left.leave + candidate.enter + pair.value) + scores.steps[steps]
 
 
 cdef inline float trigram_score(

@@ -11,21 +11,21 @@ sentence boundary.
 
 Each smoothed distribution is a constant, its back-off weight, plus a sparse row of corrections for
 the events that were seen. So an edge score is a sum of constants and row lookups. Most rows belong
-to contexts. A worker expands the contexts that it needs to one byte for each state and side, so
-that the commonest states share a line of the processor's cache.
+to contexts. Those that are needed are expanded to one byte for each state and side, so that the
+commonest states share a line of the processor's cache.
 """
 
 import numpy as np
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdlib cimport free
-from libc.string cimport memset
+from libc.stdlib cimport calloc, free
 
-from hmm_pos._native.memory cimport data, reserve_zeroed
+from hmm_pos._native.atomic cimport atomic_add, atomic_read, atomic_write
+from hmm_pos._native.memory cimport HUGE_PAGE, LINE, advise_huge, aligned, allocate, data, reserve_zeroed
 
-from hmm_pos.tag.tables import CONTEXT_WIDTH
+from hmm_pos.tag.tables import CLASSES, CONTEXT_WIDTH
 
-cdef size_t stored_width = CONTEXT_WIDTH
+cdef size_t stored_width = CONTEXT_WIDTH, n_classes = CLASSES
 
 
 def interleave(lengths, columns):
@@ -93,8 +93,7 @@ cdef class EdgeTables:
         np.cumsum(lengths[:, 0].astype("u4") + lengths[:, 1], out=starts[1:])
         steps = np.arange(2 * 255 + 1, dtype="f4") * tables["context_step"][0]
         self.scores.width = min(len(tables["state_tags"]), <int> DENSE)
-        boundary = np.empty(context_size(&self.scores), "u1")
-        self.owners = dict(tables), cells, pairs, starts, steps, boundary
+        self.owners = dict(tables), cells, pairs, starts, steps
         self.n_symbols, self.n_pairs, self.n_contexts = width, len(pairs), len(lengths)
         self.context_starts = <uint32_t*> data(starts, "u4")
         self.context_lengths = <uint8_t*> data(lengths, "u1")
@@ -107,26 +106,67 @@ cdef class EdgeTables:
         self.scores.pair_offsets = <int32_t*> data(tables["pair_offsets"], "i4")
         self.symbol_scores = <float*> data(tables["symbol_scores"], "f4")
         self.symbol_backoffs = <float*> data(tables["symbol_backoffs"], "f4")
-        self.write_context(<Context*> data(boundary, "u1"), 0, 0, 0)
-        self.boundary.context = <Context*> data(boundary, "u1")
-        self.boundary.enter = self.boundary.context.enter
+        make_room_for_contexts(self)
+        write_context(self, context_of(&self.scores, &self.boundary), 0, 0, 0)
+        self.boundary.enter = context_of(&self.scores, &self.boundary).enter
         self.end = Column(&self.boundary, 1, &self.boundary)
         self.has_end = options.end_transition
 
-    cdef void write_context(
-        self, Context* out, int symbol, Py_ssize_t shared, Py_ssize_t own
-    ) noexcept nogil:
-        """Expand two stored contexts into `out`: the sum of a class's (`shared`) and a word's."""
-        cdef const uint8_t* first = self.context_backoffs + 2 * shared
-        cdef const uint8_t* second = self.context_backoffs + 2 * own
-        cdef size_t i
-        out.enter = self.symbol_scores[symbol] - self.scores.steps[first[0] + second[0]]
-        out.leave = self.symbol_backoffs[symbol] - self.scores.steps[first[1] + second[1]]
-        memset(rows_of(out), 0, 2 * self.scores.width)
-        add_context(self, rows_of(out), shared)
-        add_context(self, rows_of(out), own)
-        for i in range(2 * stored_width, 2 * self.scores.width):
-            rows_of(out)[i] = rows_of(out)[i - 2]
+    def __dealloc__(self):
+        free(self.context_memory)
+        free(self.context_places)
+
+    cdef uint32_t context(self, int symbol, Py_ssize_t shared, Py_ssize_t own) except 0 nogil:
+        """The place of the sum of two stored contexts: a class's (`shared`), and a word's or 0.
+
+        Two threads that both find it missing each expand it, and either copy will do.
+        """
+        cdef uint32_t* known = &self.context_places[n_classes * own + shared % n_classes if own else shared]
+        cdef uint32_t place = atomic_read(known)
+        if place == 0:
+            place = atomic_add(&self.contexts_used, context_units(self))
+            if place > self.contexts_room:
+                with gil:
+                    raise MemoryError("the model has too many contexts")
+            write_context(self, <Context*> (self.scores.contexts + place), symbol, shared, own)
+            atomic_write(known, place)
+        return place
+
+
+cdef inline uint32_t context_units(EdgeTables self) noexcept nogil:
+    """The size of an expanded context, which is whole lines, in the units of `Candidate.context`."""
+    return (sizeof(Context) + 2 * self.scores.width + LINE - 1) // LINE * (LINE // sizeof(uint64_t))
+
+
+cdef int make_room_for_contexts(EdgeTables self) except -1:
+    """Reserve room for each context in each class. Most is never touched, and takes no memory."""
+    cdef size_t count = n_classes * self.n_contexts
+    self.contexts_used = context_units(self)  # the boundary's comes first
+    self.contexts_room = min((count + 256) * context_units(self), <size_t> 1 << 31)
+    cdef size_t size = sizeof(uint64_t) * (<size_t> self.contexts_room + context_units(self))
+    self.context_places = <uint32_t*> allocate(count, sizeof(uint32_t))
+    self.context_memory = calloc(size + LINE, 1)
+    if self.context_memory == NULL:
+        raise MemoryError()
+    self.scores.contexts = <uint64_t*> aligned(<char*> self.context_memory, LINE)
+    if size > HUGE_PAGE:  # a short text should not pay for a huge page
+        advise_huge(<char*> self.scores.contexts + HUGE_PAGE // 4, size - HUGE_PAGE // 4)
+    return 0
+
+
+cdef void write_context(
+    EdgeTables self, Context* out, int symbol, Py_ssize_t shared, Py_ssize_t own
+) noexcept nogil:
+    """Expand the sum of two stored contexts into `out`, which is all zeros."""
+    cdef const uint8_t* first = self.context_backoffs + 2 * shared
+    cdef const uint8_t* second = self.context_backoffs + 2 * own
+    cdef size_t i
+    out.enter = self.symbol_scores[symbol] - self.scores.steps[first[0] + second[0]]
+    out.leave = self.symbol_backoffs[symbol] - self.scores.steps[first[1] + second[1]]
+    add_context(self, rows_of(out), shared)
+    add_context(self, rows_of(out), own)
+    for i in range(2 * stored_width, 2 * self.scores.width):
+        rows_of(out)[i] = rows_of(out)[i - 2]
 
 
 cdef inline void add_context(EdgeTables self, uint8_t* rows, Py_ssize_t number) noexcept nogil:

@@ -20,6 +20,7 @@ cdef struct Doubt:  # a word that has rivals. Its first choice is Viterbi's.
     Py_ssize_t word  # its place in the batch
     Py_ssize_t first, count  # its choices, in `Rivals.choices`
     Py_ssize_t start, end  # its sentence's words
+    Choice rival  # the strongest of its other choices
 
 
 cdef enum:

@@ -10,7 +10,7 @@ from libc.math cimport INFINITY
 from libc.stdlib cimport free
 
 from hmm_pos._native.memory cimport reserve
-from hmm_pos.tag.decoding.simd cimport quad_add, quad_load, quad_max, quad_prune, quad_store
+from hmm_pos._native.simd cimport quad_add, quad_load, quad_max, quad_prune, quad_store
 
 
 cdef class Rivals:
@@ -61,7 +61,7 @@ cdef class Rivals:
             quad_store(first, quad_load(max_marginals))
             close = quad_prune(first, max_marginals[best], -self.margin) & ((1 << min(count, 4)) - 1)
             if (close & (close - 1) != 0) | (count > 4):
-                add_doubt(self, Doubt(word, self.n_choices, count, start, end), best, max_marginals)
+                add_doubt(self, Doubt(word, self.n_choices, count, start, end, Choice(0, 0)), best, max_marginals)
             max_marginals += count
         return 0
 
@@ -81,6 +81,9 @@ cdef inline int add_doubt(
         choices[count] = Choice(i, min(prior, 0))
         count += (prior > -self.margin) & (i != best)
     doubt.count = min(count, <Py_ssize_t> MOST_CHOICES)
+    doubt.rival = choices[1]
+    for i in range(2, doubt.count):
+        doubt.rival = choices[i] if choices[i].prior > doubt.rival.prior else doubt.rival
     self.doubts[self.n_doubts] = doubt
     self.n_doubts += count > 1
     self.n_choices += doubt.count * (count > 1)

@@ -10,6 +10,7 @@ cdef struct Verdict:  # on one choice
 
 cdef class SecondLook(Rivals):
     cdef Verdict* verdicts  # by choice
+    cdef char* notes  # scratch space for the rescorer
     cdef char* entries  # the doubtful words' entries, copied and changed
     # The sentences to search again, where only the doubtful words have more than one candidate.
     cdef Column* narrowed
@@ -17,7 +18,7 @@ cdef class SecondLook(Rivals):
     cdef Py_ssize_t* ends
     cdef Py_ssize_t* places  # by doubt: its word's place in `narrowed`, or -1
     cdef Py_ssize_t verdict_capacity, entry_capacity, narrowed_capacity, end_capacity, place_capacity
-    cdef Py_ssize_t candidate_capacity
+    cdef Py_ssize_t candidate_capacity, note_capacity
 
     cdef int reserve_verdicts(self) except -1 nogil
     cdef int apply_changes(self, Column* columns) except -1 nogil

@@ -21,6 +21,7 @@ cdef class SecondLook(Rivals):
 
     def __dealloc__(self):
         free(self.verdicts)
+        free(self.notes)
         free(self.entries)
         free(self.narrowed)
         free(self.candidates)
@@ -93,10 +94,11 @@ cdef inline size_t entry_size(const Column* column) noexcept nogil:
 cdef inline Column supported(
     SecondLook self, const Doubt* doubt, const Column* columns, Candidate* space
 ) noexcept nogil:
-    """A column of a word's choices alone, with their support. Its candidates are put in `space`."""
+    """A column of a word's choices alone, with their verdicts. Its candidates are put in `space`."""
     cdef Py_ssize_t i
     for i in range(doubt.count):
         space[i] = columns[doubt.word].candidates[self.choices[doubt.first + i].index]
+        space[i].enter += self.verdicts[doubt.first + i].change
         space[i].enter += self.verdicts[doubt.first + i].support
     return Column(space, doubt.count, NULL)
 

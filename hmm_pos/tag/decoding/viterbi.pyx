@@ -20,21 +20,15 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from hmm_pos.tag.lattice cimport (
-    DENSE, Pair, Scores, pair_at, pair_score, rows_of, trigram_entry, trigram_score,
+    DENSE, Context, Pair, Scores, context_of, pair_at, pair_score, rows_of, trigram_entry, trigram_score,
 )
 from hmm_pos._native.memory cimport allocate, arena_free, prefetch, reserve, arena_alloc
 from hmm_pos.tag.decoding.rivals cimport Arc
-from hmm_pos.tag.decoding.simd cimport (
+from hmm_pos._native.simd cimport (
     Quad, quad_add, quad_keep_best, quad_max, quad_of, quad_offset, quad_prune, quad_scaled,
     quad_store,
 )
 from hmm_pos._native.signals cimport check_signals
-
-cdef extern from *:
-    """
-    #undef CYTHON_INLINE
-    #define CYTHON_INLINE HMM_POS_ALWAYS_INLINE
-    """
 
 cdef enum:
     GROUP_WORDS = 1024  # words searched together: enough for long loops, few enough to stay cached
@@ -142,6 +136,7 @@ cdef Py_ssize_t start_stretches(
     cdef Candidate* boundary = &self.transitions.boundary
     cdef Step edge = Step(&self.outside, boundary, -INFINITY, 0, 0, 1, LAST)
     cdef Step* step = steps
+    cdef const Scores* scores = &self.transitions.scores
     cdef uint32_t ambiguous, count  # `ambiguous` has a bit for each of the last 3 words
     for sentence in range(n):
         step[0] = step[1] = edge
@@ -154,9 +149,9 @@ cdef Py_ssize_t start_stretches(
             step.column, step.candidates = &columns[i], columns[i].candidates
             step.top, step.winner, step.first = -INFINITY, 0, n_candidates
             step.count, step.kind = count, min(count, <uint32_t> MANY) & -(ambiguous != 4)
-            prefetch(step.candidates.context)
-            prefetch(step.candidates[count // 2].context)
-            prefetch(step.candidates[count - 1].context)
+            prefetch(context_of(scores, step.candidates))
+            prefetch(context_of(scores, step.candidates + count // 2))
+            prefetch(context_of(scores, step.candidates + count - 1))
             firsts[n_stretches] = step - steps
             n_stretches += ambiguous == 1
             n_candidates += count
@@ -323,9 +318,10 @@ cdef inline Quad edge_scores(
     cdef const Candidate* b = a + second
     cdef const Candidate* c = a + third
     cdef const Candidate* d = a + fourth
-    cdef float leave = previous.context.leave
+    cdef const Scores* scores = &self.transitions.scores
+    cdef float leave = context_of(scores, previous).leave
     if row == NULL or (a.symbol | b.symbol | c.symbol | d.symbol) >= DENSE:
-        return sparse_edge_scores(&self.transitions.scores, symbol, previous, a, b, c, d)
+        return sparse_edge_scores(scores, symbol, previous, a, b, c, d)
     return quad_add(
         quad_add(quad_of(leave, leave, leave, leave), quad_of(
             a.enter + row[a.symbol],
@@ -334,19 +330,21 @@ cdef inline Quad edge_scores(
             d.enter + row[d.symbol] if count > 2 else 0,
         )),
         quad_scaled(
-            context_steps(previous, a),
-            context_steps(previous, b) if count > 1 else 0,
-            context_steps(previous, c) if count > 2 else 0,
-            context_steps(previous, d) if count > 2 else 0,
+            context_steps(scores, previous, a),
+            context_steps(scores, previous, b) if count > 1 else 0,
+            context_steps(scores, previous, c) if count > 2 else 0,
+            context_steps(scores, previous, d) if count > 2 else 0,
             scale,
         ),
     )
 
 
-cdef inline int context_steps(const Candidate* previous, const Candidate* candidate) noexcept nogil:
+cdef inline int context_steps(
+    const Scores* scores, const Candidate* previous, const Candidate* candidate
+) noexcept nogil:
     return (
-        rows_of(candidate.context)[2 * <size_t> previous.state]
-        + rows_of(previous.context)[2 * <size_t> candidate.state + 1]
+        rows_of(context_of(scores, candidate))[2 * <size_t> previous.state]
+        + rows_of(context_of(scores, previous))[2 * <size_t> candidate.state + 1]
     )
 
 

@@ -1,9 +1,8 @@
 from libc.stdint cimport uint16_t, uint64_t
 
-from hmm_pos.tag.emissions.word_cache cimport WordCache, WordEntry
+from hmm_pos.tag.emissions.word_cache cimport Search, WordCache, WordEntry
 from hmm_pos.unknown.guesser cimport Guesses
 from hmm_pos._native.hashing cimport Index
-from hmm_pos.tag.lattice cimport Context
 from hmm_pos.text.spelling cimport Spelling
 from hmm_pos._native.utf8 cimport Text
 from hmm_pos.tag.emissions.word_tables cimport WordTables
@@ -26,7 +25,7 @@ cdef class CandidateLookup:
     cdef WordTables words
     cdef StateSets lexicon
     cdef WordCache cache
-    cdef Context** contexts  # The contexts written into the cache, by stored context and by class.
+    cdef Search search
     cdef Guesses guesses
     cdef object masses_owner
     cdef float* masses  # Scratch space with a number for each state. All 0 between calls.
@@ -34,7 +33,6 @@ cdef class CandidateLookup:
     cdef Spelling spelling  # the word in the corpus's spelling
     cdef uint64_t respelt_key  # the key of that spelling, or 0 if the word needed no respelling
 
-    cdef int use(self, WordCache cache) except -1
     cdef bint is_unknown(self, Text word) noexcept nogil
     cdef const Spelling* spelling_of(self, Text word) except NULL nogil
     cdef WordEntry* look_up(self, const WordEntry* word, bint caseless) except NULL nogil

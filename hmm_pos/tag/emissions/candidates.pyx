@@ -3,13 +3,12 @@
 import numpy as np
 
 from libc.math cimport expf, logf
-from libc.stdlib cimport free
 
 from hmm_pos.tag.emissions.word_cache cimport candidates_of, entry_text
 from hmm_pos.unknown.guesser cimport Guess
 from hmm_pos._native.hashing cimport build_index, find, mix
-from hmm_pos.tag.lattice cimport Candidate, context_size
-from hmm_pos._native.memory cimport allocate, data, prefetch
+from hmm_pos.tag.lattice cimport Candidate, context_of
+from hmm_pos._native.memory cimport data, prefetch
 from hmm_pos.text.spelling cimport HIDDEN, is_plain, spell, word_key
 from hmm_pos._native.utf8 cimport Text, decoded, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport (
@@ -48,20 +47,11 @@ cdef class CandidateLookup:
     A word in the `lexicon` gets the lexicon's states in place of its own candidates.
     """
 
-    def __cinit__(self, WordTables words not None, StateSets lexicon):
+    def __cinit__(self, WordTables words not None, StateSets lexicon, int search):
+        self.search = <Search> search
         self.words, self.lexicon, self.guesses = words, lexicon, Guesses(words.guesser)
         self.masses_owner = np.zeros(words.n_states, "f4")
         self.masses = <float*> data(self.masses_owner, "f4")
-
-    def __dealloc__(self):
-        free(self.contexts)
-
-    cdef int use(self, WordCache cache) except -1:
-        """Write into this cache from now on."""
-        cdef void* contexts = allocate(CLASSES * self.words.transitions.n_contexts, sizeof(Context*))
-        free(self.contexts)
-        self.cache, self.contexts = cache, <Context**> contexts
-        return 0
 
     cdef bint is_unknown(self, Text word) noexcept nogil:
         """True only if the model has the word under no spelling, casings aside."""
@@ -84,9 +74,9 @@ cdef class CandidateLookup:
             prefetch(self.words.states + span.start)
             prefetch(self.words.log_masses + span.start)
             for i in range(span.start, span.start + span.count):
-                prefetch(self.contexts + CLASSES * self.words.context_ids[i])
+                prefetch(self.words.transitions.context_places + CLASSES * self.words.context_ids[i])
                 prefetch(self.words.transitions.context_starts + self.words.context_ids[i])
-            entry = self.cache.allocate(word, span.count)
+            entry = self.cache.allocate(word, span.count, self.search)
             entry.traits = span.traits
             for i in range(span.count):
                 set_counted_candidate(self, entry, i, span.start + i)
@@ -99,10 +89,10 @@ cdef class CandidateLookup:
 
     cdef WordEntry* with_states(self, const WordEntry* entry, States states) except NULL nogil:
         """A copy of an entry with exactly these states, whether or not they were candidates."""
-        cdef WordEntry* copy = self.cache.allocate(entry, states.count)
+        cdef WordEntry* copy = self.cache.allocate(entry, states.count, self.search)
         cdef Candidate* out = candidates_of(copy)
         cdef const Candidate* own = candidates_of(entry)
-        cdef int i, j, state, candidate_id, n_guesses = -1
+        cdef int i, j, state, n_guesses = -1
         cdef bint counted = entry.traits & COUNTED != 0
         cdef float scale = self.words.guesser.unknown_mass
         if counted:
@@ -111,8 +101,7 @@ cdef class CandidateLookup:
             state = states.items[i]
             for j in range(entry.count):
                 if own[j].state == state:
-                    candidate_id, out[i] = out[i].id, own[j]
-                    out[i].id = candidate_id
+                    out[i] = own[j]
                     break
             else:
                 if n_guesses < 0:
@@ -133,7 +122,7 @@ cdef class CandidateLookup:
         for i in range(span.start, span.start + span.count):
             count += is_among(self.words.states[i], states)
         if count:
-            entry = self.cache.allocate(word, count)
+            entry = self.cache.allocate(word, count, self.search)
             entry.traits, j = span.traits, 0
             for i in range(span.start, span.start + span.count):
                 if is_among(self.words.states[i], states):
@@ -291,7 +280,7 @@ cdef void clear_masses(CandidateLookup self, int count) noexcept nogil:
 
 cdef WordEntry* guessed_entry(CandidateLookup self, const WordEntry* word, bint caseless, int n) except NULL nogil:
     """An entry for `self.spelling`, with the first `n` choices of the guesser."""
-    cdef WordEntry* entry = self.cache.allocate(word, n)
+    cdef WordEntry* entry = self.cache.allocate(word, n, self.search)
     cdef int i
     entry.traits = traits_of(self.words.guesser.features, &self.spelling) | CASELESS * caseless
     for i in range(n):
@@ -311,15 +300,10 @@ cdef inline int fill(
     cdef Candidate* out = &candidates_of(entry)[i]
     cdef int word_class = class_of(entry, state)
     cdef int class_context = 2 * word_class + (entry.traits & FREQUENT != 0)
-    cdef Context** context = &self.contexts[
-        CLASSES * context_id + class_context % CLASSES if context_id else class_context
-    ]
     out.state, out.symbol = state, self.words.class_symbols[word_class]
-    if context[0] == NULL:
-        context[0] = <Context*> self.cache.allocate_aligned(context_size(&self.words.transitions.scores))
-        self.words.transitions.write_context(context[0], out.symbol, class_context, context_id)
+    out.context = self.words.transitions.context(out.symbol, class_context, context_id)
     out.emission = self.words.emission_weight * (log_mass - self.words.class_log_counts[word_class])
-    out.context, out.enter = context[0], context[0].enter + out.emission
+    out.enter = context_of(&self.words.transitions.scores, out).enter + out.emission
     return 0
 
 

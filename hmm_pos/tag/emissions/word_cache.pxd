@@ -1,19 +1,15 @@
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memcmp
 
 from hmm_pos.tag.lattice cimport Candidate, Column
-from hmm_pos._native.memory cimport Arena
+from hmm_pos._native.memory cimport Arena, load, reserve_zeroed
 from hmm_pos._native.utf8 cimport Text
 
 cdef enum:
-    SHORT = 15  # bytes; a word up to this long is its own key
-    PADDING = 16  # bytes that must be readable from the start of a word that is looked up
+    PADDING = 8  # bytes that must be readable from the start of a word that is looked up
 
-
-cdef struct WordEntry:  # a word; its candidates follow it in memory
-    const char* string  # see `entry_text`
-    uint16_t count
-    uint16_t traits
+cdef enum Search:  # each has its own entries, and numbers its own candidates
+    TAGS, MORPHOLOGY
 
 
 cdef struct WordAtoms:  # what rescorers read of a word's spelling; see `pipeline.word_atoms`
@@ -23,43 +19,49 @@ cdef struct WordAtoms:  # what rescorers read of a word's spelling; see `pipelin
     uint16_t suffixes[4]
 
 
+cdef struct WordEntry:  # a word; its candidates follow it in memory
+    const char* string  # see `entry_text`
+    WordEntry* other_case  # its entry under the other case setting; NULL until first needed
+    WordAtoms atoms
+    uint32_t first_id  # the number of its first candidate, among those of its `Search`
+    uint16_t count
+    uint16_t traits
+
+
 cdef struct StringHeader:  # lies just before each string that the cache keeps
     uint32_t stamp  # `code` is valid only while this equals the cache's `stamp`
     int32_t code  # the string's number in the result of the running call
-    Py_ssize_t size
-    # This word's entry under the other case setting. NULL until first needed.
-    WordEntry* other_case
-    WordAtoms atoms
+    uint32_t size
 
 
-cdef struct WordKey:
-    uint64_t head, tail
+cdef struct Contents:  # how much a cache holds; see `WordCache.mark`
+    Arena arena
+    size_t size  # the bytes of its pieces
+    uint32_t n_candidates[2]  # by `Search`
 
 
-cdef struct WordSlot:
-    WordKey key
-    WordEntry* entry
+cdef struct ByCandidate:  # an array of pointers into the cache. The code that fills it grows it.
+    void** items
+    Py_ssize_t capacity
 
 
 cdef class WordCache:
-    cdef WordSlot* slots
-    cdef size_t mask
+    # The table of words. A slot has its word's hash in `hashes`, or 0 if it is free.
+    cdef uint32_t* hashes
+    cdef WordEntry** entries
+    cdef size_t mask, n_words
     cdef uint64_t seed
-    cdef WordKey masks[SHORT + 1]
-    cdef WordKey lengths[SHORT + 1]
-    cdef uint32_t n_words, n_candidates, stamp
-    cdef size_t size  # roughly how many bytes the cache uses
-    cdef Arena lines, texts  # entries and contexts start a line of the processor's cache
-    # These two arrays are by candidate id. The code that fills them also grows them.
-    # The word's entry in the second search, if the candidate wins.
-    cdef WordEntry** morphology_entries
-    cdef const char** lemmas  # two for each candidate: inside a sentence, and as its first word
-    cdef Py_ssize_t morphology_capacity, lemma_capacity
+    cdef uint32_t stamp
+    cdef Contents contents, marked
+    cdef ByCandidate morphology_entries  # the word's entry in the second search, if this one wins
+    cdef ByCandidate lemmas  # two for a candidate of the last search; see `LemmaLookup.of_batch`
 
-    cdef void* allocate_aligned(self, size_t size) except NULL nogil
+    cdef size_t size(self) noexcept nogil
+    cdef void mark(self) noexcept nogil
+    cdef int forget_after_mark(self) except -1 nogil
     cdef const char* store_string(self, Text text) except NULL nogil
-    cdef WordEntry* allocate(self, const WordEntry* like, int count) except NULL nogil
-    cdef int insert(self, WordEntry* entry, WordKey key) except -1 nogil
+    cdef WordEntry* allocate(self, const WordEntry* like, int count, Search search) except NULL nogil
+    cdef int insert(self, WordEntry* entry, uint32_t hash) except -1 nogil
 
 
 cdef inline Candidate* candidates_of(const WordEntry* entry) noexcept nogil:
@@ -68,6 +70,11 @@ cdef inline Candidate* candidates_of(const WordEntry* entry) noexcept nogil:
 
 cdef inline WordEntry* entry_of(const Column* column) noexcept nogil:
     return <WordEntry*> column.candidates - 1
+
+
+cdef inline size_t best_id(const Column* column) noexcept nogil:
+    """The number of the candidate that Viterbi chose, among those of its `Search`."""
+    return entry_of(column).first_id + <size_t> (column.best - column.candidates)
 
 
 cdef inline StringHeader* header_of(const char* string) noexcept nogil:
@@ -82,43 +89,37 @@ cdef inline void set_column(Column* column, const WordEntry* entry) noexcept nog
     column.candidates, column.count = candidates_of(entry), entry.count
 
 
-cdef inline uint64_t scramble(uint64_t value) noexcept nogil:
-    value *= 0x9E3779B97F4A7C15ULL
-    return value ^ value >> 32
+cdef inline void** by_candidate(ByCandidate* array, Py_ssize_t count) except NULL nogil:
+    """The array's items, of which there are then at least `count`."""
+    reserve_zeroed(<void**> &array.items, &array.capacity, count + 1, sizeof(void*))
+    return array.items
 
 
-cdef inline WordKey key_of(WordCache cache, Text word) noexcept nogil:
-    """A short word's bytes and length, or else a hash of the word."""
-    cdef WordKey key
-    cdef uint64_t part
+cdef inline uint64_t head_of(Text word) noexcept nogil:
+    """A word's first eight bytes, with zeros beyond its end."""
+    cdef Py_ssize_t size = min(word.size, 8)
+    return load(<const unsigned char*> word.data) & ~(~0ULL << 4 * size << 4 * size)
+
+
+cdef inline uint32_t hash_of(WordCache cache, Text word) noexcept nogil:
+    """Never 0."""
+    cdef uint64_t hash = (cache.seed + word.size ^ head_of(word)) * 0x9E3779B97F4A7C15ULL
     cdef Py_ssize_t at
-    memcpy(&key, word.data, sizeof(WordKey))
-    if word.size <= SHORT:
-        key.head &= cache.masks[word.size].head
-        key.tail = key.tail & cache.masks[word.size].tail | cache.lengths[word.size].tail
-        return key
-    key.head = cache.seed + word.size
-    for at in range(0, word.size, 8):
-        memcpy(&part, word.data + min(at, word.size - 8), 8)
-        key.head = scramble(key.head ^ part)
-    key.tail = ~0ULL
-    return key
+    for at in range(8, word.size, 8):
+        hash ^= hash >> 32 ^ load(<const unsigned char*> word.data + min(at, word.size - 8))
+        hash *= 0x9E3779B97F4A7C15ULL
+    return (hash ^ hash >> 29) * 0xD6E8FEB86659FD93ULL >> 32 | 0x80000000U
 
 
-cdef inline size_t first_slot(WordCache cache, WordKey key) noexcept nogil:
-    return scramble(scramble(key.head ^ cache.seed) ^ key.tail) & cache.mask
-
-
-cdef inline WordEntry* find_entry(WordCache cache, Text word, WordKey key) noexcept nogil:
-    cdef size_t at = first_slot(cache, key)
-    cdef const WordSlot* place = &cache.slots[at]
-    while place.entry != NULL:
-        if (place.key.head ^ key.head) | (place.key.tail ^ key.tail) == 0 and (
-            word.size <= SHORT
-            or entry_text(place.entry).size == word.size
-            and memcmp(place.entry.string, word.data, word.size) == 0
-        ):
-            return place.entry
+cdef inline WordEntry* find_entry(WordCache cache, Text word, uint32_t hash) noexcept nogil:
+    cdef size_t at = hash & cache.mask
+    cdef Text own
+    while cache.hashes[at]:
+        if cache.hashes[at] == hash:
+            own = entry_text(cache.entries[at])
+            if own.size == word.size and head_of(own) == head_of(word) and (
+                word.size <= 8 or memcmp(own.data, word.data, word.size) == 0
+            ):
+                return cache.entries[at]
         at = (at + 1) & cache.mask
-        place = &cache.slots[at]
     return NULL

@@ -1,80 +1,116 @@
 """The words that one worker has met, each packed together with its candidates.
 
-Entries never move and are never freed one by one. A worker whose cache is full starts a new one.
+Entries never move, and are never freed one by one. A full cache forgets all that came after its
+`mark`. What came before has the frequent words, since those are the first that any text brings.
 """
 
 import os
 
 from libc.stdlib cimport free
-from libc.string cimport memset
+from libc.string cimport memcpy
 
-from hmm_pos._native.memory cimport LINE, allocate, arena_free, arena_alloc
+from hmm_pos._native.memory cimport allocate, arena_alloc, arena_free, free_after, is_after
+
+cdef enum:
+    FIRST_SLOTS = 256
 
 
 cdef class WordCache:
     def __cinit__(self):
-        cdef int size
         self.seed = int.from_bytes(os.urandom(8), "little")  # no fixed text can cause collisions
-        for size in range(SHORT + 1):
-            memset(&self.masks[size], 0xFF, size)
-            (<char*> &self.lengths[size])[SHORT] = size
         self.stamp = 1
-        resize(self, 256)
+        rebuild(self, FIRST_SLOTS, False)
 
     def __dealloc__(self):
-        arena_free(&self.lines)
-        arena_free(&self.texts)
-        free(self.slots)
-        free(self.morphology_entries)
-        free(self.lemmas)
+        arena_free(&self.contents.arena)
+        free(self.hashes)
+        free(self.entries)
+        free(self.morphology_entries.items)
+        free(self.lemmas.items)
 
-    cdef void* allocate_aligned(self, size_t size) except NULL nogil:
-        size = (size + LINE - 1) // LINE * LINE
-        self.size += size
-        return arena_alloc(&self.lines, size)
+    cdef size_t size(self) noexcept nogil:
+        """In bytes."""
+        cdef size_t slots = (self.mask + 1) * (sizeof(uint32_t) + sizeof(WordEntry*))
+        cdef size_t pointers = self.morphology_entries.capacity + self.lemmas.capacity
+        return self.contents.size + slots + pointers * sizeof(void*)
+
+    cdef void mark(self) noexcept nogil:
+        self.marked = self.contents
+
+    cdef int forget_after_mark(self) except -1 nogil:
+        """Forget the later words, and whatever has since been found out about the earlier ones."""
+        cdef uint32_t* kept = self.marked.n_candidates
+        rebuild(self, self.mask + 1, True)
+        forget_pointers(self, &self.morphology_entries, kept[<int> TAGS])
+        cdef bint has_morphology = self.contents.n_candidates[<int> MORPHOLOGY] > 0
+        forget_pointers(self, &self.lemmas, 2 * <Py_ssize_t> kept[<int> (MORPHOLOGY if has_morphology else TAGS)])
+        free_after(&self.contents.arena, &self.marked.arena)
+        self.contents = self.marked
+        return 0
 
     cdef const char* store_string(self, Text text) except NULL nogil:
-        """A copy of the text, which lasts as long as the cache."""
-        cdef size_t size = sizeof(StringHeader) + (text.size + 7) // 8 * 8
-        cdef StringHeader* header = <StringHeader*> arena_alloc(&self.texts, size)
-        memset(header, 0, sizeof(StringHeader))
-        header.size = text.size
-        self.size += size
+        """A copy of the text, of which at least eight bytes can be read."""
+        if text.size >> 31:
+            with gil:
+                raise MemoryError("a word has over 2 GB")
+        cdef size_t size = (sizeof(StringHeader) + max(text.size, 8) + 7) // 8 * 8
+        cdef StringHeader* header = <StringHeader*> piece(self, size)
+        header[0] = StringHeader(0, 0, text.size)
         return <char*> memcpy(header + 1, text.data, text.size)
 
-    cdef WordEntry* allocate(self, const WordEntry* like, int count) except NULL nogil:
-        """An entry for the same word, whose `count` candidates have only their ids so far."""
-        cdef WordEntry* entry = <WordEntry*> self.allocate_aligned(sizeof(WordEntry) + count * sizeof(Candidate))
-        cdef int i
-        entry[0] = WordEntry(like.string, count, like.traits)
-        for i in range(count):
-            candidates_of(entry)[i].id = self.n_candidates + i
-        self.n_candidates += count
-        self.size += 16 * count  # an allowance for the arrays by candidate id
+    cdef WordEntry* allocate(self, const WordEntry* like, int count, Search search) except NULL nogil:
+        """An entry for the same word, with room for `count` candidates."""
+        cdef WordEntry* entry = <WordEntry*> piece(self, sizeof(WordEntry) + count * sizeof(Candidate))
+        entry[0] = like[0]
+        entry.other_case, entry.count = NULL, count
+        entry.first_id = self.contents.n_candidates[<int> search]
+        self.contents.n_candidates[<int> search] += count
         return entry
 
-    cdef int insert(self, WordEntry* entry, WordKey key) except -1 nogil:
-        if 3 * self.n_words > self.mask:
-            resize(self, 2 * (self.mask + 1))
-        place(self, WordSlot(key, entry))
-        self.n_words += 1
-        self.size += 4 * sizeof(WordSlot)
+    cdef int insert(self, WordEntry* entry, uint32_t hash) except -1 nogil:
+        if 2 * self.n_words > self.mask:
+            rebuild(self, 2 * (self.mask + 1), False)
+        place(self, entry, hash)
         return 0
 
 
-cdef inline void place(WordCache self, WordSlot item) noexcept nogil:
-    cdef size_t at = first_slot(self, item.key)
-    while self.slots[at].entry != NULL:
+cdef inline void* piece(WordCache self, size_t size) except NULL nogil:
+    self.contents.size += size
+    return arena_alloc(&self.contents.arena, size)
+
+
+cdef inline bint is_late(WordCache self, const void* pointer) noexcept nogil:
+    return pointer != NULL and is_after(&self.contents.arena, &self.marked.arena, pointer)
+
+
+cdef inline void place(WordCache self, WordEntry* entry, uint32_t hash) noexcept nogil:
+    cdef size_t at = hash & self.mask
+    while self.hashes[at]:
         at = (at + 1) & self.mask
-    self.slots[at] = item
+    self.hashes[at], self.entries[at] = hash, entry
+    self.n_words += 1
 
 
-cdef int resize(WordCache self, size_t size) except -1 nogil:
-    cdef WordSlot* old = self.slots
-    cdef size_t i, old_size = self.mask + 1 if old != NULL else 0
-    self.slots, self.mask = <WordSlot*> allocate(size, sizeof(WordSlot)), size - 1
+cdef int rebuild(WordCache self, size_t size, bint forgets) except -1 nogil:
+    """Move the words to a new table. With `forgets`, only those from before the mark."""
+    cdef uint32_t* hashes = self.hashes
+    cdef WordEntry** entries = self.entries
+    cdef size_t i, old_size = self.mask + 1 if hashes != NULL else 0
+    cdef void* new_entries = allocate(size, sizeof(WordEntry*))
+    self.hashes = <uint32_t*> allocate(size, sizeof(uint32_t))
+    self.entries, self.mask, self.n_words = <WordEntry**> new_entries, size - 1, 0
     for i in range(old_size):
-        if old[i].entry != NULL:
-            place(self, old[i])
-    free(old)
+        if hashes[i] and not (forgets and is_late(self, entries[i])):
+            place(self, entries[i], hashes[i])
+            if forgets and is_late(self, entries[i].other_case):
+                entries[i].other_case = NULL
+    free(hashes)
+    free(entries)
     return 0
+
+
+cdef void forget_pointers(WordCache self, ByCandidate* array, Py_ssize_t n_kept) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(array.capacity):
+        if i >= n_kept or is_late(self, array.items[i]):
+            array.items[i] = NULL

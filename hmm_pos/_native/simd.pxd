@@ -1,7 +1,14 @@
-# Four floats at a time. Every x86-64 processor has SSE2; elsewhere the compiler vectorises the
-# plain loops. Both do the same IEEE operations, so they give the same bits.
+# Vector instructions. Each does the same operations on every processor, so all give the same bits.
+# Defining HMM_POS_PLAIN_LOOPS replaces them all with plain loops.
+#
+# A `Quad` is four floats, in SSE2 on x86-64, in NEON on 64-bit ARM, and in plain loops elsewhere.
+#
+# `Shorts` and `Floats` are 32 bytes, which GCC and Clang turn into two operations of SSE2 or NEON,
+# or one of AVX2. Write the logic once, in a `cdef inline` function. A wrapper that returns `WithAvx2`
+# compiles it once more, for a caller that finds `has_avx2()`. In a module that imports this one,
+# every `cdef inline` function is really inlined.
 
-from libc.stdint cimport int32_t
+from libc.stdint cimport int8_t, int16_t, int32_t
 
 
 cdef extern from *:
@@ -13,6 +20,44 @@ cdef extern from *:
     #define HMM_POS_ALWAYS_INLINE __forceinline
     #endif
     #define HMM_POS_INLINE static HMM_POS_ALWAYS_INLINE
+    #undef CYTHON_INLINE
+    #define CYTHON_INLINE HMM_POS_ALWAYS_INLINE
+
+    #if defined(__GNUC__) && defined(__x86_64__) && !defined(HMM_POS_PLAIN_LOOPS)
+    #include <stdlib.h>
+    #define HMM_POS_WITH_AVX2 __attribute__((target("avx2,bmi,bmi2"))) void
+    static int hmm_pos_has_avx2;
+    __attribute__((constructor)) static void hmm_pos_find_avx2(void) {
+        __builtin_cpu_init();
+        hmm_pos_has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")
+            && !getenv("HMM_POS_NO_AVX2");
+    }
+    #define has_avx2() hmm_pos_has_avx2
+    #else
+    #define HMM_POS_WITH_AVX2 void
+    #define has_avx2() 0
+    #endif
+
+    #if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && !defined(HMM_POS_PLAIN_LOOPS)
+    typedef int16_t Shorts __attribute__((vector_size(32), aligned(1), may_alias));
+    typedef uint16_t UnsignedShorts __attribute__((vector_size(32), aligned(1), may_alias));
+    typedef float Floats __attribute__((vector_size(32), aligned(1), may_alias));
+    #define add_even_bytes(sums, at) (*(sums) += (Shorts) (*(const UnsignedShorts*) (at) << 8) >> 8)
+    #define add_odd_bytes(sums, at) (*(sums) += *(const Shorts*) (at) >> 8)
+    #define short_at(sums, i) (*(sums))[i]
+    #define add_floats(sums, at) (*(Floats*) (sums) += *(const Floats*) (at))
+    #else
+    typedef struct { int16_t at[16]; } Shorts;
+    HMM_POS_INLINE void add_even_bytes(Shorts* sums, const int8_t* at) {
+        for (int i = 0; i < 16; i++) sums->at[i] += at[2 * i];
+    }
+    #define add_odd_bytes(sums, at) add_even_bytes(sums, (at) + 1)
+    #define short_at(sums, i) (sums)->at[i]
+    HMM_POS_INLINE void add_floats(float* sums, const float* at) {
+        for (int i = 0; i < 8; i++) sums[i] += at[i];
+    }
+    #endif
+    #define no_shorts() ((Shorts) {0})
 
     #if (defined(__SSE2__) || defined(_M_X64)) && !defined(HMM_POS_PLAIN_LOOPS)
     #include <emmintrin.h>
@@ -52,6 +97,40 @@ cdef extern from *:
     HMM_POS_INLINE void quad_offset(int32_t* to, const int32_t* from, int32_t start) {
         _mm_storeu_si128((__m128i*) to,
                          _mm_add_epi32(_mm_loadu_si128((__m128i*) from), _mm_set1_epi32(start)));
+    }
+    #elif defined(__aarch64__) && !defined(HMM_POS_PLAIN_LOOPS)
+    #include <arm_neon.h>
+    typedef float32x4_t Quad;
+    #define quad_add(a, b) vaddq_f32(a, b)
+    #define quad_load(from) vld1q_f32(from)
+    #define quad_store(to, a) vst1q_f32(to, a)
+
+    HMM_POS_INLINE Quad quad_of(float a, float b, float c, float d) { return (Quad) {a, b, c, d}; }
+
+    HMM_POS_INLINE Quad quad_scaled(int a, int b, int c, int d, float scale) {
+        return vmulq_n_f32(vcvtq_f32_s32((int32x4_t) {a, b, c, d}), scale);
+    }
+
+    HMM_POS_INLINE float quad_max(Quad a, int count, float top) {
+        float most = count > 2 ? vmaxvq_f32(a) : count > 1 ? vmaxv_f32(vget_low_f32(a)) : a[0];
+        return most > top ? most : top;
+    }
+
+    HMM_POS_INLINE void quad_keep_best(float* best, int32_t* owners, Quad a, int32_t owner) {
+        Quad old = vld1q_f32(best);
+        uint32x4_t wins = vcgtq_f32(a, old);
+        vst1q_f32(best, vbslq_f32(wins, a, old));
+        vst1q_s32(owners, vbslq_s32(wins, vdupq_n_s32(owner), vld1q_s32(owners)));
+    }
+
+    HMM_POS_INLINE int quad_prune(float* scores, float top, float floor) {
+        Quad a = vsubq_f32(vld1q_f32(scores), vdupq_n_f32(top));
+        vst1q_f32(scores, a);
+        return vaddvq_u32(vbicq_u32((uint32x4_t) {1, 2, 4, 8}, vcltq_f32(a, vdupq_n_f32(floor))));
+    }
+
+    HMM_POS_INLINE void quad_offset(int32_t* to, const int32_t* from, int32_t start) {
+        vst1q_s32(to, vaddq_s32(vld1q_s32(from), vdupq_n_s32(start)));
     }
     #else
     typedef struct { float at[4]; } Quad;
@@ -93,6 +172,20 @@ cdef extern from *:
     #undef EACH
     #endif
     """
+    ctypedef void WithAvx2 "HMM_POS_WITH_AVX2"
+    bint has_avx2() noexcept nogil
+
+    ctypedef struct Shorts:  # sixteen sums
+        pass
+
+    Shorts no_shorts() noexcept nogil
+    # Add every other one of 32 bytes.
+    void add_even_bytes(Shorts* sums, const int8_t* at) noexcept nogil
+    void add_odd_bytes(Shorts* sums, const int8_t* at) noexcept nogil
+    int16_t short_at(const Shorts* sums, int i) noexcept nogil
+    # Add eight floats to eight others.
+    void add_floats(float* sums, const float* at) noexcept nogil
+
     ctypedef struct Quad:
         pass
 
