@@ -2,30 +2,51 @@
 
 python benchmarks/peers.py [--plot docs/speed.svg]
 
-It needs blingfire, en_core_web_sm, and NLTK's punkt_tab and averaged_perceptron_tagger_eng.
+It needs blingfire, ufal.udpipe, en_core_web_sm, and NLTK's punkt_tab and
+averaged_perceptron_tagger_eng.
 """
 
 import argparse
+import gc
+import gzip
+import tempfile
+from functools import cache, partial
+from pathlib import Path
 
 import blingfire
 import nltk
 import spacy
 import suite
-from raw_text import brown
-from timing import after, race, warm
-
-import hmm_pos
-from hmm_pos.data import BUNDLED
+from jobs import english
+from timing import race
+from ufal import udpipe
 
 ROUNDS = 5
-SLOW_DOCS = 40  # the two slow taggers get only so many
+SLOW_DOCS = 80  # the three slow taggers get only so many
+UDPIPE_SENTENCES = 2000
+
+
+@cache
+def udpipe_model():
+    """Its default architecture, trained for one pass: as fast as any, though less accurate."""
+    source = suite.ud_path("en_ewt", "train")
+    reader, sentences = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
+    with (gzip.open if source.suffix == ".gz" else open)(source, "rt", encoding="utf-8") as file:
+        reader.setText(file.read())
+    while len(sentences) < UDPIPE_SENTENCES and reader.nextSentence(sentence := udpipe.Sentence()):
+        sentences.push_back(sentence)
+    options = "epochs=1", "iterations=1", udpipe.Trainer.NONE
+    model = udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), *options)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "model").write_bytes(model)
+        return udpipe.Model.load(str(Path(folder, "model")))
 
 
 def makers():
     """By name: whether it tags, and a function that gives a fresh function of some docs."""
 
     def ours(columns):
-        tagger = hmm_pos.load(BUNDLED)
+        tagger = english().fresh()
         return lambda docs: tagger.annotate(docs, columns)
 
     def each(function):
@@ -38,6 +59,8 @@ def makers():
         return nltk.pos_tag_sents(map(nltk.word_tokenize, nltk.sent_tokenize(doc)))
 
     small = spacy.load("en_core_web_sm", enable=["tok2vec", "tagger"])
+    steps = udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE
+    pipeline = udpipe.Pipeline(udpipe_model(), "tokenize", *steps, "conllu")
     return {
         "`str.split`": (False, each(str.split)),
         "hmm_pos, words alone": (False, lambda: ours(["start", "end"])),
@@ -47,22 +70,27 @@ def makers():
         "hmm_pos, tags, features and lemmas": (True, lambda: ours(None)),
         "NLTK's `word_tokenize` and `pos_tag`": (True, each(nltk_tags)),
         "`en_core_web_sm`, tags": (True, lambda: lambda docs: piped(small)(docs)),
+        "UDPipe 1, tags, features and lemmas": (True, each(lambda doc: pipeline.process(doc))),
     }
 
 
 def measure():
-    """By name: whether it tags, and its tokens a second on repeated text and on new text."""
-    data, setups, sizes, entries = brown(), {}, {}, makers()
+    """By name: whether it tags, and its tokens a second the first time and again."""
+    setups, sizes, entries, made = {}, {}, makers(), []
+
+    def first(make, docs):
+        function = make()
+        made[:] = [lambda: function(docs)]
+        return made[0]
+
     for name, (tags, make) in entries.items():
-        size = SLOW_DOCS if tags and not name.startswith("hmm_pos") else None
-        first, second = data.first.docs[:size], data.second.docs[:size]
-        setups[name, 0] = warm(make(), first)
-        setups[name, 1] = lambda make=make, texts=(first, second): after(make(), *texts)()
-        for half, docs in enumerate([first, second]):
-            sizes[name, half] = len(hmm_pos.load().annotate(docs, ["start"]))
+        docs = english().docs[: SLOW_DOCS if tags and not name.startswith("hmm_pos") else None]
+        setups[name, 0], setups[name, 1] = partial(first, make, docs), made.pop
+        sizes[name] = len(english().fresh().annotate(docs, ["start"]))
+    gc.freeze()
     seconds = race(setups, ROUNDS)
     return {
-        name: (tags, *(sizes[name, half] / seconds[name, half] for half in (0, 1)))
+        name: (tags, *(sizes[name] / seconds[name, again] for again in (0, 1)))
         for name, (tags, _) in entries.items()
     }
 
@@ -71,7 +99,7 @@ def plot(results, path):
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(8, 3.8), layout="constrained")
+    figure = Figure(figsize=(8, 4.1), layout="constrained")
     axes = figure.subplots()
     for row, (name, (_, *rates)) in enumerate(results.items()):
         color = "#1d4ed8" if name.startswith("hmm_pos") else "#52606d"
@@ -80,7 +108,7 @@ def plot(results, path):
             axes.bar_label(bar, [f"{rate / 1e6:.3g}"], padding=3, fontsize=8)
     axes.set_yticks(range(len(results)), [name.replace("`", "") for name in results])
     axes.axhline(sum(not tags for tags, *_ in results.values()) - 0.5, color="#9aa5b1", lw=0.8)
-    axes.set_xlabel("Million tokens a second: repeated text (dark), new text (light)")
+    axes.set_xlabel("Million tokens a second: the first time (dark), and again (light)")
     axes.invert_yaxis()
     axes.margins(x=0.08)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}):
@@ -92,7 +120,7 @@ def main():
     parser.add_argument("--plot", metavar="FILE")
     path, results = parser.parse_args().plot, measure()
     rows = [[name, *(f"{r / 1e6:.3g}" for r in rates)] for name, (_, *rates) in results.items()]
-    suite.print_table(["Million tokens a second", "Repeated text", "New text"], rows)
+    suite.print_table(["Million tokens a second", "First time", "Again"], rows)
     if path:
         plot(results, path)
 

@@ -5,13 +5,11 @@ docs/accuracy.md has the method.
 """
 
 import argparse
-import gzip
 import math
 import os
 import statistics
 import sys
 import time
-from importlib.util import find_spec
 from pathlib import Path
 
 from suite import print_table, ud
@@ -42,8 +40,6 @@ PUBLISHED = {
     "ru_taiga": ((97.6, 76.0, 88.3, 77.0, 84.9), (97.1, 85.8, 92.2, 85.8, 89.3)),
     "tr_imst": ((98.3, 97.0, 91.6, 88.5, 90.0), (98.1, 97.6, 94.2, 92.1, 94.9)),
 }  # fmt: skip
-RACED = "fr_sequoia"
-CACHE = Path(__file__).parent.parent / "build"
 
 
 def path_of(treebank, split):
@@ -115,45 +111,9 @@ def english(split):
     print_table(["Bundled English", *layers.values()], rows)
 
 
-def udpipe_model(udpipe):
-    """Its default architecture, trained for one pass: as fast as any, though less accurate."""
-    path = CACHE / f"{RACED}.udpipe"
-    if not path.exists():
-        source = path_of(RACED, "train")
-        reader, sentences = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
-        with (gzip.open if source.suffix == ".gz" else open)(
-            source, "rt", encoding="utf-8"
-        ) as file:
-            reader.setText(file.read())
-        while reader.nextSentence(sentence := udpipe.Sentence()):
-            sentences.push_back(sentence)
-        options = "epochs=1", "iterations=1", udpipe.Trainer.NONE
-        model = udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), *options)
-        CACHE.mkdir(exist_ok=True)
-        path.write_bytes(model)
-    return udpipe.Model.load(str(path))
-
-
-def against_udpipe(split):
-    from ufal import udpipe
-
-    model = udpipe_model(udpipe)
-    steps = udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE
-    pipeline = udpipe.Pipeline(model, "tokenize", *steps, "conllu")
-    tagger, text = hmm_pos.train(read(RACED, "train")), raw_text(read(RACED, split))
-    setups = {
-        "hmm_pos, new text": first_pass(tagger, text),
-        "hmm_pos, repeated": warm(tagger.annotate, text),
-        "UDPipe 1": lambda: lambda: pipeline.process(text),
-    }
-    seconds, words = race(setups, 3), len(tagger.annotate(text))
-    rows = [[n, rate(words, s), f"{seconds['UDPipe 1'] / s:,.0f}×"] for n, s in seconds.items()]
-    print_table([TITLES[RACED], "Words a second", "Against UDPipe"], rows)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    everything = [*PUBLISHED, "english", "udpipe"]
+    everything = [*PUBLISHED, "english"]
     parser.add_argument("only", nargs="*", help=f"some of: {', '.join(everything)}")
     parser.add_argument("--dev", action="store_true", help="score the dev splits, for tuning")
     arguments = parser.parse_args()
@@ -164,15 +124,10 @@ def main():
     if times:
         title = "Dev splits" if arguments.dev else "hmm_pos / UDPipe 1 / Stanza 1.0"
         print_table([title, *LAYERS.values()], scores)
-        speeds = "Words a second, new text", "Repeated"
+        speeds = "Words a second, first time", "Again"
         print_table(["hmm_pos", "Training words", "Seconds to train", *speeds], times)
     if "english" in chosen:
         english(split)
-    if "udpipe" in chosen:
-        if find_spec("ufal"):
-            against_udpipe(split)
-        else:
-            print("To time UDPipe too: python -m pip install ufal.udpipe")
 
 
 if __name__ == "__main__":

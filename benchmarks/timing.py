@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 # Called untimed; returns the work to time.
 Setup = Callable[[], Callable[[], object]]
@@ -36,14 +36,16 @@ def warm(function: Callable[..., object], *arguments: object) -> Setup:
     return setup
 
 
-def after(function: Callable[[Any], object], first: object, second: object) -> Setup:
-    """Work on `second`, just after the same on `first`."""
+def first_and_again(setup: Setup, yardstick: Callable[[], object], rounds: int) -> list[float]:
+    """The median seconds of some work, of the same work done again, and of a yardstick."""
+    works: list[Callable[[], object]] = []
 
-    def setup() -> Callable[[], object]:
-        function(first)
-        return lambda: function(second)
+    def first() -> Callable[[], object]:
+        works[:] = [setup()]
+        return works[0]
 
-    return setup
+    setups = {"first": first, "again": works.pop, "yardstick": lambda: yardstick}
+    return list(race(setups, rounds).values())
 
 
 class Usage(NamedTuple):

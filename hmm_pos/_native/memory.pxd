@@ -54,6 +54,7 @@ cdef extern from *:
 
 cdef enum:
     LINE = 64  # bytes in a line of the processor's cache
+    AHEAD = 16  # how many items ahead a loop prefetches
     HUGE_PAGE = 1 << 21
 
 
@@ -119,6 +120,14 @@ cdef inline void* allocate(size_t count, size_t item_size) except NULL nogil:
 
 cdef inline char* aligned(char* start, size_t alignment) noexcept nogil:
     return start + (alignment - <size_t> start % alignment) % alignment
+
+
+cdef inline size_t in_odd_lines(size_t size) noexcept nogil:
+    """The size, rounded up to an odd number of lines.
+
+    The first lines of rows of an even size would all compete for a part of the processor's cache.
+    """
+    return ((size + LINE - 1) // LINE | 1) * LINE
 
 
 cdef inline int add_block(Arena* arena, size_t least) except -1 nogil:

@@ -11,9 +11,10 @@ from libc.string cimport memcpy
 
 from hmm_pos._native.hashing cimport mix
 from hmm_pos.lemmatize.records cimport (
-    AS_WRITTEN, CAPITALIZED, GROUP, HEAD, LEMMA, SMALL, TAIL, Py_UNICODE_ISLOWER,
-    Py_UNICODE_ISUPPER, Py_UNICODE_TOUPPER, casing_of, fold, hash_of, label_of, level_of, read,
+    AS_WRITTEN, CAPITALIZED, EMPTY_STRING, GROUP, HEAD, LEMMA, LONGEST, SMALL, TAIL,
+    casing_of, finished, fold, hash_of, label_of, level_of, may_have, read,
 )
+from hmm_pos._native.letters cimport Py_UNICODE_TOUPPER, is_lower, is_upper
 from hmm_pos._native.memory cimport data
 
 cdef enum:
@@ -72,9 +73,16 @@ cdef void edit_choices(LemmaRecords records, const Query* query, LemmaCandidates
     cdef int64_t i
     cdef int size, h, n_heads = 1, n = query.small.length
     cdef const uint32_t* chars = &query.small.chars[0]
+    cdef uint64_t starts[LONGEST + 1]  # the keys of the word's beginnings, by length
+    cdef uint64_t ends[LONGEST_TAIL + 1]
+    cdef uint64_t key = EMPTY_STRING
+    for size in range(n):
+        starts[size], key = finished(key), mix(key, chars[size])
+    for size in range(min(LONGEST_TAIL, n - 1) + 1):
+        ends[size] = hash_of(chars + n - size, size)
     heads[0] = NO_EDIT
     for size in range(min(LONGEST_HEAD, n - 1), -1, -1):
-        span = records.find(chars, size)
+        span = records.under(starts[size])
         for i in range(span.start, span.stop):
             if is_rule(records, i, HEAD, query) and n_heads < MAX_HEADS:
                 heads[n_heads] = records.edits[records.values[i]]
@@ -83,7 +91,7 @@ cdef void edit_choices(LemmaRecords records, const Query* query, LemmaCandidates
     for h in range(n_heads):
         offer(records, query, heads[h], NO_EDIT, BY_RULE, out)
     for size in range(min(LONGEST_TAIL, n - 1), -1, -1):
-        span = records.find(chars + n - size, size)
+        span = records.under(ends[size])
         for i in range(span.start, span.stop):
             if is_rule(records, i, TAIL, query):
                 for h in range(n_heads):
@@ -92,7 +100,8 @@ cdef void edit_choices(LemmaRecords records, const Query* query, LemmaCandidates
         if level_of(records.keys[i]) == GROUP and label_of(records.keys[i]) != query.group:
             offer(records, query, NO_EDIT, records.edits[records.values[i]], BY_OTHER_GROUP, out)
     for size in range(1, min(LONGEST_TAIL, n - 2) + 1):
-        offer(records, query, NO_EDIT, Edit(size, 0, 0), BY_STEM, out)
+        if may_have(records, starts[n - size]):
+            offer(records, query, NO_EDIT, Edit(size, 0, 0), BY_STEM, out)
 
 
 cdef inline bint is_rule(LemmaRecords records, int64_t i, int level, const Query* query) noexcept nogil:
@@ -120,7 +129,7 @@ cdef void offer(
     # `forms` counts the other words of this group that have this lemma. `other_group` is another
     # group that has the lemma, and `sharing_group` one (plus 1) that gives it to this very word.
     cdef int forms = 0, other_group = 0, is_word = 0, sharing_group = 0, label
-    cdef RecordRange span = records.find(lemma.chars, lemma.length)
+    cdef RecordRange span = records.under(choice.lemma)
     cdef bint changed = head.cut or head.length or tail.cut or tail.length
     for i in range(span.start, span.stop):
         label = label_of(records.keys[i])
@@ -196,8 +205,9 @@ cdef void casing_choices(
     """List the casings of the lemma that two edits give, each with its clues."""
     cdef CodePoints lemma
     spell(records, query, head, tail, SMALL, &lemma)
-    cdef bint is_own_lemma = hash_of(lemma.chars, lemma.length) == query.own_lemma
-    cdef RecordRange span = records.find(lemma.chars, lemma.length)
+    cdef uint64_t small = hash_of(lemma.chars, lemma.length)
+    cdef bint is_own_lemma = small == query.own_lemma
+    cdef RecordRange span = records.under(small)
     cdef int64_t i
     cdef int casing, count, smalls = 0, capitals = 0
     cdef int here = 0, elsewhere = 0  # a bit for each casing of the lemma in this group; in others
@@ -210,8 +220,8 @@ cdef void casing_choices(
                 else:
                     elsewhere |= (count > 0) << casing
     for i in range(query.word.length):
-        smalls += Py_UNICODE_ISLOWER(query.word.chars[i])
-        capitals += Py_UNICODE_ISUPPER(query.word.chars[i])
+        smalls += is_lower(query.word.chars[i])
+        capitals += is_upper(query.word.chars[i])
     cdef int written = casing_of(&query.word)
     cdef uint64_t shape = mix(17, written + 4 * (smalls > 0) + 8 * (capitals > 1)), key, ending
     cdef LemmaCandidate* choice
@@ -221,9 +231,10 @@ cdef void casing_choices(
         choice = &out.items[out.count]
         out.count += 1
         casing = (written + i) % (3 if written == AS_WRITTEN else 2)
-        spell(records, query, head, tail, casing, &lemma)
         choice.head, choice.tail, choice.casing, choice.n_clues = head, tail, casing, 0
-        choice.lemma = hash_of(lemma.chars, lemma.length)
+        if query.own_lemma:  # only training compares the lemmas
+            spell(records, query, head, tail, casing, &lemma)
+            choice.lemma = hash_of(lemma.chars, lemma.length)
         key = mix(shape, casing)
         add_clue(choice, mix(18, query.group), casing == written)
         add_clue(choice, mix(19, casing), here)

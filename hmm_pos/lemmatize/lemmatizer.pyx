@@ -8,9 +8,10 @@ from hmm_pos.lemmatize.candidates cimport (
 )
 from hmm_pos.lemmatize.records cimport (
     AS_WRITTEN, CAPITALIZED, EXACT_KIND, EXACT_STATE, GROUP, KIND, LEMMA, LETTER, LONGEST, SMALL,
-    STATE, CodePoints, Edit, Py_UNICODE_ISALNUM, Py_UNICODE_ISALPHA, Py_UNICODE_ISLOWER,
+    STATE, CodePoints, Edit,
     RecordRange, fold, level_of, read,
 )
+from hmm_pos._native.letters cimport Py_UNICODE_ISALNUM, is_alpha, is_lower
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.utf8 cimport Text
 from hmm_pos.text.spelling cimport is_in_alphabet
@@ -47,16 +48,18 @@ cdef class Lemmatizer:
         out.text, out.size = word, size
         if not decode(<const uint8_t*> word, size, &query.word):
             return 0
-        if not look_up_exactly(self.records, &query, state, &lemma):
-            if has_new_letter(self.records, &query.word) or (
-                self.unchanged != NULL and not is_in_alphabet(Text(word, size), self.unchanged)
-            ):
-                with gil:
-                    respell(self, word[:size].decode("utf-8", "surrogatepass"), &query.word)
-            if not look_up_exactly(self.records, &query, state, &lemma):
-                prepare(self.records, &query, state, caseless)
-                if not choose(self, &query, &lemma):
-                    return 0
+        cdef bint is_found = look_up_exactly(self.records, &query, state, &lemma)
+        if not is_found and (
+            has_new_letter(self.records, &query.word)
+            or self.unchanged != NULL and not is_in_alphabet(Text(word, size), self.unchanged)
+        ):
+            with gil:
+                respell(self, word[:size].decode("utf-8", "surrogatepass"), &query.word)
+            is_found = look_up_exactly(self.records, &query, state, &lemma)
+        if not is_found:
+            prepare(self.records, &query, state, caseless)
+            if not choose(self, &query, &lemma):
+                return 0
         if lemma.length:
             out.text, out.size = buffer, encode(&lemma, <uint8_t*> buffer)
         return 0
@@ -138,7 +141,7 @@ cdef inline int casing_count(int counts, int casing) noexcept nogil:
 cdef bint is_in_capitals(const CodePoints* word) noexcept nogil:
     cdef int i
     for i in range(word.length):
-        if Py_UNICODE_ISLOWER(word.chars[i]):
+        if is_lower(word.chars[i]):
             return False
     return True
 
@@ -146,10 +149,10 @@ cdef bint is_in_capitals(const CodePoints* word) noexcept nogil:
 cdef const LemmaCandidate* best(Lemmatizer self, const LemmaCandidates* choices) noexcept nogil:
     """The candidate whose clues weigh most. In a tie, the earlier one wins."""
     cdef int i, j, score, best_score = 0, winner = 0
-    for i in range(choices.count):
-        score = 0
+    for i in range(choices.count if choices.count > 1 else 0):
+        score = -WEIGHT_ZERO * choices.items[i].n_clues
         for j in range(choices.items[i].n_clues):
-            score += self.weights[choices.items[i].clues[j] & self.mask] - WEIGHT_ZERO
+            score += self.weights[choices.items[i].clues[j] & self.mask]
         if i == 0 or score > best_score:
             best_score, winner = score, i
     return &choices.items[winner]
@@ -162,9 +165,9 @@ cdef bint inflects(const CodePoints* word) noexcept nogil:
     cdef Py_UCS4 char
     for i in range(word.length):
         char = word.chars[i]
-        letter |= Py_UNICODE_ISALPHA(char)
+        letter |= is_alpha(char)
         if i + 1 < word.length and Py_UNICODE_ISALNUM(word.chars[i + 1]):
-            if char in "@#/\\" or (char == "." and Py_UNICODE_ISALPHA(word.chars[i + 1])):
+            if char in "@#/\\" or (char == "." and is_alpha(word.chars[i + 1])):
                 return False
     return letter and <Py_UCS4> word.chars[0] not in ":;="
 

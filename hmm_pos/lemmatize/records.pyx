@@ -2,29 +2,33 @@
 
 import numpy as np
 
+cimport cython
+
 from hmm_pos.lemmatize import tables as layout
 
-from hmm_pos._native.hashing cimport mix
-from hmm_pos._native.memory cimport data
+from hmm_pos._native.letters cimport is_upper, to_lower
+from hmm_pos._native.memory cimport data, prefetch
 
 assert (LONGEST, LABEL_BITS, LEVEL_BITS) == (layout.LONGEST, layout.LABEL_BITS, layout.LEVEL_BITS)
 assert [EXACT_STATE, EXACT_KIND, STATE, KIND, GROUP, LEMMA, HEAD, TAIL, LETTER] == [*layout.RecordLevel]
 
-cdef enum:
-    LOW_BITS = LABEL_BITS + LEVEL_BITS
 
-
+@cython.final
 cdef class LemmaRecords:
     def __init__(self, tables):
         keys = tables["lemma_keys"]
-        bits = max(len(keys).bit_length() - 5, 1)
+        bits = max(len(keys).bit_length() - 2, 1)
         self.shift = 64 - bits
-        firsts = np.arange(1 << bits, dtype="u8") << np.uint64(self.shift)
-        buckets = np.append(np.searchsorted(keys, firsts), len(keys)).astype("i8")
+        tops = (keys >> np.uint64(self.shift - FILTER_BITS)).astype("i8")
+        buckets = np.append(0, np.bincount(tops >> FILTER_BITS, minlength=1 << bits).cumsum()).astype("u4")
+        is_present = np.zeros(1 << bits + FILTER_BITS, bool)
+        is_present[tops] = True
+        filter = np.packbits(is_present, bitorder="little")
         part_starts = np.append(0, np.cumsum(tables["lemma_part_lengths"], dtype="i8"))
         self.keys = <uint64_t*> data(keys, "u8")
         self.values = <int32_t*> data(tables["lemma_values"], "i4")
-        self.buckets = <int64_t*> data(buckets, "i8")
+        self.buckets = <uint32_t*> data(buckets, "u4")
+        self.filter = <uint8_t*> data(filter, "u1")
         self.edits = <Edit*> data(tables["lemma_edits"], "i4")
         self.text = <uint32_t*> data(tables["lemma_text"], "i4")
         self.labels = <LemmaLabels*> data(tables["lemma_labels"], "u2")
@@ -32,22 +36,23 @@ cdef class LemmaRecords:
         self.parts = <uint16_t*> data(tables["lemma_parts"], "u2")
         self.n_states = len(tables["lemma_labels"])
         self.dotless = tables["lemma_dotless"][0]
-        self.owners = dict(tables), buckets, part_starts
+        self.owners = dict(tables), buckets, filter, part_starts
 
     cdef RecordRange find(self, const uint32_t* chars, int length) noexcept nogil:
         """All the records of a string, lowest level first."""
-        cdef uint64_t key = hash_of(chars, length)
-        cdef int64_t low = self.buckets[key >> self.shift]
-        cdef int64_t end = self.buckets[(key >> self.shift) + 1], high = end, middle
-        while low < high:
-            middle = (low + high) >> 1
-            if self.keys[middle] < key:
-                low = middle + 1
-            else:
-                high = middle
-        while high < end and self.keys[high] >> LOW_BITS == key >> LOW_BITS:
-            high += 1
-        return RecordRange(low, high)
+        return self.under(hash_of(chars, length))
+
+    cdef RecordRange under(self, uint64_t key) noexcept nogil:
+        """The same, given the string's `hash_of`."""
+        if not may_have(self, key):
+            return RecordRange(0, 0)
+        cdef int64_t start = self.buckets[key >> self.shift], stop = self.buckets[(key >> self.shift) + 1]
+        prefetch(self.values + start)
+        while start < stop and self.keys[start] < key:
+            start += 1
+        while stop > start and self.keys[stop - 1] >> LOW_BITS != key >> LOW_BITS:
+            stop -= 1
+        return RecordRange(start, stop)
 
     cdef int value(self, RecordRange span, int level, int label) noexcept nogil:
         """The value of the string's record with this level and label, or -1."""
@@ -56,14 +61,6 @@ cdef class LemmaRecords:
             if level_of(self.keys[i]) == level and label_of(self.keys[i]) == label:
                 return self.values[i]
         return -1
-
-
-cdef uint64_t hash_of(const uint32_t* chars, int length) noexcept nogil:
-    cdef uint64_t key = 3
-    cdef int i
-    for i in range(length):
-        key = mix(key, chars[i])
-    return mix(key, 0) >> LOW_BITS << LOW_BITS
 
 
 cdef void fold(const CodePoints* word, bint dotless, CodePoints* out) noexcept nogil:
@@ -76,15 +73,15 @@ cdef void fold(const CodePoints* word, bint dotless, CodePoints* out) noexcept n
         elif word.chars[i] == 0x3A3 and 0 < i == word.length - 1:  # Greek's final sigma
             out.chars[i] = 0x3C2
         else:
-            out.chars[i] = Py_UNICODE_TOLOWER(word.chars[i])
+            out.chars[i] = to_lower(word.chars[i])
 
 
 cdef int casing_of(const CodePoints* word) noexcept nogil:
     cdef int i
     for i in range(1, word.length):
-        if Py_UNICODE_ISUPPER(word.chars[i]):
+        if is_upper(word.chars[i]):
             return AS_WRITTEN
-    return CAPITALIZED if word.length and Py_UNICODE_ISUPPER(word.chars[0]) else SMALL
+    return CAPITALIZED if word.length and is_upper(word.chars[0]) else SMALL
 
 
 cdef int read(str word, CodePoints* out) except -1:

@@ -14,7 +14,7 @@ from libc.string cimport memcpy
 from hmm_pos.tag.emissions.word_cache cimport StringHeader, entry_of, header_of
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
-from hmm_pos._native.memory cimport data, prefetch, reserve
+from hmm_pos._native.memory cimport AHEAD, data, prefetch, reserve
 from hmm_pos.split.scanner cimport Splitter, Word
 from hmm_pos._native.signals cimport check_signals
 from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
@@ -234,14 +234,12 @@ cdef class Collector:
         if self.word is not None:
             codes = <int32_t*> self.word.grow(n)
             for i in range(n):
-                prefetch(header_of(entry_of(&columns[i]).string))
-            for i in range(n):
+                prefetch(header_of(entry_of(&columns[min(i + AHEAD, n - 1)]).string))
                 codes[i] = self.code(entry_of(&columns[i]).string)
         if self.lemma is not None:
             codes, lemmas = <int32_t*> self.lemma.grow(n), self.lemmas.of_batch(self.worker, best)
             for i in range(n):
-                prefetch(header_of(lemmas[i]))
-            for i in range(n):
+                prefetch(header_of(lemmas[min(i + AHEAD, n - 1)]))
                 codes[i] = self.code(lemmas[i])
         if self.probability is not None:
             self.add_probabilities(<double*> self.probability.grow(n))

@@ -8,7 +8,7 @@ from libc.string cimport memcmp
 from hmm_pos.tag.emissions.word_cache cimport WordEntry, best_id, by_candidate, entry_of, entry_text
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
-from hmm_pos._native.memory cimport data, prefetch, reserve
+from hmm_pos._native.memory cimport AHEAD, data, prefetch, reserve
 from hmm_pos.text.spelling cimport Spelling, is_plain, spell, spell_str, word_key
 from hmm_pos._native.utf8 cimport Text, decoded as as_str, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport CASELESS, HAS_CASE
@@ -77,11 +77,10 @@ cdef class LemmaLookup:
         cdef const char** lemmas = <const char**> by_candidate(
             &worker.cache.lemmas, 2 * <Py_ssize_t> worker.cache.contents.n_candidates[<int> last_search(worker)]
         )
-        for i in range(worker.n_words):
-            prefetch(lemmas + 2 * best_id(&decoded[i]))
         for sentence in range(worker.n_sentences):
             first = True  # true up to the first word with letters, whose capital says nothing
             for i in range(start, worker.ends[sentence]):
+                prefetch(lemmas + 2 * best_id(&decoded[min(i + AHEAD, worker.n_words - 1)]))
                 entry, state = entry_of(&worker.columns[i]), state_of(worker, decoded, i)
                 second, other = first, 0
                 if self.roles[state] & HELPS:

@@ -2,17 +2,20 @@
 
 The scanner calls `is_end` with each `DoubtfulGap`. The HMM then tags a window of words around the
 gap twice: *together*, and *apart*. Apart means as two sentences, or with the token's words in place
-of the token. `GapReader.describe` turns that into atoms, the single facts that `hmm_pos.rescore`
+of the token. `GapReader` turns that into atoms, the single facts that `hmm_pos.rescore`
 makes features of: the window's words, their tags either way, and how much better they scored apart.
 `SplitRescorer` weighs the features. In training, `GapRecorder` collects the atoms instead.
 
 Model files name atoms, and keep weights for their values. So an atom's meaning must never change.
 """
 
+import re
+
 import numpy as np
 
 from libc.math cimport floor
 from libc.stdint cimport int16_t, uint32_t
+from libc.stdlib cimport abs
 from libc.string cimport memset
 
 from hmm_pos._native.memory cimport data
@@ -38,6 +41,7 @@ cdef enum:
     VERB_REACH = 24  # how many words before the gap are searched for a verb
     MOST_MARGIN = 3 * SCALE  # see `unmarked_margin` in `SplitRescorer`
     MARGIN_SLOPE = 10
+    BEYOND_DOUBT = 7 * SCALE // 4  # if the words alone score this far from the threshold, tags are not asked
     FIRST_PASS_LIMIT = 6 * SCALE  # the first pass's score is clipped to this, in both directions
 
 
@@ -80,6 +84,7 @@ ATOMS = (
     ),
 )
 assert len(ATOMS) == N_ATOMS
+NEEDS_TAGS = re.compile("tag|state|gain|verb")
 
 
 cdef struct StateAtoms:  # hashes of names, since a state's number changes from model to model
@@ -113,8 +118,22 @@ cdef class GapReader(GapJudge):
         self.by_state = <StateAtoms*> data(by_state, "u4")
         self.inner_gap_scores = <int16_t*> data(scores, "i2")
 
-    cdef int describe(self, Worker worker, const DoubtfulGap* gap, uint32_t* atoms) except -1 nogil:
-        """Tag the window together and apart, and fill `atoms` in the order of `ATOMS`."""
+    cdef int describe_words(self, Worker worker, const DoubtfulGap* gap, uint32_t* atoms) except -1 nogil:
+        """Fill `atoms`, in the order of `ATOMS`, with all that can be known without tags."""
+        cdef uint32_t first[N_WORD_ATOMS]
+        cdef Py_ssize_t i
+        memset(atoms, 0, N_ATOMS * sizeof(uint32_t))
+        for i in range(-min(gap.n_before, <Py_ssize_t> REACH), min(gap.n_after, <Py_ssize_t> REACH)):
+            describe_word(worker, gap.next_word + i, atoms + <int> N_GAP_ATOMS + (i + REACH) * <int> N_WORD_ATOMS)
+        describe_word(worker, gap.next_word - gap.n_before, first)
+        atoms[<int> FIRST_PASS] = (prior_of(gap) + FIRST_PASS_LIMIT) // SCALE
+        atoms[<int> ENDING], atoms[<int> OPENING] = gap.first_pass.ending, gap.first_pass.opening
+        atoms[<int> OPEN_MARKS], atoms[<int> LENGTH] = gap.first_pass.effects, rough(gap.n_before)
+        atoms[<int> FIRST_WORD], atoms[<int> FIRST_SHAPE] = first[<int> WORD], first[<int> SHAPE]
+        return 0
+
+    cdef int describe_tags(self, Worker worker, const DoubtfulGap* gap, uint32_t* atoms) except -1 nogil:
+        """Tag the window together and apart, and fill in the rest of `atoms`."""
         # The columns of both readings lie end to end, so that one call of Viterbi tags them all.
         # `added` is how many more words the reading apart has: 0 unless the doubt is about a token.
         cdef Column together[WORDS_BEHIND + WORDS_AHEAD + WORDS_BEHIND + WORDS_AHEAD + MOST_PARTS]
@@ -139,24 +158,15 @@ cdef class GapReader(GapJudge):
         if not added:
             gain += path_score(worker, apart + before, gap.n_after)
 
-        memset(atoms, 0, N_ATOMS * sizeof(uint32_t))
         cdef uint32_t* own
         for i in range(max(before - REACH, 0), min(before + REACH, size)):
             own = atoms + <int> N_GAP_ATOMS + (i - before + REACH) * <int> N_WORD_ATOMS
-            describe_word(worker, &words[i], own)
             place = i + added * (i > before)
             own[<int> TAG] = self.by_state[together[i].best.state].tag
             own[<int> STATE] = self.by_state[together[i].best.state].state
             own[<int> TAG_APART] = self.by_state[apart[place].best.state].tag
             own[<int> STATE_APART] = self.by_state[apart[place].best.state].state
-        cdef uint32_t first[N_WORD_ATOMS]
-        describe_word(worker, gap.next_word - gap.n_before, first)
-        atoms[<int> FIRST_PASS] = (prior_of(gap) + FIRST_PASS_LIMIT) // SCALE
-        atoms[<int> ENDING], atoms[<int> OPENING] = gap.first_pass.ending, gap.first_pass.opening
-        atoms[<int> OPEN_MARKS] = gap.first_pass.effects
         atoms[<int> GAIN] = <int> floor(max(-8.0, min(gain, 6.0)) + 8)
-        atoms[<int> LENGTH] = rough(gap.n_before)
-        atoms[<int> FIRST_WORD], atoms[<int> FIRST_SHAPE] = first[<int> WORD], first[<int> SHAPE]
         for i in range(1, min(gap.n_before, <Py_ssize_t> VERB_REACH) + 1):
             entry = with_case(worker, <WordEntry*> (gap.next_word - i).entry, False)
             place = candidates_of(entry).state if i > before else apart[before - i].best.state
@@ -173,13 +183,18 @@ cdef class GapReader(GapJudge):
 cdef class SplitRescorer(GapReader):
     """The trained rescorers of sentence ends and, if there is one, of tokens. Threads may share it."""
 
-    cdef Scorer sentences, tokens
+    cdef Scorer by_words, by_tags  # the templates of sentence ends that need no tags, and the others
+    cdef Scorer tokens
     cdef int threshold  # the score above which a sentence ends
     cdef int trust  # the weight of the first pass's score, times SCALE
 
     def __init__(self, states, classes, sentences, tokens):
         super().__init__(states, classes, sentences.settings["inner_gaps"])
-        self.sentences, self.judges_tokens = Scorer(sentences, ATOMS), tokens is not None
+        tagged = [template for template in sentences.templates if NEEDS_TAGS.search(template)]
+        untagged = [template for template in sentences.templates if template not in tagged]
+        self.by_words = Scorer(sentences._replace(templates=untagged), ATOMS)
+        self.by_tags = Scorer(sentences._replace(templates=tagged), ATOMS)
+        self.judges_tokens = tokens is not None
         self.tokens = None if tokens is None else Scorer(tokens, ATOMS)
         self.threshold = round(SCALE * max(-100, min(sentences.settings["threshold"], 100)))
         # The threshold is near 0 if the corpus marks nearly all its ends. The rescorer then finds
@@ -190,13 +205,19 @@ cdef class SplitRescorer(GapReader):
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
         cdef uint32_t atoms[N_ATOMS]
         cdef uint32_t rows[MOST_TEMPLATES]
-        self.describe(worker, gap, atoms)
+        self.describe_words(worker, gap, atoms)
         cdef int score = self.trust * prior_of(gap) // SCALE + gap.first_pass.line_hint
         if gap.n_parts:
+            self.describe_tags(worker, gap, atoms)
             self.tokens.templates.features(atoms, rows)
             return score + self.tokens.score(rows, APART) > 0
-        self.sentences.templates.features(atoms, rows)
-        return score + self.sentences.score(rows, APART) > self.threshold
+        self.by_words.templates.features(atoms, rows)
+        score += self.by_words.score(rows, APART) - self.threshold
+        if abs(score) > BEYOND_DOUBT:
+            return score > 0
+        self.describe_tags(worker, gap, atoms)
+        self.by_tags.templates.features(atoms, rows)
+        return score + self.by_tags.score(rows, APART) > 0
 
 
 cdef class GapRecorder(GapReader):
@@ -224,7 +245,8 @@ cdef class GapRecorder(GapReader):
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
         cdef uint32_t atoms[N_ATOMS]
-        self.describe(worker, gap, atoms)
+        self.describe_words(worker, gap, atoms)
+        self.describe_tags(worker, gap, atoms)
         with gil:
             self.atoms += (<char*> atoms)[:sizeof(atoms)]
             self.priors.append(<double> prior_of(gap) / <int> SCALE)

@@ -11,7 +11,7 @@ from hmm_pos._native.utf8 cimport Text
 from hmm_pos.tag.emissions.word_tables cimport WordTables
 
 cdef enum:
-    BATCH_WORDS = 4096
+    BATCH_WORDS = 16384
 
 
 cdef class Worker

@@ -26,7 +26,7 @@ from hmm_pos.tag.emissions.word_cache cimport (
 )
 from hmm_pos._native.hashing cimport mix
 from hmm_pos.tag.emissions.candidates cimport States
-from hmm_pos._native.memory cimport LINE, data, prefetch, reserve
+from hmm_pos._native.memory cimport AHEAD, LINE, data, prefetch, reserve
 from hmm_pos.tag.decoding.zero_probability cimport require_possible
 from hmm_pos.split.scanner cimport Word
 from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, encoded, text_of
@@ -295,8 +295,9 @@ cdef class Worker:
             &self.cache.morphology_entries, self.cache.contents.n_candidates[<int> TAGS]
         )
         for i in range(self.n_words):
-            prefetch(entries + best_id(&self.columns[i]))
-        for i in range(self.n_words):
+            prefetch(entries + best_id(&self.columns[min(i + 2 * AHEAD, self.n_words - 1)]))
+            entry = entries[best_id(&self.columns[min(i + AHEAD, self.n_words - 1)])]
+            prefetch(<void*> (<size_t> entry + sizeof(WordEntry) - 1))
             column = &self.columns[i]
             entry = entries[best_id(column)]
             if entry == NULL:

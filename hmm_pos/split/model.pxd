@@ -3,6 +3,7 @@
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 
 from hmm_pos._native.hashing cimport Index, find, mix
+from hmm_pos._native.memory cimport prefetch
 
 
 # What the splitter knows of a word. `hmm_pos.split.defaults` lists the kinds of abbreviation.
@@ -94,6 +95,12 @@ cdef inline void add(FeatureKeys* features, uint64_t first, uint64_t second) noe
     features.keys[features.count] = mix(mix(features.seed, first), second)
     features.count += 1
     features.seed += 1
+
+
+cdef inline void prefetch_weights(const SplitTables* model, const FeatureKeys* features) noexcept nogil:
+    cdef int i
+    for i in range(features.count):
+        prefetch(model.weights + (features.keys[i] & model.mask))
 
 
 cdef inline int score_of(const SplitTables* model, const FeatureKeys* features) noexcept nogil:

@@ -10,7 +10,9 @@ from hmm_pos.split.word_boundaries cimport Cut, Stage, Stretch, cut
 from hmm_pos.split.sentence_features cimport GATE, Ending, Marker, describe_run
 from hmm_pos._native.hashing cimport find, mix
 from hmm_pos._native.memory cimport allocate, reserve
-from hmm_pos.split.model cimport FAMILIAR, UNKNOWN_TAG, FeatureKeys, Role, Trait, known
+from hmm_pos.split.model cimport (
+    FAMILIAR, UNKNOWN_TAG, FeatureKeys, Role, Trait, known, prefetch_weights, score_of,
+)
 
 cdef enum:
     FIRST_SLOTS = 256
@@ -158,6 +160,8 @@ cdef class RunCache:
         cdef Details details
         cdef FeatureKeys sides[2]
         describe_run(self.model, graphemes, count, &details.edges, sides)
+        prefetch_weights(self.model, &sides[0])  # they load while the run is cut
+        prefetch_weights(self.model, &sides[1])
         cdef int flags = details.edges.effects
         self.n_pieces = 0
         if variant == ONE_WORD:
@@ -194,6 +198,8 @@ cdef class RunCache:
             else:
                 flags |= SEVERAL
 
+        details.edges.end_score = score_of(self.model, &sides[0])
+        details.edges.begin_score = score_of(self.model, &sides[1])
         details.count, details.size = self.n_pieces, size
         details.length = graphemes[self.graphemes.count].start + n_skipped
         cdef Py_ssize_t kept = size if size > LONGEST_INLINE else 0

@@ -4,17 +4,16 @@ The score of a sentence end is a sum of log odds, in four parts: a default from 
 the weights of the left run's end (its *tail*), those of the right run's start (its *head*), and
 those of the features that need both runs.
 
-`describe_run` sums the weights of a tail and a head once, when the run is first met. These are the
-run's *own scores*, and do not depend on how it is cut into words. `describe_end` lists the features
+`describe_run` lists the features of a tail and a head once, when the run is first met. Their sums
+are the run's *own scores*, and do not depend on how it is cut into words. `describe_end` lists the features
 that need both runs, and is called only for the few gaps that the own scores leave open.
 """
 
 from hmm_pos.split.graphemes cimport Kind, among, is_final, is_word, key_of, may_close
 from hmm_pos.split.word_rules cimport Shortening, before_closers, face_length, footnote_start, shortening
 from hmm_pos._native.hashing cimport mix
-from hmm_pos._native.memory cimport prefetch
 from hmm_pos.split.model cimport (
-    N_OPENINGS, Known, Trait, add, begin, known, magnitude, score_of,
+    N_OPENINGS, Known, Trait, add, begin, known, magnitude,
 )
 
 cdef enum:
@@ -155,8 +154,6 @@ cdef void describe_tail(
     for i in range(1, 4):
         add(features, key_of(graphemes, max(start, end - i), end), mark)
     add(features, key_of(graphemes, max(start, end - 1), end), mark << 8 | edges.last_tag)
-    for i in range(features.count):  # the weights load while `describe_head` runs
-        prefetch(model.weights + (features.keys[i] & model.mask))
 
 
 cdef void describe_head(
@@ -208,7 +205,7 @@ cdef void describe_head(
 cdef void describe_run(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, Edges* edges, FeatureKeys* sides
 ) noexcept nogil:
-    """Fill `edges`, and `sides[0]` and `sides[1]` with the features of the run's end and start."""
+    """Fill `edges` but for its scores, and `sides` with the features of the run's end and start."""
     edges.end_score = edges.begin_score = 0
     edges.effects, edges.marker = effects_of(graphemes, count), marker_of(graphemes, count)
     edges.lone_quote = count == 1 and graphemes[0].code == c'"'
@@ -218,8 +215,8 @@ cdef void describe_run(
     )
     describe_tail(model, graphemes, footnote_start(model, graphemes, count), edges, sides)
     describe_head(model, graphemes, count, edges, sides + 1)
-    if model.mask:
-        edges.end_score, edges.begin_score = score_of(model, sides), score_of(model, sides + 1)
+    if model.mask == 0:
+        sides[0].count = sides[1].count = 0
 
 
 cdef int describe_end(const SplitTables* model, const Gap* gap, FeatureKeys* features) noexcept nogil:

@@ -35,5 +35,5 @@ Format 2 has no rescorers and no `tags_are_xpos`. Its untagged text is trusted i
 tagged tokens, and otherwise not at all.
 
 Format 1 also has no tallies, `untagged`, `about`, `groups` or extra tables. A lexicon entry is a
-list of tags, and an array's entry stops at `deflated?`, with its bytes in their usual order.
+list of tags, and an array's entry stops at its compression, with its bytes in their usual order.
 """

@@ -1,9 +1,10 @@
 """A JSON header and plain arrays, under a checksum. Numbers are little-endian.
 
 After `_PREAMBLE` come the header and then the arrays, each padded to a multiple of 8 bytes. The
-header's `arrays` lists each as [name, NumPy type, shape, stored size, deflated?, stored type,
-values]. If `values` is not empty, the stored numbers are places in it. A deflated array is a zlib
-stream of all its items' first bytes, then all their second bytes, and so on.
+header's `arrays` lists each as [name, NumPy type, shape, stored size, compression, stored type,
+values]. If `values` is not empty, the stored numbers are places in it. The compression is false,
+"zstd", or in formats 1 and 2 true for zlib. A compressed array is a stream of all its items' first
+bytes, then all their second bytes, and so on.
 """
 
 import json
@@ -15,12 +16,14 @@ from typing import Any
 import numpy as np
 
 from hmm_pos._util.arrays import Array
+from hmm_pos._util.zstandard import zstd
 
 FORMAT_VERSION = 3
 MAGIC = b"HMM-POS\n"
 # The magic, the format's version, the CRC-32 of the rest, its size, and the header's.
 _PREAMBLE = struct.Struct("<8sIIQQ")
 _DTYPES = ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
+_LEVEL = 6  # of compression
 _LEAST_CODED = 4096  # a shorter array is not worth storing as indices into a list of its values
 
 
@@ -32,20 +35,22 @@ def damaged(name: str, reason: object) -> ModelFileError:
     return ModelFileError(f"{name} is damaged ({reason}); restore it from a copy, or train again")
 
 
-def pack(header: dict[str, Any], arrays: dict[str, Array], deflate_below: float) -> bytes:
+def pack(header: dict[str, Any], arrays: dict[str, Array], compress_below: float) -> bytes:
     """A file's bytes.
 
-    Inflating takes time, so an array is deflated only if that leaves under `deflate_below` of it.
+    Unpacking takes time, so an array is compressed only if that leaves under `compress_below` of it.
     """
     blobs, listing = [], []
     for name, array in arrays.items():
         stored, values = _narrowed(array.ravel())
         stored = stored.astype(stored.dtype.newbyteorder("<"))
-        compressed = zlib.compress(stored.view("u1").reshape(-1, stored.itemsize).T.tobytes(), 5)
-        deflated = len(compressed) < deflate_below * stored.nbytes
-        blob = compressed if deflated else stored.tobytes()
+        compressed = zstd.compress(
+            stored.view("u1").reshape(-1, stored.itemsize).T.tobytes(), _LEVEL
+        )
+        compression = len(compressed) < compress_below * stored.nbytes and "zstd"
+        blob = compressed if compression else stored.tobytes()
         blobs.append(_padded(blob))
-        described = name, array.dtype.str[1:], array.shape, len(blob), deflated
+        described = name, array.dtype.str[1:], array.shape, len(blob), compression
         listing.append([*described, stored.dtype.str[1:], values])
     text = _padded(json.dumps(header | {"arrays": listing}, allow_nan=False).encode("ascii"))
     body = b"".join([text, *blobs])
@@ -72,15 +77,16 @@ def unpack(content: bytes | Array, name: str) -> tuple[dict[str, Any], dict[str,
     body, position = _checked(np.frombuffer(content, "u1").data, name)
     header = json.loads(bytes(body[:position]))
     arrays: dict[str, tuple[Array, str, list[float]]] = {}
-    for array_name, dtype, shape, length, deflated, *coding in header["arrays"]:
+    for array_name, dtype, shape, length, compression, *coding in header["arrays"]:
         stored, values = coding or (dtype, [])  # format 1 stores each array as it is
         if dtype not in _DTYPES or stored not in _DTYPES or min(length, *shape) < 0:
             raise ValueError(f"{array_name!r} has an impossible type or size")
         blob: bytes | memoryview = body[position : position + length]
         position += length + -length % 8
-        if deflated:
+        if compression:
             size = int(stored[1])
-            blob = zlib.decompressobj().decompress(blob, math.prod(shape) * size + 1)
+            stream = zstd.ZstdDecompressor() if compression == "zstd" else zlib.decompressobj()
+            blob = stream.decompress(blob, math.prod(shape) * size + 1)
             if coding and size > 1:  # all first bytes, then all second bytes, and so on
                 blob = np.column_stack(list(np.frombuffer(blob, "u1").reshape(size, -1))).data
         array = np.frombuffer(blob, "<" + stored).reshape(shape)

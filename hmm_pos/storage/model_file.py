@@ -11,6 +11,7 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array, CountTable, unpack
 from hmm_pos._util.tables import Tables
+from hmm_pos._util.zstandard import zstd
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State
 from hmm_pos.rescore.rescorer import Rescorer
@@ -19,9 +20,9 @@ from hmm_pos.storage.container import ModelFileError, damaged
 from hmm_pos.storage.lazy_tables import LAZY_SETS, MORPHOLOGY
 from hmm_pos.tag import tables as table_layout
 
-# An array is deflated if that leaves less than this share of its size. The share is low for the
+# An array is compressed if that leaves less than this share of its size. The share is low for the
 # tables that every start-up reads.
-_DEFLATE_BELOW = {
+_COMPRESS_BELOW = {
     "tables": 0.45,
     "splitting": 0.45,
     "rescorer": 0.7,
@@ -38,6 +39,7 @@ DAMAGE = (
     ArithmeticError,
     RecursionError,
     zlib.error,
+    zstd.ZstdError,
 )
 
 
@@ -75,7 +77,7 @@ def encode(model: Model) -> bytes:
         tables = rescorer.to_tables() if isinstance(rescorer, Rescorer) else rescorer
         lazy_sets[f"{task}_rescorer"] = _pack_lazy("rescorer", tables)
     arrays = {"counts": counts} | lazy_sets | dict(sorted(model.tables.items()))
-    return container.pack(header, arrays, _DEFLATE_BELOW["tables"])
+    return container.pack(header, arrays, _COMPRESS_BELOW["tables"])
 
 
 def decode(content: bytes | Array, name: str) -> Model:
@@ -110,7 +112,7 @@ def _pack_lazy(name: str, tables: Tables | Array) -> Array:
     if not isinstance(tables, dict):
         return tables
     content = (
-        container.pack({}, dict(sorted(tables.items())), _DEFLATE_BELOW[name]) if tables else b""
+        container.pack({}, dict(sorted(tables.items())), _COMPRESS_BELOW[name]) if tables else b""
     )
     return np.frombuffer(content, "u1")
 

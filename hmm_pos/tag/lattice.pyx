@@ -21,7 +21,9 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport calloc, free
 
 from hmm_pos._native.atomic cimport atomic_add, atomic_read, atomic_write
-from hmm_pos._native.memory cimport HUGE_PAGE, LINE, advise_huge, aligned, allocate, data, reserve_zeroed
+from hmm_pos._native.memory cimport (
+    HUGE_PAGE, LINE, advise_huge, aligned, allocate, data, in_odd_lines, reserve_zeroed,
+)
 
 from hmm_pos.tag.tables import CLASSES, CONTEXT_WIDTH
 
@@ -134,8 +136,8 @@ cdef class EdgeTables:
 
 
 cdef inline uint32_t context_units(EdgeTables self) noexcept nogil:
-    """The size of an expanded context, which is whole lines, in the units of `Candidate.context`."""
-    return (sizeof(Context) + 2 * self.scores.width + LINE - 1) // LINE * (LINE // sizeof(uint64_t))
+    """The size of an expanded context, in the units of `Candidate.context`."""
+    return in_odd_lines(sizeof(Context) + 2 * self.scores.width) // sizeof(uint64_t)
 
 
 cdef int make_room_for_contexts(EdgeTables self) except -1:

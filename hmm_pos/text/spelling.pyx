@@ -5,20 +5,14 @@ import numpy as np
 from libc.stdint cimport uint8_t
 
 from hmm_pos._native.hashing cimport mix
+from hmm_pos._native.letters cimport (
+    Py_UNICODE_ISDIGIT, Py_UNICODE_TOUPPER, is_alpha, is_lower, is_upper, to_lower,
+)
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.utf8 cimport encoded, next_char, text_of
 
 from hmm_pos.text.alphabet import ALPHABET_END
 from hmm_pos.text.redaction import LEAST_DIGITS
-
-
-cdef extern from "Python.h" nogil:  # these only read constant tables
-    bint Py_UNICODE_ISALPHA(uint32_t char)
-    bint Py_UNICODE_ISDIGIT(uint32_t char)
-    bint Py_UNICODE_ISLOWER(uint32_t char)
-    bint Py_UNICODE_ISUPPER(uint32_t char)
-    uint32_t Py_UNICODE_TOLOWER(uint32_t char)
-    uint32_t Py_UNICODE_TOUPPER(uint32_t char)
 
 
 cdef int LONG_NUMBER = LEAST_DIGITS
@@ -146,18 +140,18 @@ cdef void spell(Text word, Spelling* out) noexcept nogil:
         if c"a" <= char <= c"z":
             kind = c"x"
             smalls += 1
-        elif Py_UNICODE_ISUPPER(char):
-            folded, kind = Py_UNICODE_TOLOWER(char), c"X"
+        elif is_upper(char):
+            folded, kind = to_lower(char), c"X"
             capitals += 1
             out.capitalized |= i == 0
-        elif Py_UNICODE_ISLOWER(char):
+        elif is_lower(char):
             # Folding by way of the capital unites Greek's two sigmas, and Turkish's two i's.
-            folded, kind = Py_UNICODE_TOLOWER(Py_UNICODE_TOUPPER(char)), c"x"
+            folded, kind = to_lower(Py_UNICODE_TOUPPER(char)), c"x"
             smalls += 1
         elif Py_UNICODE_ISDIGIT(char):
             folded = kind = c"0"
             out.digit = True
-        elif Py_UNICODE_ISALPHA(char) or (char > 127 and last_caseless == c"x"):  # or a vowel sign
+        elif is_alpha(char) or (char > 127 and last_caseless == c"x"):  # or a vowel sign
             kind = c"x"
         else:
             out.hyphen |= char == c"-"

@@ -57,6 +57,8 @@ cdef class Guesser:
     cdef Outputs outputs
     cdef const uint16_t* columns
     cdef const float* weights
+    cdef object full_row_owner
+    cdef const float* full_rows
     cdef const uint16_t* states
     cdef const float* unknown_bias
     cdef float unknown_mass, known_smoothing, min_ratio

@@ -13,7 +13,8 @@ from libc.string cimport memcpy, memset
 
 from hmm_pos.unknown.features cimport MAX_FEATURES
 from hmm_pos._native.hashing cimport build_index, find
-from hmm_pos._native.memory cimport data, prefetch
+from hmm_pos._native.memory cimport data, lowest_bit, prefetch
+from hmm_pos._native.simd cimport WithAvx2, add_floats, has_avx2, quad_prune
 from hmm_pos.text.spelling cimport spell_str
 
 # Guesses are flat, so an unknown word is pruned harder; on the dev splits that costs nothing.
@@ -21,11 +22,48 @@ cdef float UNKNOWN_PRUNING = 3
 cdef float IMPOSSIBLE = 25  # so many natural logs below the best state stands for probability 0
 
 
+cdef enum:
+    FULL = 0xFFFF  # in the place of a row's length: it is one of `Guesser.full_rows`
+
+
+cdef inline Py_ssize_t padded(Py_ssize_t width) noexcept nogil:
+    return (width + 7) // 8 * 8
+
+
+cdef tuple with_full_rows(tables):
+    """Each feature's span, and the rows that are long enough to be faster with their zeros."""
+    lengths, width = tables["feature_lengths"].astype("i8"), padded(len(tables["unknown_bias"]))
+    starts, is_full = np.cumsum(lengths) - lengths, lengths > max(width // 8, 8)
+    places = width * np.arange(is_full.sum(), dtype="i8")
+    cells, rows = np.repeat(is_full, lengths), np.zeros(width * len(places), "f4")
+    sizes = np.repeat(lengths[is_full], lengths[is_full])
+    in_order = np.flatnonzero(cells) - np.repeat(starts[is_full], lengths[is_full])
+    columns = np.where(sizes == len(tables["unknown_bias"]), in_order, tables["feature_columns"][cells])  # see `add_row`
+    rows[np.repeat(places, lengths[is_full]) + columns] = tables["feature_weights"][cells]
+    starts[is_full], lengths[is_full] = places, FULL
+    return starts << 16 | lengths, rows
+
+
+cdef inline void add_rows(Guesser self, const uint64_t* spans, int count, float* scores) noexcept nogil:
+    cdef Py_ssize_t i, j, start, width = self.outputs.width
+    for i in range(count):
+        start = spans[i] >> 16
+        if spans[i] & 0xFFFF == FULL:
+            for j in range(0, width, 8):
+                add_floats(scores + j, self.full_rows + start + j)
+        else:
+            add_row(scores, &self.outputs, self.columns + start, self.weights + start, spans[i] & 0xFFFF)
+
+
+cdef WithAvx2 add_rows_with_avx2(Guesser self, const uint64_t* spans, int count, float* scores) noexcept nogil:
+    add_rows(self, spans, count, scores)
+
+
 cdef class Guesses:
     """Where a guesser puts its results. Each thread has its own."""
 
     def __cinit__(self, Guesser guesser not None):
-        scores = np.zeros(guesser.outputs.width, "f4")
+        scores = np.zeros(padded(guesser.outputs.width), "f4")
         choices = np.zeros((guesser.n_states + guesser.outputs.n_states, 2), "i4")
         self.scores = <float*> data(scores, "f4")
         self.choices = <Guess*> data(choices, "i4")
@@ -35,8 +73,8 @@ cdef class Guesses:
 cdef class Guesser:
     def __init__(self, tables, options):
         self.features = SpellingFeatures(tables)
-        lengths = tables["feature_lengths"].astype("u8")
-        spans = (np.cumsum(lengths) - lengths) << 16 | lengths
+        spans, self.full_row_owner = with_full_rows(tables)
+        self.full_rows = <float*> data(self.full_row_owner, "f4")
         slots = build_index(&self.index, tables["feature_keys"], spans)
         self.columns = <uint16_t*> data(tables["feature_columns"], "u2")
         self.weights = <float*> data(tables["feature_weights"], "f4")
@@ -59,7 +97,7 @@ cdef class Guesser:
     ) noexcept nogil:
         """Put the states within `depth` of the best into `choices`, with their probabilities."""
         cdef uint64_t spans[MAX_FEATURES]
-        cdef int i, count = 0, n_features = self.features.extract(word, caseless, spans)
+        cdef int i, first, within, count = 0, n_features = self.features.extract(word, caseless, spans)
         cdef float* scores = out.scores
         cdef float best, total = 0
         # In stages, so that the features' cache misses overlap.
@@ -67,19 +105,27 @@ cdef class Guesser:
             prefetch(&self.index.slots[spans[i] & self.index.mask])
         for i in range(n_features):
             spans[i] = find(&self.index, spans[i])
-            prefetch(self.columns + (spans[i] >> 16))
-            prefetch(self.weights + (spans[i] >> 16))
+            if spans[i] & 0xFFFF == FULL:
+                prefetch(self.full_rows + (spans[i] >> 16))
+            else:
+                prefetch(self.columns + (spans[i] >> 16))
+                prefetch(self.weights + (spans[i] >> 16))
         if known:
             memset(scores, 0, self.outputs.width * sizeof(float))
         else:
             memcpy(scores, self.unknown_bias, self.outputs.width * sizeof(float))
-        for i in range(n_features):
-            add_row(scores, &self.outputs, self.columns + (spans[i] >> 16),
-                    self.weights + (spans[i] >> 16), spans[i] & 0xFFFF)
+        if has_avx2():
+            add_rows_with_avx2(self, spans, n_features, scores)
+        else:
+            add_rows(self, spans, n_features, scores)
         best = total_scores(scores, &self.outputs)
-        for i in range(self.outputs.n_states):
-            out.choices[count] = Guess(self.states[i], scores[i] - best)
-            count += scores[i] >= best - depth
+        for first in range(0, self.outputs.n_states, 4):
+            within = quad_prune(scores + first, best, -depth)
+            within &= (1 << min(self.outputs.n_states - first, 4)) - 1
+            while within:
+                i, within = first + lowest_bit(within), within & within - 1
+                out.choices[count] = Guess(self.states[i], scores[i])
+                count += 1
         for i in range(count):
             out.choices[i].mass = expf(out.choices[i].mass)
             total += out.choices[i].mass

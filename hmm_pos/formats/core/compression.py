@@ -1,6 +1,5 @@
 """Compressed files, which are known by the ending of their names."""
 
-import sys
 from typing import IO, Any
 
 ENDINGS = (".gz", ".bz2", ".xz", ".zst")
@@ -26,10 +25,8 @@ def opened(file: IO[bytes], ending: str, writing: bool) -> Any:
         import lzma
 
         return lzma.LZMAFile(file, "wb", preset=1) if writing else lzma.LZMAFile(file)
-    if sys.version_info >= (3, 14):
-        from compression import zstd
-    else:
-        from backports import zstd
+    from hmm_pos._util.zstandard import zstd
+
     if writing:
         return zstd.ZstdFile(file, "wb")
     return zstd.ZstdFile(

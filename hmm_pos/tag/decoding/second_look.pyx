@@ -50,40 +50,45 @@ cdef class SecondLook(Rivals):
         return 0
 
     cdef int search_again(self, Viterbi viterbi, Column* columns) except -1 nogil:
-        """Set `best` anew in each sentence where the verdicts favour some rival."""
-        cdef Py_ssize_t first = 0, last, i, n_words = 0, n_sentences = 0
-        cdef Doubt doubt
+        """Set `best` anew in each cluster of doubts where the verdicts favour some rival.
+
+        The doubts of a cluster are near enough to share a trigram. Two words on each side of it
+        stay as they are, so no cluster affects another.
+        """
+        cdef Py_ssize_t first = 0, last, i, start, end, n_words = 0, n_clusters = 0
+        cdef const Doubt* doubts = self.doubts
         cdef bint is_open
         reserve(<void**> &self.ends, &self.end_capacity, self.n_doubts, sizeof(Py_ssize_t))
-        reserve(<void**> &self.places, &self.place_capacity, self.n_doubts, sizeof(Py_ssize_t))
+        reserve(<void**> &self.places, &self.place_capacity, self.n_doubts, sizeof(Place))
         reserve(<void**> &self.candidates, &self.candidate_capacity, self.n_choices, sizeof(Candidate))
+        reserve(<void**> &self.narrowed, &self.narrowed_capacity, 5 * self.n_doubts, sizeof(Column))
         cdef Candidate* spare = self.candidates
-        cdef Column* column
+        cdef Py_ssize_t n_placed = 0
         while first < self.n_doubts:
-            doubt, last, is_open = self.doubts[first], first, False
-            while last < self.n_doubts and self.doubts[last].word < doubt.end:
-                is_open |= favours_rival(self, &self.doubts[last])
-                self.places[last] = -1
+            last, is_open = first + 1, favours_rival(self, &doubts[first])
+            while last < self.n_doubts and doubts[last].word < min(doubts[last - 1].word + 3, doubts[first].end):
+                is_open |= favours_rival(self, &doubts[last])
                 last += 1
             if is_open:
-                i = n_words + doubt.end - doubt.start
-                reserve(<void**> &self.narrowed, &self.narrowed_capacity, i, sizeof(Column))
-                for i in range(doubt.start, doubt.end):
-                    self.narrowed[n_words + i - doubt.start] = Column(columns[i].best, 1, NULL)
+                start = max(doubts[first].word - 2, doubts[first].start)
+                end = min(doubts[last - 1].word + 3, doubts[first].end)
+                for i in range(start, end):
+                    self.narrowed[n_words + i - start] = Column(columns[i].best, 1, NULL)
                 for i in range(first, last):
-                    self.places[i] = n_words + self.doubts[i].word - doubt.start
-                    self.narrowed[self.places[i]] = supported(self, &self.doubts[i], columns, spare)
-                    spare += self.doubts[i].count
-                n_words += doubt.end - doubt.start
-                self.ends[n_sentences] = n_words
-                n_sentences += 1
+                    self.places[n_placed] = Place(i, n_words + doubts[i].word - start)
+                    self.narrowed[self.places[n_placed].column] = supported(self, &doubts[i], columns, spare)
+                    spare, n_placed = spare + doubts[i].count, n_placed + 1
+                n_words += end - start
+                self.ends[n_clusters] = n_words
+                n_clusters += 1
             first = last
-        viterbi.best_paths(self.narrowed, self.ends, n_sentences)
-        for i in range(self.n_doubts):
-            if self.places[i] >= 0:
-                doubt, column = self.doubts[i], &self.narrowed[self.places[i]]
-                first = doubt.first + (column.best - column.candidates)
-                columns[doubt.word].best = columns[doubt.word].candidates + self.choices[first].index
+        viterbi.best_paths(self.narrowed, self.ends, n_clusters)
+        cdef const Doubt* doubt
+        cdef const Column* column
+        for i in range(n_placed):
+            doubt, column = &doubts[self.places[i].doubt], &self.narrowed[self.places[i].column]
+            first = doubt.first + (column.best - column.candidates)
+            columns[doubt.word].best = columns[doubt.word].candidates + self.choices[first].index
         return 0
 
 

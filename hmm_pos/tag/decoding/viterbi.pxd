@@ -35,6 +35,11 @@ cdef struct BackPointer:  # the end of a path that was within the beam
     int32_t index  # which of its step's candidates the path ends in
 
 
+cdef struct Bigram:
+    float value
+    int32_t history  # its place in `Scores.pairs` if it has trigrams, and otherwise -1
+
+
 cdef struct ScratchArray:
     void* items
     Py_ssize_t capacity
@@ -44,8 +49,12 @@ cdef class Viterbi:
     cdef EdgeTables transitions
     cdef float beam
     cdef Arena arena
-    # Cached transition rows, by the two symbols before; unseen pairs go by the second.
-    cdef float** rows
+    # Transition rows are cached. With few symbols, a row is for the two symbols before, and unseen
+    # pairs go by the second. With many, such rows would crowd the processor's cache, so a row is
+    # for one symbol, and the trigram terms are looked up apart.
+    cdef bint has_few_symbols
+    cdef float** trigram_rows
+    cdef Bigram** bigram_rows
     cdef ScratchArray steps, nodes, blocks, new_blocks
     # For each candidate: 1 + the index of the first new block that continues from it, or 0.
     cdef ScratchArray successors
