@@ -3,10 +3,12 @@
 #
 # A `Quad` is four floats, in SSE2 on x86-64, in NEON on 64-bit ARM, and in plain loops elsewhere.
 #
-# `Shorts` and `Floats` are 32 bytes, which GCC and Clang turn into two operations of SSE2 or NEON,
-# or one of AVX2. Write the logic once, in a `cdef inline` function. A wrapper that returns `WithAvx2`
-# compiles it once more, for a caller that finds `has_avx2()`. In a module that imports this one,
-# every `cdef inline` function is really inlined.
+# `add_bytes` and `add_floats` take 32 bytes: with GCC and Clang, in two operations of SSE2 or NEON,
+# or if `wide` in one of AVX2. Write the logic once, in a `cdef inline` function. A wrapper that
+# returns `WithAvx2` compiles it once more, with `wide` true, for a caller that finds `has_avx2()`.
+# Setting the environment variable HMM_POS_NO_AVX2 makes that false.
+#
+# In a module that imports this one, every `cdef inline` function is really inlined.
 
 from libc.stdint cimport int8_t, int16_t, int32_t
 
@@ -25,7 +27,7 @@ cdef extern from *:
 
     #if defined(__GNUC__) && defined(__x86_64__) && !defined(HMM_POS_PLAIN_LOOPS)
     #include <stdlib.h>
-    #define HMM_POS_WITH_AVX2 __attribute__((target("avx2,bmi,bmi2"))) void
+    #define HMM_POS_WITH_AVX2 __attribute__((target("avx2,bmi,bmi2")))
     static int hmm_pos_has_avx2;
     __attribute__((constructor)) static void hmm_pos_find_avx2(void) {
         __builtin_cpu_init();
@@ -34,30 +36,61 @@ cdef extern from *:
     }
     #define has_avx2() hmm_pos_has_avx2
     #else
-    #define HMM_POS_WITH_AVX2 void
+    #define HMM_POS_WITH_AVX2
     #define has_avx2() 0
     #endif
 
     #if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && !defined(HMM_POS_PLAIN_LOOPS)
-    typedef int16_t Shorts __attribute__((vector_size(32), aligned(1), may_alias));
-    typedef uint16_t UnsignedShorts __attribute__((vector_size(32), aligned(1), may_alias));
-    typedef float Floats __attribute__((vector_size(32), aligned(1), may_alias));
-    #define add_even_bytes(sums, at) (*(sums) += (Shorts) (*(const UnsignedShorts*) (at) << 8) >> 8)
-    #define add_odd_bytes(sums, at) (*(sums) += *(const Shorts*) (at) >> 8)
-    #define short_at(sums, i) (*(sums))[i]
-    #define add_floats(sums, at) (*(Floats*) (sums) += *(const Floats*) (at))
-    #else
-    typedef struct { int16_t at[16]; } Shorts;
-    HMM_POS_INLINE void add_even_bytes(Shorts* sums, const int8_t* at) {
-        for (int i = 0; i < 16; i++) sums->at[i] += at[2 * i];
+    #define HMM_POS_VECTOR(size) __attribute__((vector_size(size), aligned(1), may_alias))
+    typedef int16_t Shorts8 HMM_POS_VECTOR(16);
+    typedef int16_t Shorts16 HMM_POS_VECTOR(32);
+    typedef uint16_t Unsigned8 HMM_POS_VECTOR(16);
+    typedef uint16_t Unsigned16 HMM_POS_VECTOR(32);
+    typedef float Floats4 HMM_POS_VECTOR(16);
+    typedef float Floats8 HMM_POS_VECTOR(32);
+    typedef struct { Shorts16 even, odd; Shorts8 evens[2], odds[2]; } ByteSums;
+
+    HMM_POS_INLINE void add_bytes(ByteSums* sums, const int8_t* at, int wide) {
+        if (wide) {
+            sums->even += (Shorts16) (*(const Unsigned16*) at << 8) >> 8;
+            sums->odd += *(const Shorts16*) at >> 8;
+            return;
+        }
+        sums->evens[0] += (Shorts8) (((const Unsigned8*) at)[0] << 8) >> 8;
+        sums->evens[1] += (Shorts8) (((const Unsigned8*) at)[1] << 8) >> 8;
+        sums->odds[0] += ((const Shorts8*) at)[0] >> 8;
+        sums->odds[1] += ((const Shorts8*) at)[1] >> 8;
     }
-    #define add_odd_bytes(sums, at) add_even_bytes(sums, (at) + 1)
-    #define short_at(sums, i) (sums)->at[i]
-    HMM_POS_INLINE void add_floats(float* sums, const float* at) {
+
+    HMM_POS_INLINE void store_sums(int16_t* to, const ByteSums* sums, int wide) {
+        Shorts16 even = sums->even, odd = sums->odd;
+        Shorts8 evens[2] = {sums->evens[0], sums->evens[1]}, odds[2] = {sums->odds[0], sums->odds[1]};
+        for (int i = 0; i < 16; i++) {
+            to[2 * i] = wide ? even[i] : evens[i / 8][i % 8];
+            to[2 * i + 1] = wide ? odd[i] : odds[i / 8][i % 8];
+        }
+    }
+
+    HMM_POS_INLINE void add_floats(float* sums, const float* at, int wide) {
+        if (wide) *(Floats8*) sums += *(const Floats8*) at;
+        else for (int i = 0; i < 2; i++) ((Floats4*) sums)[i] += ((const Floats4*) at)[i];
+    }
+    #else
+    typedef struct { int16_t at[32]; } ByteSums;
+
+    HMM_POS_INLINE void add_bytes(ByteSums* sums, const int8_t* at, int wide) {
+        for (int i = 0; i < 32; i++) sums->at[i] += at[i];
+    }
+
+    HMM_POS_INLINE void store_sums(int16_t* to, const ByteSums* sums, int wide) {
+        for (int i = 0; i < 32; i++) to[i] = sums->at[i];
+    }
+
+    HMM_POS_INLINE void add_floats(float* sums, const float* at, int wide) {
         for (int i = 0; i < 8; i++) sums[i] += at[i];
     }
     #endif
-    #define no_shorts() ((Shorts) {0})
+    #define no_sums() ((ByteSums) {0})
 
     #if (defined(__SSE2__) || defined(_M_X64)) && !defined(HMM_POS_PLAIN_LOOPS)
     #include <emmintrin.h>
@@ -172,19 +205,18 @@ cdef extern from *:
     #undef EACH
     #endif
     """
-    ctypedef void WithAvx2 "HMM_POS_WITH_AVX2"
+    ctypedef void WithAvx2 "HMM_POS_WITH_AVX2 void"
+    ctypedef int IntWithAvx2 "HMM_POS_WITH_AVX2 int"
     bint has_avx2() noexcept nogil
 
-    ctypedef struct Shorts:  # sixteen sums
+    ctypedef struct ByteSums:  # 32 sums of 16 bits
         pass
 
-    Shorts no_shorts() noexcept nogil
-    # Add every other one of 32 bytes.
-    void add_even_bytes(Shorts* sums, const int8_t* at) noexcept nogil
-    void add_odd_bytes(Shorts* sums, const int8_t* at) noexcept nogil
-    int16_t short_at(const Shorts* sums, int i) noexcept nogil
+    ByteSums no_sums() noexcept nogil
+    void add_bytes(ByteSums* sums, const int8_t* at, bint wide) noexcept nogil
+    void store_sums(int16_t* to, const ByteSums* sums, bint wide) noexcept nogil
     # Add eight floats to eight others.
-    void add_floats(float* sums, const float* at) noexcept nogil
+    void add_floats(float* sums, const float* at, bint wide) noexcept nogil
 
     ctypedef struct Quad:
         pass

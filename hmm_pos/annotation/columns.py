@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, starts_of
-from hmm_pos.annotation.strings import to_objects, to_sentences
+from hmm_pos._util.arrays import Array
+from hmm_pos.annotation.strings import from_objects, to_objects, to_sentences
 
 _SURROGATE = re.compile(b"\xed[\xa0-\xbf][\x80-\xbf]")
 
@@ -22,9 +22,7 @@ class Coded(NamedTuple):
 
     @classmethod
     def of(cls, strings: Sequence[str], codes: Array) -> "Coded":
-        parts = [string.encode("utf-8", "surrogatepass") for string in strings]
-        lengths = np.array(list(map(len, parts)), "i8")
-        return cls(np.frombuffer(b"".join(parts), "u1"), starts_of(lengths), codes)
+        return cls(*from_objects(strings), codes)
 
     def strings(self) -> Array:
         return to_objects(self.content, self.offsets)
@@ -65,7 +63,7 @@ class LabelSet:
         self._empty = Coded.of(self.names, self._by_state[:0])
 
     def column(self, codes: Array) -> Coded:
-        return self._empty._replace(codes=codes)
+        return Coded(self._empty.content, self._empty.offsets, codes)
 
     def of_states(self, states: Array) -> Coded:
         return self.column(self._by_state.take(states))

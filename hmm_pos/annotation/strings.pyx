@@ -10,7 +10,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
 from hmm_pos._native.memory cimport data
-from hmm_pos._native.utf8 cimport Text, decoded
+from hmm_pos._native.utf8 cimport Text, decoded, encoded
 
 cdef enum:
     MOST_COLUMNS = 32
@@ -32,6 +32,18 @@ def to_objects(content, offsets):
     cdef Py_ssize_t i, n = len(offsets) - 1
     strings = [decoded(Text(text + at[i], at[i + 1] - at[i])) for i in range(n)]
     return np.fromiter(strings, object, n)
+
+
+def from_objects(strings):
+    """The reverse of `to_objects`: the content and the offsets."""
+    cdef list parts = [encoded(str(string)) for string in strings]
+    offsets = np.empty(len(parts) + 1, "i8")
+    cdef int64_t* at = <int64_t*> data(offsets, "i8")
+    cdef Py_ssize_t i
+    at[0] = 0
+    for i in range(len(parts)):
+        at[i + 1] = at[i] + len(<bytes> parts[i])
+    return np.frombuffer(b"".join(parts), "u1"), offsets
 
 
 def to_sentences(bytes content not None, starts, ends, stops):

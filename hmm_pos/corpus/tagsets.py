@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from hmm_pos.corpus.states import State
@@ -84,6 +85,7 @@ def simplify_brown(tag: str) -> str:
     return re.sub(r"^FW-|(-(TL|HL|NC))+$", "", tag.partition("+")[0]) or tag
 
 
+@lru_cache(1024)
 def _brown_base(tag: str) -> str:
     base = "FW" if tag.startswith("FW-") else simplify_brown(tag)
     return base[:-1] if len(base) > 1 and base.endswith("*") else base

@@ -21,9 +21,12 @@ _FIRST_COMMENTS = re.compile(rb"((?:# ?global\..*\n)?)(?:#.*\n)*")
 _SPACES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 
 
-@lru_cache(maxsize=1 << 14)
 def _sorted_features(feats: str) -> str:
     return "|".join(sorted(feats.split("|"), key=str.lower)) or "_"
+
+
+def _features_in(tag: str) -> str:
+    return _sorted_features(tag.partition("|")[2])
 
 
 def _predicted(tagged: Part, column: str) -> dict[str, Coded]:
@@ -31,11 +34,11 @@ def _predicted(tagged: Part, column: str) -> dict[str, Coded]:
     tags = rows.column_of(tagged, "tag")
     fields = {"XPOS": tags} if column == "xpos" else {}
     if column == "upos+feats":
-        fields["FEATS"] = rows.mapped(tags, lambda tag: _sorted_features(tag.partition("|")[2]))
+        fields["FEATS"] = rows.relabelled(tags, _features_in)
     for name in tagged.columns.keys() & {"lemma", "upos"}:
         fields[name.upper()] = rows.column_of(tagged, name)
     if "feats" in tagged.columns:
-        fields["FEATS"] = rows.mapped(rows.column_of(tagged, "feats"), _sorted_features)
+        fields["FEATS"] = rows.relabelled(rows.column_of(tagged, "feats"), _sorted_features)
     return fields
 
 
@@ -202,6 +205,8 @@ class _Tokens:
 
     def range_lines(self, ids: Coded) -> Coded:
         """By word: the line of the multiword token that it begins, if any."""
+        if not len(self._multiwords):
+            return rows.same("", self._n_words)
         firsts, lasts = self._firsts[self._multiwords], self._lasts[self._multiwords]
         form, misc = (rows.taken(column, self._multiwords) for column in (self._forms, self._misc))
         first, last = rows.taken(ids, firsts), rows.taken(ids, lasts)

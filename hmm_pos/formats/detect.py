@@ -41,7 +41,7 @@ _PAGE = re.compile(r"(?i)<(!doctype html|html\b)")
 _FIRST_TAG = re.compile(r"<[^<>]*>")
 _WORD_ATTRIBUTE = re.compile(r"<(t|w|tok|token)\s[^<>]*\b(word|form)=[^<>]*/>")  # as in TIGER
 _WORD_ELEMENT = re.compile(r"<(w|wf|word|t|tok|token) ")
-_LINES_WITHOUT_TAGS = 50  # that may stand before the first word/TAG, as a copyright notice does
+_MOST_SPACES_FOR_A_TAG = 20  # in word/TAG, even among brackets and markup
 _ENOUGH_TAGS = 20  # tokens, before the repeats of unknown tags prove anything
 _CSV_HEADER = re.compile(r'[\w #"]*([,;][\w"][\w #"]*)+')
 _JSON_ARRAY = re.compile(r'\[\s*\{\s*"[^"]*"\s*:')
@@ -187,8 +187,9 @@ def _is_record(line: str) -> bool:
 
 def _is_slash(lines: list[str], tagging: bool) -> bool:
     """Whether the lines are word/TAG. Text to tag needs more proof: it may be dates or paths."""
-    if not any("/" in line or "_" in line for line in lines[:_LINES_WITHOUT_TAGS]):
-        return False
+    text = " ".join(lines)
+    if text.count(" ") > _MOST_SPACES_FOR_A_TAG * (text.count("/") + text.count("_")):
+        return False  # most files are ruled out without a look at each token
     tokens = [token for token in slash.tokens_of(lines) if token.strip("[]=")]
     separator = slash.separator_of(tokens)
     tags = [token.rpartition(separator)[2] for token in tokens if separator in token[1:-1]]

@@ -139,6 +139,8 @@ def _is_mecab(lines: list[str]) -> bool:
 
 def _is_bars(lines: list[str]) -> bool:
     """Whether every token has a bar, and some line has several. A table has no spaces."""
+    if not (lines and "|" in lines[0]):
+        return False
     tokens = (token for line in lines for token in line.split())
     return any(" " in line for line in lines) and all("|" in token[1:-1] for token in tokens)
 

@@ -17,6 +17,7 @@ from hmm_pos.formats.core.record_ids import MadeUpId, is_number
 from hmm_pos.formats.core.text_columns import OUTPUT_COLUMNS, from_annotator
 
 _GROUP = 1 << 18  # rows
+_DIFFERENCES = "DELTA_BINARY_PACKED"  # faster and smaller than a dictionary, for rising numbers
 
 
 class ParquetWriter(Writer):
@@ -68,7 +69,14 @@ class ParquetWriter(Writer):
         return pa.array(ids, pa.int64())
 
     def _flush(self, last: bool = False) -> bytes:
-        self._file = file = self._file or pq.ParquetWriter(self._sink, self._schema)
+        counting = dict.fromkeys({"doc", "sentence", "start", "end"} & {*self._names}, _DIFFERENCES)
+        self._file = file = self._file or pq.ParquetWriter(
+            self._sink,
+            self._schema,
+            use_dictionary=[name for name in self._names if name not in counting],
+            column_encoding=counting,
+            write_statistics=[name for name in self._names if name in ("source", "id", "doc")],
+        )
         if self._held:
             file.write_table(pa.concat_tables(self._held))
         if last:

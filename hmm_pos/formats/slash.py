@@ -21,7 +21,7 @@ _COMPOUND = re.compile(rf"(?<!\S)\[((?:{_TOKEN}\s+)+{_TOKEN})\]/?\w*(?!\S)")
 
 # A backslash keeps a space inside a word, as in "500\ 000/NUM".
 _ESCAPED_TOKEN = re.compile(r"(?:\\\s(?!$)|\S)+")
-SPACE_BYTES = bytes({chr(c).encode()[0] for c in range(0x3001) if chr(c).isspace()})
+SPACE_BYTES = b"\t\n\v\f\r\x1c\x1d\x1e\x1f \xc2\xe1\xe2\xe3"  # the first byte of each kind of space
 
 
 def escaped(word: str) -> str:

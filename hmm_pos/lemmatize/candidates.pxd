@@ -22,6 +22,7 @@ cdef struct LemmaCandidate:
     Edit head, tail
     int casing
     uint64_t lemma  # the hash of the lemma that the edits spell
+    int source, forms, other_group, is_word  # what `offer` found out, for the clues
     int n_clues
     uint32_t clues[MAX_CLUES]  # the hashes of the candidate's features
 

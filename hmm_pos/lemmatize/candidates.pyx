@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 from hmm_pos._native.hashing cimport mix
 from hmm_pos.lemmatize.records cimport (
     AS_WRITTEN, CAPITALIZED, EMPTY_STRING, GROUP, HEAD, LEMMA, LONGEST, SMALL, TAIL,
-    casing_of, finished, fold, hash_of, label_of, level_of, may_have, read,
+    casing_of, expect, finished, fold, hash_of, label_of, level_of, may_have, read,
 )
 from hmm_pos._native.letters cimport Py_UNICODE_TOUPPER, is_lower, is_upper
 from hmm_pos._native.memory cimport data
@@ -78,8 +78,10 @@ cdef void edit_choices(LemmaRecords records, const Query* query, LemmaCandidates
     cdef uint64_t key = EMPTY_STRING
     for size in range(n):
         starts[size], key = finished(key), mix(key, chars[size])
+        expect(records, starts[size])
     for size in range(min(LONGEST_TAIL, n - 1) + 1):
         ends[size] = hash_of(chars + n - size, size)
+        expect(records, ends[size])
     heads[0] = NO_EDIT
     for size in range(min(LONGEST_HEAD, n - 1), -1, -1):
         span = records.under(starts[size])
@@ -102,6 +104,8 @@ cdef void edit_choices(LemmaRecords records, const Query* query, LemmaCandidates
     for size in range(1, min(LONGEST_TAIL, n - 2) + 1):
         if may_have(records, starts[n - size]):
             offer(records, query, NO_EDIT, Edit(size, 0, 0), BY_STEM, out)
+    for h in range(out.count if out.count > 1 else 0):  # a lone choice needs no clues
+        add_edit_clues(records, query, &out.items[h])
 
 
 cdef inline bint is_rule(LemmaRecords records, int64_t i, int level, const Query* query) noexcept nogil:
@@ -111,7 +115,7 @@ cdef inline bint is_rule(LemmaRecords records, int64_t i, int level, const Query
 cdef void offer(
     LemmaRecords records, const Query* query, Edit head, Edit tail, int source, LemmaCandidates* out
 ) noexcept nogil:
-    """Add a choice and its clues, unless it makes no sense or its lemma is there already."""
+    """Add a choice, unless it makes no sense or its lemma is there already."""
     cdef const CodePoints* word = &query.small
     cdef int kept = word.length - head.cut - tail.cut
     cdef int64_t i
@@ -127,8 +131,8 @@ cdef void offer(
             return
 
     # `forms` counts the other words of this group that have this lemma. `other_group` is another
-    # group that has the lemma, and `sharing_group` one (plus 1) that gives it to this very word.
-    cdef int forms = 0, other_group = 0, is_word = 0, sharing_group = 0, label
+    # group that has the lemma.
+    cdef int forms = 0, other_group = 0, is_word = 0, label
     cdef RecordRange span = records.under(choice.lemma)
     cdef bint changed = head.cut or head.length or tail.cut or tail.length
     for i in range(span.start, span.stop):
@@ -143,8 +147,20 @@ cdef void offer(
     forms = max(min(forms - (choice.lemma == query.own_lemma), 3), 0)
     if source == BY_STEM and not forms:
         return
+    choice.source, choice.forms, choice.other_group, choice.is_word = source, forms, other_group, is_word
     out.count += 1
-    cdef Edit other
+
+
+cdef void add_edit_clues(LemmaRecords records, const Query* query, LemmaCandidate* choice) noexcept nogil:
+    cdef const CodePoints* word = &query.small
+    cdef Edit other, head = choice.head, tail = choice.tail
+    cdef bint changed = head.cut or head.length or tail.cut or tail.length
+    cdef int source = choice.source, forms = choice.forms, other_group = choice.other_group
+    cdef int label, is_word = choice.is_word
+    cdef int sharing_group = 0  # another group (plus 1) that gives the lemma to this very word
+    cdef int64_t i
+    cdef CodePoints lemma
+    spell(records, query, head, tail, SMALL, &lemma)
     for i in range(query.records.start, query.records.stop):
         label = label_of(records.keys[i])
         if level_of(records.keys[i]) == GROUP and label != query.group:

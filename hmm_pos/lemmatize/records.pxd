@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from hmm_pos._native.hashing cimport mix
+from hmm_pos._native.memory cimport prefetch
 
 cdef enum:  # importing records.pyx checks these constants against hmm_pos.lemmatize.tables
     LONGEST = 100
@@ -76,6 +77,11 @@ cdef inline bint may_have(LemmaRecords records, uint64_t key) noexcept nogil:
     """False if there are surely no records under this key."""
     cdef uint64_t bit = key >> (records.shift - FILTER_BITS)
     return records.filter[bit >> 3] >> (bit & 7) & 1
+
+
+cdef inline void expect(LemmaRecords records, uint64_t key) noexcept nogil:
+    """Start to load the place of a key that will soon be looked up."""
+    prefetch(records.buckets + (key >> records.shift) * may_have(records, key))
 
 
 cdef inline int level_of(uint64_t key) noexcept nogil:

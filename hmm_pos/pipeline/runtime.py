@@ -57,7 +57,8 @@ class Runtime:
         listed = self._lexicon(lexicon) if lexicon else None
         self.tag_rescorer = self._opened_rescorer("tags", model.groups)
         judge = recorders.get("tags", self.tag_rescorer)
-        self.workers = WorkerPool(TaggingTables(self._words, self._groups, listed, options, judge))
+        self.tagging = TaggingTables(self._words, self._groups, listed, options, judge)
+        self.workers = WorkerPool(self.tagging)
 
     def _opened_rescorer(self, task: str, groups: Sequence[int]) -> TagRescorer | None:
         rescorer = unpack_rescorer(self._model, task, self._name)

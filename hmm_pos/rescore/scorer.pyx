@@ -10,9 +10,7 @@ import zlib
 import numpy as np
 
 from hmm_pos._native.memory cimport data, lowest_bit
-from hmm_pos._native.simd cimport (
-    Shorts, WithAvx2, add_even_bytes, add_odd_bytes, has_avx2, no_shorts, short_at,
-)
+from hmm_pos._native.simd cimport ByteSums, WithAvx2, add_bytes, has_avx2, no_sums, store_sums
 
 from hmm_pos.rescore.rescorer import atom_numbers
 
@@ -87,27 +85,23 @@ cdef class Scorer:
         if has_avx2():
             sum_blocks_with_avx2(self.weights, rows, self.templates.count, blocks, by_label)
         else:
-            sum_blocks(self.weights, rows, self.templates.count, blocks, by_label)
+            sum_blocks(self.weights, rows, self.templates.count, blocks, by_label, False)
 
 
 cdef inline void sum_blocks(
-    const int8_t* weights, const uint32_t* rows, int n_rows, uint64_t blocks, int16_t* by_label
+    const int8_t* weights, const uint32_t* rows, int n_rows, uint64_t blocks, int16_t* by_label, bint wide
 ) noexcept nogil:
-    cdef Shorts even, odd  # `MOST_TEMPLATES` bytes cannot overflow these
-    cdef const int8_t* row
+    cdef ByteSums sums  # `MOST_TEMPLATES` bytes cannot overflow these
     cdef Py_ssize_t i, first
     while blocks:
         first, blocks = BLOCK * lowest_bit(blocks), blocks & blocks - 1
-        even = odd = no_shorts()
+        sums = no_sums()
         for i in range(n_rows):
-            row = weights + first + rows[i]
-            add_even_bytes(&even, row)
-            add_odd_bytes(&odd, row)
-        for i in range(BLOCK // 2):
-            by_label[first + 2 * i], by_label[first + 2 * i + 1] = short_at(&even, i), short_at(&odd, i)
+            add_bytes(&sums, weights + first + rows[i], wide)
+        store_sums(by_label + first, &sums, wide)
 
 
 cdef WithAvx2 sum_blocks_with_avx2(
     const int8_t* weights, const uint32_t* rows, int n_rows, uint64_t blocks, int16_t* by_label
 ) noexcept nogil:
-    sum_blocks(weights, rows, n_rows, blocks, by_label)
+    sum_blocks(weights, rows, n_rows, blocks, by_label, True)

@@ -90,7 +90,8 @@ cdef inline Py_ssize_t take_known(
     cdef RunSlot long_key
     cdef uint64_t mask = reader.cache.mask
     cdef Py_ssize_t end = reader.offset - base, position = reader.start, start, size
-    cdef uint32_t closer, after_closer = 0
+    cdef uint32_t is_open
+    cdef Run before = reader.items[max(reader.count - 1, 0)].run
     if count == 0 or end >= key.start or window[end] != c" ":
         return 0
     while key < keys + count:
@@ -108,9 +109,11 @@ cdef inline Py_ssize_t take_known(
         item.run, item.offset, item.start = slot.run, base + start, position + 1
         item.size, item.space, item.in_line = size, PLAIN_SPACE, True
         end, position = start + size, position + 1 + slot.run.length
-        closer = -<uint32_t> ((slot.run.end_score == LOOK_CLOSER) | slot.run.flags & SEVERAL != 0)
-        prefetch(arena + (slot.run.details & (closer | after_closer)))
-        item, key, after_closer = item + 1, key + 1, closer
+        # The scanner will read the details on both sides of a gap that may end a sentence.
+        is_open = -<uint32_t> ((before.end_score + slot.run.begin_score > 0) | slot.run.flags & SEVERAL != 0)
+        prefetch(arena + (before.details & is_open) + 2)
+        prefetch(arena + (slot.run.details & is_open) + 2)
+        item, key, before = item + 1, key + 1, slot.run
     reader.offset, reader.start, reader.count = base + end, position, item - reader.items
     return key - keys
 

@@ -38,7 +38,7 @@ def damaged(name: str, reason: object) -> ModelFileError:
 def pack(header: dict[str, Any], arrays: dict[str, Array], compress_below: float) -> bytes:
     """A file's bytes.
 
-    Unpacking takes time, so an array is compressed only if that leaves under `compress_below` of it.
+    Unpacking takes time, so an array is compressed only if it shrinks below `compress_below`.
     """
     blobs, listing = [], []
     for name, array in arrays.items():

@@ -16,6 +16,7 @@ from hmm_pos.formats.text import RawText
 from hmm_pos.tagger import Tagger, engine_of
 
 _RAW_TEXT_COLUMNS = ("start", "end", "flags")
+_FIRST_BYTES = -64  # as a signed byte; in UTF-8, only lower ones continue a character
 ColumnNames = tuple[str, ...]
 PendingBatch = tuple[Batch, Callable[[], Part]]  # any thread may make the call that tags the batch
 # Takes texts in UTF-8, and the model's sentences in them. Gives the words of each sentence, and
@@ -82,7 +83,7 @@ class BatchTagger:
             # With no safe cut, this thread has to split the text to see where sentences end.
             cut = annotator.late_cut(held)
             part, cut = (None, cut) if cut else annotator.stream(held)
-            stop = start + len(held[:cut].decode("utf-8", "surrogatepass"))
+            stop = start + int(np.count_nonzero(np.frombuffer(held, "i1", cut) >= _FIRST_BYTES))
             batch = reader.part(held[:cut] if part is None else held, start, stop)
             tag = self.tag if part is None else partial(self._finish, part)
             yield batch, partial(tag, batch, columns)

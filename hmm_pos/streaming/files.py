@@ -24,6 +24,7 @@ from hmm_pos.streaming import output
 from hmm_pos.streaming.job import Job
 
 TaggedBatch = tuple[Writer, Batch, Part]
+Task = Callable[[], TaggedBatch]
 Write = Callable[[bytes], object]
 _ADDABLE = {"source", "lemma", "tag", "upos", "feats", "known", "probability"}
 
@@ -67,7 +68,7 @@ def tag_into_one(job: Job, paths: list[str], destination: Path | None, threads: 
         job.leaving_out(good[0]) if len(paths) == 1 else nullcontext(),
         _opened(destination, first, target, in_place) as write,
     ):
-        tag_readers(job, chain([first], readers), target, kinds, write, threads)
+        write_in_order(tasks_of(job, chain([first], readers), target, kinds), write, threads)
         if target.only_copy and job.report.n_bad_records:
             raise WouldLoseError("lose its bad records")
         job.report.tagged += good
@@ -111,14 +112,8 @@ def target_for(
     )
 
 
-def tag_readers(
-    job: Job,
-    readers: Iterable[Reader],
-    target: Target,
-    kinds: set[Kind],
-    write: Write,
-    threads: int,
-) -> None:
+def write_in_order(tasks: Iterable[Task], write: Write, threads: int) -> None:
+    """Run the tasks of one output, and write what their writers make of the results."""
     previous = Writer()
 
     def write_batch(tagged: TaggedBatch) -> None:
@@ -129,21 +124,22 @@ def tag_readers(
         write(writer(batch, part))
         previous = writer
 
-    ids = RecordIds(any(kind.has_own_ids for kind in kinds))
-    run_in_order(_tasks(job, readers, target, ids), write_batch, threads)
+    run_in_order(tasks, write_batch, threads)
     if ending := previous.end(last=True):
         write(ending)
 
 
-def _tasks(
-    job: Job, readers: Iterable[Reader], target: Target, ids: RecordIds
-) -> Iterator[Callable[[], TaggedBatch]]:
-    def task(writer: Writer, batch: Batch, tag: Callable[[], Part]) -> Callable[[], TaggedBatch]:
+def tasks_of(
+    job: Job, readers: Iterable[Reader], target: Target, kinds: set[Kind]
+) -> Iterator[Task]:
+    """Read the inputs of one output, and give the call that tags each batch."""
+
+    def task(writer: Writer, batch: Batch, tag: Callable[[], Part]) -> Task:
         return lambda: (writer, batch, tag())
 
     # Files that change format share one writer, so that their sentences are numbered through.
     shared: Writer | None = None
-    doc, is_empty = 0, True
+    doc, is_empty, ids = 0, True, RecordIds(any(kind.has_own_ids for kind in kinds))
     for reader in readers:
         writer = own_writer(reader, target)
         if writer is None:
@@ -179,10 +175,10 @@ def _columns_present(job: Job, reader: Reader, writer: Adder) -> set[str]:
     return {name for name, _ in equal or ()}
 
 
-def write_mark(write: Write, first: Reader, target: Target, is_copy: bool = False) -> None:
-    """Keep a byte-order mark in a copy and in CSV: Excel needs the one that it wrote."""
-    if first.source.start == codecs.BOM_UTF8 and (is_copy or target.format == "csv"):
-        write(codecs.BOM_UTF8)
+def byte_order_mark(first: Reader, target: Target, is_copy: bool = False) -> bytes:
+    """The input's mark, in a copy and in CSV: Excel needs the one that it wrote."""
+    is_kept = first.source.start == codecs.BOM_UTF8 and (is_copy or target.format == "csv")
+    return codecs.BOM_UTF8 * is_kept
 
 
 @contextmanager
@@ -195,7 +191,7 @@ def _opened(path: Path | None, first: Reader, target: Target, in_place: bool) ->
     may_replace, is_text = target.force or is_copy, target.format != "parquet"
     with output.writing(path, may_replace, is_text) as write:
         if not output.is_standard_output(path):
-            write_mark(write, first, target, is_copy)
+            write(byte_order_mark(first, target, is_copy))
         if is_copy:
             keeper = LineKeeper(Source(source.path, source.encoding))
             yield lambda content: write(keeper(content))

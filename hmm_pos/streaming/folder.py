@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import filterfalse
 from tempfile import NamedTemporaryFile
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
 from hmm_pos._util.atomic import check_writable
@@ -15,17 +16,41 @@ from hmm_pos.annotation.threads import run_in_order
 from hmm_pos.formats import detect
 from hmm_pos.formats.core import compression
 from hmm_pos.formats.core.source import MARKUP_FORMATS
-from hmm_pos.streaming.files import Kind, tag_readers, target_for, write_mark
+from hmm_pos.streaming.files import (
+    Kind,
+    Task,
+    Write,
+    byte_order_mark,
+    target_for,
+    tasks_of,
+    write_in_order,
+)
 from hmm_pos.streaming.inputs import Input
 from hmm_pos.streaming.job import Job
 from hmm_pos.streaming.output import same_file, writing_to
 
 _LARGE = 1 << 21  # bytes; a file of this size has work for all the threads
 _GROUP = 1 << 18  # bytes of small files that a thread takes at once
+_PACKED = (
+    *compression.ENDINGS,
+    ".parquet",
+    ".spacy",
+)  # such a file may hold far more than its size
 _TEMPORARY = re.compile(r"\.hmm-pos-([0-9a-f]{8})-[0-9a-f]+\.tmp")
 # Without a named format, a file's output is like it, and so has its extension; but for these.
 _OTHER_FORMAT = dict.fromkeys([*MARKUP_FORMATS, ".mrg", ".spacy", ".export"], "slash")
 _OTHER_FORMAT[".json"] = "jsonl"
+
+
+T = TypeVar("T")
+
+
+class Work(NamedTuple):
+    """What one output is made of."""
+
+    mark: bytes  # the byte-order mark, if any
+    tasks: Iterable[Task]
+    is_text: bool
 
 
 class Pair(NamedTuple):
@@ -38,9 +63,11 @@ def tag_into_folder(job: Job, pairs: list[Pair], threads: int) -> None:
     todo = list(_unfinished(job, pairs))
     with progress("Tagging", sum(pair.input.size for pair in todo)) as job.advance:
         small = (pair for pair in todo if pair.input.size < _LARGE)
-        groups = (partial(_tag_each, job, group, 1) for group in _groups(small))
+        groups = (partial(_tag_group, job, group) for group in _groups(small))
         run_in_order(groups, lambda _: None, threads)
-        _tag_each(job, [pair for pair in todo if pair.input.size >= _LARGE], threads)
+        for pair in todo:
+            if pair.input.size >= _LARGE:
+                _stream(job, pair, threads)
 
 
 def paired(inputs: list[Input], paths: list[str], folder: str, format: str) -> list[Pair]:
@@ -127,31 +154,79 @@ def _groups(pairs: Iterator[Pair]) -> Iterator[list[Pair]]:
     yield group
 
 
-def _tag_each(job: Job, pairs: list[Pair], threads: int) -> None:
-    for pair in pairs:
-        with job.leaving_out(pair.input.path):
-            _tag(job, pair, threads)
-            job.report.tagged.append(pair.input.path)
+def _tag_group(job: Job, pairs: list[Pair]) -> None:
+    """Tag small files, taking all of them through each step before the next.
+
+    That keeps the step's code and tables in the processor's cache.
+    """
+
+    def each(step: Callable[[Pair, Any], T], values: dict[Pair, Any]) -> dict[Pair, T]:
+        results = {}
+        for pair, value in values.items():
+            with job.leaving_out(pair.input.path):
+                results[pair] = step(pair, value)
+        return results
+
+    def read(pair: Pair, _: None) -> Work:
+        work = _work(job, pair)
+        return work._replace(tasks=list(work.tasks))
+
+    def tag(_: Pair, work: Work) -> Work:
+        return work._replace(tasks=[_done(task()) for task in work.tasks])
+
+    def render(_: Pair, work: Work) -> tuple[bytes, bool]:
+        parts = [work.mark]
+        write_in_order(work.tasks, parts.append, 1)
+        return b"".join(parts), work.is_text
+
+    def save(pair: Pair, rendered: tuple[bytes, bool]) -> None:
+        with _new_output(job, pair, rendered[1]) as write:
+            write(rendered[0])
+
+    for pair in filter(_may_be_long, pairs):
+        _stream(job, pair, 1)
+    short = dict.fromkeys(filterfalse(_may_be_long, pairs))
+    each(save, each(render, each(tag, each(read, short))))
 
 
-def _tag(job: Job, pair: Pair, threads: int) -> None:
+def _done(result: T) -> Callable[[], T]:
+    return lambda: result
+
+
+def _may_be_long(pair: Pair) -> bool:
+    return pair.input.size > _GROUP or pair.input.path.lower().endswith(_PACKED)
+
+
+def _stream(job: Job, pair: Pair, threads: int) -> None:
+    with job.leaving_out(pair.input.path):
+        work = _work(job, pair)
+        with _new_output(job, pair, work.is_text) as write:
+            write(work.mark)
+            write_in_order(work.tasks, write, threads)
+
+
+def _work(job: Job, pair: Pair) -> Work:
     reader = job.open(pair.input.path)
     kinds = {Kind.of(reader)}
     target = target_for(job, pair.output, reader, kinds)
     if target.format == "parquet":  # the folder will be read as one table, so it has one schema
         anything = {Kind(True, True, True, True, None)} if job.mixes_extensions else set()
         target = target_for(job, pair.output, reader, kinds | anything, names_sources=True)
+    tasks = tasks_of(job, [reader], target, kinds)
+    return Work(byte_order_mark(reader, target), tasks, target.format != "parquet")
+
+
+@contextmanager
+def _new_output(job: Job, pair: Pair, is_text: bool) -> Iterator[Write]:
+    """Gives the function that writes. The output gets its name only once it is complete."""
     folder, name = os.path.split(pair.output)
     temporary = os.path.join(folder, f".hmm-pos-{_mark(name)}-{os.urandom(4).hex()}.tmp")
     try:
-        with (
-            open(temporary, "xb") as file,
-            writing_to(file, name, target.format != "parquet") as write,
-        ):
-            write_mark(write, reader, target)
-            tag_readers(job, [reader], target, kinds, write, threads)
+        with open(temporary, "xb") as file, writing_to(file, name, is_text) as write:
+            yield write
         os.replace(temporary, pair.output)
     except BaseException:
         with suppress(OSError):
             os.unlink(temporary)
         raise
+    job.report.tagged.append(pair.input.path)

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from hmm_pos._util.arrays import Array
+from hmm_pos._util.lazy import lazy
 from hmm_pos._util.tables import Tables
 from hmm_pos.text import typography
 
@@ -59,11 +60,15 @@ class Alphabet:
         shares = tables["alphabet_shares"].tolist()
         self._shares: dict[str, float] = dict(zip(characters, shares, strict=True))
         self._replacements: dict[str, tuple[str, str]] = {}
-        self.unchanged: Array = np.zeros(ALPHABET_END, "u1")
+
+    @lazy
+    def unchanged(self) -> Array:
+        flags = np.zeros(ALPHABET_END, "u1")
         for small in self._shares:
             for character in small + small.upper():
                 if ord(character) < ALPHABET_END:
-                    self.unchanged[ord(character)] = self._replace(character) == (character,) * 2
+                    flags[ord(character)] = self._replace(character) == (character,) * 2
+        return flags
 
     def respellings(self, word: str) -> tuple[str, str]:
         """The corpus's spelling of a plain word, and a barer spelling.

@@ -47,7 +47,8 @@ _MAY_HAVE_CLASS = re.compile(r"[@:.．＠：\d\\]|//")
 # A run is the text between two spaces, from its first letter or digit to its last. Chinese and
 # Japanese have no spaces, so their characters count as spaces.
 _SPACE = r"\s\u3000-\u9fff"
-_RUN = re.compile(rf"(?://|\\\\|::)?[^\W{_SPACE}](?:[^{_SPACE}]*[^\W{_SPACE}])?(?:::|\.)?")
+# Only training needs this pattern, which is slow to compile.
+_RUN = rf"(?://|\\\\|::)?[^\W{_SPACE}](?:[^{_SPACE}]*[^\W{_SPACE}])?(?:::|\.)?"
 _DIGIT = re.compile(r"\d")
 
 
@@ -88,7 +89,7 @@ def without_addresses(text: str) -> str:
         address = address_class(run[0])
         return address + "." * run[0].endswith(".") if address else run[0]
 
-    return _RUN.sub(replaced, text)
+    return re.sub(_RUN, replaced, text)
 
 
 def _bare(character: str) -> str:

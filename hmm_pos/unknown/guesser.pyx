@@ -44,19 +44,21 @@ cdef tuple with_full_rows(tables):
     return starts << 16 | lengths, rows
 
 
-cdef inline void add_rows(Guesser self, const uint64_t* spans, int count, float* scores) noexcept nogil:
+cdef inline void add_rows(
+    Guesser self, const uint64_t* spans, int count, float* scores, bint wide
+) noexcept nogil:
     cdef Py_ssize_t i, j, start, width = self.outputs.width
     for i in range(count):
         start = spans[i] >> 16
         if spans[i] & 0xFFFF == FULL:
             for j in range(0, width, 8):
-                add_floats(scores + j, self.full_rows + start + j)
+                add_floats(scores + j, self.full_rows + start + j, wide)
         else:
             add_row(scores, &self.outputs, self.columns + start, self.weights + start, spans[i] & 0xFFFF)
 
 
 cdef WithAvx2 add_rows_with_avx2(Guesser self, const uint64_t* spans, int count, float* scores) noexcept nogil:
-    add_rows(self, spans, count, scores)
+    add_rows(self, spans, count, scores, True)
 
 
 cdef class Guesses:
@@ -117,7 +119,7 @@ cdef class Guesser:
         if has_avx2():
             add_rows_with_avx2(self, spans, n_features, scores)
         else:
-            add_rows(self, spans, n_features, scores)
+            add_rows(self, spans, n_features, scores, False)
         best = total_scores(scores, &self.outputs)
         for first in range(0, self.outputs.n_states, 4):
             within = quad_prune(scores + first, best, -depth)

@@ -1,13 +1,13 @@
 """Making a file's rows from coded columns, with no Python object for a word."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.columns import Coded
-from hmm_pos.annotation.strings import decimals, join_rows
+from hmm_pos.annotation.strings import decimals, from_objects, join_rows, to_objects
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats.core.base import Batch
 
@@ -78,7 +78,7 @@ def spans(content: bytes, starts: Array, ends: Array) -> Coded:
 
 
 def taken(column: Coded, rows: Array) -> Coded:
-    return column._replace(codes=column.codes[rows])
+    return Coded(column.content, column.offsets, column.codes[rows])
 
 
 def replaced(column: Coded, rows: Array | Sequence[int], new: Coded) -> Coded:
@@ -113,6 +113,19 @@ def mapped(column: Coded, change: Callable[[str], str], only_with: bytes | None 
         return column
     new = strings(list(map(change, grouped([column._replace(codes=old)]).strings().tolist())))
     return taken(replaced(_each(column.content, column.offsets), old, new), column.codes)
+
+
+def relabelled(column: Coded, change: Callable[[str], str]) -> Coded:
+    """Like `mapped`, for a column of labels, whose few strings are the same in every batch."""
+    return Coded(
+        *_changed(column.content.tobytes(), column.offsets.tobytes(), change), column.codes
+    )
+
+
+@lru_cache(64)
+def _changed(content: bytes, offsets: bytes, change: Callable[[str], str]) -> tuple[Array, Array]:
+    labels = to_objects(np.frombuffer(content, "u1"), np.frombuffer(offsets, "i8"))
+    return from_objects(list(map(change, labels)))
 
 
 def spliced(content: bytes, changes: Sequence[tuple[Array, Array, Sequence[RowPart]]]) -> bytes:

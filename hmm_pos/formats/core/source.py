@@ -7,6 +7,7 @@ import sys
 import weakref
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import nullcontext
+from functools import lru_cache
 from itertools import chain, count
 from typing import Any, NamedTuple
 
@@ -71,6 +72,7 @@ PARAGRAPHS = Breaks(re.compile(r"\n[ \t]*\n"), re.compile(r"\n(?=[^\S\n]*\S)"))
 ROWS = Breaks(LINES.sentence_end, LINES.sentence_end)
 
 
+@lru_cache(256)
 def extension(path: str) -> str:
     """The name's extension, before any ending of a compression."""
     return os.path.splitext(path.lower().removesuffix(compression.ending(path)))[1]

@@ -20,6 +20,10 @@ def from_annotator(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(name for name in names if name not in PER_SENTENCE) or ("word",)
 
 
+def _or_blank(feats: str) -> str:
+    return feats or "_"
+
+
 class TextColumns:
     """Gives the cells of tagged batches, in order. Sentences are numbered through them, from 1.
 
@@ -74,7 +78,7 @@ class TextColumns:
             return rows.numbers(rows.offsets_of(batch, tagged, name))
         column = rows.column_of(tagged, name)
         if name == "feats" and self._empty:
-            return rows.mapped(column, lambda feats: self._escape(feats) or self._empty)
+            column = rows.relabelled(column, _or_blank)
         if name in STRINGS and self._special_bytes:
             return rows.mapped(column, self._escape, self._special_bytes)
         return column

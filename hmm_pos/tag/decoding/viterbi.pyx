@@ -25,7 +25,7 @@ from hmm_pos.tag.lattice cimport (
 from hmm_pos._native.memory cimport allocate, arena_free, in_odd_lines, prefetch, reserve, arena_alloc
 from hmm_pos.tag.decoding.rivals cimport Arc
 from hmm_pos._native.simd cimport (
-    Quad, quad_add, quad_keep_best, quad_max, quad_of, quad_offset, quad_prune, quad_scaled,
+    IntWithAvx2, Quad, has_avx2, quad_add, quad_keep_best, quad_max, quad_of, quad_offset, quad_prune, quad_scaled,
     quad_store,
 )
 from hmm_pos._native.signals cimport check_signals
@@ -102,14 +102,10 @@ cdef class Viterbi:
         for i in range(n):
             if ends[i] - start + i - first >= GROUP_WORDS or i == n - 1:
                 n_steps = start_stretches(self, columns, start, ends + first, i + 1 - first)
-                while self.n_blocks:
-                    check_signals(&done, 16 * <long long> self.n_blocks)  # 4 paths, 4 edges each
-                    if self.has_few_symbols and rivals is None:
-                        advance(self, None, Mode(False, True))
-                    elif self.has_few_symbols:
-                        advance(self, rivals, Mode(True, True))
-                    else:
-                        advance(self, rivals, Mode(rivals is not None, False))
+                if has_avx2():
+                    advance_all_with_avx2(self, rivals, &done)
+                else:
+                    advance_all(self, rivals, &done)
                 trace_back(self, n_steps)
                 if rivals is not None:
                     find_rivals(self, rivals, columns, start, ends + first, i + 1 - first)
@@ -194,6 +190,22 @@ cdef Py_ssize_t start_stretches(
         block.backs[0], block.first, block.present = 0, 0, 1
         block += 1
     return step + 1 - steps
+
+
+cdef inline int advance_all(Viterbi self, Rivals rivals, long long* done) except -1 nogil:
+    while self.n_blocks:
+        check_signals(done, 16 * <long long> self.n_blocks)  # 4 paths, 4 edges each
+        if self.has_few_symbols and rivals is None:
+            advance(self, None, Mode(False, True))
+        elif self.has_few_symbols:
+            advance(self, rivals, Mode(True, True))
+        else:
+            advance(self, rivals, Mode(rivals is not None, False))
+    return 0
+
+
+cdef IntWithAvx2 advance_all_with_avx2(Viterbi self, Rivals rivals, long long* done) except -1 nogil:
+    return advance_all(self, rivals, done)
 
 
 cdef inline int advance(Viterbi self, Rivals rivals, Mode mode) except -1 nogil:
