@@ -224,7 +224,7 @@ class Tagger:
         """
         from hmm_pos.corpus.provenance import about_files, noting_files
         from hmm_pos.corpus.typos import warn_of_typos
-        from hmm_pos.pipeline.learning import learnt_model
+        from hmm_pos.pipeline.train.learning import learnt_model
         from hmm_pos.tag.emissions.bare_words import check_bare_tags
 
         files: set[str] = set()
@@ -409,7 +409,7 @@ def _opened(content: bytes | Array, name: str, current_only: bool = False) -> Ta
         if model.tables is None or model.lazy_sets.keys() != LAZY_SETS.keys():
             if current_only:
                 raise ModelFileError(f"{name} was saved by an older hmm_pos")
-            from hmm_pos.pipeline.build import with_missing_tables
+            from hmm_pos.pipeline.train.build import with_missing_tables
 
             model = with_missing_tables(model, modelfile.unpack_counts(model.counts, name), options)
         return Tagger(model, options, name)

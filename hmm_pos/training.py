@@ -10,7 +10,7 @@ from hmm_pos.corpus.provenance import ABOUT_KEYS, about_files, noting_files
 from hmm_pos.corpus.typos import warn_of_typos
 from hmm_pos.corpus.word_list import WordList, with_word_list
 from hmm_pos.options import Options
-from hmm_pos.pipeline.learning import learnt_model
+from hmm_pos.pipeline.train.learning import learnt_model
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.emissions.bare_words import check_bare_tags
 from hmm_pos.tagger import Tagger

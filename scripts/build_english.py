@@ -37,9 +37,9 @@ from hmm_pos import Counts
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.word_list import with_word_list
 from hmm_pos.options import Options
-from hmm_pos.pipeline.held_out import Fold, first_pass
-from hmm_pos.pipeline.split_training import with_split_rescorers
-from hmm_pos.pipeline.tag_training import with_tag_rescorers
+from hmm_pos.pipeline.train.held_out import Fold, first_pass
+from hmm_pos.pipeline.train.split_training import with_split_rescorers
+from hmm_pos.pipeline.train.tag_training import with_tag_rescorers
 from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.storage import model_file
 from hmm_pos.storage.model_file import Model

@@ -121,7 +121,8 @@ def test_only_numpy_is_imported_and_no_home_is_needed(tmp_path):
         assert "numpy" not in sys.modules
         hmm_pos.pos_tag(["Hello"]), hmm_pos.train([[("a", "X")]])
         new = {name.partition(".")[0] for name in set(sys.modules) - before}
-        print(*sorted(n for n in new - sys.stdlib_module_names if "cython" not in n))"""
+        standard = {*sys.stdlib_module_names, "backports"}  # which has Python 3.14's zstd
+        print(*sorted(n for n in new - standard if "cython" not in n))"""
     nowhere = str(tmp_path / "nowhere")
     assert python(program, cwd=tmp_path, HOME=nowhere, NLTK_DATA=nowhere) == "hmm_pos numpy\n"
 

@@ -152,7 +152,7 @@ class Distributions:
 
     def _estimated(self, order: int) -> TransitionMatrix:
         """Estimate transitions from the counts, where the model's own tables have lost them."""
-        from hmm_pos.pipeline.build import with_missing_tables
+        from hmm_pos.pipeline.train.build import with_missing_tables
 
         options = replace(self.options, order=order, transition_weight=1)
         tables = with_missing_tables(self._model._replace(tables=None), self.counts, options).tables

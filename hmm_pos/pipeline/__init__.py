@@ -1,8 +1,6 @@
 """The stages together.
 
-In training, counts come in and a `Model` goes out: start at `learning`. It has `build` run every
-stage's estimator, and then adds what needs `held_out` passages: the rescorers, by `split_training`
-and `tag_training`, and untagged text, by `self_training`.
+The subpackage `train` joins them for training.
 
 In tagging, text or words come in: start at `worker`, which splits and tags a batch with the tables
 that `runtime` opened. `decoder`, `collector` and `posterior` then read its result as lists, as

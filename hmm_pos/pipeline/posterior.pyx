@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 
 from hmm_pos.tag.emissions.word_cache cimport entry_of, header_of
@@ -16,6 +17,9 @@ from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
 from hmm_pos._native.utf8 cimport Text, decoded
 from hmm_pos.tag.emissions.word_tables cimport KNOWN
 from hmm_pos.pipeline.worker cimport MorphologyTables, Worker, WorkerPool, state_of
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* container)
 
 cdef object new_tuple = tuple.__new__
 
@@ -86,10 +90,12 @@ cdef class Posterior:
             label = labels[state_of(self.worker, self.decoded, i)]
             alternatives = tag_probabilities(self.worker, column, posteriors, labels)
             posteriors += column.count
-            tokens.append(new_tuple(token_type, (
+            token = new_tuple(token_type, (
                 word, label[0], label[1] if classes is None else classes[i], label[2],
                 entry_of(column).traits & KNOWN != 0, alternatives[label[0]], alternatives, lemma,
-            )))
+            ))
+            PyObject_GC_UnTrack(<PyObject*> token)  # it is in no cycle, so the collector may skip it
+            tokens.append(token)
         return tokens
 
     def best_sequences(self, Py_ssize_t n, list labels):

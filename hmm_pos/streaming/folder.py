@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import filterfalse
+from itertools import groupby
 from tempfile import NamedTemporaryFile
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
@@ -183,10 +183,12 @@ def _tag_group(job: Job, pairs: list[Pair]) -> None:
         with _new_output(job, pair, rendered[1]) as write:
             write(rendered[0])
 
-    for pair in filter(_may_be_long, pairs):
-        _stream(job, pair, 1)
-    short = dict.fromkeys(filterfalse(_may_be_long, pairs))
-    each(save, each(render, each(tag, each(read, short))))
+    for are_long, some in groupby(pairs, _may_be_long):
+        if are_long:
+            for pair in some:
+                _stream(job, pair, 1)
+        else:
+            each(save, each(render, each(tag, each(read, dict.fromkeys(some)))))
 
 
 def _done(result: T) -> Callable[[], T]:

@@ -30,7 +30,7 @@ def repacked(content, change):
 
 def test_loading_needs_no_training(toy, tmp_path, monkeypatch):
     toy.save(tmp_path / "m")
-    monkeypatch.delattr("hmm_pos.pipeline.build.with_missing_tables")
+    monkeypatch.delattr("hmm_pos.pipeline.train.build.with_missing_tables")
     loaded = hmm_pos.load(tmp_path / "m")
     assert loaded.analyze(WORDS) == toy.analyze(WORDS)
     assert loaded.to_bytes() == toy.to_bytes()

@@ -10,7 +10,7 @@ import pytest
 import hmm_pos
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import BOUNDARY, State
-from hmm_pos.pipeline import self_training
+from hmm_pos.pipeline.train import self_training
 from hmm_pos.storage import model_file
 from hmm_pos.tag.states.frequencies import untagged_weight
 

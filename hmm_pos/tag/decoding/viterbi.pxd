@@ -1,8 +1,8 @@
 from libc.stdint cimport int32_t, uint16_t
 
 from hmm_pos.tag.lattice cimport Candidate, Column, EdgeTables
-from hmm_pos._native.memory cimport Arena
 from hmm_pos.tag.decoding.rivals cimport Rivals
+from hmm_pos.tag.decoding.transition_rows cimport TransitionRows
 
 cdef enum:  # the kinds of step; a step of kind 1 to 4 has that many candidates
     LAST = 0  # the last step of its stretch
@@ -35,11 +35,6 @@ cdef struct BackPointer:  # the end of a path that was within the beam
     int32_t index  # which of its step's candidates the path ends in
 
 
-cdef struct Bigram:
-    float value
-    int32_t history  # its place in `Scores.pairs` if it has trigrams, and otherwise -1
-
-
 cdef struct ScratchArray:
     void* items
     Py_ssize_t capacity
@@ -48,13 +43,7 @@ cdef struct ScratchArray:
 cdef class Viterbi:
     cdef EdgeTables transitions
     cdef float beam
-    cdef Arena arena
-    # Transition rows are cached. With few symbols, a row is for the two symbols before, and unseen
-    # pairs go by the second. With many, such rows would crowd the processor's cache, so a row is
-    # for one symbol, and the trigram terms are looked up apart.
-    cdef bint has_few_symbols
-    cdef float** trigram_rows
-    cdef Bigram** bigram_rows
+    cdef TransitionRows rows
     cdef ScratchArray steps, nodes, blocks, new_blocks
     # For each candidate: 1 + the index of the first new block that continues from it, or 0.
     cdef ScratchArray successors

@@ -19,14 +19,13 @@ from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from hmm_pos.tag.lattice cimport (
-    DENSE, Context, Pair, Scores, context_of, pair_at, pair_score, rows_of, trigram_entry, trigram_score,
-)
-from hmm_pos._native.memory cimport allocate, arena_free, in_odd_lines, prefetch, reserve, arena_alloc
+from hmm_pos.tag.lattice cimport Scores, context_of
+from hmm_pos._native.memory cimport prefetch, reserve
 from hmm_pos.tag.decoding.rivals cimport Arc
+from hmm_pos.tag.decoding.transition_rows cimport History, edge_scores, find_history
 from hmm_pos._native.simd cimport (
-    IntWithAvx2, Quad, has_avx2, quad_add, quad_keep_best, quad_max, quad_of, quad_offset, quad_prune, quad_scaled,
-    quad_store,
+    IntWithAvx2, Quad, has_avx2, quad_add, quad_keep_best, quad_max, quad_of, quad_offset,
+    quad_prune, quad_store,
 )
 from hmm_pos._native.signals cimport check_signals
 
@@ -34,7 +33,6 @@ cdef enum:
     GROUP_WORDS = 768  # words searched together: enough for long loops, few enough to stay cached
     MAX_IDLE_BYTES = 1 << 23  # scratch space kept between calls; only a long sentence needs more
     MAX_ITEMS = 1 << 28
-    COMMON_SYMBOLS = 1024  # only transitions between these have a place in the `bigram_rows`
 
 cdef int32_t PLACES[16][4]  # for each mask of four bits, the positions of those that are set
 cdef uint8_t SIZES[16]
@@ -46,31 +44,17 @@ for bits in range(16):
 
 cdef struct Mode:  # mostly constants once inlined
     bint notes_arcs  # there are `Rivals` to find
-    bint has_few_symbols
-
-
-cdef struct History:  # the end of a path, and the transitions after it
-    const Candidate* previous  # the last
-    const float* trigrams  # if the model has few symbols
-    const Bigram* bigrams  # if it has many, and `previous` has a common one
-    const Pair* pair  # if it has many
+    bint has_few_symbols  # see `TransitionRows`
 
 
 cdef class Viterbi:
-    """Scratch space for one thread, and the transition rows that it has needed."""
+    """Scratch space for one thread."""
 
     def __cinit__(self, EdgeTables transitions not None, float beam):
         self.transitions, self.beam = transitions, beam
-        self.has_few_symbols = transitions.n_symbols <= DENSE
-        if self.has_few_symbols:
-            self.trigram_rows = <float**> allocate(DENSE * (DENSE + 1), sizeof(float*))
-        else:
-            self.bigram_rows = <Bigram**> allocate(COMMON_SYMBOLS, sizeof(Bigram*))
+        self.rows = TransitionRows(transitions)
 
     def __dealloc__(self):
-        arena_free(&self.arena)
-        free(self.trigram_rows)
-        free(self.bigram_rows)
         self.free_scratch()
 
     cdef Py_ssize_t scratch_bytes(self) noexcept nogil:
@@ -195,9 +179,9 @@ cdef Py_ssize_t start_stretches(
 cdef inline int advance_all(Viterbi self, Rivals rivals, long long* done) except -1 nogil:
     while self.n_blocks:
         check_signals(done, 16 * <long long> self.n_blocks)  # 4 paths, 4 edges each
-        if self.has_few_symbols and rivals is None:
+        if self.rows.has_few_symbols and rivals is None:
             advance(self, None, Mode(False, True))
-        elif self.has_few_symbols:
+        elif self.rows.has_few_symbols:
             advance(self, rivals, Mode(True, True))
         else:
             advance(self, rivals, Mode(rivals is not None, False))
@@ -253,7 +237,7 @@ cdef inline int extend(
     cdef PathBlock* new_blocks = <PathBlock*> self.new_blocks.items
     cdef BackPointer* nodes = <BackPointer*> self.nodes.items
     cdef int32_t* successors = <int32_t*> self.successors.items
-    cdef bint notes_arcs = mode.notes_arcs
+    cdef bint notes_arcs = mode.notes_arcs, few = mode.has_few_symbols
     cdef float scale = self.transitions.scores.steps[1]
     cdef Py_ssize_t node = self.n_nodes, n_blocks = self.n_blocks
     cdef const PathBlock* block
@@ -271,12 +255,12 @@ cdef inline int extend(
         nodes[node] = BackPointer(block.backs[place], index)
         score = block.scores[place]
         index += block.step.first
-        find_history(self, block.symbol, previous, mode, &history)
+        find_history(self.rows, block.symbol, previous, few, &history)
         if kind == LAST:
             scores = quad_of(score, score, score, score)
             if self.transitions.has_end or step.candidates.state:
                 scores = quad_add(scores, edge_scores(
-                    self, &history, mode, step.candidates, 1, 0, 0, 0, scale
+                    self.rows, &history, few, step.candidates, 1, 0, 0, 0, scale
                 ))
             if notes_arcs:
                 note_arc(&rivals.arcs[n_arcs], scores, score, 4 * self.first_block + path[0], 0, index)
@@ -301,7 +285,7 @@ cdef inline int extend(
                 new.candidates, new.step, new.first = step.candidates + 4 * i, step, 4 * i
                 new.symbol, new.present = previous.symbol, (1 << place) - 1
                 scores = quad_add(quad_of(score, score, score, score), edge_scores(
-                    self, &history, mode, step.candidates + 4 * i, min(kind, 4),
+                    self.rows, &history, few, step.candidates + 4 * i, min(kind, 4),
                     min(1, place - 1), min(2, place - 1), place - 1, scale,
                 ))
                 step.top = quad_max(scores, kind, step.top)
@@ -331,128 +315,6 @@ cdef inline void note_arc(
 ) noexcept nogil:
     quad_store(arc.scores, scores)
     arc.forward, arc.source, arc.target, arc.candidate = forward, source, target, candidate
-
-
-cdef inline int find_history(
-    Viterbi self, int symbol, const Candidate* previous, Mode mode, History* out
-) except -1 nogil:
-    out.previous = previous
-    if mode.has_few_symbols:
-        out.trigrams = self.trigram_rows[DENSE * <size_t> symbol + previous.symbol]
-        if out.trigrams == NULL:
-            out.trigrams = cache_trigram_row(self, symbol, previous.symbol)
-    elif (symbol | previous.symbol) < COMMON_SYMBOLS:
-        out.pair = self.transitions.scores.pairs + bigram_row(self, symbol)[previous.symbol].history
-        out.bigrams = bigram_row(self, previous.symbol)
-    else:
-        out.pair, out.bigrams = pair_at(&self.transitions.scores, symbol, previous.symbol), NULL
-    return 0
-
-
-cdef inline Quad edge_scores(
-    Viterbi self, const History* history, Mode mode,
-    const Candidate* a, int count, size_t second, size_t third, size_t fourth, float scale,
-) noexcept nogil:
-    """The scores of the edges to four candidates, of which the first `count` are needed.
-
-    This is the lattice's `edge_score`, four at a time, with the transitions from cached rows.
-    """
-    cdef const Candidate* b = a + second
-    cdef const Candidate* c = a + third
-    cdef const Candidate* d = a + fourth
-    cdef const Scores* scores = &self.transitions.scores
-    cdef const Candidate* previous = history.previous
-    cdef float leave = context_of(scores, previous).leave
-    cdef bint is_common = not mode.has_few_symbols and history.bigrams != NULL and (
-        a.symbol | b.symbol | c.symbol | d.symbol
-    ) < COMMON_SYMBOLS
-    if not (mode.has_few_symbols or is_common):
-        return sparse_edge_scores(scores, history.pair, previous, a, b, c, d)
-    return quad_add(
-        quad_add(quad_of(leave, leave, leave, leave), quad_of(
-            a.enter + transition(scores, history, mode, a),
-            b.enter + transition(scores, history, mode, b) if count > 1 else 0,
-            c.enter + transition(scores, history, mode, c) if count > 2 else 0,
-            d.enter + transition(scores, history, mode, d) if count > 2 else 0,
-        )),
-        quad_scaled(
-            context_steps(scores, previous, a, mode),
-            context_steps(scores, previous, b, mode) if count > 1 else 0,
-            context_steps(scores, previous, c, mode) if count > 2 else 0,
-            context_steps(scores, previous, d, mode) if count > 2 else 0,
-            scale,
-        ),
-    )
-
-
-cdef inline float transition(
-    const Scores* scores, const History* history, Mode mode, const Candidate* candidate
-) noexcept nogil:
-    if mode.has_few_symbols:
-        return history.trigrams[candidate.symbol]
-    return history.bigrams[candidate.symbol].value + trigram_score(scores, history.pair, candidate)
-
-
-cdef inline int context_steps(
-    const Scores* scores, const Candidate* previous, const Candidate* candidate, Mode mode
-) noexcept nogil:
-    cdef size_t before = previous.state, after = candidate.state
-    if not mode.has_few_symbols:
-        before, after = min(before, <size_t> DENSE - 1), min(after, <size_t> DENSE - 1)
-    return (
-        rows_of(context_of(scores, candidate))[2 * before]
-        + rows_of(context_of(scores, previous))[2 * after + 1]
-    )
-
-
-cdef Quad sparse_edge_scores(
-    const Scores* scores, const Pair* history, const Candidate* previous,
-    const Candidate* a, const Candidate* b, const Candidate* c, const Candidate* d,
-) noexcept nogil:
-    """The same four scores from the sparse tables, for symbols too rare to be in a cached row."""
-    return quad_of(
-        sparse_edge_score(scores, history, previous, a), sparse_edge_score(scores, history, previous, b),
-        sparse_edge_score(scores, history, previous, c), sparse_edge_score(scores, history, previous, d),
-    )
-
-
-cdef inline float sparse_edge_score(
-    const Scores* scores, const Pair* history, const Candidate* previous, const Candidate* candidate
-) noexcept nogil:
-    cdef const Pair* pair = pair_at(scores, previous.symbol, candidate.symbol)
-    return pair_score(scores, pair, previous, candidate) + trigram_score(scores, history, candidate)
-
-
-cdef float* cache_trigram_row(Viterbi self, int first, int second) except NULL nogil:
-    """Store the bigram and trigram terms of each symbol after these two."""
-    cdef const Scores* scores = &self.transitions.scores
-    cdef const Pair* history = pair_at(scores, first, second)
-    cdef float** row = &self.trigram_rows[DENSE * (DENSE if history < scores.pairs else first) + second]
-    cdef int i, width = self.transitions.n_symbols
-    cdef float trigram
-    if row[0] == NULL:
-        row[0] = <float*> arena_alloc(&self.arena, in_odd_lines(width * sizeof(float)))
-        for i in range(width):
-            trigram = history.backoff + trigram_entry(scores, history.row, i)
-            row[0][i] = pair_at(scores, second, i).value + trigram
-    self.trigram_rows[DENSE * first + second] = row[0]
-    return row[0]
-
-
-cdef inline const Bigram* bigram_row(Viterbi self, int first) except NULL nogil:
-    return self.bigram_rows[first] if self.bigram_rows[first] != NULL else cache_bigram_row(self, first)
-
-
-cdef const Bigram* cache_bigram_row(Viterbi self, int first) except NULL nogil:
-    cdef const Scores* scores = &self.transitions.scores
-    cdef int i, width = min(self.transitions.n_symbols, <Py_ssize_t> COMMON_SYMBOLS)
-    cdef Bigram* row = <Bigram*> arena_alloc(&self.arena, in_odd_lines(width * sizeof(Bigram)))
-    cdef const Pair* pair
-    for i in range(width):
-        pair = pair_at(scores, first, i)
-        row[i] = Bigram(pair.value, pair - scores.pairs if pair.row or pair.backoff else -1)
-    self.bigram_rows[first] = row
-    return row
 
 
 cdef void trace_back(Viterbi self, Py_ssize_t n_steps) noexcept nogil:

@@ -4,7 +4,7 @@ import pytest
 
 import hmm_pos
 from hmm_pos import training
-from hmm_pos.pipeline.learning import learnt_model
+from hmm_pos.pipeline.train.learning import learnt_model
 
 SENTENCE = (
     "1\tOwls\t_\tNOUN\tNNS\t_\t0\troot\t_\tSpaceAfter=No\n2\t.\t_\tPUNCT\t.\t_\t1\tdep\t_\t_\n\n"

@@ -10,10 +10,10 @@ import numpy as np
 from hmm_pos.corpus.passages import Passage
 from hmm_pos.corpus.sentence import Sentence, written
 from hmm_pos.options import Options
-from hmm_pos.pipeline import split_templates
-from hmm_pos.pipeline.held_out import LEAST_SENTENCES, Fold
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.pipeline.split_rescoring import APART, ATOMS, GapRecorder
+from hmm_pos.pipeline.train import split_templates
+from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, Fold
 from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.rescore.train import Examples, Fitting, fitted
 from hmm_pos.split.train.estimate import splitting_tables

@@ -13,8 +13,8 @@ from hmm_pos._util.arrays import Array
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
 from hmm_pos.pipeline.collector import Collector
-from hmm_pos.pipeline.held_out import Fold, first_pass
 from hmm_pos.pipeline.runtime import Runtime
+from hmm_pos.pipeline.train.held_out import Fold, first_pass
 from hmm_pos.pipeline.worker import WorkerPool
 from hmm_pos.storage.model_file import Model
 from hmm_pos.text.redaction import concealed

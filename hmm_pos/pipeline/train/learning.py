@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from hmm_pos._util.progress import report
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
-from hmm_pos.pipeline.build import with_hmm_tables, with_missing_tables
-from hmm_pos.pipeline.held_out import LEAST_SENTENCES, held_out_folds
-from hmm_pos.pipeline.self_training import self_trained
-from hmm_pos.pipeline.split_training import with_split_rescorers
-from hmm_pos.pipeline.tag_training import with_tag_rescorers
+from hmm_pos.pipeline.train.build import with_hmm_tables, with_missing_tables
+from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, held_out_folds
+from hmm_pos.pipeline.train.self_training import self_trained
+from hmm_pos.pipeline.train.split_training import with_split_rescorers
+from hmm_pos.pipeline.train.tag_training import with_tag_rescorers
 from hmm_pos.storage.model_file import Model
 
 _LEAST_TO_JUDGE_TEXT = 100  # sentences; with fewer, untagged text helps, and folds say too little

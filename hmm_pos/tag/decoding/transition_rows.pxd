@@ -1,0 +1,118 @@
+# In the functions here, `few` repeats `TransitionRows.has_few_symbols`, as a constant once inlined.
+
+from libc.stdint cimport int32_t
+
+from hmm_pos._native.memory cimport Arena
+from hmm_pos._native.simd cimport Quad, quad_add, quad_of, quad_scaled
+from hmm_pos.tag.lattice cimport (
+    DENSE, Candidate, EdgeTables, Pair, Scores, context_of, pair_at, rows_of, trigram_score,
+)
+
+cdef enum:
+    COMMON_SYMBOLS = 1024  # only transitions between these have a place in the `bigram_rows`
+
+
+cdef struct Bigram:
+    float value
+    int32_t history  # its place in `Scores.pairs` if it has trigrams, and otherwise -1
+
+
+cdef struct History:  # the end of a path, and the transitions after it
+    const Candidate* previous  # the last
+    const float* trigrams  # if the model has few symbols
+    const Bigram* bigrams  # if it has many, and `previous` has a common one
+    const Pair* pair  # if it has many
+
+
+cdef class TransitionRows:
+    cdef EdgeTables transitions
+    cdef bint has_few_symbols
+    cdef Arena arena
+    cdef float** trigram_rows  # by the two symbols before; unseen pairs go by the second
+    cdef Bigram** bigram_rows  # by the symbol before
+
+
+cdef float* cache_trigram_row(TransitionRows self, int first, int second) except NULL nogil
+cdef const Bigram* cache_bigram_row(TransitionRows self, int first) except NULL nogil
+cdef void sparse_edge_scores(
+    const Scores* scores, const Pair* history, const Candidate* previous, const Candidate* candidates,
+    size_t count, float* out,
+) noexcept nogil
+
+
+cdef inline const Bigram* bigram_row(TransitionRows self, int first) except NULL nogil:
+    return self.bigram_rows[first] if self.bigram_rows[first] != NULL else cache_bigram_row(self, first)
+
+
+cdef inline int find_history(
+    TransitionRows self, int symbol, const Candidate* previous, bint few, History* out
+) except -1 nogil:
+    out.previous = previous
+    if few:
+        out.trigrams = self.trigram_rows[DENSE * <size_t> symbol + previous.symbol]
+        if out.trigrams == NULL:
+            out.trigrams = cache_trigram_row(self, symbol, previous.symbol)
+    elif (symbol | previous.symbol) < COMMON_SYMBOLS:
+        out.pair = self.transitions.scores.pairs + bigram_row(self, symbol)[previous.symbol].history
+        out.bigrams = bigram_row(self, previous.symbol)
+    else:
+        out.pair, out.bigrams = pair_at(&self.transitions.scores, symbol, previous.symbol), NULL
+    return 0
+
+
+cdef inline Quad edge_scores(
+    TransitionRows self, const History* history, bint few,
+    const Candidate* a, int count, size_t second, size_t third, size_t fourth, float scale,
+) noexcept nogil:
+    """The scores of the edges to four candidates, of which the first `count` are needed.
+
+    This is the lattice's `edge_score`, four at a time, with the transitions from cached rows.
+    """
+    cdef const Candidate* b = a + second
+    cdef const Candidate* c = a + third
+    cdef const Candidate* d = a + fourth
+    cdef const Scores* scores = &self.transitions.scores
+    cdef const Candidate* previous = history.previous
+    cdef float leave = context_of(scores, previous).leave
+    cdef float rare[4]
+    cdef bint is_common = not few and history.bigrams != NULL and (
+        a.symbol | b.symbol | c.symbol | d.symbol
+    ) < COMMON_SYMBOLS
+    if not (few or is_common):
+        sparse_edge_scores(scores, history.pair, previous, a, fourth + 1, rare)
+        return quad_of(rare[0], rare[second], rare[third], rare[fourth])
+    return quad_add(
+        quad_add(quad_of(leave, leave, leave, leave), quad_of(
+            a.enter + transition(scores, history, few, a),
+            b.enter + transition(scores, history, few, b) if count > 1 else 0,
+            c.enter + transition(scores, history, few, c) if count > 2 else 0,
+            d.enter + transition(scores, history, few, d) if count > 2 else 0,
+        )),
+        quad_scaled(
+            context_steps(scores, previous, a, few),
+            context_steps(scores, previous, b, few) if count > 1 else 0,
+            context_steps(scores, previous, c, few) if count > 2 else 0,
+            context_steps(scores, previous, d, few) if count > 2 else 0,
+            scale,
+        ),
+    )
+
+
+cdef inline float transition(
+    const Scores* scores, const History* history, bint few, const Candidate* candidate
+) noexcept nogil:
+    if few:
+        return history.trigrams[candidate.symbol]
+    return history.bigrams[candidate.symbol].value + trigram_score(scores, history.pair, candidate)
+
+
+cdef inline int context_steps(
+    const Scores* scores, const Candidate* previous, const Candidate* candidate, bint few
+) noexcept nogil:
+    cdef size_t before = previous.state, after = candidate.state
+    if not few:
+        before, after = min(before, <size_t> DENSE - 1), min(after, <size_t> DENSE - 1)
+    return (
+        rows_of(context_of(scores, candidate))[2 * before]
+        + rows_of(context_of(scores, previous))[2 * after + 1]
+    )
