@@ -1,13 +1,15 @@
 """Train on a folder of tagged files, and tag a folder of documents, on a Dask cluster.
 
-python examples/on_dask.py TAGGED_FOLDER TEXT_FOLDER OUTPUT_FOLDER [--scheduler ADDRESS]
+python examples/on_dask.py TAGGED_FOLDER TEXT_FOLDER OUTPUT_FOLDER [--split train] [--scheduler ADDRESS]
 
 Without --scheduler it starts two workers on this machine. On a real cluster, every worker
 needs hmm_pos and must see the three folders. The results equal those of one process, because
 a model depends only on the sum of the counts. Run again, it goes on where it stopped.
+As in the shell, the exit status is 3 if a bad file or record was left out.
 """
 
 import argparse
+import sys
 from pathlib import Path
 
 from dask.distributed import Client, LocalCluster
@@ -45,8 +47,12 @@ def run(client, arguments):
     n = SHARES_FOR_A_THREAD * max(sum(client.nthreads().values()), 1)
     shares = [client.submit(tag_share, tagger, arguments.text, output, (i, n)) for i in range(n)]
     reports = client.gather(shares)
-    for outcome in "tagged", "skipped", "bad_files":
-        print(f"{outcome}: {sum(len(getattr(report, outcome)) for report in reports)}")
+    outcomes = "tagged", "skipped", "bad_files"
+    totals = {name: sum(len(getattr(report, name)) for report in reports) for name in outcomes}
+    totals["bad_records"] = sum(report.n_bad_records for report in reports)
+    for name, total in totals.items():
+        print(f"{name}: {total}")
+    return 3 if totals["bad_files"] or totals["bad_records"] else 0
 
 
 def main():
@@ -58,15 +64,17 @@ def main():
     arguments = parser.parse_args()
     if arguments.scheduler:
         with Client(arguments.scheduler) as client:
-            run(client, arguments)
-        return
+            return run(client, arguments)
     local = {"host": "127.0.0.1", "dashboard_address": None}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
         Client(cluster) as client,
     ):
-        run(client, arguments)
+        return run(client, arguments)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        sys.exit(main())
+    except (OSError, ValueError) as error:
+        sys.exit(f"error: {error}")

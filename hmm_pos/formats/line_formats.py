@@ -75,9 +75,9 @@ class Mecab(WordReader):
         for number, line in self.source.lines():
             word, *cells = line.rstrip(" ").split("\t")
             features = cells[0].split(",") if cells else []
-            if not cells and word.strip() in ("EOS", ""):
+            if line.strip() == "EOS":
                 yield None
-            elif word.isspace():  # a full-width space is no word
+            elif word.isspace() or not line.strip():  # a full-width space is no word
                 continue
             elif word and len(cells) > 3 and len(features) < 4:  # UniDic's or ChaSen's columns
                 lemma, tag = cells[2:4] if not re.match(_JAPANESE_CLASS, cells[2]) else cells[1:3]
@@ -131,6 +131,7 @@ def _is_negra(lines: list[str]) -> bool:
 
 
 def _is_mecab(lines: list[str]) -> bool:
+    lines = [line.rstrip() for line in lines]
     if "EOS" not in lines:
         return False
     words = [line for line in lines if line != "EOS" and line[:2] not in ("* ", "# ")]

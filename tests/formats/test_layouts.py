@@ -284,7 +284,8 @@ def test_mecab_s_output_gives_classes_lemmas_and_spacing(read):
     unidic = "鳥\tトリ\tトリ\t鳥\t名詞-一般\t\t\t0\n"
     unidic += "飛ん\tトン\tトブ\t飛ぶ\t動詞-自立\t五段\t連用\t0\nEOS\n"
     chasen = "鳥\tトリ\t鳥\t名詞-一般\t\t\n飛ん\tトン\t飛ぶ\t動詞-自立\t五段\t連用\nEOS\n"
-    for content in ipadic, unidic, chasen:
+    padded, spaced = ipadic.replace("\n", "\t\t\n"), ipadic.replace("\n", "\n\n")
+    for content in ipadic, unidic, chasen, padded, spaced:
         first, _ = read("a.txt", content * 2)
         assert first == [("鳥", "名詞-一般"), ("飛ん", "動詞-自立")]
         assert (first.lemmas, first.spaces) == (["鳥", "飛ぶ"], [False, False])

@@ -232,7 +232,8 @@ class Source:
             if "\0" in text:
                 raise self.error(
                     line + text.count("\n", 0, text.index("\0")),
-                    f"a NUL character, so not a text file; for UTF-16, add {self._flag} utf-16-le",
+                    "a NUL character, which text does not have; remove it, or if the file is "
+                    f"UTF-16, add {self._flag} utf-16-le",
                 )
             line += text.count("\n")
             yield text

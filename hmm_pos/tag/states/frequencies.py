@@ -87,7 +87,7 @@ class Frequencies:
 def untagged_weight(counts: Counts) -> float:
     """What a token of untagged text counts for. It fades as the tagged corpus grows.
 
-    Training may also have chosen to trust only a share of the text (see `pipeline.train.self_training`).
+    `pipeline.train.self_training` may also have chosen to trust only a share of the text.
     """
     assert counts.untagged is not None
     tagged, untagged = counts.n_tokens, counts.untagged.n_tokens
