@@ -1,6 +1,7 @@
 """Train on a folder of tagged files, and tag a folder of documents, on a Dask cluster.
 
-python examples/on_dask.py TAGGED_FOLDER TEXT_FOLDER OUTPUT_FOLDER [--split train] [--scheduler ADDRESS]
+python examples/on_dask.py TAGGED_FOLDER TEXT_FOLDER OUTPUT_FOLDER
+    [--split train] [--scheduler ADDRESS]
 
 Without --scheduler it starts two workers on this machine. On a real cluster, every worker
 needs hmm_pos and must see the three folders. The results equal those of one process, because

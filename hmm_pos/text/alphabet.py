@@ -70,6 +70,14 @@ class Alphabet:
                     flags[ord(character)] = self._replace(character) == (character,) * 2
         return flags
 
+    @lazy
+    def _own_letters(self) -> frozenset[str]:
+        """The letters and marks of the corpus that no spelling changes or gives a class."""
+        kept = map(chr, np.flatnonzero(self.unchanged).tolist())
+        return frozenset(
+            c for c in kept if unicodedata.category(c)[0] in "LM" and typography.plain(c) == c
+        )
+
     def respellings(self, word: str) -> tuple[str, str]:
         """The corpus's spelling of a plain word, and a barer spelling.
 
@@ -78,7 +86,7 @@ class Alphabet:
         at times, and the accent of any letter that it never writes. It holds only for a word
         that the corpus has, since a foreign name keeps its accents.
         """
-        if word.isascii():  # as the empty word is
+        if word.isascii() or self._own_letters.issuperset(word):
             return word, word
         usual, bare = map("".join, zip(*map(self._replace, word), strict=True))
         return usual or word, bare or word
@@ -87,6 +95,8 @@ class Alphabet:
         """The spellings to try for a word that the vocabulary lacks, the corpus's own first."""
         if word.isascii():
             return typography.spellings(word)
+        if self._own_letters.issuperset(word) and typography.composed(word) == word:
+            return (word,)
         plain, *stand_ins = typography.spellings(word)
         usual, bare = self.respellings(plain)
         return (plain, *stand_ins) if bare == plain else (usual, plain, bare, *stand_ins)

@@ -46,7 +46,11 @@ def plain(word: str) -> str:
     whole = _WHOLE_TOKENS.get(word.upper() if len(word) == 5 else word)
     if whole is not None:
         return whole
-    word = word.translate(_CHARACTERS).replace("\\/", "/").replace("\\*", "*")
+    return composed(word.translate(_CHARACTERS).replace("\\/", "/").replace("\\*", "*"))
+
+
+def composed(word: str) -> str:
+    """The word in Unicode's normal form C."""
     return unicodedata.normalize("NFC", word) if len(word) <= _LONGEST_NORMALIZED else word
 
 

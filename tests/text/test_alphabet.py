@@ -1,5 +1,6 @@
 """Letter variants, optional marks and unaccented capitals do not hide a word from the model."""
 
+import random
 import unicodedata
 
 import pytest
@@ -157,3 +158,14 @@ def test_respell_can_be_turned_off():
 def test_odd_words_keep_a_lemma(word):
     token = trained(LATIN).analyze([word])[0]
     assert token.word == word and token.lemma
+
+
+@pytest.mark.parametrize("script", [0x180, 0x280, 0x300, 0x600, 0x900, 0xB80, 0xE00, 0x2580])
+def test_the_shortcut_for_a_corpus_s_own_letters_changes_no_spelling(script):
+    generator, characters = random.Random(script), [chr(script + i) for i in range(256)]
+    tables = alphabet_tables("".join(generator.choices(characters, k=4)) for _ in range(2000))
+    quick, thorough = Alphabet(tables), Alphabet(tables)
+    thorough._own_letters = frozenset()
+    for _ in range(3000):
+        word = "".join(generator.choices(characters, k=generator.randint(1, 7)))
+        assert quick.spellings(word) == thorough.spellings(word)
