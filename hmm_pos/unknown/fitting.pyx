@@ -8,7 +8,7 @@ from libc.stdint cimport int32_t, int64_t, uint16_t
 from libc.string cimport memset
 
 from hmm_pos.unknown.features cimport MAX_FEATURES
-from hmm_pos.unknown.guesser cimport Guesser, Guesses, Outputs, add_row, total_scores
+from hmm_pos.unknown.guesser cimport Guesser, Guesses, Outputs, add_row, interleaved, total_scores
 from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.signals cimport check_signals
@@ -51,7 +51,9 @@ def fit_softmax(examples, targets, rows, links, int n_states, int width, order,
     cdef const int64_t* row_start = <int64_t*> data(rows[0], "i8")
     cdef const uint16_t* column = <uint16_t*> data(rows[1], "u2")
     cdef const int64_t* visit = <int64_t*> data(order, "i8")
-    cdef Outputs outputs = Outputs(n_states, width, len(links), <uint16_t*> data(links, "u2"))
+    cdef const uint16_t* link = <uint16_t*> data(links, "u2")
+    spread = interleaved(links)
+    cdef Outputs outputs = Outputs(n_states, width, len(links), <uint16_t*> data(spread, "u2"))
     weights, squares = np.zeros(len(rows[1]), "f4"), np.full(len(rows[1]), 0.3, "f4")
     gradients, movers = np.empty(width, "f4"), np.empty(width, "i4")
     cdef float* weight = <float*> data(weights, "f4")
@@ -88,7 +90,7 @@ def fit_softmax(examples, targets, rows, links, int n_states, int width, order,
                 gradient[target[i]] -= share[i]
             memset(gradient + n_states, 0, (width - n_states) * sizeof(float))
             for i in range(outputs.n_links):
-                gradient[outputs.links[2 * i + 1]] += gradient[outputs.links[2 * i]]
+                gradient[link[2 * i + 1]] += gradient[link[2 * i]]
             n_movers = 0
             for j in range(width):
                 mover[n_movers] = j

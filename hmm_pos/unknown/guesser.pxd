@@ -14,7 +14,7 @@ cdef struct Outputs:
     int n_states  # the first outputs are the states that can be guessed
     int width  # the number of outputs; the others are parts that several states share
     int n_links
-    const uint16_t* links  # (state output, part output) pairs
+    const uint16_t* links  # (state output, part output) pairs, in the order of `interleaved`
 
 
 cdef inline void add_row(
@@ -31,10 +31,11 @@ cdef inline void add_row(
 
 cdef inline float total_scores(float* scores, const Outputs* outputs) noexcept nogil:
     """Add each part's score, at half weight, to its states; return the best state's."""
-    cdef int i
-    cdef float best, second, third
+    cdef Py_ssize_t i
+    cdef const uint16_t* links = outputs.links
+    cdef float best, second, third, half = 0.5
     for i in range(outputs.n_links):
-        scores[outputs.links[2 * i]] += 0.5 * scores[outputs.links[2 * i + 1]]
+        scores[links[2 * i]] += half * scores[links[2 * i + 1]]
     # Three running maxima, because one would wait on itself at every step.
     best = second = third = scores[outputs.n_states - 1]
     for i in range(0, outputs.n_states - 2, 3):
@@ -42,6 +43,9 @@ cdef inline float total_scores(float* scores, const Outputs* outputs) noexcept n
         second = scores[i + 1] if scores[i + 1] > second else second
         third = scores[i + 2] if scores[i + 2] > third else third
     return max(best, second, third, scores[max(outputs.n_states - 2, 0)])
+
+
+cdef object interleaved(links)
 
 
 cdef class Guesses:

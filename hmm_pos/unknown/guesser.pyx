@@ -30,6 +30,12 @@ cdef inline Py_ssize_t padded(Py_ssize_t width) noexcept nogil:
     return (width + 7) // 8 * 8
 
 
+cdef object interleaved(links):
+    """Every state's first link, then every state's second, so that no sum waits for the last."""
+    ranks = np.arange(len(links)) - np.searchsorted(links[:, 0], links[:, 0])
+    return links[np.argsort(ranks, kind="stable")]
+
+
 cdef tuple with_full_rows(tables):
     """Each feature's span, and the rows that are long enough to be faster with their zeros."""
     lengths, width = tables["feature_lengths"].astype("i8"), padded(len(tables["unknown_bias"]))
@@ -84,15 +90,15 @@ cdef class Guesser:
         self.unknown_bias = <float*> data(tables["unknown_bias"], "f4")
         self.outputs.n_states = len(tables["guess_states"])
         self.outputs.width = len(tables["unknown_bias"])
-        self.outputs.n_links = len(tables["guess_links"])
-        self.outputs.links = <uint16_t*> data(tables["guess_links"], "u2")
+        links = interleaved(tables["guess_links"])
+        self.outputs.n_links, self.outputs.links = len(links), <uint16_t*> data(links, "u2")
         self.unknown_mass = tables["unknown_mass"][0]
         self.known_smoothing = options.known_smoothing
         n_states = len(tables["class_symbols"])
         self.max_candidates = min(options.max_candidates or n_states, n_states)
         self.min_ratio = options.candidate_ratio if options.max_candidates else 0
         self.n_states = n_states
-        self.owners = dict(tables), slots
+        self.owners = dict(tables), slots, links
 
     cdef int guess(
         self, Guesses out, const Spelling* word, bint caseless, bint known, float depth

@@ -168,4 +168,5 @@ def test_the_shortcut_for_a_corpus_s_own_letters_changes_no_spelling(script):
     thorough._own_letters = frozenset()
     for _ in range(3000):
         word = "".join(generator.choices(characters, k=generator.randint(1, 7)))
-        assert quick.spellings(word) == thorough.spellings(word)
+        for typed in word, unicodedata.normalize("NFD", word):
+            assert quick.spellings(typed) == thorough.spellings(typed)
