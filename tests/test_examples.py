@@ -61,8 +61,12 @@ def test_dask_gives_what_one_process_gives(tmp_path):
     (tmp_path / "text/0.txt").rename(tmp_path / "later.txt")
     example("on_dask.py", "tagged", "text", "out", cwd=tmp_path)
     (tmp_path / "later.txt").rename(tmp_path / "text/0.txt")
-    resumed = example("on_dask.py", "tagged", "text", "out", cwd=tmp_path)
-    assert "tagged: 1\nskipped: 9\n" in resumed
+    (bad := tmp_path / "text/bad.jsonl").write_text('{"text": "They swim"}\n{cut short\n')
+    command = sys.executable, ROOT / "examples/on_dask.py", "tagged", "text", "out"
+    resumed = run(*command, cwd=tmp_path, check=False)
+    assert resumed.stdout == "tagged: 2\nskipped: 9\nbad_files: 0\nbad_records: 1\n"
+    assert resumed.returncode == 3
+    bad.unlink()
     assert (tmp_path / "out/model.hmm").read_bytes() == hmm_pos.train(TOY).to_bytes()
     for file in tmp_path.glob("text/*"):
         (tmp_path / "one.parquet").unlink(missing_ok=True)
