@@ -36,23 +36,37 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield file
         return
     check_writable(path)
-    try:
-        mode = os.stat(path).st_mode
-    except FileNotFoundError:
-        mode = None
+    mode = _mode_of(path)
     if mode is not None and not stat.S_ISREG(mode):  # a pipe or a device must stay what it is
         with open(path, "wb") as file:
             yield file
         return
-    target = os.path.realpath(path)
-    temporary = os.path.join(os.path.dirname(target), f".hmm-pos-{os.urandom(6).hex()}.tmp")
+    with staged(path, os.path.realpath(path)) as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _mode_of(path: str | os.PathLike[str]) -> int | None:
+    try:
+        return os.stat(path).st_mode
+    except FileNotFoundError:
+        return None
+
+
+@contextmanager
+def staged(path: str | os.PathLike[str], target: str, label: str = "") -> Iterator[BinaryIO]:
+    """A hidden file that becomes `target` if the block completes, with any old one's permissions.
+
+    Errors name `path`. The hidden file's name has `label`, so that a leftover can be recognised.
+    """
+    name, mode = f".hmm-pos-{label}{os.urandom(6).hex()}.tmp", _mode_of(target)
+    temporary = os.path.join(os.path.dirname(target), name)
     try:
         with open(temporary, "xb") as file:
             if mode is not None:
                 os.chmod(temporary, stat.S_IMODE(mode))
             yield file
-            file.flush()
-            os.fsync(file.fileno())
         os.replace(temporary, target)
     except BaseException as error:
         with suppress(OSError):

@@ -3,14 +3,14 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from itertools import groupby
 from tempfile import NamedTemporaryFile
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
-from hmm_pos._util.atomic import check_writable
+from hmm_pos._util.atomic import check_writable, staged
 from hmm_pos._util.progress import progress
 from hmm_pos.annotation.threads import run_in_order
 from hmm_pos.formats import detect
@@ -31,12 +31,8 @@ from hmm_pos.streaming.output import same_file, writing_to
 
 _LARGE = 1 << 21  # bytes; a file of this size has work for all the threads
 _GROUP = 1 << 18  # bytes of small files that a thread takes at once
-_PACKED = (
-    *compression.ENDINGS,
-    ".parquet",
-    ".spacy",
-)  # such a file may hold far more than its size
-_TEMPORARY = re.compile(r"\.hmm-pos-([0-9a-f]{8})-[0-9a-f]+\.tmp")
+_PACKED = (*compression.ENDINGS, ".parquet", ".spacy")  # these may hold far more than their size
+_TEMPORARY = re.compile(r"\.hmm-pos-([0-9a-f]{8}-)[0-9a-f]+\.tmp")
 # Without a named format, a file's output is like it, and so has its extension; but for these.
 _OTHER_FORMAT = dict.fromkeys([*MARKUP_FORMATS, ".mrg", ".spacy", ".export"], "slash")
 _OTHER_FORMAT[".json"] = "jsonl"
@@ -120,7 +116,7 @@ def _unfinished(job: Job, pairs: list[Pair]) -> Iterator[Pair]:
             leftovers = {match[0]: match[1] for match in map(_TEMPORARY.fullmatch, names) if match}
             by_folder[folder] = names, leftovers
         names, leftovers = by_folder[folder]
-        for leftover in [x for x, owner in leftovers.items() if owner == _mark(name)]:
+        for leftover in [x for x, owner in leftovers.items() if owner == _label(name)]:
             os.unlink(os.path.join(folder, leftover))
         if name not in names:
             yield pair
@@ -140,8 +136,9 @@ def _unfinished(job: Job, pairs: list[Pair]) -> Iterator[Pair]:
             job.say(f"{pair.output} is older than {pair.input.path}; delete it, or add --force")
 
 
-def _mark(name: str) -> str:
-    return f"{crc32(os.fsencode(name)):08x}"
+def _label(name: str) -> str:
+    """What tells the hidden file of this output from those that other jobs are writing."""
+    return f"{crc32(os.fsencode(name)):08x}-"
 
 
 def _groups(pairs: Iterator[Pair]) -> Iterator[list[Pair]]:
@@ -220,15 +217,14 @@ def _work(job: Job, pair: Pair) -> Work:
 
 @contextmanager
 def _new_output(job: Job, pair: Pair, is_text: bool) -> Iterator[Write]:
-    """Gives the function that writes. The output gets its name only once it is complete."""
-    folder, name = os.path.split(pair.output)
-    temporary = os.path.join(folder, f".hmm-pos-{_mark(name)}-{os.urandom(4).hex()}.tmp")
-    try:
-        with open(temporary, "xb") as file, writing_to(file, name, is_text) as write:
-            yield write
-        os.replace(temporary, pair.output)
-    except BaseException:
-        with suppress(OSError):
-            os.unlink(temporary)
-        raise
+    """Gives the function that writes. The output gets its name only once it is complete.
+
+    It is not synced to the disk, which would take longer than tagging a small file.
+    """
+    name = os.path.basename(pair.output)
+    with (
+        staged(pair.output, pair.output, _label(name)) as file,
+        writing_to(file, name, is_text) as write,
+    ):
+        yield write
     job.report.tagged.append(pair.input.path)

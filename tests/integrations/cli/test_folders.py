@@ -231,3 +231,11 @@ def test_a_killed_run_resumes_to_the_same_outputs(cli):
         process.send_signal(signal.SIGKILL)
     assert "Skipped" in cli(f"{TAG} in -o out").output
     assert tree("out") == tree("whole")
+
+
+@needs_posix("permissions for others")
+def test_a_private_output_stays_private_when_it_is_redone(cli):
+    cli(f"{TAG} in -o out", MIXED)
+    os.chmod("out/a.txt", 0o600)
+    assert "Tagged 5 files." in cli(f"{TAG} in -o out --force").output
+    assert os.stat("out/a.txt").st_mode & 0o777 == 0o600
