@@ -74,6 +74,11 @@ def _describe(value: object) -> str:
     return "None" if value is None else f"the {type(value).__name__} {brief(value)}"
 
 
+def is_int64(value: object) -> bool:
+    """Whether a column of 64-bit integers can hold this value, such as a record's id."""
+    return type(value) is int and abs(value) < 1 << 63
+
+
 def require_package(package: str, purpose: str, alternative: str = "") -> None:
     """Raise unless an optional package is installed."""
     if package not in sys.modules and find_spec(package) is None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hmm_pos._util.arguments import is_int64
 from hmm_pos.split.scanner import Scanner, Splitter
 
 _PIECE = 1 << 19  # characters: enough to keep a thread busy, and few enough to share out evenly
@@ -40,18 +41,22 @@ def as_text(value: Any, doc: int | None = None) -> str:
 
 def as_ids(ids: Any) -> Any:
     """The ids as a column of pandas or Arrow, whose type is kept, or else as a NumPy array."""
-    if hasattr(ids, "columns") or isinstance(ids, Mapping | set | frozenset):
+    if _has_no_single_order(ids):
         raise TypeError(f"expected ids in order, got a {type(ids).__name__}; pass a list or column")
     if hasattr(ids, "to_numpy") or isinstance(ids, np.ndarray):
         return copy(ids)
     ids = [ids] if isinstance(ids, str | bytes) or not isinstance(ids, Iterable) else list(ids)
-    are_numbers = all(type(id) is int and abs(id) < 1 << 63 for id in ids)
-    return np.fromiter(ids, "i8" if are_numbers else object, len(ids))
+    return np.fromiter(ids, "i8" if all(map(is_int64, ids)) else object, len(ids))
+
+
+def _has_no_single_order(values: Any) -> bool:
+    """Whether this is a whole table, a mapping or a set, where a list or one column is needed."""
+    return hasattr(values, "columns") or isinstance(values, Mapping | set | frozenset)
 
 
 def pieces(texts: Any, splitter: Splitter, lines: bool) -> Iterator[TextBatch]:
     """Group the texts into one or more batches. A long text is cut where no result changes."""
-    if hasattr(texts, "columns") or isinstance(texts, Mapping | set | frozenset):
+    if _has_no_single_order(texts):
         raise TypeError(
             f"expected texts in order, got a {type(texts).__name__}; "
             "pass a list of strings, or one column, as in frame['text']"

@@ -158,7 +158,7 @@ def format_of(source: Source, options: ReadOptions) -> str:
 
 
 def _markup_format(source: Source, lines: list[str], options: ReadOptions) -> str | None:
-    """ "html", "xml" or "sgml", unless the markup only surrounds a table or word/TAG."""
+    """The file's kind of markup, if it has any that does not just surround a table or word/TAG."""
     format, first = MARKUP_FORMATS.get(source.extension), lines[0] if lines else ""
     if format is None and not (options.tagging and source.extension in _PLAIN):
         tag = _FIRST_TAG.match(first)

@@ -131,7 +131,6 @@ def _is_negra(lines: list[str]) -> bool:
 
 
 def _is_mecab(lines: list[str]) -> bool:
-    lines = [line.rstrip() for line in lines]
     if "EOS" not in lines:
         return False
     words = [line for line in lines if line != "EOS" and line[:2] not in ("* ", "# ")]
@@ -148,7 +147,7 @@ def _is_bars(lines: list[str]) -> bool:
 
 class LineFormat(NamedTuple):
     reader: type[WordReader]
-    fits: Callable[[list[str]], bool]  # takes a file's first lines that are not blank
+    fits: Callable[[list[str]], bool]  # takes a file's first lines that are not blank, stripped
 
 
 FORMATS = {

@@ -7,13 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from hmm_pos._util.arguments import is_int64
 from hmm_pos._util.arrays import run_starts
 from hmm_pos._util.errors import FormatError
 from hmm_pos._util.escaping import printable
 from hmm_pos.annotation.table import Annotation, Part
 from hmm_pos.formats.core import rows
 from hmm_pos.formats.core.base import Batch, Target, Writer
-from hmm_pos.formats.core.record_ids import MadeUpId, is_number
+from hmm_pos.formats.core.record_ids import MadeUpId
 from hmm_pos.formats.core.text_columns import OUTPUT_COLUMNS, from_annotator
 
 _GROUP = 1 << 18  # rows
@@ -63,7 +64,7 @@ class ParquetWriter(Writer):
         if self._has_text_ids:
             return pa.array([i if i is None else str(i) for i in ids], pa.string())
         ids = [None if isinstance(i, MadeUpId) else i for i in ids]  # `doc` tells these apart
-        if odd := [i for i in ids if i is not None and not is_number(i)]:
+        if odd := [i for i in ids if i is not None and not is_int64(i)]:
             problem = f"the id {odd[0]!r} follows ids that are numbers, and a Parquet column has "
             raise FormatError(batch.source, None, problem + "one type; write JSON lines instead")
         return pa.array(ids, pa.int64())

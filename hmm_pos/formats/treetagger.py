@@ -48,7 +48,7 @@ class TreeTaggerWriter(Writer):
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
         opens = self._names_sources and batch.ids is None and not self._is_open
         self._is_open |= opens
-        opening = source_element(batch).encode("utf-8", "surrogatepass") if opens else b""
+        opening = source_element(batch) if opens else b""
         return opening + self._rows(batch, rows.without_empty(tagged))
 
     def end(self, last: bool) -> bytes:

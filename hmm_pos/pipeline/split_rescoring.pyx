@@ -41,7 +41,7 @@ cdef enum:
     VERB_REACH = 24  # how many words before the gap are searched for a verb
     MOST_MARGIN = 3 * SCALE  # see `unmarked_margin` in `SplitRescorer`
     MARGIN_SLOPE = 10
-    BEYOND_DOUBT = 7 * SCALE // 4  # if the words alone score this far from the threshold, tags are not asked
+    BEYOND_DOUBT = 7 * SCALE // 4  # if the words alone score this far from the threshold, no tags are needed
     FIRST_PASS_LIMIT = 6 * SCALE  # the first pass's score is clipped to this, in both directions
 
 

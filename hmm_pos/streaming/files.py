@@ -99,15 +99,15 @@ def target_for(
         )
     if format == "parquet":
         require_package("pyarrow", "Parquet")
-    is_raw, has_ids, _, has_text_ids = map(any, zip(*(kind[:4] for kind in kinds), strict=True))
+    is_raw = any(kind.is_raw for kind in kinds)
     are_alike = format == "jsonl" or len({kind.table for kind in kinds}) == 1
     return replace(
         target,
         format=format,
         layers=[name for name in target.layers if is_raw or name not in ("start", "end")],
         names_sources=names_sources,
-        has_ids=has_ids,
-        has_text_ids=has_text_ids,
+        has_ids=any(kind.has_ids for kind in kinds),
+        has_text_ids=any(kind.has_text_ids for kind in kinds),
         adds_columns=adds_columns and are_alike,
     )
 

@@ -89,9 +89,9 @@ class Writer:
         return b""
 
 
-def source_element(batch: Batch) -> str:
+def source_element(batch: Batch) -> bytes:
     """The line of markup that opens a file's words, in an output that several files share."""
-    return f'<text source="{escape(one_line(batch.source))}">\n'
+    return f'<text source="{escape(one_line(batch.source))}">\n'.encode("utf-8", "surrogatepass")
 
 
 class Adder(Writer):

@@ -9,11 +9,6 @@ from hmm_pos.formats.core.source import Source
 _LIKE_OURS = re.compile(r"(record-)?([1-9]\d{0,17})")
 
 
-def is_number(id: object) -> bool:
-    """Whether a column of 64-bit integers can hold this id."""
-    return type(id) is int and abs(id) < 1 << 63
-
-
 class MadeUpId(str):
     """The id that we give a record without one, where other records have their own."""
 

@@ -97,10 +97,9 @@ def same(value: str, size: int) -> Coded:
 
 def mapped(column: Coded, change: Callable[[str], str], only_with: bytes | None = None) -> Coded:
     """The column after `change`, called once for each string, or each with a byte `only_with`."""
-    if only_with and len(column.content.tobytes().translate(None, only_with)) == len(
-        column.content
-    ):
-        return column
+    size = len(column.content)
+    if only_with and len(column.content.tobytes().translate(None, only_with)) == size:
+        return column  # no string has one of those bytes
     chosen = np.zeros(len(column.offsets), bool)
     if only_with is None:
         chosen[column.codes] = True

@@ -57,10 +57,8 @@ class RecordWriter(Adder):
     def __init__(self, target: Target, has_tags: bool, is_array: bool) -> None:
         self.copies_input, self._only_copy = not is_array, target.only_copy
         names = target.columns(("source", "tag", "upos", "feats", "lemma", "probability"))
-        self.columns, self._names_source = (
-            tuple(x for x in names if x != "source"),
-            "source" in names,
-        )
+        self.columns = tuple(name for name in names if name != "source")
+        self._names_source = "source" in names
         self._force, self.may_be_present = target.force, has_tags and not target.force
 
     def _fields(self, tagged: Part) -> dict[str, list[list[Any]]]:

@@ -6,12 +6,12 @@ from itertools import chain, compress
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
+from hmm_pos._util.arguments import is_int64
 from hmm_pos._util.errors import FormatError
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.base import Batch, Reader, in_parts, lemmas_of, one_line
 from hmm_pos.formats.core.cells import are_entities, are_known_tags
-from hmm_pos.formats.core.record_ids import is_number
 
 _TAGS = ("postags", *headings.TAG, "labels")  # a data set's `tags` are often its entities
 _MOST_NAMED = 30  # fields in a message
@@ -112,7 +112,7 @@ class Records(Reader):
             )
         self.word_field, self.id_field = words, next(iter(ids), "id")
         self.has_ids, self.has_own_ids = self.is_raw or bool(ids), bool(ids)
-        self.has_text_ids = bool(ids) and not all(is_number(r.get(ids[0])) for r in sample)
+        self.has_text_ids = bool(ids) and not all(is_int64(r.get(ids[0])) for r in sample)
 
     def _has_content(self, record: Record) -> bool:
         flat, chosen = self._flat(record), self.options.text_column or self.options.word_column

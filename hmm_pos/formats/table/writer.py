@@ -42,7 +42,8 @@ class TableWriter(Adder):
         self.copies_input = not self._converts
         self._replaced = _old_columns(layout, target) if target.force else {}
         self._in_element = target.names_sources and layout.marked_up and target.format == "tsv"
-        self._names = target.columns(("tag", "probability", "source")[: 3 - self._in_element])
+        usual = ("tag", "probability") if self._in_element else ("tag", "probability", "source")
+        self._names = target.columns(usual)
         self.columns = tuple(name for name in self._names if name != "source") or ("word",)
         self._is_open = False  # whether the file's <text> is still to be closed
         self.only_adds, self._in_sentence = not (self._converts or self._replaced), False
@@ -74,7 +75,7 @@ class TableWriter(Adder):
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
         opens, self._is_open = self._in_element and not self._is_open, self._in_element
-        opening = source_element(batch).encode("utf-8", "surrogatepass") if opens else b""
+        opening = source_element(batch) if opens else b""
         return opening + self._lines(batch, self._added(batch, tagged))
 
     def _lines(self, batch: Batch, columns: dict[str, Coded]) -> bytes:
