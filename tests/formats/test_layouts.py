@@ -324,6 +324,18 @@ def test_a_data_set_s_numbered_tags_get_their_names(tmp_path, kind):
         list(read_corpus(tmp_path / "bare.parquet"))
 
 
+def test_a_parquet_sentence_goes_on_through_row_groups_up_to_the_limit(tmp_path):
+    sizes = [3, base.MAX_SENTENCE + 2, 1, 700]
+    numbers = [number for number, size in enumerate(sizes) for _ in range(size)]
+    words = [f"w{i}" for i in range(len(numbers))]
+    columns = {"sentence": numbers, "word": words, "tag": ["NN"] * len(words)}
+    write_table(pyarrow.table(columns), tmp_path / "a.parquet", row_group_size=333)
+    sentences = list(read_corpus(tmp_path / "a.parquet"))
+    assert list(map(len, sentences)) == [3, base.MAX_SENTENCE, 2, 1, 700]
+    assert [word for sentence in sentences for word, _ in sentence] == words
+    assert [sentence.lines[0] for sentence in sentences[:3]] == [1, 4, base.MAX_SENTENCE + 4]
+
+
 def test_our_parquet_is_a_corpus(tmp_path, english):
     texts = ["Our geese swam! Owls hunted mice.", "Yes.", "No."] * 400
     tagged = english.annotate(texts)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from itertools import groupby, islice
-from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
@@ -17,6 +16,8 @@ from hmm_pos.formats.records.reader import Record, Records, Row, by_column
 _MOST_ROWS = 4096  # in one read
 _SAMPLE = 16  # rows that decide the fields
 _PER_SENTENCE = ("source", "id", *headings.GROUP)  # of a table with a word in each row
+_PLAIN_TYPES = (str, bytes, int, float, list, dict, type(None))
+Columns = dict[str, list[Any]]
 
 
 class Parquet(Records):
@@ -62,49 +63,67 @@ class Parquet(Records):
             yield rows
 
     def _rows(self, names: list[str], count: int) -> Iterator[list[Row]]:
-        rows = self._read(names, count)
-        if not self._groups:
-            return rows
-        words = (row for some in rows for row in some)
-        return _in_lists(self._sentences(words), max(count // 16, 1))
-
-    def _read(self, names: list[str], count: int) -> Iterator[list[Row]]:
+        batches = self._batches(names, count)
+        if self._groups:
+            yield from _in_lists(self._sentences(batches), max(count // 16, 1))
+            return
         number = 1
+        for columns in batches:
+            rows = zip(*columns.values(), strict=True)
+            if records := [self._record(dict(zip(columns, row, strict=True))) for row in rows]:
+                yield [Row(n, record) for n, record in enumerate(records, number)]
+            number += len(records)
+
+    def _batches(self, names: list[str], count: int) -> Iterator[Columns]:
         try:
             with pq.ParquetFile(self.source.path, buffer_size=1 << 20, pre_buffer=False) as file:
                 for group in range(file.num_row_groups):
                     for batch in file.iter_batches(count, [group], names, use_threads=False):
-                        if records := list(map(self._record, batch.to_pylist())):
-                            yield [Row(n, record) for n, record in enumerate(records, number)]
-                        number += len(records)
+                        yield dict(
+                            zip(batch.schema.names, map(_values, batch.columns), strict=True)
+                        )
         except (pa.ArrowException, OSError, UnicodeError) as error:
             raise self._damaged(error) from None
 
     def _record(self, row: Record) -> Record:
-        for name, value in row.items():
-            if name in self._labels and isinstance(value, list):
-                labels = self._labels[name]
-                row[name] = [labels.get(number, number) for number in value]
-            elif not isinstance(value, str | bytes | int | float | list | dict | None):
-                row[name] = str(value)  # a date or a decimal may be an id
+        for name, labels in self._labels.items():
+            if isinstance(numbers := row.get(name), list):
+                row[name] = [labels.get(number, number) for number in numbers]
         record: Record = by_column(row)
         return record
 
-    def _sentences(self, words: Iterator[Row]) -> Iterator[Row]:
+    def _sentences(self, batches: Iterator[Columns]) -> Iterator[Row]:
         """A record for each sentence, with a list for each column that is not one of `_groups`."""
-        key = itemgetter(*self._groups)
-        sentences = groupby(words, lambda row: key(row.fields or {}))
-        for rows in (part for _, group in sentences for part in _in_lists(group, MAX_SENTENCE)):
-            fields = [row.fields or {} for row in rows]
-            record = {name: [word[name] for word in fields] for name in fields[0]}
-            own = {"id": fields[0]["id"]} if "id" in self._groups else {}
-            yield Row(
-                rows[0].line, {k: v for k, v in record.items() if k not in self._groups} | own
-            )
+        record: Record = {}
+        number, size, last_key = 1, 0, None  # of the sentence in hand
+        for columns in batches:
+            start, words = 0, {k: v for k, v in columns.items() if k not in self._groups}
+            for key, rows in groupby(zip(*map(columns.__getitem__, self._groups), strict=True)):
+                stop = start + len(list(rows))
+                while start < stop:
+                    if size and (key != last_key or size == MAX_SENTENCE):
+                        yield Row(number, record)
+                        number, size = number + size, 0
+                    if not size:
+                        record, last_key = {name: [] for name in words}, key
+                        record |= {"id": columns["id"][start]} if "id" in self._groups else {}
+                    end = min(stop, start + MAX_SENTENCE - size)
+                    for name, values in words.items():
+                        record[name] += values[start:end]
+                    start, size = end, size + end - start
+        if size:
+            yield Row(number, record)
 
     def _damaged(self, error: Exception) -> ValueError:
         problem = f"not a whole Parquet file ({error}); fetch it again, or rename it"
         return self.source.error(None, problem)
+
+
+def _values(column: Any) -> list[Any]:
+    """A column's values. One that is not plain, such as a date that is an id, becomes a string."""
+    if pa.types.is_dictionary(column.type):  # Arrow is slow to list these
+        column = column.dictionary_decode()
+    return [x if isinstance(x, _PLAIN_TYPES) else str(x) for x in column.to_pylist()]
 
 
 def _in_lists(rows: Iterator[Row], count: int) -> Iterator[list[Row]]:
