@@ -12,7 +12,7 @@ import re
 from importlib import import_module
 from pkgutil import extend_path
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 
 def _is_installed(folder: str) -> bool:
