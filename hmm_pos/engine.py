@@ -14,7 +14,7 @@ from hmm_pos.corpus.tagsets import TagMap
 from hmm_pos.options import Options
 from hmm_pos.pipeline.decoder import Decoder
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.storage.model_file import Model
+from hmm_pos.storage.model_file import Model, fingerprint
 
 if TYPE_CHECKING:
     from hmm_pos.explain.distributions import Distributions
@@ -51,6 +51,10 @@ class Engine:
     @lazy
     def layers(self) -> Layers:
         return Layers(self._model.states, self.tag_map, self.runtime.has_lemmas)
+
+    @lazy
+    def fingerprint(self) -> int:
+        return fingerprint(self._model)
 
     @property
     def conllu_column(self) -> str:

@@ -38,7 +38,7 @@ class Reading:
 
     format: str | None = None
     column: str | None = None
-    encoding: str = "utf-8"
+    encoding: str | None = None
     word_column: str | None = None
     split: str | None = None
     purpose: str = "train"

@@ -6,7 +6,8 @@
 # `add_bytes` and `add_floats` take 32 bytes: with GCC and Clang, in two operations of SSE2 or NEON,
 # or if `wide` in one of AVX2. Write the logic once, in a `cdef inline` function. A wrapper that
 # returns `WithAvx2` compiles it once more, with `wide` true, for a caller that finds `has_avx2()`.
-# Setting the environment variable HMM_POS_NO_AVX2 makes that false.
+# Setting the environment variable HMM_POS_NO_AVX2 makes that false. The wrapper can return no value:
+# Cython would give a variable that type, and Clang allows the attribute only on a function.
 #
 # In a module that imports this one, every `cdef inline` function is really inlined.
 
@@ -206,7 +207,6 @@ cdef extern from *:
     #endif
     """
     ctypedef void WithAvx2 "HMM_POS_WITH_AVX2 void"
-    ctypedef int IntWithAvx2 "HMM_POS_WITH_AVX2 int"
     bint has_avx2() noexcept nogil
 
     ctypedef struct ByteSums:  # 32 sums of 16 bits

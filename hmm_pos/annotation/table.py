@@ -99,7 +99,10 @@ class Annotation:
             if name == "id":
                 ids = self._ids.to_arrow() if hasattr(self._ids, "to_arrow") else self._ids
                 is_arrow = isinstance(ids, arrow.Array | arrow.ChunkedArray)
-                return (ids if is_arrow else arrow.array(ids)).take(self._column("doc"))
+                ids = ids if is_arrow else arrow.array(ids)
+                if str(ids.type) in ("string_view", "binary_view"):  # `take` lacks these
+                    ids = ids.cast("large_" + str(ids.type).removesuffix("_view"))
+                return ids.take(self._column("doc"))
             if name in LABELS:
                 labels = self._labels(name)
                 names = labels.arrow_strings().cast(arrow.string())

@@ -1,12 +1,16 @@
 """Fetching one file over HTTP or HTTPS. Only `treebanks` uses this, and imports it when needed."""
 
 import os
+import re
 import ssl
+import time
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from email.utils import parsedate_to_datetime
 from http.client import HTTPException, IncompleteRead
 from pathlib import Path
+from typing import Any
 from urllib import request
 from urllib.error import HTTPError
 from urllib.parse import quote, unquote, urlsplit
@@ -19,6 +23,9 @@ from hmm_pos._util.progress import has_terminal
 
 _TIMEOUT = 30  # seconds without an answer
 _BLOCK = 1 << 16  # bytes
+_BUSY = (429, 500, 502, 503, 504)  # errors that may pass
+_WAITS = (1, 2, 4)  # seconds before each further try, unless the server says how long
+_LONGEST_WAIT = 120  # seconds; if the server asks for more, the download fails at once
 
 
 class UnreachableError(Exception):
@@ -49,6 +56,11 @@ class _Login(request.BaseHandler):
     https_request = http_request
 
 
+def with_quoted_login(url: str) -> str:
+    """The URL with any /, ? or # in its password escaped. The login ends at the last @."""
+    return re.sub(r"(?<=//)[^/:]*:.*(?=@)", lambda login: quote(login[0], "%:"), url, count=1)
+
+
 def download(url: str, path: Path) -> None:
     """Save `url` at `path`, with a progress bar on a terminal. May also raise `HTTPError`."""
     columns = progress.BarColumn(), progress.DownloadColumn(), progress.TransferSpeedColumn()
@@ -66,9 +78,8 @@ def _blocks(url: str) -> Iterator[tuple[bytes, int | None]]:
         parts = urlsplit(url)
         host, path = parts.netloc.rpartition("@")[2], quote(parts.path, "/%:@+,;=")
         without_login = parts._replace(netloc=host, path=path).geturl()
-        response = _opener(url).open(without_login, timeout=_TIMEOUT)
-    except HTTPError as error:
-        error.close()
+        response = _response(_opener(url), without_login)
+    except HTTPError:
         raise
     except (OSError, HTTPException, ValueError):
         raise UnreachableError from None
@@ -83,6 +94,30 @@ def _blocks(url: str) -> Iterator[tuple[bytes, int | None]]:
             raise UnreachableError from None
         if response.length:  # the bytes that were promised and have not come
             raise CutShortError
+
+
+def _response(opener: request.OpenerDirector, url: str) -> Any:
+    """Open a URL, and try again if its server is busy."""
+    usual_waits = list(_WAITS)
+    while True:
+        try:
+            return opener.open(url, timeout=_TIMEOUT)
+        except HTTPError as error:
+            error.close()
+            asked = _seconds(error.headers.get("Retry-After", ""))
+            if error.code not in _BUSY or not usual_waits or (asked or 0) > _LONGEST_WAIT:
+                raise
+            usual = usual_waits.pop(0)
+            time.sleep(usual if asked is None else asked)
+
+
+def _seconds(retry_after: str) -> float | None:
+    """The wait that a Retry-After header gives, as a number or as a date."""
+    with suppress(ValueError):
+        return max(int(retry_after), 0)
+    with suppress(ValueError):
+        return max(parsedate_to_datetime(retry_after).timestamp() - time.time(), 0)
+    return None
 
 
 def _opener(url: str) -> request.OpenerDirector:

@@ -6,23 +6,31 @@ import os
 import re
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hmm_pos._util.errors import FormatError
 from hmm_pos.catalogue.cache import cache_folder, making
-from hmm_pos.catalogue.languages import Language, languages, licence_terms
+from hmm_pos.catalogue.languages import Language, language_named, languages, licence_terms
 from hmm_pos.corpus.provenance import NOTE_NAME, read_note
+
+if TYPE_CHECKING:
+    from zipfile import ZipInfo
 
 PREFIX = "ud:"
 RELEASE = "2.17"
 BASE_URL = "https://github.com/UniversalDependencies"
+MAX_GROWTH = 100  # of an archive as it is unpacked; CoNLL-U grows about tenfold
+_ALWAYS_UNPACKED = 10**7  # bytes
 _NAME = r"(?:UD_)?([A-Za-z]\w*-\w+)"
 _RELEASED = r"[^/]+/(\w[\w-]*-ud-[\w-]+\.conllu|(README|LICENSE)(\.\w+)?)"
-_SIZES = ".hmm_pos.sizes.json"  # of a treebank's files and note; release 0.2.0 wrote none
+_SIZES = ".hmm_pos.sizes.json"  # of a treebank's files and note
 _NAMING = "name a treebank as https://universaldependencies.org lists it, as in ud:German-GSD"
 
 _warn = logging.getLogger("hmm_pos").warning
-_taken_on_trust: set[Path] = set()  # folders without sizes, which this process failed to fetch
+
+
+class _WrongArchiveError(Exception):
+    """Says what is wrong with an archive that came whole."""
 
 
 class Treebank(NamedTuple):
@@ -62,7 +70,7 @@ def located(source: str | os.PathLike[str]) -> str:
         return os.fspath(source)
     treebank = Treebank.named(str(source))
     folder = treebank.folder
-    if not (_is_whole(folder) or (folder in _taken_on_trust and _looks_whole(folder))):
+    if not _is_whole(folder):
         _renew(treebank)
     if _lacks_text(folder):
         raise FormatError(
@@ -87,7 +95,7 @@ def _is_whole(folder: Path) -> bool:
     try:
         read_note(folder / NOTE_NAME)
         sizes = json.loads((folder / _SIZES).read_bytes())
-        return bool(sizes) and all(_has(folder / name, size) for name, size in sizes.items())
+        return bool(sizes) and all(_has(folder / name, max(n, 1)) for name, n in sizes.items())
     except (OSError, ValueError, TypeError, AttributeError):
         return False
 
@@ -100,41 +108,19 @@ def _size(path: Path) -> int:
     return path.stat().st_size
 
 
-def _looks_whole(folder: Path) -> bool:
-    """Whether a folder has no list of sizes, but each file ends where a sentence does."""
-    try:
-        read_note(folder / NOTE_NAME)
-        endings = set()
-        for path in folder.glob("*.conllu"):
-            with open(path, "rb") as file:
-                file.seek(-2, os.SEEK_END)
-                endings.add(file.read())
-    except (OSError, ValueError):
-        return False
-    return endings == {b"\n\n"} and not (folder / _SIZES).exists()
-
-
 def _renew(treebank: Treebank) -> None:
-    """Fetch a treebank. Failing that, a copy without sizes will do, if it looks whole."""
     folder = treebank.folder
-    usable = _looks_whole(folder)
-    try:
-        if os.environ.get("HMM_POS_OFFLINE", "").lower() not in ("", "0", "false", "no"):
-            raise ConnectionError(
-                f"{treebank} has to be downloaded, and HMM_POS_OFFLINE forbids that; unset it, "
-                f"or run `hmm-pos download {treebank}` on another machine and copy its cache to "
-                f"{cache_folder()}"
-            )
-        with making(folder, str(treebank)) as scratch:
-            if not _is_whole(folder):
-                if folder.is_dir() and not usable:
-                    _warn(f"{treebank}: the copy in {folder} is incomplete.")
-                _move_in(_fetched(treebank, scratch), folder)
-    except (OSError, FormatError):
-        if not usable:
-            raise
-        _taken_on_trust.add(folder)
-        _warn(f"{treebank}: using the copy in {folder}, which could not be checked with the server")
+    if os.environ.get("HMM_POS_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+        raise ConnectionError(
+            f"{treebank} has to be downloaded, and HMM_POS_OFFLINE forbids that; unset it, "
+            f"or run `hmm-pos download {treebank}` on another machine and copy its cache to "
+            f"{cache_folder()}"
+        )
+    with making(folder, str(treebank)) as scratch:
+        if not _is_whole(folder):
+            if folder.is_dir():
+                _warn(f"{treebank}: the copy in {folder} is incomplete.")
+            _move_in(_fetched(treebank, scratch), folder)
 
 
 def _fetched(treebank: Treebank, scratch: Path) -> Path:
@@ -143,17 +129,22 @@ def _fetched(treebank: Treebank, scratch: Path) -> Path:
     import zlib
     from urllib.error import HTTPError
 
-    from hmm_pos.catalogue.download import CutShortError, UnreachableError, download
+    from hmm_pos.catalogue.download import (
+        CutShortError,
+        UnreachableError,
+        download,
+        with_quoted_login,
+    )
 
-    base = (os.environ.get("HMM_POS_UD_URL") or BASE_URL).rstrip("/")
+    base = with_quoted_login(os.environ.get("HMM_POS_UD_URL") or BASE_URL).rstrip("/")
     url = f"{base}/UD_{treebank.name}/archive/refs/tags/r{treebank.release}.zip"
-    server = re.sub(r"//[^/]*@", "//", base)  # without a mirror's password
+    server = re.sub(r"(^|(?<=//))(?!\w+://).*@", "", base)  # without a mirror's password
     otherwise = "set HMM_POS_UD_URL to a mirror, or copy the cache from another machine"
     _warn(f"Fetching the treebank UD {treebank.name} {treebank.release} from {server}")
     archive, unpacked = scratch / "archive.zip", scratch / "treebank"
     try:
         download(url, archive)  # GitHub's archives have no fixed checksum to compare
-        _unpack(archive, unpacked, treebank.release)
+        _unpack(archive, unpacked, treebank)
     except HTTPError as error:
         if error.code == 404:
             fix = otherwise if treebank.listing else _NAMING
@@ -162,7 +153,11 @@ def _fetched(treebank: Treebank, scratch: Path) -> Path:
         raise ConnectionError(
             f"{treebank}: {server} answered with the error {error.code}; try later, {otherwise}"
         ) from None
-    except (CutShortError, zipfile.BadZipFile, zlib.error):
+    except _WrongArchiveError as error:
+        raise ConnectionError(
+            f"{treebank}: the download from {server} {error}, and was not kept; {otherwise}"
+        ) from None
+    except (CutShortError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
         raise ConnectionError(
             f"{treebank}: the download from {server} is incomplete or damaged, and was not "
             f"kept; try again, {otherwise}"
@@ -185,7 +180,7 @@ def _move_in(unpacked: Path, folder: Path) -> None:
             file.replace(folder / file.name)
 
 
-def _unpack(archive: Path, folder: Path, release: str) -> None:
+def _unpack(archive: Path, folder: Path, treebank: Treebank) -> None:
     """Unpack the released files, which lie at the top of a folder such as UD_German-GSD-r2.17."""
     import shutil
     import zipfile
@@ -196,25 +191,51 @@ def _unpack(archive: Path, folder: Path, release: str) -> None:
         title = re.match(_NAME, names[0], re.ASCII) if names else None
         if title is None or not any(name.endswith(".conllu") for name in names):
             raise zipfile.BadZipFile
+        _check_files([*map(content.getinfo, names)], archive.stat().st_size)
+        if not _is_of(treebank, title[1], names):
+            raise _WrongArchiveError("holds another treebank")
         for name in names:
             with content.open(name) as packed, open(folder / name.split("/")[1], "wb") as file:
                 shutil.copyfileobj(packed, file)
+    if not all(map(_first_words, folder.glob("*.conllu"))):
+        raise _WrongArchiveError("has a .conllu file without words")
     readme = "\n".join(file.read_text("utf-8", "replace") for file in folder.glob("README*"))
     licences = re.findall(r"^License: *(.*\S)", readme, re.MULTILINE)  # the metadata comes last
     known = {
         "language": title[1].partition("-")[0].replace("_", " "),
-        "source": f"UD {title[1]} {release}",
+        "source": f"UD {title[1]} {treebank.release}",
         "licence": "".join(filter(str.isprintable, licences[-1])) if licences else "not stated",
     }
     (folder / NOTE_NAME).write_text(json.dumps(known), "ascii")
-    sizes = {file.name: _size(file) for file in folder.iterdir()}
+    sizes = {file.name: _size(file) for file in folder.iterdir() if _size(file)}
     (folder / _SIZES).write_text(json.dumps(sizes), "ascii")
+
+
+def _check_files(files: "list[ZipInfo]", packed_size: int) -> None:
+    """`zipfile` unpacks no more than the sizes that an archive states."""
+    if any(file.flag_bits & 1 for file in files):
+        raise _WrongArchiveError("is encrypted")
+    if sum(file.file_size for file in files) > max(MAX_GROWTH * packed_size, _ALWAYS_UNPACKED):
+        raise _WrongArchiveError(f"would unpack to over {MAX_GROWTH} times its size")
+
+
+def _is_of(treebank: Treebank, title: str, names: list[str]) -> bool:
+    """Whether an archive is the treebank's. One that UD has renamed since is known by its files."""
+    language, _, part = treebank.name.lower().partition("-")
+    codes = re.findall(r"/([a-z]+)_(\w+)-ud-", " ".join(names))
+    listed = (language_named(code) for code, _ in codes)
+    if any(own and not own.treebank.lower().startswith(language) for own in listed):
+        return False
+    is_renamed = title.lower().startswith(language + "-") and {own for _, own in codes} == {part}
+    return title.lower() == treebank.name.lower() or is_renamed
+
+
+def _first_words(path: Path) -> list[bytes]:
+    with open(path, "rb") as file:
+        return re.findall(rb"^\d+\t([^\t]*)", b"".join(islice(file, 1000)), re.MULTILINE)
 
 
 def _lacks_text(folder: Path) -> bool:
     """Whether most words are blanked out. Some READMEs are wrong about this."""
-    words: list[bytes] = []
-    for path in folder.glob("*.conllu"):
-        with open(path, "rb") as file:
-            words += re.findall(rb"^\d+\t([^\t]*)", b"".join(islice(file, 1000)), re.MULTILINE)
+    words = [word for path in folder.glob("*.conllu") for word in _first_words(path)]
     return 2 * sum(not word.strip(b"_") for word in words) > len(words)

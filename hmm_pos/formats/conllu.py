@@ -9,6 +9,7 @@ from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats.core.base import (
     MAX_SENTENCE,
     Batch,
+    Kept,
     Reader,
     ReadOptions,
     Target,
@@ -197,7 +198,7 @@ class Conllu(Reader):
             spaces = _spaces_in(text, [token[0] for token in sentence]) or spaces
         sentence.spaces = spaces if self._has_spacing else None
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, in_full: bool = False) -> Iterator[Batch]:
         from hmm_pos.formats.core import grid  # imports NumPy, which a corpus is read without
 
         self.source.chunk_size = LONG_CHUNK
@@ -208,7 +209,8 @@ class Conllu(Reader):
                 if not (lines := lines[:-1] if chunk.continues else lines):
                     continue
                 words = grid.of_lines(lines)
-            yield Batch(words.sentences(self._at["FORM"]), continues=chunk.continues, kept=words)
+            sentences = words.sentences(self._at["FORM"])
+            yield Batch(sentences, continues=chunk.continues, kept=Kept(grid=words))
 
     def check_room(self, target: Target) -> None:
         """Refuse a CoNLL-U Plus file that lacks a column for what is to be written."""

@@ -65,7 +65,8 @@ class ConlluFiller(Writer):
         self.columns = target.having(n for n in _COLUMNS if n != "lemma" or "LEMMA" in names)
 
     def needs(self, batch: Batch) -> tuple[str, ...]:
-        if "lemma" in self.columns and not self._lemmas_to_fill(batch.kept).any():
+        assert batch.kept.grid is not None
+        if "lemma" in self.columns and not self._lemmas_to_fill(batch.kept.grid).any():
             return tuple(name for name in self.columns if name != "lemma")
         return self.columns
 
@@ -76,7 +77,8 @@ class ConlluFiller(Writer):
         return np.repeat(counts == 0, np.diff(grid.stops, prepend=0))
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        grid: ByteGrid = batch.kept
+        grid = batch.kept.grid
+        assert grid is not None
         fields = _predicted(tagged, self._target.conllu_column)
         changes = []
         for at, name in enumerate(self._names):

@@ -12,6 +12,7 @@ from hmm_pos._util.errors import FormatError
 from hmm_pos.catalogue import treebanks
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core.base import ReadOptions
+from hmm_pos.formats.core.listing import files_in
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.detect import CORPUS_FORMATS, by_extension, open_reader
 from hmm_pos.formats.state_limit import within_state_limit
@@ -35,7 +36,7 @@ def read_corpus(
     column: str | int | None = None,
     word_column: str | int | None = None,
     split: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
 ) -> Iterator[Sentence]:
     """Stream the tagged sentences of a file (gzipped or not) or of a folder of files.
 
@@ -63,7 +64,9 @@ def read_treebank(
     return within_state_limit(sentences, corpus_files(source, None, "all"))
 
 
-def read_files(files: Iterable[str], options: ReadOptions, encoding: str) -> Iterator[Sentence]:
+def read_files(
+    files: Iterable[str], options: ReadOptions, encoding: str | None
+) -> Iterator[Sentence]:
     if options.format is not None and options.format not in CORPUS_FORMATS:
         raise not_one_of("format", options.format, CORPUS_FORMATS)
     return (s for file in files for s in open_reader(Source(file, encoding), options).sentences())
@@ -136,11 +139,10 @@ def _folder_files(path: PathLike, format: str | None) -> list[str]:
     """
     files = [
         str(file)
-        for file in sorted(Path(path).rglob("*"))
-        if file.is_file()
-        and not any(p.startswith((".", "not-to-release")) for p in file.relative_to(path).parts)
+        for file in (Path(own.path) for own in files_in(os.fspath(path)))
+        if not any(part.startswith("not-to-release") for part in file.relative_to(path).parts)
         and file.name.lower().partition(".")[0] not in _NOT_CORPORA
-        and not (file.suffix == ".hmm" or is_model(file))
+        and not (file.suffix == ".hmm" or (file.is_file() and is_model(file)))
     ]
     if not files:
         raise FormatError(os.fspath(path), None, "this folder has no corpus files; check the path")

@@ -9,7 +9,7 @@ from hmm_pos.formats.conllu import Conllu, is_conllu
 from hmm_pos.formats.core import compression, headings
 from hmm_pos.formats.core.base import Reader, ReadOptions
 from hmm_pos.formats.core.cells import NEARLY_ALL, are_known_tags, are_prose, share
-from hmm_pos.formats.core.source import MARKUP_FORMATS, Source, extension
+from hmm_pos.formats.core.source import PLAIN, Source, extension
 from hmm_pos.formats.records.jsonl import JsonLines
 from hmm_pos.formats.records.list_cells import ListCells, has_list_cells
 from hmm_pos.formats.table.detect import decide
@@ -36,10 +36,19 @@ _BY_EXTENSION = {
     ".parquet": "parquet",
     ".spacy": "spacy",
 }
-_PLAIN = (".txt", ".md")  # their text has no markup, unless the user says so
-_PAGE = re.compile(r"(?i)<(!doctype html|html\b)")
+MARKUP_FORMATS = {
+    **dict.fromkeys((".html", ".htm"), "html"),
+    **dict.fromkeys((".xml", ".xhtml", ".nxml", ".tei"), "xml"),
+    **dict.fromkeys((".sgml", ".sgm"), "sgml"),
+}
+# Extensions that are read but not written, each with the format that its files are written in.
+WRITTEN_AS = dict.fromkeys(
+    [*MARKUP_FORMATS, *foreign.EXTENSIONS, ".mrg", ".spacy", ".export"], "slash"
+)
+WRITTEN_AS[".json"] = "jsonl"
+_PAGE = re.compile(r"(?is)\s*(?:<!--.*?-->\s*)*+<(!doctype\s+html|html|head|meta|body)[\s>]")
+_XML = re.compile(r"\s*<(\?xml|!DOCTYPE\s)")
 _FIRST_TAG = re.compile(r"<[^<>]*>")
-_WORD_ATTRIBUTE = re.compile(r"<(t|w|tok|token)\s[^<>]*\b(word|form)=[^<>]*/>")  # as in TIGER
 _WORD_ELEMENT = re.compile(r"<(w|wf|word|t|tok|token) ")
 _MOST_SPACES_FOR_A_TAG = 20  # in word/TAG, even among brackets and markup
 _ENOUGH_TAGS = 20  # tokens, before the repeats of unknown tags prove anything
@@ -59,14 +68,16 @@ def by_extension(path: str) -> str | None:
 
 
 def names_a_format(path: str) -> bool:
-    """Whether the name's extension is that of some file which is read or written."""
-    known = (*_BY_EXTENSION, *MARKUP_FORMATS, *_PLAIN, ".json")
+    """Whether the name's extension is that of some known kind of file."""
+    known = (*_BY_EXTENSION, *WRITTEN_AS, *PLAIN)
     return extension(path) in known or bool(compression.ending(path))
 
 
 def open_reader(source: Source, options: ReadOptions) -> Reader:
     format = "columns" if options.format == "vertical" else options.format
     format = format or format_of(source, options)
+    if options.select and format not in MARKUP_FORMATS.values():
+        raise source.error(None, "only HTML, XML and SGML have elements; drop --select")
     if format == "text":
         return RawText(source, options)
     if format == "tokens":
@@ -97,9 +108,9 @@ def open_reader(source: Source, options: ReadOptions) -> Reader:
 
 def _markup_reader(source: Source, options: ReadOptions, format: str) -> Reader:
     from hmm_pos.formats.markup.text import MarkedUpText
-    from hmm_pos.formats.markup.words import XmlWords
+    from hmm_pos.formats.markup.words import XmlWords, has_only_attribute_words
 
-    has_no_text = format == "xml" and any(map(_WORD_ATTRIBUTE.search, source.head()))
+    has_no_text = format == "xml" and not options.select and has_only_attribute_words(source.head())
     if options.tagging and not has_no_text:
         return MarkedUpText(source, options, format)
     return XmlWords(source, options)
@@ -121,9 +132,18 @@ def _binary_reader(source: Source, options: ReadOptions, format: str) -> Reader:
 
 
 def format_of(source: Source, options: ReadOptions) -> str:
-    named = by_extension(source.path)
+    """A file's format, by its extension or else by its content."""
+    named = by_extension(source.path) or MARKUP_FORMATS.get(source.extension)
+    named = "jsonl" if source.extension == ".json" else named
+    if not options.tagging and named in ("html", "sgml"):  # these may surround any kind of corpus
+        named = None
     if named not in (None, "columns"):
         return named
+    is_plain = options.tagging and source.extension in PLAIN
+    may_be_markup = not (named or is_plain)
+    foreign.refuse_document(source, by_content=may_be_markup)
+    if may_be_markup and options.tagging and _is_page(source):
+        return "html"
     by_line = options.lines or options.text_column
     head = source.head((_LINE if by_line else _SENTENCE) if options.tagging else None)
     lines = [line.strip() for line in head if line.strip()]
@@ -134,11 +154,9 @@ def format_of(source: Source, options: ReadOptions) -> str:
             return name
     if named:
         return named
-    if markup := _markup_format(source, lines, options):
+    if may_be_markup and lines and (markup := _markup_format(lines, options.tagging)):
         return markup
     if lines and (_is_record(lines[0]) or _JSON_ARRAY.match("".join(lines[:3]))):
-        return "jsonl"
-    if lines and source.extension == ".json":
         return "jsonl"
     if trees.begins(head):
         return "trees"
@@ -146,36 +164,45 @@ def format_of(source: Source, options: ReadOptions) -> str:
         return (
             "csv" if lines and "\t" not in lines[0] and re.search("[,;]", lines[0]) else "columns"
         )
-    if lines and _CSV_HEADER.fullmatch(lines[0]):
-        names = re.split("[,;]", lines[0])
-        if headings.find(names, headings.WORD + headings.TEXT):
-            return "csv"
+    if lines and not is_plain and _is_csv(lines, options.tagging):
+        return "csv"
     if _is_slash(lines, options.tagging):
         return "slash"
-    if _is_table(lines, options.tagging):
+    if _is_table(lines, options.tagging, may_hold_prose=options.tagging and not is_plain):
         return "columns"
     return "text" if options.tagging else "slash"
 
 
-def _markup_format(source: Source, lines: list[str], options: ReadOptions) -> str | None:
+def _is_page(source: Source) -> bool:
+    """Whether a file starts as HTML does. Its encoding is not known yet."""
+    import webencodings
+
+    start, _ = webencodings.decode(source.first_bytes(4096, until_line=True)[:4096], "ascii")
+    return bool(_PAGE.match(start))
+
+
+def _markup_format(lines: list[str], tagging: bool) -> str | None:
     """The file's kind of markup, if it has any that does not just surround a table or word/TAG."""
-    format, first = MARKUP_FORMATS.get(source.extension), lines[0] if lines else ""
-    if format is None and not (options.tagging and source.extension in _PLAIN):
-        tag = _FIRST_TAG.match(first)
-        if _PAGE.match(first) or first.startswith("<?xml"):
-            format = "xml" if first[1] == "?" else "html"
-        elif tag and is_markup(tag[0]):
-            format = "sgml"
-    if format is None or (options.tagging and format == "html"):
-        return format
-    if not options.tagging and any(map(_WORD_ELEMENT.search, lines)):
+    is_xml, tag = _XML.match(lines[0]), _FIRST_TAG.match(lines[0])
+    if not (is_xml or (tag and is_markup(tag[0]))):
+        return None
+    if not tagging and any(map(_WORD_ELEMENT.search, lines)):
         return "xml"
     rows = [line for line in lines if not (line[0] == "<" and line[-1] == ">")]
-    if rows and (all("\t" in row for row in rows) or _is_slash(rows, options.tagging)):
+    if rows and (all("\t" in row for row in rows) or _is_slash(rows, tagging)):
         return None
-    if format == "sgml" and source.extension not in MARKUP_FORMATS:
-        return format if options.tagging and not _is_table(lines, tagging=True) else None
-    return format if options.tagging else "xml"
+    if is_xml:
+        return "xml"
+    return "sgml" if tagging and not _is_table(lines, tagging) else None
+
+
+def _is_csv(lines: list[str], tagging: bool) -> bool:
+    """Whether a header names words or texts. In text to tag, a space after a comma shows prose."""
+    if not _CSV_HEADER.fullmatch(lines[0]):
+        return False
+    is_prose = tagging and any(re.match(r'[^"]*[,;] ', line) for line in lines[1:2])
+    names = re.split("[,;]", lines[0])
+    return not is_prose and bool(headings.find(names, headings.WORD + headings.TEXT))
 
 
 def _is_record(line: str) -> bool:
@@ -201,7 +228,7 @@ def _is_slash(lines: list[str], tagging: bool) -> bool:
     return (len(tags) > 2 and are_known_tags(tags)) or (repeated and are_names)
 
 
-def _is_table(lines: list[str], tagging: bool) -> bool:
+def _is_table(lines: list[str], tagging: bool, may_hold_prose: bool = False) -> bool:
     """Whether a file whose name says nothing is clearly a table."""
     rows = [line for line in lines if not re.match(r"# |#(begin|end) doc|%%|<.*>$", line)]
     if len(rows) < (2 if tagging else 1):  # one line with a tab may be text to tag
@@ -210,7 +237,7 @@ def _is_table(lines: list[str], tagging: bool) -> bool:
         return True
     if all("\t" in row for row in rows):
         cells = [row.split("\t") for row in rows]
-        has_text = headings.find(cells[0], headings.TEXT)
+        has_text = may_hold_prose or headings.find(cells[0], headings.TEXT)
         return bool(has_text) or not any(are_prose([row[i] for row in cells]) for i in (0, 1))
     if tagging:
         return any(map(is_markup, lines)) and not any(" " in row for row in rows)
@@ -227,4 +254,12 @@ def output_format(path: str, reader: Reader, keeps_columns: bool) -> str:
         return "tsv" if is_vertical and keeps_columns else "vrt"
     if named == "columns":
         return "conllu" if reader.output == "conllu" and ending == ".conll" else "tsv"
-    return named if named in OUTPUT_FORMATS else reader.output
+    if named in OUTPUT_FORMATS:
+        return named
+    is_like_input = ending == reader.source.extension and ending not in WRITTEN_AS
+    if ending not in ("", ".txt") and not is_like_input:
+        raise ValueError(
+            f"{path}: {ending} files are not written; end the name with one of "
+            f"{', '.join(dict.fromkeys(OUTPUT_FORMATS.values()))}, or add --output-format"
+        )
+    return reader.output

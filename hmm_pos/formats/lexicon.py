@@ -32,6 +32,7 @@ def read_lexicon(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> Le
 
 
 def lexicon_of(source: Source) -> Lexicon:
+    foreign.refuse_document(source)
     rows = list(_rows(source))
     word, skipped, lemma, paired = 0, {0}, None, False
     if rows and _is_header(header := rows[0][1]):

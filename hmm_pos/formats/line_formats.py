@@ -103,7 +103,9 @@ class Bars(WordReader):
 
     def words(self) -> Words:
         tokens = [token for line in self.source.head() for token in line.split()]
-        width = min(token.count("|") for token in tokens if "|" in token)
+        width = min((token.count("|") for token in tokens if "|" in token), default=0)
+        if not width:
+            raise self.source.error(None, "no token has a bar, as word|TAG has; check its format")
         columns = list(zip(*(t.rsplit("|", width) for t in tokens if "|" in t), strict=True))
         others = range(1, width + 1)
         lemma = next((i for i in others if width > 1 and are_lemmas(columns[i], columns[0])), 0)
@@ -127,7 +129,7 @@ _JAPANESE_CLASS = r"\w{1,3}詞(-|$)|(補助)?記号|接[頭尾]辞|空白|フィ
 
 def _is_negra(lines: list[str]) -> bool:
     first = next((line for line in lines if not line.startswith("%%")), "")
-    return bool(re.match(r"#(BOS|FORMAT)[ \t]+\d+\b|#BOT[ \t]", first))
+    return bool(re.match(r"#FORMAT[ \t]+\d+\b|#(BOS|BOT)[ \t]+\S", first))
 
 
 def _is_mecab(lines: list[str]) -> bool:

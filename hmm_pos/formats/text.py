@@ -14,7 +14,7 @@ class RawText(Reader):
 
     is_raw = True
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, in_full: bool = False) -> Iterator[Batch]:
         self.source.chunk_size = LONG_CHUNK
         for block in self.source.blocks():
             text = block.encode("utf-8", "surrogatepass")
@@ -35,7 +35,7 @@ class RawText(Reader):
 
 
 class Tokens(Reader):
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, in_full: bool = False) -> Iterator[Batch]:
         for chunk in self.source.chunks(LINES):
             words = list(filter(None, map(str.split, chunk.text.split("\n"))))
             yield Batch(words, continues=chunk.continues)

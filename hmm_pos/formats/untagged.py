@@ -23,7 +23,7 @@ _LONGEST = 1 << 20  # bytes held while waiting for a paragraph to end
 def read_untagged(
     path: str | os.PathLike[str],
     format: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     word_column: str | None = None,
     flag: str = "--encoding",
 ) -> Iterator[str | list[str]]:
@@ -41,7 +41,7 @@ def read_untagged(
             yield from batch.words
 
 
-def has_tags(path: str, encoding: str = "utf-8", word_column: str | None = None) -> bool:
+def has_tags(path: str, encoding: str | None = None, word_column: str | None = None) -> bool:
     """Whether a file starts as a tagged corpus does. A pipe is taken not to."""
     if not (source := Source(path, encoding)).is_file:
         return False

@@ -25,18 +25,14 @@ def own_writer(reader: Reader, target: Target) -> Writer | None:
     if isinstance(reader, JsonLines) and format == "jsonl" and not reader.is_raw:
         return RecordWriter(target, reader.has_tags, reader.is_array)
     if isinstance(reader, TableReader) and format in ("tsv", "csv"):
-        writer = TableWriter(reader.layout, reader.is_bare, target)
-        reader.keeps_blocks = not writer.only_adds
-        return writer
+        return TableWriter(reader.layout, reader.is_bare, target)
     return None
 
 
 def _markup_writer(reader: Reader, target: Target) -> Writer | None:
     if isinstance(reader, TableReader):
-        reader.keeps_blocks = True
         return TableMarkupWriter(target, reader.layout.marks_sentences)
     if isinstance(reader, MarkedUpText):
-        reader.keeps_markup = True
         return TextMarkupWriter(target, reader.marks_sentences)
     return None if reader.has_ids else TreeTaggerWriter(target)
 

@@ -23,6 +23,8 @@ MAGIC = b"HMM-POS\n"
 # The magic, the format's version, the CRC-32 of the rest, its size, and the header's.
 _PREAMBLE = struct.Struct("<8sIIQQ")
 _DTYPES = ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
+# A container may unpack to this many times its size, and some spare bytes more. Most grow twofold.
+MAX_GROWTH = 50
 _LEVEL = 6  # of compression
 _LEAST_CODED = 4096  # a shorter array is not worth storing as indices into a list of its values
 
@@ -33,6 +35,10 @@ class ModelFileError(ValueError):
 
 def damaged(name: str, reason: object) -> ModelFileError:
     return ModelFileError(f"{name} is damaged ({reason}); restore it from a copy, or train again")
+
+
+def too_large(name: str) -> ModelFileError:
+    return damaged(name, f"it would unpack to over {MAX_GROWTH} times its size, which is the limit")
 
 
 def pack(header: dict[str, Any], arrays: dict[str, Array], compress_below: float) -> bytes:
@@ -73,14 +79,19 @@ def _padded(blob: bytes) -> bytes:
     return blob + b" " * (-len(blob) % 8)
 
 
-def unpack(content: bytes | Array, name: str) -> tuple[dict[str, Any], dict[str, Array]]:
+def unpack(
+    content: bytes | Array, name: str, spare: int = 50 * 10**6
+) -> tuple[dict[str, Any], dict[str, Array]]:
     body, position = _checked(np.frombuffer(content, "u1").data, name)
     header = json.loads(bytes(body[:position]))
     arrays: dict[str, tuple[Array, str, list[float]]] = {}
+    room = MAX_GROWTH * len(body) + spare
     for array_name, dtype, shape, length, compression, *coding in header["arrays"]:
         stored, values = coding or (dtype, [])  # format 1 stores each array as it is
         if dtype not in _DTYPES or stored not in _DTYPES or min(length, *shape) < 0:
             raise ValueError(f"{array_name!r} has an impossible type or size")
+        if (room := room - math.prod(shape) * max(int(dtype[1]), int(stored[1]))) < 0:
+            raise too_large(name)
         blob: bytes | memoryview = body[position : position + length]
         position += length + -length % 8
         if compression:

@@ -30,6 +30,7 @@ _COMPRESS_BELOW = {
     "lemmas": 0.9,
 }
 _COUNT_TABLES = ("trigrams", "before", "after")
+_DENSE_TABLES = 700 * 10**6  # bytes that a strict model with the most tags unpacks to
 _FORMAT_2_SMALL = 150_000  # tagged tokens
 DAMAGE = (
     ValueError,
@@ -59,6 +60,19 @@ class Model(NamedTuple):
 
 
 def encode(model: Model) -> bytes:
+    return container.pack(*_contents(model), _COMPRESS_BELOW["tables"])
+
+
+def fingerprint(model: Model) -> int:
+    """A checksum of all that the model holds, which saving and loading do not change."""
+    header, arrays = _contents(model)
+    checksum = zlib.crc32(json.dumps(header, sort_keys=True).encode("ascii"))
+    for array in arrays.values():
+        checksum = zlib.crc32(np.ascontiguousarray(array).data, checksum)
+    return checksum
+
+
+def _contents(model: Model) -> tuple[dict[str, Any], dict[str, Array]]:
     assert model.tables is not None
     counts = _pack_counts(model.counts) if isinstance(model.counts, Counts) else model.counts
     header = {
@@ -76,13 +90,16 @@ def encode(model: Model) -> bytes:
     for task, rescorer in sorted(model.rescorers.items()):
         tables = rescorer.to_tables() if isinstance(rescorer, Rescorer) else rescorer
         lazy_sets[f"{task}_rescorer"] = _pack_lazy("rescorer", tables)
-    arrays = {"counts": counts} | lazy_sets | dict(sorted(model.tables.items()))
-    return container.pack(header, arrays, _COMPRESS_BELOW["tables"])
+    return header, {"counts": counts} | lazy_sets | dict(sorted(model.tables.items()))
 
 
 def decode(content: bytes | Array, name: str) -> Model:
     with reported_as_damage(name):
-        header, arrays = container.unpack(content, name)
+        header, arrays = container.unpack(content, name, _DENSE_TABLES)
+        # Containers inside are packed already. If one grew much here, it could grow as much again.
+        inner = (x.size for x in arrays.values() if x.ravel()[:8].tobytes() == container.MAGIC)
+        if sum(inner) > 3 * len(content) + 10**6:
+            raise container.too_large(name)
         options = header["options"]
         lexicon = {word: _entry(tags) for word, tags in header["lexicon"].items()}
         about = header.get("about", {})  # format 1 has none

@@ -12,12 +12,14 @@ from hmm_pos._util.progress import progress
 from hmm_pos.annotation.threads import check_threads
 from hmm_pos.formats import detect
 from hmm_pos.formats.core.base import ReadOptions, WouldLoseError
+from hmm_pos.formats.core.listing import File
 from hmm_pos.formats.core.source import extension
 from hmm_pos.formats.corpus import PathLike
+from hmm_pos.streaming import record
 from hmm_pos.streaming.batches import BatchTagger, WordTokenizer
 from hmm_pos.streaming.files import tag_into_one
-from hmm_pos.streaming.folder import paired, tag_into_folder
-from hmm_pos.streaming.inputs import Input, listed
+from hmm_pos.streaming.folder import tag_into_folder
+from hmm_pos.streaming.inputs import listed
 from hmm_pos.streaming.job import Job, TaggingReport
 from hmm_pos.streaming.output import check_not_an_input, is_in_place, is_standard_output
 from hmm_pos.tagger import Tagger
@@ -36,10 +38,11 @@ def tag_files(
     word_column: str | None = None,
     text_column: str | None = None,
     id_column: str | None = None,
+    select: Sequence[str] | None = None,
     lines: bool = False,
     confidence: bool = False,
     tagset: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     keep_going: bool = False,
     force: bool = False,
     threads: int = 1,
@@ -47,10 +50,18 @@ def tag_files(
     report: Callable[[str], object] = _warn,
     tokenizer: WordTokenizer | None = None,
 ) -> TaggingReport:
-    """Tag files and folders into one file, or into a folder. Keywords are as the shell's flags.
+    """Tag files and folders into one file, or into a folder, as `hmm-pos tag` does.
 
-    Into a folder, `share=(i, n)` tags only every n-th file, from the i-th on, so that n machines
-    can divide the work. `report` is told of each bad file or record, and each outdated output.
+    Args:
+        tagger: The model.
+        inputs: Files and folders. "-" is standard input.
+        output: A file or a folder. By default, standard output.
+        input_format, output_format, columns, word_column, text_column, id_column, select, lines,
+            confidence, tagset, encoding, keep_going, force: As the flags of those names.
+        threads: As `--jobs`.
+        share: (i, n) tags every n-th file from the i-th, so that n machines can fill one folder.
+        report: Is told of each bad file or record, and of each page without text.
+        tokenizer: Cuts the model's sentences into words, in place of the model.
     """
     if not isinstance(tagger, Tagger):
         raise TypeError("the first argument is a tagger, as in tag_files(hmm_pos.load(), ...)")
@@ -69,10 +80,18 @@ def tag_files(
     files = listed(paths, name)
 
     batch_tagger = BatchTagger(tagger, tagset, lines, tokenizer)
-    columns = columns.replace(",", " ").split() if isinstance(columns, str) else columns
+    columns = None if columns is None else _names(columns)
+    elements = tuple(name.rpartition(":")[2].lower() for name in _names(select or ()))
     target = replace(batch_tagger.target(output_format or "", columns, confidence), force=force)
     options = ReadOptions(
-        input_format, None, word_column, text_column, id_column, lines, tagging=True
+        input_format,
+        None,
+        word_column,
+        text_column,
+        id_column,
+        lines,
+        tagging=True,
+        select=elements,
     )
     is_mixed = len({extension(file.path) for file in files}) > 1
     job = Job(batch_tagger, options, encoding, target, keep_going, report, has_folder, is_mixed)
@@ -82,15 +101,27 @@ def tag_files(
             raise ValueError("standard input has no name for its output; give -o a file's name")
         if not 0 <= share[0] < share[1]:
             raise ValueError(f"share must be (i, n), with i from 0 to n - 1; got {share!r}")
-        pairs = paired(files, paths, name, output_format or "")
-        tag_into_folder(job, pairs[share[0] :: share[1]], threads)
+        tag_into_folder(job, files, paths, name, share, threads)
     elif share != (0, 1):
         raise ValueError("a share of the work needs a folder as its output; end its name with /")
     else:
         _into_one(job, files, None if name is None else Path(name), threads)
+        if name is not None and os.path.isfile(name):
+            _record_if_among_inputs(Path(name), paths)
     job.report.tagged.sort()
     job.report.bad_files.sort()
     return job.report
+
+
+def _names(names: Sequence[str]) -> Sequence[str]:
+    return names.replace(",", " ").split() if isinstance(names, str) else names
+
+
+def _record_if_among_inputs(output: Path, paths: list[str]) -> None:
+    """Note an output that lies in an input folder, so that a later run passes over it."""
+    if any(Path(path).resolve() in output.resolve().parents for path in paths):
+        with record.appending(str(output.parent), "whole") as add:
+            add(record.Entry(output.name, record.file_digest(str(output))))
 
 
 def is_folder(output: str, input_is_folder: bool) -> bool:
@@ -101,7 +132,7 @@ def is_folder(output: str, input_is_folder: bool) -> bool:
     return input_is_folder and is_new and not detect.names_a_format(output)
 
 
-def _into_one(job: Job, files: list[Input], output: Path | None, threads: int) -> None:
+def _into_one(job: Job, files: list[File], output: Path | None, threads: int) -> None:
     paths = [file.path for file in files]
     if not is_in_place(output, paths):
         check_not_an_input(output, paths, job.target.force)

@@ -47,6 +47,12 @@ class BatchTagger:
     def maps_tags(self) -> bool:
         return self._tag_column != "tag"
 
+    @property
+    def settings(self) -> object:
+        """What decides the tags, in a form that is equal from run to run."""
+        name = getattr(self._tokenizer, "__qualname__", None) or repr(self._tokenizer)
+        return self._engine.fingerprint, self._tag_column, name
+
     def target(self, format: str, columns: Sequence[str] | None, probabilities: bool) -> Target:
         """What a writer needs to know of this model, and of the columns that are asked for."""
         layers = self._engine.layers
@@ -63,9 +69,10 @@ class BatchTagger:
 
     def pending(self, reader: Reader, writer: Writer) -> Iterator[PendingBatch]:
         """Each of the reader's batches, with the call that tags it."""
+        batches = reader.batches(in_full=writer.needs_full_input)
         if isinstance(reader, RawText):
-            return self._in_whole_sentences(reader, writer.columns)
-        return ((b, partial(self.tag, b, writer.needs(b))) for b in reader.batches())
+            return self._in_whole_sentences(reader, batches, writer.columns)
+        return ((batch, partial(self.tag, batch, writer.needs(batch))) for batch in batches)
 
     def tag(self, batch: Batch, columns: ColumnNames) -> Part:
         if not batch.texts:
@@ -73,11 +80,13 @@ class BatchTagger:
             return part if batch.ids is None else part._replace(docs=np.arange(len(part.stops)))
         return self._finish(self._text_annotator(columns).texts(list(batch.texts)), batch, columns)
 
-    def _in_whole_sentences(self, reader: RawText, columns: ColumnNames) -> Iterator[PendingBatch]:
+    def _in_whole_sentences(
+        self, reader: RawText, batches: Iterator[Batch], columns: ColumnNames
+    ) -> Iterator[PendingBatch]:
         """Regroup raw text, so that its sentences do not depend on the chunks it arrived in."""
         annotator, held, start = self._text_annotator(columns), b"", 0
         least = LONG_CHUNK // 2 if reader.source.is_file else 0  # a pipe's writer may be waiting
-        for batch in reader.batches():
+        for batch in batches:
             if len(held := held + batch.texts[0]) < least:
                 continue
             # With no safe cut, this thread has to split the text to see where sentences end.

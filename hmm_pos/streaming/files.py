@@ -61,7 +61,7 @@ def tag_into_one(job: Job, paths: list[str], destination: Path | None, threads: 
         return
     readers = (opened.pop(path) if path in opened else job.open(path) for path in good)
     first = next(readers)
-    name = None if destination is None or (in_place and first.output != "slash") else destination
+    name = "" if destination is None or (in_place and first.output != "slash") else destination
     target = target_for(job, str(name), first, kinds, len(paths) > 1 or job.reads_folders)
     target = replace(target, only_copy=in_place and not target.force)
     with (
@@ -163,10 +163,8 @@ def _columns_present(job: Job, reader: Reader, writer: Adder) -> set[str]:
     This reads the file an extra time, because a hand correction may be in its last row.
     """
     again = job.open(reader.source.path, is_preview=True)
-    if isinstance(again, TableReader):  # the fast path would leave the quotes on the cells
-        again.keeps_blocks = True
     equal: set[tuple[str, object]] | None = None
-    for batch in again.batches():
+    for batch in again.batches(in_full=True):
         found = writer.equals(batch, job.tagger.tag(batch, writer.columns))
         equal = found if equal is None else equal & found
         if not any(name.startswith("tag") for name, _ in equal):

@@ -1,5 +1,6 @@
 """What is to be done with each input, and what has become of the inputs so far."""
 
+import errno
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,10 @@ from hmm_pos.formats import detect
 from hmm_pos.formats.core.base import Reader, ReadOptions, Target
 from hmm_pos.formats.core.source import CHUNK, Source
 from hmm_pos.streaming.batches import BatchTagger
+from hmm_pos.streaming.record import Entry
+
+_BAD_NAME = errno.ENAMETOOLONG, errno.EINVAL  # Windows gives the second
+_MOST_RECORDED = 100  # bad records of a file that a later run names again; it counts the others
 
 
 @dataclass
@@ -17,8 +22,8 @@ class TaggingReport:
     """The inputs of `tag_files`, by what became of them."""
 
     tagged: list[str] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)  # their outputs were there already
-    outdated: list[str] = field(default_factory=list)  # skipped, but newer than their outputs
+    skipped: list[str] = field(default_factory=list)  # their outputs were done already
+    outdated: list[str] = field(default_factory=list)  # changed since an earlier run, so redone
     bad_files: list[str] = field(default_factory=list)
     n_bad_records: int = 0
 
@@ -29,7 +34,7 @@ class Job:
 
     tagger: BatchTagger
     options: ReadOptions
-    encoding: str
+    encoding: str | None
     target: Target
     keeps_going: bool
     say: Callable[[str], object]
@@ -37,22 +42,41 @@ class Job:
     mixes_extensions: bool
     advance: Callable[[int], object] = lambda size: None  # told of the bytes that are read
     report: TaggingReport = field(default_factory=TaggingReport)
+    add_entry: Callable[[Entry], object] = lambda entry: None  # to the output folder's record
+    # By input: how many bad records it has, and the first few, as in an `Entry`.
+    bad_records: dict[str, tuple[int, tuple[tuple[int | None, str], ...]]] = field(
+        default_factory=dict
+    )
     _lock: Lock = field(default_factory=Lock)
+
+    @property
+    def settings(self) -> object:
+        """All but the input that decides an output."""
+        flags = {name: value for name, value in vars(self.options).items() if value}
+        columns = self.target.chosen, "probability" in self.target.layers
+        return self.tagger.settings, flags, self.encoding, self.target.format, columns
 
     def open(self, path: str, is_preview: bool = False) -> Reader:
         """A reader for the file. A preview shows no progress, and reports no bad records."""
-        on_bad_record = (lambda error: None) if is_preview else self._note_bad_record
         source = Source(
             path,
             self.encoding,
             chunk_size=CHUNK,
-            progress=(lambda size: None) if is_preview else self.advance,
-            on_bad_record=on_bad_record if self.keeps_going else None,
+            progress=_ignore if is_preview else self.advance,
+            say=_ignore if is_preview else self.say,
+            on_bad_record=(_ignore if is_preview else self._note_bad_record)
+            if self.keeps_going
+            else None,
         )
         options = self.options
-        if self.reads_folders and (options.word_column or options.text_column):
-            plain = replace(options, word_column=None, text_column=None, id_column=None)
-            if not (options.format or detect.format_of(source, plain) in detect.WITH_COLUMNS):
+        if self.reads_folders and (options.word_column or options.text_column or options.select):
+            plain = replace(options, word_column=None, text_column=None, id_column=None, select=())
+            format = options.format or detect.format_of(source, plain)
+            if format in detect.MARKUP_FORMATS.values():
+                options = replace(plain, format=format, select=options.select)
+            elif options.format or format in detect.WITH_COLUMNS:
+                options = replace(options, select=())
+            else:
                 options = plain
         return detect.open_reader(source, options)
 
@@ -63,15 +87,30 @@ class Job:
             yield
         except (FormatError, OSError) as error:
             is_unreadable = isinstance(error, OSError)
-            # An error such as a full disk is no fault of this file.
-            if not self.keeps_going or getattr(error, "filename", path) != path:
+            # An error such as a full disk is no fault of this file, but a name too long is.
+            is_own = getattr(error, "filename", path) == path
+            if not (self.keeps_going and (is_own or getattr(error, "errno", 0) in _BAD_NAME)):
                 raise
             problem = f"{path}: {getattr(error, 'strerror', '')}" if is_unreadable else error
             with self._lock:
                 self.report.bad_files.append(path)
                 self.say(f"Left out {problem}")
 
+    def note_done(self, path: str, entry: Entry) -> None:
+        """Count an input as skipped, and report again what its output lacks."""
+        self.report.skipped.append(path)
+        self.report.n_bad_records += entry.n_bad_records
+        for line, problem in entry.bad_records:
+            self.say(f"Left out a record of {FormatError(path, line, problem)}")
+
     def _note_bad_record(self, error: FormatError) -> None:
         with self._lock:
             self.report.n_bad_records += 1
+            count, first = self.bad_records.get(error.file, (0, ()))
+            first = (*first, (error.line, error.problem))[:_MOST_RECORDED]
+            self.bad_records[error.file] = count + 1, first
             self.say(f"Left out a record of {error}")
+
+
+def _ignore(_: object) -> None:
+    pass

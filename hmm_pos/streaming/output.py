@@ -81,7 +81,7 @@ def writing_to(
 ) -> Iterator[Callable[[bytes], None]]:
     """Gives a function that writes and flushes, and compresses if the file's name says so."""
     ending = compression.ending(name)
-    with compression.opened(file, ending, writing=True) if ending else nullcontext(file) as stream:
+    with compression.writing(file, ending) if ending else nullcontext(file) as stream:
 
         def write(content: bytes) -> None:
             # JSON input can hold a lone surrogate, which is not valid UTF-8 and so is escaped.

@@ -25,6 +25,9 @@ class SpacyWords:
         self._lang, self._lock = lang, Lock()
         self._nlp = self._blank()
 
+    def __repr__(self) -> str:
+        return f"SpacyWords({self._lang!r})"
+
     def _blank(self) -> Any:
         import spacy
 

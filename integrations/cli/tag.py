@@ -62,6 +62,10 @@ def tag(
         typer.Option(help="The raw text of each record: a heading, number or field (meta.body)."),
     ] = None,
     id_column: Annotated[str | None, typer.Option(help="The id of each record.")] = None,
+    select: Annotated[
+        str | None,
+        typer.Option(metavar="NAME,...", help="In HTML or XML, tag only these: main,article."),
+    ] = None,
     lines: Annotated[
         bool, typer.Option("--lines", help="Make each line of raw text one sentence.")
     ] = False,
@@ -74,7 +78,7 @@ def tag(
     tagset: flags.Tagset = None,
     lang: flags.Lang = None,
     no_rescore: flags.NoRescore = False,
-    encoding: flags.Encoding = "utf-8",
+    encoding: flags.Encoding = None,
     lexicon_encoding: Annotated[str, typer.Option(help="The lexicon's encoding.")] = "utf-8",
     jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, max=256, help="Threads to use.")] = 1,
     keep_going: Annotated[
@@ -105,7 +109,7 @@ def tag(
         report = hmm_pos.tag_files(
             tagger, files or "-", output, input_format=input_format, output_format=output_format,
             columns=columns, word_column=word_column, text_column=text_column, id_column=id_column,
-            lines=lines, confidence=confidence, tagset=tagset, encoding=encoding,
+            select=select, lines=lines, confidence=confidence, tagset=tagset, encoding=encoding,
             keep_going=keep_going, force=force, threads=jobs, report=say, tokenizer=tokenizer,
         )  # fmt: skip
     except hmm_pos.FormatError as error:
@@ -136,6 +140,8 @@ def _sum_up(report: "TaggingReport", to_folder: bool) -> None:
     bad = {"bad file": len(report.bad_files), "bad record": report.n_bad_records}
     left_out = " and ".join(some(count, thing) for thing, count in bad.items() if count)
     parts = [f"Tagged {some(len(report.tagged), 'file')}."]
+    if report.outdated:
+        parts.append(f"{some(len(report.outdated), 'input')} had changed.")
     if report.skipped:
         parts.append(f"Skipped {len(report.skipped):,} already done; --force redoes them.")
     if left_out:

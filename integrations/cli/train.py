@@ -43,7 +43,7 @@ def train(
     word_list_encoding: Annotated[
         str, typer.Option(help="The encoding of the word list.")
     ] = "utf-8",
-    untagged_encoding: Annotated[str, typer.Option(help="The encoding of the text.")] = "utf-8",
+    untagged_encoding: Annotated[str | None, typer.Option(help="The text's encoding.")] = None,
     force: flags.Force = False,
     *,
     reading: Reading,

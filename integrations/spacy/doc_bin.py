@@ -19,7 +19,7 @@ class DocBinReader(Reader):
             sentence.file = self.source.name
             yield from in_parts(sentence)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, in_full: bool = False) -> Iterator[Batch]:
         reader = None
         for doc in self._docs():
             reader = reader or DocReader(untrained(), doc.vocab)

@@ -34,7 +34,7 @@ def read_examples(
     split: str | None,
     format: str | None,
     column: str | None,
-    encoding: str,
+    encoding: str | None,
     nlp: Language,
 ) -> Iterator[Example]:
     if split is not None and split not in SPLITS:

@@ -57,7 +57,7 @@ def make_corpus_reader(
     split: str | None = None,
     format: str | None = None,
     column: str | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
 ) -> Callable[[Language], Iterable[Example]]:
     from .examples import read_examples
 

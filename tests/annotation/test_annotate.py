@@ -165,3 +165,13 @@ def test_ids_keep_their_type_and_must_match_the_texts(toy):
     assert len(toy.annotate(["fish " * 300_000], ids=[1])["id"]) == 300_000
     with pytest.raises(ValueError, match="2 texts and 1 ids"):
         toy.annotate(["a", "b"], ids=[1])
+
+
+def test_ids_may_be_arrow_s_string_views(toy):
+    import pyarrow
+
+    if not hasattr(pyarrow, "string_view") or int(pyarrow.__version__.split(".")[0]) < 18:
+        pytest.skip("this pyarrow cannot cast string views")
+    ids = pyarrow.array(["a", "b"], pyarrow.string_view())
+    table = toy.annotate(["They fish", "swim"], ids=ids).to_arrow()
+    assert table["id"].to_pylist() == ["a", "a", "b"]

@@ -1,11 +1,15 @@
 """`ud:` sources, from a loopback server with archives laid out as GitHub's are."""
 
 import json
+import re
 import shutil
 import socket
 import ssl
 import sys
+import time
 from base64 import b64encode
+from email.utils import formatdate
+from types import SimpleNamespace
 
 import pytest
 import spacy
@@ -30,7 +34,14 @@ ARCHIVES = {
     "toy-pud": archive("Toy-PUD", {"test": "vier"}, "CC BY-NC 3.0"),
     "toy-hidden": archive("Toy-Hidden", {"train": "_", "test": "_"}),
     "toy-cut": WHOLE,
-    "toy-flipped": WHOLE.replace(b"eins", b"eIns"),
+    "toy-flipped": archive("Toy-Flipped", {"train": "eins"}).replace(b"eins", b"eIns"),
+    "toy-other": WHOLE,
+    "toy-empty": packed("Toy-Empty", {"train": "", "test": ROW.format("drei")}),
+    "toy-locked": re.sub(
+        rb"(?s)(PK\x01\x02.{4}).", b"\\1\x01", archive("Toy-Locked", {"train": "a"})
+    ),
+    "toy-bomb": packed("Toy-Bomb", {"train": ROW.format("a") + "\n" * 2 * 10**7}, deflated=True),
+    "toy-abc": archive("Toy-Renamed", {"train": "alt"}),
     "toy-portal": b"<html>Please log in</html>",
 }
 
@@ -39,6 +50,15 @@ ARCHIVES = {
 def server(github):
     github.archives |= ARCHIVES
     return github
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    waits = []
+    monkeypatch.setattr(
+        "hmm_pos.catalogue.download.time", SimpleNamespace(sleep=waits.append, time=time.time)
+    )
+    return waits
 
 
 def words(source, split):
@@ -74,6 +94,10 @@ def test_a_model_keeps_the_licence_of_each_treebank():
         ("Toy-Cut", "incomplete or damaged"),
         ("Toy-Flipped", "incomplete or damaged"),
         ("Toy-Portal", "incomplete or damaged"),
+        ("Toy-Other", "holds another treebank"),
+        ("Toy-Empty", "file without words"),
+        ("Toy-Locked", "is encrypted"),
+        ("Toy-Bomb", "over 100 times its size"),
         ("Toy-Hidden", "without its words"),
         ("Toy-PUD", "no train split; choose 'test'"),
     ],
@@ -84,6 +108,42 @@ def test_errors(tmp_path, name, message):
     assert f"ud:{name}" in str(error.value) and "secret" not in str(error.value)
     kept = [path.name for path in tmp_path.glob("cache/ud-*/*")]
     assert kept == ([name.lower()] if name in ("Toy-Hidden", "Toy-PUD") else [])
+
+
+def test_a_treebank_that_was_renamed_is_known_by_its_files():
+    assert words("ud:Toy-ABC", "train") == ["alt"]
+
+
+def test_a_busy_server_is_tried_again_when_it_says(monkeypatch, waits):
+    errors = [(429, "7"), (502, None), (503, formatdate(time.time() + 30, usegmt=True))]
+    usual = Handler.do_GET
+
+    def answer(self):
+        if not errors:
+            return usual(self)
+        code, wait = errors.pop(0)
+        self.send_response(code)
+        self.send_header("Retry-After", wait) if wait else None
+        return self.end_headers()
+
+    monkeypatch.setattr(Handler, "do_GET", answer)
+    assert words("ud:Toy-PUD", "test") == ["vier"]
+    assert waits == [7, 2, pytest.approx(25, abs=5)]
+    errors[:] = [(429, "86400")]
+    with pytest.raises(ConnectionError, match="429"):
+        words("ud:Old_Toy-ABC", "test")
+    assert len(waits) == 3
+
+
+@pytest.mark.parametrize("password", ["se/cret", "se?cr#et", "se@cr/et", "se//cret"])
+def test_a_password_may_have_any_character_and_is_never_shown(
+    server, monkeypatch, caplog, password
+):
+    monkeypatch.setenv("HMM_POS_UD_URL", f"http://me:{password}@{server.host}/")
+    with pytest.raises(hmm_pos.FormatError, match=f"Typo: http://{server.host} has no such"):
+        words("ud:Toy-Typo", "test")
+    assert f"from http://{server.host}\n" in caplog.text
+    assert server.logins[0] == "Basic " + b64encode(f"me:{password}".encode()).decode()
 
 
 def test_offline(monkeypatch):
@@ -163,12 +223,9 @@ def test_spacy():
     assert (list(component.tagger.counts.words), component.tagger.about) == (["d"], ABOUT)
 
 
-def cached(tmp_path, by_0_2_0=False):
+def cached(tmp_path):
     words("ud:Old_Toy-ABC", "train")
-    folder = tmp_path / "cache" / f"ud-{RELEASE}" / "old_toy-abc"
-    if by_0_2_0:
-        (folder / ".hmm_pos.sizes.json").unlink()
-    return folder
+    return tmp_path / "cache" / f"ud-{RELEASE}" / "old_toy-abc"
 
 
 def cut(path, size):
@@ -186,31 +243,18 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("by_0_2_0", [False, True])
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_copy_is_fetched_again(tmp_path, server, damage, by_0_2_0):
-    DAMAGE[damage](cached(tmp_path, by_0_2_0))
+def test_a_damaged_copy_is_fetched_again(tmp_path, server, damage):
+    DAMAGE[damage](cached(tmp_path))
     tagger = hmm_pos.train(hmm_pos.read_corpus("ud:Old_Toy-ABC", split="train"))
     assert (tagger.counts.words, tagger.about) == (("eins", "zwei"), ABOUT)
     assert len(server.requests) == 4  # two downloads, each redirected
 
 
 def test_fetching_again_keeps_what_a_user_added(tmp_path):
-    folder = cached(tmp_path, by_0_2_0=True)
+    folder = cached(tmp_path)
+    DAMAGE["lost file"](folder)
     path = folder / "xx_abc-ud-test.conllu"
     path.write_bytes(path.read_bytes().replace(b"drei", b"restored"))
     (folder / "notes").write_bytes(b"mine")
     assert words("ud:Old_Toy-ABC", "test") == ["restored"] and (folder / "notes").exists()
-
-
-@pytest.mark.parametrize("damage", list(DAMAGE)[:-1])
-def test_without_a_server_a_copy_by_0_2_0_will_do_until_it_is_damaged(
-    tmp_path, monkeypatch, damage
-):
-    folder = cached(tmp_path, by_0_2_0=True)
-    tries = []
-    monkeypatch.setattr(Handler, "do_GET", lambda self: (tries.append(1), self.send_error(503)))
-    assert words("ud:Old_Toy-ABC", "train") == ["eins", "zwei"] and len(tries) == 1
-    DAMAGE[damage](folder)
-    with pytest.raises(ConnectionError, match="503"):
-        words("ud:Old_Toy-ABC", "train")

@@ -160,7 +160,7 @@ def test_conllu_columns(read, tmp_path):
         ("a.conllu", TREEBANK.replace("\t", " "), "line 2: expected CoNLL-U's 10"),
         ("a.conllu", TREEBANK.strip() + "\n" + TREEBANK, "line 9: .*blank line"),
         ("a.tsv", "a\tX\n".encode("utf-16-le"), "--encoding utf-16-le"),
-        ("a.tsv.gz", gzip.compress(b"a\tX\n")[:-9], "not a whole .gz file"),
+        ("a.tsv.gz", gzip.compress(b"a\tX\n", mtime=0)[:-9], "not a whole .gz file"),
     ],
 )
 def test_errors_name_the_line_and_the_fix(read, name, content, message):

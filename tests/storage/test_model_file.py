@@ -148,3 +148,16 @@ def test_arrays_come_back_exactly_however_they_are_stored(dtype, squeeze):
         arrays["thirds"] = arrays["200"] / 3
     for name, array in container.unpack(container.pack({}, arrays, squeeze), "")[1].items():
         assert array.dtype == dtype and np.array_equal(array, arrays[name])
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_file_that_would_unpack_to_far_more_is_refused(toy, is_nested):
+    def change(_, arrays):
+        if is_nested:
+            inner = container.pack({}, {"a": np.zeros(10**7, "u1")}, 0)
+            arrays["counts"] = np.frombuffer(inner, "u1")
+        else:
+            arrays["a"] = np.zeros(10**8, "u8")
+
+    with pytest.raises(ModelFileError, match="over 50 times its size"):
+        Tagger.from_bytes(repacked(toy.to_bytes(), change))

@@ -24,13 +24,13 @@ Includes text: no
 ROW = "# text = {0}\n1\t{0}\t{0}\tNOUN\tN\t_\t0\troot\t_\t_\n\n"
 
 
-def packed(name, splits, licence="CC BY-SA 4.0", release=RELEASE):
+def packed(name, splits, licence="CC BY-SA 4.0", release=RELEASE, deflated=False):
     """`splits` has the CoNLL-U of each split's file."""
     files = {"README.md": README.format(licence), "LICENSE.txt": "Terms.", "stats.xml": "<a/>"}
     files |= {f"xx_abc-ud-{split}.conllu": text for split, text in splits.items()}
     files["not-to-release/xx_abc-ud-train.conllu"] = ROW.format("draft")
     content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED * deflated) as archive:
         archive.writestr(f"UD_{name}-r{release}/", "")
         for file, text in files.items():
             archive.writestr(f"UD_{name}-r{release}/{file}", text)

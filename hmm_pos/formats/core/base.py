@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from hmm_pos._util.escaping import printable
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core.source import Source
 
 if TYPE_CHECKING:
     from hmm_pos.annotation.table import Part
+    from hmm_pos.formats.core.grid import ByteGrid
     from hmm_pos.formats.markup.text import TextRuns
+    from hmm_pos.formats.table.line_parser import Block
 
 MAX_SENTENCE = 50_000  # tokens; a file with no sentence breaks is read in parts this long
 
@@ -26,6 +29,16 @@ class ReadOptions:
     id_column: str | None = None
     lines: bool = False  # each line of raw text is one sentence
     tagging: bool = False  # the file is read for its words, and need not have tags
+    select: tuple[str, ...] = ()  # the elements of HTML or XML to read; all, if empty
+
+
+class Kept(NamedTuple):
+    """What surrounds a batch's words, for a writer that gives it back. A reader fills one field."""
+
+    grid: "ByteGrid | None" = None  # the lines of CoNLL-U, or of a simple table
+    blocks: "Sequence[Block]" = ()  # the lines of any other table, or of one that is read in full
+    records: Sequence[dict[str, Any] | None] = ()  # of JSON; None for a bad one
+    marks: Sequence[tuple[int, str]] = ()  # each tag, after its offset in a text read in full
 
 
 class Batch(NamedTuple):
@@ -35,7 +48,7 @@ class Batch(NamedTuple):
     texts: Sequence[bytes] = ()
     ids: Sequence[Any] | None = None  # for each sentence or text, the id of its record
     continues: bool = False  # the last sentence goes on in the next batch
-    kept: Any = None  # all that surrounds the words, for the same format's writer
+    kept: Kept = Kept()
     doc: int = 0  # the number of the batch's first record, or else of its file
     start: int = 0  # where the batch's text starts in the file's text, in code points
     runs: "TextRuns | None" = None  # if the file has markup: where its text stands in it
@@ -76,6 +89,7 @@ class Writer:
     # The annotator's columns that are written. Only raw text has start, end and flags.
     columns: tuple[str, ...] = ()
     copies_input = False  # the output has each non-blank line of the input, with its cells
+    needs_full_input = False  # the batches must be read `in_full`
 
     def needs(self, batch: Batch) -> tuple[str, ...]:
         """The annotator's columns that are needed to write this batch."""
@@ -91,7 +105,11 @@ class Writer:
 
 def source_element(batch: Batch) -> bytes:
     """The line of markup that opens a file's words, in an output that several files share."""
-    return f'<text source="{escape(one_line(batch.source))}">\n'.encode("utf-8", "surrogatepass")
+    return f'<text source="{as_attribute(batch.source)}">\n'.encode()
+
+
+def as_attribute(value: object) -> str:
+    return printable(escape(one_line(value)))
 
 
 class Adder(Writer):
@@ -122,8 +140,11 @@ class Reader:
         """The tagged sentences."""
         raise self.source.error(None, "this file has no tags; give a tagged corpus")
 
-    def batches(self) -> Iterator[Batch]:
-        """The words or texts to tag, as soon as they have arrived."""
+    def batches(self, in_full: bool = False) -> Iterator[Batch]:
+        """The words or texts to tag, as soon as they have arrived.
+
+        `in_full` is slower, and keeps each tag of a marked-up text and each cell of a table.
+        """
         return (Batch([[token[0] for token in sentence]]) for sentence in self.sentences())
 
 

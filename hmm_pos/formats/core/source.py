@@ -1,6 +1,7 @@
 """A text file or standard input, read as it arrives and in bounded memory."""
 
 import codecs
+import logging
 import os
 import re
 import sys
@@ -20,21 +21,9 @@ MAX_CHUNK = 1 << 18  # characters; a longer sentence is handed on in parts
 MAX_UNBROKEN = 1 << 22  # characters in one token, or in one line of a token-per-line file
 LINE_END = re.compile(r"(\r\n?|\n)")
 _HEAD = 500  # lines that decide a file's layout
-_NOT_TEXT = {
-    **dict.fromkeys((".xlsx", ".xls", ".ods"), "save it as CSV"),
-    **dict.fromkeys((".docx", ".doc", ".odt", ".pdf"), "save it as plain text"),
-    **dict.fromkeys((".zip", ".7z", ".tar", ".tgz"), "unpack it first"),
-    **dict.fromkeys((".png", ".jpg", ".jpeg", ".gif", ".mp3", ".wav", ".mp4"), "leave it out"),
-    **dict.fromkeys((".parquet", ".spacy"), "give it uncompressed, and name no format"),
-    ".hmm": "a model goes after --model",
-}
-MARKUP_FORMATS = {
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".xml", ".tei"), "xml"),
-    **dict.fromkeys((".sgml", ".sgm"), "sgml"),
-}
-# XML and HTML name their own encoding, near their start.
-_DECLARED = re.compile(rb"""(?i)<(?:\?xml[^>]*encoding|meta\b[^>]*charset)\s*=\s*["']?([\w-]+)""")
+PLAIN = (".txt", ".md")  # their text has no markup, unless the user says so
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_warn = logging.getLogger("hmm_pos").warning
 
 
 class Chunk(NamedTuple):
@@ -81,30 +70,34 @@ def extension(path: str) -> str:
 class Source:
     """One pass over a file, or over standard input if `path` is "-".
 
-    A byte-order mark overrides `encoding`. `progress` is told how many bytes each step has read.
-    Given `on_bad_record`, a reader passes it the error of a bad record, and goes on.
+    A byte-order mark decides the encoding; then `encoding`; then what the file declares; and else
+    it is UTF-8. `progress` is told how many bytes each step has read. Given `on_bad_record`, a
+    reader passes it the error of a bad record, and goes on. `say` takes messages for the user.
     """
 
     def __init__(
         self,
         path: str,
-        encoding: str = "utf-8",
+        encoding: str | None = None,
         *,
         chunk_size: int = CHUNK,
         progress: Callable[[int], object] = lambda size: None,
         encoding_flag: str = "--encoding",
         on_bad_record: Callable[[FormatError], object] | None = None,
+        say: Callable[[str], object] = _warn,
     ) -> None:
-        self.path, self.encoding, self.extension = path, encoding, extension(path)
+        self.path, self.extension = path, extension(path)
+        self.named_encoding, self.encoding = encoding, encoding or "utf-8"
         self.name = "standard input" if path == "-" else path
         self.is_file = path != "-" and os.path.isfile(path)  # only a file can be read again
         self.chunk_size, self._flag = chunk_size, encoding_flag
-        self.progress, self._on_bad_record = progress, on_bad_record
+        self.progress, self._on_bad_record, self.say = progress, on_bad_record, say
         self._rejected: set[int] = set()  # lines of the head, which is read twice
         self.start = b""  # the file's first bytes, once they have been read
-        # Through a proxy, the generator does not keep this object alive. The file then closes as
+        # Through a proxy, the generators do not keep this object alive. The file then closes as
         # soon as the source is dropped, which Windows requires before a file is replaced.
-        self._unread = Source._blocks(weakref.proxy(self), progress)
+        self._unread_bytes, self._seen_bytes = Source._reads(weakref.proxy(self)), list[bytes]()
+        self._unread = Source._blocks(weakref.proxy(self))
         self._seen: list[str] = []
 
     def size(self) -> int:
@@ -112,7 +105,7 @@ class Source:
         return os.path.getsize(self.path) if self.is_file else 0
 
     def close(self) -> None:
-        self._unread.close()
+        self._unread_bytes.close()
 
     def error(self, line: int | None, problem: str) -> FormatError:
         return FormatError(self.name, line, problem)
@@ -125,6 +118,21 @@ class Source:
             self._on_bad_record(self.error(line, problem))
         if line <= _HEAD:
             self._rejected.add(line)
+
+    def first_bytes(self, size: int, until_line: bool = False) -> bytes:
+        """At least `size` bytes if there are so many, which stay to be read. Call it before `head`.
+
+        With `until_line`, a pipe is read only until its first line has arrived.
+        """
+        n_missing = size - sum(map(len, self._seen_bytes))
+        while n_missing > 0:
+            if until_line and not self.is_file and b"\n" in b"".join(self._seen_bytes).lstrip():
+                break
+            if not (data := next(self._unread_bytes, b"")):
+                break
+            self._seen_bytes.append(data)
+            n_missing -= len(data)
+        return b"".join(self._seen_bytes)
 
     def head(self, enough: re.Pattern[str] | None = None) -> list[str]:
         """The first lines, which stay to be read.
@@ -195,26 +203,30 @@ class Source:
         if held:
             yield Chunk(held, line, False)
 
-    def _blocks(self, progress: Callable[[int], object]) -> Generator[str, None, None]:
+    def wrong_encoding(self, line: int, encoding: str) -> FormatError:
+        """No encoding is suggested: most accept any bytes, and the wrong one garbles them."""
+        return self.error(
+            line,
+            f"not valid {encoding} text; save it as UTF-8, or name the encoding that it was saved "
+            f"in, which depends on its language, with {self._flag} (in Python, encoding=)",
+        )
+
+    def _blocks(self) -> Iterator[str]:
         import webencodings
 
-        if self.extension in _NOT_TEXT:
-            raise self.error(None, f"not a text file; {_NOT_TEXT[self.extension]}")
         try:
             "".encode(self.encoding)
         except LookupError:
             problem = f"unknown encoding {self.encoding!r}; give one of Python's names for it"
             raise self.error(None, problem) from None
         codec = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
-        decoder = webencodings.IncrementalDecoder(codec, "strict")
-        line = 1
-        for data in Source._reads(self, progress):
-            may_declare = self.extension in MARKUP_FORMATS and codec.codec_info.name == "utf-8"
-            if may_declare and not self.start and (match := _DECLARED.search(data, 0, 1024)):
-                declared = webencodings.lookup(match[1].decode())
-                if declared and not declared.name.startswith("utf-16"):  # then it is not ASCII
-                    decoder = webencodings.IncrementalDecoder(declared, "strict")
-                    self.encoding = declared.name
+        may_declare = self.named_encoding is None and self.extension not in PLAIN
+        if may_declare and (match := _XML_DECLARATION.match(self.first_bytes(100, True))):
+            declared = webencodings.lookup(match[1].decode())
+            if declared and not declared.name.startswith("utf-16"):  # then it would not be ASCII
+                codec, self.encoding = declared, declared.name
+        decoder, line = webencodings.IncrementalDecoder(codec, "strict"), 1
+        for data in chain(self._seen_bytes, self._unread_bytes, [b""]):
             self.start += data[: 3 - len(self.start)]
             # The decoder waits for three bytes, which a co-process's first line may not have.
             final = not data or (decoder.encoding is None and data[-1:] == b"\n" and len(data) < 3)
@@ -222,13 +234,7 @@ class Source:
                 text = decoder.decode(data, final)
             except UnicodeError as error:
                 before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
-                # No encoding is suggested: most accept any bytes, and the wrong one garbles them.
-                raise self.error(
-                    line + before.count(b"\n"),
-                    f"not valid {self.encoding} text; save it as UTF-8, or name the encoding that "
-                    f"it was saved in, which depends on its language, with {self._flag} "
-                    "(in Python, encoding=)",
-                ) from None
+                raise self.wrong_encoding(line + before.count(b"\n"), self.encoding) from None
             if "\0" in text:
                 raise self.error(
                     line + text.count("\n", 0, text.index("\0")),
@@ -238,12 +244,12 @@ class Source:
             line += text.count("\n")
             yield text
 
-    def _reads(self, progress: Callable[[int], object]) -> Iterator[bytes]:
-        """The bytes as they arrive, and then an empty read."""
+    def _reads(self) -> Generator[bytes, None, None]:
+        """The bytes as they arrive."""
         raw: Any
         with nullcontext(sys.stdin.buffer) if self.path == "-" else open(self.path, "rb") as raw:
             ending, read = compression.ending(self.path), 0
-            file = compression.opened(raw, ending, writing=False) if ending else raw
+            file = compression.reading(raw, ending) if ending else raw
             while True:
                 try:
                     data = file.read1(self.chunk_size)
@@ -255,10 +261,9 @@ class Source:
                 if not data:
                     break
                 position = raw.tell() if ending and raw.seekable() else read + len(data)
-                progress(position - read)
+                self.progress(position - read)
                 read = position
                 yield data
-        yield b""
 
 
 def _tidy(blocks: Iterable[str]) -> Iterator[str]:

@@ -1,13 +1,29 @@
 """The text of an HTML, XML or SGML file, to be tagged as raw text."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from html import unescape
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from hmm_pos.formats.core.base import Batch, ReadOptions
+from hmm_pos.formats.core.base import Batch, Kept, ReadOptions
 from hmm_pos.formats.core.source import LONG_CHUNK, Source
-from hmm_pos.formats.markup import parsers
-from hmm_pos.formats.markup.parsers import CLOSING, COMMENT, GAP, OPENING, TEXT
+from hmm_pos.formats.markup.events import (
+    BREAK,
+    CLOSING,
+    COMMENT,
+    EMPTY,
+    GAP,
+    OPENING,
+    PAUSE,
+    TEXT,
+    Event,
+)
+from hmm_pos.formats.markup.sgml_parser import sgml_events
+from hmm_pos.formats.markup.visible import visible
+from hmm_pos.formats.markup.words import WORD_IN_TAG
+from hmm_pos.formats.markup.xml_parser import XmlParser
 from hmm_pos.formats.table.layout import has_sentence_markup
 from hmm_pos.formats.text import RawText
 
@@ -24,16 +40,22 @@ _BLOCKS = _names("""
     address article aside blockquote body button caption center dd details dialog div dl dt fieldset
     figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html legend li main menu nav ol
     option p pre section select summary table tbody td textarea tfoot th thead title tr ul
-    cell corpus doc item note s seg sentence text
+    cell corpus doc fn item lg note s seg sentence sp speaker text
 """)
 # Elements that may stand inside a word.
 _STYLES = _names("""
-    a b big bold del em emph font hi i ins italic mark sc small span strong sub u wbr
+    a abbr b bdi bdo big bold choice cite code corr data del desc dfn em emph ex expan font fw g gap
+    hi i ins italic kbd mark monospace nobr orig rb reg rp rt ruby s samp sc sic small span strike
+    strong sub sup supplied tt u unclear underline var wbr
 """)
 # Other elements that stand inside a sentence, even if it has no text outside them.
-_PHRASES = _names("br c lb mw name pb pc persname placename token tok w wf word")
+_PHRASES = _names("br c l lb mw name pb pc persname placename token tok w wf word")
 # Blocks that hold running text, so that an unknown element inside them ends no sentence.
 _PROSE = _names("head p s sentence title")
+_NOTES = _names("fn note")
+_NO_BREAK = re.compile(r"""\sbreak=["']no["']""")  # as in TEI's <lb break="no"/>
+# Raised letters end a number or a short abbreviation. Anything else that is raised is a new word.
+_TAKES_RAISED_LETTERS = re.compile(r"(\d|\b[^\W\d]{1,2})\Z")
 
 
 class TextRuns(NamedTuple):
@@ -59,35 +81,75 @@ class TextRuns(NamedTuple):
 class MarkedUpText(RawText):
     """Reads the text between the tags. A blank line stands in for the edge of a block."""
 
-    keeps_markup = False  # set for a writer that puts the tags back
-
     def __init__(self, source: Source, options: ReadOptions, format: str) -> None:
         super().__init__(source, options)
         self._format, self._is_html = format, format == "html"
-        self._pieces: list[str] = []
-        self._size, self._last = 0, "\n"  # the text's length and its last character
+        self._pieces: list[str] = []  # the text that no batch has had yet
+        self._size, self._last = 0, "\n"  # the text's length and its last few characters
         self._runs: list[tuple[int, int, int]] = []  # as in `TextRuns`
         self._marks: list[tuple[int, str]] = []  # each tag, after its offset in the text
         self._in_phrase = [False]  # by open element of XML: it has text, or is inside a sentence
-        self._in_pre, self._link_end = False, -1  # where the last <a> ended in the text
-        self._has_words = self._line_has_text = self._line_has_tag = self._divides = False
+        self._n_pre, self._link_end = 0, -1  # the open <pre>; where the last <a> ended in the text
+        self._has_words = self._line_has_text = self._line_has_tag = False  # the first, by block
+        # What the last tags say of the next text.
+        self._divides = self._joins = self._is_raised = self._after_verse = False
 
     @property
     def marks_sentences(self) -> bool:
-        return not self._is_html and has_sentence_markup(self.source.head())
+        head = [] if self._format == "html" else self.source.head()
+        return has_sentence_markup(head) and not any("<html" in line for line in head)
 
-    def batches(self) -> Iterator[Batch]:
-        self.source.chunk_size = LONG_CHUNK
-        for events in parsers.events(self.source, self._format):
-            for kind, text, name, start, end in events:
-                if kind == GAP:
-                    self._divides = True
-                elif kind != TEXT:
-                    self._add_tag(kind, text, name, start)
-                elif text:
-                    self._add_text(text, start, end)
-            yield Batch(texts=["".join(self._pieces).encode("utf-8", "surrogatepass")])
-            self._pieces.clear()
+    def batches(self, in_full: bool = False) -> Iterator[Batch]:
+        self.source.chunk_size, n_given = LONG_CHUNK, 0
+        for kind, text, name, start, end in self._with_notes_after_blocks(self._events()):
+            # A block's last word stays in hand, since a later tag may take its hyphen away.
+            is_long = self._size - n_given >= LONG_CHUNK and kind == TEXT and text[:1].isalnum()
+            if is_long or (kind == PAUSE and not self._has_words):
+                yield self._batch()
+                n_given = self._size
+            if kind == TEXT and text:
+                self._add_text(text, start, end)
+            elif kind == GAP:
+                self._divides |= bool(name) and name not in _STYLES
+            elif kind == BREAK:
+                self._end_block()
+            elif kind not in (TEXT, PAUSE):
+                self._add_tag(kind, text, name, start, in_full)
+        if not self._size:
+            where = " in " + " or ".join(f"<{name}>" for name in self.options.select)
+            where = where if self.options.select else " between its tags; attributes are not read"
+            self.source.say(f"{self.source.name}: found no text{where}")
+        yield self._batch()
+
+    def _events(self) -> Iterator[Event]:
+        if self._format == "html":
+            from hmm_pos.formats.markup.html_parser import html_events  # slow to import
+
+            return visible(html_events(self.source), True, self.options.select)
+        is_xml = self._format == "xml"
+        events = XmlParser(self.source).events() if is_xml else sgml_events(self.source)
+        first = next((x for x in events if x[1].strip()), (PAUSE, "", "", 0, 0))
+        self._is_html = first[2] == "html" or self.source.extension == ".xhtml"
+        return visible(chain([first], events), self._is_html, self.options.select)
+
+    def _with_notes_after_blocks(self, events: Iterator[Event]) -> Iterator[Event]:
+        """The events, with each note that stands amid text moved to the end of that text."""
+        notes: list[Event] = []
+        depth = 0  # inside a note
+        for event in chain(events, [(BREAK, "", "", 0, 0)]):
+            kind, _, name, _, _ = event
+            if depth or (kind in (OPENING, EMPTY) and name in _NOTES and self._has_words):
+                depth += (kind == OPENING) - (kind == CLOSING)
+                notes.append(event)
+                continue
+            if notes and (kind == BREAK or (kind != GAP and name and self._is_block(kind, name))):
+                yield from notes
+                notes.clear()
+            yield event
+
+    def _batch(self) -> Batch:
+        text, self._pieces = "".join(self._pieces), []
+        return Batch(texts=[text.encode("utf-8", "surrogatepass")])
 
     def part(self, content: bytes, start: int, stop: int | None) -> Batch:
         import numpy as np
@@ -97,25 +159,30 @@ class MarkedUpText(RawText):
         runs = np.array([*self._runs, (self._size, 0, 0)], "i8").T
         if stop is not None:
             del self._runs[: max(bisect_right(self._runs, (stop,)) - 1, 0)]
-        return Batch(texts=[content], start=start, runs=TextRuns(*runs), kept=marks)
+        return Batch(texts=[content], start=start, runs=TextRuns(*runs), kept=Kept(marks=marks))
 
     def _append(self, text: str, start: int, end: int) -> None:
         self._runs.append((self._size, start, end))
         self._pieces.append(text)
-        self._size, self._last = self._size + len(text), text[-1]
+        self._size, self._last = self._size + len(text), (self._last + text[-3:])[-3:]
 
     def _add_text(self, text: str, start: int, end: int) -> None:
         if text.isspace():
-            if not self._has_words:
+            if self._joins or not self._has_words:
                 self._line_has_text &= "\n" not in text
                 return
         else:
-            if self._divides and self._last.isalnum() and text[0].isalnum():
+            if self._is_raised:
+                is_ending = text[0].isalpha() and _TAKES_RAISED_LETTERS.search(self._last)
+                self._divides |= not is_ending
+            if self._joins:
+                start, text = start + len(text) - len(text.lstrip()), text.lstrip()
+            elif self._divides and self._last[-1].isalnum() and text[0].isalnum():
                 self._append(" ", start, start)
             self._in_phrase[-1] = self._has_words = True
         if "\n" not in text:
             self._line_has_text |= not text.isspace()
-        elif self._is_html and not self._in_pre:
+        elif self._after_verse or (self._is_html and not self._n_pre):
             text = text.replace("\n", " ").replace("\r", " ")
         else:
             first, _, rest = text.partition("\n")
@@ -123,13 +190,14 @@ class MarkedUpText(RawText):
             self._line_has_text, self._line_has_tag = bool(text.rpartition("\n")[2].strip()), False
             if is_blank:  # a line that holds only a tag is not a blank line
                 text = " " * (len(first) + 1) + rest
-        self._divides = False
+        self._divides = self._joins = self._is_raised = False
         self._append(text, start, end)
 
-    def _add_tag(self, kind: int, written: str, name: str, start: int) -> None:
-        self._is_html |= name == "html"
+    def _add_tag(self, kind: int, written: str, name: str, start: int, keeps_it: bool) -> None:
         self._line_has_tag = True
-        if self.keeps_markup:
+        if self._has_words and _NO_BREAK.search(written):
+            self._take_back_hyphen()
+        if keeps_it and written:
             self._marks.append((self._size, " ".join(map(str.strip, written.splitlines()))))
         if kind == COMMENT:
             return
@@ -139,14 +207,35 @@ class MarkedUpText(RawText):
         elif self._format == "xml" and kind == CLOSING:
             self._in_phrase.pop()
         if name == "pre":
-            self._in_pre = kind == OPENING
-        if self._has_words and (is_block or (name == "br" and kind != CLOSING)):
-            self._append("\n\n" if is_block else "\n", start, start)
-            self._has_words = not is_block
-        self._divides |= name not in _STYLES and 'break="no"' not in written
+            self._n_pre += (kind == OPENING) - (kind == CLOSING)
+        if is_block:
+            self._end_block()
+        elif self._has_words and name == "br" and kind != CLOSING:
+            self._append("\n", 0, 0)
+        self._divides |= name not in _STYLES or (name == "sup" and kind == CLOSING)
+        self._after_verse = name == "l"
+        self._is_raised |= name == "sup"
         if name == "a":  # two links side by side, as in a menu, are two words
             self._divides |= self._size == self._link_end
             self._link_end = self._size if kind == CLOSING else -1
+        if kind == EMPTY and not self._is_html and (word := WORD_IN_TAG.match(written)) and word[2]:
+            self._add_text(unescape(word[2]), start + word.start(2), start + word.end(2))
+            self._append(" ", 0, 0)
+
+    def _end_block(self) -> None:
+        if self._has_words:
+            self._append("\n\n", 0, 0)
+        self._has_words = self._joins = False
+
+    def _take_back_hyphen(self) -> None:
+        """Remove the white space and any hyphen after the last word, since that word goes on."""
+        self._joins = True
+        while self._pieces:
+            text = self._pieces.pop()
+            self._size, start, end = self._runs.pop()
+            if kept := text.rstrip().rstrip("-\u2010\xad"):
+                self._append(kept, start, end - (len(text) - len(kept)))
+                break
 
     def _is_block(self, kind: int, name: str) -> bool:
         """Whether a tag ends a sentence. An unknown element does unless it opens amid text."""

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from itertools import chain
 from reprlib import repr as brief
 
 from hmm_pos.formats.line_formats import WordReader, Words
-from hmm_pos.formats.markup.parsers import CLOSING, EMPTY, OPENING, TEXT, XmlParser, of_text
+from hmm_pos.formats.markup.events import CLOSING, EMPTY, OPENING, TEXT, attributes_of
+from hmm_pos.formats.markup.visible import visible
+from hmm_pos.formats.markup.xml_parser import XmlParser
 
 _MARKS = ("c", "pc", "punc")
 _WORDS = ("w", "wf", "word", "tok", "token", "t", *_MARKS)
@@ -18,7 +19,15 @@ _ONLY_TAG = ("c5", "xpos", "pos", "ctag", "upos")
 _TAG = (*_ONLY_TAG, "tag", "ana", "msd", "type")
 _LEMMA = ("lemma", "hw", "lem")
 _FORM = ("word", "form", "norm")
-_ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
+# An element whose word is in an attribute, as in TIGER.
+WORD_IN_TAG = re.compile(r"""<(?:t|w|tok|token)\s[^<>]*?\b(?:word|form)=(["'])([^<]*?)\1[^<>]*/>""")
+_HEAD_OR_TAG = re.compile(r"(?s)<(head|teiHeader)>.*?(</\1>|\Z)|<!--.*?(-->|\Z)|<[^<>]*(>|\Z)")
+
+
+def has_only_attribute_words(lines: list[str]) -> bool:
+    """Whether XML starts with words in attributes, and with no text outside its header."""
+    start = "\n".join(lines)
+    return bool(WORD_IN_TAG.search(start)) and not _HEAD_OR_TAG.sub("", start).strip()
 
 
 @dataclass
@@ -52,13 +61,13 @@ class XmlWords(WordReader):
     def _words(self, parser: XmlParser) -> Words:
         around: list[_Element] = []
         n_lines = 1
-        for kind, written, name, _, _ in chain.from_iterable(of_text(parser.events(), False)):
+        for kind, written, name, _, _ in visible(parser.events(), False, ()):
             line, n_lines = parser.n_prolog_lines + n_lines, n_lines + written.count("\n")
             if kind == TEXT:
                 self._add_text(written, around, line)
             if kind in (OPENING, EMPTY):
-                pairs = _ATTRIBUTE.findall(written)
-                attributes = {key.lower(): parser.resolved(x[1:-1]).strip() for key, x in pairs}
+                pairs = attributes_of(written).items()
+                attributes = {key: parser.resolved(value).strip() for key, value in pairs}
                 around.append(_Element(name, attributes, line))
             if kind in (CLOSING, EMPTY) and (element := around.pop()).is_word:
                 word = " ".join(element.text.split()) or element.first(_FORM)
@@ -79,6 +88,9 @@ class XmlWords(WordReader):
             elif element.name not in _NOTES:
                 continue
             return
+        if self.options.tagging and text.strip() and all(own.name != "head" for own in around):
+            problem = f"{brief(text.strip())} is text among words in attributes; to tag both, add "
+            raise self.source.error(line, problem + "--input-format sgml")
 
     def _tag(self, element: _Element, word: str) -> str:
         chosen = self.options.column

@@ -72,13 +72,13 @@ class RecordWriter(Adder):
             (name, key)
             for name, column in self._fields(tagged).items()
             for key in (name, f"predicted_{name}")
-            if [record.get(key) if record else [] for record in batch.kept] == column
+            if [record.get(key) if record else [] for record in batch.kept.records] == column
         }
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        if self._only_copy and not all(isinstance(x, Written | None) for x in batch.kept):
+        if self._only_copy and not all(isinstance(x, Written | None) for x in batch.kept.records):
             raise WouldLoseError("turn its lists of tokens into records")
-        records = [record or {} for record in batch.kept]  # a bad record is None
+        records = [record or {} for record in batch.kept.records]  # a bad record is None
         added: list[Record] = [{} for _ in records]
         for record, ours in zip(records, added, strict=True) if self._names_source else ():
             ours["source_file" if "source" in record else "source"] = batch.source

@@ -37,6 +37,9 @@ class Parquet(Records):
         has_words = bool(words) and not options.text_column
         self._groups: list[str] = []  # if each row is a word: the columns that name its sentence
         if has_words and not pa.types.is_nested(schema.types[words[0]]):
+            if options.tagging and chosen is None and headings.find(names, ["text"]):
+                both = f"{names[words[0]]!r} may hold words, and 'text' documents"
+                raise source.error(None, f"{both}; choose with --word-column or --text-column")
             if not headings.find(names, headings.GROUP):
                 problem = "each row is a word, but no column numbers the sentences; add `sentence`"
                 raise source.error(None, problem)
@@ -123,7 +126,11 @@ def _values(column: Any) -> list[Any]:
     """A column's values. One that is not plain, such as a date that is an id, becomes a string."""
     if pa.types.is_dictionary(column.type):  # Arrow is slow to list these
         column = column.dictionary_decode()
-    return [x if isinstance(x, _PLAIN_TYPES) else str(x) for x in column.to_pylist()]
+    try:
+        values = column.to_pylist()
+    except (OverflowError, ValueError):  # a time that Python's own types cannot hold
+        values = column.cast(pa.string()).to_pylist()
+    return [x if isinstance(x, _PLAIN_TYPES) else str(x) for x in values]
 
 
 def _in_lists(rows: Iterator[Row], count: int) -> Iterator[list[Row]]:

@@ -10,7 +10,7 @@ from hmm_pos._util.arguments import is_int64
 from hmm_pos._util.errors import FormatError
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core import headings
-from hmm_pos.formats.core.base import Batch, Reader, in_parts, lemmas_of, one_line
+from hmm_pos.formats.core.base import Batch, Kept, Reader, in_parts, lemmas_of, one_line
 from hmm_pos.formats.core.cells import are_entities, are_known_tags
 
 _TAGS = ("postags", *headings.TAG, "labels")  # a data set's `tags` are often its entities
@@ -205,7 +205,7 @@ class Records(Reader):
                     sentence.lemmas = lemmas_of(sentence, lemmas, ("", "_"))
                 yield from in_parts(sentence)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, in_full: bool = False) -> Iterator[Batch]:
         """A bad record counts as an empty one, so that the others keep their numbers."""
         for rows in filter(None, self.rows()):
             contents: list[Any] = []
@@ -224,7 +224,7 @@ class Records(Reader):
             if self.is_raw:
                 yield Batch(texts=contents, ids=ids)
             else:
-                yield Batch(contents, ids=ids if self.has_ids else None, kept=kept)
+                yield Batch(contents, ids=ids if self.has_ids else None, kept=Kept(records=kept))
 
     def _content(self, number: int, record: Record) -> Any:
         """The record's text in UTF-8, or its words."""

@@ -126,9 +126,17 @@ def _text_column(layout: Layout, options: ReadOptions) -> int | None:
     names, texts = layout.names, headings.find(layout.names, headings.TEXT)
     if options.text_column or options.word_column:
         return _chosen(layout, options.text_column, "--text-column")
-    if not texts or headings.find(names, headings.ONLY_WORD):
+    if not texts:
         return None
     column = layout.column(texts[0])
+    if words := headings.find(names, headings.ONLY_WORD):
+        # Beside its words, a sentence's text is repeated, or else given once.
+        is_repeated = cells.are_runs(column) or len(set(column)) == 1 < len(column)
+        is_text = headings.plain(names[texts[0]]) == "text" or cells.are_prose(column)
+        if is_text and not is_repeated and 2 * len(column) > len(layout.sample):
+            both = f"{names[words[0]]!r} may hold words, and {names[texts[0]]!r} documents"
+            raise UnclearError(f"{both}; choose with --word-column or --text-column")
+        return None
     are_tokens = (
         headings.find(names, headings.ONLY_TAG + headings.LEMMA)
         or any(cells.are_runs(layout.column(i)) for i in headings.find(names, headings.GROUP))

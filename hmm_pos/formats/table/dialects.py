@@ -11,7 +11,7 @@ _QUOTED = re.compile(f'"({_INSIDE})"')
 _OPEN = re.compile(f' *"{_INSIDE}')
 _COMMENT = re.compile(r"# [\w. ]+ =")
 # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@]")
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")  # a plain number is no formula
 
 Lines = list[tuple[int, str]]

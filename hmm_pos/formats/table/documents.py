@@ -19,7 +19,7 @@ class DocumentTable(Reader):
         self.has_own_ids = self.has_text_ids = layout.id is not None
         self.output = "csv" if isinstance(layout.dialect, Csv) else "tsv"
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, in_full: bool = False) -> Iterator[Batch]:
         layout, dialect = self.layout, self.layout.dialect
         is_below_header = layout.header is None
         blank = " \t".replace(dialect.separator, "") if layout.width > 1 else " \t"

@@ -11,6 +11,8 @@ _TESTS: dict[str, Callable[[list[str]], bool]] = {
     "id": cells.are_ids,
     "word_id": lambda column: cells.are_ids(column) and cells.are_counting(column),
     "word": lambda column: not cells.are_ids(column),
+    "head": cells.are_ids,
+    "relation": lambda column: cells.share(column, lambda cell: cell[0].isalpha()) == 1,
 }
 
 
@@ -32,6 +34,7 @@ class NamedLayout(NamedTuple):
 # The first that fits is used. A table that fits none has its words first, after any ids.
 LAYOUTS = [
     NamedLayout("CoNLL-2012", "doc_id id word_id word tag - lemma", 12, ragged=True),
+    NamedLayout("CoNLL-2008", "word_id word lemma tag pos - - - head relation", 11, ragged=True),
     NamedLayout("CoNLL-2009", "word_id word lemma - tag pos", 14, ragged=True),
     NamedLayout("CoNLL-X", "word_id word lemma pos tag", 8),
     NamedLayout("CoNLL-2012, cut short", "doc_id id word_id word", 5),

@@ -5,7 +5,15 @@ from itertools import repeat
 from reprlib import repr as brief
 
 from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.formats.core.base import MAX_SENTENCE, Batch, Reader, ReadOptions, lemmas_of, one_line
+from hmm_pos.formats.core.base import (
+    MAX_SENTENCE,
+    Batch,
+    Kept,
+    Reader,
+    ReadOptions,
+    lemmas_of,
+    one_line,
+)
 from hmm_pos.formats.core.source import CHUNK, LINE_END, LONG_CHUNK, Chunk, Source
 from hmm_pos.formats.table.dialects import Csv, Spaces
 from hmm_pos.formats.table.layout import Layout
@@ -15,8 +23,6 @@ _NO_LEMMA = ("", "_", "-", "<unknown>", "@card@", "@ord@")
 
 
 class TableReader(Reader):
-    keeps_blocks = False  # set for a writer that cannot work from a `ByteGrid`
-
     def __init__(self, source: Source, options: ReadOptions, layout: Layout) -> None:
         super().__init__(source, options)
         self.layout, self._parser = layout, LineParser(source, options, layout)
@@ -92,9 +98,9 @@ class TableReader(Reader):
             )
         return cells
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, in_full: bool = False) -> Iterator[Batch]:
         layout, chunks = self.layout, self.layout.dialect.chunks(self.source)
-        if self.keeps_blocks or not layout.is_simple:
+        if in_full or not layout.is_simple:
             yield from self._batches(chunks)
             return
         # This imports NumPy, which a corpus is read without.
@@ -119,7 +125,7 @@ class TableReader(Reader):
                                 "heading, or quote the cell that holds the separator",
                             )
                 words = [list(map(one_line, sentence)) for sentence in words]
-            yield Batch(words, continues=continues, kept=blocks)
+            yield Batch(words, continues=continues, kept=Kept(blocks=blocks))
 
 
 def _size(cells: list[str]) -> int:

@@ -18,11 +18,9 @@ from hmm_pos.formats.core.cells import (
     are_known_tags,
     share,
 )
-from hmm_pos.formats.core.grid import ByteGrid
 from hmm_pos.formats.core.rows import column_of, same, spliced
 from hmm_pos.formats.table.dialects import Csv, HeadedTabs, SheetTabs, Spaces, Tabs
 from hmm_pos.formats.table.layout import Layout
-from hmm_pos.formats.table.line_parser import Block
 
 
 class TableWriter(Adder):
@@ -46,7 +44,7 @@ class TableWriter(Adder):
         self._names = target.columns(usual)
         self.columns = tuple(name for name in self._names if name != "source") or ("word",)
         self._is_open = False  # whether the file's <text> is still to be closed
-        self.only_adds, self._in_sentence = not (self._converts or self._replaced), False
+        self.needs_full_input, self._in_sentence = self._converts or bool(self._replaced), False
         self.may_be_present = layout.width > 1 and not target.force
 
     def needs(self, batch: Batch) -> tuple[str, ...]:
@@ -63,7 +61,7 @@ class TableWriter(Adder):
         }
 
     def equals(self, batch: Batch, tagged: Part) -> set[tuple[str, object]]:
-        rows = [cells for block in batch.kept for cells in block.rows]
+        rows = [cells for block in batch.kept.blocks for cells in block.rows]
         old = list(zip_longest(*rows)) or [()] * self._layout.width
         ours = {name: column_of(tagged, name).objects().tolist() for name in self.columns}
         return {
@@ -79,12 +77,11 @@ class TableWriter(Adder):
         return opening + self._lines(batch, self._added(batch, tagged))
 
     def _lines(self, batch: Batch, columns: dict[str, Coded]) -> bytes:
-        if isinstance(grid := batch.kept, ByteGrid):
+        if (grid := batch.kept.grid) is not None:
             self._in_sentence, ends = False, grid.spans(self._layout.width - 1)[1]
             cells = [cell for column in columns.values() for cell in ("\t", column)]
             return spliced(grid.content, [(ends, ends, cells)])
-        blocks: list[Block] = batch.kept
-        dialect = self._dialect
+        blocks, dialect = batch.kept.blocks, self._dialect
         ours = {name: column.objects().tolist() for name, column in columns.items()}
         added = [dialect.write(self._heading(n)) for n in ours if n not in self._replaced]
         done, text = 0, []

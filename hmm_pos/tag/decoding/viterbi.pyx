@@ -24,7 +24,7 @@ from hmm_pos._native.memory cimport prefetch, reserve
 from hmm_pos.tag.decoding.rivals cimport Arc
 from hmm_pos.tag.decoding.transition_rows cimport History, edge_scores, find_history
 from hmm_pos._native.simd cimport (
-    IntWithAvx2, Quad, has_avx2, quad_add, quad_keep_best, quad_max, quad_of, quad_offset,
+    Quad, WithAvx2, has_avx2, quad_add, quad_keep_best, quad_max, quad_of, quad_offset,
     quad_prune, quad_store,
 )
 from hmm_pos._native.signals cimport check_signals
@@ -81,13 +81,16 @@ cdef class Viterbi:
         """
         cdef Py_ssize_t i, n_steps, first = 0, start = 0
         cdef long long done = 0
+        cdef int status = 0
         if rivals is not None:
             rivals.n_doubts = rivals.n_choices = rivals.n_arcs = 0
         for i in range(n):
             if ends[i] - start + i - first >= GROUP_WORDS or i == n - 1:
                 n_steps = start_stretches(self, columns, start, ends + first, i + 1 - first)
                 if has_avx2():
-                    advance_all_with_avx2(self, rivals, &done)
+                    advance_all_with_avx2(self, rivals, &done, &status)
+                    if status < 0:
+                        return -1
                 else:
                     advance_all(self, rivals, &done)
                 trace_back(self, n_steps)
@@ -188,8 +191,12 @@ cdef inline int advance_all(Viterbi self, Rivals rivals, long long* done) except
     return 0
 
 
-cdef IntWithAvx2 advance_all_with_avx2(Viterbi self, Rivals rivals, long long* done) except -1 nogil:
-    return advance_all(self, rivals, done)
+ctypedef int (*Unchecked)(Viterbi, Rivals, long long*) noexcept nogil
+
+
+cdef WithAvx2 advance_all_with_avx2(Viterbi self, Rivals rivals, long long* done, int* status) noexcept nogil:
+    """A `status` of -1 means that an exception is set, which the caller must pass on."""
+    status[0] = (<Unchecked> advance_all)(self, rivals, done)
 
 
 cdef inline int advance(Viterbi self, Rivals rivals, Mode mode) except -1 nogil:

@@ -27,7 +27,7 @@ FILES = {
 @pytest.mark.parametrize(
     "command",
     [
-        "tag in.tsv -o toy.hmm",
+        "tag in.tsv --output-format tsv -o toy.hmm",
         "tag -m toy.hmm in.tsv -o trees",
         "tag -m toy.hmm in.tsv -o penn",
         "tag -m toy.hmm penn -o penn",

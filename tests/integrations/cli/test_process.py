@@ -258,7 +258,7 @@ def test_training_on_a_named_corpus(cli, nltk_data):
         ("train toy.txt -o no/m", f"no{os.sep}m: No such file"),
         ("train toy.txt -o m --smoothing kats", "'katz'"),
         ("train toy.txt -o m --smoothing interpolation:weights=a", "weights must"),
-        ("train toy.hmm -o m", "not a text file"),
+        ("train toy.hmm -o m", "this is a model"),
         ("train nltk:brown -o toy.txt", "not a model"),
         ("train nltk:nothing -o m", "no corpus 'nothing'"),
         ("evaluate toy.txt --order 2", "--folds"),

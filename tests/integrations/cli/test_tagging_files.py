@@ -243,10 +243,7 @@ def test_a_table_read_in_bulk_is_tagged_as_line_by_line(cli, monkeypatch, seed):
         command = f"tag in.vert -m toy.hmm --confidence --output-format {format}"
         in_bulk = cli(command, {"in.vert": text}).stdout
         with monkeypatch.context() as patch:
-            patch.setattr(
-                "hmm_pos.formats.table.reader.TableReader.keeps_blocks",
-                property(bool, lambda *_: 0),
-            )
+            patch.setattr("hmm_pos.formats.table.layout.Layout.is_simple", False)
             assert cli(command).stdout == in_bulk != ""
 
 

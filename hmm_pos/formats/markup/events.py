@@ -1,0 +1,36 @@
+"""What each parser gives: a stream of tags and text. The tags are well formed, and nest."""
+
+import re
+from collections.abc import Iterable
+from html import escape
+
+from hmm_pos._util.escaping import printable
+from hmm_pos.formats.core.source import MAX_UNBROKEN
+
+# A GAP stands for an element that is not text. A BREAK ends a sentence. A PAUSE says that the
+# parser is about to wait for more input.
+TEXT, OPENING, CLOSING, EMPTY, COMMENT, GAP, BREAK, PAUSE = range(8)
+# The kind; the text or the tag; a tag's name, in small letters and without its prefix; and where
+# the text starts and ends in the file, in code points.
+Event = tuple[int, str, str, int, int]
+
+MAX_TAG = 4 * MAX_UNBROKEN  # characters; an attribute may hold a whole picture
+REFERENCE = re.compile(r"&(?:#\d{1,10}|#[xX][\da-fA-F]{1,8}|[^\W\d][\w.:-]{0,63});?")
+_ATTRIBUTE = re.compile(r"""\s([^\s=]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_NOT_IN_A_NAME = re.compile(r"^[^A-Za-z]|[^A-Za-z\d_.-]", re.ASCII)
+
+
+def attributes_of(tag: str) -> dict[str, str]:
+    """A tag's attributes, by their names in small letters. References stay as they are written."""
+    return {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(tag)}
+
+
+def xml_name(name: str) -> str:
+    return _NOT_IN_A_NAME.sub("_", name)
+
+
+def xml_tag(name: str, attributes: Iterable[tuple[str, str]], is_empty: bool) -> str:
+    """An opening tag of HTML or SGML, as XML has it."""
+    values = {xml_name(key): printable(escape(" ".join(x.split()))) for key, x in attributes}
+    written = "".join(f' {key}="{value}"' for key, value in values.items())
+    return f"<{name}{written}{'/' * is_empty}>"

@@ -1,0 +1,82 @@
+"""A web page, decoded and parsed as the WHATWG standard says, by `turbohtml`.
+
+The parser's tree does not say where a text stood in the file. So each piece of text first gets a
+*stamp*: its offset, between two surrogates, which no decoded file has. A stamp changes no parse,
+because it stands only before what would be text anyway, or inside a comment or an attribute.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+import turbohtml
+import turbohtml.detect  # registers the codecs that are named "whatwg-..."
+
+from hmm_pos.formats.core.source import Source
+from hmm_pos.formats.markup.events import CLOSING, EMPTY, OPENING, TEXT, Event, xml_name, xml_tag
+
+MAX_PAGE = 100 * 10**6  # bytes; the whole of a page is held in memory
+_SPACES = " \t\n\f"
+_STAMP = re.compile("\ud800(\\d+)\ud800")
+_REFERENCE = re.compile(r"&[#\w=]{1,32}+;?+", re.ASCII)
+_BEFORE_TEXT = re.compile(
+    rf"""(?=&)
+    | (?: \A | > | (?-x:{_REFERENCE.pattern}) ) [{_SPACES}]*+ (?! <[a-z/!?] | \Z )
+    | (?: <(?:title|textarea|xmp|plaintext)\b[^<>]*+> | <!\[CDATA\[ ) [{_SPACES}]*+""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
+_IMPLIED = ("html", "head", "body", "tbody")  # the parser adds these where a file lacks them
+
+
+def html_events(source: Source) -> Iterator[Event]:
+    page = _decoded(source).replace("\r\n", " \n").replace("\r", "\n")  # the offsets stay
+    stamped = _BEFORE_TEXT.sub(lambda match: f"{match[0]}\ud800{match.end()}\ud800", page)
+    document = turbohtml.parse(stamped, allow_declarative_shadow_roots=False)
+    # For each open element: its unread children, and the event that closes it.
+    unread: list[tuple[Iterator[object], list[Event]]] = [(iter(document.children), [])]
+    while unread:
+        node = next(unread[-1][0], None)
+        if node is None:
+            yield from unread.pop()[1]
+        elif isinstance(node, turbohtml.Text):
+            yield from _pieces(node.data, page)
+        elif isinstance(node, turbohtml.Element):
+            name, children = xml_name(node.tag.lower()), node.children
+            values = ((key, _STAMP.sub("", node.attr(key) or "")) for key in node.attrs)
+            tags = xml_tag(name, values, not children), f"</{name}>"
+            opening, closing = ("", "") if name in _IMPLIED and not node.position else tags
+            yield OPENING if children else EMPTY, opening, name, 0, 0
+            if children:
+                unread.append((iter(children), [(CLOSING, closing, name, 0, 0)]))
+
+
+def _decoded(source: Source) -> str:
+    """The page in the encoding that it declares. UTF-8 and a named encoding are read as usual."""
+    content = source.first_bytes(MAX_PAGE + 1)
+    if len(content) > MAX_PAGE:
+        problem = f"a page has over {MAX_PAGE:,} bytes, which is the limit"
+        raise source.error(None, f"{problem}; divide it, or add --input-format sgml")
+    document = turbohtml.parse(content, positions=False)
+    declared = document.encoding if document.encoding_confidence == "certain" else None
+    if source.named_encoding or declared is None or declared.startswith("UTF"):
+        return "".join(source.blocks())
+    page = content.decode(f"whatwg-{declared}")
+    if (at := page.find("\ufffd")) >= 0:
+        raise source.wrong_encoding(page.count("\n", 0, at) + 1, declared)
+    return page
+
+
+def _pieces(text: str, page: str) -> Iterator[Event]:
+    """The events of a stamped text. White space needs no place, as no word starts or ends in it."""
+    space, *stamped = _STAMP.split(text)
+    yield TEXT, space, "", 0, 0
+    for start, piece in zip(map(int, stamped[::2]), stamped[1::2], strict=True):
+        if reference := _REFERENCE.match(page, start):
+            # Letters may run on from a reference that lacks its semicolon, as in "&nbspword".
+            meaning = piece.rstrip(_SPACES)
+            pairs = zip(reversed(meaning[1:]), reversed(reference[0]), strict=False)
+            n_more = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+            size, end = len(meaning) - n_more, reference.end() - n_more
+            yield TEXT, piece[:size], "", start, end
+            start, piece = end, piece[size:]
+        yield TEXT, piece, "", start, start + len(piece)
