@@ -1,7 +1,8 @@
 """What each parser gives: a stream of tags and text. The tags are well formed, and nest."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import lru_cache
 from html import escape
 
 from hmm_pos._util.escaping import printable
@@ -25,12 +26,15 @@ def attributes_of(tag: str) -> dict[str, str]:
     return {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(tag)}
 
 
+@lru_cache(1024)
 def xml_name(name: str) -> str:
-    return _NOT_IN_A_NAME.sub("_", name)
+    return _NOT_IN_A_NAME.sub("_", name.lower())
 
 
-def xml_tag(name: str, attributes: Iterable[tuple[str, str]], is_empty: bool) -> str:
+def xml_tag(name: str, attributes: Sequence[tuple[str, str]], is_empty: bool) -> str:
     """An opening tag of HTML or SGML, as XML has it."""
+    if not attributes:
+        return f"<{name}/>" if is_empty else f"<{name}>"
     values = {xml_name(key): printable(escape(" ".join(x.split()))) for key, x in attributes}
     written = "".join(f' {key}="{value}"' for key, value in values.items())
     return f"<{name}{written}{'/' * is_empty}>"

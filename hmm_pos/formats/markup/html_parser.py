@@ -7,7 +7,7 @@ because it stands only before what would be text anyway, or inside a comment or 
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import count
 
 import turbohtml
 import turbohtml.detect  # registers the codecs that are named "whatwg-..."
@@ -16,19 +16,19 @@ from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.markup.events import CLOSING, EMPTY, OPENING, TEXT, Event, xml_name, xml_tag
 
 MAX_PAGE = 100 * 10**6  # bytes; the whole of a page is held in memory
-_SPACES = " \t\n\f"
 _STAMP = re.compile("\ud800(\\d+)\ud800")
 _REFERENCE = re.compile(r"&[#\w=]{1,32}+;?+", re.ASCII)
 _BEFORE_TEXT = re.compile(
-    rf"""(?=&)
-    | (?: \A | > | (?-x:{_REFERENCE.pattern}) ) [{_SPACES}]*+ (?! <[a-z/!?] | \Z )
-    | (?: <(?:title|textarea|xmp|plaintext)\b[^<>]*+> | <!\[CDATA\[ ) [{_SPACES}]*+""",
+    rf"""(?=&) | (?-x:{_REFERENCE.pattern})
+    | (?: \A | > ) [ \t\n\f]*+ (?! <[a-z/!?] | \Z )
+    | <(?:title|textarea|xmp|plaintext)\b[^<>]*+> \n?+ | <!\[CDATA\[""",
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 _IMPLIED = ("html", "head", "body", "tbody")  # the parser adds these where a file lacks them
 
 
-def html_events(source: Source) -> Iterator[Event]:
+def html_events(source: Source, all_attributes: bool) -> Iterator[Event]:
+    """Without `all_attributes`, which take time, a tag has only those that may hide its element."""
     page = _decoded(source).replace("\r\n", " \n").replace("\r", "\n")  # the offsets stay
     stamped = _BEFORE_TEXT.sub(lambda match: f"{match[0]}\ud800{match.end()}\ud800", page)
     document = turbohtml.parse(stamped, allow_declarative_shadow_roots=False)
@@ -41,8 +41,9 @@ def html_events(source: Source) -> Iterator[Event]:
         elif isinstance(node, turbohtml.Text):
             yield from _pieces(node.data, page)
         elif isinstance(node, turbohtml.Element):
-            name, children = xml_name(node.tag.lower()), node.children
-            values = ((key, _STAMP.sub("", node.attr(key) or "")) for key in node.attrs)
+            name, children = xml_name(node.tag), node.children
+            keys = [key for key in node.attrs if all_attributes or key in ("hidden", "style")]
+            values = [(key, _STAMP.sub("", node.attr(key) or "")) for key in keys]
             tags = xml_tag(name, values, not children), f"</{name}>"
             opening, closing = ("", "") if name in _IMPLIED and not node.position else tags
             yield OPENING if children else EMPTY, opening, name, 0, 0
@@ -66,17 +67,16 @@ def _decoded(source: Source) -> str:
     return page
 
 
-def _pieces(text: str, page: str) -> Iterator[Event]:
+def _pieces(text: str, page: str) -> list[Event]:
     """The events of a stamped text. White space needs no place, as no word starts or ends in it."""
     space, *stamped = _STAMP.split(text)
-    yield TEXT, space, "", 0, 0
+    events: list[Event] = [(TEXT, space, "", 0, 0)] if space else []
     for start, piece in zip(map(int, stamped[::2]), stamped[1::2], strict=True):
-        if reference := _REFERENCE.match(page, start):
+        if page[start : start + 1] == "&" and (reference := _REFERENCE.match(page, start)):
             # Letters may run on from a reference that lacks its semicolon, as in "&nbspword".
-            meaning = piece.rstrip(_SPACES)
-            pairs = zip(reversed(meaning[1:]), reversed(reference[0]), strict=False)
-            n_more = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
-            size, end = len(meaning) - n_more, reference.end() - n_more
-            yield TEXT, piece[:size], "", start, end
+            size = next(n for n in count(1) if reference[0].endswith(piece[n:]))
+            end = reference.end() - len(piece[size:])
+            events.append((TEXT, piece[:size], "", start, end))
             start, piece = end, piece[size:]
-        yield TEXT, piece, "", start, start + len(piece)
+        events.append((TEXT, piece, "", start, start + len(piece)))
+    return events

@@ -36,7 +36,7 @@ def sgml_events(source: Source) -> Iterator[Event]:
             yield TEXT, held[done : match.start()], "", at + done, at + match.start()
             done = match.end()
             if match["name"]:
-                name = events.xml_name(match["name"].lower())
+                name = events.xml_name(match["name"])
                 yield from _nested(match[0], name, at + match.start(), open_names)
             elif match["cdata"]:
                 yield TEXT, match["cdata"], "", at + match.start("cdata"), at + match.end("cdata")
@@ -56,7 +56,7 @@ def _nested(tag: str, name: str, start: int, open_names: dict[str, None]) -> Ite
         closed, _ = open_names.popitem()
         yield CLOSING, f"</{closed}>", closed, 0, 0
     if tag[1] != "/":
-        values = ((key, unescape(value)) for key, value in events.attributes_of(tag).items())
+        values = [(key, unescape(value)) for key, value in events.attributes_of(tag).items()]
         is_empty = tag.endswith("/>") or name in ("br", "hr", "img")
         kind = EMPTY if is_empty else OPENING
         yield kind, events.xml_tag(name, values, is_empty), name, start, 0

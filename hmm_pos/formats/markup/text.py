@@ -85,7 +85,7 @@ class MarkedUpText(RawText):
         super().__init__(source, options)
         self._format, self._is_html = format, format == "html"
         self._pieces: list[str] = []  # the text that no batch has had yet
-        self._size, self._last = 0, "\n"  # the text's length and its last few characters
+        self._size, self._last = 0, "\n"  # the text's length and its last piece
         self._runs: list[tuple[int, int, int]] = []  # as in `TextRuns`
         self._marks: list[tuple[int, str]] = []  # each tag, after its offset in the text
         self._in_phrase = [False]  # by open element of XML: it has text, or is inside a sentence
@@ -101,19 +101,23 @@ class MarkedUpText(RawText):
 
     def batches(self, in_full: bool = False) -> Iterator[Batch]:
         self.source.chunk_size, n_given = LONG_CHUNK, 0
-        for kind, text, name, start, end in self._with_notes_after_blocks(self._events()):
-            # A block's last word stays in hand, since a later tag may take its hyphen away.
-            is_long = self._size - n_given >= LONG_CHUNK and kind == TEXT and text[:1].isalnum()
-            if is_long or (kind == PAUSE and not self._has_words):
-                yield self._batch()
-                n_given = self._size
-            if kind == TEXT and text:
-                self._add_text(text, start, end)
+        for kind, text, name, start, end in self._with_notes_after_blocks(self._events(in_full)):
+            if kind == TEXT:
+                # The last word stays in hand, since a later tag may take its hyphen away.
+                if self._size - n_given >= LONG_CHUNK and text[:1].isalnum():
+                    yield self._batch()
+                    n_given = self._size
+                if text:
+                    self._add_text(text, start, end)
+            elif kind == PAUSE:
+                if not self._has_words:
+                    yield self._batch()
+                    n_given = self._size
             elif kind == GAP:
                 self._divides |= bool(name) and name not in _STYLES
             elif kind == BREAK:
                 self._end_block()
-            elif kind not in (TEXT, PAUSE):
+            else:
                 self._add_tag(kind, text, name, start, in_full)
         if not self._size:
             where = " in " + " or ".join(f"<{name}>" for name in self.options.select)
@@ -121,11 +125,11 @@ class MarkedUpText(RawText):
             self.source.say(f"{self.source.name}: found no text{where}")
         yield self._batch()
 
-    def _events(self) -> Iterator[Event]:
+    def _events(self, in_full: bool) -> Iterator[Event]:
         if self._format == "html":
             from hmm_pos.formats.markup.html_parser import html_events  # slow to import
 
-            return visible(html_events(self.source), True, self.options.select)
+            return visible(html_events(self.source, in_full), True, self.options.select)
         is_xml = self._format == "xml"
         events = XmlParser(self.source).events() if is_xml else sgml_events(self.source)
         first = next((x for x in events if x[1].strip()), (PAUSE, "", "", 0, 0))
@@ -138,7 +142,7 @@ class MarkedUpText(RawText):
         depth = 0  # inside a note
         for event in chain(events, [(BREAK, "", "", 0, 0)]):
             kind, _, name, _, _ = event
-            if depth or (kind in (OPENING, EMPTY) and name in _NOTES and self._has_words):
+            if depth or (name in _NOTES and kind in (OPENING, EMPTY) and self._has_words):
                 depth += (kind == OPENING) - (kind == CLOSING)
                 notes.append(event)
                 continue
@@ -164,7 +168,7 @@ class MarkedUpText(RawText):
     def _append(self, text: str, start: int, end: int) -> None:
         self._runs.append((self._size, start, end))
         self._pieces.append(text)
-        self._size, self._last = self._size + len(text), (self._last + text[-3:])[-3:]
+        self._size, self._last = self._size + len(text), text
 
     def _add_text(self, text: str, start: int, end: int) -> None:
         if text.isspace():
@@ -173,7 +177,7 @@ class MarkedUpText(RawText):
                 return
         else:
             if self._is_raised:
-                is_ending = text[0].isalpha() and _TAKES_RAISED_LETTERS.search(self._last)
+                is_ending = text[0].isalpha() and _TAKES_RAISED_LETTERS.search(self._last[-3:])
                 self._divides |= not is_ending
             if self._joins:
                 start, text = start + len(text) - len(text.lstrip()), text.lstrip()
@@ -195,7 +199,7 @@ class MarkedUpText(RawText):
 
     def _add_tag(self, kind: int, written: str, name: str, start: int, keeps_it: bool) -> None:
         self._line_has_tag = True
-        if self._has_words and _NO_BREAK.search(written):
+        if self._has_words and kind == EMPTY and _NO_BREAK.search(written):
             self._take_back_hyphen()
         if keeps_it and written:
             self._marks.append((self._size, " ".join(map(str.strip, written.splitlines()))))

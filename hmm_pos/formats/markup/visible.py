@@ -27,6 +27,7 @@ _NOT_TEXT_INSIDE = {
     "ruby": ("rp", "rt"),
     "semantics": ("annotation", "annotation-xml"),
 }
+_NO_TEXT_OF_THEIR_OWN = "choice", "gap"  # white space in them is only the file's layout
 _NO_DISPLAY = re.compile(r"(?i)(^|;)\s*display\s*:\s*none")
 
 
@@ -40,9 +41,13 @@ def visible(events: Iterable[Event], is_html: bool, select: Collection[str]) -> 
     n_skipped = n_selected = 0  # the open elements, from the outermost skipped or selected one on
     for event in events:
         kind, written, name, _, _ = event
+        if kind == TEXT and not (n_skipped or select or around[-1] in _NO_TEXT_OF_THEIR_OWN):
+            yield event  # the commonest case
+            continue
         step = (kind == OPENING) - (kind == CLOSING)
-        # White space between the parts of these elements is only the file's layout.
-        if n_skipped or (kind == TEXT and around[-1] in ("choice", "gap") and written.isspace()):
+        if n_skipped or (
+            kind == TEXT and around[-1] in _NO_TEXT_OF_THEIR_OWN and written.isspace()
+        ):
             n_skipped += step
             if "\n" in written:
                 yield GAP, "\n" * written.count("\n"), "", 0, 0
