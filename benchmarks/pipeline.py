@@ -16,6 +16,7 @@ from suite import print_table, ud
 from timing import race, warm
 
 import hmm_pos
+from hmm_pos.dictionaries import code_of
 from hmm_pos.evaluation import evaluate_raw
 from hmm_pos.evaluation.raw import raw_text
 
@@ -67,14 +68,15 @@ def rate(words, seconds):
     return f"{float(f'{words / seconds:.2g}'):,.0f}"
 
 
-def treebanks(names, split):
+def treebanks(names, split, with_dictionary):
     """Rows of scores, and rows of times."""
     scores, times = {}, []
     for name in names:
         if split == "dev" and not path_of(name, split):
             continue
         start = time.process_time()
-        tagger = hmm_pos.train(read(name, "train"))
+        dictionary = code_of(name.partition("_")[0]) if with_dictionary else None
+        tagger = hmm_pos.train(read(name, "train"), dictionary=dictionary)
         training = time.process_time() - start
         gold = list(read(name, split))
         result, text = evaluate_raw(tagger, gold), raw_text(gold)
@@ -116,11 +118,13 @@ def main():
     everything = [*PUBLISHED, "english"]
     parser.add_argument("only", nargs="*", help=f"some of: {', '.join(everything)}")
     parser.add_argument("--dev", action="store_true", help="score the dev splits, for tuning")
+    parser.add_argument("--no-dictionary", action="store_true", help="train on the treebank alone")
     arguments = parser.parse_args()
     if unknown := set(arguments.only) - set(everything):
         parser.error(f"no benchmark is called {min(unknown)}; choose from {', '.join(everything)}")
     chosen, split = arguments.only or everything, "dev" if arguments.dev else "test"
-    scores, times = treebanks([name for name in PUBLISHED if name in chosen], split)
+    names = [name for name in PUBLISHED if name in chosen]
+    scores, times = treebanks(names, split, not arguments.no_dictionary)
     if times:
         title = "Dev splits" if arguments.dev else "hmm_pos / UDPipe 1 / Stanza 1.0"
         print_table([title, *LAYERS.values()], scores)

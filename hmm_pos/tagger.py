@@ -76,7 +76,7 @@ class Tagger:
 
     @property
     def about(self) -> dict[str, str]:
-        """The model's "language", "source" and "licence", as far as training was told them."""
+        """The model's "language", "source", "licence" and "dictionary", where they are known."""
         return dict(self._model.about)
 
     @lazy

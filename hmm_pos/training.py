@@ -9,6 +9,7 @@ from hmm_pos.corpus.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.corpus.provenance import ABOUT_KEYS, about_files, noting_files
 from hmm_pos.corpus.typos import warn_of_typos
 from hmm_pos.corpus.word_list import WordList, with_word_list
+from hmm_pos.dictionaries import DictionarySource, dictionary_of
 from hmm_pos.options import Options
 from hmm_pos.pipeline.train.learning import learnt_model
 from hmm_pos.storage.model_file import Model
@@ -23,22 +24,31 @@ def train(
     sentences: TaggedSentences | Counts,
     *,
     word_list: WordList | str | os.PathLike[str] | None = None,
+    dictionary: DictionarySource | None = None,
     untagged: Untagged | None = None,
     about: Mapping[str, str] | None = None,
     **options: Any,
 ) -> Tagger:
-    """Train on sentences of (word, tag[, upos, feats[, lemma]]) tokens, or on their counts.
+    """Train a tagger.
 
-    `word_list` maps words to a tag, to tags, or to {tag: lemma}; or it names a lexicon file.
-    `untagged` is raw text or a `Path`, or any number of those or of sentences as lists of words,
-    and is read once. `about` records the model's language, source and licence in its file.
+    Args:
+        sentences: Sentences of (word, tag[, upos, feats[, lemma]]) tokens, or their `Counts`.
+        word_list: Maps words to a tag, to tags, or to {tag: lemma}; or names a lexicon file.
+        dictionary: Forms and their lemmas, without tags: a language such as "de", a file, or a
+            mapping from each form to its lemma or lemmas.
+        untagged: Raw text or a `Path`, or any number of those or of sentences as lists of words.
+            It is read once.
+        about: The model's language, source and licence, to record in its file.
+        options: Any of those in docs/options.md.
     """
     resolved, described = Options.resolve(options), _checked_about({} if about is None else about)
-    if resolved.strict and not (word_list is None and untagged is None):
+    if resolved.strict and not (word_list is None and untagged is None and dictionary is None):
         raise ValueError("strict=True learns from tagged sentences alone; leave it out")
     texts = () if untagged is None else as_texts(untagged)
+    tables, terms = ({}, "") if dictionary is None else dictionary_of(dictionary)
     files: set[str] = set()
-    counts = as_counts(noting_files(sentences, files), resolved.rescore or untagged is not None)
+    needs_passages = resolved.rescore or untagged is not None or bool(tables)
+    counts = as_counts(noting_files(sentences, files), needs_passages)
     warn_of_typos(counts, counts.first_seen)
     check_bare_tags(counts)
     if isinstance(word_list, str | os.PathLike):
@@ -48,14 +58,15 @@ def train(
     if word_list is not None:
         counts = with_word_list(counts, word_list)
     about = about_files(files) | described
-    blank = Model(resolved.to_json(), {}, counts, [], [], None, {}, about)
+    blank = Model(resolved.to_json(), {}, counts, [], [], None, {}, about, dictionary=tables)
 
     def split(model: Model) -> Iterator[list[str]]:
         return sentences_of(texts, Tagger(model, resolved), without_addresses)
 
-    return Tagger(
-        learnt_model(blank, counts, resolved, None if untagged is None else split), resolved
-    )
+    model = learnt_model(blank, counts, resolved, None if untagged is None else split, bool(tables))
+    if model.dictionary:
+        model = model._replace(about=about | {"dictionary": terms})
+    return Tagger(model, resolved)
 
 
 def as_texts(untagged: Any) -> Iterable[Any]:

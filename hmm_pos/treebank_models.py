@@ -44,6 +44,7 @@ def _cached(path: Path) -> Tagger | None:
 
 def _trained(treebank: Treebank) -> Tagger:
     from hmm_pos._util.progress import counted, training_progress
+    from hmm_pos.dictionaries import code_of
     from hmm_pos.formats.corpus import read_treebank, splits_of
     from hmm_pos.training import train
 
@@ -59,4 +60,7 @@ def _trained(treebank: Treebank) -> Tagger:
     split = "train" if "train" in splits_of(source) else "all"
     _warn("Training." if split == "train" else "Training on every split, as none is for training.")
     with training_progress() as advance:
-        return train(counted(read_treebank(source, split), advance))
+        return train(
+            counted(read_treebank(source, split), advance),
+            dictionary=listing and code_of(listing.code),
+        )

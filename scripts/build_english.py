@@ -18,7 +18,9 @@ import argparse
 import os
 import re
 import zlib
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,14 +36,16 @@ from conventions import Tokens, converted
 
 import hmm_pos
 from hmm_pos import Counts
+from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.word_list import with_word_list
+from hmm_pos.dictionary.tables import dictionary_tables
 from hmm_pos.options import Options
+from hmm_pos.pipeline.train.build import with_missing_tables
 from hmm_pos.pipeline.train.held_out import Fold, first_pass
 from hmm_pos.pipeline.train.split_training import with_split_rescorers
 from hmm_pos.pipeline.train.tag_training import with_tag_rescorers
 from hmm_pos.rescore.rescorer import Rescorer
-from hmm_pos.storage import model_file
 from hmm_pos.storage.model_file import Model
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -51,12 +55,14 @@ ABOUT = {
     "source": "UD English-EWT, model-labelled open text and Open English Wordnet; "
     "hmm_pos/data/LICENSE.md has the credits",
     "licence": "CC BY-SA 4.0",
+    "dictionary": "Open English Wordnet: CC BY 4.0, and the WordNet licence",
 }
 WEIGHTS = {"ewt": 3, "everyday": 3}  # how often a source is counted, if not once
 CITING = ("encyclopedia", "homographs")
 CHATTING = ("dialogue", "requests", "masc")
 BLOCK = 20  # of EWT's sentences, which stay together as a passage
 EWT_READINGS = 2  # how often the rescorer reads EWT's passages, beside the edited prose
+LEAST_IN_NAME = 5  # times that a plural must follow the same word, to be part of a name
 LONG_SENTENCE = 6  # words; shorter ones, such as "Thank you .", recur by chance
 
 Lemmas = dict[str, dict[str, str]]  # by form and tag
@@ -120,6 +126,34 @@ def without_slips(treebank: list[Sentence]) -> list[Sentence]:
     return treebank
 
 
+def with_our_lemmas(treebank: list[Sentence]) -> list[Sentence]:
+    """A plural that nearly always ends the same name, as in "United States", is its own lemma."""
+    words_before: dict[str, Counter[str]] = defaultdict(Counter)
+    for sentence in treebank:
+        for before, token in pairwise(sentence):
+            if token[1] == "NNPS":
+                words_before[token[0]][before[0]] += 1
+    in_names = {
+        plural
+        for plural, counts in words_before.items()
+        for word, count in counts.items()
+        if word.istitle() and count >= max(LEAST_IN_NAME, 0.8 * counts.total())
+    }
+    for sentence in treebank:
+        sentence.lemmas = sentence.lemmas and [
+            word if tag == "NNPS" and word in in_names else lemma
+            for (word, tag, *_), lemma in zip(sentence, sentence.lemmas, strict=True)
+        ]
+    return treebank
+
+
+def dictionary_of(entries: list[wordnet.Entry]) -> Tables:
+    """It serves the lemmatiser and the splitter. The guesser has the word list instead."""
+    return dictionary_tables(wordnet.dictionary(entries)) | {
+        "dictionary_guesses": np.zeros(1, "u1")
+    }
+
+
 def corpora(folder: Path, cache: Path, lemmas: Lemmas) -> list[Half]:
     """Only EWT's sentences have lemmas and spacing, so only they teach lemmas and cuts."""
     sources = labelling.read_folder(folder) | labelling.read_folder(ROOT / "scripts/text")
@@ -129,7 +163,9 @@ def corpora(folder: Path, cache: Path, lemmas: Lemmas) -> list[Half]:
         benchmark_text(),
         Concealer(),
     )
-    treebank = filtered(without_slips(read_ud("en_ewt-ud-train")), held_out, concealer)
+    treebank = filtered(
+        without_slips(with_our_lemmas(read_ud("en_ewt-ud-train"))), held_out, concealer
+    )
     model, halves = hmm_pos.train(treebank), []
     blocks = [treebank[i : i + BLOCK] for i in range(0, len(treebank), BLOCK)]
     for number in 0, 1:
@@ -192,13 +228,16 @@ def trained(halves: list[Half], entries: list[wordnet.Entry]) -> hmm_pos.Tagger:
     sources = {name: own + second.tagged[name] for name, own in first.tagged.items()}
     for name, sentences in sources.items():
         print(f"{name}: {sum(map(len, sentences)):,} tokens")
-    tagger = hmm_pos.train(counted(sources, entries), about=ABOUT, **OPTIONS)
-    model = model_file.decode(tagger.to_bytes(), "the model")
+    options, counts = Options.resolve(OPTIONS), counted(sources, entries)
+    model = Model(
+        options.to_json(), {}, counts, [], [], None, {}, ABOUT, dictionary=dictionary_of(entries)
+    )
+    model = with_missing_tables(model, counts, options)
     folds = [fold_of(first, second, model, entries), fold_of(second, first, model, entries)]
-    model = with_split_rescorers(model, tagger.options, folds)
-    model = with_tag_rescorers(model, tagger.options, folds)
+    model = with_split_rescorers(model, options, folds)
+    model = with_tag_rescorers(model, options, folds)
     rescorers = {task: coarsened(own) for task, own in model.rescorers.items()}
-    return hmm_pos.Tagger(model._replace(rescorers=rescorers), tagger.options)
+    return hmm_pos.Tagger(model._replace(rescorers=rescorers), options)
 
 
 def coarsened(rescorer: Rescorer) -> Rescorer:

@@ -10,6 +10,19 @@ _WORD = re.compile(r"[a-z]{2,}(-[a-z]+)*")  # a listed name would rule out its c
 _COMPARABLE = re.compile(r"[^aeiou]*[aeiou]+[^aeiou]+e?|[^aeiou]*[aeiou]+[^aeiou]+y")
 _PARTICIPLE = re.compile(r".*([^a]n|ne|u[mn][gk]?)")
 
+# Verb forms of older English, which neither Wordnet nor web text has.
+_ARCHAIC = {
+    "hath": {"VBZ": "have"}, "doth": {"VBZ": "do"}, "saith": {"VBZ": "say"},
+    "hast": {"VBP": "have"}, "dost": {"VBP": "do"}, "hadst": {"VBD": "have"},
+    "didst": {"VBD": "do"}, "wast": {"VBD": "be"}, "wert": {"VBD": "be"}, "spake": {"VBD": "speak"},
+    "shalt": {"MD": "shall"}, "canst": {"MD": "can"}, "wouldst": {"MD": "would"},
+}  # fmt: skip
+# Clitics without their apostrophe. EWT marks them as slips, so it teaches no lemma for them.
+_BARE_CLITICS = {
+    "nt": {"RB": "not"}, "m": {"VBP": "be"}, "re": {"VBP": "be"}, "s": {"VBZ": "be"},
+    "ve": {"VBP": "have", "VB": "have"}, "ll": {"MD": "will"},
+}  # fmt: skip
+
 
 class Entry(NamedTuple):
     lemma: str
@@ -23,6 +36,18 @@ def read(path: Path) -> list[Entry]:
     with gzip.open(path, "rt", encoding="utf-8") as file:
         rows = [line.rstrip("\n").split("\t") for line in file]
     return [Entry(lemma, kind, int(senses), forms.split()) for lemma, kind, senses, forms in rows]
+
+
+def dictionary(entries: list[Entry]) -> Iterator[tuple[str, str]]:
+    """Each (form, lemma), of rare words and names too. Only a word in small letters inflects."""
+    for entry in sorted(entries, key=lambda entry: (not _is_irregular(entry), -entry.senses)):
+        if _WORD.fullmatch(entry.lemma):
+            yield from ((form, entry.lemma) for form, _ in forms(entry))
+        elif not any(map(str.isdigit, entry.lemma)):
+            yield entry.lemma, entry.lemma
+    for entry in entries:  # any noun may be made a verb, and "scoped" does not show its silent e
+        if entry.kind == "NOUN" and re.fullmatch("[a-z]{2,}[^aeiou]e", entry.lemma):
+            yield from ((entry.lemma[:-1] + ending, entry.lemma) for ending in ("ed", "ing"))
 
 
 def word_list(entries: list[Entry], seen: Container[str]) -> dict[str, dict[str, str]]:
@@ -40,12 +65,18 @@ def word_list(entries: list[Entry], seen: Container[str]) -> dict[str, dict[str,
             for form, tag in own:
                 kept = used or form in entry.irregular
                 (listed if kept else rare).setdefault(form, {})[tag] = entry.lemma
+    senses = {entry.lemma: entry.senses for entry in entries if entry.kind == "NOUN"}
     for form, tags in listed.items():
         # A listed word takes no other tags, so it needs its rare ones too.
         tags.update(rare.get(form, {}) | tags)
-        if tags.get("NNS", form) != form:  # Wordnet has "years" and "glasses" as nouns of their own
-            tags.pop("NN", None)
-    return listed
+        # Wordnet has "years" and "physics" as nouns of their own. Only the second is no plural.
+        if (singular := tags.get("NNS", form)) != form:
+            own = senses.get(form, 0)
+            if own > senses.get(singular, 0) or (own and form.endswith("ics")):
+                tags["NNS"] = form
+            else:
+                tags.pop("NN", None)
+    return listed | _ARCHAIC | _BARE_CLITICS
 
 
 def _is_irregular(entry: Entry) -> bool:

@@ -45,3 +45,20 @@ def test_tags(english, line):
 def test_lemmas(english, line):
     words, at, lemma = marked(line)
     assert english.lemmatize(words)[at] == lemma
+
+
+@pytest.mark.parametrize(
+    ("text", "lemmas"),
+    [
+        ("T cells were compared by a t test", "T cell be compare by a t test"),
+        ("Under plan b the inks dried on Mar. 5", "under plan b the ink dry on Mar. 5"),
+        ("Diabetes and measles puzzle physics", "diabetes and measles puzzle physics"),
+        ("They entreated us and hardcoded it", "they entreat we and hardcode it"),
+        ("We are finalising and scaremongering", "we be finalise and scaremonger"),
+        ("The AI read an MRI on a GPU under UV", "the AI read a MRI on a GPU under UV"),
+        ("Americans love the United States", "American love the United States"),
+        ("He hath ſaid it", "he have say it"),
+    ],
+)
+def test_lemmas_are_real_words(english, text, lemmas):
+    assert " ".join(english.lemmatize(text.split())) == lemmas

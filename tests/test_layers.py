@@ -12,7 +12,7 @@ LAYERS = """
     _native
     text
     corpus
-    catalogue
+    catalogue dictionary
     rescore
     split lemmatize
     smoothing unknown
@@ -22,7 +22,7 @@ LAYERS = """
     pipeline
     annotation explain
     formats
-    engine
+    dictionaries engine
     tagger
     training streaming
     treebank_models

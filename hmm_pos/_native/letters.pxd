@@ -27,3 +27,20 @@ cdef inline bint is_alpha(uint32_t char) noexcept nogil:
 
 cdef inline uint32_t to_lower(uint32_t char) noexcept nogil:
     return char + 32 * is_upper(char) if char < 128 else Py_UNICODE_TOLOWER(char)
+
+
+cdef inline uint32_t small_letter(uint32_t char, bint dotless) noexcept nogil:
+    """With `dotless`, the small I has no dot, as in Turkish."""
+    return 0x131 if char == c"I" and dotless else to_lower(char)
+
+
+cdef enum:  # casings: no capital, a first capital only, or any other
+    SMALL, CAPITALIZED, AS_WRITTEN
+
+
+cdef inline int casing_of(const uint32_t* chars, int length) noexcept nogil:
+    cdef int i
+    for i in range(1, length):
+        if is_upper(chars[i]):
+            return AS_WRITTEN
+    return CAPITALIZED if length and is_upper(chars[0]) else SMALL

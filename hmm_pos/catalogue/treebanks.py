@@ -150,8 +150,9 @@ def _fetched(treebank: Treebank, scratch: Path) -> Path:
             fix = otherwise if treebank.listing else _NAMING
             problem = f"{server} has no such treebank in release {treebank.release}; {fix}"
             raise FormatError(str(treebank), None, problem) from None
+        fix = "check the mirror's password" if error.code in (401, 403) else "try later"
         raise ConnectionError(
-            f"{treebank}: {server} answered with the error {error.code}; try later, {otherwise}"
+            f"{treebank}: {server} answered with the error {error.code}; {fix}, {otherwise}"
         ) from None
     except _WrongArchiveError as error:
         raise ConnectionError(
@@ -194,6 +195,10 @@ def _unpack(archive: Path, folder: Path, treebank: Treebank) -> None:
         _check_files([*map(content.getinfo, names)], archive.stat().st_size)
         if not _is_of(treebank, title[1], names):
             raise _WrongArchiveError("holds another treebank")
+        if re.search(rf"-r(?!{re.escape(treebank.release)}/)[\d.]+/", names[0]):
+            raise _WrongArchiveError("holds another release")
+        if treebank.listing and not any("-ud-train" in name for name in names):
+            raise _WrongArchiveError("lacks the training split")
         for name in names:
             with content.open(name) as packed, open(folder / name.split("/")[1], "wb") as file:
                 shutil.copyfileobj(packed, file)

@@ -46,6 +46,7 @@ class Counts:
 
     - "lemmas": (word, tag, upos, feats, lemma).
     - "auxiliaries": (word, lemma, its state's three layers, and those of the verb that it helps).
+    - "marked": (word, lemma, mark), from `Sentence.marks`.
     - "listed": (word, tag, lemma or ""), from a word list.
     - "trusted": (), only in the counts of untagged text: how many of its tokens are to count.
     - "xpos": (), the number of sentences whose tags came from CoNLL-U's XPOS column.
@@ -284,6 +285,7 @@ class _Counter(dict[Any, int]):
         self.n_sentences = self.n_xpos_sentences = 0
         self.lemmas: Counter[tuple[int, str]] = Counter()  # by code
         self.auxiliaries: Counter[tuple[int, str, int]] = Counter()  # by code, lemma and verb
+        self.marked: Counter[tuple[int, str, str]] = Counter()  # by code, lemma and mark
         self.verb_states: set[int] = set()
         self.auxiliary_codes: set[int] = set()
         self.tokens_have_lemmas = False
@@ -328,6 +330,8 @@ class _Counter(dict[Any, int]):
                     f"{len(sentence.lemmas)} lemmas; change its lemmas too, or pass list(sentence)"
                 )
             self._add_lemmas(codes, sentence.lemmas)
+            for i, mark in sentence.marks:
+                self.marked[codes[i], sentence.lemmas[i], mark] += 1
         elif self.tokens_have_lemmas:
             self._add_lemmas(codes, list(map(lemma_of, tokens)))
         if isinstance(sentence, Sentence):
@@ -373,7 +377,12 @@ class _Counter(dict[Any, int]):
             if (word, *layers[:3], lemma) in lemmas:
                 auxiliaries[(word.lower(), lemma, *layers)] += count
         xpos: Tally = Counter({(): self.n_xpos_sentences} if self.n_xpos_sentences else {})
-        return {"lemmas": lemmas, "auxiliaries": auxiliaries, "xpos": xpos} | self.spacing.tallies()
+        marked: Tally = Counter()
+        for (code, lemma, mark), count in self.marked.items():
+            if (words[code >> 16], *states[code & 0xFFFF], lemma) in lemmas:
+                marked[words[code >> 16], lemma, mark] += count
+        own_tallies = {"lemmas": lemmas, "auxiliaries": auxiliaries, "marked": marked, "xpos": xpos}
+        return own_tallies | self.spacing.tallies()
 
     def flush(self) -> None:
         codes, self.codes = np.array(self.codes, "i8"), [0]

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+SLIP, ABBREVIATION = "Typo=Yes", "Abbr=Yes"  # the features with which UD marks such words
+
 
 class MultiwordToken(NamedTuple):
     """One written token that stands for the words `start:end`, as French "au" for "à le"."""
@@ -25,6 +27,7 @@ class Sentence(list[tuple[str, ...]]):
     """A list of tokens, each (word, tag) or (word, tag, upos, feats), that also carries:
 
     - `lemmas`, by word, with "" for a missing one; None if the corpus has none;
+    - `marks`: (position, SLIP or ABBREVIATION) for the words whose own features do not say so;
     - `spaces`, by word: whether whitespace follows it. Inside a multiword token that is False,
       and its last word answers for the token. None if the corpus does not keep its spacing;
     - `multiwords`, in order;
@@ -37,6 +40,7 @@ class Sentence(list[tuple[str, ...]]):
         "file",
         "lemmas",
         "lines",
+        "marks",
         "multiwords",
         "spaces",
         "starts_paragraph",
@@ -58,6 +62,7 @@ class Sentence(list[tuple[str, ...]]):
         self.lemmas, self.spaces, self.multiwords = lemmas, spaces, multiwords
         self.starts_paragraph, self.file, self.lines = starts_paragraph, file, lines
         self.tags_are_xpos = False
+        self.marks: Sequence[tuple[int, str]] = ()
 
 
 def written(sentences: Iterable[Sentence]) -> tuple[str, list[list[WrittenToken]]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from reprlib import repr as brief
 
-from hmm_pos.corpus.sentence import MultiwordToken, Sentence
+from hmm_pos.corpus.sentence import ABBREVIATION, SLIP, MultiwordToken, Sentence
 from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats.core.base import (
     MAX_SENTENCE,
@@ -22,6 +22,7 @@ from hmm_pos.formats.core.source import LONG_CHUNK, PARAGRAPHS, Chunk, Source
 FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 COLUMNS = ("all", "xpos", "upos", "upos+feats")
 _EMPTY = ("_", "")
+_GOES_WITH = "goeswith"
 _UNIVERSAL_SHARE = 0.8  # of the fourth column; older treebanks have a few other tags, such as CONJ
 _TEXT = re.compile(r"#\s*text\s*=\s*")
 _PARAGRAPH = re.compile(r"#\s*new(par|doc)\b")
@@ -145,6 +146,7 @@ class Conllu(Reader):
         tag = self.names.index(own[0]) if own else xpos if by_xpos else upos
         is_plus, name = self.names != FIELDS, self.source.name
         for chunk in self.source.chunks(PARAGRAPHS):
+            may_have_marks = any(mark in chunk.text for mark in (SLIP, ABBREVIATION, _GOES_WITH))
             for lines, words, numbers in self._blocks(chunk):
                 if is_plus:
                     words = [[*fields, "_"] for fields in words]
@@ -171,11 +173,22 @@ class Conllu(Reader):
                 sentence = Sentence(tokens, file=name, lines=numbers)
                 sentence.lemmas = lemmas_of(sentence, [f[lemma] for f in words], _EMPTY)
                 sentence.tags_are_xpos = by_xpos
+                if may_have_marks:
+                    sentence.marks = self._marks(words, column in ("all", "upos+feats"))
                 self._add_spacing(sentence, lines, words)
                 if 0 < len(sentence) <= MAX_SENTENCE:
                     yield sentence
                 else:
                     yield from in_parts(sentence)
+
+    def _marks(self, words: list[list[str]], has_features: bool) -> list[tuple[int, str]]:
+        """The marks that the tokens lack. A word that is cut in two by mistake is a slip too."""
+        feats, relation = self._at["FEATS"], self._at["DEPREL"]
+        given = {
+            (i, x) for i, own in enumerate(words) for x in (SLIP, ABBREVIATION) if x in own[feats]
+        }
+        cut = {(i, SLIP) for i, after in enumerate(words[1:]) if after[relation] == _GOES_WITH}
+        return sorted(cut - given if has_features else cut | given)
 
     def _add_spacing(self, sentence: Sentence, lines: list[Line], words: list[list[str]]) -> None:
         misc = self._at["MISC"]

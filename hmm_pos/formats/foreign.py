@@ -20,6 +20,12 @@ _DOCUMENTS = [
     ("an e-mail", _AS_TEXT, ".eml .mbox .msg .mht", rb"(?i)([\w-]+:.*\n|[ \t].*\n)*MIME-Version: "),
     ("a file of subtitles", _AS_TEXT, ".srt .vtt", rb"WEBVTT\s|\d+\s+\d\d:\d\d:\d\d,\d+ --> "),
     ("an archive", "unpack it first", ".zip .7z .tar .tgz", rb"PK\x03\x04"),
+    (
+        "compressed data",
+        "end its name in .gz, .bz2, .xz or .zst",
+        "",
+        rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\(\xb5/\xfd",
+    ),
     ("a picture or a recording", "leave it out", ".png .jpg .jpeg .gif .mp3 .wav .mp4", b""),
     ("a model", "give it to --model", ".hmm", b""),
 ]

@@ -33,7 +33,7 @@ def read_lexicon(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> Le
 
 def lexicon_of(source: Source) -> Lexicon:
     foreign.refuse_document(source)
-    rows = list(_rows(source))
+    rows = list(rows_of(source))
     word, skipped, lemma, paired = 0, {0}, None, False
     if rows and _is_header(header := rows[0][1]):
         rows = [row for row in rows if row[1] != header]
@@ -163,7 +163,8 @@ def _is_header(cells: list[str]) -> bool:
     return bool(headings.find(names, headings.WORD) and headings.find(names, headings.TAG))
 
 
-def _rows(source: Source) -> Iterator[tuple[int, list[str]]]:
+def rows_of(source: Source) -> Iterator[tuple[int, list[str]]]:
+    """The line number and the cells of each row that is neither empty nor a comment."""
     is_csv = source.extension == ".csv"
     dialect = Csv.of([x for x in source.head() if x.strip(",; \t")]) if is_csv else Tabs()
     for number, line in chain.from_iterable(dialect.rows(source, dialect.chunks(source))):

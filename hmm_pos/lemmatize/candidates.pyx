@@ -10,11 +10,16 @@ from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
 from hmm_pos._native.hashing cimport mix
-from hmm_pos.lemmatize.records cimport (
-    AS_WRITTEN, CAPITALIZED, EMPTY_STRING, GROUP, HEAD, LEMMA, LONGEST, SMALL, TAIL,
-    casing_of, expect, finished, fold, hash_of, label_of, level_of, may_have, read,
+from hmm_pos.dictionary.lookup cimport (
+    INFLECTION_SHIFT, MAX_READINGS, SIZE_AND_CASING, first_reading, lemma_casing, lemma_length,
 )
-from hmm_pos._native.letters cimport Py_UNICODE_TOUPPER, is_lower, is_upper
+from hmm_pos.lemmatize.records cimport (
+    EMPTY_STRING, GROUP, HEAD, LEMMA, LONGEST, TAIL,
+    expect, finished, fold, hash_of, label_of, level_of, may_have, read,
+)
+from hmm_pos._native.letters cimport (
+    AS_WRITTEN, CAPITALIZED, SMALL, Py_UNICODE_TOUPPER, casing_of, is_lower, is_upper,
+)
 from hmm_pos._native.memory cimport data
 
 cdef enum:
@@ -22,9 +27,23 @@ cdef enum:
     LONGEST_HEAD = 4
     LONGEST_TAIL = 16
     MAX_PARTS = 10
+    LETTERS_ONLY_EVERY = 8  # examples in training
+
+cdef enum:  # how the dictionary has a word
+    ABSENT, BY_LAST_PART, WHOLE
+
+cdef enum:  # what the dictionary says of a candidate
+    NO_WORD, A_FORM, A_SIBLING, A_HEADWORD  # a sibling is a form of the word's own lemma
+
+cdef enum:  # the clues that start from a weight, which decides where a corpus teaches little
+    IS_LISTED = 32, IS_LISTED_PART, IS_INVENTED, IS_INVENTED_FOR_LISTED, IS_UNSUPPORTED
+
+FIRST_WEIGHTS = {
+    IS_LISTED: 4, IS_LISTED_PART: 3, IS_INVENTED: -5, IS_INVENTED_FOR_LISTED: -5, IS_UNSUPPORTED: -4,
+}
 
 cdef enum:  # where a choice comes from
-    BY_RULE, BY_OTHER_GROUP, BY_STEM
+    BY_RULE, BY_OTHER_GROUP, BY_STEM, BY_DICTIONARY
 
 cdef Edit NO_EDIT = Edit(0, 0, 0)
 cdef float SMALL_GRADIENT = 0.01  # updates below this are skipped
@@ -34,7 +53,8 @@ cdef void prepare(LemmaRecords records, Query* query, int state, bint caseless) 
     """Fill in a query that has only its word."""
     fold(&query.word, records.dotless, &query.small)
     query.records = records.find(query.small.chars, query.small.length)
-    query.state, query.caseless, query.own_lemma = state, caseless, 0
+    query.casing = casing_of(query.word.chars, query.word.length)
+    query.state, query.caseless, query.own_lemma, query.letters_only = state, caseless, 0, False
     query.kind, query.group = records.labels[state].kind, records.labels[state].group
 
 
@@ -65,7 +85,7 @@ cdef inline uint64_t char_at(const CodePoints* text, int at) noexcept nogil:
     return text.chars[at] + 1 if 0 <= at < text.length else 0
 
 
-cdef void edit_choices(LemmaRecords records, const Query* query, LemmaCandidates* out) noexcept nogil:
+cdef void edit_choices(LemmaRecords records, Query* query, LemmaCandidates* out) noexcept nogil:
     """List the lemmas that edits can make of the word. The word itself is always the first."""
     cdef Edit heads[MAX_HEADS]
     cdef Edit edit
@@ -104,31 +124,58 @@ cdef void edit_choices(LemmaRecords records, const Query* query, LemmaCandidates
     for size in range(1, min(LONGEST_TAIL, n - 2) + 1):
         if may_have(records, starts[n - size]):
             offer(records, query, NO_EDIT, Edit(size, 0, 0), BY_STEM, out)
+    cdef bint uses_dictionary = records.dictionary is not None and not query.letters_only
+    if uses_dictionary:
+        offer_readings(records, query, out)
     for h in range(out.count if out.count > 1 else 0):  # a lone choice needs no clues
         add_edit_clues(records, query, &out.items[h])
+        if uses_dictionary:
+            add_dictionary_clues(records, query, &out.items[h])
+
+
+cdef void offer_readings(LemmaRecords records, Query* query, LemmaCandidates* out) noexcept nogil:
+    """Offer the dictionary's lemmas of the word. The letters before a compound's last part stay."""
+    cdef Readings* found = &query.readings
+    records.dictionary.find_word(query.word.chars, query.word.length, found)
+    cdef int i, shared, place, size = query.word.length - found.start
+    cdef uint32_t lemma
+    cdef Edit tail
+    for i in range(out.count if found.start else 0):
+        if out.items[i].forms and out.items[i].source == BY_RULE:  # "leaped" is no kind of "aped"
+            found.count = found.start = 0
+    out.count = min(out.count, MAX_CHOICES - MAX_READINGS)
+    for i in range(found.count - 1, -1, -1):
+        lemma = found.items[i].lemma
+        shared = records.dictionary.shared_length(lemma, query.word.chars + found.start, size)
+        tail.cut, tail.length = size - shared, lemma_length(records.dictionary, lemma) - shared
+        tail.start = records.dictionary_start + records.dictionary.starts[lemma] + shared
+        place = offer(records, query, NO_EDIT, tail, BY_DICTIONARY, out)
+        if place >= 0:
+            out.items[place].rank = 1 if &found.items[i] == first_reading(found, query.casing) else 2
 
 
 cdef inline bint is_rule(LemmaRecords records, int64_t i, int level, const Query* query) noexcept nogil:
     return level_of(records.keys[i]) == level and label_of(records.keys[i]) == query.group
 
 
-cdef void offer(
+cdef int offer(
     LemmaRecords records, const Query* query, Edit head, Edit tail, int source, LemmaCandidates* out
 ) noexcept nogil:
-    """Add a choice, unless it makes no sense or its lemma is there already."""
+    """Add a choice, unless it makes no sense or its lemma is there already. Returns its place, or -1."""
     cdef const CodePoints* word = &query.small
     cdef int kept = word.length - head.cut - tail.cut
     cdef int64_t i
-    if out.count == MAX_CHOICES or kept < (source != BY_OTHER_GROUP) or kept + tail.length == 0:
-        return
+    cdef bint may_replace_all = source == BY_OTHER_GROUP or source == BY_DICTIONARY
+    if out.count == MAX_CHOICES or kept < (not may_replace_all) or kept + tail.length == 0:
+        return -1
     cdef CodePoints lemma
     spell(records, query, head, tail, SMALL, &lemma)
     cdef LemmaCandidate* choice = &out.items[out.count]
-    choice.head, choice.tail, choice.n_clues = head, tail, 0
+    choice.head, choice.tail, choice.n_clues, choice.rank = head, tail, 0, 0
     choice.lemma = hash_of(lemma.chars, lemma.length)
     for i in range(out.count):
         if out.items[i].lemma == choice.lemma:
-            return
+            return i
 
     # `forms` counts the other words of this group that have this lemma. `other_group` is another
     # group that has the lemma.
@@ -146,9 +193,14 @@ cdef void offer(
             is_word = 1
     forms = max(min(forms - (choice.lemma == query.own_lemma), 3), 0)
     if source == BY_STEM and not forms:
-        return
+        return -1
+    if query.letters_only:
+        forms = other_group = is_word = 0
+    if records.dictionary is not None:
+        choice.listed = records.dictionary.key_of(lemma.chars, lemma.length)
     choice.source, choice.forms, choice.other_group, choice.is_word = source, forms, other_group, is_word
     out.count += 1
+    return out.count - 1
 
 
 cdef void add_edit_clues(LemmaRecords records, const Query* query, LemmaCandidate* choice) noexcept nogil:
@@ -180,12 +232,11 @@ cdef void add_edit_clues(LemmaRecords records, const Query* query, LemmaCandidat
     add_clue(choice, mix(mix(9, group), sharing_group), changed)
     add_clue(choice, mix(10, group), min(lemma.length, 10))
     add_clue(choice, mix(11, state), tail.cut - tail.length)
-    add_clue(choice, mix(mix(12, group), 2 * casing_of(&query.word) + query.caseless), changed)
+    add_clue(choice, mix(mix(12, group), 2 * query.casing + query.caseless), changed)
 
     # Clues from the edit of the ending, alone and after the letters before it.
     cdef int stem = word.length - tail.cut
-    cdef uint64_t key = hash_of(word.chars + stem, tail.cut)
-    key = mix(key, tail.start + 1 if tail.length else 0)
+    cdef uint64_t key = tail_key(records, query, tail)
     add_clue(choice, key, known)
     for i in range(records.part_starts[query.state], records.part_starts[query.state + 1]):
         if i < records.part_starts[query.state] + MAX_PARTS:
@@ -205,7 +256,7 @@ cdef void add_edit_clues(LemmaRecords records, const Query* query, LemmaCandidat
         add_clue(choice, key, 0)
 
     # Clues from the edit of the beginning, alone and before the letters after it.
-    key = mix(16, head.start + 1 if head.length else 0)
+    key = mix(16, hash_of(records.text + head.start, head.length))
     key = mix(key, head.cut)
     add_clue(choice, key, state)
     for i in range(4):
@@ -213,6 +264,58 @@ cdef void add_edit_clues(LemmaRecords records, const Query* query, LemmaCandidat
         add_clue(choice, key, 0)
         if i < 2:
             add_clue(choice, key, group)
+
+
+cdef inline uint64_t tail_key(LemmaRecords records, const Query* query, Edit tail) noexcept nogil:
+    """A hash of the letters that an edit cuts from the word's end, and of those that it puts there."""
+    cdef uint64_t cut = hash_of(query.small.chars + query.small.length - tail.cut, tail.cut)
+    return mix(cut, hash_of(records.text + tail.start, tail.length))
+
+
+cdef void add_dictionary_clues(LemmaRecords records, const Query* query, LemmaCandidate* choice) noexcept nogil:
+    """Whether the dictionary gives the word this lemma, and whether it has the lemma as a word."""
+    cdef const Readings* own = &query.readings
+    cdef Readings found
+    records.dictionary.find(choice.listed, &found)
+    cdef int i, paradigm = 0, standing = A_FORM if found.count else NO_WORD
+    for i in range(found.count - 1, -1, -1):
+        if found.items[i].is_headword:
+            standing, paradigm = A_HEADWORD, records.dictionary.paradigms[found.items[i].lemma]
+        elif own.count and found.items[i].lemma == own.items[0].lemma and standing != A_HEADWORD:
+            standing = A_SIBLING
+    cdef int listing = ABSENT if own.count == 0 else BY_LAST_PART if own.start else WHOLE
+    cdef bint is_invented = standing == NO_WORD and choice.forms == choice.other_group == 0
+    if choice.rank == 1:
+        add_clue(choice, IS_LISTED if listing == WHOLE else IS_LISTED_PART, 0)
+    if is_invented:
+        add_clue(choice, IS_INVENTED, 0)
+    if choice.rank == 0 and (is_invented or choice.source == BY_STEM):
+        add_clue(choice, IS_UNSUPPORTED, 0)
+    if is_invented and listing == WHOLE:
+        add_clue(choice, IS_INVENTED_FOR_LISTED, 0)
+
+    cdef bint changed = choice.head.cut or choice.head.length or choice.tail.cut or choice.tail.length
+    cdef uint64_t group = mix(20, query.group), edit = mix(21, tail_key(records, query, choice.tail))
+    cdef uint64_t evidence = 16 * listing + 4 * choice.rank + standing
+    add_clue(choice, 26, standing)
+    add_clue(choice, mix(27, evidence), changed)
+    add_clue(choice, mix(group, evidence), 4 * changed + query.casing)
+    add_clue(choice, mix(mix(28, query.state), evidence), changed)
+    add_clue(choice, mix(29, evidence), 2 * (choice.forms > 0) + (choice.other_group > 0))
+    add_clue(choice, mix(edit, group), 2 * choice.rank + (standing == A_HEADWORD))
+    add_clue(choice, mix(group, 64), paradigm >> INFLECTION_SHIFT)
+    add_clue(choice, mix(edit, 64), paradigm >> INFLECTION_SHIFT)
+    add_clue(choice, mix(mix(group, 65), query.casing), paradigm & SIZE_AND_CASING)
+
+
+cdef int listed_casings(LemmaRecords records, const CodePoints* lemma) noexcept nogil:
+    """A bit for each casing in which the dictionary has the lemma as a headword."""
+    cdef Readings found
+    cdef int i, casings = 0
+    records.dictionary.find(records.dictionary.key_of(lemma.chars, lemma.length), &found)
+    for i in range(found.count):
+        casings |= found.items[i].is_headword << lemma_casing(records.dictionary, found.items[i].lemma)
+    return casings
 
 
 cdef void casing_choices(
@@ -238,12 +341,15 @@ cdef void casing_choices(
     for i in range(query.word.length):
         smalls += is_lower(query.word.chars[i])
         capitals += is_upper(query.word.chars[i])
-    cdef int written = casing_of(&query.word)
+    cdef int written = query.casing
+    cdef int listed = listed_casings(records, &lemma) if records.dictionary is not None else -1
     cdef uint64_t shape = mix(17, written + 4 * (smalls > 0) + 8 * (capitals > 1)), key, ending
     cdef LemmaCandidate* choice
     out.count = 0
+    # An acronym keeps its capitals. The dictionary has it so or not at all, unlike a word in a heading.
+    cdef bint is_acronym = written == AS_WRITTEN and here & 3 == 0 and (listed == 0 or listed >> AS_WRITTEN == 1)
     # The word's own casing comes first, to win where nothing was learnt.
-    for i in range(3 if written == AS_WRITTEN else 2):
+    for i in range(1 if is_acronym else 3 if written == AS_WRITTEN else 2):
         choice = &out.items[out.count]
         out.count += 1
         casing = (written + i) % (3 if written == AS_WRITTEN else 2)
@@ -261,6 +367,9 @@ cdef void casing_choices(
         add_clue(choice, mix(key, 6), 8 * here + elsewhere)
         add_clue(choice, mix(mix(key, 7), query.group), 8 * here + elsewhere)
         add_clue(choice, mix(mix(key, 8), query.group), min(query.word.length, 6))
+        if listed >= 0:
+            add_clue(choice, mix(key, 10), 8 * here + listed)
+            add_clue(choice, mix(mix(key, 11), query.group), 2 * listed + query.caseless)
         ending = mix(mix(key, 9), query.group)
         for count in range(3):
             ending = mix(ending, char_at(&query.small, query.small.length - 1 - count))
@@ -275,6 +384,8 @@ def fit(tables, list examples, int passes, float rate, float l2):
     cdef LemmaRecords records = LemmaRecords(tables)
     size = len(tables["lemma_weights"])
     weights, squares = np.zeros(size, "f4"), np.full(size, 0.3, "f4")
+    for clue, weight in FIRST_WEIGHTS.items() if records.dictionary is not None else ():
+        weights[<uint32_t> mix(clue, 0) % size] = weight
     cdef LemmaLearner learner = LemmaLearner(
         <float*> data(weights, "f4"), <float*> data(squares, "f4"), size - 1, rate, l2
     )
@@ -282,12 +393,14 @@ def fit(tables, list examples, int passes, float rate, float l2):
     cdef LemmaCandidates choices
     cdef CodePoints lemma, small
     cdef int right
-    for word, state, caseless, answer in examples * passes:
+    for step, (word, state, caseless, answer) in enumerate(examples * passes):
         read(word, &query.word)
         read(answer, &lemma)
         prepare(records, &query, state, caseless)
         fold(&lemma, records.dotless, &small)
-        query.own_lemma, query.own_casing = hash_of(small.chars, small.length), casing_of(&lemma)
+        query.own_lemma, query.own_casing = hash_of(small.chars, small.length), casing_of(lemma.chars, lemma.length)
+        # A dictionary decides most examples, and the letters' clues must be learnt too.
+        query.letters_only = records.dictionary is not None and sum(divmod(step, len(examples))) % LETTERS_ONLY_EVERY == 0
         edit_choices(records, &query, &choices)
         right = learn(&learner, &choices, query.own_lemma)
         if right >= 0:

@@ -1,18 +1,23 @@
-"""The lemmas of a corpus and of its word lists, under the model's state_parts states."""
+"""The lemmas of a corpus and of its word lists, under the model's numbered states."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from hmm_pos._util.arrays import unpack
+from hmm_pos._util.arrays import pack, tally, unpack
 from hmm_pos._util.tables import Tables
-from hmm_pos.corpus.counts import Counts
+from hmm_pos.corpus.counts import Counts, Tally
+from hmm_pos.corpus.sentence import ABBREVIATION, SLIP
 from hmm_pos.corpus.states import State
+from hmm_pos.dictionary.lookup import Dictionary
 from hmm_pos.lemmatize.tables import LONGEST, RecordLevel
 from hmm_pos.text.redaction import concealed, is_class
 from hmm_pos.text.typography import plain
+
+_LEAST_EXPANSIONS = 3  # an abbreviation's full form is learnt if the corpus gives it so often
 
 
 class LemmaEntry(NamedTuple):
@@ -74,22 +79,64 @@ def _numbered(keys: Sequence[object]) -> list[int]:
     return [ids.setdefault(key, len(ids)) for key in keys]
 
 
-def entries(counts: Counts, labels: StateLabels) -> Iterator[LemmaEntry]:
-    """The corpus's entries and then the lists', each sorted, without addresses and numbers."""
+def entries(counts: Counts, labels: StateLabels) -> tuple[list[LemmaEntry], list[LemmaEntry]]:
+    """The corpus's entries and then the lists', each sorted, without addresses and numbers.
+
+    A slip's lemma is that of the word that was meant, so it is left out. An abbreviation's full
+    form teaches nothing about other words. It comes in the second list, unless it is rare.
+    """
     ids = {state: i for i, state in enumerate(labels.states)}
-    matches = cache(labels.matches)
+    matches, (slips, abbreviations) = cache(labels.matches), _marked(counts)
+    known: list[LemmaEntry] = []
+    expansions: list[LemmaEntry] = []
     for name in "lemmas", "listed":
         for (word, *layers, lemma), count in sorted(counts.tallies.get(name, {}).items()):
             if not (0 < len(word) <= LONGEST and lemma.strip() and len(lemma) <= LONGEST):
                 continue
             if not word.isalpha() and _is_its_own_lemma(word):
                 continue
-            state = State(*layers)
+            state, pair = State(*layers), (word.lower(), lemma.lower())
+            found = known
+            if name == "lemmas" and pair[0] != pair[1]:
+                if pair in slips or 0 < abbreviations[pair] < _LEAST_EXPANSIONS:
+                    continue
+                found = expansions if abbreviations[pair] else known
             if name == "lemmas" and state in ids:
-                yield LemmaEntry(word, lemma, ids[state], RecordLevel.STATE, count)
+                found.append(LemmaEntry(word, lemma, ids[state], RecordLevel.STATE, count))
             else:
-                for i, level in matches(state):
-                    yield LemmaEntry(word, lemma, i, level, count if name == "lemmas" else 0)
+                weight = count if name == "lemmas" else 0
+                found += (LemmaEntry(word, lemma, i, level, weight) for i, level in matches(state))
+    return known, expansions
+
+
+def _marked(counts: Counts) -> tuple[Tally, Tally]:
+    """The (word, lemma) pairs that are mostly marked as slips, and as abbreviations."""
+    totals: Tally = Counter()
+    by_mark: dict[str, Tally] = {SLIP: Counter(), ABBREVIATION: Counter()}
+    for (word, _, _, feats, lemma), count in counts.tallies.get("lemmas", {}).items():
+        totals[word.lower(), lemma.lower()] += count
+        for mark in by_mark.keys() & feats.split("|"):
+            by_mark[mark][word.lower(), lemma.lower()] += count
+    for (word, lemma, mark), count in counts.tallies.get("marked", {}).items():
+        by_mark[mark][word.lower(), lemma.lower()] += count
+    slips, abbreviations = (
+        Counter({pair: count for pair, count in own.items() if 2 * count > totals[pair]})
+        for own in by_mark.values()
+    )
+    return slips, abbreviations
+
+
+def lemmas_from(dictionary: Dictionary, counts: Counts) -> Tally:
+    """A tally like "lemmas", of the corpus's words that a dictionary has, with its lemmas."""
+    words, states, _ = unpack(counts.before.keys)
+    keys, totals = tally(pack(words, states, 0), counts.before.counts)
+    lemmas = [dictionary.lemma_of(plainly(word)) for word in counts.words]
+    rows = zip(*(column.tolist() for column in (*unpack(keys)[:2], totals)), strict=True)
+    return Counter({
+        (counts.words[word], *counts.states[state], lemmas[word]): count
+        for word, state, count in rows
+        if lemmas[word]
+    })  # fmt: skip
 
 
 def _is_its_own_lemma(word: str) -> bool:

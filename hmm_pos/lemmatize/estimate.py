@@ -11,6 +11,7 @@ from hmm_pos._util.arrays import starts_of
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
+from hmm_pos.dictionary.lookup import Dictionary
 from hmm_pos.lemmatize.auxiliaries import auxiliary_table
 from hmm_pos.lemmatize.candidates import fit
 from hmm_pos.lemmatize.entries import (
@@ -18,6 +19,7 @@ from hmm_pos.lemmatize.entries import (
     StateLabels,
     entries,
     first_words,
+    lemmas_from,
     plainly,
     shared_length,
 )
@@ -63,7 +65,6 @@ class _Records:
         low_bits = np.array(levels) << LABEL_BITS | np.array(labels)
         keys = hashes(list(strings)) | low_bits.astype("u8")
         order = np.argsort(keys, kind="stable")
-        # A text keeps its place when more are added: the clues identify a text by its place.
         texts = list(dict.fromkeys(text for _, text in self._edits))
         starts = dict(zip(texts, starts_of(np.array([*map(len, texts)])).tolist(), strict=False))
         edits = [(cut, starts[text], len(text)) for cut, text in self._edits]
@@ -75,10 +76,17 @@ class _Records:
         }
 
 
-def lemma_tables(counts: Counts, states: Sequence[State]) -> Tables:
-    """The tables for a model with these numbered states. Empty if no corpus or list has lemmas."""
+def lemma_tables(counts: Counts, states: Sequence[State], dictionary: Tables) -> Tables:
+    """The tables for a model with these numbered states. Empty if no source has lemmas.
+
+    The lemmatiser must be opened with the `dictionary`'s tables beside these.
+    """
     labels = StateLabels(states)
-    known = list(entries(counts, labels))
+    if dictionary and "lemmas" not in counts.tallies:
+        lemmas = lemmas_from(Dictionary(dictionary), counts)
+        # Without a word in common, the tables need some entry, so that the dictionary is asked.
+        counts = counts.with_tallies({"lemmas": lemmas or Counter([("a", *states[1], "a")])})
+    known, expansions = entries(counts, labels)
     if not known:
         return {}
     dotless = sum("ı" in entry.word for entry in known) > _DOTLESS_SHARE * len(known)
@@ -106,14 +114,15 @@ def lemma_tables(counts: Counts, states: Sequence[State]) -> Tables:
     tables = labels.tables() | records.tables()
     tables |= {"lemma_dotless": np.array([dotless], "u1"), "lemma_weights": np.empty(size, "u1")}
     tables["lemma_auxiliaries"] = auxiliary_table(counts, states)
-    weights = fit(tables, examples, _PASSES, _RATE, _L2)
+    weights = fit(tables | dictionary, examples, _PASSES, _RATE, _L2)
     steps = np.rint(weights / WEIGHT_STEP) + WEIGHT_ZERO
     tables["lemma_weights"] = steps.clip(0, 255).astype("u1")
 
     if len(teaching_forms) < len(forms):
-        _add_listed(records, labels, forms, decided, Lemmatizer(tables), dotless)
+        _add_listed(records, labels, forms, decided, Lemmatizer(tables | dictionary), dotless)
         tables |= records.tables()
-    _add_exceptions(records, labels, teaching_forms, Lemmatizer(tables))
+    taught = [form.entry for form in teaching_forms]
+    _add_exceptions(records, labels, taught + expansions, Lemmatizer(tables | dictionary))
     return tables | records.tables()
 
 
@@ -223,11 +232,11 @@ def _add_listed(
 
 
 def _add_exceptions(
-    records: _Records, labels: StateLabels, forms: list[_Form], lemmatizer: Lemmatizer
+    records: _Records, labels: StateLabels, taught: list[LemmaEntry], lemmatizer: Lemmatizer
 ) -> None:
     """Record, as written, the words that do not yet get their commonest lemma."""
-    known = [form.entry for form in forms if form.entry.level <= RecordLevel.KIND]
-    known += _in_unaccented_capitals(known, [form.entry.word for form in forms])
+    known = [entry for entry in taught if entry.level <= RecordLevel.KIND]
+    known += _in_unaccented_capitals(known, [entry.word for entry in taught])
     by_kind = _commonest(((e.word, labels.kinds[e.state]), e.lemma, e.weight) for e in known)
     by_state = _commonest(((e.word, e.state), e.lemma, e.weight) for e in known)
     wrong = {
@@ -236,6 +245,8 @@ def _add_exceptions(
         if lemmatizer.lemmatize(word, state) != lemma
         or lemmatizer.lemmatize(word, state, True) != lemma
     }
+    # A typographic variant without a record of its own would get that of its plain spelling.
+    wrong |= {(word, kind) for word, kind in by_kind if (plainly(word), kind) in wrong}
     for word, kind in sorted(wrong):
         records.add_lemma(word, RecordLevel.EXACT_KIND, kind, by_kind[word, kind])
     for (word, state), lemma in by_state.items():

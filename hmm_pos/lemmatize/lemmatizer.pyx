@@ -7,11 +7,10 @@ from hmm_pos.lemmatize.candidates cimport (
     LemmaCandidate, LemmaCandidates, Query, capital, casing_choices, edit_choices, prepare, spell,
 )
 from hmm_pos.lemmatize.records cimport (
-    AS_WRITTEN, CAPITALIZED, EXACT_KIND, EXACT_STATE, GROUP, KIND, LEMMA, LETTER, LONGEST, SMALL,
-    STATE, CodePoints, Edit,
+    EXACT_KIND, EXACT_STATE, GROUP, KIND, LEMMA, LETTER, LONGEST, STATE, CodePoints, Edit,
     RecordRange, fold, level_of, read,
 )
-from hmm_pos._native.letters cimport Py_UNICODE_ISALNUM, is_alpha, is_lower
+from hmm_pos._native.letters cimport AS_WRITTEN, CAPITALIZED, SMALL, Py_UNICODE_ISALNUM, is_alpha, is_lower
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.utf8 cimport Text
 from hmm_pos.text.spelling cimport is_in_alphabet
@@ -86,7 +85,7 @@ cdef bint look_up_exactly(LemmaRecords records, Query* query, int state, CodePoi
     return True
 
 
-cdef bint choose(Lemmatizer self, const Query* query, CodePoints* out) noexcept nogil:
+cdef bint choose(Lemmatizer self, Query* query, CodePoints* out) noexcept nogil:
     """Spell the likeliest lemma, or return False if the word is its own."""
     cdef LemmaCandidates choices
     cdef const LemmaCandidate* choice
@@ -159,7 +158,7 @@ cdef const LemmaCandidate* best(Lemmatizer self, const LemmaCandidates* choices)
 
 
 cdef bint inflects(const CodePoints* word) noexcept nogil:
-    """False for a word without letters, and for addresses, handles, file names and emoticons."""
+    """False for a word without letters, and for addresses, handles, identifiers and emoticons."""
     cdef int i
     cdef bint letter = False
     cdef Py_UCS4 char
@@ -167,7 +166,7 @@ cdef bint inflects(const CodePoints* word) noexcept nogil:
         char = word.chars[i]
         letter |= is_alpha(char)
         if i + 1 < word.length and Py_UNICODE_ISALNUM(word.chars[i + 1]):
-            if char in "@#/\\" or (char == "." and is_alpha(word.chars[i + 1])):
+            if char in "@#/\\_" or (char == "." and is_alpha(word.chars[i + 1])):
                 return False
     return letter and <Py_UCS4> word.chars[0] not in ":;="
 

@@ -3,6 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport prefetch
+from hmm_pos.dictionary.lookup cimport Dictionary
 
 cdef enum:  # importing records.pyx checks these constants against hmm_pos.lemmatize.tables
     LONGEST = 100
@@ -16,9 +17,6 @@ cdef enum:
 
 cdef enum:  # the members of `tables.RecordLevel`
     EXACT_STATE, EXACT_KIND, STATE, KIND, GROUP, LEMMA, HEAD, TAIL, LETTER
-
-cdef enum:  # casings: no capital, a first capital only, or any other
-    SMALL, CAPITALIZED, AS_WRITTEN
 
 
 cdef struct CodePoints:
@@ -53,6 +51,8 @@ cdef class LemmaRecords:
     cdef const uint16_t* parts  # the numbers of each state's tag and features, end to end
     cdef int shift, n_states
     cdef bint dotless  # whether the small I is the dotless one, as in Turkish
+    cdef Dictionary dictionary  # or None
+    cdef int dictionary_start  # where its lemmas start in `text`
     cdef object owners  # the arrays that the pointers above point into
 
     cdef RecordRange find(self, const uint32_t* chars, int length) noexcept nogil
@@ -93,5 +93,4 @@ cdef inline int label_of(uint64_t key) noexcept nogil:
 
 
 cdef void fold(const CodePoints* word, bint dotless, CodePoints* out) noexcept nogil
-cdef int casing_of(const CodePoints* word) noexcept nogil
 cdef int read(str word, CodePoints* out) except -1

@@ -6,7 +6,7 @@ cimport cython
 
 from hmm_pos.lemmatize import tables as layout
 
-from hmm_pos._native.letters cimport is_upper, to_lower
+from hmm_pos._native.letters cimport SMALL, casing_of, small_letter
 from hmm_pos._native.memory cimport data, prefetch
 
 assert (LONGEST, LABEL_BITS, LEVEL_BITS) == (layout.LONGEST, layout.LABEL_BITS, layout.LEVEL_BITS)
@@ -30,13 +30,17 @@ cdef class LemmaRecords:
         self.buckets = <uint32_t*> data(buckets, "u4")
         self.filter = <uint8_t*> data(filter, "u1")
         self.edits = <Edit*> data(tables["lemma_edits"], "i4")
-        self.text = <uint32_t*> data(tables["lemma_text"], "i4")
+        text = tables["lemma_text"]
+        if "dictionary_text" in tables:
+            self.dictionary, self.dictionary_start = Dictionary(tables), len(text)
+            text = np.concatenate([text, tables["dictionary_text"]])
+        self.text = <uint32_t*> data(text, "i4")
         self.labels = <LemmaLabels*> data(tables["lemma_labels"], "u2")
         self.part_starts = <int64_t*> data(part_starts, "i8")
         self.parts = <uint16_t*> data(tables["lemma_parts"], "u2")
         self.n_states = len(tables["lemma_labels"])
         self.dotless = tables["lemma_dotless"][0]
-        self.owners = dict(tables), buckets, filter, part_starts
+        self.owners = dict(tables), buckets, filter, part_starts, text
 
     cdef RecordRange find(self, const uint32_t* chars, int length) noexcept nogil:
         """All the records of a string, lowest level first."""
@@ -68,20 +72,9 @@ cdef void fold(const CodePoints* word, bint dotless, CodePoints* out) noexcept n
     cdef int i
     out.length = word.length
     for i in range(word.length):
-        if word.chars[i] == 73 and dotless:
-            out.chars[i] = 0x131
-        elif word.chars[i] == 0x3A3 and 0 < i == word.length - 1:  # Greek's final sigma
-            out.chars[i] = 0x3C2
-        else:
-            out.chars[i] = to_lower(word.chars[i])
-
-
-cdef int casing_of(const CodePoints* word) noexcept nogil:
-    cdef int i
-    for i in range(1, word.length):
-        if is_upper(word.chars[i]):
-            return AS_WRITTEN
-    return CAPITALIZED if word.length and is_upper(word.chars[0]) else SMALL
+        out.chars[i] = small_letter(word.chars[i], dotless)
+    if word.length > 1 and word.chars[word.length - 1] == 0x3A3:  # Greek's final sigma
+        out.chars[word.length - 1] = 0x3C2
 
 
 cdef int read(str word, CodePoints* out) except -1:
@@ -111,7 +104,7 @@ def folded(str word, bint dotless):
     """The word in small letters, and its casing: small 0, capitalised 1 or another 2."""
     cdef CodePoints text, small
     read(word, &text)
-    cdef int casing = casing_of(&text)
+    cdef int casing = casing_of(text.chars, text.length)
     if casing == SMALL:
         return word, casing
     fold(&text, dotless, &small)

@@ -1,14 +1,15 @@
 """What the corpus's lemmas tell the guesser: an unknown word often begins with a known stem."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, ranks
-from hmm_pos.corpus.counts import Tally
-from hmm_pos.lemmatize.entries import shared_length
+from hmm_pos.corpus.counts import Counts, Tally
+from hmm_pos.dictionary.lookup import Dictionary
+from hmm_pos.lemmatize.entries import lemmas_from, shared_length
 from hmm_pos.text.family_rows import FAMILY_ROW, N_CASINGS, as_table
 from hmm_pos.text.spelling import describe
 
@@ -19,27 +20,45 @@ _MOST_VARIETY = 0.25
 
 
 def stem_rows(lemmas: Tally) -> tuple[Array, Array]:
-    """The stems' keys and rows, which follow the families' in the guesser's `families` table.
+    """The stems' keys and rows, which follow the families' in the guesser's `families` table."""
 
-    The `tags` of a row hold the stem's two commonest readings, each as the struct `Stem` in
-    unknown/features.pxd.
+    def stems(word: str, lemma: str) -> set[int]:
+        lengths = {len(lemma) - i for i, n in enumerate(_LEAST_LENGTHS) if len(lemma) - i >= n}
+        if not word.startswith(lemma[:-2]):  # the stem changes, or the lemma lists morphemes
+            return {shared_length(word, lemma), *lengths} - {0, 1}
+        return lengths
+
+    return _rows(lemmas, stems, lambda texts: pair_keys(describe(texts)[2], 1))
+
+
+def headword_rows(dictionary: Dictionary, counts: Counts) -> tuple[Array, Array]:
+    """Such keys and rows for the dictionary's lemmas of the corpus's words."""
+    lemmas = lemmas_from(dictionary, counts)
+    return _rows(
+        lemmas, lambda _, lemma: {len(lemma)}, lambda texts: pair_keys(dictionary.keys_of(texts), 2)
+    )
+
+
+def _rows(
+    lemmas: Tally, lengths_of: Callable[[str, str], set[int]], keys_of: Callable[[list[str]], Array]
+) -> tuple[Array, Array]:
+    """The `tags` of a row hold a stem's two commonest readings, as `Stem` in unknown/features.pxd.
+
+    `lengths_of` gives the lengths of the stems that a word and its lemma have.
     """
     # For each reading (stem, group, next letters), the families of the lemma's forms.
     forms: dict[tuple[str, str, str], set[int]] = defaultdict(set)
     families = describe([word for word, *_ in lemmas])[2].tolist()
     group_of = _groups(lemmas)
     for (word, tag, upos, feats, lemma), family in zip(lemmas, families, strict=True):
-        word, lemma, group = word.lower(), lemma.lower(), group_of[tag, upos, feats]
-        lengths = {len(lemma) - i for i, n in enumerate(_LEAST_LENGTHS) if len(lemma) - i >= n}
-        if not word.startswith(lemma[:-2]):  # the stem changes, or the lemma lists morphemes
-            lengths = {shared_length(word, lemma), *lengths} - {0, 1}
-        for length in lengths:
+        lemma, group = lemma.lower(), group_of[tag, upos, feats]
+        for length in lengths_of(word.lower(), lemma):
             forms[lemma[:length], group, lemma[length:][:2]].add(family)
     readings = sorted(forms)
-    stems, groups, rests = (describe([reading[i] for reading in readings])[2] for i in range(3))
+    groups, rests = (describe([reading[i] for reading in readings])[2] for i in (1, 2))
     words = np.array([min(forms[reading]) for reading in readings], "u8")
     sizes = np.array([len(forms[reading]) for reading in readings], "i8")
-    keys, rows = np.unique(pair_keys(stems, 1), return_inverse=True)
+    keys, rows = np.unique(keys_of([stem for stem, _, _ in readings]), return_inverse=True)
     fields = np.column_stack([groups, rests, words]).astype("u2") | 1
     fields[sizes > 1, 2] = 0
     places, table = ranks(rows, sizes), np.zeros(len(keys), FAMILY_ROW)

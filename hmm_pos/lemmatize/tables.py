@@ -11,7 +11,7 @@ import numpy as np
 
 from hmm_pos._util.tables import Tables, require, within
 
-VERSION = 3  # raise it when the estimator, a clue or this layout changes
+VERSION = 4  # raise it when the estimator, a clue or this layout changes
 LONGEST = 100  # in characters; a longer word is its own lemma, and a longer lemma is not learnt
 LABEL_BITS, LEVEL_BITS = 14, 4
 WEIGHT_STEP, WEIGHT_ZERO = 1 / 24, 128  # a weight is stored in one byte

@@ -49,7 +49,7 @@ class Runtime:
         states, tables, lexicon = model.states, model.tables, model.lexicon
         self._alphabet = Alphabet(tables) if options.respell else None
         self._spellings = self._alphabet.spellings if self._alphabet else typography.as_written
-        self._words = WordTables(tables, options, self._spellings)
+        self._words = WordTables(tables | model.dictionary, options, self._spellings)
         self._groups = tuple(model.groups or range(len(states)))
         self.by_tag: dict[str, list[int]] = {}
         for number, state in enumerate(states[1:], 1):
@@ -70,7 +70,7 @@ class Runtime:
 
     @lazy
     def splitter(self) -> Splitter:
-        tables = unpack_lazy(self._model, "splitting", self._name)
+        tables = unpack_lazy(self._model, "splitting", self._name) | self._model.dictionary
         splitter = Splitter(_with_whole_words(tables, list(self._model.lexicon)))
         if sentences := unpack_rescorer(self._model, "sentences", self._name):
             tokens = unpack_rescorer(self._model, "tokens", self._name)
@@ -93,7 +93,8 @@ class Runtime:
         for state, group in enumerate(self._groups[1:], 1):
             members[group - 1].append(state)
         judge = self._recorders.get("features") or self._opened_rescorer("features", ())
-        return MorphologyTables(WordTables(tables, self._options, self._spellings), members, judge)
+        words = WordTables(tables | self._model.dictionary, self._options, self._spellings)
+        return MorphologyTables(words, members, judge)
 
     @property
     def has_lemmas(self) -> bool:
@@ -115,7 +116,8 @@ class Runtime:
         with reported_as_damage(self._name):
             rows = json.loads(tables["lemma_auxiliaries"].tobytes())
             rows = [(self._spellings(word)[0], *rest) for word, *rest in rows]
-            return LemmaLookup(Lemmatizer(tables, self._alphabet), listed, self._model.states, rows)
+            lemmatizer = Lemmatizer(tables | self._model.dictionary, self._alphabet)
+            return LemmaLookup(lemmatizer, listed, self._model.states, rows)
 
     def states_for(self, tags: Iterable[str]) -> tuple[int, ...]:
         states: set[int] = set()

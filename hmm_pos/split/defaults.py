@@ -9,17 +9,17 @@ TITLES = """
     mrs ms mt mx pres prof pvt rep rev sen sgt sig sr sra srta st ste supt
 """.split()  # noqa: SIM905
 # These abbreviations lead on to more, in any casing.
-LEADING = "bzw cf e.g i.e resp v v.s viz vgl vs z.b".split()  # noqa: SIM905
+LEADING = "bzw cf e.g i.e resp subsp suppl v v.s viz vgl vs z.b".split()  # noqa: SIM905
 # These abbreviations may end a sentence.
 ABBREVIATIONS = """
-    al approx apr assn asst aug ave blvd bros co corp dec dept ecc esp esq etc excl feb govt ibid
-    inc incl intl jan jr jul jun lbs ltd misc nov oct oz ph.d rd sep sept tbsp thurs tsp tues univ
-    usw
+    al approx apr assn asst aug ave blvd bros cir civ co corp crim dec dept ecc esp esq etc evid
+    excl feb govt ibid inc incl intl jan jr jul jun lbs ltd misc nov oct oz ph.d proc rd sep sept
+    sp spp supp tbsp thurs tsp tues univ usw
 """.split()  # noqa: SIM905
 # These are abbreviations before a number, and may be ordinary words elsewhere.
 NUMBERED = """
-    abs apt art ca ch chap ed eq eqs est ex ext fig figs mar max min no nos nr op para pg pp pt
-    ref refs sec sect tab tel ver vol vols
+    abs apt art ca ch chap ed eq eqs est ex ext fed fig figs mar max min no nos nr op para pg pp
+    pt ref refs sec sect tab tel ver vol vols
 """.split()  # noqa: SIM905
 # If a corpus has no spacing, these are written as one word and cut into two, provided that its
 # vocabulary has the parts and lacks the whole.

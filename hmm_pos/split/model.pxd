@@ -4,6 +4,7 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 
 from hmm_pos._native.hashing cimport Index, find, mix
 from hmm_pos._native.memory cimport prefetch
+from hmm_pos.dictionary.lookup cimport Dictionary
 
 
 # What the splitter knows of a word. `hmm_pos.split.defaults` lists the kinds of abbreviation.
@@ -112,4 +113,5 @@ cdef inline int score_of(const SplitTables* model, const FeatureKeys* features) 
 
 cdef class SplitModel:
     cdef SplitTables model
+    cdef Dictionary dictionary  # or None
     cdef object owners

@@ -10,6 +10,7 @@ from hmm_pos.split.tables import SCHEMA, TRAITS_COLUMN
 
 cdef class SplitModel:
     def __cinit__(self, tables):
+        self.dictionary = Dictionary(tables) if "dictionary_text" in tables else None
         tables = {name: np.require(tables[name], requirements=["C", "A"]) for name in SCHEMA}
         cdef SplitTables* model = &self.model
         model.cut_scores = <int16_t*> data(tables["split_cut_scores"], "i2")

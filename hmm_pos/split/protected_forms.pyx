@@ -17,11 +17,11 @@ cdef enum:
 
 
 cdef bint follows_letter(const Grapheme* graphemes, Py_ssize_t end) noexcept nogil:
-    """Whether the number that ends before `end`, such as "18.2", is written onto a letter."""
+    """Whether the number that ends before `end`, as in "v18.2" or "F.3", is written onto a letter."""
     cdef Py_ssize_t i = end - 1
     while end - i < RULE_REACH and (
         graphemes[i].kind == Kind.DIGIT
-        or graphemes[i].kind == Kind.PERIOD and graphemes[i - 1].kind == Kind.DIGIT
+        or graphemes[i].kind == Kind.PERIOD and is_alphanumeric(graphemes[i - 1].kind)
     ):
         i -= 1
     return is_cased(graphemes[i].kind)

@@ -4,6 +4,7 @@ from libc.string cimport memcmp
 from hmm_pos.split.graphemes cimport N_KINDS, Graphemes
 from hmm_pos.split.sentence_features cimport Edges
 from hmm_pos.split.model cimport SplitTables, SplitModel
+from hmm_pos.split.wrapping cimport Unwrapped
 
 # The callback that turns a word's text into its entry. `scanner.pxd` explains it.
 ctypedef void* (*Resolve)(void* context, const char* utf8, Py_ssize_t size) except NULL nogil
@@ -113,9 +114,8 @@ cdef class RunCache:
     cdef Graphemes graphemes
     cdef uint8_t* marks
     cdef RunWord* pieces
-    cdef uint8_t* unwrapped  # the run's bytes without its line breaks
-    cdef uint16_t* skipped  # for each of those, how many bytes of line breaks stood before it
-    cdef Py_ssize_t marks_capacity, n_pieces, pieces_capacity, unwrapped_capacity, skipped_capacity
+    cdef Unwrapped unwrapped
+    cdef Py_ssize_t marks_capacity, n_pieces, pieces_capacity
 
     cdef int clear(self) except -1 nogil
     cdef size_t size(self) noexcept nogil
@@ -125,7 +125,7 @@ cdef class RunCache:
     cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil
     cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
     cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
-    cdef Py_ssize_t unwrap(self, const uint8_t* text, Py_ssize_t size) except -1 nogil
+    cdef void part_at_breaks(self) noexcept nogil
     cdef void rewrap(self) noexcept nogil
     cdef int add_token(
         self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, int variant

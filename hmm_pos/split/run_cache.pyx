@@ -4,10 +4,11 @@ cimport cython
 from libc.stdlib cimport free
 from libc.string cimport memchr, memcpy
 
-from hmm_pos.split.graphemes cimport Kind, Grapheme, is_word, key_of
-from hmm_pos.split.word_rules cimport apply_rules, before_closers
+from hmm_pos.split.graphemes cimport Kind, Grapheme, is_word, key_of, letters_from
+from hmm_pos.split.word_rules cimport Rule, apply_rules, before_closers
 from hmm_pos.split.word_boundaries cimport Cut, Stage, Stretch, cut
 from hmm_pos.split.sentence_features cimport GATE, Ending, Marker, describe_run
+from hmm_pos.split.wrapping cimport Origin
 from hmm_pos._native.hashing cimport find, mix
 from hmm_pos._native.memory cimport allocate, reserve
 from hmm_pos.split.model cimport (
@@ -64,6 +65,7 @@ cdef bint is_new(
 cdef class RunCache:
     def __cinit__(self, SplitModel owner not None):
         self.owner, self.model, self.graphemes = owner, &owner.model, Graphemes()
+        self.unwrapped = Unwrapped(owner)
         self.clear()
 
     def __dealloc__(self):
@@ -71,8 +73,6 @@ cdef class RunCache:
         free(self.arena)
         free(self.marks)
         free(self.pieces)
-        free(self.unwrapped)
-        free(self.skipped)
 
     cdef int clear(self) except -1 nogil:
         free(self.arena)
@@ -149,8 +149,8 @@ cdef class RunCache:
         cdef const uint8_t* text = written
         cdef Py_ssize_t n_skipped = 0
         if memchr(written, c"\n", size):
-            n_skipped = self.unwrap(written, size)
-            text = self.unwrapped
+            self.unwrapped.read(written, size)
+            text, n_skipped = self.unwrapped.text, size - self.unwrapped.size
         self.graphemes.read(text, size - n_skipped)
         cdef const Grapheme* graphemes = self.graphemes.at
         cdef Py_ssize_t i, first, start = 0, count = self.graphemes.count
@@ -168,6 +168,8 @@ cdef class RunCache:
             self.add_word(text, size - n_skipped, 0, count)
         else:
             apply_rules(self.model, graphemes, count, not variant & NOT_LAST, self.marks)
+            if n_skipped:
+                self.part_at_breaks()
             cut(self.model, &stretch, cuts)
             for i in range(1, count + 1):
                 if i == count or cuts[i] == Cut.NEW_TOKEN:
@@ -201,7 +203,7 @@ cdef class RunCache:
         details.edges.end_score = score_of(self.model, &sides[0])
         details.edges.begin_score = score_of(self.model, &sides[1])
         details.count, details.size = self.n_pieces, size
-        details.length = graphemes[self.graphemes.count].start + n_skipped
+        details.length = self.unwrapped.length if n_skipped else graphemes[self.graphemes.count].start
         cdef Py_ssize_t kept = size if size > LONGEST_INLINE else 0
         cdef Py_ssize_t room = (sizeof(Details) + self.n_pieces * sizeof(RunWord) + kept + 7) // 8
         if self.arena_size + room > <Py_ssize_t> 0x7FFFFFFF:
@@ -227,29 +229,28 @@ cdef class RunCache:
         self.arena_size += room
         return 0
 
-    cdef Py_ssize_t unwrap(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
-        """Fill `unwrapped` and `skipped` from a run with line breaks. Returns the bytes left out."""
-        reserve(<void**> &self.unwrapped, &self.unwrapped_capacity, size, 1)
-        reserve(<void**> &self.skipped, &self.skipped_capacity, size, sizeof(uint16_t))
-        cdef Py_ssize_t i, kept = 0
-        for i in range(size):
-            if text[i] != c"\n" and text[i] != c"\r":
-                self.unwrapped[kept], self.skipped[kept] = text[i], i - kept
-                kept += 1
-        return size - kept
+    cdef void part_at_breaks(self) noexcept nogil:
+        """A very common word after a line's last hyphen is no part of a compound: "pre- and post-war"."""
+        cdef const Grapheme* graphemes = self.graphemes.at
+        cdef Py_ssize_t i
+        for i in range(1, self.graphemes.count):
+            if self.marks[i] == Rule.COMPOUND and self.unwrapped.follows_break(graphemes[i].offset):
+                if known(self.model, key_of(graphemes, i, i + letters_from(graphemes, i, 1))).count == 255:
+                    self.marks[i] = Rule.ALWAYS
 
     cdef void rewrap(self) noexcept nogil:
         """Move the words' spans from the unwrapped run to the run as it is written."""
         cdef RunWord* word
-        cdef Py_ssize_t i, before, inside
+        cdef Origin first, last
+        cdef Py_ssize_t i, size
         for i in range(self.n_pieces):
             word = self.pieces + i
-            before = self.skipped[word.offset]
-            inside = self.skipped[word.offset + word.size - 1] - before
-            word.start, word.end = word.start + before, word.end + before + inside
-            word.offset, word.size = word.offset + before, word.size + inside
-            if inside:
+            first, last = self.unwrapped.origins[word.offset], self.unwrapped.origins[word.offset + word.size - 1]
+            size = last.offset + 1 + last.hyphen_size - first.offset
+            if size != word.size:
                 word.flags |= RESPELT
+            word.start, word.end = first.start, last.start + 1 + (last.hyphen_size > 0)
+            word.offset, word.size = first.offset, size
 
     cdef int add_token(
         self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, int variant

@@ -3,14 +3,15 @@
 Where a run ends depends only on the text from its start, so reading can resume at any run.
 
 In a script that writes no spaces, a line may be wrapped anywhere. Such a line break is not
-whitespace: it stays in the run, and `hmm_pos.split.run_cache` reads the run without it.
+whitespace, nor is one between a word's hyphen and a letter. It stays in the run, and
+`hmm_pos.split.wrapping` takes it out.
 """
 
 cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from hmm_pos.split.graphemes cimport Kind, decode, is_word, kind_of, may_close
+from hmm_pos.split.graphemes cimport Kind, decode, is_letter, is_word, kind_of, may_close
 from hmm_pos._native.memory cimport load, lowest_bit, prefetch
 from hmm_pos.split.run_cache cimport (
     LONGEST_INLINE, LOOK_CLOSER, SEVERAL, RunSlot, holds, probe, slot_hash,
@@ -22,6 +23,9 @@ cdef enum:
     SLACK = 16  # bytes that a key may read beyond them
     NEAR_LIMIT = LONGEST_RUN - 512  # from here on, a long run ends at the first convenient place
     WRAP_REACH = 40  # characters of a new line among which an unspaced script is looked for
+    HYPHEN_REACH = 80  # bytes of white space between a line's last hyphen and the rest of its word
+    RUN_ON_REACH = 40  # bytes of a run that starts a sentence without a space
+    SOFT_HYPHEN = 0xAD
     LEFT_DOUBLE_QUOTE = 0x201C
     FULL_WIDTH_PERIOD = 0xFF0E
 
@@ -96,7 +100,7 @@ cdef inline Py_ssize_t take_known(
         return 0
     while key < keys + count:
         start, size = key.start, key.size
-        if start != end + 1 or window[start + size] != c" ":
+        if start != end + 1 or window[start + size] != c" " or window[start + size + 1] <= c" ":
             break
         if size <= LONGEST_INLINE:
             slot = probe(slots, mask, key.hash, key.low, key.high)
@@ -154,10 +158,14 @@ cdef class RunReader:
         cdef Py_ssize_t first = offset, width, count = 0
         cdef int point, kind, answer, previous_point = 0, previous = Kind.EDGE, stop = Kind.EDGE
         cdef bint unspaced = False  # whether the run so far is in a script that writes no spaces
+        cdef bint is_plain = True  # whether the run so far has no mark that an address may have
+        cdef Py_ssize_t n_letters = 0, n_before = 0  # in a row: up to here, and before the last mark
         visible[0] = False
         while offset < self.size and offset - first < NEAR_LIMIT and 32 < self.text[offset] < 127:
+            if offset > first and c"A" <= self.text[offset] <= c"Z" and self.text[offset - 1] in b".!?":
+                break
             offset += 1
-        if offset > first and offset < self.size and (
+        if offset > first and offset < self.size and self.text[offset - 1] != c"-" and (
             self.text[offset] in b" \t"
             or self.text[offset] in b"\n\r" and not leads_on(self.text[offset - 1])
         ):
@@ -169,6 +177,22 @@ cdef class RunReader:
                 return -1
             width = decode(self.text + offset, self.size - offset, &point)
             kind = kind_of(point)
+            if kind == Kind.SPACE and n_before and not self.lines and (
+                previous == Kind.HYPHEN or previous_point == SOFT_HYPHEN
+            ):
+                width = self.wrap_after_hyphen(offset, first + LONGEST_RUN - 8)
+                if width < 0:
+                    return -1
+                if width == 0:
+                    break
+                offset, count, previous, previous_point = offset + width, count + width, Kind.SPACE, 0
+                continue
+            if kind == Kind.UPPER and is_plain and n_before > 1 and previous in (Kind.PERIOD, Kind.TERMINAL):
+                answer = self.starts_sentence(offset, previous == Kind.PERIOD)
+                if answer == NOT_YET:
+                    return -1
+                if answer == YES:
+                    break
             if point == c"\n" or point == c"\r":
                 width += point == c"\r"
                 if self.lines or not (unspaced or leads_on(previous_point)):
@@ -208,6 +232,10 @@ cdef class RunReader:
                 stop = kind
             elif is_word(kind):
                 stop = Kind.EDGE
+            is_plain &= previous != Kind.PERIOD and point not in (c"/", c":", c"@", c"=", c"_", c"\\")
+            if kind != Kind.MARK:
+                n_before = n_letters if kind != previous else n_before
+                n_letters = n_letters + 1 if is_letter(kind) else 0
             visible[0] |= kind <= Kind.MARK
             unspaced = is_unspaced(point, kind) or unspaced and kind != Kind.LETTER
             offset, count, previous, previous_point = offset + width, count + 1, kind, point
@@ -216,6 +244,46 @@ cdef class RunReader:
                 return -1
         length[0] = count
         return offset
+
+    cdef Py_ssize_t wrap_after_hyphen(self, Py_ssize_t offset, Py_ssize_t limit) except -2 nogil:
+        """The size of the white space here, if it has one line break and a letter follows; else 0.
+
+        Returns -1 if that depends on text yet to come.
+        """
+        cdef Py_ssize_t end = offset
+        cdef int point, n_breaks = 0
+        while end < self.size and self.text[end] in b" \t\r\n\f":
+            n_breaks, end = n_breaks + (self.text[end] == c"\n"), end + 1
+            if n_breaks > 1 or end > min(limit, offset + HYPHEN_REACH):
+                return 0
+        if end == self.size or is_incomplete(self.text + end, self.size - end):
+            return 0 if self.final else -1
+        decode(self.text + end, self.size - end, &point)
+        return end - offset if n_breaks and is_letter(kind_of(point)) else 0
+
+    cdef int starts_sentence(self, Py_ssize_t offset, bint after_period) except -1 nogil:
+        """The `Answer` to whether a run of its own starts at this capital, right after a final mark.
+
+        It does if the rest of the run is a capitalised word, and no part of a name or an address.
+        """
+        cdef Py_ssize_t end = offset + RUN_ON_REACH, n_letters = 0
+        cdef int point, kind, previous = Kind.EDGE
+        while offset < end:
+            if offset == self.size or is_incomplete(self.text + offset, self.size - offset):
+                if not self.final:
+                    return NOT_YET
+                kind = Kind.SPACE
+            else:
+                offset += decode(self.text + offset, self.size - offset, &point)
+                kind = kind_of(point)
+            if kind == Kind.SPACE:
+                return YES if n_letters > after_period else NO
+            if kind == Kind.UPPER and previous != Kind.EDGE or is_word(kind) and previous == Kind.PERIOD:
+                return NO
+            if kind in (Kind.DIGIT, Kind.OPENER, Kind.SYMBOL):
+                return NO
+            n_letters, previous = n_letters + is_letter(kind), kind
+        return NO
 
     cdef int resumes_unspaced(self, Py_ssize_t offset, bint needs_script) except -1 nogil:
         """The `Answer` to whether the line that starts here can go on with text without spaces.
@@ -284,7 +352,7 @@ cdef class RunReader:
                 self.spare, self.spare_start, mark, mark_start = mark, mark_start, offset, start
             offset, start, end = offset + width, start + length, -1
             if point == c"\n" or point == c"\r" or not self.lines and (
-                point in (0x0B, 0x0C, 0x85, 0x2028, 0x2029)
+                point in (0x0B, 0x85, 0x2028, 0x2029)
             ):
                 if point != c"\n" or previous != c"\r":
                     breaks += 1 + (point == 0x2029)

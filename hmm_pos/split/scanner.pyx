@@ -40,6 +40,8 @@ cdef enum:
     LONGEST_SPACED = 200  # the most bytes in a word with spaces
     DOUBTFUL_ABOVE = -4 * SCALE  # a gap that the first pass scores lower is not rescored
 
+HYPHENS = tuple([hyphen.encode() for hyphen in "-\xad\u2010\u2011"])
+
 
 cdef class Splitter(SplitModel):
     """The opened tables of `hmm_pos.split.tables`, and any rescorer. Threads may share it."""
@@ -459,6 +461,9 @@ cdef class Scanner:
                 end -= 1
             start = max(start, text.rfind(b" ", start, end) + 1)
             end = text.find(b"\n", end)
+            if text[max(start - LONGEST_SPACED, 0):start].rstrip().endswith(HYPHENS):  # or after a hyphen
+                end = text.find(b"\n", end + 1)
+                continue
             self.start(<const char*> text + start, end + 1 - start, False, False)
             self.reader.offset = self.reader.start = self.reader.count = 0
             self.reader.exhausted, self.finished = False, True

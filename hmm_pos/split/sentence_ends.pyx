@@ -20,6 +20,7 @@ from hmm_pos.split.sentence_features cimport (
 cdef enum:
     SHORT_LINE = 45  # columns; hard-wrapped prose has longer lines
     LONGEST_PREFIX = 12  # bytes
+    LONGEST_ABBREVIATION = 5  # bytes, with its period
     LONGEST_NOTES = 40  # bytes
     LONGEST_CITATION = LOOKAHEAD - 2  # the most runs in a citation
 
@@ -256,6 +257,11 @@ cdef Verdict by_next_word(
     """A writer who began this sentence with a capital would begin the next with one too."""
     if gap.left.one_letter and gap.right.opening == Opening.NUMERAL:  # "p. 7"
         return GOES_ON
+    # A short word before a period is an abbreviation if it is unknown and a small letter follows,
+    # as in "cv. wheat"; or if it has a capital and an initial follows, as in "Fed. R."
+    cdef bint is_short = last_byte(reader, item) == c"." and item.size <= LONGEST_ABBREVIATION
+    if is_short and is_capital(gap.left) and gap.right.ending == Ending.INITIAL and item[1].size == 2:
+        return GOES_ON
     if gap.right.opening != Opening.SMALL or not is_capital(edges_of(reader.cache, &progress.first)):
         return UNDECIDED
     cdef bint is_exclaimed = last_byte(reader, item) == c"!" and item.size > 1 and (
@@ -264,6 +270,8 @@ cdef Verdict by_next_word(
     cdef bint is_enclosed = ends_line(gap.left) and (
         ends_in_quote(reader, item) or last_byte(reader, item) in b")]"
     )
+    if is_short and gap.left.last_tag == 0:
+        return GOES_ON
     return GOES_ON if is_exclaimed or is_enclosed or progress.ending == Ending.QUOTED else UNDECIDED
 
 

@@ -39,6 +39,6 @@ cdef Py_ssize_t footnote_start(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count
 ) noexcept nogil
 cdef Py_ssize_t face_length(const Grapheme* grapheme) noexcept nogil
-cdef void apply_rules(
+cdef int apply_rules(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, bint last, uint8_t* rules
-) noexcept nogil
+) except -1 nogil

@@ -1,6 +1,6 @@
 """The default rules for the gaps inside a run, corrected by the vocabulary."""
 
-from libc.string cimport memset, strstr
+from libc.string cimport memset
 
 from hmm_pos.split.graphemes cimport (
     RULE_REACH, Kind, among, is_alphanumeric, is_cased, is_final, is_letter, is_word, key_of,
@@ -9,14 +9,11 @@ from hmm_pos.split.graphemes cimport (
 from hmm_pos.split.model cimport FAMILIAR, Trait, known
 from hmm_pos.split.protected_forms cimport is_protected
 
+from hmm_pos.text.redaction import is_name
+
 cdef enum:
     MOST_PARTS = 8  # the most stretches of letters, digits or marks that a known word may have
     MOST_FOOTNOTE_DIGITS = 3
-
-cdef const char* EXTENSIONS = (
-    ".csv.doc.docx.exe.gif.gz.htm.html.jpeg.jpg.js.json.md.pdf.php.png.ppt.pptx.py.svg.tsv.txt"
-    ".xls.xlsx.xml.yaml.yml.zip."
-)
 
 
 cdef int shortening(const SplitTables* model, const Grapheme* graphemes, Py_ssize_t period) noexcept nogil:
@@ -232,7 +229,12 @@ cdef inline bint is_seam(int rule) noexcept nogil:
 cdef bint is_trusted(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end
 ) noexcept nogil:
-    """Whether this is a known word, and not a far commoner one with a closing quote left on it."""
+    """Whether this is a known word, and not a far commoner one with a closing quote left on it.
+
+    A word that ends in a comma or a semicolon is a slip of the corpus.
+    """
+    if graphemes[end - 1].kind == Kind.COMMA:
+        return False
     cdef int count = known(model, key_of(graphemes, start, end)).count
     if 0 < count < FAMILIAR and graphemes[end - 1].kind == Kind.APOSTROPHE:
         if not is_word(graphemes[end].kind):
@@ -335,19 +337,30 @@ cdef Py_ssize_t link_end(const Grapheme* graphemes, Py_ssize_t start) noexcept n
     return end
 
 
-cdef bint is_extension(const Grapheme* dot, Py_ssize_t length) noexcept nogil:
-    """Whether the `length` graphemes from this dot are a common file extension."""
-    cdef char text[8]
-    cdef Py_ssize_t i
-    if length > 5 or dot[1].kind != dot[length - 1].kind:
+cdef int is_dotted_name(
+    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t dot, Py_ssize_t end
+) except -1 nogil:
+    """Whether these graphemes, whose last dot is at `dot`, are a host's, a file's or a module's name.
+
+    `hmm_pos.text.redaction` decides that for every stage. But an unfamiliar ending is a word of its
+    own if it follows an abbreviation, or has a capital and does not end a path like "java.util.List".
+    """
+    cdef Py_ssize_t i, n_before = letters_from(graphemes, dot - 1, -1)
+    cdef bint is_path = n_before > 1 and dot - n_before > start and graphemes[dot - n_before - 1].kind == Kind.PERIOD
+    cdef bint is_short = shortening(model, graphemes, dot) not in (NOT_SHORT, ONE_LETTER, BEFORE_NUMBER)
+    cdef bint may_be_word = is_short or graphemes[dot + 1].kind == Kind.UPPER and not is_path
+    if graphemes[dot + 1].code >= 128:
         return False
-    for i in range(length):
-        text[i] = <char> dot[i].code if dot[i].code < 128 else c"?"
-    text[length], text[length + 1] = c".", 0
-    return strstr(EXTENSIONS, text) != NULL
+    with gil:
+        name = "".join([
+            (chr(graphemes[i].code).upper() if graphemes[i].kind == Kind.UPPER else chr(graphemes[i].code))
+            if graphemes[i].code < 128 else "x"
+            for i in range(start, end + (graphemes[end].kind == Kind.PERIOD))
+        ])
+        return is_name(name, may_be_word)
 
 
-cdef Py_ssize_t address_end(const Grapheme* graphemes, Py_ssize_t start) noexcept nogil:
+cdef Py_ssize_t address_end(const SplitTables* model, const Grapheme* graphemes, Py_ssize_t start) except -1 nogil:
     """The end of a URL, e-mail address, host name or file name that starts here, or 0."""
     cdef Py_ssize_t i = start, dot = 0, at = 0
     if spells(graphemes + start, "www.") and is_word(graphemes[start + 4].kind):
@@ -370,23 +383,20 @@ cdef Py_ssize_t address_end(const Grapheme* graphemes, Py_ssize_t start) noexcep
         while not is_word(graphemes[i - 1].kind):
             i -= 1
         return i
-    if dot > start and 2 <= i - dot - 1 == letters_from(graphemes, dot + 1, 1):
-        if dot > start + 1 and graphemes[i].code == c"/" and graphemes[dot + 1].kind == Kind.LOWER:
+    if dot <= start or not is_letter(graphemes[dot + 1].kind):
+        return 0
+    if 2 <= i - dot - 1 == letters_from(graphemes, dot + 1, 1) and dot > start + 1:
+        if graphemes[i].code == c"/" and graphemes[dot + 1].kind == Kind.LOWER:
             return link_end(graphemes, start)
-        if i - dot == 4 and (
-            spells(graphemes + dot, ".com") or spells(graphemes + dot, ".org")
-            or spells(graphemes + dot, ".net") or spells(graphemes + dot, ".edu")
-            or spells(graphemes + dot, ".gov")
-        ):
-            return i
-        if is_extension(graphemes + dot, i - dot):
-            return i
-    return 0
+    i = dot + 1
+    while is_alphanumeric(graphemes[i].kind) or graphemes[i].code == c"_":
+        i += 1
+    return i if i - dot > 2 and i - start < 8 * RULE_REACH and is_dotted_name(model, graphemes, start, dot, i) else 0
 
 
-cdef void apply_rules(
+cdef int apply_rules(
     const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, bint last, uint8_t* rules
-) noexcept nogil:
+) except -1 nogil:
     """Set `rules[i]` to the rule for the gap before grapheme `i`, from 0 to `count`.
 
     `last` says whether the run ends a sentence.
@@ -406,7 +416,7 @@ cdef void apply_rules(
     if letters == count:
         if model.has_whole and known(model, key_of(graphemes, 0, count)).traits & Trait.IS_WHOLE:
             memset(rules + 1, NEVER, count - 1)
-        return
+        return 0
     for i in range(1, count):
         if rules[i] == rules[i + 1] and rules[i] in (IN_WORD_APOSTROPHE, COMPOUND):
             if not is_word(graphemes[i].kind):
@@ -441,7 +451,7 @@ cdef void apply_rules(
             elif rules[i + 1] == HANDLE:
                 mark_handle(graphemes, i + 1, rules)
         elif not is_alphanumeric(graphemes[i - 1].kind):
-            end = address_end(graphemes, i)
+            end = address_end(model, graphemes, i)
             if end > i:
                 memset(rules + i + 1, NEVER, end - i - 1)
                 rules[i] = rules[end] = ALWAYS
@@ -454,3 +464,4 @@ cdef void apply_rules(
         i = max(end, i + 1)
     if model.has_whole:
         mark_whole(model, graphemes, count, rules)
+    return 0

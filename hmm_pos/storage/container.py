@@ -18,7 +18,7 @@ import numpy as np
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.zstandard import zstd
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MAGIC = b"HMM-POS\n"
 # The magic, the format's version, the CRC-32 of the rest, its size, and the header's.
 _PREAMBLE = struct.Struct("<8sIIQQ")

@@ -14,6 +14,7 @@ from hmm_pos._util.tables import Tables
 from hmm_pos._util.zstandard import zstd
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State
+from hmm_pos.dictionary import tables as dictionary_layout
 from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.storage import container
 from hmm_pos.storage.container import ModelFileError, damaged
@@ -57,6 +58,7 @@ class Model(NamedTuple):
     about: dict[str, str]  # any of its language, source and licence
     rescorers: Mapping[str, Rescorer | Array] = {}  # by what they decide, such as "sentences"
     tags_are_xpos: bool = False  # whether most of the corpus had its tags in the XPOS column
+    dictionary: Tables = {}  # noqa: RUF012 (never changed in place); empty if the model has none
 
 
 def encode(model: Model) -> bytes:
@@ -90,7 +92,8 @@ def _contents(model: Model) -> tuple[dict[str, Any], dict[str, Array]]:
     for task, rescorer in sorted(model.rescorers.items()):
         tables = rescorer.to_tables() if isinstance(rescorer, Rescorer) else rescorer
         lazy_sets[f"{task}_rescorer"] = _pack_lazy("rescorer", tables)
-    return header, {"counts": counts} | lazy_sets | dict(sorted(model.tables.items()))
+    tables = dict(sorted((model.tables | model.dictionary).items()))
+    return header, {"counts": counts} | lazy_sets | tables
 
 
 def decode(content: bytes | Array, name: str) -> Model:
@@ -107,8 +110,13 @@ def decode(content: bytes | Array, name: str) -> Model:
         counts = arrays.pop("counts")
         tasks = _strings(header.get("rescorers", []))  # formats 1 and 2 have none
         rescorers = {task: arrays.pop(f"{task}_rescorer") for task in tasks}
+        dictionary = {key: arrays.pop(key) for key in dictionary_layout.SCHEMA if key in arrays}
+        dictionary_layout.check(dictionary)
+        lasting = Model(
+            options, lexicon, counts, [], [], None, {}, about, rescorers, dictionary=dictionary
+        )
         if header["tables_version"] != table_layout.VERSION:
-            return Model(options, lexicon, counts, [], [], None, {}, about, rescorers)
+            return lasting
         states = _states(header["states"])
         versions = header.get("extra_versions", {})
         lazy_sets: dict[str, Tables | Array] = {n: arrays.pop(n) for n in versions}
@@ -119,8 +127,8 @@ def decode(content: bytes | Array, name: str) -> Model:
         if groups and (len(groups) != len(states) or groups[0] or min(groups[1:]) != 1):
             raise ValueError("the groups of states are wrong")
         table_layout.check(arrays, len(set(groups)) or len(states))
-    return Model(
-        options, lexicon, counts, states, groups, arrays, lazy_sets, about, rescorers, are_xpos
+    return lasting._replace(
+        states=states, groups=groups, tables=arrays, lazy_sets=lazy_sets, tags_are_xpos=are_xpos
     )
 
 

@@ -99,7 +99,7 @@ def tag_files(
     if name is not None and is_folder(name, has_folder):
         if "-" in paths:
             raise ValueError("standard input has no name for its output; give -o a file's name")
-        if not 0 <= share[0] < share[1]:
+        if not (len(share) == 2 and 0 <= share[0] < share[1]):
             raise ValueError(f"share must be (i, n), with i from 0 to n - 1; got {share!r}")
         tag_into_folder(job, files, paths, name, share, threads)
     elif share != (0, 1):

@@ -62,9 +62,8 @@ def tag_into_folder(
             for pair in todo:
                 if pair.input.size >= _LARGE:
                     _stream(job, pair, threads)
-        stale = set(job.report.outdated).intersection(job.report.bad_files)
-        for pair in todo:
-            if pair.input.path in stale:
+        for pair in todo if (bad := set(job.report.bad_files)) else ():
+            if pair.input.path in bad and os.path.isfile(pair.output):  # it would be stale
                 os.unlink(pair.output)
 
 

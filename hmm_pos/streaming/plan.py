@@ -109,10 +109,15 @@ def label(name: str) -> str:
 
 
 def content_digest(job: Job, input: File) -> str:
-    """The digest of an input, or "" for a pipe, which could not be read again."""
-    # Parquet outputs share a schema, which changes when the inputs become a mix.
-    suffix = "+" * (job.mixes_extensions and job.target.format == "parquet")
-    return file_digest(input.path) + suffix if input.identity else ""
+    """The digest of an input, with its name if the output has that. "" for a pipe."""
+    content = file_digest(input.path) if input.identity else ""
+    if content and job.target.format == "parquet":  # one schema serves the inputs' mix of formats
+        return digest((content, input.path, job.mixes_extensions))
+    return (
+        digest((content, input.path))
+        if content and "source" in (job.target.chosen or ())
+        else content
+    )
 
 
 def _is_done(job: Job, pair: Pair, entries: list[Entry]) -> bool:

@@ -19,15 +19,19 @@ from hmm_pos.tag.transitions.estimate import TransitionEstimator
 
 
 def build_tables(
-    counts: Counts, options: Options, draft: Counts | None = None, groups: Sequence[int] = ()
+    counts: Counts,
+    options: Options,
+    dictionary: Tables,
+    draft: Counts | None = None,
+    groups: Sequence[int] = (),
 ) -> tuple[list[State], Tables]:
     """The model's states, numbered as the tables number them, and the tables.
 
     A `draft` is a first tagging of untagged text, trusted only about each word's neighbours.
     `groups` is given for the morphology HMM, which only chooses within a group of states. Its
-    tables then leave out what that choice never needs.
+    tables then leave out what that choice never needs. The guesser may consult a `dictionary`.
     """
-    frequencies = Frequencies(counts)
+    frequencies = Frequencies(counts, dictionary)
     listed = (word for word, *_ in counts.tallies.get("listed", ()))
     vocabulary = Vocabulary(
         frequencies, options.respell, chain(listed, draft.words if draft else ())

@@ -82,6 +82,13 @@ def address_class(text: str) -> str:
     return next(filter(None, names), "")
 
 
+def is_name(dotted: str, only_familiar: bool) -> bool:
+    """Whether a word with dots has a class. With `only_familiar`, its ending must be well known."""
+    ending = dotted.rstrip(".").rpartition(".")[2].lower()
+    is_familiar = ending in _FILE_ENDINGS or ending in _SURE_DOMAINS
+    return (is_familiar or not only_familiar) and bool(address_class(dotted))
+
+
 def without_addresses(text: str) -> str:
     """Raw text with each address as its class, before a splitter can cut one into plain words."""
 

@@ -16,10 +16,10 @@ _CHARACTERS = str.maketrans({
     # Soft hyphens, zero-width characters and marks of direction.
     **dict.fromkeys([0xAD, 0x61C, *range(0x200B, 0x2010), *range(0x202A, 0x202F)]),
     **dict.fromkeys([*range(0x2060, 0x206A), 0xFEFF]),
-    # Latin ligatures and full-width forms.
+    # The long s, Latin ligatures and full-width forms.
     **{
         code: unicodedata.normalize("NFKC", chr(code))
-        for code in [*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F), *range(0xFFE0, 0xFFE7)]
+        for code in [0x17F, *range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F), *range(0xFFE0, 0xFFE7)]
     },
 })  # fmt: skip
 # For each spelling, the tokens that a corpus without it may have instead, best first.

@@ -1,6 +1,7 @@
 from libc.stdint cimport uint16_t, uint64_t
 
 from hmm_pos._native.hashing cimport Index
+from hmm_pos.dictionary.lookup cimport Dictionary
 from hmm_pos.text.spelling cimport Spelling
 
 cpdef enum:  # feature templates
@@ -13,7 +14,7 @@ cpdef enum:  # feature templates
 cpdef enum:  # the limits that keep a word's features within MAX_FEATURES
     MAX_ENDING = 20
     MAX_EXTENSIONS = 16
-    MAX_FEATURES = 64
+    MAX_FEATURES = 80
 
 
 cdef struct Family:  # what the corpus says of all casings of one word; a row of `families`
@@ -34,6 +35,7 @@ cdef struct Stem:  # all three are hashes, made odd
 cdef class SpellingFeatures:
     cdef object owners
     cdef Index index
+    cdef Dictionary dictionary  # or None
     cdef const Family* families
     cdef int template, max_ending, n_extensions
     cdef uint64_t extensions[MAX_EXTENSIONS]

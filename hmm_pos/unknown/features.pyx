@@ -2,16 +2,21 @@
 
 import numpy as np
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint32_t
 
 from hmm_pos._native.hashing cimport build_index, find, mix
+from hmm_pos._native.letters cimport casing_of
 from hmm_pos._native.memory cimport data
+from hmm_pos.dictionary.lookup cimport (
+    INFLECTION_SHIFT, SIZE_AND_CASING, Readings, first_reading, lemma_length,
+)
 from hmm_pos.text.spelling cimport CAPITAL, HIDDEN, TITLE, join, piece, spell_str
 
 cdef enum:  # each kind of feature starts its key differently
     BIAS = 2, CASE, ENDING, ADDRESS, SYMBOL, SHAPE, LENGTH, HYPHEN, DIGIT, SUFFIX, CASED_SUFFIX,
     PREFIX, OTHER_TAG, OTHER_MAIN_TAG, STEM, STEM_AND_CUT, NO_STEM, TAIL, EXTENDED, INSIDE,
-    LEMMA_SIZES, LEMMA_AND_CUT, LEMMA_EDIT, LEMMA_AND_LAST, LEMMA_AND_NEXT
+    LEMMA_SIZES, LEMMA_AND_CUT, LEMMA_EDIT, LEMMA_AND_LAST, LEMMA_AND_NEXT,
+    LISTED, LISTED_EDIT, LISTED_ENDING, PARADIGM, PARADIGM_SIZE, LISTED_GROUP
 
 cdef enum:
     FIRST_SYLLABIC = 0x2E80  # from this code point on, a character says as much as a few letters
@@ -30,6 +35,8 @@ cdef class SpellingFeatures:
         values = families[:, 1].astype("u8") << 32 | rows
         self.owners = families, build_index(&self.index, tables["family_keys"], values)
         self.template, self.max_ending = tables["template"]
+        if "dictionary_guesses" in tables and tables["dictionary_guesses"][0]:
+            self.dictionary = Dictionary(tables)
         cdef Spelling spelling
         for characters in tables["extensions"].tolist():
             spell_str("".join([chr(code) for code in characters if code]), &spelling)
@@ -56,6 +63,8 @@ cdef class SpellingFeatures:
             end = relatives(self, word, case, letters(word, case, out))
             if self.template == MORPHEMES:
                 end = known_stem(self, word, inner_suffixes(word, end))
+            if self.dictionary is not None and word.letter:
+                end = listing(self, word, case, end)
         return end - out
 
     def extract_all(self, list words, bint caseless):
@@ -179,4 +188,38 @@ cdef uint64_t* known_stem(SpellingFeatures self, const Spelling* word, uint64_t*
                 out = put(out, mix(LEMMA_EDIT, stem.rest), piece(word, i, n))
                 out = put(out, mix(LEMMA_AND_NEXT, stem.group), piece(word, i, min(i + 2, n)))
                 return put(out, mix(LEMMA_AND_LAST, stem.group), piece(word, n - 1, n))
+    return out
+
+
+cdef uint64_t* listing(SpellingFeatures self, const Spelling* word, int case, uint64_t* out) noexcept nogil:
+    """What the dictionary says of the word, or of its last part, and the corpus of that lemma."""
+    cdef Readings found
+    cdef int i, casings = 0, n = word.length
+    self.dictionary.find_word(word.chars, n, &found)
+    for i in range(found.count):
+        casings |= 1 << found.items[i].form_casing
+    cdef uint64_t is_part = found.start > 0
+    out = put(out, mix(LISTED, case), 2 * casings + is_part)
+    if found.count == 0:
+        return out
+    cdef uint32_t lemma = first_reading(&found, 0 if case == HIDDEN else casing_of(word.chars, n)).lemma
+    cdef const uint32_t* text = self.dictionary.text + self.dictionary.starts[lemma]
+    cdef int size = lemma_length(self.dictionary, lemma), paradigm = self.dictionary.paradigms[lemma]
+    cdef int shared = self.dictionary.shared_length(lemma, word.chars + found.start, n - found.start)
+    cdef uint64_t cut = piece(word, found.start + shared, n), key = mix(0, 0)
+    for i in range(size - 1, max(size - 4, -1), -1):
+        key = mix(key, text[i])
+        out = put(out, LISTED_ENDING, key)
+    out = put(out, mix(LISTED_EDIT, self.dictionary.key_of(text + shared, size - shared)), cut)
+    out = put(out, mix(LISTED_EDIT, is_part), min(n - found.start - shared, 4))
+    out = put(out, mix(PARADIGM, is_part), paradigm >> INFLECTION_SHIFT)
+    out = put(out, mix(PARADIGM, paradigm >> INFLECTION_SHIFT), cut)
+    out = put(out, mix(PARADIGM_SIZE, case + 4 * is_part), paradigm & SIZE_AND_CASING)
+    cdef uint64_t row = find(&self.index, mix(self.dictionary.key_of(text, size), 2)) & 0xFFFFFFFFULL
+    cdef const Stem* stem
+    for i in range(2 if row else 0):
+        stem = <const Stem*> self.families[row - 1].tags[i]
+        if stem.group and stem.only_word != <uint16_t> word.family | 1:
+            out = put(out, mix(LISTED_GROUP, is_part), stem.group)
+            return put(out, mix(LISTED_GROUP, stem.group), cut)
     return out

@@ -141,7 +141,7 @@ def _sum_up(report: "TaggingReport", to_folder: bool) -> None:
     left_out = " and ".join(some(count, thing) for thing, count in bad.items() if count)
     parts = [f"Tagged {some(len(report.tagged), 'file')}."]
     if report.outdated:
-        parts.append(f"{some(len(report.outdated), 'input')} had changed.")
+        parts.append(f"{some(len(report.outdated), 'output')} had become outdated.")
     if report.skipped:
         parts.append(f"Skipped {len(report.skipped):,} already done; --force redoes them.")
     if left_out:

@@ -30,7 +30,11 @@ def train(
     ],
     word_list: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="A dictionary: lines of a word and its tags."),
+        typer.Option(metavar="FILE", help="Lines of a word and its tags."),
+    ] = None,
+    dictionary: Annotated[
+        str | None,
+        typer.Option(metavar="CODE|FILE", help="A language, or lines of a form and its lemma."),
     ] = None,
     untagged: Annotated[
         list[str] | None,
@@ -59,7 +63,7 @@ def train(
             os.stat(path)  # so that a wrong name shows before a long training
     named = [*sources, *(untagged or ()), *filter(None, [options.get("held_out")])]
     inputs = (file for source in named for file in corpus_files(source, reading.format, "all"))
-    guard.check_output(output, chain(inputs, [word_list]), guard.unless_model, force)
+    guard.check_output(output, chain(inputs, [word_list, dictionary]), guard.unless_model, force)
     # The output is opened first, so that a wrong path shows before a long training.
     with open_output(output) as file, training_progress() as advance:
         options = flags.with_held_out(options, reading)
@@ -74,7 +78,9 @@ def train(
                 for path in untagged
             )
             options["untagged"] = _not_empty(chain.from_iterable(texts), untagged)
-        tagger = hmm_pos.train(counted(reading.read(sources), advance), **options)
+        tagger = hmm_pos.train(
+            counted(reading.read(sources), advance), dictionary=dictionary, **options
+        )
         file.write(tagger.to_bytes())
     counts = tagger.counts
     say(
@@ -83,6 +89,8 @@ def train(
     )
     if listed := {word for word, *_ in counts.tallies.get("listed", ())}:
         say(f"It also learnt from {len(listed):,} listed words.")
+    if "dictionary" in tagger.about:
+        say(f"It holds a dictionary: {tagger.about['dictionary']}.")
     if counts.untagged:
         say(f"It also learnt from {counts.untagged.n_tokens:,} tokens of untagged text.")
     if len(tagger.tags) > max(len(counts.words) / 2, 100):

@@ -41,6 +41,8 @@ ARCHIVES = {
         rb"(?s)(PK\x01\x02.{4}).", b"\\1\x01", archive("Toy-Locked", {"train": "a"})
     ),
     "toy-bomb": packed("Toy-Bomb", {"train": ROW.format("a") + "\n" * 2 * 10**7}, deflated=True),
+    "toy-old": packed("Toy-Old", {"train": ROW.format("alt")}, release="2.5"),
+    "german-gsd": archive("German-GSD", {"test": "drei"}),
     "toy-abc": archive("Toy-Renamed", {"train": "alt"}),
     "toy-portal": b"<html>Please log in</html>",
 }
@@ -95,6 +97,8 @@ def test_a_model_keeps_the_licence_of_each_treebank():
         ("Toy-Flipped", "incomplete or damaged"),
         ("Toy-Portal", "incomplete or damaged"),
         ("Toy-Other", "holds another treebank"),
+        ("Toy-Old", "holds another release"),
+        ("German-GSD", "lacks the training split"),
         ("Toy-Empty", "file without words"),
         ("Toy-Locked", "is encrypted"),
         ("Toy-Bomb", "over 100 times its size"),

@@ -54,6 +54,11 @@ def tagged(tmp_path, english):
         ("a.html", "<title>A <template> tag</title>Owls", "A < template > tag|Owls"),
         ("a.html", "<head><noscript><link rel=x></head><p>Owls", "Owls"),
         ("a.html", "<!-->Owls <!-- a --!>hunt <script>b</script foo>mice", "Owls hunt mice"),
+        (
+            "a.html",
+            "<p style='visibility:hidden'>x<p style='display:none;display:block'>Owls",
+            "Owls",
+        ),
         ("a.html", "<iframe><p>x</p></iframe>Owls", "Owls"),
         ("a.html", "<p hidden>x<p style='DISPLAY: none'>y<p title='a hidden owl'>Owls", "Owls"),
         ("a.html", "<body style='display:none'><ruby>kiln<rt>kil</rt></ruby>s", "kilns"),
@@ -245,7 +250,7 @@ def test_a_file_without_text_says_so(tagged, caplog):
     rows = "<posts>" + '<row Body="Owls hunt"/>\n' * 20_000 + "</posts>"
     assert tagged("a.xml", rows) == [] and "a.xml: found no text between its tags" in caplog.text
     assert tagged("a.html", "<a " * 12_000, select="main") == []
-    assert "found no text in <main>" in caplog.text
+    assert "no text in an element named main" in caplog.text and "never closed" in caplog.text
 
 
 def test_a_named_encoding_beats_a_declared_one_and_none_is_guessed(tagged, cli):

@@ -31,6 +31,10 @@ def test_joined_streams_are_all_read_or_refused(cli, ending):
     for damaged in b"?" + second[1:], second[:2] + b"?" + second[3:], second[:-5]:
         with pytest.raises(hmm_pos.FormatError, match="not a whole"):
             words(cli, name, first + damaged)
+    with pytest.raises(hmm_pos.FormatError, match="it is empty"):
+        words(cli, name, b"")
+    with pytest.raises(hmm_pos.FormatError, match="compressed"):
+        words(cli, "a", first)
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a"])

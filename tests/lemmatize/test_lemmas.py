@@ -46,7 +46,7 @@ class Trained:
         if listed:
             counts.tallies["listed"] = Counter(listed)
         self.states = Frequencies(counts).states
-        self.tables = lemma_tables(counts, self.states)
+        self.tables = lemma_tables(counts, self.states, {})
         check(self.tables, len(self.states))
 
     def __call__(self, word, tag, caseless=False):

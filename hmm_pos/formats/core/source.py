@@ -252,6 +252,8 @@ class Source:
             file = compression.reading(raw, ending) if ending else raw
             while True:
                 try:
+                    if ending and self.is_file and not (read or self.size()):
+                        raise EOFError("it is empty")
                     data = file.read1(self.chunk_size)
                 except Exception as error:  # each library of compression has errors of its own
                     if not ending:

@@ -57,7 +57,9 @@ def _decoded(source: Source) -> str:
     if len(content) > MAX_PAGE:
         problem = f"a page has over {MAX_PAGE:,} bytes, which is the limit"
         raise source.error(None, f"{problem}; divide it, or add --input-format sgml")
-    document = turbohtml.parse(content, positions=False)
+    document = turbohtml.parse(content + b"<end-of-page>", positions=False)
+    if document.find("end-of-page") is None and b"\0" not in content:  # UTF-16 has NULs
+        source.say(f"{source.name}: a tag, comment or script is never closed, and hides the rest")
     declared = document.encoding if document.encoding_confidence == "certain" else None
     if source.named_encoding or declared is None or declared.startswith("UTF"):
         return "".join(source.blocks())

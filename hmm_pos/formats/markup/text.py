@@ -120,9 +120,9 @@ class MarkedUpText(RawText):
             else:
                 self._add_tag(kind, text, name, start, in_full)
         if not self._size:
-            where = " in " + " or ".join(f"<{name}>" for name in self.options.select)
-            where = where if self.options.select else " between its tags; attributes are not read"
-            self.source.say(f"{self.source.name}: found no text{where}")
+            names = " or ".join(self.options.select)
+            where = f"in an element named {names}" if names else "between its tags"
+            self.source.say(f"{self.source.name}: found no text {where}; attributes are not read")
         yield self._batch()
 
     def _events(self, in_full: bool) -> Iterator[Event]:

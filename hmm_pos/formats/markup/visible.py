@@ -28,7 +28,7 @@ _NOT_TEXT_INSIDE = {
     "semantics": ("annotation", "annotation-xml"),
 }
 _NO_TEXT_OF_THEIR_OWN = "choice", "gap"  # white space in them is only the file's layout
-_NO_DISPLAY = re.compile(r"(?i)(^|;)\s*display\s*:\s*none")
+_DECLARATION = re.compile(r"([\w-]+)\s*:\s*([\w-]+)")
 
 
 def visible(events: Iterable[Event], is_html: bool, select: Collection[str]) -> Iterator[Event]:
@@ -76,5 +76,6 @@ def _is_hidden(name: str, tag: str) -> bool:
     if name in ("html", "body") or not ("hidden" in tag or "none" in tag.lower()):
         return False
     attributes = attributes_of(tag)
+    style = dict(_DECLARATION.findall(attributes.get("style", "").lower()))
     is_hidden = attributes.get("hidden", "until-found") != "until-found"
-    return is_hidden or bool(_NO_DISPLAY.search(attributes.get("style", "")))
+    return is_hidden or style.get("display") == "none" or style.get("visibility") == "hidden"

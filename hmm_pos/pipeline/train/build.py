@@ -32,7 +32,7 @@ def with_missing_tables(model: Model, counts: Counts, options: Options) -> Model
     lazy_sets = dict(model.lazy_sets)
     lazy_sets.setdefault(MORPHOLOGY, {})
     if "lemmas" not in lazy_sets:
-        lazy_sets["lemmas"] = lemma_tables(counts, model.states)
+        lazy_sets["lemmas"] = lemma_tables(counts, model.states, model.dictionary)
     if "splitting" not in lazy_sets:
         lazy_sets["splitting"] = splitting_tables(counts)
     for name in (
@@ -67,15 +67,17 @@ def with_hmm_tables(
         grouping = lattice_states(counts)
     coarse = {state: grouping.get(state, state) for state in counts.states}
     if len(set(coarse.values())) == len(coarse):
-        states, tables = build_tables(counts, options, draft)
+        states, tables = build_tables(counts, options, model.dictionary, draft)
         return model._replace(states=states, groups=[], tables=tables, lazy_sets={})
-    searched, tables = build_tables(counts.pooled(coarse), options, draft)
+    searched, tables = build_tables(counts.pooled(coarse), options, model.dictionary, draft)
     numbers, states = {state: i for i, state in enumerate(searched)}, Frequencies(counts).states
     groups = [numbers[coarse[state]] for state in states]
     model = model._replace(states=states, groups=groups, tables=tables, lazy_sets={})
     if morphology:  # from the corpus alone: other sources give a word's tag, but not its features
         corpus = Counts.assemble(counts.words, counts.states, counts.tables, {})
-        model.lazy_sets[MORPHOLOGY] = build_tables(corpus, options, groups=groups)[1]
+        model.lazy_sets[MORPHOLOGY] = build_tables(
+            corpus, options, model.dictionary, groups=groups
+        )[1]
     return model
 
 

@@ -6,13 +6,14 @@ from hmm_pos._util.progress import report
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
 from hmm_pos.pipeline.train.build import with_hmm_tables, with_missing_tables
+from hmm_pos.pipeline.train.dictionary_trial import tried
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, held_out_folds
 from hmm_pos.pipeline.train.self_training import self_trained
 from hmm_pos.pipeline.train.split_training import with_split_rescorers
 from hmm_pos.pipeline.train.tag_training import with_tag_rescorers
 from hmm_pos.storage.model_file import Model
 
-_LEAST_TO_JUDGE_TEXT = 100  # sentences; with fewer, untagged text helps, and folds say too little
+_LEAST_TO_JUDGE = 100  # sentences; with fewer, the folds say too little of text or a dictionary
 
 
 def learnt_model(
@@ -20,18 +21,24 @@ def learnt_model(
     counts: Counts,
     options: Options,
     untagged: Callable[[Model], Iterable[list[str]]] | None = None,
+    tries_dictionary: bool = False,
 ) -> Model:
     """The model of `counts`. Any rescorers that `model` has are trained on.
 
-    `untagged` gives the sentences of the untagged text, as a model splits it.
+    `untagged` gives the sentences of the untagged text, as a model splits it. With
+    `tries_dictionary`, the model keeps its dictionary only as far as that helps.
     """
     report("Estimating the model", 0.1)
     kept = counts.without_passages()
     model = with_missing_tables(model._replace(counts=kept, tables=None), counts, options)
-    if not (options.rescore or untagged):
+    if not (options.rescore or untagged or tries_dictionary):
         return model
-    least = _LEAST_TO_JUDGE_TEXT if untagged else LEAST_SENTENCES
+    least = _LEAST_TO_JUDGE if untagged or tries_dictionary else LEAST_SENTENCES
     folds = held_out_folds(model, counts, options, least)
+    if tries_dictionary:
+        report("Trying the dictionary", 0.6)
+        if (dictionary := tried(model, counts, options, folds)) is not model.dictionary:
+            return learnt_model(model._replace(dictionary=dictionary), counts, options, untagged)
     if options.rescore:
         report("Learning where sentences end", 0.65)
         model = with_split_rescorers(model, options, folds)

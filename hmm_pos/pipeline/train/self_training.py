@@ -14,7 +14,7 @@ from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
 from hmm_pos.pipeline.collector import Collector
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.pipeline.train.held_out import Fold, first_pass
+from hmm_pos.pipeline.train.held_out import Fold, first_pass, is_clear_gain, right_words
 from hmm_pos.pipeline.worker import WorkerPool
 from hmm_pos.storage.model_file import Model
 from hmm_pos.text.redaction import concealed
@@ -59,29 +59,18 @@ def _tried(
 ) -> tuple[float, list[Fold]]:
     """The best trust, and the folds at that trust. More of it must bring a clear gain."""
     guessed = [text.counted(fold.first_pass, fold.other_counts, options) for fold in folds]
-    chosen, is_right = (0.0, folds), _right_words(folds, options)
+    chosen, is_right = (0.0, folds), right_words(folds, options)
     least_accuracy = is_right.mean() + _LEAST_GAIN * (1 - is_right.mean())
     for trust in _TRUSTS:
         trial = []
         for fold, own in zip(folds, guessed, strict=True):
             counts = fold.other_counts.with_untagged(own, trust)
             trial.append(fold._replace(first_pass=first_pass(model, counts, options)))
-        is_right_now = _right_words(trial, options)
-        gain, n_changed = is_right_now.sum() - is_right.sum(), (is_right_now != is_right).sum()
-        if gain > _LEAST_DEVIATIONS * n_changed**0.5 and is_right_now.mean() > least_accuracy:
+        is_right_now = right_words(trial, options)
+        is_clear = is_clear_gain(is_right, is_right_now, _LEAST_DEVIATIONS)
+        if is_clear and is_right_now.mean() > least_accuracy:
             chosen, is_right = (trust, trial), is_right_now
     return chosen
-
-
-def _right_words(folds: list[Fold], options: Options) -> Array:
-    """For each word of the folds: whether the first pass gives it the corpus's tag and features."""
-    is_right = []
-    for fold in folds:
-        found = fold.tagged(options)
-        for number, gold in zip(found.tolist(), fold.gold_states, strict=True):
-            state = fold.first_pass.states[number]
-            is_right.append(state == gold if gold.upos else state.tag == gold.tag)
-    return np.array(is_right)
 
 
 class _Text(dict[str, int]):

@@ -225,8 +225,9 @@ cdef int respell(CandidateLookup self, Text word, bint caseless, CandidateRange*
         key = word_key(text_of(content))
         if i == 0:
             self.spelling, self.respelt_key = other, key
+        self.spelling.address |= other.address
         if span == NULL:
-            break
+            continue
         if caseless:
             find_caseless(self, text_of(content), &other, span)
         else:

@@ -48,7 +48,7 @@ def word_tables(
 
     def guesser_without(words: Array | None = None) -> Guesser:
         own = guesser_tables(options.unknown, vocabulary, seen, False, words)
-        return Guesser(with_schema_types(tables | own), options)
+        return Guesser(with_schema_types(tables | own) | frequencies.dictionary, options)
 
     if "listed" in counts.tallies:
         listing = Listing(counts, vocabulary)
@@ -107,8 +107,8 @@ def _candidates(
 
     A word that `is_listed` in the word list takes only the tags that it is `counted` with.
     """
-    guesser, features = Guesser(tables, options), SpellingFeatures(tables)
     frequencies = vocabulary.frequencies
+    guesser, features = Guesser(tables | frequencies.dictionary, options), SpellingFeatures(tables)
     companions = companion_rates(frequencies.tagged, options.known_smoothing)
     counted_families = (np.bincount(vocabulary.families, vocabulary.counts) > 0)[
         vocabulary.families

@@ -42,6 +42,9 @@ def guesser_tables(
     elif template == SPELLING and (vocabulary.counts == 1).sum() > _OFTEN * vocabulary.counts.sum():
         stem_keys, stems = vocabulary.frequencies.stems
         template, keys, rows = MORPHEMES, np.append(keys, stem_keys), np.vstack([rows, stems])
+    if (dictionary := vocabulary.frequencies.dictionary) and template >= SPELLING:
+        headword_keys, headwords = vocabulary.frequencies.headwords
+        keys, rows = np.append(keys, headword_keys), np.vstack([rows, headwords])
     tables = with_schema_types({
         "template": np.array([template, max_ending]),
         "family_keys": keys,
@@ -51,7 +54,9 @@ def guesser_tables(
     chosen = _example_words(vocabulary, seen, rare)
     if left_out is not None and len(left_out) < chosen.sum():
         chosen[left_out] = False
-    examples = _examples(method, SpellingFeatures(tables), vocabulary, seen, chosen, recase)
+    examples = _examples(
+        method, SpellingFeatures(tables | dictionary), vocabulary, seen, chosen, recase
+    )
     weights = method.fit(examples, vocabulary)
     if template >= SPELLING and len(vocabulary.words) > LARGE:  # so that each fits a byte
         weights = weights._replace(values=np.rint(16 * weights.values.clip(-7.9, 7.9)) / 16)

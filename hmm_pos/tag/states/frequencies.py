@@ -7,8 +7,10 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array, CountTable, tally, unpack
 from hmm_pos._util.lazy import lazy
+from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, renumber
-from hmm_pos.lemmatize.stems import stem_rows
+from hmm_pos.dictionary.lookup import Dictionary
+from hmm_pos.lemmatize.stems import headword_rows, stem_rows
 from hmm_pos.tag.states.bare_tags import share_bare_tags, tag_ids
 from hmm_pos.tag.states.word_states import WordStates
 
@@ -25,8 +27,9 @@ class Frequencies:
     The tables and `word_states` include untagged text, at a low weight; `tagged` does not.
     """
 
-    def __init__(self, counts: Counts) -> None:
-        self.words, self._lemmas = list(counts.words), counts.tallies.get("lemmas", Counter())
+    def __init__(self, counts: Counts, dictionary: Tables | None = None) -> None:
+        self.words, self._counts = list(counts.words), counts
+        self.dictionary = dictionary if dictionary and dictionary["dictionary_guesses"][0] else {}
         tables = [CountTable(table.keys, table.counts.astype(float)) for table in counts.tables]
         tables = share_bare_tags(counts.states, tables)
         totals = np.bincount(unpack(tables[1].keys)[1], tables[1].counts, len(counts.states))
@@ -67,7 +70,11 @@ class Frequencies:
 
     @lazy
     def stems(self) -> tuple[Array, Array]:
-        return stem_rows(self._lemmas)
+        return stem_rows(self._counts.tallies.get("lemmas", Counter()))
+
+    @lazy
+    def headwords(self) -> tuple[Array, Array]:
+        return headword_rows(Dictionary(self.dictionary), self._counts)
 
     @lazy
     def state_tags(self) -> Array:

@@ -32,7 +32,9 @@ def test_a_changed_input_is_tagged_again_even_with_its_old_size_and_time(cli):
     status = os.stat("in/a.txt")
     Path("in/a.txt").write_text("The dog")
     os.utime("in/a.txt", ns=(status.st_atime_ns, status.st_mtime_ns))
-    assert "Tagged 1 file. 1 input had changed. Skipped 1" in cli(f"{TAG} in -o out").output
+    assert (
+        "Tagged 1 file. 1 output had become outdated. Skipped 1" in cli(f"{TAG} in -o out").output
+    )
     assert read("out/a.txt") == "The/DT dog/NN\n"
     assert len(read("out/.hmm-pos/0-of-1.jsonl").splitlines()) == 2
     Path("in/a.txt").write_bytes(b"caf\xe9")
@@ -61,6 +63,20 @@ def test_any_other_output_is_refused_and_stays(cli, command, files, message):
     if message != "is not a file":
         assert cli(f"{command} -o out --force").exit_code == 0
         assert "Tagged 0 files" in cli(f"{command} -o out").output
+
+
+def test_force_leaves_no_output_of_an_input_that_has_become_bad(cli):
+    cli(f"{TAG} in -o out", FILES)
+    Path("in/a.txt").write_bytes(b"caf\xe9")
+    cli(f"{TAG} in -o out --keep-going --force")
+    assert not Path("out/a.txt").exists()
+
+
+def test_an_output_that_names_its_input_is_not_done_for_another_name(cli):
+    cli(f"{TAG} in -o out --columns source,word", FILES)
+    os.rename("in", "moved")
+    with pytest.raises(ValueError, match="another input"):
+        cli(f"{TAG} moved -o out --columns source,word")
 
 
 def test_a_record_that_was_left_out_is_reported_again(cli):
