@@ -16,28 +16,30 @@ from timing import HMM_POS, medians, race, run
 import hmm_pos
 from hmm_pos.evaluation.raw import raw_text
 
-TREEBANKS = (
-    "hu_szeged", "tr_imst", "ru_taiga", "fr_sequoia", "gl_treegal", "ga_idt", "la_perseus", "sl_sst",
-)  # fmt: skip
+TREEBANKS = {
+    "hu_szeged": "Hungarian-Szeged", "tr_imst": "Turkish-IMST", "ru_taiga": "Russian-Taiga",
+    "fr_sequoia": "French-Sequoia", "gl_treegal": "Galician-TreeGal", "ga_idt": "Irish-IDT",
+    "la_perseus": "Latin-Perseus", "sl_sst": "Slovenian-SST",
+}  # fmt: skip
 JOB_COPIES = 25  # of the Hungarian treebank's text, which makes about a million words
 
 
 def scores(tagger, gold):
-    """The percentage of words with the right lemma, UPOS and features."""
+    """The percentage of words with the right lemma, and with the right UPOS."""
     hits = []
     for sentence in gold:
         tokens = tagger.analyze([word for word, *_ in sentence])
         for token, right, lemma in zip(tokens, sentence, sentence.lemmas, strict=True):
             has_lemma = token.lemma == lemma or not lemma
-            hits.append((has_lemma, token.pos == right[2], (token.morph or "_") == right[3]))
+            hits.append((has_lemma, token.pos == right[2]))
     return [100 * statistics.fmean(layer) for layer in zip(*hits, strict=True)]
 
 
 def gains():
     results = {}
-    for name in TREEBANKS:
+    for name, title in TREEBANKS.items():
         corpus, gold = list(read(name, "train")), list(read(name, "test"))
-        results[name] = [
+        results[title] = [
             scores(hmm_pos.train(corpus, dictionary=dictionary, rescore=False), gold)
             for dictionary in (None, name.partition("_")[0])
         ]
@@ -49,7 +51,7 @@ def gains():
         [name, *(f"{without:.2f} / {own:.2f}" for without, own in zip(*pair, strict=True))]
         for name, pair in results.items()
     ]
-    print_table(["Without / with", "Lemmas", "UPOS", "Features"], rows)
+    print_table(["Without / with", "Lemmas", "UPOS"], rows)
 
 
 def costs():

@@ -26,7 +26,7 @@ def dictionary_of(source: DictionarySource) -> tuple[Tables, str]:
         raise TypeError("dictionary must be a language, a file or a mapping, as {'geese': 'goose'}")
     name = os.fspath(source)
     if isinstance(source, os.PathLike) or os.path.isfile(name) or {*name} & {*"./\\"}:
-        pairs = pairs_in(Source(name))
+        pairs = pairs_in(Source(name, encoding_flag=None))
         return dictionary_tables(_plain(pairs)), f"the file {os.path.basename(name)}"
     import simplemma
     from simplemma.strategies import DefaultDictionaryFactory

@@ -45,9 +45,19 @@ def dictionary(entries: list[Entry]) -> Iterator[tuple[str, str]]:
             yield from ((form, entry.lemma) for form, _ in forms(entry))
         elif not any(map(str.isdigit, entry.lemma)):
             yield entry.lemma, entry.lemma
-    for entry in entries:  # any noun may be made a verb, and "scoped" does not show its silent e
+    for entry in entries:
+        # Any noun may be made a verb, and "scoped" does not show its silent e.
         if entry.kind == "NOUN" and re.fullmatch("[a-z]{2,}[^aeiou]e", entry.lemma):
             yield from ((entry.lemma[:-1] + ending, entry.lemma) for ending in ("ed", "ing"))
+        if _has_regular_past_too(entry):
+            yield _with_e(entry.lemma) + "d", entry.lemma
+
+
+def _has_regular_past_too(entry: Entry) -> bool:
+    """Wordnet lists only "spelt" for "spell", and only "sped" for "speed"."""
+    is_doubled = any(form.startswith(entry.lemma + entry.lemma[-1]) for form in entry.irregular)
+    is_irregular_verb = entry.kind == "VERB" and bool(entry.irregular)
+    return is_irregular_verb and len(entry.lemma) > 3 and not is_doubled
 
 
 def word_list(entries: list[Entry], seen: Container[str]) -> dict[str, dict[str, str]]:
@@ -69,6 +79,9 @@ def word_list(entries: list[Entry], seen: Container[str]) -> dict[str, dict[str,
     for form, tags in listed.items():
         # A listed word takes no other tags, so it needs its rare ones too.
         tags.update(rare.get(form, {}) | tags)
+        # The corpus tags some adjectives as participles, though there is no verb "to untouch".
+        if form in seen and [*tags] == ["JJ"] and re.fullmatch("un.+(ed|ing)", form):
+            tags["VBN" if form.endswith("ed") else "VBG"] = form
         # Wordnet has "years" and "physics" as nouns of their own. Only the second is no plural.
         if (singular := tags.get("NNS", form)) != form:
             own = senses.get(form, 0)

@@ -57,6 +57,8 @@ def test_lemmas(english, line):
         ("We are finalising and scaremongering", "we be finalise and scaremonger"),
         ("The AI read an MRI on a GPU under UV", "the AI read a MRI on a GPU under UV"),
         ("Americans love the United States", "American love the United States"),
+        ("She spelled it and kneeled", "she spell it and kneel"),
+        ("It was untouched by time", "it be untouched by time"),
         ("He hath ſaid it", "he have say it"),
     ],
 )

@@ -1,8 +1,7 @@
 """Checks on what callers pass, and on the packages that they need."""
 
-import sys
 from collections.abc import Iterable, Iterator, Mapping
-from importlib.util import find_spec
+from importlib import import_module
 from reprlib import repr as brief
 from typing import Any
 
@@ -79,10 +78,10 @@ def is_int64(value: object) -> bool:
     return type(value) is int and abs(value) < 1 << 63
 
 
-def require_package(package: str, purpose: str, alternative: str = "") -> None:
-    """Raise unless an optional package is installed."""
-    if package not in sys.modules and find_spec(package) is None:
-        raise ImportError(
-            f"{purpose} needs {package}; "
-            f"install it with `python -m pip install {package}`{alternative}"
-        )
+def require_package(package: str, purpose: str, alternative: str = "") -> Any:
+    """Import an optional package, or say how to install it."""
+    try:
+        return import_module(package)
+    except ModuleNotFoundError as error:
+        fix = f"install it with `python -m pip install {package}`{alternative}"
+        raise ModuleNotFoundError(f"{purpose} needs {package}; {fix}", name=package) from error

@@ -1,13 +1,12 @@
 """The result of `annotate`: one row a word."""
 
 from collections.abc import Callable, Iterator, Sequence
-from importlib import import_module
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.arguments import not_one_of, require_package
 from hmm_pos._util.arrays import Array, run_starts
 from hmm_pos.annotation.columns import Coded
 
@@ -78,7 +77,7 @@ class Annotation:
 
     def to_pandas(self) -> Any:
         """A `pandas.DataFrame`, with the labels as categories."""
-        pandas = _library("pandas", "to_pandas")
+        pandas = require_package("pandas", "to_pandas")
 
         def column(name: str) -> Any:
             if name == "id" and hasattr(self._ids, "iloc"):
@@ -93,7 +92,7 @@ class Annotation:
 
     def to_arrow(self) -> Any:
         """A `pyarrow.Table`, with the labels as dictionaries."""
-        arrow = _library("pyarrow", "to_arrow")
+        arrow = require_package("pyarrow", "to_arrow")
 
         def column(name: str) -> Any:
             if name == "id":
@@ -131,12 +130,3 @@ def _exact_array(ids: Any) -> Array:
     if array.dtype.kind != "f" or isinstance(ids, np.ndarray):
         return array
     return np.array(ids.to_pylist() if hasattr(ids, "to_pylist") else list(ids), object)
-
-
-def _library(name: str, purpose: str) -> Any:
-    try:
-        return import_module(name)
-    except ModuleNotFoundError as error:
-        raise ModuleNotFoundError(
-            f"{purpose} needs {name}; install it with: python -m pip install {name}", name=name
-        ) from error

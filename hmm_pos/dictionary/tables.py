@@ -10,23 +10,20 @@ import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, ranks
-from hmm_pos._util.tables import Tables, require, within
+from hmm_pos._util.tables import Schema, Tables, axis_sizes, require, within
 from hmm_pos.dictionary.lookup import CHECK_BITS, LONGEST, describe_pairs
 
-# name: (dtype, its second axis if it has one)
-SCHEMA: dict[str, tuple[str, int | None]] = {
-    "dictionary_sizes": ("u4", None),  # by the top bits of a form's key: how many entries there are
-    # By entry. The three bytes of a check hold the low bits of the form's key, whether the form is
-    # its own lemma, and the form's casing.
-    "dictionary_checks": ("u1", 3),
-    "dictionary_lemmas": ("u4", None),
-    # By lemma. The bits of a paradigm hold a hash of how the lemma inflects, the logarithm of its
-    # number of forms, and its casing.
-    "dictionary_lengths": ("u1", None),
-    "dictionary_paradigms": ("u2", None),
-    "dictionary_text": ("i4", None),  # the lemmas in small letters, as code points
-    "dictionary_dotless": ("u1", None),  # whether the small I is the dotless one, as in Turkish
-    "dictionary_guesses": ("u1", None),  # whether the guesser consults the dictionary
+SCHEMA: Schema = {
+    "dictionary_sizes": ("u4", "bucket", None),  # a form's bucket is the top bits of its key
+    # A check holds the low bits of the form's key, whether it is its own lemma, and its casing.
+    "dictionary_checks": ("u1", "entry", 3),
+    "dictionary_lemmas": ("u4", "entry", None),
+    "dictionary_lengths": ("u1", "lemma", None),
+    # A hash of how the lemma inflects, the logarithm of its number of forms, and its casing.
+    "dictionary_paradigms": ("u2", "lemma", None),
+    "dictionary_text": ("i4", "character", None),  # the lemmas in small letters, as code points
+    "dictionary_dotless": ("u1", "scalar", None),  # whether the small I is dotless, as in Turkish
+    "dictionary_guesses": ("u1", "scalar", None),  # whether the guesser consults the dictionary
 }
 _DOTLESS_SHARE = 0.02  # if more of the lemmas have a dotless i, that letter is the small I
 
@@ -76,23 +73,11 @@ def check(tables: Tables) -> None:
     """Raise ValueError unless there is no dictionary, or every index in it is in range."""
     if not tables:
         return
-    for name, (dtype, width) in SCHEMA.items():
-        array = tables.get(name)
-        if array is None or array.dtype != dtype or array.ndim == 0:
-            raise ValueError(f"{name} is missing or has the wrong type")
-        require(array.shape[1:] == (() if width is None else (width,)), name, "shape")
-    sizes, lengths = tables["dictionary_sizes"], tables["dictionary_lengths"]
-    expected = {
-        "dictionary_sizes": 1 << max(len(sizes) - 1, 1).bit_length(),
-        "dictionary_checks": sizes.sum(dtype="i8"),
-        "dictionary_lemmas": sizes.sum(dtype="i8"),
-        "dictionary_paradigms": len(lengths),
-        "dictionary_text": lengths.sum(dtype="i8"),
-        "dictionary_dotless": 1,
-        "dictionary_guesses": 1,
-    }
-    for name, size in expected.items():
-        require(len(tables[name]) == size, name, "shape")
+    sizes = axis_sizes(tables, SCHEMA, scalar=1)
+    buckets, lengths = tables["dictionary_sizes"], tables["dictionary_lengths"]
+    require(len(buckets) > 1 and len(buckets).bit_count() == 1, "dictionary_sizes", "shape")
+    require(buckets.sum(dtype="i8") == sizes["entry"], "dictionary_sizes", "sum")
+    require(lengths.sum(dtype="i8") == sizes["character"], "dictionary_lengths", "sum")
     require(within(tables["dictionary_lemmas"], 0, len(lengths) - 1), "dictionary_lemmas", "values")
     require(within(lengths, 1, LONGEST), "dictionary_lengths", "values")
     require(within(tables["dictionary_text"], 0, 0x10FFFF), "dictionary_text", "values")

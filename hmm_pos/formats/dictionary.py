@@ -15,19 +15,25 @@ def pairs_in(source: Source) -> list[tuple[str, str]]:
     """Each form with its lemma. A header row allows any order, and other columns."""
     foreign.refuse_document(source)
     rows = list(rows_of(source))
-    header = rows[0][1] if rows else []
-    forms, lemmas = headings.find(header, headings.WORD), headings.find(header, headings.LEMMA)
-    has_header = bool(forms and lemmas)
-    form, lemma = (forms[0], lemmas[0]) if has_header else (0, 1)
+    header = next((cells for _, cells in rows[:_LEAST_ROWS] if _places(cells)), None)
+    if header and header != rows[0][1]:
+        raise source.error(rows[0][0], "there is text above the header row; delete it")
+    form, lemma = _places(header or []) or (0, 1)
     pairs = []
-    for number, cells in rows[has_header:]:
+    for number, cells in rows:
         is_whole = len(cells) > max(form, lemma) and cells[form] and cells[lemma]
-        if not is_whole or (not has_header and any(cells[2:])):
+        if not is_whole or (not header and any(cells[2:])):
             problem = f"expected a form and its lemma, as in 'geese goose'; found {brief(cells)}"
             raise source.error(number, f"{problem}. Mend it, or {_HEADER}")
-        if cells != header or not has_header:  # files that were joined repeat their header
+        if cells != header:  # files that were joined repeat their header
             pairs.append((cells[form], cells[lemma]))
     n_forms, n_lemmas = (len({pair[i] for pair in pairs}) for i in (0, 1))
-    if not has_header and len(pairs) >= _LEAST_ROWS and n_forms < 0.8 * n_lemmas:
+    if not header and len(pairs) >= _LEAST_ROWS and n_forms < 0.8 * n_lemmas:
         raise source.error(None, f"the first column repeats itself, as lemmas do; {_HEADER}")
     return pairs
+
+
+def _places(row: list[str]) -> tuple[int, int] | None:
+    """Where a header row has the form and the lemma."""
+    forms, lemmas = headings.find(row, headings.WORD), headings.find(row, headings.LEMMA)
+    return (forms[0], lemmas[0]) if forms and lemmas else None

@@ -12,7 +12,7 @@ from hmm_pos.lemmatize.records cimport (
 )
 from hmm_pos._native.letters cimport AS_WRITTEN, CAPITALIZED, SMALL, Py_UNICODE_ISALNUM, is_alpha, is_lower
 from hmm_pos._native.memory cimport data
-from hmm_pos._native.utf8 cimport Text
+from hmm_pos._native.utf8 cimport Text, next_char
 from hmm_pos.text.spelling cimport is_in_alphabet
 
 cdef Edit NO_EDIT = Edit(0, 0, 0)
@@ -45,7 +45,7 @@ cdef class Lemmatizer:
         cdef Query query
         cdef CodePoints lemma
         out.text, out.size = word, size
-        if not decode(<const uint8_t*> word, size, &query.word):
+        if not decode(Text(word, size), &query.word):
             return 0
         cdef bint is_found = look_up_exactly(self.records, &query, state, &lemma)
         if not is_found and (
@@ -205,23 +205,14 @@ cdef bint has_lemma(LemmaRecords records, const CodePoints* word) noexcept nogil
     return span.start < span.stop and level_of(records.keys[span.start]) <= GROUP
 
 
-cdef bint decode(const uint8_t* text, Py_ssize_t size, CodePoints* out) noexcept nogil:
-    """Decode UTF-8. Returns False if the word is empty, too long or cut short."""
+cdef bint decode(Text word, CodePoints* out) noexcept nogil:
+    """Decode UTF-8. Returns False if the word is empty or too long."""
     cdef Py_ssize_t at = 0
-    cdef int i, trailing
-    cdef uint32_t char
     out.length = 0
-    while at < size:
-        char = text[at]
-        trailing = (char >= 0xC0) + (char >= 0xE0) + (char >= 0xF0)
-        if out.length == LONGEST or at + trailing >= size:
+    while at < word.size:
+        if out.length == LONGEST:
             return False
-        if trailing:
-            char &= 0x3F >> trailing
-        for i in range(1, trailing + 1):
-            char = char << 6 | text[at + i] & 0x3F
-        at += trailing + 1
-        out.chars[out.length] = char
+        out.chars[out.length] = next_char(word, &at)
         out.length += 1
     return out.length > 0
 

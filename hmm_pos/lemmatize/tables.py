@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from hmm_pos._util.tables import Tables, require, within
+from hmm_pos._util.tables import Schema, Tables, axis_sizes, require, within
 
 VERSION = 4  # raise it when the estimator, a clue or this layout changes
 LONGEST = 100  # in characters; a longer word is its own lemma, and a longer lemma is not learnt
@@ -37,18 +37,17 @@ class RecordLevel(IntEnum):
     LETTER = 8  # the string is a character that the corpus's plain spellings have
 
 
-# name: (dtype, its second axis if it has one)
-SCHEMA: dict[str, tuple[str, int | None]] = {
-    "lemma_labels": ("u2", 2),  # by state: its kind and its group
-    "lemma_part_lengths": ("u1", None),  # by state: how many tags and features it has
-    "lemma_parts": ("u2", None),
-    "lemma_keys": ("u8", None),
-    "lemma_values": ("i4", None),
-    "lemma_edits": ("i4", 3),  # characters to cut; the start and length of the text to put there
-    "lemma_text": ("i4", None),  # the edits' texts, as code points
-    "lemma_weights": ("u1", None),  # by a feature's hash
-    "lemma_dotless": ("u1", None),  # whether the small I is the dotless one, as in Turkish
-    "lemma_auxiliaries": ("u1", None),  # see `auxiliaries`
+SCHEMA: Schema = {
+    "lemma_labels": ("u2", "state", 2),  # its kind and its group
+    "lemma_part_lengths": ("u1", "state", None),  # how many tags and features it has
+    "lemma_parts": ("u2", "part", None),
+    "lemma_keys": ("u8", "record", None),
+    "lemma_values": ("i4", "record", None),
+    "lemma_edits": ("i4", "edit", 3),  # characters to cut; the start and length of the new text
+    "lemma_text": ("i4", "character", None),  # the edits' texts, as code points
+    "lemma_weights": ("u1", "weight", None),  # by a feature's hash
+    "lemma_dotless": ("u1", "scalar", None),  # whether the small I is dotless, as in Turkish
+    "lemma_auxiliaries": ("u1", "byte", None),  # see `auxiliaries`
 }
 
 
@@ -56,23 +55,10 @@ def check(tables: Tables, n_states: int) -> None:
     """Raise ValueError unless there are no lemma tables, or every index in them is in range."""
     if not any(name in tables for name in SCHEMA):
         return
-    for name, (dtype, width) in SCHEMA.items():
-        array = tables.get(name)
-        if array is None or array.dtype != dtype or array.ndim == 0:
-            raise ValueError(f"{name} is missing or has the wrong type")
-        require(array.shape[1:] == (() if width is None else (width,)), name, "shape")
+    sizes = axis_sizes(tables, SCHEMA, state=n_states, scalar=1)
+    require(sizes["part"] == tables["lemma_part_lengths"].sum(dtype="i8"), "lemma_parts", "shape")
+    require(sizes["weight"].bit_count() == 1, "lemma_weights", "shape")
     keys, values, edits = tables["lemma_keys"], tables["lemma_values"], tables["lemma_edits"]
-    n_weights = len(tables["lemma_weights"])
-    sizes = {
-        "lemma_labels": n_states,
-        "lemma_part_lengths": n_states,
-        "lemma_parts": tables["lemma_part_lengths"].sum(dtype="i8"),
-        "lemma_values": len(keys),
-        "lemma_weights": 1 << max(n_weights - 1, 0).bit_length(),
-        "lemma_dotless": 1,
-    }
-    for name, size in sizes.items():
-        require(len(tables[name]) == size, name, "shape")
     require(bool((keys[1:] >= keys[:-1]).all()), "lemma_keys", "order")
     levels = keys.astype("u4") >> LABEL_BITS & (1 << LEVEL_BITS) - 1
     edit_ids = values * (levels != int(RecordLevel.LEMMA))

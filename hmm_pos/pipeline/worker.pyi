@@ -3,7 +3,6 @@ from hmm_pos.tag.emissions.candidates import StateSets
 from hmm_pos.tag.emissions.word_tables import WordTables
 
 class TaggingTables:
-    cache_bytes: int
     def __init__(
         self,
         words: WordTables,

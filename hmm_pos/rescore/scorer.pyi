@@ -6,8 +6,5 @@ SCALE: int
 N_LABELS: int
 BLOCK: int
 
-class Templates:
-    def __init__(self, templates: Sequence[str], atoms: Sequence[str], n_weights: int) -> None: ...
-
 class Scorer:
     def __init__(self, rescorer: Rescorer, atoms: Sequence[str]) -> None: ...

@@ -82,7 +82,6 @@ cdef class Scanner:
     cdef RunReader reader
     cdef Py_ssize_t words_capacity, ends_capacity
     cdef bint finished
-    cdef list forms  # the words' texts, kept only until an owner installs its own `resolve`
 
     cdef int install(self, Resolve resolve, void* context) except -1 nogil
     cdef void start(self, const char* text, Py_ssize_t size, bint lines, bint final) noexcept nogil

@@ -91,11 +91,9 @@ cdef inline PlacedRun* add_plain(Scanner scanner, PlacedRun* item, PlacedRun* li
     return item
 
 
-cdef void* keep_form(void* context, const char* utf8, Py_ssize_t size) except NULL nogil:
-    """The default `resolve`: a word's entry is its place in `Scanner.forms`, counted from 1."""
-    with gil:
-        (<list> context).append(utf8[:size])
-        return <void*> <Py_ssize_t> len(<list> context)
+cdef void* no_entry(void* context, const char* utf8, Py_ssize_t size) except NULL nogil:
+    """The default `resolve`, for `next_cut`, which reads no entry."""
+    return context
 
 
 @cython.final
@@ -105,8 +103,8 @@ cdef class Scanner:
     def __cinit__(self, Splitter splitter not None):
         self.cache = RunCache(splitter)
         self.reader = RunReader(self.cache)
-        self.forms, self.finished = [], True
-        self.install(keep_form, <void*> self.forms)
+        self.finished = True
+        self.install(no_entry, <void*> self)
 
     def __dealloc__(self):
         free(self.words)
@@ -419,30 +417,6 @@ cdef class Scanner:
             if at < self.n_words and self.words[at].start == self.inner_ends[i]:
                 self.end_sentence(at)
         return 0
-
-    def split(self, bytes text not None, bint lines=False, bint final=True):
-        """The sentences of UTF-8 text, and how many of its bytes they cover (see `settled`).
-
-        This runs the first pass alone, for tests. A word is (form, start, end, flags, offset, size).
-        It cannot be used once a `resolve` has been installed.
-        """
-        if self.cache.resolve != keep_form:
-            raise RuntimeError("this scanner's entries belong to its owner")
-        cdef Py_ssize_t i, first
-        cdef Word* word
-        sentences = []
-        self.start(text, len(text), lines, final)
-        while self.scan():
-            words = []
-            for i in range(self.n_words):
-                word = self.words + i
-                form = self.forms[<Py_ssize_t> word.entry - 1].decode("utf-8", "surrogatepass")
-                words.append((form, word.start, word.end, word.flags, word.offset, word.size))
-            first = 0
-            for i in range(self.n_sentences):
-                sentences.append(words[first:self.ends[i]])
-                first = self.ends[i]
-        return sentences, self.settled
 
     def next_cut(self, bytes text not None, Py_ssize_t offset, bint lines=False):
         """The first place after `offset` at which the text can be cut and scanned apart, or -1.

@@ -257,6 +257,9 @@ cdef Verdict by_next_word(
     """A writer who began this sentence with a capital would begin the next with one too."""
     if gap.left.one_letter and gap.right.opening == Opening.NUMERAL:  # "p. 7"
         return GOES_ON
+    cdef const uint8_t* following = reader.text + item[1].offset
+    if gap.left.ending == Ending.REFERENCE and item[1].size > 1 and c"0" <= following[1] <= c"9":  # "Fig. S4"
+        return GOES_ON
     # A short word before a period is an abbreviation if it is unknown and a small letter follows,
     # as in "cv. wheat"; or if it has a capital and an initial follows, as in "Fed. R."
     cdef bint is_short = last_byte(reader, item) == c"." and item.size <= LONGEST_ABBREVIATION

@@ -5,7 +5,7 @@ Words are known by the keys of their folded spellings (see `hmm_pos.split.graphe
 
 import numpy as np
 
-from hmm_pos._util.tables import Tables
+from hmm_pos._util.tables import Schema, Tables, axis_sizes, require
 
 VERSION = 3  # raise it when the estimator, the classifiers' features or the layout change
 N_RULES, N_ENDINGS, N_OPENINGS = 32, 16, 8  # the room for `Rule`, `Ending` and `Opening`
@@ -14,8 +14,7 @@ SEPARATOR = "\t"  # between the words of a spelling
 LONGEST_SPELLING = 255  # bytes
 TRAITS_COLUMN = 4  # the last column of `split_words`
 
-# name: (dtype, what its first axis runs over, its second axis if it has one)
-SCHEMA: dict[str, tuple[str, str, int | None]] = {
+SCHEMA: Schema = {
     # The default rules' scores, and the hashed weights that all the classifiers add to them.
     "split_cut_scores": ("i2", "rule", None),
     "split_end_scores": ("i2", "ending", N_OPENINGS),
@@ -42,20 +41,12 @@ def with_schema_types(tables: Tables) -> Tables:
 
 def check(tables: Tables) -> None:
     """Raise ValueError unless every shape agrees and every index is in range."""
-    sizes = {"rule": N_RULES, "ending": N_ENDINGS}
-    for name, (dtype, axis, width) in SCHEMA.items():
-        array = tables.get(name)
-        if array is None or array.dtype != dtype or array.ndim == 0:
-            raise ValueError(f"{name} is missing or has the wrong type")
-        size = sizes.setdefault(axis, len(array))
-        if array.shape != ((size,) if width is None else (size, width)):
-            raise ValueError(f"{name} has the wrong shape")
-    if sizes["weight"].bit_count() != 1:
-        raise ValueError("split_weights has the wrong shape")
-    if tables["split_token_lengths"].sum(dtype="i8") != sizes["byte"]:
-        raise ValueError("split_token_lengths has the wrong sum")
+    sizes = axis_sizes(tables, SCHEMA, rule=N_RULES, ending=N_ENDINGS)
+    require(sizes["weight"].bit_count() == 1, "split_weights", "shape")
+    n_bytes = tables["split_token_lengths"].sum(dtype="i8")
+    require(n_bytes == sizes["byte"], "split_token_lengths", "sum")
     # A spelling is handed on as UTF-8, so each must begin at a character.
     text, lengths = tables["split_text"], tables["split_token_lengths"].ravel().astype("i8")
     text.tobytes().decode("utf-8", "surrogatepass")  # its error is a ValueError
-    if (text[(lengths.cumsum() - lengths)[lengths > 0]] & 0xC0 == 0x80).any():
-        raise ValueError("split_token_lengths has the wrong values")
+    first_bytes = text[(lengths.cumsum() - lengths)[lengths > 0]]
+    require(not (first_bytes & 0xC0 == 0x80).any(), "split_token_lengths", "values")

@@ -6,7 +6,7 @@ of all rows lie end to end. Scores are natural logs with their weights already a
 
 import numpy as np
 
-from hmm_pos._util.tables import Tables, require, within
+from hmm_pos._util.tables import Schema, Tables, axis_sizes, require, within
 from hmm_pos.unknown.features import MAX_ENDING, MAX_EXTENSIONS
 
 # Raise this whenever an estimator, a feature or this layout changes: tables of another version
@@ -20,8 +20,7 @@ CONTEXT_WIDTH = 255  # a context tells this many neighbouring states apart; the 
 # A state with this share of its group's word types is the default for the group's rare words.
 DEFAULT_STATE_SHARE = 0.9
 
-# name: (dtype, what its first axis runs over, its second axis if it has one)
-SCHEMA: dict[str, tuple[str, str, int | None]] = {
+SCHEMA: Schema = {
     "temperature": ("f8", "scalar", None),
     # By state, and then by the word's case (SMALL, CAPITAL or HIDDEN): the transition symbol, and
     # the log of its count.
@@ -86,15 +85,10 @@ def with_schema_types(tables: Tables) -> Tables:
 
 def check(tables: Tables, n_states: int) -> None:
     """Raise ValueError unless every shape agrees and every index is in range."""
-    sizes = {"state": n_states, "setting": 2, "scalar": 1}
-    for name, (dtype, axis, width) in SCHEMA.items():
-        array = tables.get(name)
-        if array is None or array.dtype != dtype or array.ndim == 0:
-            raise ValueError(f"{name} is missing or has the wrong type")
-        size = sizes.setdefault(axis, len(array))
-        require(array.shape == ((size,) if width is None else (size, width)), name, "shape")
+    sizes = axis_sizes(tables, SCHEMA, state=n_states, setting=2, scalar=1)
+    for name, (dtype, _, _) in SCHEMA.items():
         if dtype == "f4" and name not in ("unknown_mass", "pair_values"):
-            require(within(array, -_LARGEST_SCORE, _LARGEST_SCORE), name, "values")
+            require(within(tables[name], -_LARGEST_SCORE, _LARGEST_SCORE), name, "values")
 
     for name, axis in (
         ("pair", "pair"),

@@ -34,9 +34,7 @@ class SpacyWords:
         try:
             return spacy.blank(self._lang)
         except ImportError as error:
-            if "E048" not in str(
-                error
-            ):  # the language exists, and the error names a missing package
+            if "E048" not in str(error):  # the language exists, but needs a missing package
                 raise
             raise ValueError(
                 f"spaCy has no language {self._lang!r}; give a code such as de, or xx for any"

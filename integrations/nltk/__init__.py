@@ -1,13 +1,10 @@
 """hmm_pos as an NLTK tagger, and NLTK's corpora as training data."""
 
-try:
-    import nltk  # noqa: F401
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        "this needs NLTK; install it with: python -m pip install nltk", name=error.name
-    ) from error
+from hmm_pos._util.arguments import require_package
 
-from .corpora import tagged_sentences
-from .tagger import HMMTagger
+require_package("nltk", "hmm_pos.integrations.nltk")
+
+from .corpora import tagged_sentences  # noqa: E402
+from .tagger import HMMTagger  # noqa: E402
 
 __all__ = ["HMMTagger", "tagged_sentences"]

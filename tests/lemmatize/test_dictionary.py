@@ -114,6 +114,7 @@ def test_a_file(cli, name, content):
         ("xx", None, "the languages are ar, ast, .*, de, "),
         ("d.txt", "mice NNS mouse\n", "line 1: expected a form and its lemma"),
         ("d.txt", "".join(f"be\tb{i}\n" for i in range(12)), "first column repeats"),
+        ("d.txt", "My words\nlemma form\nbe is\n", "line 1: there is text above the header"),
         ("d.txt", "\n", "the dictionary is empty"),
         ({"mice": {"NNS": "mouse"}}, None, "give each form its lemma"),
         (["mice"], None, "a language, a file or a mapping"),

@@ -7,6 +7,7 @@ import unicodedata
 import pytest
 
 import hmm_pos
+from hmm_pos.annotation.annotator import Annotator
 from hmm_pos.split.run_cache import WordFlag
 from hmm_pos.split.scanner import Scanner
 from hmm_pos.tagger import engine_of
@@ -49,15 +50,19 @@ def utf8(text):
     return text.encode("utf-8", "surrogatepass")
 
 
+def annotator_of(tagger, columns, lines):
+    engine = engine_of(tagger)
+    return Annotator(engine.runtime, engine.layers, columns, lines)
+
+
 def test_no_visible_character_is_dropped_or_changed(tagger):
-    generator, scanner = random.Random(1), Scanner(engine_of(tagger).runtime.splitter)
+    generator, columns = random.Random(1), ["word", "start", "end", "flags"]
     for text in (random_text(generator) for _ in range(ROUNDS)):
-        content, last = utf8(text), (0, 0)
-        for sentence in scanner.split(content, generator.random() < 0.2)[0]:
-            assert sentence
-            for form, start, end, flags, offset, size in sentence:
-                assert content[offset : offset + size] == utf8(text[start:end]) != b""
-                assert flags & WordFlag.RESPELT or form == text[start:end]
+        part, last = annotator_of(tagger, columns, generator.random() < 0.2).text(text), (0, 0)
+        for sentence in zip(*map(part.lists, columns), strict=True):
+            assert sentence[0]
+            for form, start, end, flags in zip(*sentence, strict=True):
+                assert start < end and (flags & WordFlag.RESPELT or form == text[start:end])
                 assert not {"\n", "\r"} & {*form, text[start], text[end - 1]}
                 if not (flags & WordFlag.RESPELT and (start, end) == last):
                     assert start >= last[1] and all(map(is_invisible, text[last[1] : start]))
@@ -67,23 +72,18 @@ def test_no_visible_character_is_dropped_or_changed(tagger):
 
 def test_a_stream_cut_anywhere_gives_the_same_sentences(tagger):
     generator, scanner = random.Random(2), Scanner(engine_of(tagger).runtime.splitter)
-
-    def forms(sentences):
-        return [[word[0] for word in sentence] for sentence in sentences]
-
     for _ in range(ROUNDS):
         content, lines = utf8(random_text(generator)), generator.random() < 0.2
-        found, held, at = [], b"", 0
+        annotator, found, held, at = annotator_of(tagger, ["word"], lines), [], b"", 0
         while at < len(content):
             step = generator.randrange(1, 2 + len(content) // 3)
             held, at = held + content[at : at + step], at + step
-            sentences, settled = scanner.split(held, lines, False)
-            found, held = found + sentences, held[settled:]
-        whole = forms(scanner.split(content, lines)[0])
-        assert forms(found + scanner.split(held, lines)[0]) == whole
+            part, settled = annotator.stream(held)
+            found, held = found + part.lists("word"), held[settled:]
+        whole = annotator.texts([content]).lists("word")
+        assert found + annotator.texts([held]).lists("word") == whole
         if (cut := scanner.next_cut(content, generator.randrange(len(content)), lines)) >= 0:
-            parts = scanner.split(content[:cut], lines)[0] + scanner.split(content[cut:], lines)[0]
-            assert forms(parts) == whole
+            assert annotator.texts([content[:cut], content[cut:]]).lists("word") == whole
 
 
 def test_every_column_survives_any_text(tagger):

@@ -80,6 +80,7 @@ def test_a_file_gives_the_same_words_in_any_chunks(tagger, tmp_path, monkeypatch
             "We sowed Avena sp. seeds (Suppl. Table 2).",
             "We sowed Avena sp. seeds ( Suppl. Table 2 ) .",
         ),
+        ("See Eq. B2 and Fig. S1 here.", "See Eq. B2 and Fig. S1 here ."),
         ("See Fed. R. Evid. 702 and 88 F.2d 14.", "See Fed. R. Evid. 702 and 88 F.2d 14 ."),
         ("They walked to the\n\fstation in the rain.", "They walked to the station in the rain ."),
     ],

@@ -148,7 +148,7 @@ def lemmas(**sizes):
     """Sound tables with 3 edits and 200 characters of text."""
     sizes = {"labels": STATES, "part_lengths": STATES, "parts": STATES, "edits": 3} | sizes
     sizes = {f"lemma_{name}": size for name, size in ({"text": 200} | sizes).items()}
-    return ones({n: (t, n, width) for n, (t, width) in lemma_tables.SCHEMA.items()}, sizes)
+    return ones({n: (t, n, width) for n, (t, _, width) in lemma_tables.SCHEMA.items()}, sizes)
 
 
 def lemmas_pass(made):

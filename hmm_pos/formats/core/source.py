@@ -82,7 +82,7 @@ class Source:
         *,
         chunk_size: int = CHUNK,
         progress: Callable[[int], object] = lambda size: None,
-        encoding_flag: str = "--encoding",
+        encoding_flag: str | None = "--encoding",
         on_bad_record: Callable[[FormatError], object] | None = None,
         say: Callable[[str], object] = _warn,
     ) -> None:
@@ -205,11 +205,11 @@ class Source:
 
     def wrong_encoding(self, line: int, encoding: str) -> FormatError:
         """No encoding is suggested: most accept any bytes, and the wrong one garbles them."""
-        return self.error(
-            line,
-            f"not valid {encoding} text; save it as UTF-8, or name the encoding that it was saved "
-            f"in, which depends on its language, with {self._flag} (in Python, encoding=)",
+        other_fix = self._flag and (
+            ", or name the encoding that it was saved in, which depends on its language, "
+            f"with {self._flag} (in Python, encoding=)"
         )
+        return self.error(line, f"not valid {encoding} text; save it as UTF-8{other_fix or ''}")
 
     def _blocks(self) -> Iterator[str]:
         import webencodings
@@ -236,10 +236,11 @@ class Source:
                 before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
                 raise self.wrong_encoding(line + before.count(b"\n"), self.encoding) from None
             if "\0" in text:
+                fix = f"add {self._flag} utf-16-le" if self._flag else "save it as UTF-8"
                 raise self.error(
                     line + text.count("\n", 0, text.index("\0")),
                     "a NUL character, which text does not have; remove it, or if the file is "
-                    f"UTF-16, add {self._flag} utf-16-le",
+                    f"UTF-16, {fix}",
                 )
             line += text.count("\n")
             yield text
