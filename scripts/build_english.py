@@ -127,7 +127,10 @@ def without_slips(treebank: list[Sentence]) -> list[Sentence]:
 
 
 def with_our_lemmas(treebank: list[Sentence]) -> list[Sentence]:
-    """A plural that nearly always ends the same name, as in "United States", is its own lemma."""
+    """A plural that nearly always ends the same name, as in "United States", is its own lemma.
+
+    An acronym's plural always keeps its capitals, where EWT has them only sometimes.
+    """
     words_before: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in treebank:
         for before, token in pairwise(sentence):
@@ -139,9 +142,15 @@ def with_our_lemmas(treebank: list[Sentence]) -> list[Sentence]:
         for word, count in counts.items()
         if word.istitle() and count >= max(LEAST_IN_NAME, 0.8 * counts.total())
     }
+
+    def our_lemma(word: str, tag: str) -> str:
+        if tag == "NNS" and re.fullmatch("[A-Z]{2,}s", word):
+            return word[:-1]
+        return word if tag == "NNPS" and word in in_names else ""
+
     for sentence in treebank:
         sentence.lemmas = sentence.lemmas and [
-            word if tag == "NNPS" and word in in_names else lemma
+            our_lemma(word, tag) or lemma
             for (word, tag, *_), lemma in zip(sentence, sentence.lemmas, strict=True)
         ]
     return treebank

@@ -19,7 +19,7 @@ _ARCHAIC = {
 }  # fmt: skip
 # Clitics without their apostrophe. EWT marks them as slips, so it teaches no lemma for them.
 _BARE_CLITICS = {
-    "nt": {"RB": "not"}, "m": {"VBP": "be"}, "re": {"VBP": "be"}, "s": {"VBZ": "be"},
+    "nt": {"RB": "not"}, "m": {"VBP": "be"}, "s": {"VBZ": "be"},
     "ve": {"VBP": "have", "VB": "have"}, "ll": {"MD": "will"},
 }  # fmt: skip
 

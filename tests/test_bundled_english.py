@@ -59,6 +59,7 @@ def test_lemmas(english, line):
         ("Americans love the United States", "American love the United States"),
         ("She spelled it and kneeled", "she spell it and kneel"),
         ("It was untouched by time", "it be untouched by time"),
+        ("The APIs gave IDs to two CEOs", "the API give ID to two CEO"),
         ("He hath ſaid it", "he have say it"),
     ],
 )

@@ -59,12 +59,13 @@ def test_dask_gives_what_one_process_gives(tmp_path):
         (tmp_path / f"tagged/{i}.txt").write_text(line)
         (tmp_path / f"text/{i}.txt").write_text(" ".join(words_of(TOY)[i]) + "\nThe zorblat swam")
     (tmp_path / "text/0.txt").rename(tmp_path / "later.txt")
+    (tmp_path / "text/good.jsonl").write_text('{"text": "They swim"}\n')
     example("on_dask.py", "tagged", "text", "out", cwd=tmp_path)
     (tmp_path / "later.txt").rename(tmp_path / "text/0.txt")
     (bad := tmp_path / "text/bad.jsonl").write_text('{"text": "They swim"}\n{cut short\n')
     command = sys.executable, ROOT / "examples/on_dask.py", "tagged", "text", "out"
     resumed = run(*command, cwd=tmp_path, check=False)
-    assert resumed.stdout == "tagged: 2\nskipped: 9\nbad_files: 0\nbad_records: 1\n"
+    assert resumed.stdout == "tagged: 2\nskipped: 10\nbad_files: 0\nbad_records: 1\n"
     assert resumed.returncode == 3
     bad.unlink()
     assert (tmp_path / "out/model.hmm").read_bytes() == hmm_pos.train(TOY).to_bytes()

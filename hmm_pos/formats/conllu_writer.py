@@ -18,6 +18,7 @@ from hmm_pos.split.run_cache import WordFlag
 
 _COLUMNS = ("tag", "upos", "feats", "lemma", "probability")
 _FIRST_COMMENTS = re.compile(rb"((?:# ?global\..*\n)?)(?:#.*\n)*")
+_LINE_BREAK = re.compile(r"[-\xad\u2010\u2011]?\s+")
 _SPACES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
 
 
@@ -176,11 +177,14 @@ class _Tokens:
         def written(starts: Array, ends: Array) -> list[str]:
             return [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
 
-        self._forms = rows.replaced(
-            rows.taken(rows.column_of(tagged, "word"), self._firsts),
-            self._multiwords,
-            rows.strings(written(starts[self._multiwords], ends[self._multiwords])),
-        )
+        words = rows.column_of(tagged, "word")
+        forms = written(starts[self._multiwords], ends[self._multiwords])
+        for i, token in enumerate(self._multiwords.tolist()):
+            if "\n" in forms[i]:
+                own = rows.taken(words, np.arange(self._firsts[token], self._lasts[token] + 1))
+                forms[i] = _unwrapped(forms[i], "".join(rows.grouped([own]).strings()))
+        firsts = rows.taken(words, self._firsts)
+        self._forms = rows.replaced(firsts, self._multiwords, rows.strings(forms))
         # UD has no SpaceAfter=No at the end of a document.
         self._spaced = (flags[self._lasts] & int(WordFlag.SPACE_AFTER) > 0) | (
             ends == bounds[docs + 1]
@@ -214,6 +218,11 @@ class _Tokens:
         first, last = rows.taken(ids, firsts), rows.taken(ids, lasts)
         lines = rows.grouped([first, "-", last, "\t", form, "\t_" * 7 + "\t", misc, "\n"])
         return rows.replaced(rows.same("", self._n_words), firsts, lines)
+
+
+def _unwrapped(token: str, words: str) -> str:
+    """A token without its line break, and without the hyphen there unless its words have that."""
+    return words if "".join(token.split()) == words else _LINE_BREAK.sub("", token)
 
 
 @lru_cache(maxsize=256)

@@ -348,6 +348,9 @@ cdef void casing_choices(
     out.count = 0
     # An acronym keeps its capitals. The dictionary has it so or not at all, unlike a word in a heading.
     cdef bint is_acronym = written == AS_WRITTEN and here & 3 == 0 and (listed == 0 or listed >> AS_WRITTEN == 1)
+    cdef int kept = query.word.length - tail.cut
+    if written == AS_WRITTEN and smalls and tail.cut and kept > 1 and not (head.cut or tail.length):
+        is_acronym |= is_upper(query.word.chars[kept - 1])  # a small ending shows it too, as in "APIs"
     # The word's own casing comes first, to win where nothing was learnt.
     for i in range(1 if is_acronym else 3 if written == AS_WRITTEN else 2):
         choice = &out.items[out.count]

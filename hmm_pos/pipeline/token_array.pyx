@@ -14,7 +14,7 @@ from libc.string cimport memcpy
 
 from hmm_pos._native.memory cimport data, reserve
 from hmm_pos.split.scanner cimport Scanner, Splitter, Word
-from hmm_pos.split.run_cache cimport BEGINS_MULTIWORD
+from hmm_pos.split.run_cache cimport BEGINS_MULTIWORD, RESPELT
 from hmm_pos.tag.emissions.word_cache cimport WordEntry, entry_text
 from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, Text, decoded, encoded, text_of
 from hmm_pos.pipeline.worker cimport Worker, WorkerPool
@@ -123,7 +123,7 @@ cdef class TokenArray:
                 if sentence is None:
                     sentence = []
                     sentences.append(sentence)
-                if self.notes[i].n_more:
+                if type(self.words[i]) is list:
                     sentence.extend(self.words[i])
                 else:
                     sentence.append(self.words[i])
@@ -169,7 +169,7 @@ cdef class TokenArray:
         return workers.release(worker)
 
     cdef Py_ssize_t cut_tokens(self, Py_ssize_t at, const Word* words, Py_ssize_t n_words) except -1:
-        """From token `at` on, cut those that several of `words` span exactly. Returns a new `at`."""
+        """From token `at` on, give the tokens that are cut or respelt their words. Returns a new `at`."""
         cdef TokenNotes* token
         cdef Py_ssize_t i, first = 0, stop, head
         while first < n_words:
@@ -181,10 +181,10 @@ cdef class TokenArray:
                     head = stop
                 stop += 1
             if (
-                stop > first + 1
+                (stop > first + 1 or words[first].flags & RESPELT)
                 and words[first].start == token.start
                 and words[stop - 1].end == token.end
-                and (self.cuts_any or words[first].flags & BEGINS_MULTIWORD)
+                and (self.cuts_any or words[first].flags & (BEGINS_MULTIWORD | RESPELT))
             ):
                 token.n_more, token.head = stop - first - 1, head - first
                 self.words[at] = [

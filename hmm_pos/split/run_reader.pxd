@@ -47,7 +47,7 @@ cdef class RunReader:
     cdef int read_run(self) except -1 nogil
     cdef Py_ssize_t run_end(self, Py_ssize_t offset, Py_ssize_t* length, bint* visible) except -2 nogil
     cdef Py_ssize_t wrap_after_hyphen(self, Py_ssize_t offset, Py_ssize_t limit) except -2 nogil
-    cdef int starts_sentence(self, Py_ssize_t offset, bint after_period) except -1 nogil
+    cdef int starts_sentence(self, Py_ssize_t offset) except -1 nogil
     cdef int resumes_unspaced(self, Py_ssize_t offset, bint needs_script) except -1 nogil
     cdef int has_read_whole_line(self) except -1 nogil
     cdef int is_particle(self, Py_ssize_t offset) except -1 nogil

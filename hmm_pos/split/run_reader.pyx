@@ -187,8 +187,8 @@ cdef class RunReader:
                     break
                 offset, count, previous, previous_point = offset + width, count + width, Kind.SPACE, 0
                 continue
-            if kind == Kind.UPPER and is_plain and n_before > 1 and previous in (Kind.PERIOD, Kind.TERMINAL):
-                answer = self.starts_sentence(offset, previous == Kind.PERIOD)
+            if kind == Kind.UPPER and is_plain and n_before > 1 and previous == Kind.TERMINAL:
+                answer = self.starts_sentence(offset)
                 if answer == NOT_YET:
                     return -1
                 if answer == YES:
@@ -261,12 +261,12 @@ cdef class RunReader:
         decode(self.text + end, self.size - end, &point)
         return end - offset if n_breaks and is_letter(kind_of(point)) else 0
 
-    cdef int starts_sentence(self, Py_ssize_t offset, bint after_period) except -1 nogil:
-        """The `Answer` to whether a run of its own starts at this capital, right after a final mark.
+    cdef int starts_sentence(self, Py_ssize_t offset) except -1 nogil:
+        """The `Answer` to whether a run of its own starts at this capital, right after "!" or "?".
 
         It does if the rest of the run is a capitalised word, and no part of a name or an address.
         """
-        cdef Py_ssize_t end = offset + RUN_ON_REACH, n_letters = 0
+        cdef Py_ssize_t end = offset + RUN_ON_REACH
         cdef int point, kind, previous = Kind.EDGE
         while offset < end:
             if offset == self.size or is_incomplete(self.text + offset, self.size - offset):
@@ -277,12 +277,12 @@ cdef class RunReader:
                 offset += decode(self.text + offset, self.size - offset, &point)
                 kind = kind_of(point)
             if kind == Kind.SPACE:
-                return YES if n_letters > after_period else NO
+                return YES
             if kind == Kind.UPPER and previous != Kind.EDGE or is_word(kind) and previous == Kind.PERIOD:
                 return NO
             if kind in (Kind.DIGIT, Kind.OPENER, Kind.SYMBOL):
                 return NO
-            n_letters, previous = n_letters + is_letter(kind), kind
+            previous = kind
         return NO
 
     cdef int resumes_unspaced(self, Py_ssize_t offset, bint needs_script) except -1 nogil:

@@ -343,12 +343,14 @@ cdef int is_dotted_name(
     """Whether these graphemes, whose last dot is at `dot`, are a host's, a file's or a module's name.
 
     `hmm_pos.text.redaction` decides that for every stage. But an unfamiliar ending is a word of its
-    own if it follows an abbreviation, or has a capital and does not end a path like "java.util.List".
+    own if it follows an abbreviation. So is one with a capital, between two known words.
     """
-    cdef Py_ssize_t i, n_before = letters_from(graphemes, dot - 1, -1)
-    cdef bint is_path = n_before > 1 and dot - n_before > start and graphemes[dot - n_before - 1].kind == Kind.PERIOD
+    cdef Py_ssize_t i
+    cdef bint are_words = (
+        known(model, key_of(graphemes, start, dot)).count and known(model, key_of(graphemes, dot + 1, end)).count
+    )
     cdef bint is_short = shortening(model, graphemes, dot) not in (NOT_SHORT, ONE_LETTER, BEFORE_NUMBER)
-    cdef bint may_be_word = is_short or graphemes[dot + 1].kind == Kind.UPPER and not is_path
+    cdef bint may_be_word = is_short or graphemes[dot + 1].kind == Kind.UPPER and are_words
     if graphemes[dot + 1].code >= 128:
         return False
     with gil:

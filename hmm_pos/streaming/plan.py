@@ -111,13 +111,12 @@ def label(name: str) -> str:
 def content_digest(job: Job, input: File) -> str:
     """The digest of an input, with its name if the output has that. "" for a pipe."""
     content = file_digest(input.path) if input.identity else ""
-    if content and job.target.format == "parquet":  # one schema serves the inputs' mix of formats
-        return digest((content, input.path, job.mixes_extensions))
-    return (
-        digest((content, input.path))
-        if content and "source" in (job.target.chosen or ())
-        else content
-    )
+    is_parquet = job.target.format == "parquet"
+    columns = job.target.chosen or ("source", "id") * is_parquet
+    if not content or not ("source" in columns or is_parquet):
+        return content
+    # In Parquet, the type of the ids depends on the mix of inputs.
+    return digest((content, input.path, is_parquet and "id" in columns and job.mixes_extensions))
 
 
 def _is_done(job: Job, pair: Pair, entries: list[Entry]) -> bool:

@@ -84,9 +84,10 @@ def address_class(text: str) -> str:
 
 def is_name(dotted: str, only_familiar: bool) -> bool:
     """Whether a word with dots has a class. With `only_familiar`, its ending must be well known."""
-    ending = dotted.rstrip(".").rpartition(".")[2].lower()
-    is_familiar = ending in _FILE_ENDINGS or ending in _SURE_DOMAINS
-    return (is_familiar or not only_familiar) and bool(address_class(dotted))
+    before, _, ending = dotted.rstrip(".").rpartition(".")
+    familiar = _FILE_ENDINGS | _SURE_DOMAINS
+    only_familiar |= ending.istitle() and before.rpartition(".")[2] in familiar  # "acme.com.Then"
+    return (ending.lower() in familiar or not only_familiar) and bool(address_class(dotted))
 
 
 def without_addresses(text: str) -> str:

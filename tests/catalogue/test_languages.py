@@ -133,11 +133,11 @@ def test_a_cache_that_cannot_be_written_to(french, monkeypatch):
 SLOW = """
 import os, time, hmm_pos, hmm_pos.training as training
 train = training.train
-def slow(sentences):
+def slow(sentences, **options):
     open(f"began-{os.getpid()}", "w").close()
     while os.path.exists("hold"):
         time.sleep(0.02)
-    return train(sentences)
+    return train(sentences, **options)
 training.train = slow
 print(len(hmm_pos.load("fr").tags))
 """

@@ -71,7 +71,7 @@ def test_a_file_gives_the_same_words_in_any_chunks(tagger, tmp_path, monkeypatch
             "Edit util.rs, editor.tabsize and acme.dev now.",
             "Edit util.rs , editor.tabsize and acme.dev now .",
         ),
-        ("Is it done?We hope so.It is late.", "Is it done ? | We hope so . | It is late ."),
+        ("Is it done?We hope so!It is late.", "Is it done ? | We hope so ! | It is late ."),
         (
             "Mail Ann.Lee@acme.com or call java.util.List now.",
             "Mail Ann.Lee@acme.com or call java.util.List now .",
@@ -81,9 +81,32 @@ def test_a_file_gives_the_same_words_in_any_chunks(tagger, tmp_path, monkeypatch
             "We sowed Avena sp. seeds ( Suppl. Table 2 ) .",
         ),
         ("See Eq. B2 and Fig. S1 here.", "See Eq. B2 and Fig. S1 here ."),
+        ("Use zlib.Deflater or Math.Sqrt here.", "Use zlib.Deflater or Math.Sqrt here ."),
         ("See Fed. R. Evid. 702 and 88 F.2d 14.", "See Fed. R. Evid. 702 and 88 F.2d 14 ."),
         ("They walked to the\n\fstation in the rain.", "They walked to the station in the rain ."),
     ],
 )
 def test_bundled_english(english, text, expected):
     assert split(english, text) == expected
+
+
+@pytest.mark.parametrize("token", ["govern-\nment's", "can-\nnot", "well-\nbeing's"])
+def test_conllu_has_a_broken_multiword_token_on_one_line(cli, token):
+    def lines(text):
+        return cli("tag a.txt --output-format conllu", {"a.txt": text}).stdout
+
+    whole = token.replace("\n" if "well" in token else "-\n", "")
+    written = lines(f"We say {token} here.")
+    assert all(line.count("\t") == 9 for line in written.splitlines() if line[:1] not in "#")
+    assert written.splitlines()[1] == f"# text = We say {whole} here."
+
+
+def test_spacy_gets_the_lemma_of_the_whole_word():
+    import spacy
+
+    config = {"nlp": {"tokenizer": {"@tokenizers": "hmm_pos.Tokenizer.v1"}}}
+    nlp = spacy.blank("en", config=config)
+    nlp.add_pipe("hmm_tagger")
+    doc = nlp(text := "The commit-\ntees were run\xad\nning.")
+    assert doc.text == text
+    assert [token.lemma_ for token in doc] == ["the", "committee", "be", "run", "."]

@@ -34,9 +34,9 @@ def test_no_rescore_loads_the_model_without_its_rescorer(cli, monkeypatch, comma
 def test_folds_are_trained_as_a_model_would_be(cli, monkeypatch, command, expected):
     trains = []
 
-    def noted(model, counts, options, untagged):
+    def noted(model, counts, options, *others):
         trains.append(options.rescore and bool(counts.passages))
-        return learnt_model(model, counts, options, untagged)
+        return learnt_model(model, counts, options, *others)
 
     monkeypatch.setattr(training, "learnt_model", noted)
     assert cli(command, FILES).exit_code == 0
