@@ -12,6 +12,7 @@ from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, ranks
 from hmm_pos._util.tables import Schema, Tables, axis_sizes, require, within
 from hmm_pos.dictionary.lookup import CHECK_BITS, LONGEST, describe_pairs
+from hmm_pos.text.characters import has_dotless_i
 
 SCHEMA: Schema = {
     "dictionary_sizes": ("u4", "bucket", None),  # a form's bucket is the top bits of its key
@@ -25,7 +26,6 @@ SCHEMA: Schema = {
     "dictionary_dotless": ("u1", "scalar", None),  # whether the small I is dotless, as in Turkish
     "dictionary_guesses": ("u1", "scalar", None),  # whether the guesser consults the dictionary
 }
-_DOTLESS_SHARE = 0.02  # if more of the lemmas have a dotless i, that letter is the small I
 
 
 def dictionary_tables(pairs: Iterable[tuple[str, str]]) -> Tables:
@@ -38,7 +38,7 @@ def dictionary_tables(pairs: Iterable[tuple[str, str]]) -> Tables:
     if not forms:
         raise ValueError("the dictionary is empty; give forms and their lemmas")
     lemmas, ids = list(numbers), np.append(lemma_ids, np.arange(len(numbers))).astype("i8")
-    dotless = sum("ı" in lemma for lemma in lemmas) > _DOTLESS_SHARE * len(lemmas)
+    dotless = has_dotless_i(lemmas)
     keys, flags, edits, text = describe_pairs(forms + lemmas, ids, lemmas, dotless)
     paradigms = _paradigms(ids, edits) << 2 | flags[len(forms) :] & 3
 

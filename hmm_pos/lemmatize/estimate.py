@@ -27,12 +27,12 @@ from hmm_pos.lemmatize.lemmatizer import Lemmatizer
 from hmm_pos.lemmatize.records import folded, hashes
 from hmm_pos.lemmatize.tables import LABEL_BITS, LONGEST, WEIGHT_STEP, WEIGHT_ZERO, RecordLevel
 from hmm_pos.text.alphabet import unaccented_capitals
+from hmm_pos.text.characters import has_dotless_i
 
 _LEAST_LEMMAS = 2  # an edit is a rule if it leads to so many lemmas; an irregular form is none
 _LONGEST_HEAD = 4
 _MOST_EXAMPLES, _WEIGHTS_PER_EXAMPLE, _MOST_WEIGHTS = 100_000, 12, 1 << 19
 _PASSES, _RATE, _L2 = 4, 0.15, 0.01
-_DOTLESS_SHARE = 0.02  # if more of the words have a dotless i, that letter is the small I
 
 
 class _Form(NamedTuple):
@@ -89,7 +89,7 @@ def lemma_tables(counts: Counts, states: Sequence[State], dictionary: Tables) ->
     known, expansions = entries(counts, labels)
     if not known:
         return {}
-    dotless = sum("ı" in entry.word for entry in known) > _DOTLESS_SHARE * len(known)
+    dotless = has_dotless_i([entry.word for entry in known])
     forms = [
         _Form(
             entry,

@@ -162,7 +162,7 @@ cdef class RunReader:
         cdef Py_ssize_t n_letters = 0, n_before = 0  # in a row: up to here, and before the last mark
         visible[0] = False
         while offset < self.size and offset - first < NEAR_LIMIT and 32 < self.text[offset] < 127:
-            if offset > first and c"A" <= self.text[offset] <= c"Z" and self.text[offset - 1] in b".!?":
+            if offset > first and c"A" <= self.text[offset] <= c"Z" and self.text[offset - 1] in b"!?":
                 break
             offset += 1
         if offset > first and offset < self.size and self.text[offset - 1] != c"-" and (

@@ -34,8 +34,6 @@ cdef enum:
 cdef struct Word:
     void* entry  # what `resolve` gave for the word's text
     Py_ssize_t start, end  # in code points, from the start of the text
-    Py_ssize_t offset  # where the word starts, in bytes
-    uint16_t size  # in bytes
     uint8_t flags  # SPACE_AFTER, BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT
 
 

@@ -62,13 +62,13 @@ cdef inline Word* put_words(
     Word* word, const PlacedRun* item, const uint8_t* text, void** mark_entries
 ) noexcept nogil:
     """Write a run that is one word, or one word and a mark. Returns where the next word belongs."""
-    cdef Py_ssize_t offset = item.offset, size = item.size, end = item.start + item.run.length
-    word.entry, word.start, word.offset = item.run.entry, item.start, offset
+    cdef Py_ssize_t end = item.start + item.run.length
+    word.entry, word.start = item.run.entry, item.start
     if item.run.flags & MARKED:
-        word.end, word.size, word.flags = end - 1, size - 1, 0
-        word, offset, size = word + 1, offset + size - 1, 1
-        word.entry, word.start, word.offset = mark_entries[text[offset]], end - 1, offset
-    word.end, word.size, word.flags = end, size, SPACE_AFTER
+        word.end, word.flags = end - 1, 0
+        word += 1
+        word.entry, word.start = mark_entries[text[item.offset + item.size - 1]], end - 1
+    word.end, word.flags = end, SPACE_AFTER
     return word + 1
 
 
@@ -247,7 +247,6 @@ cdef class Scanner:
                 piece, word = pieces_of(details) + i, self.words + self.n_words
                 word.entry, word.flags = piece.entry, piece.flags
                 word.start, word.end = item.start + piece.start, item.start + piece.end
-                word.offset, word.size = item.offset + piece.offset, piece.size
                 self.n_words += 1
         if item[1].space != NO_SPACE:
             self.words[self.n_words - 1].flags |= SPACE_AFTER
@@ -264,12 +263,12 @@ cdef class Scanner:
         cdef uint8_t form[LONGEST_SPACED]
         cdef const Details* details = details_of(self.cache, &item.run)
         cdef RunWord piece = pieces_of(details)[details.count - 1], last
-        cdef Py_ssize_t i, size = piece.size, best = 0, best_size = 0
+        cdef Py_ssize_t i, offset = item.offset + piece.offset, size = piece.size, best = 0, best_size = 0
         cdef int traits
         cdef Run run
         if piece.flags or size > LONGEST_SPACED:
             return 0
-        memcpy(form, self.reader.text + item.offset + piece.offset, size)
+        memcpy(form, self.reader.text + offset, size)
         for i in range(1, LOOKAHEAD - 1):
             if item[i].space == NO_SPACE or is_certain_end(self.cache, item + i - 1):
                 break
@@ -295,9 +294,8 @@ cdef class Scanner:
         self.cache.fetch(form, best_size, ONE_WORD, &run)
         self.add_words(item, 0, skip)
         cdef Word* word = self.words + self.n_words - 1
-        word.entry, word.end = run.entry, item[best].start + last.end
-        word.size, word.flags = item[best].offset + last.size - word.offset, 0
-        if word.size != best_size or memcmp(form, self.reader.text + word.offset, best_size):
+        word.entry, word.end, word.flags = run.entry, item[best].start + last.end, 0
+        if item[best].offset + last.size - offset != best_size or memcmp(form, self.reader.text + offset, best_size):
             word.flags = RESPELT
         return best
 
@@ -435,7 +433,8 @@ cdef class Scanner:
                 end -= 1
             start = max(start, text.rfind(b" ", start, end) + 1)
             end = text.find(b"\n", end)
-            if text[max(start - LONGEST_SPACED, 0):start].rstrip().endswith(HYPHENS):  # or after a hyphen
+            # A run after a hyphen may be the rest of a broken word, so it cannot be read alone.
+            if text[max(start - LONGEST_SPACED, 0):start].rstrip().endswith(HYPHENS):
                 end = text.find(b"\n", end + 1)
                 continue
             self.start(<const char*> text + start, end + 1 - start, False, False)

@@ -254,7 +254,7 @@ cdef Verdict by_citation(
 cdef Verdict by_next_word(
     RunReader reader, const PlacedRun* item, const Progress* progress, const Gap* gap
 ) noexcept nogil:
-    """A writer who began this sentence with a capital would begin the next with one too."""
+    """Whether the next word shows that the sentence goes on."""
     if gap.left.one_letter and gap.right.opening == Opening.NUMERAL:  # "p. 7"
         return GOES_ON
     cdef const uint8_t* following = reader.text + item[1].offset
@@ -265,6 +265,7 @@ cdef Verdict by_next_word(
     cdef bint is_short = last_byte(reader, item) == c"." and item.size <= LONGEST_ABBREVIATION
     if is_short and is_capital(gap.left) and gap.right.ending == Ending.INITIAL and item[1].size == 2:
         return GOES_ON
+    # A writer who began this sentence with a capital would begin the next with one too.
     if gap.right.opening != Opening.SMALL or not is_capital(edges_of(reader.cache, &progress.first)):
         return UNDECIDED
     cdef bint is_exclaimed = last_byte(reader, item) == c"!" and item.size > 1 and (

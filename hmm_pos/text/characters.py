@@ -1,6 +1,7 @@
 """What splitting needs to know of one character: its kind, and its plain spelling."""
 
 import unicodedata
+from collections.abc import Sequence
 
 # Unicode's Sentence_Terminal is not in `unicodedata`, but the names of such marks give them away.
 _TERMINAL_NAMES = ("FULL STOP", "QUESTION MARK", "EXCLAMATION MARK", "DANDA", "INTERROBANG")
@@ -91,3 +92,8 @@ def folded(character: str) -> str:
         return ""
     parts = unicodedata.normalize("NFKD", _PLAIN.get(character, character))
     return "".join("0" if c.isdecimal() else _PLAIN.get(c, c) for c in parts.casefold())
+
+
+def has_dotless_i(words: Sequence[str]) -> bool:
+    """Whether the small I of these words' language is the dotless one, as in Turkish."""
+    return sum("ı" in word for word in words) > 0.02 * len(words)

@@ -20,6 +20,7 @@ _EXTENSIONS = (
 _FILE_ENDINGS = frozenset(_EXTENSIONS.split())
 # No abbreviation ends in one of these, as "x.com." seems to.
 _SURE_DOMAINS = {"com", "org", "net", "edu", "gov", "mil", "info", "biz", "int", "io", "eu"}
+_FAMILIAR = _FILE_ENDINGS | _SURE_DOMAINS
 
 # Each pattern is bounded, or starts only where a word does, which keeps the search linear.
 # A Windows login, such as ACME\ann, is in the class of e-mail addresses.
@@ -85,9 +86,8 @@ def address_class(text: str) -> str:
 def is_name(dotted: str, only_familiar: bool) -> bool:
     """Whether a word with dots has a class. With `only_familiar`, its ending must be well known."""
     before, _, ending = dotted.rstrip(".").rpartition(".")
-    familiar = _FILE_ENDINGS | _SURE_DOMAINS
-    only_familiar |= ending.istitle() and before.rpartition(".")[2] in familiar  # "acme.com.Then"
-    return (ending.lower() in familiar or not only_familiar) and bool(address_class(dotted))
+    only_familiar |= ending.istitle() and before.rpartition(".")[2] in _FAMILIAR  # "acme.com.Then"
+    return (ending.lower() in _FAMILIAR or not only_familiar) and bool(address_class(dotted))
 
 
 def without_addresses(text: str) -> str:

@@ -21,9 +21,8 @@ Sources = Annotated[
 ]
 MODEL_HELP = "A model file, a language (de, German) or ud:German-GSD. By default, English."
 Model = Annotated[str | None, typer.Option("--model", "-m", metavar="MODEL", help=MODEL_HELP)]
-Encoding = Annotated[
-    str | None, typer.Option(help="The input's encoding. By default, what it declares, or UTF-8.")
-]
+_ENCODING_HELP = "The input's encoding. By default, what it declares, or UTF-8."
+Encoding = Annotated[str | None, typer.Option(help=_ENCODING_HELP)]
 WordColumn = Annotated[
     str | None, typer.Option(help="The words: a heading or number in a table, or a JSON field.")
 ]
@@ -45,7 +44,7 @@ _READING: dict[str, str] = {
     "column": "The tags: all, xpos, upos or upos+feats in CoNLL-U; a heading or number in a table.",
     "word_column": "The words: a heading or number in a table, or a JSON field.",
     "split": "The split of a treebank to read: train, dev, test or all.",
-    "encoding": "The input's encoding. By default, what it declares, or UTF-8.",
+    "encoding": _ENCODING_HELP,
 }
 _METHOD = "Parameters follow colons, as in"
 _TRAINING: dict[str, tuple[type, str]] = {

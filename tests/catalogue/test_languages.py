@@ -60,6 +60,7 @@ def test_a_real_treebank_from_the_shell_and_then_without_the_server(github, ud, 
     second = run(*HMM_POS, "tag", "-m", "Hungarian", stdin="A kutya ugat.", HMM_POS_OFFLINE="1")
     assert (second.stdout, second.stderr) == (first.stdout, "")
     assert hmm_pos.evaluate(hmm_pos.load("hu"), ud("hu_szeged", "dev")).upos_accuracy > 0.94
+    assert hmm_pos.load("hu").about["dictionary"].startswith("simplemma")
 
 
 def test_another_release_and_a_treebank_without_a_training_split(french, caplog):

@@ -30,7 +30,8 @@ def tried(model: Model, counts: Counts, options: Options, folds: list[Fold]) -> 
     if len(dictionary["dictionary_lemmas"]) < _LEAST_ENTRIES and n_words < _LEAST_WORDS:
         return for_lemmas
     helps_lemmas, helps_tags = n_words >= _LEAST_SHARE * len(counts.words), False
-    for fold in folds[:1]:  # a second fold would double the time, and seldom change the verdict
+    if folds:
+        fold = folds[0]  # the second fold would double the time
         bare = first_pass(model._replace(dictionary={}), fold.other_counts, options)
         before, after = (
             right_words([own], options) for own in (fold._replace(first_pass=bare), fold)
