@@ -50,7 +50,8 @@ class Engine:
 
     @lazy
     def layers(self) -> Layers:
-        return Layers(self._model.states, self.tag_map, self.runtime.has_lemmas)
+        source = self._model.about.get("source", "")
+        return Layers(self._model.states, self.tag_map, self.runtime.has_lemmas, source)
 
     @lazy
     def fingerprint(self) -> int:

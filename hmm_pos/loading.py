@@ -3,9 +3,13 @@
 import errno
 import os
 from functools import cache
+from typing import TYPE_CHECKING
 
 from hmm_pos.data import BUNDLED
 from hmm_pos.tagger import Tagger, open_model, without_rescorers
+
+if TYPE_CHECKING:
+    from hmm_pos.catalogue.treebanks import LanguageRelease, Treebank
 
 Source = str | os.PathLike[str] | None
 
@@ -33,24 +37,28 @@ def load_with_file(source: Source) -> tuple[Tagger, str]:
     return load_named(source)
 
 
-def load_named(name: str) -> tuple[Tagger, str]:
-    """The model of a language or treebank, and the file that holds it."""
-    if found := treebank_for(name):
+def load_named(name: str, completes: bool = False) -> tuple[Tagger, str]:
+    """The model of a language or treebank, and the file that holds it.
+
+    With `completes`, the treebanks that a cached model lacks are tried again.
+    """
+    if named := catalogue_entry(name):
         from hmm_pos.treebank_models import model_of
 
-        return model_of(found)
+        return model_of(named, completes)
     return _bundled(), BUNDLED
 
 
-def treebank_for(name: str) -> str | None:
-    """The treebank that a name stands for, as in "ud:German-GSD", or None for bundled English."""
-    from hmm_pos.catalogue.languages import hint_for, language_named
+def catalogue_entry(name: str) -> "LanguageRelease | Treebank | None":
+    """The language or the treebank that a name stands for, or None for bundled English."""
+    from hmm_pos.catalogue.languages import hint_for
+    from hmm_pos.catalogue.treebanks import LanguageRelease, Treebank, is_treebank
 
-    title, at, release = name.partition("@")
-    if language := language_named(title):
-        return f"ud:{language.treebank}{at}{release}" if at or language.code != "en" else None
-    if name.startswith("ud:"):
-        return name
+    title, at, _ = name.partition("@")
+    if named := LanguageRelease.named(name):
+        return named if at or named.language.code != "en" else None
+    if is_treebank(name):
+        return Treebank.named(name)
     if os.path.isdir(name) or any(mark in title for mark in "./\\"):
         open_model(name)  # only a file can be meant, and this gives its error
     raise FileNotFoundError(errno.ENOENT, f"No such file or language; {hint_for(title)}", name)

@@ -14,6 +14,8 @@ from hmm_pos._util.atomic import replacing
 from hmm_pos._util.lazy import lazy
 from hmm_pos._util.method import UnknownMethodError
 from hmm_pos.corpus.counts import Counts, TaggedSentences, as_counts
+from hmm_pos.corpus.provenance import about_files, noting_files, without_score
+from hmm_pos.corpus.sentence import in_tags_of
 from hmm_pos.corpus.states import State, Token
 from hmm_pos.engine import Engine
 from hmm_pos.options import Options
@@ -76,7 +78,7 @@ class Tagger:
 
     @property
     def about(self) -> dict[str, str]:
-        """The model's "language", "source", "licence" and "dictionary", where they are known."""
+        """What is known of the model, such as its "language", "source", "licence" and "score"."""
         return dict(self._model.about)
 
     @lazy
@@ -222,19 +224,19 @@ class Tagger:
         The counts are exactly those of retraining. The rescorers' training goes on from their
         present weights.
         """
-        from hmm_pos.corpus.provenance import about_files, noting_files
         from hmm_pos.corpus.typos import warn_of_typos
         from hmm_pos.pipeline.train.learning import learnt_model
         from hmm_pos.tag.emissions.bare_words import check_bare_tags
 
         files: set[str] = set()
+        sentences = in_tags_of(self.states, sentences)
         new = as_counts(noting_files(sentences, files), self._options.rescore)
         counts = self.counts + new
         if not counts.trust:  # a file of format 2 may have untagged text that it never used
             counts.untagged = None
         warn_of_typos(counts, new.first_seen)
         check_bare_tags(counts)
-        model = self._model._replace(about=about_files(files, self.about))
+        model = self._model._replace(about=about_files(files, without_score(self.about)))
         return Tagger(learnt_model(model, counts, self._options), self._options)
 
     def with_lexicon(self, lexicon: Mapping[str, Tags | Mapping[str, str | None]]) -> "Tagger":
@@ -305,11 +307,7 @@ class Tagger:
 
     @lazy
     def _lemma_decoder(self) -> "Decoder[str]":
-        if not self._engine.runtime.has_lemmas:
-            raise ValueError(
-                "this model has no lemmas; train on a corpus that has them, such as a CoNLL-U "
-                "treebank, or on (word, tag, upos, feats, lemma) tokens"
-            )
+        self._engine.layers.require("lemma")
         return self._engine.decoder(lambda word, state, lemma: lemma, lemmas=True)
 
     def _labels_in(self, tagset: str | None) -> list[str] | range:
@@ -382,9 +380,15 @@ def _as_entry(tags: Tags | Mapping[str, str | None]) -> dict[str, str]:
     return {tag: (lemmas.get(tag) or "").strip() for tag in _as_tags(tags)}
 
 
+def with_about(tagger: Tagger, facts: Mapping[str, str]) -> Tagger:
+    model = tagger._model._replace(about=tagger.about | dict(facts))
+    return Tagger(model, tagger.options, tagger._name)
+
+
 def without_rescorers(tagger: Tagger) -> Tagger:
     options = replace(tagger.options, rescore=False)
-    model = tagger._model._replace(options=options.to_json(), rescorers={})
+    about = without_score(tagger.about)
+    model = tagger._model._replace(options=options.to_json(), rescorers={}, about=about)
     return Tagger(model, options, tagger._name)
 
 

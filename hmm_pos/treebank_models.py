@@ -1,66 +1,129 @@
-"""The model of a treebank: trained on first use, and then read from the cache."""
+"""The model of a language or of a treebank: trained on first use, and then read from the cache."""
 
 import logging
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hmm_pos import __version__
 from hmm_pos.catalogue.cache import cache_folder, making
 from hmm_pos.catalogue.languages import licence_terms
-from hmm_pos.catalogue.treebanks import Treebank, credit, located
+from hmm_pos.catalogue.treebanks import LanguageRelease, Treebank, credit
 from hmm_pos.storage.container import ModelFileError
-from hmm_pos.tagger import Tagger, open_model
+from hmm_pos.tagger import Tagger, engine_of, open_model, with_about
+
+if TYPE_CHECKING:
+    from hmm_pos.corpus.sentence import Sentence
+    from hmm_pos.language_corpus import LanguageCorpus
+
+Named = LanguageRelease | Treebank
+
+_LEFT_OUT = 3  # a training split is said to be small if the rest is this many times as large
 
 _warn = logging.getLogger("hmm_pos").warning
 
 
-def model_path(treebank: Treebank) -> Path:
+def model_path(named: Named) -> Path:
     """Each version of hmm_pos has its own models, so that an upgrade brings its improvements."""
-    name = f"{treebank.name.lower()}-{treebank.release}.hmm"
-    return cache_folder() / f"models-{__version__}" / name
+    name = named.name.lower() if isinstance(named, Treebank) else named.language.code
+    return cache_folder() / f"models-{__version__}" / f"{name}-{named.release}.hmm"
 
 
-def model_of(source: str) -> tuple[Tagger, str]:
-    """The model of a treebank such as "ud:German-GSD", and its file."""
-    treebank = Treebank.named(source)
-    path = model_path(treebank)
-    if tagger := _cached(path):
+def cached_model(named: Named) -> Tagger | None:
+    try:
+        return open_model(model_path(named), current_only=True)
+    except (FileNotFoundError, NotADirectoryError, ModelFileError):
+        return None
+
+
+def model_of(named: Named, completes: bool = False) -> tuple[Tagger, str]:
+    """A model and its file. With `completes`, the treebanks that it lacks are tried again."""
+    path = model_path(named)
+    if (tagger := cached_model(named)) and not (completes and "lacks" in tagger.about):
         return tagger, str(path)
-    with making(path, f"the model of {treebank}") as scratch:
-        if not _cached(path):
-            if path.exists():
-                _warn(f"{path} is damaged or outdated, and is being made again.")
-            _trained(treebank).save(scratch / path.name)
+    with making(path, f"the model of {named}") as scratch:
+        old, new = cached_model(named), None
+        if old is None and path.exists():
+            _warn(f"{path} is damaged or outdated, and is being made again.")
+        if isinstance(named, Treebank):
+            new = None if old else _treebank_model(named)
+        elif old is None or (completes and "lacks" in old.about):
+            new = _language_model(named, old)
+        if new:
+            new.save(scratch / path.name)
             (scratch / path.name).replace(path)
             _warn(f"Saved the model as {path}")
     return open_model(path), str(path)
 
 
-def _cached(path: Path) -> Tagger | None:
-    try:
-        return open_model(path, current_only=True)
-    except (FileNotFoundError, NotADirectoryError, ModelFileError):
-        return None
+def _treebank_model(treebank: Treebank) -> Tagger:
+    from hmm_pos.formats.corpus import corpus_files, read_treebank, splits_of
 
-
-def _trained(treebank: Treebank) -> Tagger:
-    from hmm_pos._util.progress import counted, training_progress
-    from hmm_pos.dictionaries import code_of
-    from hmm_pos.formats.corpus import read_treebank, splits_of
-    from hmm_pos.training import train
-
-    source, listing = str(treebank), treebank.listing
-    if listing:
-        _warn(
-            f"The model for {listing.name} is trained once, on the {listing.size:,} words of "
-            f"UD {listing.treebank}. That has the licence {licence_terms(listing.licence)}."
-        )
-    located(source)
-    if not listing:
-        _warn(credit(source))
+    source, language = str(treebank), treebank.language
+    _warn(credit(source))
     split = "train" if "train" in splits_of(source) else "all"
     _warn("Training." if split == "train" else "Training on every split, as none is for training.")
-    with training_progress() as advance:
-        return train(
-            counted(read_treebank(source, split), advance),
-            dictionary=listing and code_of(listing.code),
+    size, whole = (
+        sum(Path(file).stat().st_size for file in corpus_files(source, None, name))
+        for name in (split, "all")
+    )
+    if whole - size > _LEFT_OUT * size:
+        other = f", or load {language.code}" if language else ""
+        _warn(
+            f"The training split is only {size / whole:.0%} of the treebank. To use its test split "
+            f"too, run `hmm-pos train {source} --split all -o my.hmm`{other}."
         )
+    return _trained(read_treebank(source, split), language.code if language else None)
+
+
+def _language_model(named: LanguageRelease, old: Tagger | None) -> Tagger | None:
+    """The language's model, or None if no treebank can be added to an `old` one."""
+    from hmm_pos.language_corpus import LanguageCorpus
+
+    language = named.language
+    if old is None:
+        listed = (f"UD {own.name} ({licence_terms(own.licence)})" for own in language.treebanks)
+        _warn(f"The model for {language.name} is trained once, on {'; '.join(listed)}.")
+    corpus = LanguageCorpus(named)
+    corpus.fetch_further()
+    if old and all(own.note["source"] in old.about["source"] for own in corpus.further):
+        return None
+    _warn("Training.")
+    tagger = _trained(corpus.sentences("train"), language.code)
+    facts = _facts(tagger, corpus)
+    for name, said in ("score", "It scores"), ("genres", "Its genres are"):
+        if name in facts:
+            _warn(f"{said} {facts[name]}.")
+    if missing := engine_of(tagger).layers.missing:
+        _warn(f"It has no {' or '.join(missing)}, as its treebanks have none.")
+    if language.is_small:
+        _warn("Its corpus is small, so expect many errors on other text.")
+    if "lacks" in facts:
+        _warn(f"It lacks {facts['lacks']}; to complete it, run `hmm-pos download {named}`.")
+    return with_about(tagger, facts)
+
+
+def _trained(sentences: "Iterable[Sentence]", code: str | None) -> Tagger:
+    from hmm_pos._util.progress import counted, training_progress
+    from hmm_pos.dictionaries import code_of
+    from hmm_pos.training import train
+
+    with training_progress() as advance:
+        return train(counted(sentences, advance), dictionary=code and code_of(code))
+
+
+def _facts(tagger: Tagger, corpus: "LanguageCorpus") -> dict[str, str]:
+    """What `about` says of a language's model, beyond its sources and their licences."""
+    from hmm_pos.evaluation.tags import compare
+    from hmm_pos.formats.corpus import splits_of
+
+    genres = {genre for treebank in (corpus.main, *corpus.further) for genre in treebank.genres}
+    facts = {
+        "genres": ", ".join(sorted(genres)),
+        "lacks": "; ".join(f"UD {treebank.name}" for treebank in corpus.lacking),
+    }
+    if "test" in splits_of(str(corpus.main)) and (gold := list(corpus.sentences("test"))):
+        part = "a held-out tenth" if corpus.is_undivided else "the test split"
+        scores = compare(tagger, gold).summary
+        facts["score"] = f"{scores} on the words of {part} of UD {corpus.main.name}"
+    return {name: fact for name, fact in facts.items() if fact}

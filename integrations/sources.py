@@ -1,4 +1,4 @@
-"""Training data by name: a file, a folder, or `ud:` or `nltk:` and the name of a corpus."""
+"""Training data by name: a file, a folder, a language, or `ud:` or `nltk:` and a corpus."""
 
 import logging
 import os
@@ -12,6 +12,7 @@ from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.corpus import (
     corpus_files,
     is_training_split,
+    read_corpus,
     read_files,
     read_treebank,
     splits_of,
@@ -23,13 +24,13 @@ SentenceStream = Iterator[Sequence[tuple[str, ...]]]
 
 
 def with_prefix(source: str) -> str:
-    """Lets a bare name such as "brown" stand for "nltk:brown", unless a file has that name."""
-    is_name = source.isidentifier() and not Path(source).exists()
+    """Lets a name such as "brown" stand for "nltk:brown", unless a file or a language has it."""
+    is_name = source.isidentifier() and not (Path(source).exists() or treebanks.as_language(source))
     return NLTK_PREFIX + source if is_name else source
 
 
 def _is_folder(source: str) -> bool:
-    return treebanks.is_treebank(source) or os.path.isdir(source)
+    return treebanks.is_named(source) or os.path.isdir(source)
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Reading:
     report: Callable[[str], object] = logging.getLogger("hmm_pos").warning
 
     def files(self, source: str) -> list[str]:
+        if treebanks.as_language(source):
+            return corpus_files(source, None, "all")
         files = corpus_files(source, self.format, split := self._split(source))
         if split is None and self.purpose == "test" and is_training_split(source, files):
             problem = "this folder has no test split; to score its training data, add --split train"
@@ -71,9 +74,11 @@ class Reading:
             from .nltk import tagged_sentences
 
             return tagged_sentences(source.removeprefix(NLTK_PREFIX))
+        if treebanks.as_language(source):
+            return read_corpus(source, column=self.column, split=self.split or self.purpose)
         files = self.files(source)
         if _is_folder(source) and (split := self._split(source)):
-            folder = treebanks.located(source)
+            folder = treebanks.ensure_downloaded(source)
             names = ", ".join(os.path.relpath(file, folder) for file in files[:3])
             more = f" and {len(files) - 3:,} more" if len(files) > 3 else ""
             what = "all splits" if split == "all" else f"the {split} split"

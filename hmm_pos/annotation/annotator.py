@@ -23,14 +23,20 @@ COLUMNS = (
     "doc", "sentence", "start", "end", "word", "lemma", "tag", "upos", "feats", "known",
     "probability",
 )  # fmt: skip
+_TITLES = {"upos": "UPOS", "feats": "features", "lemma": "lemmas"}
 _TAIL = 4096  # how many bytes before the end `late_cut` starts to look
 
 
 class Layers:
-    """The kinds of label that a model can give a word: tag, UPOS, features and lemma."""
+    """The kinds of label that a model can give a word: tag, UPOS, features and lemma.
 
-    def __init__(self, states: Sequence[State], tag_map: TagMap, has_lemmas: bool) -> None:
-        self.tag_map = tag_map
+    `source` names the model's corpus for messages, if that is known.
+    """
+
+    def __init__(
+        self, states: Sequence[State], tag_map: TagMap, has_lemmas: bool, source: str
+    ) -> None:
+        self.tag_map, self._source = tag_map, source
         self.labels = {"tag": LabelSet([state.tag for state in states])}
         if tag_map.known:
             from_context = [*UPOS_TAGS] if tag_map.needs_context else []
@@ -42,6 +48,21 @@ class Layers:
         if not has_lemmas:
             self._lacking.add("lemma")
 
+    @property
+    def missing(self) -> list[str]:
+        return [title for name, title in _TITLES.items() if name in self._lacking]
+
+    def require(self, name: str) -> None:
+        """Raise ValueError if the model lacks this layer."""
+        if name in self._lacking:
+            lack = f"this model has no {_TITLES.get(name, name)}"
+            if self._source:
+                raise ValueError(f"{lack}, as {self._source} has none; do without {name!r}")
+            raise ValueError(
+                f"{lack}; do without {name!r}, or train on a corpus that has them, such as a "
+                "CoNLL-U treebank or (word, tag, upos, feats, lemma) tokens"
+            )
+
     def choose(self, columns: Iterable[str] | None, has_ids: bool = False) -> list[str]:
         """Check a caller's columns. None means all that the model has, except the probability."""
         if columns is None:
@@ -52,11 +73,7 @@ class Layers:
                 raise ValueError("the column 'id' needs an id for each text; pass ids=[...]")
             if name not in ("id", *COLUMNS):
                 raise not_one_of("column", name, COLUMNS)
-            if name in self._lacking:
-                raise ValueError(
-                    f"this model has no {name!r}; leave that column out, or train on a corpus "
-                    "that has it, such as a CoNLL-U treebank"
-                )
+            self.require(name)
         if not chosen:
             raise ValueError("columns is empty; name at least one, as in ['word', 'tag']")
         return list(dict.fromkeys(["id"] * (has_ids and "id" not in chosen) + chosen))

@@ -1,19 +1,62 @@
-"""The languages that can be loaded by name, and the treebank of each."""
+"""The languages that can be loaded by name, and the treebanks of each."""
 
+import re
+import unicodedata
 from functools import cache
 from typing import NamedTuple
 
 from hmm_pos.data import rows_of
 
+SMALL = 15_000  # a language with fewer words to train on is marked as small
+# A language tag or a locale, as in "pt-BR", "zh-Hant-TW" and "de_AT.UTF-8".
+_TAG = r"([a-z]{2,3})( (latn|cyrl|hans|hant))?( [a-z]{2}| \d{3})?(\.utf ?8)?"
+
+
+class Listing(NamedTuple):
+    """What the catalogue knows of a treebank before any download.
+
+    `words` counts a main treebank's training split, and the whole of any other. `lacks` may have
+    "lemmas", "features" and "splits". `later_name` is set if UD renamed it after our release.
+    """
+
+    name: str
+    words: int
+    licence: str
+    genres: list[str]
+    lacks: list[str]
+    later_name: str
+
 
 class Language(NamedTuple):
-    """`size` is the number of words in the treebank's training split."""
+    """`treebank`, `size` and `licence` describe the main treebank. `size` is in training words."""
 
     code: str
     name: str
     treebank: str
     size: int
     licence: str
+
+    @property
+    def treebanks(self) -> list[Listing]:
+        """The main treebank, and then the further ones."""
+        return _listings()[self.code]
+
+    @property
+    def genres(self) -> list[str]:
+        return sorted({genre for listing in self.treebanks for genre in listing.genres})
+
+    @property
+    def scripts(self) -> list[str]:
+        return _rows()[self.code][2].split()
+
+    @property
+    def tag_set(self) -> str:
+        """What a word's `tag` is: "UPOS", or the name of the main treebank's own tag set."""
+        return _rows()[self.code][3]
+
+    @property
+    def is_small(self) -> bool:
+        return sum(listing.words for listing in self.treebanks) < SMALL
 
 
 def languages() -> list[Language]:
@@ -22,17 +65,18 @@ def languages() -> list[Language]:
 
 
 def language_named(name: str) -> Language | None:
-    """The language with this code of two or three letters, or this English name, in any case."""
+    """The language with this code, language tag, English name or own name, in any case."""
     if not isinstance(name, str):
         raise TypeError(f"a language is named by a string, such as 'deu'; got {name!r}")
-    return _by_name().get(_folded(name))
+    tag = re.fullmatch(_TAG, folded := _folded(name))
+    return _by_name().get(folded) or _by_name().get(tag[1] if tag else "")
 
 
 def hint_for(name: str) -> str:
-    """What to tell someone who has mistyped a language, or written a locale such as "de_AT"."""
+    """What to tell someone who has mistyped a language."""
     from difflib import get_close_matches
 
-    if name.startswith("UD_") or any(name == own.treebank for own in languages()):
+    if name.startswith("UD_") or any(name == x.name for own in languages() for x in own.treebanks):
         return f"for a treebank, write ud:{name.removeprefix('UD_')}"
     near = get_close_matches(folded := _folded(name), _by_name(), 1, 0.82)
     if meant := language_named(folded.partition(" ")[0]) or language_named("".join(near)):
@@ -50,13 +94,30 @@ def is_non_commercial(licence: str) -> bool:
 
 
 def _folded(name: str) -> str:
-    return name.casefold().replace("_", " ").replace("-", " ")
+    """A name in small letters, without accents, and with spaces between its parts."""
+    letters = unicodedata.normalize("NFKD", name.casefold().replace("_", " ").replace("-", " "))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+@cache
+def _rows() -> dict[str, list[str]]:
+    return {row[0]: row for row in rows_of("languages.tsv")}
+
+
+@cache
+def _listings() -> dict[str, list[Listing]]:
+    found: dict[str, list[Listing]] = {}
+    for code, name, words, licence, genres, lacks, later_name in rows_of("treebanks.tsv"):
+        listing = Listing(name, int(words), licence, genres.split(), lacks.split(), later_name)
+        found.setdefault(code, []).append(listing)
+    return found
 
 
 @cache
 def _by_name() -> dict[str, Language]:
     found: dict[str, Language] = {}
-    for code, name, treebank, size, licence, others in rows_of("languages.tsv"):
-        language = Language(code, name, treebank, int(size), licence)
+    for code, name, _, _, others in _rows().values():
+        main = _listings()[code][0]
+        language = Language(code, name, main.name, main.words, main.licence)
         found |= dict.fromkeys(map(_folded, [code, name, *others.split(",")]), language)
     return found

@@ -39,12 +39,10 @@ class Treebank(NamedTuple):
 
     @classmethod
     def named(cls, source: str) -> "Treebank":
-        name, at, release = source.removeprefix(PREFIX).partition("@")
+        name = source.removeprefix(PREFIX).partition("@")[0]
         if not (match := re.fullmatch(_NAME, name, re.ASCII)):
             raise FormatError(source, None, f"this is not a language and a treebank; {_NAMING}")
-        if at and not re.fullmatch(r"[0-9]+(\.[0-9]+)+", release):
-            raise FormatError(source, None, f"this is not a release; write one as in @{RELEASE}")
-        return cls(match[1], release or RELEASE)
+        return cls(match[1], _release_in(source))
 
     def __str__(self) -> str:
         return PREFIX + self.name + ("" if self.release == RELEASE else f"@{self.release}")
@@ -54,18 +52,73 @@ class Treebank(NamedTuple):
         return cache_folder() / f"ud-{self.release}" / self.name.lower()  # GitHub ignores case too
 
     @property
-    def listing(self) -> Language | None:
-        """Its row among the languages, which gives its size and licence before any download."""
+    def language(self) -> Language | None:
+        """The language whose main treebank this is in the catalogue."""
         listed = (own for own in languages() if own.treebank.lower() == self.name.lower())
         return next(listed, None) if self.release == RELEASE else None
+
+    @property
+    def note(self) -> dict[str, str]:
+        """Its language, source and licence, once it is downloaded."""
+        return read_note(self.folder / NOTE_NAME)
+
+    @property
+    def genres(self) -> list[str]:
+        """As its README gives them, or else the catalogue."""
+        listed = (x.genres for own in languages() for x in own.treebanks if x.name == self.name)
+        return _stated("Genre", self.folder).split() or next(listed, [])
+
+
+class LanguageRelease(NamedTuple):
+    """A language's treebanks in one release, as named by "de" or "de@2.18"."""
+
+    language: Language
+    release: str = RELEASE
+
+    @classmethod
+    def named(cls, name: str) -> "LanguageRelease | None":
+        language = language_named(name.partition("@")[0])
+        return cls(language, _release_in(name)) if language else None
+
+    def __str__(self) -> str:
+        return self.language.code + ("" if self.release == RELEASE else f"@{self.release}")
+
+    @property
+    def treebanks(self) -> list[Treebank]:
+        is_later = [*map(int, self.release.split("."))] > [*map(int, RELEASE.split("."))]
+        names = ((is_later and own.later_name) or own.name for own in self.language.treebanks)
+        return [Treebank(name, self.release) for name in names]
+
+
+def _release_in(name: str) -> str:
+    _, at, release = name.partition("@")
+    if at and not re.fullmatch(r"[0-9]+(\.[0-9]+)+", release):
+        raise FormatError(name, None, f"this is not a release; write one as in @{RELEASE}")
+    return release or RELEASE
+
+
+def as_language(source: object) -> LanguageRelease | None:
+    """The language that a corpus's name stands for. A file or a folder of that name wins."""
+    is_name = isinstance(source, str) and not os.path.exists(source)
+    return LanguageRelease.named(str(source)) if is_name else None
 
 
 def is_treebank(source: object) -> bool:
     return isinstance(source, str) and source.startswith(PREFIX)
 
 
-def located(source: str | os.PathLike[str]) -> str:
-    """A treebank's folder, downloaded unless it is there and whole. Any other path is itself."""
+def is_named(source: object) -> bool:
+    """Whether a source is the name of a treebank or of a language, and so no path."""
+    return is_treebank(source) or as_language(source) is not None
+
+
+def ensure_downloaded(source: str | os.PathLike[str]) -> str:
+    """A treebank's folder, downloaded unless it is there and whole. Any other path is itself.
+
+    A language's folder is that of its main treebank.
+    """
+    if named := as_language(source):
+        source = str(named.treebanks[0])
     if not is_treebank(source):
         return os.fspath(source)
     treebank = Treebank.named(str(source))
@@ -84,7 +137,7 @@ def located(source: str | os.PathLike[str]) -> str:
 
 def credit(source: str | os.PathLike[str]) -> str:
     """What to tell whoever uses a treebank."""
-    folder = located(source)
+    folder = ensure_downloaded(source)
     known = read_note(Path(folder, NOTE_NAME))
     terms = licence_terms(known["licence"])
     return f"{known['source']} has the licence {terms}; see the README in {folder}"
@@ -147,7 +200,7 @@ def _fetched(treebank: Treebank, scratch: Path) -> Path:
         _unpack(archive, unpacked, treebank)
     except HTTPError as error:
         if error.code == 404:
-            fix = otherwise if treebank.listing else _NAMING
+            fix = otherwise if _is_listed(treebank) else _NAMING
             problem = f"{server} has no such treebank in release {treebank.release}; {fix}"
             raise FormatError(str(treebank), None, problem) from None
         fix = "check the mirror's password" if error.code in (401, 403) else "try later"
@@ -197,23 +250,34 @@ def _unpack(archive: Path, folder: Path, treebank: Treebank) -> None:
             raise _WrongArchiveError("holds another treebank")
         if re.search(rf"-r(?!{re.escape(treebank.release)}/)[\d.]+/", names[0]):
             raise _WrongArchiveError("holds another release")
-        if treebank.listing and not any("-ud-train" in name for name in names):
+        has_splits = treebank.language and "splits" not in treebank.language.treebanks[0].lacks
+        if has_splits and not any("-ud-train" in name for name in names):
             raise _WrongArchiveError("lacks the training split")
         for name in names:
             with content.open(name) as packed, open(folder / name.split("/")[1], "wb") as file:
                 shutil.copyfileobj(packed, file)
     if not all(map(_first_words, folder.glob("*.conllu"))):
         raise _WrongArchiveError("has a .conllu file without words")
-    readme = "\n".join(file.read_text("utf-8", "replace") for file in folder.glob("README*"))
-    licences = re.findall(r"^License: *(.*\S)", readme, re.MULTILINE)  # the metadata comes last
     known = {
         "language": title[1].partition("-")[0].replace("_", " "),
         "source": f"UD {title[1]} {treebank.release}",
-        "licence": "".join(filter(str.isprintable, licences[-1])) if licences else "not stated",
+        "licence": _stated("License", folder) or "not stated",
     }
     (folder / NOTE_NAME).write_text(json.dumps(known), "ascii")
     sizes = {file.name: _size(file) for file in folder.iterdir() if _size(file)}
     (folder / _SIZES).write_text(json.dumps(sizes), "ascii")
+
+
+def _stated(field: str, folder: Path) -> str:
+    """A field of the metadata at the end of a treebank's README, or ""."""
+    readme = "\n".join(file.read_text("utf-8", "replace") for file in folder.glob("README*"))
+    values = re.findall(rf"^{field}: *(.*\S)", readme, re.MULTILINE)
+    return "".join(filter(str.isprintable, values[-1])) if values else ""
+
+
+def _is_listed(treebank: Treebank) -> bool:
+    names = (listing.name.lower() for own in languages() for listing in own.treebanks)
+    return treebank.release == RELEASE and treebank.name.lower() in names
 
 
 def _check_files(files: "list[ZipInfo]", packed_size: int) -> None:

@@ -44,3 +44,8 @@ def read_note(path: Path) -> dict[str, str]:
         raise ValueError(
             f"{path}: this note of a treebank's licence is damaged; delete it, or use the ud: name"
         ) from None
+
+
+def without_score(about: Mapping[str, str]) -> dict[str, str]:
+    """The description of a model that has changed since it was scored."""
+    return {key: value for key, value in about.items() if key != "score"}

@@ -1,7 +1,8 @@
 """A tagged sentence, with what a corpus says of it beyond its tags."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from typing import Any, NamedTuple
 
 SLIP, ABBREVIATION = "Typo=Yes", "Abbr=Yes"  # the features with which UD marks such words
 
@@ -63,6 +64,41 @@ class Sentence(list[tuple[str, ...]]):
         self.starts_paragraph, self.file, self.lines = starts_paragraph, file, lines
         self.tags_are_xpos = False
         self.marks: Sequence[tuple[int, str]] = ()
+
+    def part(self, start: int, stop: int) -> "Sentence":
+        """The words `start:stop` as a sentence of their own."""
+        part = Sentence(
+            self[start:stop],
+            lemmas=self.lemmas and self.lemmas[start:stop],
+            spaces=self.spaces and self.spaces[start:stop],
+            multiwords=[
+                token._replace(start=token.start - start, end=token.end - start)
+                for token in self.multiwords
+                if start <= token.start and token.end <= stop
+            ],
+            starts_paragraph=self.starts_paragraph and not start,
+            file=self.file,
+            lines=self.lines[start:stop],
+        )
+        part.tags_are_xpos = self.tags_are_xpos
+        part.marks = [(i - start, mark) for i, mark in self.marks if start <= i < stop]
+        return part
+
+
+def in_tags_of(states: Sequence[tuple[str, str, str]], sentences: Any) -> Any:
+    """The sentences as a model with these states reads them: without XPOS, if it has none."""
+    has_only_upos = all(tag == upos for tag, upos, _ in states)
+    is_stream = isinstance(sentences, list | Iterator)
+    return map(_without_xpos, sentences) if has_only_upos and is_stream else sentences
+
+
+def _without_xpos(sentence: Any) -> Any:
+    if not (isinstance(sentence, Sentence) and sentence.tags_are_xpos):
+        return sentence
+    simpler = copy(sentence)
+    simpler[:] = [(own[0], own[2], *own[2:]) if len(own) > 2 else own for own in sentence]
+    simpler.tags_are_xpos = False
+    return simpler
 
 
 def written(sentences: Iterable[Sentence]) -> tuple[str, list[list[WrittenToken]]]:

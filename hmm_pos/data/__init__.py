@@ -6,6 +6,7 @@ BUNDLED = os.path.join(os.path.dirname(__file__), "english.hmm")
 
 
 def rows_of(name: str) -> list[list[str]]:
-    """The rows of one of the lists in this folder, without its header."""
+    """The rows of one of the lists in this folder, without its header and at full width."""
     with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
-        return [line.split("\t") for line in file.read().splitlines()[1:]]
+        header, *rows = (line.split("\t") for line in file.read().splitlines())
+    return [row + [""] * (len(header) - len(row)) for row in rows]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from hmm_pos.annotation.table import Part
 from hmm_pos.corpus.counts import TaggedSentences
-from hmm_pos.corpus.sentence import Sentence, written
+from hmm_pos.corpus.sentence import Sentence, in_tags_of, written
 from hmm_pos.evaluation.alignment import PlacedWord, align
 from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
 from hmm_pos.split.run_cache import WordFlag
@@ -76,7 +76,8 @@ class _Analysis:
 def evaluate_raw(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -> RawEvaluation:
     """Split and tag the text of `gold`, and compare. A word that is cut wrongly is wrong in every
     layer. With `tagset`, the gold tags are in that tag set."""
-    tagger, sentences = as_tagger(tagger), list(parsed(gold))
+    tagger = as_tagger(tagger)
+    sentences = list(parsed(in_tags_of(tagger.states, gold)))
     tagger.tag([], tagset)  # refuses a wrong tag set
     text, expected = _written(sentences)
     tokens = [token for sentence in sentences for token in sentence]

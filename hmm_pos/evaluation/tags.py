@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from hmm_pos.corpus.counts import TaggedSentences
+from hmm_pos.corpus.sentence import in_tags_of
 from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
 from hmm_pos.tagger import Tagger, engine_of
 
@@ -104,6 +105,14 @@ class Evaluation:
         return self._rate("lemma")
 
     @property
+    def summary(self) -> str:
+        """The scores of the layers, as in "UPOS 97.1, features 93.0"; or else that of the tags."""
+        layers = {"UPOS": "upos", "features": "feats", "lemmas": "lemma"}
+        scores = {title: self._rate(name) for title, name in layers.items() if self._totals[name]}
+        scores = scores if "UPOS" in scores else {"tags": self.accuracy} | scores
+        return ", ".join(f"{title} {100 * score:.1f}" for title, score in scores.items())
+
+    @property
     def confidence_interval(self) -> tuple[float, float]:
         """Wilson's 95% interval for `accuracy`, widened because errors cluster in sentences."""
         p, n, groups = self.accuracy, float(self.n_tokens), self.n_sentences
@@ -164,7 +173,7 @@ def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) ->
     has_feats = any(state.feats for state in tagger.states)
     has_lemmas = engine_of(tagger).runtime.has_lemmas
     result, gold_has_feats = Evaluation(), False
-    for sentence in parsed(gold):
+    for sentence in parsed(in_tags_of(tagger.states, gold)):
         words = [token[0] for token in sentence]
         tokens = tagger.analyze(words)
         tags = (

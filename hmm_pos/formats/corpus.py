@@ -44,7 +44,15 @@ def read_corpus(
     "all", "xpos", "upos" or "upos+feats" in CoNLL-U; a heading or a number in a table, as
     `word_column` picks the words. A treebank's folder needs a `split`: "train", "dev", "test"
     or "all". So does a name such as "ud:German-GSD", which is downloaded on first use.
+    A language's name, such as "de", gives what its model is trained on, or the split "test".
     """
+    if named := treebanks.as_language(path):
+        from hmm_pos.language_corpus import LanguageCorpus
+
+        corpus = LanguageCorpus(named)
+        sentences = corpus.sentences(split, column)
+        logging.getLogger("hmm_pos").warning(corpus.credit())
+        return sentences
     options = ReadOptions(format, column, word_column)
     if not treebanks.is_treebank(path):
         return read_files(corpus_files(path, format, split), options, encoding)
@@ -76,7 +84,7 @@ def corpus_files(path: PathLike, format: str | None = None, split: str | None = 
     """The file itself, or those of a folder that belong to the split."""
     if split is not None and split not in SPLITS:
         raise not_one_of("split", split, SPLITS)
-    source, path = os.fspath(path), treebanks.located(path)
+    source, path = os.fspath(path), treebanks.ensure_downloaded(path)
     if not os.path.isdir(path):
         return [path]
     files = _folder_files(path, format)
@@ -93,7 +101,7 @@ def corpus_files(path: PathLike, format: str | None = None, split: str | None = 
 
 def splits_of(path: PathLike, format: str | None = None) -> list[str]:
     """The splits of a treebank's folder. Any other path has none."""
-    path = treebanks.located(path)
+    path = treebanks.ensure_downloaded(path)
     if not os.path.isdir(path):
         return []
     files = _folder_files(path, format)

@@ -13,19 +13,22 @@ _LAYERS = rb"\n\d+\t[^\t]*\t[^\t]*\t([^\t]*\t[^\t]*\t[^\t]*)"  # UPOS, XPOS and 
 _BLOCK = 1 << 22  # bytes
 
 
-def within_state_limit(sentences: Iterable[Sentence], files: list[str]) -> Iterator[Sentence]:
-    """The sentences, without XPOS if the treebank's `files` have too many states.
+def within_state_limit(
+    sentences: Iterable[Sentence], files: list[str], keeps_xpos: bool = True
+) -> Iterator[Sentence]:
+    """The sentences, without XPOS if the treebank's `files` have too many states to keep it.
 
     If there are still too many, the rarest sets of features are dropped too.
     """
     states = _states_in(files)
-    if len(states) <= MAX_STATES:
+    if keeps_xpos and len(states) <= MAX_STATES:
         yield from sentences
         return
-    logging.getLogger("hmm_pos").warning(
-        f"The treebank has {len(states):,} combinations of tags and features, and a model can have "
-        f"{MAX_STATES:,}, so its XPOS is left out and its tags are UPOS."
-    )
+    if keeps_xpos:
+        logging.getLogger("hmm_pos").warning(
+            f"The treebank has {len(states):,} combinations of tags and features, and a model can "
+            f"have {MAX_STATES:,}, so its XPOS is left out and its tags are UPOS."
+        )
     simpler: Counter[tuple[str, ...]] = Counter()
     for layers, count in states.items():
         simpler[tuple(layers.decode("utf-8", "replace").split("\t")[::2])] += count

@@ -119,6 +119,10 @@ class Runtime:
             lemmatizer = Lemmatizer(tables | self._model.dictionary, self._alphabet)
             return LemmaLookup(lemmatizer, listed, self._model.states, rows)
 
+    def knows(self, word: str) -> bool:
+        """Whether training saw the word in exactly this spelling."""
+        return bool(self._words.states_of(word))
+
     def states_for(self, tags: Iterable[str]) -> tuple[int, ...]:
         states: set[int] = set()
         for tag in tags:

@@ -22,6 +22,7 @@ from hmm_pos.streaming.folder import tag_into_folder
 from hmm_pos.streaming.inputs import listed
 from hmm_pos.streaming.job import Job, TaggingReport
 from hmm_pos.streaming.output import check_not_an_input, is_in_place, is_standard_output
+from hmm_pos.streaming.scripts import ScriptCheck
 from hmm_pos.tagger import Tagger
 
 _warn = logging.getLogger("hmm_pos").warning
@@ -60,7 +61,7 @@ def tag_files(
             confidence, tagset, encoding, keep_going, force: As the flags of those names.
         threads: As `--jobs`.
         share: (i, n) tags every n-th file from the i-th, so that n machines can fill one folder.
-        report: Is told of each bad file or record, and of each page without text.
+        report: Is told of each bad file or record, page without text, and unknown script.
         tokenizer: Cuts the model's sentences into words, in place of the model.
     """
     if not isinstance(tagger, Tagger):
@@ -94,7 +95,10 @@ def tag_files(
         select=elements,
     )
     is_mixed = len({extension(file.path) for file in files}) > 1
-    job = Job(batch_tagger, options, encoding, target, keep_going, report, has_folder, is_mixed)
+    check = ScriptCheck(tagger, report)
+    job = Job(
+        batch_tagger, options, encoding, target, keep_going, report, has_folder, is_mixed, check
+    )
 
     if name is not None and is_folder(name, has_folder):
         if "-" in paths:

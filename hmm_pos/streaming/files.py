@@ -94,9 +94,7 @@ def target_for(
         flag = "--columns" if target.chosen else "--tagset"
         raise ValueError(f"CoNLL-U has columns of its own, UPOS among them; drop {flag}")
     if format == "treetagger" and "lemma" not in target.layers and not target.chosen:
-        raise ValueError(
-            "this model has no lemmas; give --output-format vrt, or train on a corpus that has them"
-        )
+        raise ValueError("this model has no lemmas; give --output-format vrt")
     if format == "parquet":
         require_package("pyarrow", "Parquet")
     is_raw = any(kind.is_raw for kind in kinds)
@@ -146,7 +144,9 @@ def tasks_of(
             writer = shared = shared or new_writer(target)
         elif isinstance(writer, Adder) and writer.may_be_present and reader.source.is_file:
             writer.present = _columns_present(job, reader, writer)
-        for batch, tag in job.tagger.pending(reader, writer):
+        for number, (batch, tag) in enumerate(job.tagger.pending(reader, writer)):
+            if number == 0:
+                job.check_script(batch, reader.source.name)
             if batch.ids is not None and writer is shared:
                 batch = batch._replace(ids=ids.filled(batch.ids, reader.source))
             yield task(writer, batch._replace(doc=doc, source=reader.source.name), tag)

@@ -12,6 +12,7 @@ from hmm_pos.formats.core.base import Reader, ReadOptions, Target
 from hmm_pos.formats.core.source import CHUNK, Source
 from hmm_pos.streaming.batches import BatchTagger
 from hmm_pos.streaming.record import Entry
+from hmm_pos.streaming.scripts import ScriptCheck
 
 _BAD_NAME = errno.ENAMETOOLONG, errno.EINVAL  # Windows gives the second
 _MOST_RECORDED = 100  # bad records of a file that a later run names again; it counts the others
@@ -40,6 +41,7 @@ class Job:
     say: Callable[[str], object]
     reads_folders: bool  # so the inputs may be of many kinds, and only some may have columns
     mixes_extensions: bool
+    check_script: ScriptCheck
     advance: Callable[[int], object] = lambda size: None  # told of the bytes that are read
     report: TaggingReport = field(default_factory=TaggingReport)
     add_entry: Callable[[Entry], object] = lambda entry: None  # to the output folder's record

@@ -1,9 +1,11 @@
 """The letters and marks that a corpus writes, and how it would spell a word that has others."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
+from string import digits
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from hmm_pos._util.arrays import Array
 from hmm_pos._util.lazy import lazy
 from hmm_pos._util.tables import Tables
 from hmm_pos.text import typography
+from hmm_pos.text.characters import kind_of, script_of
 
 ALPHABET_END = 0x3000  # an alphabet leaves later characters alone: Chinese, Japanese and Korean
 
@@ -26,6 +29,9 @@ _VARIANTS = (
     "\N{LATIN SMALL LETTER S WITH CEDILLA}\N{LATIN SMALL LETTER S WITH COMMA BELOW}",
     "\N{LATIN SMALL LETTER T WITH CEDILLA}\N{LATIN SMALL LETTER T WITH COMMA BELOW}",
 )
+_ASCII_PUNCTUATION = "!\"'(),-.:;?[]{}"
+_SIGNS = "#%&*/@\\_§¶‰٪"
+_NUMBER = re.compile(r"[-+]?\d+([.,:/ ]\d+)*")
 _ELONGATIONS = "\N{ARABIC TATWEEL}\N{NKO LAJANYALAN}"
 _LENGTH_MARKS = "\N{COMBINING MACRON}\N{COMBINING BREVE}"
 _VOWELS = "aeiouyæ\N{GREEK SMALL LETTER ALPHA}\N{GREEK SMALL LETTER IOTA}υ"
@@ -35,13 +41,20 @@ _OFTEN_KEPT_ON_CAPITALS = "\N{COMBINING DIAERESIS}\N{COMBINING CEDILLA}"
 def alphabet_tables(words: Iterable[str]) -> Tables:
     """The characters of these plain spellings, in lower case, and the share of words with each.
 
-    An accented letter also counts for its accent. ASCII is left out.
+    An accented letter also counts for its accent. Of ASCII, only the digits and punctuation that
+    the corpus lacks are listed, with the share 0. The default words "0", "." and "," are no proof
+    that it has any (see `hmm_pos.tag.emissions.default_words`).
     """
     distinct = {word.lower() for word in words}
     counts = Counter(c for word in distinct if not word.isascii() for c in set(word))
     for character, count in list(counts.items()):
         counts.update(dict.fromkeys(_decomposed(character)[1], count))
-    characters = sorted(c for c in counts if 0x80 <= ord(c) < ALPHABET_END)
+    marks = set("".join(filter(_is_punctuation, distinct)))
+    lacked = set(_ASCII_PUNCTUATION) - (marks if marks - {".", ","} else set())
+    if not any(map(str.isdecimal, distinct - {"0"})):
+        lacked.update(digits)
+    characters = sorted([*lacked, *(c for c in counts if 0x80 <= ord(c) < ALPHABET_END)])
+    counts.subtract({c: counts[c] for c in lacked})
     return {
         "alphabet": np.array([ord(c) for c in characters], "u2"),
         "alphabet_shares": np.array([counts[c] / len(distinct) for c in characters], "f4"),
@@ -63,20 +76,25 @@ class Alphabet:
 
     @lazy
     def unchanged(self) -> Array:
-        flags = np.zeros(ALPHABET_END, "u1")
-        for small in self._shares:
+        flags = (np.arange(ALPHABET_END) < 0x80).astype("u1")
+        for small, share in self._shares.items():
             for character in small + small.upper():
                 if ord(character) < ALPHABET_END:
-                    flags[ord(character)] = self._replace(character) == (character,) * 2
+                    is_kept = self._replace(character) == (character,) * 2
+                    flags[ord(character)] = is_kept and share > 0
         return flags
 
     @lazy
     def _own_letters(self) -> frozenset[str]:
         """The letters and marks of the corpus that no spelling changes or gives a class."""
         kept = map(chr, np.flatnonzero(self.unchanged).tolist())
-        return frozenset(
-            c for c in kept if unicodedata.category(c)[0] in "LM" and typography.plain(c) == c
-        )
+        letters = (c for c in kept if unicodedata.category(c)[0] in "LM" and not c.isascii())
+        return frozenset(c for c in letters if typography.plain(c) == c)
+
+    @lazy
+    def _scripts(self) -> frozenset[str]:
+        written = (c for c, share in self._shares.items() if share >= _STRAY_SHARE)
+        return frozenset(["Latin", *filter(None, map(script_of, written))])
 
     def respellings(self, word: str) -> tuple[str, str]:
         """The corpus's spelling of a plain word, and a barer spelling.
@@ -84,20 +102,24 @@ class Alphabet:
         The first has the corpus's letter variants, and no optional mark that the corpus does not
         write. It holds for any word. The second also lacks the marks that the corpus writes only
         at times, and the accent of any letter that it never writes. It holds only for a word
-        that the corpus has, since a foreign name keeps its accents.
+        that the corpus has, since a foreign name keeps its accents. A word in another script
+        is left as it is, since its marks may be its vowels.
         """
         if word.isascii() or self._own_letters.issuperset(word):
+            return word, word
+        if self._scripts.isdisjoint(map(script_of, word)) and any(map(script_of, word)):
             return word, word
         usual, bare = map("".join, zip(*map(self._replace, word), strict=True))
         return usual or word, bare or word
 
     def spellings(self, word: str) -> tuple[str, ...]:
         """The spellings to try for a word that the vocabulary lacks, the corpus's own first."""
-        if word.isascii():
-            return typography.spellings(word)
         if self._own_letters.issuperset(word) and typography.composed(word) == word:
             return (word,)
         plain, *stand_ins = typography.spellings(word)
+        if word.isascii() and all(map(self.unchanged.__getitem__, word.encode())):
+            return plain, *stand_ins
+        stand_ins += _default_words(plain)
         usual, bare = self.respellings(plain)
         return (plain, *stand_ins) if bare == plain else (usual, plain, bare, *stand_ins)
 
@@ -135,6 +157,20 @@ class Alphabet:
 
     def _share(self, character: str) -> float:
         return self._shares.get(character, 0.0)
+
+
+def _default_words(word: str) -> list[str]:
+    """What stands in for a number or for punctuation that has a character new to the corpus."""
+    if _NUMBER.fullmatch(word):
+        return ["0"]
+    if _is_punctuation(word):
+        return ["." if kind_of(word[-1]) in ("PERIOD", "TERMINAL", "STOP") else ","]
+    return []
+
+
+def _is_punctuation(word: str) -> bool:
+    """Unicode also counts some signs as punctuation, such as % and §, and those are left out."""
+    return bool(word) and all(unicodedata.category(c)[0] == "P" and c not in _SIGNS for c in word)
 
 
 def unaccented_capitals(words: Iterable[str]) -> dict[str, dict[str, str]]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 # Unicode's Sentence_Terminal is not in `unicodedata`, but the names of such marks give them away.
 _TERMINAL_NAMES = ("FULL STOP", "QUESTION MARK", "EXCLAMATION MARK", "DANDA", "INTERROBANG")
@@ -75,6 +76,14 @@ def kind_of(character: str) -> str:
     if category == "Po" and any(part in name for part in _TERMINAL_NAMES):
         return "OPENER" if "INVERTED" in name else "STOP"
     return _CATEGORIES.get(category, "SYMBOL")
+
+
+@lru_cache(1 << 12)
+def script_of(character: str) -> str:
+    """The script of a letter, as its Unicode name begins: "Latin", "Cyrillic" and so on; or ""."""
+    name = unicodedata.name(unicodedata.normalize("NFKC", character)[0], "")
+    first = name.partition(" ")[0].partition("-")[0].title()
+    return {"Cjk": "Han", "Ideographic": "Han"}.get(first, first) * character.isalpha()
 
 
 def is_vowel_sign(character: str) -> bool:

@@ -58,7 +58,7 @@ cdef bint is_plain(Text word, const uint8_t* unchanged) noexcept nogil:
             if not is_settled(char):
                 return False
             is_ascii = False
-        elif char in (c"`", c"'", c"\\", c"@"):
+        elif char in (c"`", c"'", c"\\", c"@") or (unchanged != NULL and not unchanged[char]):
             return False
         if before in (c".", c":") and not c"0" <= char <= c"9":  # perhaps an address
             return False

@@ -17,7 +17,7 @@ from .console import say
 
 Sources = Annotated[
     list[str],
-    typer.Argument(metavar="SOURCE...", help="Files, folders, ud:German-GSD or nltk:brown."),
+    typer.Argument(metavar="SOURCE...", help="Files, folders, de, ud:German-GSD or nltk:brown."),
 ]
 MODEL_HELP = "A model file, a language (de, German) or ud:German-GSD. By default, English."
 Model = Annotated[str | None, typer.Option("--model", "-m", metavar="MODEL", help=MODEL_HELP)]
@@ -90,8 +90,8 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
         given = {name: value for name in _READING if (value := arguments.pop(name)) is not None}
         # Downloads come first, so that their progress bars do not fight with the command's.
         lists = (value for value in arguments.values() if isinstance(value, list))
-        for source in filter(treebanks.is_treebank, chain.from_iterable(lists)):
-            treebanks.located(source)
+        for source in filter(treebanks.is_named, chain.from_iterable(lists)):
+            treebanks.ensure_downloaded(source)
         command(**arguments, reading=Reading(**given, report=say))
 
     return _with_flags(wrapper, "reading", {name: (str, text) for name, text in _READING.items()})

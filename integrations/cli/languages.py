@@ -1,45 +1,76 @@
 """`hmm-pos languages` and `hmm-pos download`."""
 
 import json
-from typing import Annotated
+import re
+from typing import Annotated, Any
 
 import typer
 
 import hmm_pos
 from hmm_pos.catalogue.languages import Language, is_non_commercial
-from hmm_pos.catalogue.treebanks import Treebank
+from hmm_pos.catalogue.treebanks import LanguageRelease
 
 from . import flags
 from .console import print_table
 
 
 def languages(as_json: flags.Json = False) -> None:
-    """List the languages that -m takes, with their licences, and what is cached."""
-    listed = hmm_pos.languages()
+    """List the languages that -m takes, with their treebanks, licences and scores."""
+    listed = [_facts(language) for language in hmm_pos.languages()]
     if as_json:
-        print(json.dumps([own._asdict() | {"model": _state(own)} for own in listed], indent=2))
+        print(json.dumps(listed, indent=2))
         return
-    rows = (
-        [
-            own.code,
-            own.name,
-            own.treebank.partition("-")[2],
-            own.licence + " *" * is_non_commercial(own.licence),
-            _state(own),
-            f"{own.size:,}",
-        ]
-        for own in listed
-    )
-    print_table(["Code", "Language", "Treebank", "Licence", "Model", "Words"], rows, left=5)
-    print("\n* Forbids commercial use.")
+    header = [
+        "Code",
+        "Language",
+        "Treebanks",
+        "Licence",
+        "Words",
+        "Model",
+        "UPOS",
+        "Notes",
+        "Genres",
+    ]
+    print_table(header, map(_row, listed), left=len(header))
+    print("\n* Forbids commercial use. Words and licence are the main treebank's.")
 
 
-def _state(language: Language) -> str:
-    from hmm_pos.treebank_models import model_path
+def _facts(language: Language) -> dict[str, Any]:
+    """What the catalogue says of a language, or what its model says once it has one."""
+    from hmm_pos.tagger import engine_of
+    from hmm_pos.treebank_models import cached_model
 
-    if language.code == "en":
-        return "bundled"
-    return "cached" if model_path(Treebank(language.treebank)).is_file() else ""
+    is_bundled = language.code == "en"
+    model = hmm_pos.load() if is_bundled else cached_model(LanguageRelease(language))
+    about = model.about if model else {}
+    missing = [layer for layer in language.treebanks[0].lacks if layer != "splits"]
+    return language._asdict() | {
+        "treebanks": [listing.name for listing in language.treebanks],
+        "genres": about["genres"].split(", ") if "genres" in about else language.genres,
+        "scripts": language.scripts,
+        "tag_set": language.tag_set,
+        "small": language.is_small,
+        "model": "bundled" if is_bundled else "cached" if model else "",
+        "score": about.get("score", ""),
+        "missing_layers": engine_of(model).layers.missing if model else missing,
+        "lacks": about.get("lacks", ""),
+    }
+
+
+def _row(facts: dict[str, Any]) -> list[str]:
+    notes = ["small"] * facts["small"] + [f"no {layer}" for layer in facts["missing_layers"]]
+    notes += [f"lacks {facts['lacks']}"] * bool(facts["lacks"])
+    return [
+        facts["code"],
+        facts["name"],
+        " ".join(name.partition("-")[2] for name in facts["treebanks"]),
+        facts["licence"] + " *" * is_non_commercial(facts["licence"]),
+        f"{facts['size']:,}",
+        facts["model"],
+        "".join(re.findall(r"UPOS ([\d.]+)", facts["score"])),
+        ", ".join(notes),
+        " ".join(facts["genres"]),
+    ]
 
 
 def download(
@@ -48,10 +79,10 @@ def download(
         typer.Argument(metavar="NAME...", help="Languages (de, German) or ud:German-GSD."),
     ],
 ) -> None:
-    """Fetch and train models now, for use offline. Prints the file of each."""
-    from hmm_pos.loading import load_named, treebank_for
+    """Fetch and train models now, or complete them. Prints the file of each."""
+    from hmm_pos.loading import catalogue_entry, load_named
 
-    for source in filter(None, map(treebank_for, names)):
-        Treebank.named(source)  # a mistyped name is refused before any work
     for name in names:
-        print(load_named(name)[1], flush=True)
+        catalogue_entry(name)  # a mistyped name is refused before any work
+    for name in names:
+        print(load_named(name, completes=True)[1], flush=True)

@@ -73,6 +73,7 @@ def info(
 ) -> None:
     """Describe a model, or show its probabilities."""
     from hmm_pos.loading import load_with_file
+    from hmm_pos.tagger import engine_of
 
     tagger, file = load_with_file(model)
     tables = {}
@@ -87,6 +88,7 @@ def info(
     counts, options = tagger.counts, tagger.options.to_json()
     if held_out := options["smoothing"].get("held_out"):
         options["smoothing"]["held_out"] = f"{len(held_out):,} sentences"
+    layers = engine_of(tagger).layers
     facts: dict[str, Any] = {
         "file": file,
         "bytes": Path(file).stat().st_size,
@@ -96,10 +98,9 @@ def info(
         "words": len(counts.words),
         "lexicon_entries": len(tagger.lexicon),
         "layers": [
-            name
-            for name in ("tag", "upos", "feats")
-            if any(getattr(s, name) for s in tagger.states)
+            name for name in ("tag", "upos", "feats", "lemma") if name in layers.choose(None)
         ],
+        **({"missing_layers": layers.missing} if layers.missing else {}),
         "states": len(tagger.states) - 1,
         "tags": list(tagger.tags),
     }

@@ -59,7 +59,7 @@ def train(
     if untagged_format and not untagged:
         raise ValueError("--untagged-format describes the text of --untagged; give that too")
     for path in untagged or ():
-        if path != "-" and not treebanks.is_treebank(path):
+        if path != "-" and not treebanks.is_named(path):
             os.stat(path)  # so that a wrong name shows before a long training
     named = [*sources, *(untagged or ()), *filter(None, [options.get("held_out")])]
     inputs = (file for source in named for file in corpus_files(source, reading.format, "all"))

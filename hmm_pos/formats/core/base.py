@@ -176,17 +176,4 @@ def in_parts(sentence: Sentence) -> Iterator[Sentence]:
         yield sentence
         return
     for start in range(0, len(sentence), MAX_SENTENCE):
-        part = slice(start, start + MAX_SENTENCE)
-        yield Sentence(
-            sentence[part],
-            lemmas=sentence.lemmas and sentence.lemmas[part],
-            spaces=sentence.spaces and sentence.spaces[part],
-            multiwords=[
-                token._replace(start=token.start - start, end=token.end - start)
-                for token in sentence.multiwords
-                if start <= token.start and token.end <= part.stop
-            ],
-            file=sentence.file,
-            lines=sentence.lines[part],
-            starts_paragraph=sentence.starts_paragraph and not start,
-        )
+        yield sentence.part(start, start + MAX_SENTENCE)

@@ -16,6 +16,7 @@ from hmm_pos.split.train.estimate import splitting_tables
 from hmm_pos.storage.lazy_tables import LAZY_SETS, MORPHOLOGY
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.emissions.bare_words import with_guessed_layers
+from hmm_pos.tag.emissions.default_words import with_default_words
 from hmm_pos.tag.emissions.from_word_list import with_listed_tags
 from hmm_pos.tag.estimate import build_tables
 from hmm_pos.tag.states.feature_selection import lattice_states
@@ -62,6 +63,7 @@ def with_hmm_tables(
     if options.strict:
         states, tables = strict_tables(counts, options.end_transition)
         return model._replace(states=states, groups=[], tables=tables, lazy_sets={})
+    counts = with_default_words(counts) if options.respell else counts
     counts = with_guessed_layers(with_listed_tags(counts), options)
     if grouping is None:
         grouping = lattice_states(counts)
