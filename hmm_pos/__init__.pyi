@@ -3,6 +3,7 @@
 from hmm_pos._util.errors import FormatError as FormatError
 from hmm_pos.annotation.table import Annotation as Annotation
 from hmm_pos.catalogue.languages import languages as languages
+from hmm_pos.corpora import read_corpus as read_corpus
 from hmm_pos.corpus.counts import Counts as Counts
 from hmm_pos.corpus.meanings import describe as describe
 from hmm_pos.corpus.states import Token as Token
@@ -16,7 +17,6 @@ from hmm_pos.evaluation import cross_validate as cross_validate
 from hmm_pos.evaluation import evaluate as evaluate
 from hmm_pos.evaluation import evaluate_raw as evaluate_raw
 from hmm_pos.formats.corpus import corpus_files as corpus_files
-from hmm_pos.formats.corpus import read_corpus as read_corpus
 from hmm_pos.formats.lexicon import read_lexicon as read_lexicon
 from hmm_pos.language_model import NgramModel as NgramModel
 from hmm_pos.loading import load as load

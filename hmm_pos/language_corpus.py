@@ -10,14 +10,13 @@ from hmm_pos._util.errors import FormatError
 from hmm_pos.catalogue.languages import licence_terms
 from hmm_pos.catalogue.spelling import plain_lemma, transliterator
 from hmm_pos.catalogue.treebanks import LanguageRelease, Treebank, ensure_downloaded
-from hmm_pos.corpus.conventions import Guess, Usage, in_conventions_of
+from hmm_pos.corpus.conventions import Usage, in_conventions_of
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.sentence import Sentence, written
 from hmm_pos.corpus.states import State
 from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.corpus import corpus_files, read_files, splits_of
 from hmm_pos.formats.state_limit import within_state_limit
-from hmm_pos.tagger import Tagger
 from hmm_pos.training import train
 
 SPLITS = ("train", "test", "all")
@@ -84,10 +83,8 @@ class LanguageCorpus:
         if not self.further:
             yield from main
             return
-        usage, kept = Usage(), list(main)
-        for sentence in kept:
-            usage.add(sentence)
-        model = train(Counts(kept, sample=False), rescore=False)
+        kept = list(main)
+        conventions = MainTreebank(kept)
         yield from kept
         del kept
         for treebank in list(self.further):
@@ -98,8 +95,7 @@ class LanguageCorpus:
                 self.further.remove(treebank)
                 self._go_on_without(treebank, error)
                 continue
-            sentences = [part for sentence in sentences for part in _cut(model, sentence)]
-            yield from in_conventions_of(usage, _guesser(model), sentences)
+            yield from conventions.adopted(sentences)
 
     def _in_each_script(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         copied, copies = transliterator(self.language.code), []
@@ -134,29 +130,36 @@ class LanguageCorpus:
         _warn(f"Going on without UD {treebank.name}. {error}")
 
 
-def _guesser(model: Tagger) -> Guess:
-    tags: dict[str, set[str]] = {}
-    for state in model.states:
-        tags.setdefault(state.upos, set()).add(state.tag)
+class MainTreebank:
+    """A treebank's conventions, as its words and a quick model of it show them."""
 
-    def guess(words: list[str], classes: list[str]) -> list[State]:
-        allowed = {i: tags[upos] for i, upos in enumerate(classes) if upos in tags}
-        return [State(own.tag, own.pos, own.morph) for own in model.analyze(words, allowed)]
+    def __init__(self, sentences: list[Sentence]) -> None:
+        self._usage = Usage(sentences)
+        self._model = train(Counts(sentences, sample=False), rescore=False)
+        self._tags: dict[str, set[str]] = {}  # by UPOS
+        for state in self._model.states:
+            self._tags.setdefault(state.upos, set()).add(state.tag)
 
-    return guess
+    def adopted(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        """The sentences of a further treebank, in these conventions."""
+        parts = [part for sentence in sentences for part in self._cut(sentence)]
+        return in_conventions_of(self._usage, self._guess, parts)
 
+    def _guess(self, words: list[str], classes: list[str]) -> list[State]:
+        allowed = {i: self._tags[upos] for i, upos in enumerate(classes) if upos in self._tags}
+        return [State(own.tag, own.pos, own.morph) for own in self._model.analyze(words, allowed)]
 
-def _cut(model: Tagger, sentence: Sentence) -> list[Sentence]:
-    """The sentence, cut where the model ends one after punctuation. A tweet may be several."""
-    if sentence.spaces is None:
-        return [sentence]
-    text, (tokens,) = written([sentence])
-    table = model.annotate(text, ["sentence", "start"])
-    numbers, starts = table["sentence"], table["start"]
-    openings = set(starts[1:][numbers[1:] != numbers[:-1]].tolist())
-    places = [token.words.start for token in tokens if token.start in openings]
-    cuts = [place for place in places if place and sentence[place - 1][2] == "PUNCT"]
-    return [sentence.part(start, stop) for start, stop in pairwise([0, *cuts, len(sentence)])]
+    def _cut(self, sentence: Sentence) -> list[Sentence]:
+        """The sentence, cut where the model ends one after punctuation. A post may be several."""
+        if sentence.spaces is None:
+            return [sentence]
+        text, (tokens,) = written([sentence])
+        table = self._model.annotate(text, ["sentence", "start"])
+        numbers, starts = table["sentence"], table["start"]
+        openings = set(starts[1:][numbers[1:] != numbers[:-1]].tolist())
+        places = [token.words.start for token in tokens if token.start in openings]
+        cuts = [place for place in places if place and sentence[place - 1][2] == "PUNCT"]
+        return [sentence.part(start, stop) for start, stop in pairwise([0, *cuts, len(sentence)])]
 
 
 def _with_upos_alone(sentence: Sentence) -> Sentence:

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 
-from hmm_pos._util.arguments import as_words, not_one_of
+from hmm_pos._util.arguments import as_words, each_sentence, not_one_of
 from hmm_pos.corpus.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.corpus.provenance import ABOUT_KEYS, about_files, noting_files
 from hmm_pos.corpus.typos import warn_of_typos
@@ -15,6 +15,7 @@ from hmm_pos.pipeline.train.learning import learnt_model
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.emissions.bare_words import check_bare_tags
 from hmm_pos.tagger import Tagger
+from hmm_pos.teaching import Teacher, taught_tagger
 from hmm_pos.text.redaction import without_addresses
 
 Untagged = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Iterable[str] | None]
@@ -26,6 +27,8 @@ def train(
     word_list: WordList | str | os.PathLike[str] | None = None,
     dictionary: DictionarySource | None = None,
     untagged: Untagged | None = None,
+    teacher: Teacher | None = None,
+    max_untagged: int = 1_000_000,
     about: Mapping[str, str] | None = None,
     **options: Any,
 ) -> Tagger:
@@ -38,35 +41,70 @@ def train(
             mapping from each form to its lemma or lemmas.
         untagged: Raw text or a `Path`, or any number of those or of sentences as lists of words.
             It is read once.
+        teacher: A better tagger, which tags the untagged text for the model to learn from. It is
+            any callable from a list of sentences, each a list of words, to tagged sentences.
+        max_untagged: The most words that the teacher tags. A larger text is sampled.
         about: The model's language, source and licence, to record in its file.
         options: Any of those in docs/options.md.
+
+    Returns:
+        The tagger. Call its `save` to keep it.
+
+    Raises:
+        TypeError: A sentence or a token has the wrong shape.
+        ValueError: An option is wrong, there are no sentences, or tag sets do not match.
     """
     resolved, described = Options.resolve(options), _checked_about({} if about is None else about)
     if resolved.strict and not (word_list is None and untagged is None and dictionary is None):
         raise ValueError("strict=True learns from tagged sentences alone; leave it out")
     texts = () if untagged is None else as_texts(untagged)
     tables, terms = ({}, "") if dictionary is None else dictionary_of(dictionary)
-    files: set[str] = set()
-    needs_passages = resolved.rescore or untagged is not None or bool(tables)
-    counts = as_counts(noting_files(sentences, files), needs_passages)
-    warn_of_typos(counts, counts.first_seen)
-    check_bare_tags(counts)
     if isinstance(word_list, str | os.PathLike):
         from hmm_pos.formats.lexicon import read_lexicon
 
         word_list = read_lexicon(word_list)
-    if word_list is not None:
-        counts = with_word_list(counts, word_list)
-    about = about_files(files) | described
-    blank = Model(resolved.to_json(), {}, counts, [], [], None, {}, about, dictionary=tables)
+    files: set[str] = set()
+    sentences = noting_files(sentences, files)
+    is_self_taught = untagged is not None and teacher is None
 
-    def split(model: Model) -> Iterator[list[str]]:
-        return sentences_of(texts, Tagger(model, resolved), without_addresses)
+    def split(tagger: Tagger) -> Iterator[list[str]]:
+        return sentences_of(texts, tagger, without_addresses)
 
-    model = learnt_model(blank, counts, resolved, None if untagged is None else split, bool(tables))
-    if model.dictionary:
-        model = model._replace(about=about | {"dictionary": terms})
-    return Tagger(model, resolved)
+    def learn(counts: Counts) -> Tagger:
+        if word_list is not None:
+            counts = with_word_list(counts, word_list)
+        about = about_files(files) | described
+        blank = Model(resolved.to_json(), {}, counts, [], [], None, {}, about, dictionary=tables)
+        text = (lambda model: split(Tagger(model, resolved))) if is_self_taught else None
+        model = learnt_model(blank, counts, resolved, text, bool(tables))
+        if model.dictionary:
+            model = model._replace(about=about | {"dictionary": terms})
+        return Tagger(model, resolved)
+
+    if teacher is not None:
+        sentences = _for_teaching(sentences, teacher, untagged, max_untagged)
+    counts = as_counts(sentences, resolved.rescore or untagged is not None or bool(tables))
+    warn_of_typos(counts, counts.first_seen)
+    check_bare_tags(counts)
+    if teacher is None:
+        return learn(counts)
+    return taught_tagger(cast(list[Any], sentences), counts, teacher, split, max_untagged, learn)
+
+
+def _for_teaching(sentences: Any, teacher: Any, untagged: Any, max_untagged: Any) -> list[Any]:
+    """Check the arguments that go with a teacher, and give the sentences as lists."""
+    if not callable(teacher):
+        raise TypeError(
+            "teacher must be a callable from lists of words to tagged sentences; for an encoder, "
+            "pass hmm_pos.integrations.transformers.fine_tune(sentences, encoder)"
+        )
+    if untagged is None:
+        raise ValueError("a teacher needs text to tag; pass that as untagged")
+    if isinstance(sentences, Counts):
+        raise TypeError("teaching holds some sentences out, so pass sentences and not Counts")
+    if type(max_untagged) is not int or max_untagged < 1:
+        raise ValueError(f"max_untagged must be a number of words; got {max_untagged!r}")
+    return [own if isinstance(own, list) else list(own) for own in each_sentence(sentences)]
 
 
 def as_texts(untagged: Any) -> Iterable[Any]:

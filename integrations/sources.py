@@ -8,11 +8,11 @@ from pathlib import Path
 
 from hmm_pos._util.errors import FormatError
 from hmm_pos.catalogue import treebanks
+from hmm_pos.corpora import read_corpus
 from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.corpus import (
     corpus_files,
     is_training_split,
-    read_corpus,
     read_files,
     read_treebank,
     splits_of,

@@ -24,10 +24,12 @@ LAYERS = """
     formats
     dictionaries engine
     tagger
+    teaching
     training streaming
-    treebank_models
+    evaluation language_corpus
+    corpora treebank_models
     loading
-    drop_in language_model textbook evaluation
+    drop_in language_model textbook
     review
     integrations
 """

@@ -1,6 +1,8 @@
 """Progress bars, which appear only on a terminal. Rich is imported only when there is one."""
 
+import logging
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -20,6 +22,35 @@ def report(task: str, done: float) -> None:
     """Tell any `training_progress` that a task begins, with about this share of training `done`."""
     if follow := _follower.get():
         follow(task, done)
+
+
+class Countdown:
+    """Follows a long task on any `training_progress` bar, or else with a message each minute."""
+
+    def __init__(self, task: str, total: int) -> None:
+        self._task, self._total, self._done = task, total, 0
+        self._start = time.monotonic()
+        self._next_message = self._start + 10  # an early one, to say how long the task will take
+
+    def advance(self, amount: int) -> None:
+        self._done, now = self._done + amount, time.monotonic()
+        share = self._done / self._total
+        left = f"{duration((now - self._start) * (1 - share) / share)} left"
+        if _follower.get():
+            report(f"{self._task}, {left}", share)
+        elif now > self._next_message:
+            logging.getLogger("hmm_pos").warning(f"{self._task}: {share:.0%} done, {left}.")
+            self._next_message = now + 60
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return "about a minute" if seconds > 40 else "under a minute"
+    return (
+        f"about {seconds / 60:.0f} minutes"
+        if seconds < 6000
+        else f"about {seconds / 3600:.1f} hours"
+    )
 
 
 def has_terminal() -> bool:

@@ -55,12 +55,12 @@ class Layers:
     def require(self, name: str) -> None:
         """Raise ValueError if the model lacks this layer."""
         if name in self._lacking:
-            lack = f"this model has no {_TITLES.get(name, name)}"
+            lack, fix = f"this model has no {_TITLES.get(name, name)}", f"ask for no {name!r}"
             if self._source:
-                raise ValueError(f"{lack}, as {self._source} has none; do without {name!r}")
+                raise ValueError(f"{lack}, as {self._source} has none; {fix}")
             raise ValueError(
-                f"{lack}; do without {name!r}, or train on a corpus that has them, such as a "
-                "CoNLL-U treebank or (word, tag, upos, feats, lemma) tokens"
+                f"{lack}; {fix}, or train on a corpus that has them, such as a CoNLL-U treebank "
+                "or (word, tag, upos, feats, lemma) tokens"
             )
 
     def choose(self, columns: Iterable[str] | None, has_ids: bool = False) -> list[str]:

@@ -18,6 +18,10 @@ def cache_folder() -> Path:
     return user_cache_path("hmm_pos")
 
 
+def is_offline() -> bool:
+    return os.environ.get("HMM_POS_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
+
 @contextmanager
 def making(entry: Path, name: str) -> Iterator[Path]:
     """Lock an entry of the cache, and give an empty folder in which to make it.

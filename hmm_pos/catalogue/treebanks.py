@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from hmm_pos._util.errors import FormatError
-from hmm_pos.catalogue.cache import cache_folder, making
+from hmm_pos.catalogue.cache import cache_folder, is_offline, making
 from hmm_pos.catalogue.languages import Language, language_named, languages, licence_terms
 from hmm_pos.corpus.provenance import NOTE_NAME, read_note
 
@@ -163,7 +163,7 @@ def _size(path: Path) -> int:
 
 def _renew(treebank: Treebank) -> None:
     folder = treebank.folder
-    if os.environ.get("HMM_POS_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+    if is_offline():
         raise ConnectionError(
             f"{treebank} has to be downloaded, and HMM_POS_OFFLINE forbids that; unset it, "
             f"or run `hmm-pos download {treebank}` on another machine and copy its cache to "

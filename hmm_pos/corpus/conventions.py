@@ -27,12 +27,11 @@ Guess = Callable[[list[str], list[str]], list[State]]  # a sentence's states, gi
 class Usage:
     """How one treebank labels its words, which are taken in small letters."""
 
-    def __init__(self) -> None:
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
         self.words: dict[str, Counter[tuple[State, str]]] = defaultdict(Counter)
-
-    def add(self, sentence: Sentence) -> None:
-        for (word, *layers), lemma in zip(sentence, _lemmas(sentence), strict=True):
-            self.words[word.lower()][State(*layers), lemma] += 1
+        for sentence in sentences:
+            for (word, *layers), lemma in zip(sentence, _lemmas(sentence), strict=True):
+                self.words[word.lower()][State(*layers), lemma] += 1
 
     def labels(self, word: str, label: Callable[[State, str], str | None]) -> Counter[str]:
         """How often a word has each `label` of a state and a lemma. None is not counted."""
@@ -64,9 +63,7 @@ class _Translator:
     """Gives the main treebank's label for a word and its label in the further treebank."""
 
     def __init__(self, main: Usage, sentences: Iterable[Sentence]) -> None:
-        self._main, self._further = main, Usage()
-        for sentence in sentences:
-            self._further.add(sentence)
+        self._main, self._further = main, Usage(sentences)
         self._states: dict[str, Counter[State]] = defaultdict(Counter)  # by UPOS, in word types
         self._lemmas: set[tuple[str, str]] = set()  # each with its UPOS
         for analyses in main.words.values():

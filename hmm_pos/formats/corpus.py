@@ -1,6 +1,5 @@
 """Tagged corpora, from files and folders."""
 
-import logging
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -27,38 +26,6 @@ _WORD = re.compile("[a-z]+")
 _NOT_CORPORA = ("readme", "license", "licence", "contributing", "changelog")
 
 PathLike = str | os.PathLike[str]
-
-
-def read_corpus(
-    path: PathLike,
-    format: str | None = None,
-    *,
-    column: str | int | None = None,
-    word_column: str | int | None = None,
-    split: str | None = None,
-    encoding: str | None = None,
-) -> Iterator[Sentence]:
-    """Stream the tagged sentences of a file (gzipped or not) or of a folder of files.
-
-    `format` defaults to what the extension and the first lines show. `column` picks the tags:
-    "all", "xpos", "upos" or "upos+feats" in CoNLL-U; a heading or a number in a table, as
-    `word_column` picks the words. A treebank's folder needs a `split`: "train", "dev", "test"
-    or "all". So does a name such as "ud:German-GSD", which is downloaded on first use.
-    A language's name, such as "de", gives what its model is trained on, or the split "test".
-    """
-    if named := treebanks.as_language(path):
-        from hmm_pos.language_corpus import LanguageCorpus
-
-        corpus = LanguageCorpus(named)
-        sentences = corpus.sentences(split, column)
-        logging.getLogger("hmm_pos").warning(corpus.credit())
-        return sentences
-    options = ReadOptions(format, column, word_column)
-    if not treebanks.is_treebank(path):
-        return read_files(corpus_files(path, format, split), options, encoding)
-    sentences = read_treebank(str(path), split, options)
-    logging.getLogger("hmm_pos").warning(treebanks.credit(path))
-    return sentences
 
 
 def read_treebank(

@@ -144,9 +144,9 @@ def tasks_of(
             writer = shared = shared or new_writer(target)
         elif isinstance(writer, Adder) and writer.may_be_present and reader.source.is_file:
             writer.present = _columns_present(job, reader, writer)
-        for number, (batch, tag) in enumerate(job.tagger.pending(reader, writer)):
-            if number == 0:
-                job.check_script(batch, reader.source.name)
+        is_checked = False
+        for batch, tag in job.tagger.pending(reader, writer):
+            is_checked = is_checked or job.check_script(batch, reader.source.name)
             if batch.ids is not None and writer is shared:
                 batch = batch._replace(ids=ids.filled(batch.ids, reader.source))
             yield task(writer, batch._replace(doc=doc, source=reader.source.name), tag)

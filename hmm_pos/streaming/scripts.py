@@ -23,18 +23,20 @@ class ScriptCheck:
         self._tagger, self._say = tagger, say
         self._settled: set[str] = set()
 
-    def __call__(self, batch: Batch, name: str) -> None:
+    def __call__(self, batch: Batch, name: str) -> bool:
+        """Check a batch of the file `name`. Returns whether it had any text to check."""
         texts = (text[:_SAMPLE].decode("utf-8", "ignore") for text in islice(batch.texts, 20))
         sentences = islice(batch.words, 20) if iter(batch.words) is not batch.words else ()
         sample = " ".join(chain(texts, *sentences))[:_SAMPLE]
         if sample.isascii() and "Latin" in self._settled:
-            return
+            return bool(sample)
         letters = Counter(filter(None, map(script_of, sample)))
         for script, count in letters.most_common(1):
             if 2 * count > letters.total() and script not in self._settled:
                 self._settled.add(script)
                 if not (self._knows_words(sample, script) or script in self._seen):
                     self._say(_message(name, script))
+        return bool(sample)
 
     def _knows_words(self, sample: str, script: str) -> bool:
         """A quick test, which spares unpacking the model's counts."""

@@ -117,9 +117,8 @@ class Alphabet:
         if self._own_letters.issuperset(word) and typography.composed(word) == word:
             return (word,)
         plain, *stand_ins = typography.spellings(word)
-        if word.isascii() and all(map(self.unchanged.__getitem__, word.encode())):
-            return plain, *stand_ins
-        stand_ins += _default_words(plain)
+        if not (plain.isascii() and all(map(self.unchanged.__getitem__, plain.encode()))):
+            stand_ins += _default_words(plain)
         usual, bare = self.respellings(plain)
         return (plain, *stand_ins) if bare == plain else (usual, plain, bare, *stand_ins)
 

@@ -44,6 +44,16 @@ def train(
         str | None,
         typer.Option(help="As tag's --input-format: tokens for a tokenised sentence on each line."),
     ] = None,
+    teacher: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ENCODER",
+            help="Fine-tune this encoder, of Hugging Face or in a folder, to tag --untagged.",
+        ),
+    ] = None,
+    max_untagged: Annotated[
+        int, typer.Option(metavar="WORDS", min=1, help="The most words that the teacher tags.")
+    ] = 1_000_000,
     word_list_encoding: Annotated[
         str, typer.Option(help="The encoding of the word list.")
     ] = "utf-8",
@@ -58,6 +68,10 @@ def train(
 
     if untagged_format and not untagged:
         raise ValueError("--untagged-format describes the text of --untagged; give that too")
+    if teacher and not untagged:
+        raise ValueError("a teacher needs text to tag; name that with --untagged")
+    if teacher:
+        from ..transformers import EncoderTeacher
     for path in untagged or ():
         if path != "-" and not treebanks.is_named(path):
             os.stat(path)  # so that a wrong name shows before a long training
@@ -78,9 +92,11 @@ def train(
                 for path in untagged
             )
             options["untagged"] = _not_empty(chain.from_iterable(texts), untagged)
-        tagger = hmm_pos.train(
-            counted(reading.read(sources), advance), dictionary=dictionary, **options
-        )
+        sentences: Iterable[Any] = counted(reading.read(sources), advance)
+        if teacher:
+            sentences = list(sentences)
+            options |= {"teacher": EncoderTeacher(sentences, teacher), "max_untagged": max_untagged}
+        tagger = hmm_pos.train(sentences, dictionary=dictionary, **options)
         file.write(tagger.to_bytes())
     counts = tagger.counts
     say(
@@ -91,6 +107,8 @@ def train(
         say(f"It also learnt from {len(listed):,} listed words.")
     if "dictionary" in tagger.about:
         say(f"It holds a dictionary: {tagger.about['dictionary']}.")
+    if "teacher" in tagger.about:
+        say(f"Its teacher was {tagger.about['teacher']}.")
     if counts.untagged:
         say(f"It also learnt from {counts.untagged.n_tokens:,} tokens of untagged text.")
     if len(tagger.tags) > max(len(counts.words) / 2, 100):

@@ -20,6 +20,7 @@ from hmm_pos.integrations.nltk import HMMTagger
 from support.github import FRENCH, packed
 from support.helpers import HMM_POS, ROOT, python, run
 
+N_REQUESTS = 6  # French has three treebanks, and each request is redirected
 RAINS = [[("Il", "PRON"), ("pleut", "VERB"), (".", "PUNCT")]]
 
 
@@ -30,7 +31,7 @@ def model_file(tmp_path):
 
 def test_the_list():
     listed = hmm_pos.languages()
-    assert len(listed) == 89 and sum(is_non_commercial(own.licence) for own in listed) == 25
+    assert len(listed) == 96 and sum(is_non_commercial(own.licence) for own in listed) == 25
     assert ("de", "German", "German-GSD", 263_777, "CC BY-SA 4.0") in listed
     for code, name, *_, others in rows_of("languages.tsv"):  # no name stands for two languages
         assert {language_named(own).code for own in (code, name, *others.split(","))} == {code}
@@ -42,11 +43,11 @@ def test_every_name_gives_one_model_that_is_fetched_and_trained_once(french, tmp
     assert all(said in caplog.text for said in ("French-GSD", "CC BY-SA 4.0", french.host))
     assert "commercial" not in caplog.text and "secret" not in caplog.text
     caplog.clear()
-    for name in "FR", "French", "french", "fra", "ud:French-GSD", "ud:UD_french-gsd@2.17":
+    for name in "FR", "French", "french", "fra", "français", "fr_CA", "fr@2.17":
         assert hmm_pos.load(name).to_bytes() == model_file(tmp_path).read_bytes()
     assert HMMTagger.load("fr").tag(["Il", "pleut", "."]) == RAINS[0]
     assert hmm_pos.load("fr", rescore=False).about["source"] == "UD French-GSD 2.17"
-    assert len(french.requests) == 2 and not caplog.text  # one download, which is redirected
+    assert len(french.requests) == N_REQUESTS and not caplog.text
 
 
 def test_a_real_treebank_from_the_shell_and_then_without_the_server(github, ud, tmp_path):
@@ -87,7 +88,7 @@ def test_a_file_wins_over_a_name_but_a_folder_does_not(french, tmp_path, monkeyp
     ("name", "message"),
     [
         ("Frensh", "for French, write fr"),
-        ("fr_CA", "for French, write fr"),
+        ("fr-news", "for French, write fr"),
         ("klingon", "hmm-pos languages"),
         ("fr.hmm", "No such file"),
         ("./fr", "No such file"),
@@ -163,7 +164,7 @@ def test_two_processes_train_once(french, tmp_path):
     said = second.stderr.readline()
     (tmp_path / "hold").unlink()
     assert [process.communicate()[0].strip() for process in (first, second)] == ["6", "6"]
-    assert "Waiting" in said and len(french.requests) == 2
+    assert "Waiting" in said and len(french.requests) == N_REQUESTS
     assert len(list(tmp_path.glob("began-*"))) == 1
 
 
@@ -172,7 +173,8 @@ def test_a_killed_run_leaves_nothing_half_made(french, tmp_path):
     process.kill()
     process.communicate()
     assert not list(tmp_path.glob("cache/models-*/*"))
-    assert hmm_pos.load("fr").tag_text("Il pleut.") == RAINS and len(french.requests) == 2
+    assert hmm_pos.load("fr").tag_text("Il pleut.") == RAINS
+    assert sum("French-GSD" in path for path in french.requests) == 1
     assert all(path.suffix == ".lock" for path in tmp_path.glob("cache/.work/*"))
 
 

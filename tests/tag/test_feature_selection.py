@@ -30,7 +30,7 @@ def corpus(seed, cases):
 
 @pytest.mark.parametrize("cases", [False, True])
 def test_features_leave_the_lattice_only_where_they_do_not_help(cases):
-    trained = hmm_pos.train(corpus(0, cases))
+    trained = hmm_pos.train(corpus(0, cases), respell=False)  # so that no PUNCT or NUM is added
     for tagger in trained, hmm_pos.Tagger.from_bytes(trained.to_bytes()):
         assert tagger.n_lattice_states == (len(tagger.states) - 1 if cases else 4)
         gold = corpus(1, cases)[:200]

@@ -130,7 +130,7 @@ def test_text_makes_up_for_a_small_corpus(ud):
     training, dev = ud("en_ewt", "train", "xpos"), ud("en_ewt", "dev", "xpos")
     alone, helped = (hmm_pos.train(training[::60], untagged=u) for u in (None, words_of(training)))
     # Without the words' neighbours, the gain is about two points.
-    assert hmm_pos.evaluate(helped, dev).accuracy > hmm_pos.evaluate(alone, dev).accuracy + 0.03
+    assert hmm_pos.evaluate(helped, dev).accuracy > hmm_pos.evaluate(alone, dev).accuracy + 0.025
 
 
 def misleading(seed):

@@ -27,7 +27,7 @@ def test_a_saved_pipeline_holds_its_languages_model(french, tmp_path, config):
     for doc in nlp(TEXT), spacy.load(tmp_path / "saved")(TEXT):
         assert [token.pos_ for token in doc] == CLASSES and doc[2].lemma_ == "à"
         assert [sentence.text for sentence in doc.sents] == ["Elle va au marché.", "Il pleut."]
-    assert len(french.requests) == 2
+    assert len(french.requests) == 6
 
 
 def test_the_tokenizer_alone_and_a_model_by_name(french):
