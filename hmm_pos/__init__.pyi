@@ -7,6 +7,7 @@ from hmm_pos.corpora import read_corpus as read_corpus
 from hmm_pos.corpus.counts import Counts as Counts
 from hmm_pos.corpus.meanings import describe as describe
 from hmm_pos.corpus.states import Token as Token
+from hmm_pos.drop_in.lemmatizing import WordNetLemmatizer as WordNetLemmatizer
 from hmm_pos.drop_in.tagging import pos_tag as pos_tag
 from hmm_pos.drop_in.tagging import pos_tag_sents as pos_tag_sents
 from hmm_pos.drop_in.tokenizing import sent_tokenize as sent_tokenize

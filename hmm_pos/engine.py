@@ -6,18 +6,20 @@ None of this is public. `hmm_pos.tagger.engine_of(tagger)` gives a tagger's engi
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+from hmm_pos._util.arguments import not_one_of
 from hmm_pos._util.lazy import lazy
 
 # Imported now, because a compiled module whose import a fork interrupts cannot be imported again.
 from hmm_pos.annotation.annotator import Annotator, Layers
-from hmm_pos.corpus.tagsets import TagMap
+from hmm_pos.corpus.tagsets import UPOS_TAGS, TagMap
 from hmm_pos.options import Options
 from hmm_pos.pipeline.decoder import Decoder
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.storage.model_file import Model, fingerprint
+from hmm_pos.storage.model_file import Model, fingerprint, unpack_counts
 
 if TYPE_CHECKING:
     from hmm_pos.explain.distributions import Distributions
+    from hmm_pos.phrases.finder import PhraseFinder
 
 R = TypeVar("R")
 
@@ -43,6 +45,45 @@ class Engine:
     def annotator(self, columns: Sequence[str], lines: bool = False) -> Annotator:
         """An annotator that turns raw texts, streams or lists of words into these columns."""
         return Annotator(self.runtime, self.layers, columns, lines)
+
+    def phrase_finder(self, pattern: str | None) -> "PhraseFinder":
+        """What finds the phrases of a pattern, or noun phrases."""
+        from hmm_pos.phrases.finder import PhraseFinder, noun_phrase_finder
+        from hmm_pos.phrases.pattern import Pattern
+
+        if pattern is None:
+            return noun_phrase_finder(self.noun_phrase)
+        labels = {name: own.names for name, own in self.layers.labels.items()}
+        return PhraseFinder(
+            Pattern(pattern, labels | ({"lemma": []} if self.runtime.has_lemmas else {}))
+        )
+
+    @lazy
+    def noun_phrase(self) -> str:
+        """The pattern of noun phrases that suits the model."""
+        from hmm_pos.phrases import noun_phrases
+
+        if {"DT", "NN", "NNP", "PRP"} <= self.runtime.by_tag.keys() and self.tag_map.known:
+            return noun_phrases.PENN
+        if not self.tag_map.known:
+            raise ValueError("this model has no UPOS to find noun phrases by; give a pattern")
+        return noun_phrases.by_word_order(unpack_counts(self._model.counts, self._name))
+
+    def states_named(self, tag: str) -> tuple[int, ...]:
+        """The states of one of the model's tags, or else of a UPOS, which may have none."""
+        if tag not in self._named_states:
+            choices = [*sorted(UPOS_TAGS), *sorted(self.runtime.by_tag.keys() - UPOS_TAGS)]
+            raise not_one_of("tag", tag, choices)
+        return self._named_states[tag]
+
+    @lazy
+    def _named_states(self) -> dict[str, tuple[int, ...]]:
+        classes = list(enumerate(self.tag_map.upos))[1:]
+        named = {upos: [i for i, own in classes if own == upos] for upos in UPOS_TAGS}
+        if self.tag_map.needs_context:  # the tags alone do not tell these apart
+            named["AUX"] += named["VERB"]
+        named = (named if self.tag_map.known else {}) | self.runtime.by_tag
+        return {name: tuple(states) for name, states in named.items()}
 
     @lazy
     def tag_map(self) -> TagMap:

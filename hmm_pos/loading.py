@@ -3,7 +3,7 @@
 import errno
 import os
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from hmm_pos.data import BUNDLED
 from hmm_pos.tagger import Tagger, open_model, without_rescorers
@@ -14,14 +14,31 @@ if TYPE_CHECKING:
 Source = str | os.PathLike[str] | None
 
 
-def load(path: Source = None, *, rescore: bool = True) -> Tagger:
-    """Open a saved model, or that of a language ("de", "German") or treebank ("ud:German-GSD").
+def load(path: Source = None, *, rescore: bool = True, **from_spacy: Any) -> Tagger:
+    """Open a model.
 
-    The default is English, which is bundled. Any other name is fetched and trained on first use,
-    and is then read from the cache. `hmm_pos.languages()` lists the languages.
+    Args:
+        path: A saved model's file, a language ("de", "German", "pt-BR") or a treebank
+            ("ud:German-GSD"). The default is English, which is bundled. Any other language or
+            treebank is fetched and trained on first use, and is then read from the cache.
+        rescore: False leaves out the rescorers, which reconsider doubtful tags and sentence ends.
+        from_spacy: Only for `spacy.load("hmm_pos")`, which calls this function to get a pipeline.
 
-    `rescore=False` leaves out the rescorers, which reconsider doubtful tags and sentence ends.
+    Returns:
+        The tagger.
+
+    Raises:
+        FileNotFoundError: There is no such file or language.
+        ModelFileError: The file is no model, or is damaged.
+        ConnectionError: A treebank cannot be downloaded.
     """
+    if "vocab" in from_spacy:
+        from importlib.metadata import entry_points
+
+        # The core imports no integration, so pyproject.toml names the function for spaCy.
+        return cast(Tagger, entry_points(group="hmm_pos.pipelines")["spacy"].load()(**from_spacy))
+    for keyword in from_spacy:
+        raise TypeError(f"load takes no {keyword!r}; name a language as in load('de')")
     if not isinstance(rescore, bool):
         raise ValueError(f"rescore must be True or False; got {rescore!r}")
     tagger = load_with_file(path)[0]

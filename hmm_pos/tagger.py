@@ -110,9 +110,30 @@ class Tagger:
             return [self._upos(sentence) for sentence in tagged]
         return tagged
 
-    def lemmatize(self, words: Iterable[str]) -> list[str]:
-        """The lemma of each word of one sentence."""
-        return self._lemma_decoder.tag(words)
+    def lemmatize(
+        self, words: Iterable[str], tags: Iterable[Tags | None] | None = None
+    ) -> list[str]:
+        """The lemma of each word of one sentence.
+
+        Args:
+            words: The sentence.
+            tags: For each word, one of the model's tags or a UPOS; a list of those to choose from;
+                or None, to let the model decide.
+
+        Raises:
+            ValueError: The model has no lemmas, or a tag is neither one of its own nor a UPOS.
+        """
+        if tags is None:
+            return self._lemma_decoder.tag(words)
+        words, given = as_words(words), as_words(tags)
+        if len(given) != len(words):
+            raise ValueError(f"got {len(words)} words and {len(given)} tags; give one tag a word")
+        allowed = {
+            i: states
+            for i, own in enumerate(given)
+            if own and (states := sum(map(self._engine.states_named, _as_tags(own)), ()))
+        }
+        return self._lemma_decoder.tag(words, allowed)
 
     def tokenize(self, text: str, lines: bool = False) -> list[list[str]]:
         """The words of raw text, by sentence, cut as the training corpus cut its text."""
@@ -142,6 +163,34 @@ class Tagger:
         """
         chosen = self._engine.layers.choose(columns, has_ids=ids is not None)
         return self._engine.annotator(chosen, lines).table(texts, threads, ids)
+
+    def phrases(
+        self,
+        texts: str | Iterable[str | None],
+        pattern: str | None = None,
+        threads: int = 1,
+        lines: bool = False,
+        ids: Iterable[Any] | None = None,
+    ) -> "Annotation":
+        """A table with a row for each phrase of one or many raw texts.
+
+        Args:
+            texts, threads, lines, ids: As for `annotate`.
+            pattern: Such as "ADJ* NOUN+". By default, simple noun phrases are found.
+
+        Returns:
+            The columns "doc", "sentence", "start", "end", "phrase" and, if the model has lemmas,
+            "lemma". A phrase is `text[start:end]`.
+
+        Raises:
+            ValueError: The pattern is wrong. The message points at the place.
+        """
+        finder, present = self._engine.phrase_finder(pattern), self._engine.layers.choose(None)
+        needed = {"word", "start", "end", "upos", "lemma", *finder.pattern.columns}
+        annotator = self._engine.annotator([*needed.intersection(present), "flags"], lines)
+        columns = ["id"] * (ids is not None) + ["doc", "sentence", "start", "end", "phrase"]
+        columns += ["lemma"] * ("lemma" in present)
+        return annotator.table(texts, threads, ids, (columns, finder.rows))
 
     def analyze(self, words: Iterable[str], allowed: Allowed | None = None) -> list[Token]:
         """Tag one sentence, giving each word's layers and the probabilities of its tags."""

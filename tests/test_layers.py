@@ -21,6 +21,7 @@ LAYERS = """
     storage
     pipeline
     annotation explain
+    phrases
     formats
     dictionaries engine
     tagger

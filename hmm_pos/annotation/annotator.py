@@ -23,6 +23,8 @@ COLUMNS = (
     "doc", "sentence", "start", "end", "word", "lemma", "tag", "upos", "feats", "known",
     "probability",
 )  # fmt: skip
+# Rows other than words: their columns, and what makes them from the words of some texts.
+View = tuple[Sequence[str], Callable[[Part, Sequence[str]], Part]]
 _TITLES = {"upos": "UPOS", "feats": "features", "lemma": "lemmas"}
 _TAIL = 4096  # how many bytes before the end `late_cut` starts to look
 
@@ -95,7 +97,10 @@ class Annotator:
         self._wanted |= {"word"} if self._guesses_upos else set()
         self._features = "feats" in columns or "lemma" in columns
 
-    def table(self, texts: Any, threads: int = 1, ids: Any = None) -> Annotation:
+    def table(
+        self, texts: Any, threads: int = 1, ids: Any = None, view: View | None = None
+    ) -> Annotation:
+        """A row for each word, or else the rows of a `view`."""
         check_threads(threads)
         parts: list[Part] = []
         n_texts = 0
@@ -104,13 +109,13 @@ class Annotator:
             nonlocal n_texts
             for piece in pieces(texts, self._runtime.splitter, self._lines):
                 n_texts = piece.doc + len(piece.texts)
-                yield partial(self._piece, piece)
+                yield partial(self._piece, piece, view)
 
         ids = None if ids is None else as_ids(ids)
         run_in_order(tasks(), parts.append, threads)
         if ids is not None and len(ids) != n_texts:
             raise ValueError(f"got {n_texts:,} texts and {len(ids):,} ids; give one id a text")
-        return Annotation(self._columns, parts, ids)
+        return Annotation(view[0] if view else self._columns, parts, ids)
 
     def text(self, text: str) -> Part:
         return self.texts([as_text(text)])
@@ -143,8 +148,10 @@ class Annotator:
         lemmas = self._runtime.lemmas if "lemma" in self._wanted else None
         return Collector(self._runtime.workers, self._wanted, morphology, lemmas)
 
-    def _piece(self, piece: TextBatch) -> Part:
+    def _piece(self, piece: TextBatch, view: View | None) -> Part:
         part = self.texts(piece.texts)
+        if view:
+            part = view[1](part, piece.texts)
         for name, column in part.columns.items():
             if piece.start and name in ("start", "end"):
                 np.add(column, piece.start, out=cast(Array, column))

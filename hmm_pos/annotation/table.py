@@ -117,7 +117,8 @@ class Annotation:
         return self.to_arrow().__arrow_c_stream__(requested_schema)
 
     def __repr__(self) -> str:
-        return f"<Annotation: {len(self):,} words; {', '.join(self.columns)}>"
+        rows = "phrases" if "phrase" in self else "words"
+        return f"<Annotation: {len(self):,} {rows}; {', '.join(self.columns)}>"
 
 
 def _as_array(column: Array | Coded) -> Array:

@@ -228,7 +228,9 @@ class Conllu(Reader):
     def check_room(self, target: Target) -> None:
         """Refuse a CoNLL-U Plus file that lacks a column for what is to be written."""
         needed = ["MISC"] if "probability" in target.layers else []
-        if "UPOS" not in self.names:
+        if target.keeps_tags:
+            needed.append("LEMMA")
+        elif "UPOS" not in self.names:
             needed.append(target.conllu_column.removesuffix("+feats").upper())
         for name in needed:
             if name not in self.names:

@@ -31,7 +31,9 @@ def _features_in(tag: str) -> str:
 
 
 def _predicted(tagged: Part, column: str) -> dict[str, Coded]:
-    """The fields that the model gives. `column` is where its tags belong."""
+    """The fields that the model gives. `column` is where its tags belong, or "" for nowhere."""
+    if column == "":
+        return {"LEMMA": rows.column_of(tagged, "lemma")}
     tags = rows.column_of(tagged, "tag")
     fields = {"XPOS": tags} if column == "xpos" else {}
     if column == "upos+feats":

@@ -10,6 +10,7 @@ from hmm_pos.formats.core import compression, headings
 from hmm_pos.formats.core.base import Reader, ReadOptions
 from hmm_pos.formats.core.cells import NEARLY_ALL, are_known_tags, are_prose, share
 from hmm_pos.formats.core.source import PLAIN, Source, extension
+from hmm_pos.formats.documents import Document
 from hmm_pos.formats.records.jsonl import JsonLines
 from hmm_pos.formats.records.list_cells import ListCells, has_list_cells
 from hmm_pos.formats.table.detect import decide
@@ -80,6 +81,8 @@ def open_reader(source: Source, options: ReadOptions) -> Reader:
         raise source.error(None, "only HTML, XML and SGML have elements; drop --select")
     if format == "text":
         return RawText(source, options)
+    if format == "document" and (kind := foreign.kind_of_file(source, by_content=True)):
+        return Document(source, options, kind)
     if format == "tokens":
         return Tokens(source, options)
     if format == "jsonl":
@@ -141,6 +144,9 @@ def format_of(source: Source, options: ReadOptions) -> str:
         return named
     is_plain = options.tagging and source.extension in PLAIN
     may_be_markup = not (named or is_plain)
+    kind = foreign.kind_of_file(source, by_content=may_be_markup)
+    if kind and kind.media_type and options.tagging:
+        return "document"
     foreign.refuse_document(source, by_content=may_be_markup)
     if may_be_markup and options.tagging and _is_page(source):
         return "html"

@@ -1,7 +1,8 @@
-"""Formats that no reader takes, and that would pass for text, a table or word/TAG."""
+"""Files that are no corpus, and would pass for text, a table or word/TAG if they were not known."""
 
 import codecs
 import re
+from typing import NamedTuple
 
 from hmm_pos.formats.core.source import Source
 
@@ -10,27 +11,53 @@ READABLE = (
     "Parquet, XML with an element for each word, NEGRA's export format, MeCab's output and .spacy"
 )
 _AS_TEXT = "save its text as a .txt file"
-# Its name, the fix, its extensions, and how a file starts whose extension says nothing.
-_DOCUMENTS = [
-    ("a PDF file", _AS_TEXT, ".pdf", rb"%PDF-\d"),
-    ("an RTF document", _AS_TEXT, ".rtf", rb"\{\\rtf\d"),
-    ("an EPUB book", _AS_TEXT, ".epub", rb"PK\x03\x04(?s:.{26})mimetypeapplication/epub"),
-    ("a word processor's document", _AS_TEXT, ".docx .doc .odt .pptx", rb"\xd0\xcf\x11\xe0"),
-    ("a spreadsheet", "save it as CSV", ".xlsx .xls .ods", b""),
-    ("an e-mail", _AS_TEXT, ".eml .mbox .msg .mht", rb"(?i)([\w-]+:.*\n|[ \t].*\n)*MIME-Version: "),
-    ("a file of subtitles", _AS_TEXT, ".srt .vtt", rb"WEBVTT\s|\d+\s+\d\d:\d\d:\d\d,\d+ --> "),
-    ("an archive", "unpack it first", ".zip .7z .tar .tgz", rb"PK\x03\x04"),
-    (
+_ZIP, _OFFICE = rb"PK\x03\x04(?s:.{26})mimetypeapplication/", "application/vnd."
+
+
+class Kind(NamedTuple):
+    """A kind of file. One with a `media_type` is a document, whose text can be tagged."""
+
+    name: str
+    extensions: str
+    start: bytes = b""  # how a file starts whose extension says nothing
+    media_type: str = ""
+    fix: str = _AS_TEXT
+
+
+SUBTITLES = Kind(
+    "a file of subtitles", ".srt .vtt", rb"WEBVTT\s|\d+\s+\d\d:\d\d:\d\d,\d+ --> ", "text/vtt"
+)
+_WORD = "openxmlformats-officedocument.wordprocessingml.document"
+_KINDS = [
+    Kind("a PDF file", ".pdf", rb"%PDF-\d", "application/pdf"),
+    Kind("an RTF document", ".rtf", rb"\{\\rtf\d", "application/rtf"),
+    Kind("an EPUB book", ".epub", _ZIP + b"epub", "application/epub+zip"),
+    Kind("a Word document", ".docx", b"", _OFFICE + _WORD),
+    Kind("a Word document", ".doc", rb"\xd0\xcf\x11\xe0", "application/msword"),
+    Kind(
+        "an ODT document",
+        ".odt",
+        _ZIP + rb"vnd\.oasis\.opendocument\.text",
+        _OFFICE + "oasis.opendocument.text",
+    ),
+    Kind("an e-mail", ".eml", rb"(?i)([\w-]+:.*\n|[ \t].*\n)*MIME-Version: ", "message/rfc822"),
+    Kind("an e-mail", ".msg", b"", _OFFICE + "ms-outlook"),
+    SUBTITLES,
+    Kind("a presentation", ".pptx"),
+    Kind("a mailbox or a web archive", ".mbox .mht", fix="save each message as an .eml file"),
+    Kind("a spreadsheet", ".xlsx .xls .ods", fix="save it as CSV"),
+    Kind("an archive", ".zip .7z .tar .tgz", rb"PK\x03\x04", fix="unpack it first"),
+    Kind(
         "compressed data",
-        "end its name in .gz, .bz2, .xz or .zst",
         "",
         rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\(\xb5/\xfd",
+        fix="end its name in .gz, .bz2, .xz or .zst",
     ),
-    ("a picture or a recording", "leave it out", ".png .jpg .jpeg .gif .mp3 .wav .mp4", b""),
-    ("a model", "give it to --model", ".hmm", b""),
+    Kind("a picture or a recording", ".png .jpg .jpeg .gif .mp3 .wav .mp4", fix="leave it out"),
+    Kind("a model", ".hmm", fix="give it to --model"),
 ]
-EXTENSIONS = {ending: row for row in _DOCUMENTS for ending in row[2].split()}
-_STARTS = [(re.compile(row[3]), row) for row in _DOCUMENTS if row[3]]
+EXTENSIONS = {ending: kind for kind in _KINDS for ending in kind.extensions.split()}
+_STARTS = [(re.compile(kind.start), kind) for kind in _KINDS if kind.start]
 UNIMORPH = "a UniMorph word list"
 # By name: a line that only this format has, and the least share of a file's lines that are such.
 _SIGNATURES = {
@@ -49,13 +76,18 @@ def name_of(lines: list[str]) -> str | None:
     return None
 
 
-def refuse_document(source: Source, by_content: bool = False) -> None:
-    row = EXTENSIONS.get(source.extension)
-    if by_content and not row:
+def kind_of_file(source: Source, by_content: bool) -> Kind | None:
+    kind = EXTENSIONS.get(source.extension)
+    if by_content and not kind:
         start = source.first_bytes(4096, until_line=True)[:4096].removeprefix(codecs.BOM_UTF8)
-        row = next((row for pattern, row in _STARTS if pattern.match(start)), None)
-    if row:
-        raise source.error(None, f"this is {row[0]}, which is not read; {row[1]}")
+        kind = next((kind for pattern, kind in _STARTS if pattern.match(start)), None)
+    return kind
+
+
+def refuse_document(source: Source, by_content: bool = False) -> None:
+    if kind := kind_of_file(source, by_content):
+        problem = "is read only as text to tag" if kind.media_type else "is not read"
+        raise source.error(None, f"this is {kind.name}, which {problem}; {kind.fix}")
 
 
 def refuse(source: Source, head: list[str]) -> None:

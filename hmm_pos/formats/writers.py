@@ -1,9 +1,12 @@
 """Which writer an output gets."""
 
+from dataclasses import replace
+
 from hmm_pos.formats.conllu import Conllu
 from hmm_pos.formats.conllu_writer import ConlluFiller, ConlluWriter
 from hmm_pos.formats.core.base import Reader, Target, Writer
 from hmm_pos.formats.markup.text import MarkedUpText
+from hmm_pos.formats.phrase_writer import PhraseCounter, PhraseWriter
 from hmm_pos.formats.plain import LineWriter, RowWriter, VerticalWriter
 from hmm_pos.formats.records.json_writer import JsonWriter, RecordWriter
 from hmm_pos.formats.records.jsonl import JsonLines
@@ -17,13 +20,17 @@ def own_writer(reader: Reader, target: Target) -> Writer | None:
     format = target.format
     if format in ("vrt", "treetagger"):
         return _markup_writer(reader, target)
+    if target.phrases:
+        return None
+    if target.keeps_tags:
+        target = replace(target, layers=["lemma"], conllu_column="", chosen=("lemma",))
     if isinstance(reader, Conllu) and format == "conllu":
         reader.check_room(target)
         return ConlluFiller(target, reader.names)
     if not target.adds_columns:
         return None
     if isinstance(reader, JsonLines) and format == "jsonl" and not reader.is_raw:
-        return RecordWriter(target, reader.has_tags, reader.is_array)
+        return RecordWriter(target, reader.has_tags and not target.keeps_tags, reader.is_array)
     if isinstance(reader, TableReader) and format in ("tsv", "csv"):
         return TableWriter(reader.layout, reader.is_bare, target)
     return None
@@ -40,6 +47,11 @@ def _markup_writer(reader: Reader, target: Target) -> Writer | None:
 def new_writer(target: Target) -> Writer:
     """The writer for output that is made anew, which several inputs may share."""
     format = target.format
+    if target.phrases:
+        return (PhraseCounter if target.counts_phrases else PhraseWriter)(target)
+    if target.keeps_tags and format in ("slash", "underscore", "tsv", "csv"):
+        others = target.columns(["source", "id", *["sentence"] * (format == "csv")])
+        target = replace(target, chosen=(*others, "word", "tag", "lemma"))
     if format == "conllu":
         return ConlluWriter(target)
     if format == "jsonl":

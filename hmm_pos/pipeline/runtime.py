@@ -71,7 +71,7 @@ class Runtime:
     @lazy
     def splitter(self) -> Splitter:
         tables = unpack_lazy(self._model, "splitting", self._name) | self._model.dictionary
-        splitter = Splitter(_with_whole_words(tables, list(self._model.lexicon)))
+        splitter = Splitter(_with_entries(tables, list(self._model.lexicon)))
         if sentences := unpack_rescorer(self._model, "sentences", self._name):
             tokens = unpack_rescorer(self._model, "tokens", self._name)
             with reported_as_damage(self._name):
@@ -152,14 +152,27 @@ class Runtime:
         return StateSets([*keys, *caseless], sets, max(self._groups) + 1)
 
 
-def _with_whole_words(splitting: Tables, words: list[str]) -> Tables:
-    """The splitting tables, with these words marked so that they are never cut."""
+def _with_entries(splitting: Tables, words: list[str]) -> Tables:
+    """The splitting tables, with a lexicon's words marked so that each is one token.
+
+    A word with a final period is an abbreviation, and one with spaces joins its parts.
+    """
     if not words:
         return splitting
-    listed, keys = word_keys(words), splitting["split_word_keys"]
-    keys = np.append(keys, np.setdiff1d(listed, keys))
-    rows = np.pad(
-        splitting["split_words"], ((0, len(keys) - len(splitting["split_words"])), (0, 0))
-    )
-    rows[np.isin(keys, listed), TRAITS_COLUMN] |= np.uint8(Trait.IS_WHOLE)
+    spaced = [" ".join(word.split()) for word in words if len(word.split()) > 1]
+    parts = [part for word in words for part in word.split()]
+    marked = {
+        Trait.IS_WHOLE: parts,
+        Trait.IS_ABBREVIATION: [
+            part[:-1] for part in parts if part[-1] == "." and part[-2:-1].isalpha()
+        ],
+        Trait.IS_SPACED: spaced,
+        Trait.STARTS_SPACED: [word[:i] for word in spaced for i, c in enumerate(word) if c == " "],
+    }
+    listed = {trait: word_keys(own) for trait, own in marked.items()}
+    keys, rows = splitting["split_word_keys"], splitting["split_words"]
+    keys = np.append(keys, np.setdiff1d(np.concatenate(list(listed.values())), keys))
+    rows = np.pad(rows, ((0, len(keys) - len(rows)), (0, 0)))
+    for trait, own in listed.items():
+        rows[np.isin(keys, own), TRAITS_COLUMN] |= np.uint8(trait)
     return splitting | {"split_word_keys": keys, "split_words": rows}

@@ -23,7 +23,7 @@ from hmm_pos.streaming.inputs import listed
 from hmm_pos.streaming.job import Job, TaggingReport
 from hmm_pos.streaming.output import check_not_an_input, is_in_place, is_standard_output
 from hmm_pos.streaming.scripts import ScriptCheck
-from hmm_pos.tagger import Tagger
+from hmm_pos.tagger import Tagger, engine_of
 
 _warn = logging.getLogger("hmm_pos").warning
 
@@ -41,6 +41,9 @@ def tag_files(
     id_column: str | None = None,
     select: Sequence[str] | None = None,
     lines: bool = False,
+    lemmas_only: bool = False,
+    phrases: str | bool = False,
+    count: bool = False,
     confidence: bool = False,
     tagset: str | None = None,
     encoding: str | None = None,
@@ -58,7 +61,10 @@ def tag_files(
         inputs: Files and folders. "-" is standard input.
         output: A file or a folder. By default, standard output.
         input_format, output_format, columns, word_column, text_column, id_column, select, lines,
-            confidence, tagset, encoding, keep_going, force: As the flags of those names.
+            lemmas_only, confidence, tagset, encoding, keep_going, force: As the flags of those
+            names.
+        phrases: A pattern, or True for noun phrases: the output is that of `hmm-pos phrases`.
+        count: With `phrases`, the output is a list of their frequencies.
         threads: As `--jobs`.
         share: (i, n) tags every n-th file from the i-th, so that n machines can fill one folder.
         report: Is told of each bad file or record, page without text, and unknown script.
@@ -72,6 +78,14 @@ def tag_files(
         raise not_one_of("output format", output_format, list(detect.OUTPUT_FORMATS))
     if word_column and text_column:
         raise ValueError("a file has either words or texts; drop --word-column or --text-column")
+    if phrases is not False and (columns or confidence or tagset or lemmas_only):
+        raise ValueError("phrases have columns of their own; drop the other keywords for output")
+    if count and phrases is False:
+        raise ValueError("only phrases are counted; add phrases=True, or a pattern")
+    if lemmas_only and (columns or confidence or tagset):
+        raise ValueError(
+            "--lemmas-only predicts no tags; drop --columns, --confidence and --tagset"
+        )
     check_threads(threads)
     paths = [os.fspath(x) for x in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     if not paths:
@@ -83,7 +97,15 @@ def tag_files(
     batch_tagger = BatchTagger(tagger, tagset, lines, tokenizer)
     columns = None if columns is None else _names(columns)
     elements = tuple(name.rpartition(":")[2].lower() for name in _names(select or ()))
+    if phrases is not False and name is not None and is_folder(name, has_folder):
+        output_format = output_format or "tsv"
     target = replace(batch_tagger.target(output_format or "", columns, confidence), force=force)
+    if phrases is not False:
+        finder = engine_of(tagger).phrase_finder(None if phrases is True else phrases)
+        target = replace(target, phrases=finder, counts_phrases=count, adds_columns=False)
+    if lemmas_only:
+        engine_of(tagger).layers.require("lemma")
+        target = replace(target, keeps_tags=True, layers=["sentence", "word", "tag", "lemma"])
     options = ReadOptions(
         input_format,
         None,

@@ -40,7 +40,7 @@ class BatchTagger:
     ) -> None:
         tagger.tag([], tagset)  # refuses a wrong tag set before any input is read
         self._engine, self._tag_column = engine_of(tagger), tagset or "tag"
-        self._lines, self._tokenizer = lines, tokenizer
+        self.model, self._lines, self._tokenizer = tagger, lines, tokenizer
         self._annotators: dict[ColumnNames, Annotator] = {}
 
     @property

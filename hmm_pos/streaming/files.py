@@ -17,7 +17,7 @@ from hmm_pos.formats import detect
 from hmm_pos.formats.core.base import Adder, Batch, Reader, Target, WouldLoseError, Writer
 from hmm_pos.formats.core.in_place import LineKeeper, is_utf8
 from hmm_pos.formats.core.record_ids import RecordIds
-from hmm_pos.formats.core.source import Source
+from hmm_pos.formats.core.source import Source, extension
 from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.writers import new_writer, own_writer
 from hmm_pos.streaming import output
@@ -90,6 +90,10 @@ def target_for(
     target = job.target
     adds_columns = target.chosen is None or _ADDABLE.issuperset(target.chosen)
     format = target.format or detect.output_format(name, first, adds_columns)
+    if target.phrases and not target.format and extension(name) in ("", ".txt"):
+        format = "tsv"
+    if target.phrases and format not in ("tsv", "csv"):
+        raise ValueError("phrases are written as tsv or csv; choose one with --output-format")
     if format == "conllu" and (job.tagger.maps_tags or target.chosen):
         flag = "--columns" if target.chosen else "--tagset"
         raise ValueError(f"CoNLL-U has columns of its own, UPOS among them; drop {flag}")
@@ -142,10 +146,15 @@ def tasks_of(
         writer = own_writer(reader, target)
         if writer is None:
             writer = shared = shared or new_writer(target)
-        elif isinstance(writer, Adder) and writer.may_be_present and reader.source.is_file:
+        elif (
+            isinstance(writer, Adder)
+            and writer.may_be_present
+            and reader.source.is_file
+            and not target.keeps_tags
+        ):
             writer.present = _columns_present(job, reader, writer)
         is_checked = False
-        for batch, tag in job.tagger.pending(reader, writer):
+        for batch, tag in job.pending(reader, writer):
             is_checked = is_checked or job.check_script(batch, reader.source.name)
             if batch.ids is not None and writer is shared:
                 batch = batch._replace(ids=ids.filled(batch.ids, reader.source))

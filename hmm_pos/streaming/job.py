@@ -8,9 +8,10 @@ from threading import Lock
 
 from hmm_pos._util.errors import FormatError
 from hmm_pos.formats import detect
-from hmm_pos.formats.core.base import Reader, ReadOptions, Target
+from hmm_pos.formats.core.base import Reader, ReadOptions, Target, Writer
 from hmm_pos.formats.core.source import CHUNK, Source
-from hmm_pos.streaming.batches import BatchTagger
+from hmm_pos.streaming.batches import BatchTagger, PendingBatch
+from hmm_pos.streaming.given_tags import lemmatized
 from hmm_pos.streaming.record import Entry
 from hmm_pos.streaming.scripts import ScriptCheck
 
@@ -56,6 +57,13 @@ class Job:
         """All but the input that decides an output."""
         flags = {name: value for name, value in vars(self.options).items() if value}
         columns = self.target.chosen, "probability" in self.target.layers
+        if self.target.phrases:
+            flags |= {
+                "phrases": self.target.phrases.pattern.text,
+                "count": self.target.counts_phrases,
+            }
+        if self.target.keeps_tags:
+            flags["lemmas_only"] = True
         return self.tagger.settings, flags, self.encoding, self.target.format, columns
 
     def open(self, path: str, is_preview: bool = False) -> Reader:
@@ -81,6 +89,16 @@ class Job:
             else:
                 options = plain
         return detect.open_reader(source, options)
+
+    def pending(self, reader: Reader, writer: Writer) -> Iterator[PendingBatch]:
+        """Each of the reader's batches, with the call that gives its columns."""
+        if not self.target.keeps_tags:
+            return self.tagger.pending(reader, writer)
+        if not reader.source.is_file:
+            raise reader.source.error(None, "--lemmas-only reads its input twice; name a file")
+        options = replace(reader.options, tagging=False)
+        corpus = detect.open_reader(Source(reader.source.path, self.encoding), options)
+        return lemmatized(self.tagger.model, reader, corpus, writer)
 
     @contextmanager
     def leaving_out(self, path: str) -> Iterator[None]:

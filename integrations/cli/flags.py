@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
 from itertools import chain
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from hmm_pos.catalogue import treebanks
 from hmm_pos.catalogue.languages import language_named
+from hmm_pos.formats import detect
 
 from ..sources import Reading
 from .console import say
@@ -36,6 +38,38 @@ Lang = Annotated[
 ]
 NoRescore = Annotated[
     bool, typer.Option("--no-rescore", help="Do not reconsider doubtful tags and sentence ends.")
+]
+Inputs = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[PATH...]", help="Files or folders. By default, standard input."),
+]
+_OUTPUT_HELP = "A file, or a folder for an output for each input. By default, standard output."
+Output = Annotated[str | None, typer.Option("--output", "-o", metavar="PATH", help=_OUTPUT_HELP)]
+InputFormat = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FORMAT",
+        help=f"One of {', '.join(detect.INPUT_FORMATS)}. "
+        "By default, from the extension and the first lines, or else text.",
+    ),
+]
+TextColumn = Annotated[
+    str | None,
+    typer.Option(help="The raw text of each record: a heading, number or field (meta.body)."),
+]
+IdColumn = Annotated[str | None, typer.Option(help="The id of each record.")]
+Select = Annotated[
+    str | None,
+    typer.Option(metavar="NAME,...", help="In HTML or XML, tag only these: main,article."),
+]
+Lines = Annotated[bool, typer.Option("--lines", help="Make each line of raw text one sentence.")]
+Lexicon = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Lines of a word and the tags it may take.")
+]
+LexiconEncoding = Annotated[str, typer.Option(help="The lexicon's encoding.")]
+Jobs = Annotated[int, typer.Option("--jobs", "-j", min=1, max=256, help="Threads to use.")]
+KeepGoing = Annotated[
+    bool, typer.Option("--keep-going", help="Name each bad file or record, and leave it out.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 

@@ -14,6 +14,7 @@ from .compare import compare
 from .console import discard_output, is_closed_pipe, say
 from .evaluate import evaluate
 from .languages import download, languages
+from .phrases import phrases
 from .review import review
 from .show import explain, info
 from .tag import tag
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in tag, train, review, evaluate, compare, explain, info, languages, download:
+for command in tag, phrases, train, review, evaluate, compare, explain, info, languages, download:
     app.command()(command)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -22,28 +22,10 @@ SOMETHING_LEFT_OUT = 3  # the exit status after --keep-going, if any file or rec
 
 
 def tag(
-    files: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[PATH...]", help="Files or folders. By default, standard input."),
-    ] = None,
+    files: flags.Inputs = None,
     model: flags.Model = None,
-    output: Annotated[
-        str | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="PATH",
-            help="A file, or a folder for an output for each input. By default, standard output.",
-        ),
-    ] = None,
-    input_format: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FORMAT",
-            help=f"One of {', '.join(detect.INPUT_FORMATS)}. "
-            "By default, from the extension and the first lines, or else text.",
-        ),
-    ] = None,
+    output: flags.Output = None,
+    input_format: flags.InputFormat = None,
     output_format: Annotated[
         str | None,
         typer.Option(
@@ -57,34 +39,24 @@ def tag(
         typer.Option(metavar="NAME,...", help="The output's columns, as in word,lemma,upos."),
     ] = None,
     word_column: flags.WordColumn = None,
-    text_column: Annotated[
-        str | None,
-        typer.Option(help="The raw text of each record: a heading, number or field (meta.body)."),
-    ] = None,
-    id_column: Annotated[str | None, typer.Option(help="The id of each record.")] = None,
-    select: Annotated[
-        str | None,
-        typer.Option(metavar="NAME,...", help="In HTML or XML, tag only these: main,article."),
-    ] = None,
-    lines: Annotated[
-        bool, typer.Option("--lines", help="Make each line of raw text one sentence.")
+    text_column: flags.TextColumn = None,
+    id_column: flags.IdColumn = None,
+    select: flags.Select = None,
+    lines: flags.Lines = False,
+    lemmas_only: Annotated[
+        bool, typer.Option("--lemmas-only", help="Keep a file's own tags, and add lemmas by them.")
     ] = False,
     confidence: Annotated[
         bool, typer.Option("--confidence", help="Add each tag's probability.")
     ] = False,
-    lexicon: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Lines of a word and the tags it may take.")
-    ] = None,
+    lexicon: flags.Lexicon = None,
     tagset: flags.Tagset = None,
     lang: flags.Lang = None,
     no_rescore: flags.NoRescore = False,
     encoding: flags.Encoding = None,
-    lexicon_encoding: Annotated[str, typer.Option(help="The lexicon's encoding.")] = "utf-8",
-    jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, max=256, help="Threads to use.")] = 1,
-    keep_going: Annotated[
-        bool,
-        typer.Option("--keep-going", help="Name each bad file or record, and leave it out."),
-    ] = False,
+    lexicon_encoding: flags.LexiconEncoding = "utf-8",
+    jobs: flags.Jobs = 1,
+    keep_going: flags.KeepGoing = False,
     force: Annotated[
         bool,
         typer.Option(
@@ -95,25 +67,43 @@ def tag(
 ) -> None:
     """Tag text, writing each sentence as soon as it is complete."""
     flags.check_lang(lang, model)
-    if output is None or not os.path.isdir(output):
-        check_not_an_input(None if output is None else Path(output), [model, lexicon], force)
-    tagger = hmm_pos.load(model, rescore=not no_rescore)
-    if lexicon is not None:
-        tagger = _with_lexicon(tagger, str(lexicon), lexicon_encoding)
+    tagger = open_tagger(model, not no_rescore, lexicon, lexicon_encoding, output, force)
     tokenizer = None
     if lang is not None:
         from .spacy_words import SpacyWords
 
         tokenizer = SpacyWords(lang)
+    run_job(
+        tagger, files, output, input_format=input_format, output_format=output_format,
+        columns=columns, word_column=word_column, text_column=text_column, id_column=id_column,
+        select=select, lines=lines, lemmas_only=lemmas_only, confidence=confidence, tagset=tagset,
+        encoding=encoding, keep_going=keep_going, force=force, threads=jobs, tokenizer=tokenizer,
+    )  # fmt: skip
+
+
+def open_tagger(
+    model: str | None,
+    rescore: bool,
+    lexicon: Path | None,
+    encoding: str,
+    output: str | None,
+    force: bool,
+) -> "Tagger":
+    """The model with any lexicon. Neither file may be the output."""
+    if output is None or not os.path.isdir(output):
+        check_not_an_input(None if output is None else Path(output), [model, lexicon], force)
+    tagger = hmm_pos.load(model, rescore=rescore)
+    return tagger if lexicon is None else _with_lexicon(tagger, str(lexicon), encoding)
+
+
+def run_job(tagger: "Tagger", files: list[str] | None, output: str | None, **options: Any) -> None:
+    """Run `tag_files`, and say what became of the inputs."""
     try:
-        report = hmm_pos.tag_files(
-            tagger, files or "-", output, input_format=input_format, output_format=output_format,
-            columns=columns, word_column=word_column, text_column=text_column, id_column=id_column,
-            select=select, lines=lines, confidence=confidence, tagset=tagset, encoding=encoding,
-            keep_going=keep_going, force=force, threads=jobs, report=say, tokenizer=tokenizer,
-        )  # fmt: skip
+        report = hmm_pos.tag_files(tagger, files or "-", output, report=say, **options)
     except hmm_pos.FormatError as error:
-        if keep_going or not (len(files or ()) > 1 or any(map(os.path.isdir, files or ()))):
+        if options["keep_going"] or not (
+            len(files or ()) > 1 or any(map(os.path.isdir, files or ()))
+        ):
             raise
         raise ValueError(f"{error}. To leave out what is bad, add --keep-going") from None
     except OSError as error:  # for a closed pipe, Typer would exit with status 1

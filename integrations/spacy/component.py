@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from traceback import walk_stack
 from typing import Any
 
 import srsly
@@ -15,8 +16,20 @@ from hmm_pos.corpus.provenance import about_files, noting_files
 
 from .annotator import DocAnnotator
 from .examples import TrainingSentences, whole_corpus
+from .noun_chunks import NounChunks
 from .recipe import Recipe
 from .tokenizer import Tokenizer
+
+
+def _give_noun_chunks(vocab: Any, model: hmm_pos.Tagger) -> None:
+    vocab.get_noun_chunks = NounChunks(model, vocab.get_noun_chunks)
+
+
+def _disabled_for_this_call() -> set[str]:
+    """The names in `nlp(text, disable=...)` or `nlp.pipe`, which spaCy tells no component."""
+    calls = Language.__call__.__code__, Language.pipe.__code__
+    frames = (frame for frame, _ in walk_stack(None) if frame.f_code in calls)
+    return next((set(frame.f_locals["disable"]) for frame in frames), set())
 
 
 class HMMTagger(Pipe):
@@ -64,7 +77,9 @@ class HMMTagger(Pipe):
 
     def _is_set_by_another(self, attribute: str) -> bool:
         others = self._setters.get(attribute)
-        return others is not None and not others.isdisjoint(self._nlp.pipe_names)
+        return bool(
+            others and others.intersection(self._nlp.pipe_names) - _disabled_for_this_call()
+        )
 
     @property
     def is_loaded(self) -> bool:
@@ -86,6 +101,7 @@ class HMMTagger(Pipe):
     def _use(self, model: hmm_pos.Tagger, writes_tags: bool = True) -> hmm_pos.Tagger:
         self._annotator = DocAnnotator(model, self.vocab, writes_tags)
         self._tagger, self._writes_tags = model, writes_tags
+        _give_noun_chunks(self.vocab, model)
         return model
 
     @property
@@ -102,6 +118,8 @@ class HMMTagger(Pipe):
                 annotator = self._annotator = DocAnnotator(
                     self.tagger, doc.vocab, self._writes_tags
                 )
+                _give_noun_chunks(doc.vocab, self.tagger)
+            doc.noun_chunks_iterator = annotator.vocab.get_noun_chunks  # type: ignore[attr-defined]
             lemmas, mark = self.lemmas, self.sentences
             if lemmas is None:
                 lemmas = not self._is_set_by_another("token.lemma")

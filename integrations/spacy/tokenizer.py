@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import srsly
+from spacy.attrs import NORM, ORTH
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import dot_to_object
@@ -15,6 +16,8 @@ from hmm_pos.loading import load_named
 from hmm_pos.tagger import engine_of
 
 from .recipe import language_of
+
+_LONGEST_CASE = 3  # tokens
 
 
 @cache
@@ -103,8 +106,28 @@ class Tokenizer:
                 spaces.append(False)
             done = end
         doc = Doc(self.vocab, tokens, spaces)
+        self._set_norms(doc, tokens, spaces)
         self._draft = doc if tagger is untrained() else None
         return doc
+
+    @cached_property
+    def _norms(self) -> dict[str, dict[tuple[str, ...], list[str | None]]]:
+        """spaCy's special cases, such as "ca" and "n't": by last token and by tokens, the norms."""
+        found: dict[str, dict[tuple[str, ...], list[str | None]]] = {}
+        cases: Any = self._nlp.Defaults.tokenizer_exceptions
+        for case in (case for case in cases.values() if any(NORM in own for own in case)):
+            tokens = tuple(own[ORTH] for own in case)
+            found.setdefault(tokens[-1], {})[tokens] = [own.get(NORM) for own in case]
+        return found
+
+    def _set_norms(self, doc: Doc, tokens: list[str], spaces: list[bool]) -> None:
+        for stop in [i for i, token in enumerate(tokens, 1) if token in self._norms]:
+            for start in range(stop - 1, max(stop - _LONGEST_CASE, 0) - 1, -1):  # the longest wins
+                if start < stop - 1 and spaces[start]:
+                    break
+                norms = self._norms[tokens[stop - 1]].get(tuple(tokens[start:stop]), ())
+                for i, norm in enumerate(norms, start):
+                    doc[i].norm_ = norm or doc[i].norm_
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         return map(self, texts)

@@ -97,7 +97,7 @@ def test_which_splits_are_trained_on(github, cli):
     assert hmm_pos.load("cs.hmm").about["source"].count("UD Czech-") == 3
     assert hmm_pos.load("ud:Czech-CAC").counts.words == ("cactrain",)
     assert [own[0][0] for own in hmm_pos.read_corpus("cs", split="test")] == ["cactest"]
-    assert json.loads(cli("evaluate cs -m cs --json").stdout)["n_tokens"] == 1
+    assert json.loads(cli("evaluate cs -m cs --json").stdout)["accuracy"] == 1
     with pytest.raises(ValueError, match="holds the dev split of ud:Czech-CAC"):
         hmm_pos.read_corpus("cs", split="dev")
 
@@ -168,13 +168,13 @@ def test_tags_are_upos_unless_the_catalogue_keeps_a_tag_set(github):
 
 def test_the_score_and_the_missing_layers_are_shown(github, cli, caplog):
     bare = re.sub(r"(?m)^(\d+\t[^\t]*\t)[^\t]*", r"\1_", FRENCH)
-    wrong = bare.replace("ADP", "ADV")  # 6 of the 81 words
+    wrong = bare.replace("ADP", "ADV")  # 6 of the 78 words
     github.archives["telugu-mtg"] = packed("Telugu-MTG", {"train": bare, "test": wrong})
     tagger = hmm_pos.load("te")
     for said in caplog.text, cli("info te").stdout:
-        assert "UPOS 92.6 on the words of the test split" in said and "grammar-examples" in said
+        assert "UPOS 92.3 on the words of the test split" in said and "grammar-examples" in said
     assert "no features or lemmas" in caplog.text
-    assert re.search(r"Telugu .* 92\.6 +small, no features, no lemmas", cli("languages").stdout)
+    assert re.search(r"Telugu .* 92\.3 +small, no features, no lemmas", cli("languages").stdout)
     with pytest.raises(ValueError, match=r"no lemmas, as UD Telugu-MTG 2\.17 has none"):
         tagger.lemmatize(["Il"])
     assert "score" not in tagger.update([[("a", "X")]]).about

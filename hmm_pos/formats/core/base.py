@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from hmm_pos.formats.core.grid import ByteGrid
     from hmm_pos.formats.markup.text import TextRuns
     from hmm_pos.formats.table.line_parser import Block
+    from hmm_pos.phrases.finder import PhraseFinder
 
 MAX_SENTENCE = 50_000  # tokens; a file with no sentence breaks is read in parts this long
 
@@ -70,6 +71,9 @@ class Target:
     has_ids: bool = False  # some input has records
     has_text_ids: bool = False  # some record's id is not a number
     adds_columns: bool = True  # a table or a record of words is copied, with our columns added
+    keeps_tags: bool = False  # the input's own tags are used, and only lemmas are predicted
+    phrases: "PhraseFinder | None" = None  # if given, the output has phrases and not words
+    counts_phrases: bool = False
 
     def having(self, columns: Iterable[str]) -> tuple[str, ...]:
         """Those of the columns that the model can fill."""

@@ -12,7 +12,7 @@ from hmm_pos.formats.core.base import Batch, one_line
 
 OUTPUT_COLUMNS = ("source", "id", *COLUMNS)
 PER_SENTENCE = ("source", "id", "doc", "sentence")
-STRINGS = ("word", "lemma", "tag", "upos", "feats")
+STRINGS = ("word", "phrase", "lemma", "tag", "upos", "feats")
 
 
 def from_annotator(names: Sequence[str]) -> tuple[str, ...]:

@@ -1,0 +1,49 @@
+"""Adding only lemmas to a file that has its tags."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
+
+import numpy as np
+
+from hmm_pos.annotation.columns import Coded
+from hmm_pos.annotation.table import Part
+from hmm_pos.formats.core.base import Reader, Writer
+from hmm_pos.streaming.batches import PendingBatch
+from hmm_pos.tagger import Tagger, engine_of
+
+Token = tuple[str, ...]
+
+
+def lemmatized(
+    tagger: Tagger, reader: Reader, corpus: Reader, writer: Writer
+) -> Iterator[PendingBatch]:
+    """As `BatchTagger.pending`. `corpus` reads the same file as `reader`, but with its tags."""
+    tokens = chain.from_iterable(corpus.sentences())
+    for batch in reader.batches(in_full=writer.needs_full_input):
+        sentences = [list(islice(tokens, len(words))) for words in batch.words]
+        if batch.texts or [[token[0] for token in own] for own in sentences] != list(batch.words):
+            problem = (
+                "lemmas alone are added to words with tags, as in CoNLL-U, a table or word/TAG"
+            )
+            raise reader.source.error(None, f"{problem}; drop --lemmas-only")
+        yield batch, partial(_part, tagger, sentences, reader, batch.ids is not None)
+
+
+def _part(tagger: Tagger, sentences: list[list[Token]], reader: Reader, are_records: bool) -> Part:
+    known = engine_of(tagger).runtime.by_tag
+    columns: dict[str, list[str]] = {"word": [], "tag": [], "lemma": []}
+    for sentence in sentences:
+        words = [token[0] for token in sentence]
+        # A treebank's own tag may be strange to the model, and then its UPOS serves.
+        tags = [own[2] if own[1] not in known and len(own) > 2 else own[1] for own in sentence]
+        try:
+            columns["lemma"] += tagger.lemmatize(words, tags)
+        except ValueError as error:
+            raise reader.source.error(None, str(error)) from None
+        columns["word"] += words
+        columns["tag"] += [token[1] for token in sentence]
+    codes = np.arange(len(columns["word"]), dtype="i4")
+    stops = np.cumsum([len(sentence) for sentence in sentences], dtype="i8")
+    docs = np.arange(len(stops)) * are_records
+    return Part(stops, docs, {name: Coded.of(own, codes) for name, own in columns.items()})
