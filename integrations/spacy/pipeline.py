@@ -47,9 +47,9 @@ def load_pipeline(
     )
     if "tagger" not in excluded:
         nlp.add_pipe("hmm_tagger", "tagger", config=tagger)
-    if "attribute_ruler" not in excluded:
+    if "attribute_ruler" not in excluded and language.code == "en":
         ruler: Any = nlp.add_pipe("attribute_ruler")
-        for token, attributes in _ENGLISH_RULES if language.code == "en" else ():
+        for token, attributes in _ENGLISH_RULES:
             ruler.add([[token]], attributes)
     enabled |= {"tagger"} if enabled & _TAGGERS else set()
     for component in nlp.pipe_names:
