@@ -31,9 +31,9 @@ class LanguageCorpus:
     """The treebanks of a language. Making one fetches the main treebank."""
 
     def __init__(self, named: LanguageRelease) -> None:
-        self.language = named.language
+        self.language, self._name = named.language, str(named)
         self.main, *self._wanted = named.treebanks
-        files = corpus_files(str(self.main), None, "all")
+        files = corpus_files(ensure_downloaded(str(self.main), self._name), None, "all")
         test_size = sum(os.path.getsize(file) for file in files if "-ud-test" in file)
         is_mostly_test = 2 * test_size > sum(map(os.path.getsize, files))
         self.is_undivided = is_mostly_test and "splits" in self.language.treebanks[0].lacks
@@ -45,7 +45,7 @@ class LanguageCorpus:
         while self._wanted:
             treebank = self._wanted.pop(0)
             try:
-                ensure_downloaded(str(treebank))
+                ensure_downloaded(str(treebank), self._name)
                 self._check_licence(treebank)
                 self.further.append(treebank)
             except (OSError, FormatError) as error:

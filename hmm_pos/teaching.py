@@ -93,7 +93,13 @@ class _Checked:
     ) -> Iterator[TaggedSentence]:
         for start in range(0, len(sentences), _BATCH):
             batch = sentences[start : start + _BATCH]
-            answers = list(self._teacher([list(words) for words in batch]))
+            try:
+                answers = list(self._teacher([list(words) for words in batch]))
+            except TypeError as error:
+                raise TypeError(
+                    f"the teacher failed ({error}); it must take a list of sentences and return "
+                    "one, as a tagger's tag_sents does"
+                ) from error
             if len(answers) != len(batch):
                 raise ValueError(
                     f"the teacher was given {len(batch):,} sentences and returned "
@@ -115,7 +121,8 @@ class _Checked:
             raise type(error)(f"of what the teacher returned, {error}") from None
         if [word for word, _ in tokens] != words:
             raise ValueError(
-                f"the teacher was given {brief(words)} and returned {brief(answer)}; "
+                f"for the {len(words)} words {brief(words)}, the teacher returned {len(tokens)}: "
+                f"{brief(answer)}; "
                 "it must tag the words as they are, without splitting or changing any"
             )
         return [(word, *(own if own in self._states else own[:1])) for word, own in tokens]
@@ -125,7 +132,7 @@ class _Checked:
             named = [f"{tag!r} for {word!r}" for tag, word in list(new.items())[:_MOST_EXAMPLES]]
             raise ValueError(
                 f"the teacher gives tags that the corpus lacks, such as {', '.join(named)}; "
-                f"map them to the corpus's tags, {brief(sorted(self._tags))}"
+                f"map them to the corpus's tags, {' '.join(sorted(self._tags))[:500]}"
             )
 
 

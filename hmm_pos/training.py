@@ -95,8 +95,9 @@ def _for_teaching(sentences: Any, teacher: Any, untagged: Any, max_untagged: Any
     """Check the arguments that go with a teacher, and give the sentences as lists."""
     if not callable(teacher):
         raise TypeError(
-            "teacher must be a callable from lists of words to tagged sentences; for an encoder, "
-            "pass hmm_pos.integrations.transformers.fine_tune(sentences, encoder)"
+            "teacher must be a callable from lists of words to tagged sentences, such as a "
+            "tagger's tag_sents; for an encoder, pass "
+            " hmm_pos.integrations.transformers.fine_tune(sentences, encoder)"
         )
     if untagged is None:
         raise ValueError("a teacher needs text to tag; pass that as untagged")

@@ -112,19 +112,19 @@ def is_named(source: object) -> bool:
     return is_treebank(source) or as_language(source) is not None
 
 
-def ensure_downloaded(source: str | os.PathLike[str]) -> str:
+def ensure_downloaded(source: str | os.PathLike[str], wanted_for: str = "") -> str:
     """A treebank's folder, downloaded unless it is there and whole. Any other path is itself.
 
-    A language's folder is that of its main treebank.
+    A language's folder is that of its main treebank. `wanted_for` names a language, for messages.
     """
     if named := as_language(source):
-        source = str(named.treebanks[0])
+        source, wanted_for = str(named.treebanks[0]), str(named)
     if not is_treebank(source):
         return os.fspath(source)
     treebank = Treebank.named(str(source))
     folder = treebank.folder
     if not _is_whole(folder):
-        _renew(treebank)
+        _renew(treebank, wanted_for or str(treebank))
     if _lacks_text(folder):
         raise FormatError(
             str(source),
@@ -161,12 +161,12 @@ def _size(path: Path) -> int:
     return path.stat().st_size
 
 
-def _renew(treebank: Treebank) -> None:
+def _renew(treebank: Treebank, name: str) -> None:
     folder = treebank.folder
     if is_offline():
         raise ConnectionError(
             f"{treebank} has to be downloaded, and HMM_POS_OFFLINE forbids that; unset it, "
-            f"or run `hmm-pos download {treebank}` on another machine and copy its cache to "
+            f"or run `hmm-pos download {name}` on another machine and copy its cache to "
             f"{cache_folder()}"
         )
     with making(folder, str(treebank)) as scratch:

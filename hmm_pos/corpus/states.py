@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hmm_pos.corpus.sentence import SLIP
+
 MAX_STATES = 8192
 VERB_CLASSES = "VERB", "AUX"
 VERB_REACH = 3  # the verb that an auxiliary helps is the first among this many words after it
@@ -25,6 +27,13 @@ class State(NamedTuple):
 
 
 BOUNDARY = State("")
+
+
+def without_slips(states: Sequence[State]) -> list[int]:
+    """By state, the number of the one without the mark of a slip, since no slip teaches a lemma."""
+    numbers = {state: i for i, state in enumerate(states)}
+    feats = ("|".join(own for own in state.feats.split("|") if own != SLIP) for state in states)
+    return [numbers.get(states[i]._replace(feats=own), i) for i, own in enumerate(feats)]
 
 
 class Token(NamedTuple):

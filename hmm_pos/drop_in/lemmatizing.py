@@ -48,6 +48,8 @@ def _lemma(word: str, pos: str) -> str:
     if token.known and token.alternatives.keys().isdisjoint(_TAGS[pos]):
         return word
     (lemma,) = tagger.lemmatize([word], [_TAGS[pos]])
-    if lemma.lower() == word.lower():
+    if lemma.lower() == word.lower() or "'" in word:  # the model expects a clitic to be cut off
         return word
+    if word.islower():
+        return lemma.lower()
     return lemma.upper() if word.isupper() else lemma.capitalize() if word.istitle() else lemma

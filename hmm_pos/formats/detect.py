@@ -145,7 +145,7 @@ def format_of(source: Source, options: ReadOptions) -> str:
     is_plain = options.tagging and source.extension in PLAIN
     may_be_markup = not (named or is_plain)
     kind = foreign.kind_of_file(source, by_content=may_be_markup)
-    if kind and kind.media_type and options.tagging:
+    if kind and kind.library and options.tagging:
         return "document"
     foreign.refuse_document(source, by_content=may_be_markup)
     if may_be_markup and options.tagging and _is_page(source):

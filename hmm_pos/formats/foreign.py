@@ -11,40 +11,32 @@ READABLE = (
     "Parquet, XML with an element for each word, NEGRA's export format, MeCab's output and .spacy"
 )
 _AS_TEXT = "save its text as a .txt file"
-_ZIP, _OFFICE = rb"PK\x03\x04(?s:.{26})mimetypeapplication/", "application/vnd."
+_ZIP = rb"PK\x03\x04(?s:.{26})mimetypeapplication/"
 
 
 class Kind(NamedTuple):
-    """A kind of file. One with a `media_type` is a document, whose text can be tagged."""
+    """A kind of file. One with a `library` is a document, whose text can be tagged."""
 
     name: str
     extensions: str
     start: bytes = b""  # how a file starts whose extension says nothing
-    media_type: str = ""
+    library: str = ""
     fix: str = _AS_TEXT
 
 
-SUBTITLES = Kind(
-    "a file of subtitles", ".srt .vtt", rb"WEBVTT\s|\d+\s+\d\d:\d\d:\d\d,\d+ --> ", "text/vtt"
-)
-_WORD = "openxmlformats-officedocument.wordprocessingml.document"
 _KINDS = [
-    Kind("a PDF file", ".pdf", rb"%PDF-\d", "application/pdf"),
-    Kind("an RTF document", ".rtf", rb"\{\\rtf\d", "application/rtf"),
-    Kind("an EPUB book", ".epub", _ZIP + b"epub", "application/epub+zip"),
-    Kind("a Word document", ".docx", b"", _OFFICE + _WORD),
-    Kind("a Word document", ".doc", rb"\xd0\xcf\x11\xe0", "application/msword"),
-    Kind(
-        "an ODT document",
-        ".odt",
-        _ZIP + rb"vnd\.oasis\.opendocument\.text",
-        _OFFICE + "oasis.opendocument.text",
-    ),
-    Kind("an e-mail", ".eml", rb"(?i)([\w-]+:.*\n|[ \t].*\n)*MIME-Version: ", "message/rfc822"),
-    Kind("an e-mail", ".msg", b"", _OFFICE + "ms-outlook"),
-    SUBTITLES,
+    Kind("a PDF file", ".pdf", rb"%PDF-\d", "pypdfium2"),
+    Kind("an RTF document", ".rtf", rb"\{\\rtf\d", "striprtf.striprtf"),
+    Kind("an EPUB book", ".epub", _ZIP + b"epub", "kreuzberg"),
+    Kind("a Word document", ".docx", b"", "mammoth"),
+    Kind("an ODT document", ".odt", _ZIP + rb"vnd\.oasis\.opendocument\.text", "odfdo"),
+    Kind("an e-mail", ".eml", rb"(?i)([\w-]+:.*\n|[ \t].*\n)*MIME-Version: ", "email.policy"),
+    Kind("a file of subtitles", ".srt .vtt", rb"WEBVTT\s|\d+\s+[\d:]{8},\d+ --> ", "webvtt"),
+    Kind("an old Office document", ".doc", rb"\xd0\xcf\x11\xe0", fix="save it as .docx"),
     Kind("a presentation", ".pptx"),
-    Kind("a mailbox or a web archive", ".mbox .mht", fix="save each message as an .eml file"),
+    Kind(
+        "a mailbox or a saved message", ".mbox .msg .mht", fix="save each message as an .eml file"
+    ),
     Kind("a spreadsheet", ".xlsx .xls .ods", fix="save it as CSV"),
     Kind("an archive", ".zip .7z .tar .tgz", rb"PK\x03\x04", fix="unpack it first"),
     Kind(
@@ -86,7 +78,7 @@ def kind_of_file(source: Source, by_content: bool) -> Kind | None:
 
 def refuse_document(source: Source, by_content: bool = False) -> None:
     if kind := kind_of_file(source, by_content):
-        problem = "is read only as text to tag" if kind.media_type else "is not read"
+        problem = "is read only as text to tag" if kind.library else "is not read"
         raise source.error(None, f"this is {kind.name}, which {problem}; {kind.fix}")
 
 

@@ -135,6 +135,8 @@ class Pattern:
         elif re.match(r"[\w$-]", token):
             is_upos = token in UPOS_TAGS and (self._labels is None or "upos" in self._labels)
             test = Test("feats" if "=" in token else "upos" if is_upos else "tag", (token,))
+        elif token == "{":
+            raise self._error("a pattern has no braces; leave them out, or repeat as in NOUN NOUN?")
         else:
             raise self._error(f"a word should be described here; {_EXAMPLES}")
         self._check(test)

@@ -10,6 +10,7 @@ cdef class LemmaLookup:
     cdef Lemmatizer lemmatizer
     cdef object owners
     cdef const int32_t* state_tags
+    cdef const int32_t* unmarked  # by state: the one to lemmatise it as; see `without_slips`
     cdef const uint8_t* roles  # by state: IS_VERB and HELPS
     cdef bint has_listed
     # From a word and a tag to a string's number, from 1; and the same from an `auxiliary_key`.

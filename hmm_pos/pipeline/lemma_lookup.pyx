@@ -16,7 +16,7 @@ from hmm_pos.pipeline.word_atoms cimport atoms_of
 from hmm_pos.pipeline.worker cimport last_search, state_of
 
 from hmm_pos.corpus import states as corpus_states
-from hmm_pos.corpus.states import VERB_CLASSES
+from hmm_pos.corpus.states import VERB_CLASSES, without_slips
 
 cdef Py_ssize_t VERB_REACH = corpus_states.VERB_REACH
 
@@ -56,7 +56,9 @@ cdef class LemmaLookup:
         stops, content = np.cumsum([0, *map(len, strings)], dtype="i8"), b"".join(strings)
         slots = build_index(&self.listed, np.array(list(keyed), "u8"), np.arange(len(keyed)) + 1)
         self.lemmatizer, self.roles = lemmatizer, <uint8_t*> data(roles, "u1")
-        self.owners = state_tags, roles, stops, content, slots
+        unmarked = np.array(without_slips(states), "i4")
+        self.unmarked = <int32_t*> data(unmarked, "i4")
+        self.owners = state_tags, roles, stops, content, slots, unmarked
         self.state_tags, self.stops = <int32_t*> data(state_tags, "i4"), <int64_t*> data(stops, "i8")
         self.content = <bytes> content
 
@@ -136,7 +138,7 @@ cdef const char* lemma_of(
         lemma = Lemma(self.content + self.stops[number - 1],
                       self.stops[number] - self.stops[number - 1])
     elif self.lemmatizer is not None:
-        self.lemmatizer.lemma(word.data, word.size, state, caseless, buffer, &lemma)
+        self.lemmatizer.lemma(word.data, word.size, self.unmarked[state], caseless, buffer, &lemma)
     if lemma.size == word.size and memcmp(lemma.text, word.data, word.size) == 0:
         return entry.string
     return worker.cache.store_string(Text(lemma.text, lemma.size))

@@ -22,11 +22,15 @@ def lemmatized(
     tokens = chain.from_iterable(corpus.sentences())
     for batch in reader.batches(in_full=writer.needs_full_input):
         sentences = [list(islice(tokens, len(words))) for words in batch.words]
-        if batch.texts or [[token[0] for token in own] for own in sentences] != list(batch.words):
+        if batch.texts:
             problem = (
                 "lemmas alone are added to words with tags, as in CoNLL-U, a table or word/TAG"
             )
             raise reader.source.error(None, f"{problem}; drop --lemmas-only")
+        if sum(map(len, sentences)) != sum(map(len, batch.words)):
+            raise reader.source.error(
+                None, "some words have no tag; tag them, or drop --lemmas-only"
+            )
         yield batch, partial(_part, tagger, sentences, reader, batch.ids is not None)
 
 

@@ -12,7 +12,7 @@ from hmm_pos.tagger import Tagger, engine_of
 from hmm_pos.text.characters import script_of
 
 _SAMPLE = 2000  # bytes or characters from the start of a file
-_SEEN_SHARE = 0.01  # of a corpus's distinct words; fewer in a script are only quotations
+_SEEN_SHARE = 0.1  # of a corpus's distinct words; fewer in a script are only quotations
 _KNOWN_SHARE = 0.2  # a sample with this share of known words is in a script that the model knows
 
 
@@ -53,7 +53,11 @@ class ScriptCheck:
 
 def _message(name: str, script: str) -> str:
     users = [f"{own.code} ({own.name})" for own in languages() if script in own.scripts]
-    fix = f"Choose a language with -m: {', '.join(users)}" if users else "No language here uses it"
+    fix = (
+        f"Choose a language with -m: {', '.join(users)}"
+        if users
+        else "No language here uses it; try the text in Latin letters"
+    )
     if script == "Latin":
         fix = "Choose a language with -m; `hmm-pos languages` lists them"
     return (

@@ -12,6 +12,7 @@ import typer
 import hmm_pos
 from hmm_pos._util.arguments import require_package
 from hmm_pos._util.progress import counted, progress
+from hmm_pos.catalogue.treebanks import as_language
 from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Source
@@ -83,6 +84,7 @@ def evaluate(
 
     parts: list[Any]
     if folds is None:  # before the bar, as a model's first use has bars of its own
+        model = model or next(filter(as_language, gold), None)
         tagger = hmm_pos.load(model, rescore=options.get("rescore", True))
     with progress("Sentences", None) as advance:
         if folds is None:

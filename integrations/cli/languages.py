@@ -7,11 +7,13 @@ from typing import Annotated, Any
 import typer
 
 import hmm_pos
+from hmm_pos._util.escaping import printable
 from hmm_pos.catalogue.languages import Language, is_non_commercial
 from hmm_pos.catalogue.treebanks import LanguageRelease
 
 from . import flags
-from .console import print_table
+
+_WIDTHS = 4, 22, 17, 9, 7, 4
 
 
 def languages(as_json: flags.Json = False) -> None:
@@ -20,18 +22,12 @@ def languages(as_json: flags.Json = False) -> None:
     if as_json:
         print(json.dumps(listed, indent=2))
         return
-    header = [
-        "Code",
-        "Language",
-        "Treebanks",
-        "Licence",
-        "Words",
-        "Model",
-        "UPOS",
-        "Notes",
-        "Genres",
-    ]
-    print_table(header, map(_row, listed), left=len(header))
+    header = ["Code", "Language", "Licence", "Words", "Model", "UPOS", "Treebanks; notes; genres"]
+    for *cells, rest in (
+        header,
+        *map(_row, listed),
+    ):  # a table's cells would fold in the middle of words
+        print(*map(str.ljust, cells, _WIDTHS), printable(rest))
     print("\n* Forbids commercial use. Words and licence are the main treebank's.")
 
 
@@ -60,16 +56,15 @@ def _facts(language: Language) -> dict[str, Any]:
 def _row(facts: dict[str, Any]) -> list[str]:
     notes = ["small"] * facts["small"] + [f"no {layer}" for layer in facts["missing_layers"]]
     notes += [f"lacks {facts['lacks']}"] * bool(facts["lacks"])
+    treebanks = " ".join(name.partition("-")[2] for name in facts["treebanks"])
     return [
         facts["code"],
         facts["name"],
-        " ".join(name.partition("-")[2] for name in facts["treebanks"]),
         facts["licence"] + " *" * is_non_commercial(facts["licence"]),
         f"{facts['size']:,}",
         facts["model"],
         "".join(re.findall(r"UPOS ([\d.]+)", facts["score"])),
-        ", ".join(notes),
-        " ".join(facts["genres"]),
+        "; ".join(filter(None, [treebanks, ", ".join(notes), " ".join(facts["genres"])])),
     ]
 
 

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 import transformers
 from huggingface_hub import snapshot_download
+from huggingface_hub.utils import disable_progress_bars
 
+from hmm_pos._util.progress import has_terminal
 from hmm_pos.catalogue.cache import is_offline
 
 _FILES = ["*.safetensors", "*.json", "*.model", "*.txt"]  # nothing that can hold code
@@ -18,6 +20,8 @@ _CONTEXT = 0.2  # this share of a window, at each inner edge, is only context
 
 def encoder_folder(name: str | os.PathLike[str]) -> Path:
     """The folder of an encoder, which is downloaded if it is one of Hugging Face's."""
+    if not has_terminal():
+        disable_progress_bars()
     if not os.path.isdir(name):
         try:
             name = snapshot_download(
@@ -30,7 +34,7 @@ def encoder_folder(name: str | os.PathLike[str]) -> Path:
             why = "HMM_POS_OFFLINE forbids a download" if is_offline() else type(error).__name__
             raise ValueError(
                 f"the encoder {os.fspath(name)!r} is no folder, and cannot be had from Hugging "
-                f"Face ({why}); name one such as FacebookAI/xlm-roberta-base, or its folder"
+                f"Face ({why}); check the connection and the name (FacebookAI/xlm-roberta-base)"
             ) from error
     if not any(Path(name).glob("*.safetensors")):
         raise ValueError(

@@ -115,7 +115,7 @@ def test_a_damaged_or_outdated_model_is_trained_again_offline(
 
 def test_offline(french, monkeypatch):
     monkeypatch.setenv("HMM_POS_OFFLINE", "1")
-    with pytest.raises(ConnectionError, match=r"HMM_POS_OFFLINE.*hmm-pos download"):
+    with pytest.raises(ConnectionError, match=r"HMM_POS_OFFLINE.*hmm-pos download fr`"):
         hmm_pos.load("fr")
     assert not french.requests
 

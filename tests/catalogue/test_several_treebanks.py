@@ -174,7 +174,7 @@ def test_the_score_and_the_missing_layers_are_shown(github, cli, caplog):
     for said in caplog.text, cli("info te").stdout:
         assert "UPOS 92.3 on the words of the test split" in said and "grammar-examples" in said
     assert "no features or lemmas" in caplog.text
-    assert re.search(r"Telugu .* 92\.3 +small, no features, no lemmas", cli("languages").stdout)
+    assert re.search(r"Telugu .* 92\.3 MTG; small, no features, no lemmas", cli("languages").stdout)
     with pytest.raises(ValueError, match=r"no lemmas, as UD Telugu-MTG 2\.17 has none"):
         tagger.lemmatize(["Il"])
     assert "score" not in tagger.update([[("a", "X")]]).about

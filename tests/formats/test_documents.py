@@ -12,6 +12,7 @@ import hmm_pos
 
 TEXT = "The café opens early."
 WORDS = ["The", "café", "opens", "early", "."]
+NESTED = "The<text:s/><text:span>café <text:a>opens</text:a></text:span> early."
 OFFICE = "http://schemas.openxmlformats.org"
 ODF = "urn:oasis:names:tc:opendocument:xmlns"
 
@@ -37,27 +38,29 @@ def pdf(text):
 
 def e_mail():
     message = EmailMessage()
-    message.set_content(TEXT, cte="base64")
+    message["From"] = "ann@example.com"
+    message.set_content("<p>The caf&eacute;<br>opens early.</p>", "html", cte="base64")
     return bytes(message)
 
 
 DOCUMENTS = {
     "a.pdf": lambda: pdf(TEXT),
-    "a.rtf": lambda: rb"{\rtf1\ansi The {\b caf\'e9} opens early.\par}",
+    "a.rtf": lambda: rb"{\rtf1\ansi The {\b caf}\'e9 opens early.\par}",
     "a.eml": e_mail,
     "a.docx": lambda: zipped(
         {
             "[Content_Types].xml": f'<Types xmlns="{OFFICE}/package/2006/content-types"/>',
             "word/document.xml": f'<w:document xmlns:w="{OFFICE}/wordprocessingml/2006/main">'
             "<w:body><w:p><w:r><w:rPr><w:b/></w:rPr>"
-            f"<w:t>{TEXT}</w:t></w:r></w:p></w:body></w:document>",
+            "<w:t>The</w:t><w:tab/>"
+            "<w:t>caf&#233; opens early.</w:t></w:r></w:p></w:body></w:document>",
         }
     ),
     "a.odt": lambda: zipped(
         {
             "mimetype": "application/vnd.oasis.opendocument.text",
             "content.xml": f'<office:document-content xmlns:office="{ODF}:office:1.0" '
-            f'xmlns:text="{ODF}:text:1.0"><office:body><office:text><text:p>{TEXT}</text:p>'
+            f'xmlns:text="{ODF}:text:1.0"><office:body><office:text><text:p>{NESTED}</text:p>'
             "</office:text></office:body></office:document-content>",
         }
     ),
@@ -78,11 +81,6 @@ DOCUMENTS = {
     ),
     "a.vtt": lambda: f"WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>{TEXT}\n".encode(),
 }
-
-
-@pytest.fixture(autouse=True)
-def libraries():
-    pytest.importorskip("kreuzberg")
 
 
 @pytest.mark.parametrize("name", DOCUMENTS)
@@ -110,11 +108,11 @@ def test_scanned_and_damaged_files_are_bad_files(cli):
         Path("in", name).write_bytes(content)
     result = cli("tag in -o out/ --keep-going")
     assert result.exit_code == 3 and [x.name for x in Path("out").glob("*.*.*")] == ["good.pdf.txt"]
-    assert "scan.pdf: no text was found in it, so it may be scanned" in result.stderr
+    assert "scan.pdf: no text was found in it; if it is scanned" in result.stderr
     assert "cut.docx: this is damaged" in result.stderr
 
 
 def test_without_the_extra_the_error_names_it(cli, monkeypatch):
-    monkeypatch.setitem(sys.modules, "kreuzberg", None)
+    monkeypatch.setitem(sys.modules, "striprtf.striprtf", None)
     with pytest.raises(hmm_pos.FormatError, match="`documents` extra"):
         cli("tag a.rtf", {"a.rtf": "{\\rtf1 Hello}"})

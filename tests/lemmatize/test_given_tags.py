@@ -31,6 +31,7 @@ def test_tags_or_upos_choose_the_lemma(english):
         ("was", "n", "was"),
         ("better", "a", "good"),
         ("Geese", "n", "Goose"),
+        ("geese", "n", "goose"),
         ("", "n", ""),
     ],
 )
