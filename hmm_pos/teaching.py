@@ -11,7 +11,7 @@ from typing import Any
 
 from hmm_pos._util.progress import Countdown
 from hmm_pos.corpus.counts import Counts
-from hmm_pos.corpus.passages import MOST_TOKENS, merged
+from hmm_pos.corpus.passages import merged
 from hmm_pos.corpus.sampling import held_out, sampled
 from hmm_pos.corpus.states import State, parse_token
 from hmm_pos.tagger import Tagger, with_about
@@ -73,10 +73,10 @@ def taught_tagger(
 
 def _together(tagged: Counts, labelled: Counts) -> Counts:
     """The sum. Its sample keeps each tagged passage, as only those show where sentences end."""
-    room = MOST_TOKENS - sum(passage.n_tokens for passage in tagged.passages.values())
+    n_tagged = sum(passage.n_tokens for passage in tagged.passages.values())
     total = tagged + labelled
     total.passages = dict(
-        sorted((merged(labelled.passages.items(), room) | tagged.passages).items())
+        sorted((merged(labelled.passages.items(), n_tagged) | tagged.passages).items())
     )
     return total
 

@@ -55,14 +55,14 @@ class PackedPassage(NamedTuple):
 Sample = dict[int, PackedPassage]  # by hash, from the lowest
 
 
-def merged(passages: Iterable[tuple[int, PackedPassage]], most_tokens: int = MOST_TOKENS) -> Sample:
-    """The passages with the lowest hashes, as many as a sample holds."""
+def merged(passages: Iterable[tuple[int, PackedPassage]], n_reserved: int = 0) -> Sample:
+    """The passages with the lowest hashes, as many as a sample holds beside other tokens."""
     sample: Sample = {}
     n_tokens = 0
     for key, passage in sorted(passages):
         if key in sample:
             sample[key] = sample[key]._replace(repeats=sample[key].repeats + passage.repeats)
-        elif n_tokens < most_tokens:
+        elif n_tokens < MOST_TOKENS - n_reserved:
             sample[key], n_tokens = passage, n_tokens + passage.n_tokens
     return sample
 

@@ -75,12 +75,12 @@ def test_parquet_with_words_and_texts_needs_a_flag_and_ignores_an_unused_column(
         ("epub", "PK\3\4" + " " * 26 + "mimetypeapplication/epub+zip It ran.", "EPUB"),
     ],
 )
-def test_a_document_is_refused_by_name_unless_a_flag_or_its_extension_says_text(
+def test_a_document_is_no_corpus_and_is_text_only_if_a_flag_or_its_extension_says_so(
     cli, ending, content, name
 ):
     for file in f"a.{ending}", "a":
-        with pytest.raises(hmm_pos.FormatError, match=name):
-            words(cli, file, content)
+        with pytest.raises(hmm_pos.FormatError, match=f"{name}.*read only as text to tag"):
+            cli(f"train {file} -o a.hmm", {file: content})
         assert "ran" in " ".join(words(cli, file, content, "--input-format text"))
     assert "ran" in " ".join(words(cli, "a.txt", content))
 
