@@ -66,7 +66,7 @@ def costs():
             model = Path(folder, f"{title}.hmm")
             training = run([*HMM_POS, "train", path_of("hu_szeged", "train"), "-o", model, *flags])
             [loading] = race({title: lambda m=model: lambda: hmm_pos.load(m)}, 5).values()
-            tag = [*HMM_POS, "tag", "-m", model, "--output-format", "conllu"]
+            tag = [*HMM_POS, "tag", "--jobs", 1, "-m", model, "--output-format", "conllu"]
             jobs = [medians([run([*tag, path]) for _ in range(5)]).cpu for path in (small, large)]
             sizes = f"{training.megabytes:.0f}", f"{model.stat().st_size / 1e6:.1f}"
             times = (f"{seconds:.2f}" for seconds in (loading, *jobs))

@@ -43,7 +43,11 @@ def folder_and_file(folder: Path, n_files: int, docs_in_a_file: int) -> list[str
     for number, text in enumerate(texts):
         write_small(folder / "in" / str(number // 500) / str(number), number, text)
     (folder / "all.txt").write_text("\n\n".join(texts), "utf-8")
-    tag, many, one = [*HMM_POS, "tag", "--output-format", "conllu", "--keep-going"], [], []
+    tag, many, one = (
+        [*HMM_POS, "tag", "--jobs", 1, "--output-format", "conllu", "--keep-going"],
+        [],
+        [],
+    )
     for _ in range(3):
         shutil.rmtree(folder / "out", ignore_errors=True)
         many.append(run([*tag, folder / "in", "-o", folder / "out"], status=3))
@@ -72,7 +76,7 @@ def memory(path: Path, megabytes: int) -> list[str]:
     cells = [path.suffix]
     for size in megabytes // 10, megabytes:
         write_large(path, size)
-        usage = run([*HMM_POS, "tag", path, "--output-format", "tsv"])
+        usage = run([*HMM_POS, "tag", path, "--jobs", 1, "--output-format", "tsv"])
         cells.append(f"{usage.megabytes:.0f} MB, {usage.wall:.0f} s")
     path.unlink()
     return cells

@@ -46,7 +46,7 @@ def main():
     tagged = "".join(" ".join("/".join(token) for token in sentence) + "\n" for sentence in gold)
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        path, tag = Path(folder, "input"), ["tag", "--input-format"]
+        path, tag = Path(folder, "input"), ["tag", "--jobs", "1", "--input-format"]
         cases = [
             ("`tag`, vertical", [*tag, "vertical"], vertical, "\n", small),
             (

@@ -128,7 +128,7 @@ def shell():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "text.txt")
         path.write_text("\n\n".join(long.docs), "utf-8")
-        command = [*HMM_POS, "tag", path]
+        command = [*HMM_POS, "tag", path, "--jobs", 1]
         runs = [(run(command), run([*command, "--jobs", 2])) for _ in range(5)]
         one, two = map(medians, map(list, zip(*runs, strict=True)))
         work = "`hmm-pos tag`, raw text to `word/TAG`, whole process"

@@ -1,11 +1,21 @@
 """The thread pool of `annotate` and of `hmm-pos tag`. It keeps results in order."""
 
+import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
 MAX_THREADS = 256
+_MOST_BY_DEFAULT = 8
+_SLOW_TASK, _N_SLOW_TASKS = 0.002, 4  # seconds; so many such tasks make a job worth its threads
+
+
+def usable_cores() -> int:
+    """How many threads the shell uses by default."""
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(count or 1, _MOST_BY_DEFAULT)
 
 
 def check_threads(threads: int) -> None:
@@ -14,17 +24,26 @@ def check_threads(threads: int) -> None:
 
 
 def run_in_order(
-    tasks: Iterable[Callable[[], T]], consume: Callable[[T], object], threads: int
+    tasks: Iterable[Callable[[], T]],
+    consume: Callable[[T], object],
+    threads: int,
+    starts_alone: bool = False,
 ) -> None:
     """Run the tasks on `threads` threads, and pass their results to `consume` in order.
 
     `tasks` may be an endless stream, so it is read only a little ahead. `consume` runs on a thread
     of its own, because the next task may not arrive until a co-process has seen the last result.
+
+    With `starts_alone`, this thread works alone until several tasks in a row have been slow. A
+    short input or a co-process then loses no time to the threads and to their cold caches.
     """
-    if threads == 1:
-        for task in tasks:
-            consume(task())
-        return
+    tasks, n_slow = iter(tasks), 0
+    while threads == 1 or (starts_alone and n_slow < _N_SLOW_TASKS):
+        if (task := next(tasks, None)) is None:
+            return
+        start = time.perf_counter()
+        consume(task())
+        n_slow = n_slow + 1 if time.perf_counter() - start > _SLOW_TASK else 0
     from concurrent.futures import Future, ThreadPoolExecutor
 
     def consume_after(earlier: Future[None] | None, result: Future[T]) -> None:

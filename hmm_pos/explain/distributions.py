@@ -15,8 +15,8 @@ from hmm_pos.corpus.states import State
 from hmm_pos.explain.probabilities import END, MOST_SHOWN, START, ProbabilityTable
 from hmm_pos.options import Options
 from hmm_pos.pipeline.expectation import emission_masses, expected_counts
+from hmm_pos.pipeline.rescoring.state_atoms import searched_states
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.pipeline.state_atoms import searched_states
 from hmm_pos.storage.model_file import Model, unpack_counts
 
 

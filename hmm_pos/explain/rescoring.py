@@ -9,9 +9,9 @@ import numpy as np
 from hmm_pos._util.escaping import shortened
 from hmm_pos.corpus.states import State
 from hmm_pos.explain.layout import LONGEST_TAG, LONGEST_WORD
+from hmm_pos.pipeline.rescoring.state_atoms import KINDS, SearchedState, searched_states
+from hmm_pos.pipeline.rescoring.tag_atoms import ATOMS
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.pipeline.state_atoms import KINDS, SearchedState, searched_states
-from hmm_pos.pipeline.tag_atoms import ATOMS
 from hmm_pos.storage.model_file import Model
 
 _MOST_FEATURES = 3

@@ -159,7 +159,7 @@ cdef class Collector:
         if has_offsets and splitter is None:
             raise ValueError("only raw text has offsets")
         self.worker = self.workers.acquire(splitter, self.morphology)
-        self.worker.cache.stamp += 1
+        self.worker.caches.words.stamp += 1
         self.worker.keeps_verdicts = self.probability is not None
         return 0
 
@@ -208,7 +208,7 @@ cdef class Collector:
     cdef int flush(self) except -1 nogil:
         """Decode the worker's batch into the arrays, and start another."""
         cdef Py_ssize_t i, n = self.worker.n_words
-        cdef const Column* columns = self.worker.columns
+        cdef const Column* columns = self.worker.tag_search.columns
         cdef const Column* best = NULL
         cdef int64_t* stops = <int64_t*> self.stop.grow(self.worker.n_sentences)
         cdef uint16_t* states
@@ -248,8 +248,8 @@ cdef class Collector:
     cdef inline int32_t code(self, const char* string) except -1 nogil:
         """The number of a cached string. A string is appended to `content` when first met."""
         cdef StringHeader* header = header_of(string)
-        if header.stamp != self.worker.cache.stamp:
-            header.stamp, header.code = self.worker.cache.stamp, self.offsets.length - 1
+        if header.stamp != self.worker.caches.words.stamp:
+            header.stamp, header.code = self.worker.caches.words.stamp, self.offsets.length - 1
             memcpy(self.content.grow(header.size), string, header.size)
             (<int64_t*> self.offsets.grow(1))[0] = self.content.length
         return header.code
@@ -262,12 +262,12 @@ cdef class Collector:
         cdef Py_ssize_t sentence, i, j, start = 0
         for sentence in range(self.worker.n_sentences):
             self.worker.forward_backward.sum_paths(
-                self.worker.columns + start, self.worker.ends[sentence] - start,
+                self.worker.tag_search.columns + start, self.worker.ends[sentence] - start,
                 SUM_BEAM_FACTOR * self.worker.tagging.beam,
             )
             posteriors = self.worker.forward_backward.posteriors
             for i in range(start, self.worker.ends[sentence]):
-                column, out[i] = &self.worker.columns[i], 0
+                column, out[i] = &self.worker.tag_search.columns[i], 0
                 for j in range(column.count):
                     if tags[column.candidates[j].state] == tags[column.best.state]:
                         out[i] = min(out[i] + posteriors[j], 1.0)

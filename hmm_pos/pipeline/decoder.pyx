@@ -100,13 +100,13 @@ cdef const Column* decode(Decoder self, Worker worker, dict allowed) except NULL
 
 
 cdef Results cached_results(Decoder self, Worker worker):
-    cdef Results cached = worker.views.get(self.name)
+    cdef Results cached = worker.caches.views.get(self.name)
     if cached is None:
-        cached = worker.views[self.name] = Results()
-    cdef Py_ssize_t count = worker.cache.contents.n_candidates[<int> last_search(worker)]
-    worker.views_size -= cached.capacity * sizeof(PyObject*)
+        cached = worker.caches.views[self.name] = Results()
+    cdef Py_ssize_t count = worker.caches.words.contents.n_candidates[<int> last_search(worker)]
+    worker.caches.views_size -= cached.capacity * sizeof(PyObject*)
     reserve_zeroed(<void**> &cached.items, &cached.capacity, count << (self.lemmas is not None), sizeof(PyObject*))
-    worker.views_size += cached.capacity * sizeof(PyObject*)
+    worker.caches.views_size += cached.capacity * sizeof(PyObject*)
     return cached
 
 
@@ -121,7 +121,7 @@ cdef list results(
     for i in range(start, end):
         at = best_id(&columns[i])
         if has_lemmas:
-            at = 2 * at + (worker.lemmas[i] != worker.cache.lemmas.items[2 * at])
+            at = 2 * at + (worker.lemmas[i] != worker.caches.words.lemmas.items[2 * at])
         if items[at] == NULL:
             result = rendered(self, worker, columns, i)
             Py_INCREF(result)
@@ -133,7 +133,7 @@ cdef list results(
 
 cdef object rendered(Decoder self, Worker worker, const Column* columns, Py_ssize_t i):
     cdef Text text = entry_text(entry_of(&columns[i]))
-    worker.views_size += RESULT_BYTES + 2 * text.size
+    worker.caches.views_size += RESULT_BYTES + 2 * text.size
     if type(self.render) is tuple:
         pair = decoded(text), (<tuple> self.render)[state_of(worker, columns, i)]
         PyObject_GC_UnTrack(<PyObject*> pair)  # it holds no container, so the collector may skip it

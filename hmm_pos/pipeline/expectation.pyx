@@ -40,11 +40,11 @@ def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, 
         worker.look_up()
         worker.recase()
         if strict:
-            require_possible(forward_backward.transitions, worker.columns, worker.ends, 1)
-        log_total += forward_backward.sum_paths(worker.columns, worker.n_words, INFINITY)
+            require_possible(forward_backward.transitions, worker.tag_search.columns, worker.ends, 1)
+        log_total += forward_backward.sum_paths(worker.tag_search.columns, worker.n_words, INFINITY)
         posteriors = forward_backward.posteriors
         for i in range(worker.n_words):
-            column, word = &worker.columns[i], word_ids[sentence[i]]
+            column, word = &worker.tag_search.columns[i], word_ids[sentence[i]]
             for j in range(column.count):
                 emissions.add(word, column.candidates[j].state,
                               FIRST * (i == 0) | LAST * (i == worker.n_words - 1), posteriors[j])
@@ -71,7 +71,7 @@ def emission_masses(WorkerPool workers not None, list words, bint known_only):
         worker.add_sentence(words[start:start + BATCH_WORDS])
         worker.look_up()
         for i in range(worker.n_words):
-            column = &worker.columns[i]
+            column = &worker.tag_search.columns[i]
             traits = entry_of(column).traits
             for j in range(column.count if traits & (KNOWN | COUNTED) or not known_only else 0):
                 candidate = &column.candidates[j]

@@ -12,7 +12,7 @@ from hmm_pos._native.memory cimport AHEAD, data, prefetch, reserve
 from hmm_pos.text.spelling cimport Spelling, is_plain, spell, spell_str, word_key
 from hmm_pos._native.utf8 cimport Text, decoded as as_str, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport CASELESS, HAS_CASE
-from hmm_pos.pipeline.word_atoms cimport atoms_of
+from hmm_pos.pipeline.rescoring.word_atoms cimport atoms_of
 from hmm_pos.pipeline.worker cimport last_search, state_of
 
 from hmm_pos.corpus import states as corpus_states
@@ -77,16 +77,16 @@ cdef class LemmaLookup:
         cdef const char** cached
         reserve(<void**> &worker.lemmas, &worker.lemma_capacity, worker.n_words + 1, sizeof(char*))
         cdef const char** lemmas = <const char**> by_candidate(
-            &worker.cache.lemmas, 2 * <Py_ssize_t> worker.cache.contents.n_candidates[<int> last_search(worker)]
+            &worker.caches.words.lemmas, 2 * <Py_ssize_t> worker.caches.words.contents.n_candidates[<int> last_search(worker)]
         )
         for sentence in range(worker.n_sentences):
             first = True  # true up to the first word with letters, whose capital says nothing
             for i in range(start, worker.ends[sentence]):
                 prefetch(lemmas + 2 * best_id(&decoded[min(i + AHEAD, worker.n_words - 1)]))
-                entry, state = entry_of(&worker.columns[i]), state_of(worker, decoded, i)
+                entry, state = entry_of(&worker.tag_search.columns[i]), state_of(worker, decoded, i)
                 second, other = first, 0
                 if self.roles[state] & HELPS:
-                    word = atoms_of(worker.lookup, entry).word
+                    word = atoms_of(worker.tag_search.lookup, entry).word
                     if find(&self.listed, auxiliary_key(word, state, 0)):
                         other = other_lemma(self, worker, decoded, i, worker.ends[sentence], word)
                         second = other != 0
@@ -141,7 +141,7 @@ cdef const char* lemma_of(
         self.lemmatizer.lemma(word.data, word.size, self.unmarked[state], caseless, buffer, &lemma)
     if lemma.size == word.size and memcmp(lemma.text, word.data, word.size) == 0:
         return entry.string
-    return worker.cache.store_string(Text(lemma.text, lemma.size))
+    return worker.caches.words.store_string(Text(lemma.text, lemma.size))
 
 
 cdef uint64_t find_listed(LemmaLookup self, Text word, int state, bint caseless) noexcept nogil:

@@ -46,13 +46,13 @@ cdef class Posterior:
             # Tags are scored in the lattice that rescoring makes when it has not been told them.
             self.decoded = worker.decode()
             worker.constrain(allowed, narrow)
-            worker.viterbi.best_paths(worker.columns, worker.ends, 1)
+            worker.tag_search.viterbi.best_paths(worker.tag_search.columns, worker.ends, 1)
         else:
             if allowed:
                 worker.constrain(allowed, narrow)
             self.decoded = worker.decode()
         self.log_total = worker.forward_backward.sum_paths(
-            worker.columns, worker.n_words,
+            worker.tag_search.columns, worker.n_words,
             INFINITY if exact else SUM_BEAM_FACTOR * worker.tagging.beam,
         )
         if not is_possible(self.log_total):
@@ -82,7 +82,7 @@ cdef class Posterior:
         if lookup is not None:
             lemmas = lookup.of_batch(self.worker, self.decoded)
         for i in range(n):
-            column = &self.worker.columns[i]
+            column = &self.worker.tag_search.columns[i]
             word = str(words[i])
             lemma = "" if lemmas == NULL else word
             if lemmas != NULL and lemmas[i] != entry_of(column).string:
@@ -104,7 +104,7 @@ cdef class Posterior:
         tags = [labels[self.worker.tagging.commonest[state]][0]
                 for state in range(self.worker.tagging.words.n_states)]
         return best_sequences(
-            self.worker.tagging.words, self.worker.columns, self.worker.n_words, n, tags
+            self.worker.tagging.words, self.worker.tag_search.columns, self.worker.n_words, n, tags
         )
 
     def edges(self, Py_ssize_t i, int order):
@@ -117,9 +117,9 @@ cdef class Posterior:
             raise IndexError(i)
         cdef EdgeTables transitions = self.worker.tagging.words.transitions
         cdef Py_ssize_t a, b, c, n = self.worker.n_words
-        cdef const Column* first = column_at(transitions, self.worker.columns, n, i - 2)
-        cdef const Column* second = column_at(transitions, self.worker.columns, n, i - 1)
-        cdef const Column* third = column_at(transitions, self.worker.columns, n, i)
+        cdef const Column* first = column_at(transitions, self.worker.tag_search.columns, n, i - 2)
+        cdef const Column* second = column_at(transitions, self.worker.tag_search.columns, n, i - 1)
+        cdef const Column* third = column_at(transitions, self.worker.tag_search.columns, n, i)
         scores = np.empty((first.count if order == 3 else 1, second.count, third.count))
         cdef double* score = <double*> data(scores, "f8")
         for a in range(len(scores)):
@@ -142,7 +142,7 @@ cdef class Posterior:
         cdef float transition, emission, rescoring, total
         cdef list terms = []
         for i in range(n + transitions.has_end):
-            third = column_at(transitions, self.worker.columns, n, i).best
+            third = column_at(transitions, self.worker.tag_search.columns, n, i).best
             transition = (
                 transitions.symbol_scores[third.symbol]
                 + transitions.symbol_backoffs[second.symbol]

@@ -14,9 +14,9 @@ from hmm_pos.corpus.states import State
 from hmm_pos.corpus.tagsets import TagMap
 from hmm_pos.lemmatize.lemmatizer import Lemmatizer
 from hmm_pos.pipeline.lemma_lookup import LemmaLookup
-from hmm_pos.pipeline.split_rescoring import SplitRescorer
-from hmm_pos.pipeline.state_atoms import searched_states, state_atoms
-from hmm_pos.pipeline.tag_rescoring import TagRescorer
+from hmm_pos.pipeline.rescoring.split_rescoring import SplitRescorer
+from hmm_pos.pipeline.rescoring.state_atoms import searched_states, state_atoms
+from hmm_pos.pipeline.rescoring.tag_rescoring import TagRescorer
 from hmm_pos.pipeline.worker import MorphologyTables, TaggingTables, TagJudge, WorkerPool
 from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait

@@ -1,8 +1,10 @@
 from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t
 
-from hmm_pos.tag.emissions.word_cache cimport MORPHOLOGY, TAGS, Search, WordCache, WordEntry
+from hmm_pos.tag.emissions.word_cache cimport MORPHOLOGY, TAGS, SearchKind, WordEntry
 from hmm_pos.tag.lattice cimport Column
-from hmm_pos.tag.emissions.candidates cimport CandidateLookup, StateSets
+from hmm_pos.tag.emissions.candidates cimport StateSets
+from hmm_pos.pipeline.caches cimport Caches
+from hmm_pos.pipeline.search cimport Search
 from hmm_pos.split.scanner cimport DoubtfulGap, Scanner, Splitter
 from hmm_pos.tag.decoding.second_look cimport SecondLook
 from hmm_pos.tag.decoding.viterbi cimport Viterbi
@@ -59,26 +61,17 @@ cdef class Worker:
     cdef bint has_morphology
     cdef Scanner scanner
     cdef GapJudge gap_judge
-    cdef WordCache cache
-    cdef dict views  # for each `Decoder`, the results that it has cached by candidate id
-    cdef size_t views_size  # roughly, in bytes
-    cdef bint has_mark  # see `tidy_caches`
-    cdef int n_sweeps
+    cdef Caches caches
     cdef bint keeps_verdicts  # `decode` is to leave a rescorer's verdicts in the lattice
-    cdef CandidateLookup lookup, morphology_lookup
-    cdef Viterbi viterbi, morphology_viterbi
-    cdef SecondLook second_look, morphology_second_look
+    cdef Search tag_search, morphology_search  # the second is None until it is needed
     cdef ForwardBackward forward_backward
-    # The batch: its words as given, their columns in both searches, and its sentences' ends.
+    # The batch: its words as given, and its sentences' ends. Each search has the words' columns.
     cdef char* text
     cdef Py_ssize_t* stops  # by word: where it ends in `text`
-    cdef Column* columns
-    cdef Column* morphology_columns
     cdef Py_ssize_t* ends
     cdef const char** lemmas  # each word's lemma, once `LemmaLookup.of_batch` has run
     cdef Py_ssize_t n_words, n_sentences
-    cdef Py_ssize_t text_capacity, stop_capacity, column_capacity, morphology_capacity, end_capacity
-    cdef Py_ssize_t lemma_capacity
+    cdef Py_ssize_t text_capacity, stop_capacity, end_capacity, lemma_capacity
 
     cdef int start(self) except -1 nogil
     cdef int reserve_batch(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil
@@ -110,11 +103,11 @@ cdef inline int state_of(Worker worker, const Column* decoded, Py_ssize_t i) noe
 
     If the morphology search did not run, this is the commonest state of the winning group.
     """
-    if decoded == worker.columns:
+    if decoded == worker.tag_search.columns:
         return worker.tagging.commonest[decoded[i].best.state]
     return decoded[i].best.state
 
 
-cdef inline Search last_search(Worker worker) noexcept nogil:
+cdef inline SearchKind last_search(Worker worker) noexcept nogil:
     """The search whose columns `decode` returns."""
     return MORPHOLOGY if worker.has_morphology else TAGS

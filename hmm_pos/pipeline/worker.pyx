@@ -38,7 +38,6 @@ from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos._native.hashing import pair_keys
 
 cdef size_t CACHE_BYTES = 72 << 20
-cdef int SWEEPS_FOR_A_MARK = 8  # and then the caches start afresh, in case the text has changed
 cdef int RECASE_EVIDENCE = 24  # a sentence whose capitals weigh more is a heading; see `traits_of`
 cdef Py_ssize_t MOST_IDLE = max(os.cpu_count() or 1, 2)
 
@@ -119,8 +118,10 @@ cdef class WorkerPool:
         return worker
 
     cdef int release(self, Worker worker) except -1:
-        cdef Py_ssize_t n_arcs = worker.second_look.arc_capacity + worker.morphology_second_look.arc_capacity
-        if 32 * (worker.column_capacity + n_arcs) + worker.text_capacity > 1 << 24:
+        cdef Py_ssize_t size = worker.text_capacity + worker.tag_search.scratch_bytes()
+        if worker.morphology_search is not None:
+            size += worker.morphology_search.scratch_bytes()
+        if size > 1 << 24:
             reset_scratch(worker)
         if len(self.idle) < MOST_IDLE:
             self.idle.append(worker)
@@ -129,23 +130,24 @@ cdef class WorkerPool:
 
 cdef class Worker:
     def __cinit__(self, TaggingTables tagging not None):
-        self.tagging = tagging
-        self.lookup = CandidateLookup(tagging.words, tagging.lexicon, TAGS)
-        self.viterbi = Viterbi(tagging.words.transitions, tagging.beam)
+        self.tagging, self.caches = tagging, Caches()
+        self.tag_search = Search(tagging.words, tagging.lexicon, TAGS, tagging.beam)
+        share_cache(self)
         reset_scratch(self)
-        clear_caches(self)
 
     def __dealloc__(self):
         free_batch(self)
 
     cdef int start(self) except -1 nogil:
         """Begin an empty batch."""
-        tidy_caches(self)
+        if self.caches.tidy(self.tagging.cache_bytes):
+            with gil:
+                share_cache(self)
         self.n_words = self.n_sentences = 0
         return self.reserve_batch(1, 1)
 
     cdef int reserve_batch(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil:
-        reserve(<void**> &self.columns, &self.column_capacity, n_words, sizeof(Column))
+        self.tag_search.reserve(n_words)
         return reserve(<void**> &self.ends, &self.end_capacity, n_sentences, sizeof(Py_ssize_t))
 
     cdef int add_sentence(self, object sentence) except -1:
@@ -179,7 +181,7 @@ cdef class Worker:
         cdef Py_ssize_t i, count = self.scanner.scan(), first = self.n_words
         cdef const Word* words = self.scanner.words
         self.reserve_batch(first + self.scanner.n_words, self.n_sentences + count)
-        cdef Column* columns = self.columns + first
+        cdef Column* columns = self.tag_search.columns + first
         for i in range(self.scanner.n_words):
             set_column(&columns[i], <WordEntry*> words[i].entry)
             prefetch(<char*> words[i].entry + sizeof(WordEntry) + LINE - 16)
@@ -197,15 +199,15 @@ cdef class Worker:
         """
         cdef WordEntry blank
         memset(&blank, 0, sizeof(WordEntry))
-        blank.string = self.cache.store_string(word)
+        blank.string = self.caches.words.store_string(word)
         cdef WordEntry* entry = NULL
         cdef WordEntry* caseless = NULL
-        if in_small_letters and self.lookup.is_unknown(word):
-            entry = caseless = self.lookup.look_up(&blank, True)
+        if in_small_letters and self.tag_search.lookup.is_unknown(word):
+            entry = caseless = self.tag_search.lookup.look_up(&blank, True)
         if entry == NULL or entry.traits & (COUNTED | HAS_CASE) != HAS_CASE:
-            entry = self.lookup.look_up(&blank, False)
+            entry = self.tag_search.lookup.look_up(&blank, False)
             entry.other_case = caseless
-        self.cache.insert(entry, hash)
+        self.caches.words.insert(entry, hash)
         return entry
 
     cdef int look_up(self) except -1 nogil:
@@ -219,15 +221,15 @@ cdef class Worker:
             opening, small = start, -1
             for i in range(first, self.ends[sentence]):
                 word = Text(self.text + start, self.stops[i] - start)
-                hash = hash_of(self.cache, word)
-                entry = find_entry(self.cache, word, hash)
+                hash = hash_of(self.caches.words, word)
+                entry = find_entry(self.caches.words, word, hash)
                 if entry == NULL:
                     if small < 0:
                         small = self.tagging.recase and is_lowercase_ascii(
                             self.text + opening, self.text + self.stops[self.ends[sentence] - 1]
                         )
                     entry = self.new_entry(word, hash, small)
-                set_column(&self.columns[i], entry)
+                set_column(&self.tag_search.columns[i], entry)
                 start = self.stops[i]
             first = self.ends[sentence]
         return 0
@@ -241,7 +243,7 @@ cdef class Worker:
         for sentence in range(self.n_sentences):
             end, evidence, traits = self.ends[sentence], 0, 0
             for i in range(start, end):
-                own = entry_of(&self.columns[i]).traits
+                own = entry_of(&self.tag_search.columns[i]).traits
                 # The high byte is the word's evidence of a heading. A first capital is no evidence.
                 evidence += <int8_t> (own >> 8) & -<int> (traits & HAS_CASE | own & ALL_CAPITALS != 0)
                 traits |= own
@@ -250,7 +252,7 @@ cdef class Worker:
             else:
                 if traits & CASELESS:
                     set_case(self, start, end, False)
-                own = entry_of(&self.columns[start]).traits & (CAPITALIZED | ALL_CAPITALS)
+                own = entry_of(&self.tag_search.columns[start]).traits & (CAPITALIZED | ALL_CAPITALS)
                 if own == CAPITALIZED and end > start + 1:
                     set_case(self, start, start + 1, True)
             start = end
@@ -268,11 +270,11 @@ cdef class Worker:
                 raise ValueError(f"{states} are not states of this model")
             if not 0 <= position < self.n_words:
                 continue
-            column = &self.columns[<Py_ssize_t> position]
+            column = &self.tag_search.columns[<Py_ssize_t> position]
             states = sorted({self.tagging.groups[state] for state in states})
             own = [column.candidates[i].state for i in range(column.count * narrow)]
             array = np.array([state for state in own if state in states] or states, "u2")
-            set_column(column, self.lookup.with_states(
+            set_column(column, self.tag_search.lookup.with_states(
                 entry_of(column), States(<uint16_t*> data(array, "u2"), len(array))
             ))
         return 0
@@ -283,45 +285,42 @@ cdef class Worker:
         If the model has a rescorer, the doubtful words' columns then include its verdicts.
         """
         if self.tagging.strict:
-            require_possible(self.tagging.words.transitions, self.columns, self.ends, self.n_sentences)
-        search(self, self.viterbi, self.columns, self.tagging.judge, self.second_look)
+            require_possible(
+                self.tagging.words.transitions, self.tag_search.columns, self.ends, self.n_sentences
+            )
+        find_paths(self, self.tag_search, self.tagging.judge)
         if not self.has_morphology:
-            return self.columns
+            return self.tag_search.columns
         cdef Py_ssize_t i
         cdef const Column* column
         cdef WordEntry* entry
-        reserve(<void**> &self.morphology_columns, &self.morphology_capacity, self.n_words + 1, sizeof(Column))
+        self.morphology_search.reserve(self.n_words + 1)
         cdef WordEntry** entries = <WordEntry**> by_candidate(
-            &self.cache.morphology_entries, self.cache.contents.n_candidates[<int> TAGS]
+            &self.caches.words.morphology_entries, self.caches.words.contents.n_candidates[<int> TAGS]
         )
         for i in range(self.n_words):
-            prefetch(entries + best_id(&self.columns[min(i + 2 * AHEAD, self.n_words - 1)]))
-            entry = entries[best_id(&self.columns[min(i + AHEAD, self.n_words - 1)])]
+            prefetch(entries + best_id(&self.tag_search.columns[min(i + 2 * AHEAD, self.n_words - 1)]))
+            entry = entries[best_id(&self.tag_search.columns[min(i + AHEAD, self.n_words - 1)])]
             prefetch(<void*> (<size_t> entry + sizeof(WordEntry) - 1))
-            column = &self.columns[i]
+            column = &self.tag_search.columns[i]
             entry = entries[best_id(column)]
             if entry == NULL:
-                entry = self.morphology_lookup.within(
+                entry = self.morphology_search.lookup.within(
                     entry_of(column), self.morphology.groups.find(mix(0, column.best.state))
                 )
                 entries[best_id(column)] = entry
-            set_column(&self.morphology_columns[i], entry)
-        search(
-            self, self.morphology_viterbi, self.morphology_columns, self.morphology.judge,
-            self.morphology_second_look,
-        )
-        return self.morphology_columns
+            set_column(&self.morphology_search.columns[i], entry)
+        find_paths(self, self.morphology_search, self.morphology.judge)
+        return self.morphology_search.columns
 
 
-cdef int search(
-    Worker self, Viterbi viterbi, Column* columns, TagJudge judge, SecondLook look
-) except -1 nogil:
+cdef int find_paths(Worker self, Search search, TagJudge judge) except -1 nogil:
     """Run Viterbi over the batch, and let the judge, if there is one, rescore what it doubted."""
     if judge is None:
-        return viterbi.best_paths(columns, self.ends, self.n_sentences)
-    look.margin = judge.margin
-    viterbi.best_paths(columns, self.ends, self.n_sentences, look)
-    return judge.rescore(self, viterbi, columns, look)
+        return search.viterbi.best_paths(search.columns, self.ends, self.n_sentences)
+    search.second_look.margin = judge.margin
+    search.viterbi.best_paths(search.columns, self.ends, self.n_sentences, search.second_look)
+    return judge.rescore(self, search.viterbi, search.columns, search.second_look)
 
 
 cdef inline int add_word(Worker self, Text word) except -1 nogil:
@@ -346,8 +345,8 @@ cdef void* resolve_word(void* worker, const char* text, Py_ssize_t size) except 
     if size < PADDING:
         text = <char*> memcpy(padded, text, size)
     cdef Text word = Text(text, size)
-    cdef uint32_t hash = hash_of((<Worker> worker).cache, word)
-    cdef WordEntry* entry = find_entry((<Worker> worker).cache, word, hash)
+    cdef uint32_t hash = hash_of((<Worker> worker).caches.words, word)
+    cdef WordEntry* entry = find_entry((<Worker> worker).caches.words, word, hash)
     return entry if entry != NULL else (<Worker> worker).new_entry(word, hash, False)
 
 
@@ -361,6 +360,7 @@ cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphol
     if splitter is not None and self.scanner is None:
         self.scanner = Scanner(splitter)
         self.scanner.install(resolve_word, <void*> self)
+        self.caches.runs = self.scanner.cache
         self.gap_judge = splitter.rescorer
         if self.gap_judge is not None:
             if self.gap_judge.n_states != self.tagging.words.n_states:
@@ -370,55 +370,27 @@ cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphol
             self.scanner.inner_gap_scores = self.gap_judge.inner_gap_scores
             self.scanner.unmarked_margin = self.gap_judge.unmarked_margin
     if morphology is not None and self.morphology is None:
-        self.morphology_lookup = CandidateLookup(morphology.words, None, MORPHOLOGY)
-        self.morphology_lookup.cache = self.cache
-        self.morphology_viterbi = Viterbi(morphology.words.transitions, self.tagging.beam)
+        self.morphology_search = Search(morphology.words, None, MORPHOLOGY, self.tagging.beam)
         self.morphology = morphology
+        share_cache(self)
     self.has_morphology = morphology is not None
     return 0
 
 
-cdef int tidy_caches(Worker self) except -1 nogil:
-    """Keep the caches within their limit. Once they are full, they go back to three quarters."""
-    cdef size_t limit = self.tagging.cache_bytes, size = cached_bytes(self)
-    if size > limit and self.has_mark and self.n_sweeps < SWEEPS_FOR_A_MARK:
-        self.n_sweeps += 1
-        self.cache.forget_after_mark()
-        if self.scanner is not None:
-            self.scanner.cache.forget_after_mark()
-        with gil:
-            self.views, self.views_size = {}, 0
-        size = cached_bytes(self) + limit // 16  # a sweep that frees less than this is not enough
-    if size > limit or self.cache.stamp >> 31:
-        with gil:
-            return clear_caches(self)
-    if size > limit // 4 * 3 and not self.has_mark:
-        self.has_mark = True
-        self.cache.mark()
-        if self.scanner is not None:
-            self.scanner.cache.mark()
-    return 0
-
-
-cdef inline size_t cached_bytes(Worker self) noexcept nogil:
-    cdef size_t size = self.cache.size() + self.views_size
-    return size if self.scanner is None else size + self.scanner.cache.size()
-
-
-cdef int clear_caches(Worker self) except -1:
-    self.cache = self.lookup.cache = WordCache()
-    self.views, self.views_size, self.has_mark, self.n_sweeps = {}, 0, False, 0
-    if self.scanner is not None:
-        self.scanner.cache.clear()
-    if self.morphology_lookup is not None:
-        self.morphology_lookup.cache = self.cache
+cdef int share_cache(Worker self) except -1:
+    """Have both searches write their entries into the present cache of words."""
+    self.tag_search.lookup.cache = self.caches.words
+    if self.morphology_search is not None:
+        self.morphology_search.lookup.cache = self.caches.words
     return 0
 
 
 cdef int reset_scratch(Worker self) except -1:
     """Give back the scratch space, which one long sentence can make large."""
     free_batch(self)
-    self.second_look, self.morphology_second_look = SecondLook(), SecondLook()
+    self.tag_search.reset_scratch()
+    if self.morphology_search is not None:
+        self.morphology_search.reset_scratch()
     self.forward_backward = ForwardBackward(self.tagging.words.transitions, self.tagging.first_order)
     return 0
 
@@ -426,14 +398,10 @@ cdef int reset_scratch(Worker self) except -1:
 cdef void free_batch(Worker self) noexcept:
     free(self.text)
     free(self.stops)
-    free(self.columns)
-    free(self.morphology_columns)
     free(self.ends)
     free(self.lemmas)
     self.text, self.stops, self.ends, self.lemmas = NULL, NULL, NULL, NULL
-    self.columns = self.morphology_columns = NULL
-    self.text_capacity = self.stop_capacity = self.column_capacity = 0
-    self.morphology_capacity = self.end_capacity = self.lemma_capacity = 0
+    self.text_capacity = self.stop_capacity = self.end_capacity = self.lemma_capacity = 0
 
 
 cdef inline bint is_lowercase_ascii(const char* text, const char* end) noexcept nogil:
@@ -445,7 +413,7 @@ cdef inline bint is_lowercase_ascii(const char* text, const char* end) noexcept 
 cdef int set_case(Worker self, Py_ssize_t start, Py_ssize_t end, bint ignored) except -1 nogil:
     cdef Py_ssize_t i
     for i in range(start, end):
-        set_column(&self.columns[i], with_case(self, entry_of(&self.columns[i]), ignored))
+        set_column(&self.tag_search.columns[i], with_case(self, entry_of(&self.tag_search.columns[i]), ignored))
     return 0
 
 
@@ -454,6 +422,6 @@ cdef WordEntry* with_case(Worker worker, WordEntry* entry, bint ignored) except 
     if not entry.traits & HAS_CASE or (entry.traits & CASELESS != 0) == ignored:
         return entry
     if entry.other_case == NULL:
-        entry.other_case = worker.lookup.look_up(entry, ignored)
+        entry.other_case = worker.tag_search.lookup.look_up(entry, ignored)
         entry.other_case.other_case = entry
     return entry.other_case

@@ -9,5 +9,5 @@ UTF-8 comes in, and sentences of words with their offsets go out. Start reading 
   runs, by rules and by a classifier over `sentence_features`.
 
 All of that is the *first pass*, which runs no HMM. The scanner hands the gaps that remain in doubt
-to a callback, which `hmm_pos.pipeline.split_rescoring` answers. `train` estimates the `tables`.
+to a callback, which `hmm_pos.pipeline.rescoring` answers. `train` estimates the `tables`.
 """

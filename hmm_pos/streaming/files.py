@@ -126,7 +126,7 @@ def write_in_order(tasks: Iterable[Task], write: Write, threads: int) -> None:
         write(writer(batch, part))
         previous = writer
 
-    run_in_order(tasks, write_batch, threads)
+    run_in_order(tasks, write_batch, threads, starts_alone=True)
     if ending := previous.end(last=True):
         write(ending)
 

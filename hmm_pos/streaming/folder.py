@@ -58,7 +58,7 @@ def tag_into_folder(
         with progress("Tagging", sum(pair.input.size for pair in todo)) as job.advance:
             small = (pair for pair in todo if pair.input.size < _LARGE)
             groups = (partial(_tag_group, job, group) for group in _groups(small))
-            run_in_order(groups, lambda _: None, threads)
+            run_in_order(groups, lambda _: None, threads, starts_alone=True)
             for pair in todo:
                 if pair.input.size >= _LARGE:
                     _stream(job, pair, threads)

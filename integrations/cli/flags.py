@@ -67,7 +67,8 @@ Lexicon = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Lines of a word and the tags it may take.")
 ]
 LexiconEncoding = Annotated[str, typer.Option(help="The lexicon's encoding.")]
-Jobs = Annotated[int, typer.Option("--jobs", "-j", min=1, max=256, help="Threads to use.")]
+_JOBS_HELP = "Threads to use. By default, one for each core, up to 8."
+Jobs = Annotated[int | None, typer.Option("--jobs", "-j", min=1, max=256, help=_JOBS_HELP)]
 KeepGoing = Annotated[
     bool, typer.Option("--keep-going", help="Name each bad file or record, and leave it out.")
 ]

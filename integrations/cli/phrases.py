@@ -31,7 +31,7 @@ def phrases(
     lexicon: flags.Lexicon = None,
     encoding: flags.Encoding = None,
     lexicon_encoding: flags.LexiconEncoding = "utf-8",
-    jobs: flags.Jobs = 1,
+    jobs: flags.Jobs = None,
     keep_going: flags.KeepGoing = False,
     force: flags.Force = False,
 ) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import hmm_pos
+from hmm_pos.annotation.threads import usable_cores
 from hmm_pos.formats import detect
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.lexicon import lexicon_of
@@ -55,7 +56,7 @@ def tag(
     no_rescore: flags.NoRescore = False,
     encoding: flags.Encoding = None,
     lexicon_encoding: flags.LexiconEncoding = "utf-8",
-    jobs: flags.Jobs = 1,
+    jobs: flags.Jobs = None,
     keep_going: flags.KeepGoing = False,
     force: Annotated[
         bool,
@@ -98,6 +99,7 @@ def open_tagger(
 
 def run_job(tagger: "Tagger", files: list[str] | None, output: str | None, **options: Any) -> None:
     """Run `tag_files`, and say what became of the inputs."""
+    options["threads"] = options["threads"] or usable_cores()
     try:
         report = hmm_pos.tag_files(tagger, files or "-", output, report=say, **options)
     except hmm_pos.FormatError as error:

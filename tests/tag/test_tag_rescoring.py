@@ -11,9 +11,9 @@ import hmm_pos
 from hmm_pos.corpus.states import State
 from hmm_pos.explain.rescoring import _contrasted
 from hmm_pos.pipeline.collector import Collector
+from hmm_pos.pipeline.rescoring.state_atoms import searched_states, state_atoms
+from hmm_pos.pipeline.rescoring.tag_rescoring import RECORDED_CHOICE, TagRecorder
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.pipeline.state_atoms import searched_states, state_atoms
-from hmm_pos.pipeline.tag_rescoring import RECORDED_CHOICE, TagRecorder
 from hmm_pos.storage import model_file
 
 from support.distant import ENDS, QUESTION, STATEMENT, distant

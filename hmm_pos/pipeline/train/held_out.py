@@ -18,8 +18,8 @@ from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.states import State, parse_token
 from hmm_pos.options import Options
 from hmm_pos.pipeline.collector import Collector
+from hmm_pos.pipeline.rescoring.state_atoms import searched_states
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.pipeline.state_atoms import searched_states
 from hmm_pos.pipeline.train.build import with_hmm_tables
 from hmm_pos.pipeline.worker import TagJudge
 from hmm_pos.storage.model_file import Model

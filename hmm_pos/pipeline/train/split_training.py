@@ -10,9 +10,9 @@ import numpy as np
 from hmm_pos.corpus.passages import Passage
 from hmm_pos.corpus.sentence import Sentence, written
 from hmm_pos.options import Options
+from hmm_pos.pipeline.rescoring import split_templates
+from hmm_pos.pipeline.rescoring.split_rescoring import APART, ATOMS, GapRecorder
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.pipeline.split_rescoring import APART, ATOMS, GapRecorder
-from hmm_pos.pipeline.train import split_templates
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, Fold
 from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.rescore.train import Examples, Fitting, fitted

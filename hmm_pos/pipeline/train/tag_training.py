@@ -12,10 +12,10 @@ import numpy as np
 from hmm_pos._util.arrays import Array, starts_of
 from hmm_pos.corpus.states import State
 from hmm_pos.options import Options
-from hmm_pos.pipeline.state_atoms import label_names, searched_states, state_atoms
-from hmm_pos.pipeline.tag_atoms import ATOMS
-from hmm_pos.pipeline.tag_rescoring import RECORDED_CHOICE, TagRecorder
-from hmm_pos.pipeline.train import tag_templates
+from hmm_pos.pipeline.rescoring import tag_templates
+from hmm_pos.pipeline.rescoring.state_atoms import label_names, searched_states, state_atoms
+from hmm_pos.pipeline.rescoring.tag_atoms import ATOMS
+from hmm_pos.pipeline.rescoring.tag_rescoring import RECORDED_CHOICE, TagRecorder
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, Fold
 from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.rescore.train import Examples, Fitting, fitted, joined, learnt

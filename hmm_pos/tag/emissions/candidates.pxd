@@ -1,6 +1,6 @@
 from libc.stdint cimport uint16_t, uint64_t
 
-from hmm_pos.tag.emissions.word_cache cimport Search, WordCache, WordEntry
+from hmm_pos.tag.emissions.word_cache cimport SearchKind, WordCache, WordEntry
 from hmm_pos.unknown.guesser cimport Guesses
 from hmm_pos._native.hashing cimport Index
 from hmm_pos.text.spelling cimport Spelling
@@ -25,7 +25,7 @@ cdef class CandidateLookup:
     cdef WordTables words
     cdef StateSets lexicon
     cdef WordCache cache
-    cdef Search search
+    cdef SearchKind search
     cdef Guesses guesses
     cdef object masses_owner
     cdef float* masses  # Scratch space with a number for each state. All 0 between calls.

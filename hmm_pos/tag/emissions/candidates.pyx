@@ -48,7 +48,7 @@ cdef class CandidateLookup:
     """
 
     def __cinit__(self, WordTables words not None, StateSets lexicon, int search):
-        self.search = <Search> search
+        self.search = <SearchKind> search
         self.words, self.lexicon, self.guesses = words, lexicon, Guesses(words.guesser)
         self.masses_owner = np.zeros(words.n_states, "f4")
         self.masses = <float*> data(self.masses_owner, "f4")

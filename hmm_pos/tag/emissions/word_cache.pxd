@@ -8,11 +8,11 @@ from hmm_pos._native.utf8 cimport Text
 cdef enum:
     PADDING = 8  # bytes that must be readable from the start of a word that is looked up
 
-cdef enum Search:  # each has its own entries, and numbers its own candidates
+cdef enum SearchKind:  # each has its own entries, and numbers its own candidates
     TAGS, MORPHOLOGY
 
 
-cdef struct WordAtoms:  # what rescorers read of a word's spelling; see `pipeline.word_atoms`
+cdef struct WordAtoms:  # what rescorers read of a word's spelling; see `pipeline.rescoring.word_atoms`
     uint32_t word
     uint16_t shape  # 0 until the atoms are first needed
     uint16_t prefix
@@ -23,7 +23,7 @@ cdef struct WordEntry:  # a word; its candidates follow it in memory
     const char* string  # see `entry_text`
     WordEntry* other_case  # its entry under the other case setting; NULL until first needed
     WordAtoms atoms
-    uint32_t first_id  # the number of its first candidate, among those of its `Search`
+    uint32_t first_id  # the number of its first candidate, among those of its `SearchKind`
     uint16_t count
     uint16_t traits
 
@@ -37,7 +37,7 @@ cdef struct StringHeader:  # lies just before each string that the cache keeps
 cdef struct Contents:  # how much a cache holds; see `WordCache.mark`
     Arena arena
     size_t size  # the bytes of its pieces
-    uint32_t n_candidates[2]  # by `Search`
+    uint32_t n_candidates[2]  # by `SearchKind`
 
 
 cdef struct ByCandidate:  # an array of pointers into the cache. The code that fills it grows it.
@@ -60,7 +60,7 @@ cdef class WordCache:
     cdef void mark(self) noexcept nogil
     cdef int forget_after_mark(self) except -1 nogil
     cdef const char* store_string(self, Text text) except NULL nogil
-    cdef WordEntry* allocate(self, const WordEntry* like, int count, Search search) except NULL nogil
+    cdef WordEntry* allocate(self, const WordEntry* like, int count, SearchKind search) except NULL nogil
     cdef int insert(self, WordEntry* entry, uint32_t hash) except -1 nogil
 
 
@@ -73,7 +73,7 @@ cdef inline WordEntry* entry_of(const Column* column) noexcept nogil:
 
 
 cdef inline size_t best_id(const Column* column) noexcept nogil:
-    """The number of the candidate that Viterbi chose, among those of its `Search`."""
+    """The number of the candidate that Viterbi chose, among those of its `SearchKind`."""
     return entry_of(column).first_id + <size_t> (column.best - column.candidates)
 
 

@@ -10,11 +10,11 @@ must never change.
 from libc.string cimport memcpy
 
 from hmm_pos._native.memory cimport load, lowest_bit, reserve_zeroed
-from hmm_pos.pipeline.word_atoms cimport CASING, atoms_of, familiarity
+from hmm_pos.pipeline.rescoring.word_atoms cimport CASING, atoms_of, familiarity
 from hmm_pos.tag.emissions.word_cache cimport WordAtoms, WordEntry, entry_of
 from hmm_pos.tag.emissions.word_tables cimport CASELESS
 
-from hmm_pos.pipeline.state_atoms import KINDS
+from hmm_pos.pipeline.rescoring.state_atoms import KINDS
 
 # The names that templates use for a row of atoms.
 ATOMS = (
@@ -49,12 +49,12 @@ cdef int take_notes(
     reserve_zeroed(<void**> &look.notes, &look.note_capacity, n * (sizeof(WordNote) + 1) + 2 * FAR_REACH, 1)
     cdef WordNote* notes = <WordNote*> look.notes
     cdef uint8_t* kinds = <uint8_t*> (notes + n) + <int> FAR_REACH
-    cdef const Column* words = worker.columns
+    cdef const Column* words = worker.tag_search.columns
     cdef const Doubt* doubt
     cdef uint16_t state
     for i in range(n):
         state = columns[i].best.state
-        notes[i] = WordNote(atoms_of(worker.lookup, entry_of(&words[i])).word, state, 0)
+        notes[i] = WordNote(atoms_of(worker.tag_search.lookup, entry_of(&words[i])).word, state, 0)
         kinds[i] = by_state[state].kinds
     for i in range(look.n_doubts):
         doubt = &look.doubts[i]

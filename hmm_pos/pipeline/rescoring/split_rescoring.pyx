@@ -19,7 +19,7 @@ from libc.stdlib cimport abs
 from libc.string cimport memset
 
 from hmm_pos._native.memory cimport data
-from hmm_pos.pipeline.word_atoms cimport HAS_HYPHEN, IS_MARK, atoms_of, familiarity
+from hmm_pos.pipeline.rescoring.word_atoms cimport HAS_HYPHEN, IS_MARK, atoms_of, familiarity
 from hmm_pos.pipeline.worker cimport GapJudge, Worker, WorkerPool, with_case
 from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, SCALE, Scorer
 from hmm_pos.split.graphemes cimport N_KINDS
@@ -29,7 +29,7 @@ from hmm_pos.tag.emissions.word_cache cimport WordAtoms, WordEntry, candidates_o
 from hmm_pos.tag.emissions.word_tables cimport ALL_CAPITALS, CAPITALIZED
 from hmm_pos.tag.lattice cimport Candidate, Column, edge_score
 
-from hmm_pos.pipeline.state_atoms import atom_of
+from hmm_pos.pipeline.rescoring.state_atoms import atom_of
 from hmm_pos.split.graphemes import Kind
 
 cpdef enum:
@@ -153,7 +153,7 @@ cdef class GapReader(GapJudge):
             set_column(&apart[before + i], in_place(worker, <WordEntry*> gap.parts[i].entry, opens))
         cdef Py_ssize_t ends[3]
         ends[0], ends[1], ends[2] = size, 2 * size + added if added else size + before, 2 * size
-        worker.viterbi.best_paths(together, ends, 2 if added else 3)
+        worker.tag_search.viterbi.best_paths(together, ends, 2 if added else 3)
         cdef double gain = path_score(worker, apart, ends[1] - size) - path_score(worker, together, size)
         if not added:
             gain += path_score(worker, apart + before, gap.n_after)
@@ -277,7 +277,7 @@ cdef inline WordEntry* in_place(Worker worker, WordEntry* entry, bint opens) exc
 cdef int describe_word(Worker worker, const Word* word, uint32_t* atoms) except -1 nogil:
     """Write a word's atoms, except its tags and states."""
     cdef const WordEntry* entry = with_case(worker, <WordEntry*> word.entry, False)
-    cdef const WordAtoms* own = atoms_of(worker.lookup, entry)
+    cdef const WordAtoms* own = atoms_of(worker.tag_search.lookup, entry)
     atoms[<int> WORD], atoms[<int> SUFFIX] = own.word, own.suffixes[1]
     atoms[<int> SHAPE] = own.shape & ~HAS_HYPHEN if not own.shape & IS_MARK else own.shape
     atoms[<int> SPACING] = 1 + (word.flags & SPACE_AFTER != 0)

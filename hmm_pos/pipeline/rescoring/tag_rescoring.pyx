@@ -13,7 +13,7 @@ from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t, uint64_t
 from hmm_pos._native.arithmetic cimport decay
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.signals cimport check_signals
-from hmm_pos.pipeline.tag_atoms cimport (
+from hmm_pos.pipeline.rescoring.tag_atoms cimport (
     MOST_LABELS, N_KINDS, N_PARTNERS, USUAL, Batch, Description, StateAtoms, agreement, describe, labels_of, take_notes,
 )
 from hmm_pos.pipeline.worker cimport TagJudge, Worker, WorkerPool
@@ -23,7 +23,7 @@ from hmm_pos.tag.decoding.second_look cimport SecondLook, Verdict
 from hmm_pos.tag.decoding.viterbi cimport Viterbi
 from hmm_pos.tag.lattice cimport Candidate, Column
 
-from hmm_pos.pipeline.tag_atoms import ATOMS
+from hmm_pos.pipeline.rescoring.tag_atoms import ATOMS
 
 cdef enum:
     STEPS_FOR_A_CHOICE = 256  # about what rescoring one costs, as `check_signals` counts
@@ -125,7 +125,7 @@ cdef class TagRescorer(TagReader):
         state among its choices what each template adds.
         """
         cdef Worker worker = workers.acquire(None, None)
-        cdef SecondLook rivals = worker.second_look
+        cdef SecondLook rivals = worker.tag_search.second_look
         cdef Batch batch
         cdef uint16_t labels[MOST_LABELS]
         cdef Description word
@@ -139,21 +139,21 @@ cdef class TagRescorer(TagReader):
         worker.recase()
         worker.constrain(allowed or {}, False)
         rivals.margin, doubts = self.margin, {}
-        worker.viterbi.best_paths(worker.columns, worker.ends, 1, rivals)
-        take_notes(self.by_state, worker, worker.columns, rivals, &batch)
+        worker.tag_search.viterbi.best_paths(worker.tag_search.columns, worker.ends, 1, rivals)
+        take_notes(self.by_state, worker, worker.tag_search.columns, rivals, &batch)
         for number in range(rivals.n_doubts):
             doubt, weights = &rivals.doubts[number], {}
             describe(&batch, doubt, &word)
             self.scorer.templates.features(word.atoms, rows)
             for i in range(doubt.count):
-                own, state = np.zeros(self.scorer.templates.count), state_of_choice(worker.columns, rivals, doubt, i)
+                own, state = np.zeros(self.scorer.templates.count), state_of_choice(worker.tag_search.columns, rivals, doubt, i)
                 for j in range(labels_of(&self.by_state[state], is_usual(rivals, doubt, i), &word, labels)):
                     for k in range(len(own)):
                         own[k] += self.scorer.weights[rows[k] + labels[j]]
                 weights[state] = own * self.scorer.step * self.strength / <int> SCALE
             nearest = [(<char*> word.nearest[j])[:<int> N_KINDS] for j in range(2)]
             doubts[doubt.word] = nearest, word.atoms, weights
-        states = [worker.columns[i].best.state for i in range(worker.n_words)]
+        states = [worker.tag_search.columns[i].best.state for i in range(worker.n_words)]
         workers.release(worker)
         return states, doubts
 
