@@ -63,10 +63,10 @@ class Engine:
         """The pattern of noun phrases that suits the model."""
         from hmm_pos.phrases import noun_phrases
 
-        if {"DT", "NN", "NNP", "PRP"} <= self.runtime.by_tag.keys() and self.tag_map.known:
-            return noun_phrases.PENN
         if not self.tag_map.known:
             raise ValueError("this model has no UPOS to find noun phrases by; give a pattern")
+        if {"DT", "NN", "NNP", "PRP"} <= self.runtime.by_tag.keys():
+            return noun_phrases.PENN
         return noun_phrases.by_word_order(unpack_counts(self._model.counts, self._name))
 
     def states_named(self, tag: str) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hmm_pos._util.errors import FormatError
 from hmm_pos.catalogue.cache import cache_folder, is_offline, making
-from hmm_pos.catalogue.languages import Language, language_named, languages, licence_terms
+from hmm_pos.catalogue.languages import Language, Listing, language_named, languages, licence_terms
 from hmm_pos.corpus.provenance import NOTE_NAME, read_note
 
 if TYPE_CHECKING:
@@ -58,6 +58,12 @@ class Treebank(NamedTuple):
         return next(listed, None) if self.release == RELEASE else None
 
     @property
+    def listing(self) -> Listing | None:
+        """Its row in the catalogue, as a main or a further treebank."""
+        rows = (row for language in languages() for row in language.treebanks)
+        return next((row for row in rows if row.name.lower() == self.name.lower()), None)
+
+    @property
     def note(self) -> dict[str, str]:
         """Its language, source and licence, once it is downloaded."""
         return read_note(self.folder / NOTE_NAME)
@@ -65,8 +71,9 @@ class Treebank(NamedTuple):
     @property
     def genres(self) -> list[str]:
         """As its README gives them, or else the catalogue."""
-        listed = (x.genres for own in languages() for x in own.treebanks if x.name == self.name)
-        return _stated("Genre", self.folder).split() or next(listed, [])
+        return _stated("Genre", self.folder).split() or (
+            self.listing.genres if self.listing else []
+        )
 
 
 class LanguageRelease(NamedTuple):
@@ -200,7 +207,7 @@ def _fetched(treebank: Treebank, scratch: Path) -> Path:
         _unpack(archive, unpacked, treebank)
     except HTTPError as error:
         if error.code == 404:
-            fix = otherwise if _is_listed(treebank) else _NAMING
+            fix = otherwise if treebank.listing and treebank.release == RELEASE else _NAMING
             problem = f"{server} has no such treebank in release {treebank.release}; {fix}"
             raise FormatError(str(treebank), None, problem) from None
         fix = "check the mirror's password" if error.code in (401, 403) else "try later"
@@ -273,11 +280,6 @@ def _stated(field: str, folder: Path) -> str:
     readme = "\n".join(file.read_text("utf-8", "replace") for file in folder.glob("README*"))
     values = re.findall(rf"^{field}: *(.*\S)", readme, re.MULTILINE)
     return "".join(filter(str.isprintable, values[-1])) if values else ""
-
-
-def _is_listed(treebank: Treebank) -> bool:
-    names = (listing.name.lower() for own in languages() for listing in own.treebanks)
-    return treebank.release == RELEASE and treebank.name.lower() in names
 
 
 def _check_files(files: "list[ZipInfo]", packed_size: int) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array, starts_of
 from hmm_pos.annotation.columns import Coded
-from hmm_pos.annotation.strings import join_rows
+from hmm_pos.annotation.joining import grouped
 from hmm_pos.annotation.table import Part
 
 
@@ -19,8 +19,7 @@ def outlines(column: Coded) -> Array:
 
 def strings_of(column: Coded, codes: Array) -> Coded:
     """A column of only these strings, with a row for each."""
-    stops = np.arange(1, len(codes) + 1, dtype="i8")
-    return _grouped([column._replace(codes=codes.astype("i4"))], stops)
+    return grouped([column._replace(codes=codes.astype("i4"))])
 
 
 def is_among(column: Coded, values: Sequence[str]) -> Array:
@@ -52,9 +51,4 @@ def joined(column: Coded, is_spaced: Array, starts: Array, ends: Array) -> Coded
     spaces = is_spaced[rows].astype("i4")
     spaces[bounds[1:] - 1] = 0
     cells = [column._replace(codes=column.codes[rows]), Coded.of(["", " "], spaces)]
-    return _grouped(cells, bounds[1:])
-
-
-def _grouped(cells: list[Coded], stops: Array) -> Coded:
-    content, offsets = join_rows(list(cells), [b""] * (len(cells) + 1), stops, b"", b"", b"")
-    return Coded(np.frombuffer(content, "u1"), offsets, np.arange(len(stops), dtype="i4"))
+    return grouped(cells, bounds[1:])

@@ -7,59 +7,17 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.columns import Coded
-from hmm_pos.annotation.strings import decimals, from_objects, join_rows, to_objects
+from hmm_pos.annotation.joining import RowPart as RowPart
+from hmm_pos.annotation.joining import each_string
+from hmm_pos.annotation.joining import grouped as grouped
+from hmm_pos.annotation.joining import joined as joined
+from hmm_pos.annotation.strings import decimals, from_objects, to_objects
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats.core.base import Batch
-
-RowPart = Coded | str  # a string is the same in every row
-
-
-def grouped(
-    cells: Sequence[RowPart],
-    stops: Array | None = None,
-    between: str = "",
-    before: str = "",
-    after: str = "",
-) -> Coded:
-    """For each group that has rows, `before + between.join(rows) + after`.
-
-    A row is its cells, end to end. `stops` says where each group ends; by default, at each row.
-    """
-    content, offsets = _join(cells, stops, between, before, after)
-    return _each(np.frombuffer(content, "u1"), offsets)
-
-
-def joined(
-    cells: Sequence[RowPart],
-    stops: Array | None = None,
-    between: str = "",
-    before: str = "",
-    after: str = "",
-) -> bytes:
-    """All that `grouped` gives, end to end."""
-    return _join(cells, stops, between, before, after)[0]
-
-
-def _join(cells: Sequence[RowPart], stops: Array | None, *around: str) -> tuple[bytes, Array]:
-    columns: list[tuple[Array, Array, Array]] = []
-    marks = [b""]
-    for cell in cells:
-        if isinstance(cell, str):
-            marks[-1] += cell.encode()
-        else:
-            columns.append(cell)
-            marks.append(b"")
-    if stops is None:
-        stops = np.arange(1, len(columns[0][2]) + 1, dtype="i8")
-    return join_rows(columns, marks, stops, *map(str.encode, around))
 
 
 def separated(cells: Sequence[RowPart], separator: str) -> list[RowPart]:
     return [part for cell in cells for part in (separator, cell)][1:]
-
-
-def _each(content: Array, offsets: Array) -> Coded:
-    return Coded(content, offsets, np.arange(len(offsets) - 1, dtype="i4"))
 
 
 def strings(values: Sequence[str]) -> Coded:
@@ -67,7 +25,7 @@ def strings(values: Sequence[str]) -> Coded:
 
 
 def numbers(values: Array) -> Coded:
-    return _each(*decimals(np.ascontiguousarray(values, "i8")))
+    return each_string(*decimals(np.ascontiguousarray(values, "i8")))
 
 
 def spans(content: bytes, starts: Array, ends: Array) -> Coded:
@@ -111,7 +69,7 @@ def mapped(column: Coded, change: Callable[[str], str], only_with: bytes | None 
     if not len(old := np.flatnonzero(chosen)):
         return column
     new = strings(list(map(change, grouped([column._replace(codes=old)]).strings().tolist())))
-    return taken(replaced(_each(column.content, column.offsets), old, new), column.codes)
+    return taken(replaced(each_string(column.content, column.offsets), old, new), column.codes)
 
 
 def relabelled(column: Coded, change: Callable[[str], str]) -> Coded:
