@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, cast
 
 from hmm_pos._util.arguments import as_words, each_sentence, not_one_of
@@ -67,6 +68,9 @@ def train(
     sentences = noting_files(sentences, files)
     is_self_taught = untagged is not None and teacher is None
 
+    def tagger_of(model: Model) -> Tagger:
+        return Tagger(model, replace(resolved, order=model.options["order"]))
+
     def split(tagger: Tagger) -> Iterator[list[str]]:
         return sentences_of(texts, tagger, without_addresses)
 
@@ -75,11 +79,11 @@ def train(
             counts = with_word_list(counts, word_list)
         about = about_files(files) | described
         blank = Model(resolved.to_json(), {}, counts, [], [], None, {}, about, dictionary=tables)
-        text = (lambda model: split(Tagger(model, resolved))) if is_self_taught else None
-        model = learnt_model(blank, counts, resolved, text, bool(tables))
+        text = (lambda model: split(tagger_of(model))) if is_self_taught else None
+        model = learnt_model(blank, counts, resolved, text, bool(tables), "order" not in options)
         if model.dictionary:
             model = model._replace(about=about | {"dictionary": terms})
-        return Tagger(model, resolved)
+        return tagger_of(model)
 
     if teacher is not None:
         sentences = _for_teaching(sentences, teacher, untagged, max_untagged)

@@ -37,7 +37,7 @@ cdef class TaggingTables:
     cdef const uint16_t* commonest  # by lattice state: the first state of its group
     cdef float beam
     cdef public size_t cache_bytes  # the most that one worker may keep
-    cdef bint recase, strict, first_order
+    cdef bint recase, strict
 
 
 cdef class MorphologyTables:

@@ -62,7 +62,7 @@ cdef class TaggingTables:
         self.commonest = <uint16_t*> data(self.owner, "u2")
         self.beam = INFINITY if options.beam is None else options.beam
         self.recase, self.strict = options.recase, options.strict
-        self.first_order, self.cache_bytes = options.order < 3, CACHE_BYTES
+        self.cache_bytes = CACHE_BYTES
 
 
 cdef class MorphologyTables:
@@ -391,7 +391,7 @@ cdef int reset_scratch(Worker self) except -1:
     self.tag_search.reset_scratch()
     if self.morphology_search is not None:
         self.morphology_search.reset_scratch()
-    self.forward_backward = ForwardBackward(self.tagging.words.transitions, self.tagging.first_order)
+    self.forward_backward = ForwardBackward(self.tagging.words.transitions)
     return 0
 
 

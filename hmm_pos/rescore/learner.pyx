@@ -59,6 +59,24 @@ cdef class RescorerLearner:
         """By outcome, as the weights stand."""
         return self.visit(examples, np.arange(len(examples.golds), dtype="i8"), False)
 
+    def contributions(self, examples):
+        """By outcome and template: what the template's feature adds to the outcome's score."""
+        examples = examples.checked(self.templates.n_atoms)
+        result = np.zeros((len(examples.priors), self.templates.count), "f4")
+        cdef float[:, ::1] out = result
+        cdef const uint32_t[:, ::1] atoms = examples.atoms
+        cdef const int64_t[::1] starts = examples.starts
+        cdef const int32_t[::1] label_starts = examples.label_starts
+        cdef const uint16_t[::1] labels = examples.labels
+        cdef Py_ssize_t example, outcome, i, template
+        for example in range(len(atoms)):
+            self.templates.features(&atoms[example, 0], self.rows)
+            for outcome in range(starts[example], starts[example + 1]):
+                for i in range(label_starts[outcome], label_starts[outcome + 1]):
+                    for template in range(self.templates.count):
+                        out[outcome, template] += self.table[self.rows[template] + labels[i]].value
+        return result
+
     cdef object visit(self, examples, order, bint learns):
         examples = examples.checked(self.templates.n_atoms)
         if len(order) and not 0 <= order.min() <= order.max() < len(examples.golds):

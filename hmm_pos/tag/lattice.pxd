@@ -52,6 +52,7 @@ cdef class EdgeTables:
     cdef Candidate boundary
     cdef Column end  # the column after each sentence, if `has_end`
     cdef bint has_end
+    cdef bint first_order  # there are no trigrams
     cdef Py_ssize_t n_symbols, n_pairs  # n_pairs counts the cells of `scores.pairs`
     # Each stored context has two sparse rows: for the previous state and for the next.
     # `context_starts` is by context; the lengths and back-offs are by row.

@@ -112,7 +112,7 @@ cdef class EdgeTables:
         write_context(self, context_of(&self.scores, &self.boundary), 0, 0, 0)
         self.boundary.enter = context_of(&self.scores, &self.boundary).enter
         self.end = Column(&self.boundary, 1, &self.boundary)
-        self.has_end = options.end_transition
+        self.has_end, self.first_order = options.end_transition, options.order < 3
 
     def __dealloc__(self):
         free(self.context_memory)

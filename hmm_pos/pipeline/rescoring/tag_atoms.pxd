@@ -65,6 +65,11 @@ cdef struct WordNote:  # what is read of each word of a batch, in one place
     uint16_t state, rival  # its state, and that of its strongest rival or else 0
 
 
+cdef struct Wanted:  # the words that `describe` must look at. It leaves the others' atoms unwritten.
+    uint32_t near  # a bit for each place, from -REACH on
+    uint32_t far[2]  # on each side, a bit for each `Kind`
+
+
 cdef struct Batch:  # a decoded batch, ready for `describe`
     const StateAtoms* by_state
     const Column* words  # the columns of the first search, whose entries have the words' atoms
@@ -81,7 +86,8 @@ cdef struct Description:  # of one doubtful word
 cdef int take_notes(
     const StateAtoms* by_state, Worker worker, const Column* columns, SecondLook look, Batch* out
 ) except -1 nogil
-cdef void describe(const Batch* batch, const Doubt* doubt, Description* out) noexcept nogil
+cdef Wanted wanted_by(templates)
+cdef void describe(const Batch* batch, const Doubt* doubt, Wanted wanted, Description* out) noexcept nogil
 cdef int labels_of(const StateAtoms* state, bint is_usual, const Description* word, uint16_t* out) noexcept nogil
 
 

@@ -7,7 +7,7 @@ Model files name atoms, and keep weights for their values and for labels. So the
 must never change.
 """
 
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from hmm_pos._native.memory cimport load, lowest_bit, reserve_zeroed
 from hmm_pos.pipeline.rescoring.word_atoms cimport CASING, atoms_of, familiarity
@@ -15,6 +15,7 @@ from hmm_pos.tag.emissions.word_cache cimport WordAtoms, WordEntry, entry_of
 from hmm_pos.tag.emissions.word_tables cimport CASELESS
 
 from hmm_pos.pipeline.rescoring.state_atoms import KINDS
+from hmm_pos.rescore.rescorer import atom_numbers
 
 # The names that templates use for a row of atoms.
 ATOMS = (
@@ -63,21 +64,36 @@ cdef int take_notes(
     return 0
 
 
-cdef void describe(const Batch* batch, const Doubt* doubt, Description* out) noexcept nogil:
+cdef Wanted wanted_by(templates):
+    """The words that these templates read, and those that any choice may agree with."""
+    cdef Wanted wanted = Wanted(0, [1 << NOUN | 1 << FINITE] * 2)
+    for atom in sum(atom_numbers(templates, ATOMS), []):
+        if atom >= FIRST_FAR_ATOM:
+            side, kind = divmod((atom - FIRST_FAR_ATOM) // N_FAR_ATOMS, N_KINDS)
+            wanted.far[side] |= 1 << kind
+        elif atom >= N_OWN_ATOMS:
+            wanted.near |= 1 << (atom - N_OWN_ATOMS) // N_NEAR_ATOMS
+        elif atom in (FINITE_BEFORE, FINITE_AFTER):
+            wanted.far[atom - FINITE_BEFORE] |= 1 << BOUNDARY
+    return wanted
+
+
+cdef void describe(const Batch* batch, const Doubt* doubt, Wanted wanted, Description* out) noexcept nogil:
     """Describe one doubt. Masks stand in for branches, which would often be mispredicted."""
     cdef Py_ssize_t i, at = doubt.word
     cdef uint32_t* atoms = out.atoms
     cdef bint exists
     for i in range(-REACH, REACH + 1):
         exists = (doubt.start <= at + i) & (at + i < doubt.end)
-        describe_near(batch, at + i * exists, -<uint32_t> exists,
-                      atoms + <int> N_OWN_ATOMS + (i + REACH) * <int> N_NEAR_ATOMS)
+        if wanted.near >> (i + REACH) & 1:
+            describe_near(batch, at + i * exists, -<uint32_t> exists,
+                          atoms + <int> N_OWN_ATOMS + (i + REACH) * <int> N_NEAR_ATOMS)
     atoms[<int> RIVAL_STATE] = batch.by_state[batch.notes[at].rival].state
     atoms[<int> MARGIN] = <int> (-1.5 * doubt.rival.prior)
     atoms[<int> FIRST_WORD] = batch.notes[doubt.start].word & -<uint32_t> (at > doubt.start)
     atoms[<int> LAST_SHAPE] = entry_of(&batch.words[doubt.end - 1]).atoms.shape & ~CASING
-    describe_side(batch, at, 0, at - doubt.start, out)
-    describe_side(batch, at, 1, doubt.end - 1 - at, out)
+    describe_side(batch, at, 0, at - doubt.start, wanted.far[0], out)
+    describe_side(batch, at, 1, doubt.end - 1 - at, wanted.far[1], out)
     out.partners[N_PARTNERS] = out.partners[N_PARTNERS + 1] = 0
 
 
@@ -101,18 +117,22 @@ cdef inline void describe_near(
 
 
 cdef inline void describe_side(
-    const Batch* batch, Py_ssize_t at, int side, Py_ssize_t room, Description* out
+    const Batch* batch, Py_ssize_t at, int side, Py_ssize_t room, uint32_t wanted, Description* out
 ) noexcept nogil:
     """Write the far atoms and the partners of one side, where the sentence has `room` words."""
     cdef Py_ssize_t kind, distance, step = 2 * side - 1
-    cdef uint32_t* far = out.atoms + <int> FIRST_FAR_ATOM + side * <int> N_KINDS * <int> N_FAR_ATOMS
+    cdef uint32_t* far
     cdef uint32_t found, in_reach = (1U << min(room, <Py_ssize_t> FAR_REACH)) - 1
     cdef uint64_t near = load(batch.kinds + at + (1 if side else -8))
     cdef uint64_t beyond = load(batch.kinds + at + (9 if side else -16))
     cdef const StateAtoms* state = &batch.by_state[batch.notes[at + step * (room > 0)].state]
     cdef WordNote note
     out.partners[3 * side] = state.inflection & -<uint32_t> (room > 0)
+    memset(out.nearest[side], 0, sizeof(out.nearest[side]))
     for kind in range(<int> N_KINDS):
+        if not wanted >> kind & 1:
+            continue
+        far = out.atoms + <int> FIRST_FAR_ATOM + (side * <int> N_KINDS + kind) * <int> N_FAR_ATOMS
         found = (bits_of(near, kind, side) | bits_of(beyond, kind, side) << 8) & in_reach
         out.nearest[side][kind] = distance = (lowest_bit(found | 0x80000000U) + 1) & 31
         note, found = batch.notes[at + step * distance], -<uint32_t> (distance > 0)
@@ -121,7 +141,6 @@ cdef inline void describe_side(
         far[<int> FAR_STATE], far[<int> DISTANCE] = state.state & found, DISTANCE_CLASSES[distance]
         if kind == <int> NOUN or kind == <int> FINITE:
             out.partners[3 * side + 1 + (kind == <int> FINITE)] = state.inflection & found
-        far += <int> N_FAR_ATOMS
     cdef int finite = out.nearest[side][<int> FINITE], boundary = out.nearest[side][<int> BOUNDARY]
     out.atoms[<int> FINITE_BEFORE + side] = (finite > 0) * (1 + ((boundary == 0) | (finite < boundary)))
 

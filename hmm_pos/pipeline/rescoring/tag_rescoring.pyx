@@ -14,7 +14,8 @@ from hmm_pos._native.arithmetic cimport decay
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.signals cimport check_signals
 from hmm_pos.pipeline.rescoring.tag_atoms cimport (
-    MOST_LABELS, N_KINDS, N_PARTNERS, USUAL, Batch, Description, StateAtoms, agreement, describe, labels_of, take_notes,
+    MOST_LABELS, N_KINDS, N_PARTNERS, USUAL, Batch, Description, StateAtoms, Wanted, agreement, describe,
+    labels_of, take_notes, wanted_by,
 )
 from hmm_pos.pipeline.worker cimport TagJudge, Worker, WorkerPool
 from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, N_LABELS, SCALE, Scorer
@@ -42,12 +43,14 @@ cdef class TagReader(TagJudge):
 
     cdef object owner
     cdef const StateAtoms* by_state
+    cdef Wanted wanted
 
-    def __init__(self, by_state, float margin):
+    def __init__(self, by_state, float margin, templates=ATOMS):
         if by_state.shape[1:] != (sizeof(StateAtoms),):
             raise ValueError("these are not the atoms of states")
         self.owner, self.n_states, self.margin = by_state, len(by_state), margin
         self.by_state = <StateAtoms*> data(by_state, "u1")
+        self.wanted = wanted_by(templates)
 
 
 cdef class TagRescorer(TagReader):
@@ -59,7 +62,7 @@ cdef class TagRescorer(TagReader):
     cdef float strength  # how much of a verdict enters the lattice, where neighbours add theirs
 
     def __init__(self, by_state, rescorer):
-        super().__init__(by_state, rescorer.settings["margin"])
+        super().__init__(by_state, rescorer.settings["margin"], rescorer.templates)
         self.trust, self.strength = rescorer.settings["trust"], rescorer.settings["strength"]
         if not (0 <= self.trust <= 1 and 0 <= self.strength <= 1 and 0 <= self.margin <= 20):
             raise ValueError("the rescorer's settings are out of range")
@@ -79,7 +82,7 @@ cdef class TagRescorer(TagReader):
         take_notes(self.by_state, worker, columns, look, &batch)
         for i in range(look.n_doubts):
             check_signals(&done, STEPS_FOR_A_CHOICE * look.doubts[i].count)
-            describe(&batch, &look.doubts[i], &word)
+            describe(&batch, &look.doubts[i], self.wanted, &word)
             self.scorer.templates.features(word.atoms, rows)
             self.judge(look, &look.doubts[i], columns[look.doubts[i].word].candidates, &word, rows)
         look.search_again(viterbi, columns)
@@ -143,7 +146,7 @@ cdef class TagRescorer(TagReader):
         take_notes(self.by_state, worker, worker.tag_search.columns, rivals, &batch)
         for number in range(rivals.n_doubts):
             doubt, weights = &rivals.doubts[number], {}
-            describe(&batch, doubt, &word)
+            describe(&batch, doubt, self.wanted, &word)
             self.scorer.templates.features(word.atoms, rows)
             for i in range(doubt.count):
                 own, state = np.zeros(self.scorer.templates.count), state_of_choice(worker.tag_search.columns, rivals, doubt, i)
@@ -182,7 +185,7 @@ cdef class TagRecorder(TagReader):
         with gil:
             for number in range(look.n_doubts):
                 doubt = &look.doubts[number]
-                describe(&batch, doubt, &word)
+                describe(&batch, doubt, self.wanted, &word)
                 self.atoms += (<char*> word.atoms)[:sizeof(word.atoms)]
                 for i in range(doubt.count):
                     choice.word, choice.prior = self.n_words + doubt.word, look.choices[doubt.first + i].prior

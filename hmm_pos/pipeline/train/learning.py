@@ -8,6 +8,7 @@ from hmm_pos.options import Options
 from hmm_pos.pipeline.train.build import with_hmm_tables, with_missing_tables
 from hmm_pos.pipeline.train.dictionary_trial import tried
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, held_out_folds
+from hmm_pos.pipeline.train.order_trial import with_best_order
 from hmm_pos.pipeline.train.self_training import self_trained
 from hmm_pos.pipeline.train.split_training import with_split_rescorers
 from hmm_pos.pipeline.train.tag_training import with_tag_rescorers
@@ -22,11 +23,13 @@ def learnt_model(
     options: Options,
     untagged: Callable[[Model], Iterable[list[str]]] | None = None,
     tries_dictionary: bool = False,
+    tries_bigrams: bool = False,
 ) -> Model:
     """The model of `counts`. Any rescorers that `model` has are trained on.
 
     `untagged` gives the sentences of the untagged text, as a model splits it. With
-    `tries_dictionary`, the model keeps its dictionary only as far as that helps.
+    `tries_dictionary`, the model keeps its dictionary only as far as that helps. With `tries_bigrams`,
+    it may come back with the order 2 among its options.
     """
     report("Estimating the model", 0.1)
     kept = counts.without_passages()
@@ -38,7 +41,10 @@ def learnt_model(
     if tries_dictionary:
         report("Trying the dictionary", 0.6)
         if (dictionary := tried(model, counts, options, folds)) is not model.dictionary:
-            return learnt_model(model._replace(dictionary=dictionary), counts, options, untagged)
+            model = model._replace(dictionary=dictionary)
+            return learnt_model(model, counts, options, untagged, tries_bigrams=tries_bigrams)
+    if options.rescore and tries_bigrams:
+        model, options, folds = with_best_order(model, options, folds)
     if options.rescore:
         report("Learning where sentences end", 0.65)
         model = with_split_rescorers(model, options, folds)

@@ -18,6 +18,7 @@ from hmm_pos.pipeline.rescoring.tag_atoms import ATOMS
 from hmm_pos.pipeline.rescoring.tag_rescoring import RECORDED_CHOICE, TagRecorder
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, Fold
 from hmm_pos.rescore.rescorer import Rescorer
+from hmm_pos.rescore.selection import useful_templates
 from hmm_pos.rescore.train import Examples, Fitting, fitted, joined, learnt
 from hmm_pos.storage.model_file import Model, unpack_rescorer
 
@@ -28,8 +29,9 @@ _HALFWAY = 100_000  # examples
 _TRAINING_MARGIN = 6.0  # and beam. Words that tagging would not doubt still teach much.
 _PASSES = 4
 _UPDATE_DAMPING = 100  # so that a little new text does not undo what much old text taught
-# A trial shows whether a rescorer helps. It learns from half as much, so it is given less say.
+# A trial shows which templates help. It sees half the data, so its scores get the weight 0.5.
 _TRIAL_PASSES, _TRIAL_STRENGTH = 2, 0.5
+_MOST_TESTED = 100_000  # examples in the trial
 _WEIGHTS_FOR_A_CHOICE, _WEIGHT_RANGE = 8, (1 << 16, 1 << 20)
 
 
@@ -117,25 +119,37 @@ class _Search:
             start, fitting = self._earlier, fitting._replace(damping=_UPDATE_DAMPING)
         else:
             size = np.clip(_WEIGHTS_FOR_A_CHOICE * len(examples.priors), *_WEIGHT_RANGE)
-            start = Rescorer.blank(tag_templates.TAGS, int(size))
-            # Each half has some of both folds, whose first passes make opposite errors.
-            sizes = [len(part.golds) for part in self._parts]
-            is_early = np.concatenate([np.arange(size) < size // 2 for size in sizes])
-            halves = examples.where(is_early), examples.where(~is_early)
-            if _gain(start, fitting, *halves) + _gain(start, fitting, *halves[::-1]) <= 0:
+            templates = self._tried_templates(Rescorer.blank(tag_templates.TAGS, int(size)), fitting)
+            if not templates:
                 return None
+            start = Rescorer.blank(templates, int(size))
         settings = {"margin": margin, "strength": strength} | self._settings
         return fitted(start, ATOMS, examples, fitting)._replace(settings=settings)
 
+    def _tried_templates(self, blank: Rescorer, fitting: Fitting) -> list[str]:
+        """The templates that help with held-out words; none if they spoil as many as they mend."""
+        fitting = fitting._replace(passes=_TRIAL_PASSES)
+        # Each half has some of both folds, whose first passes make opposite errors.
+        examples, sizes = joined(self._parts), [len(part.golds) for part in self._parts]
+        is_early = np.concatenate([np.arange(size) < size // 2 for size in sizes])
+        is_sampled = np.arange(len(is_early)) % (len(is_early) // _MOST_TESTED + 1) == 0
+        tested, contributions = [], []
+        for half in is_early, ~is_early:
+            learner = learnt(blank, ATOMS, examples.where(~half), fitting)
+            tested.append(examples.where(half & is_sampled))
+            contributions.append(learner.contributions(tested[-1]))
+        examples, added = joined(tested), np.concatenate(contributions)
+        if _gain(examples, added.sum(axis=1)) <= 0:
+            return []
+        return [blank.templates[i] for i in useful_templates(examples, added)]
 
-def _gain(blank: Rescorer, fitting: Fitting, taught: Examples, tested: Examples) -> int:
-    """How many more of the `tested` words come out right, after learning from the `taught`."""
-    if not len(tested.golds):
+
+def _gain(examples: Examples, added: Array) -> int:
+    """How many more words come out right, when a trial rescorer adds so much to each outcome."""
+    if not len(examples.golds):
         return 0
-    fitting = fitting._replace(passes=_TRIAL_PASSES)
-    probabilities = learnt(blank, ATOMS, taught, fitting).probabilities(tested)
-    scores = _TRIAL_STRENGTH * np.log(probabilities)
-    scores += (1 - _TRIAL_STRENGTH) * tested.priors / _SETTINGS["trust"]
-    firsts = tested.starts[:-1]
-    is_right = scores[firsts + tested.golds] == np.maximum.reduceat(scores, firsts)
-    return int(is_right.sum() - (tested.golds == 0).sum())
+    scores = _TRIAL_STRENGTH * (examples.priors + added)
+    scores += (1 - _TRIAL_STRENGTH) * examples.priors / _SETTINGS["trust"]
+    firsts = examples.starts[:-1]
+    is_right = scores[firsts + examples.golds] == np.maximum.reduceat(scores, firsts)
+    return int(is_right.sum() - (examples.golds == 0).sum())

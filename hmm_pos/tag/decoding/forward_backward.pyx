@@ -43,8 +43,8 @@ cdef class ForwardBackward:
     A node is a pair of candidates or, if no transition looks two states back, a single one.
     """
 
-    def __cinit__(self, EdgeTables transitions not None, bint first_order=False):
-        self.transitions, self.first_order = transitions, first_order
+    def __cinit__(self, EdgeTables transitions not None):
+        self.transitions, self.first_order = transitions, transitions.first_order
 
     def __dealloc__(self):
         free(self.nodes)

@@ -9,6 +9,7 @@ from libc.string cimport memcpy
 
 from hmm_pos._native.memory cimport reserve
 from hmm_pos.tag.decoding.rivals cimport Choice, Doubt
+from hmm_pos.tag.decoding.transition_rows cimport history_size
 from hmm_pos.tag.emissions.word_cache cimport WordEntry, candidates_of, entry_of
 from hmm_pos.tag.lattice cimport Candidate
 
@@ -52,12 +53,13 @@ cdef class SecondLook(Rivals):
     cdef int search_again(self, Viterbi viterbi, Column* columns) except -1 nogil:
         """Set `best` anew in each cluster of doubts where the verdicts favour some rival.
 
-        The doubts of a cluster are near enough to share a trigram. Two words on each side of it
-        stay as they are, so no cluster affects another.
+        The doubts of a cluster are near enough to share an n-gram. The words that share one with
+        it stay as they are, so no cluster affects another.
         """
         cdef Py_ssize_t first = 0, last, i, start, end, n_words = 0, n_clusters = 0
         cdef const Doubt* doubts = self.doubts
         cdef bint is_open
+        cdef int reach = history_size(viterbi.rows)
         reserve(<void**> &self.ends, &self.end_capacity, self.n_doubts, sizeof(Py_ssize_t))
         reserve(<void**> &self.places, &self.place_capacity, self.n_doubts, sizeof(Place))
         reserve(<void**> &self.candidates, &self.candidate_capacity, self.n_choices, sizeof(Candidate))
@@ -66,12 +68,12 @@ cdef class SecondLook(Rivals):
         cdef Py_ssize_t n_placed = 0
         while first < self.n_doubts:
             last, is_open = first + 1, favours_rival(self, &doubts[first])
-            while last < self.n_doubts and doubts[last].word < min(doubts[last - 1].word + 3, doubts[first].end):
+            while last < self.n_doubts and doubts[last].word < min(doubts[last - 1].word + reach + 1, doubts[first].end):
                 is_open |= favours_rival(self, &doubts[last])
                 last += 1
             if is_open:
-                start = max(doubts[first].word - 2, doubts[first].start)
-                end = min(doubts[last - 1].word + 3, doubts[first].end)
+                start = max(doubts[first].word - reach, doubts[first].start)
+                end = min(doubts[last - 1].word + reach + 1, doubts[first].end)
                 for i in range(start, end):
                     self.narrowed[n_words + i - start] = Column(columns[i].best, 1, NULL)
                 for i in range(first, last):

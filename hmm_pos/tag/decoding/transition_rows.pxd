@@ -1,4 +1,4 @@
-# In the functions here, `few` repeats `TransitionRows.has_few_symbols`, as a constant once inlined.
+# In the functions here, `layout` repeats `TransitionRows.layout`, as a constant once inlined.
 
 from libc.stdint cimport int32_t
 
@@ -11,6 +11,9 @@ from hmm_pos.tag.lattice cimport (
 cdef enum:
     COMMON_SYMBOLS = 1024  # only transitions between these have a place in the `bigram_rows`
 
+cdef enum Layout:  # of the cached rows; the top of transition_rows.pyx explains each
+    FEW_SYMBOLS, MANY_SYMBOLS, BIGRAM_ROWS
+
 
 cdef struct Bigram:
     float value
@@ -19,20 +22,20 @@ cdef struct Bigram:
 
 cdef struct History:  # the end of a path, and the transitions after it
     const Candidate* previous  # the last
-    const float* trigrams  # if the model has few symbols
-    const Bigram* bigrams  # if it has many, and `previous` has a common one
-    const Pair* pair  # if it has many
+    const float* whole  # all the terms of each transition, unless there are MANY_SYMBOLS
+    const Bigram* bigrams  # with MANY_SYMBOLS, if `previous` has a common one
+    const Pair* pair  # with MANY_SYMBOLS
 
 
 cdef class TransitionRows:
     cdef EdgeTables transitions
-    cdef bint has_few_symbols
+    cdef Layout layout
     cdef Arena arena
-    cdef float** trigram_rows  # by the two symbols before; unseen pairs go by the second
+    cdef float** whole_rows  # by the symbols of the history; unseen pairs go by the second
     cdef Bigram** bigram_rows  # by the symbol before
 
 
-cdef float* cache_trigram_row(TransitionRows self, int first, int second) except NULL nogil
+cdef float* cache_whole_row(TransitionRows self, int first, int second) except NULL nogil
 cdef const Bigram* cache_bigram_row(TransitionRows self, int first) except NULL nogil
 cdef void sparse_edge_scores(
     const Scores* scores, const Pair* history, const Candidate* previous, const Candidate* candidates,
@@ -40,18 +43,24 @@ cdef void sparse_edge_scores(
 ) noexcept nogil
 
 
+cdef inline int history_size(TransitionRows self) noexcept nogil:
+    """How many words before a word the search tells apart."""
+    return 1 if self.layout == BIGRAM_ROWS else 2
+
+
 cdef inline const Bigram* bigram_row(TransitionRows self, int first) except NULL nogil:
     return self.bigram_rows[first] if self.bigram_rows[first] != NULL else cache_bigram_row(self, first)
 
 
 cdef inline int find_history(
-    TransitionRows self, int symbol, const Candidate* previous, bint few, History* out
+    TransitionRows self, int symbol, const Candidate* previous, Layout layout, History* out
 ) except -1 nogil:
     out.previous = previous
-    if few:
-        out.trigrams = self.trigram_rows[DENSE * <size_t> symbol + previous.symbol]
-        if out.trigrams == NULL:
-            out.trigrams = cache_trigram_row(self, symbol, previous.symbol)
+    if layout != MANY_SYMBOLS:
+        symbol *= layout == FEW_SYMBOLS
+        out.whole = self.whole_rows[DENSE * <size_t> symbol + previous.symbol]
+        if out.whole == NULL:
+            out.whole = cache_whole_row(self, symbol, previous.symbol)
     elif (symbol | previous.symbol) < COMMON_SYMBOLS:
         out.pair = self.transitions.scores.pairs + bigram_row(self, symbol)[previous.symbol].history
         out.bigrams = bigram_row(self, previous.symbol)
@@ -61,7 +70,7 @@ cdef inline int find_history(
 
 
 cdef inline Quad edge_scores(
-    TransitionRows self, const History* history, bint few,
+    TransitionRows self, const History* history, Layout layout,
     const Candidate* a, int count, size_t second, size_t third, size_t fourth, float scale,
 ) noexcept nogil:
     """The scores of the edges to four candidates, of which the first `count` are needed.
@@ -75,42 +84,42 @@ cdef inline Quad edge_scores(
     cdef const Candidate* previous = history.previous
     cdef float leave = context_of(scores, previous).leave
     cdef float rare[4]
-    cdef bint is_common = not few and history.bigrams != NULL and (
+    cdef bint is_common = layout == MANY_SYMBOLS and history.bigrams != NULL and (
         a.symbol | b.symbol | c.symbol | d.symbol
     ) < COMMON_SYMBOLS
-    if not (few or is_common):
+    if layout == MANY_SYMBOLS and not is_common:
         sparse_edge_scores(scores, history.pair, previous, a, fourth + 1, rare)
         return quad_of(rare[0], rare[second], rare[third], rare[fourth])
     return quad_add(
         quad_add(quad_of(leave, leave, leave, leave), quad_of(
-            a.enter + transition(scores, history, few, a),
-            b.enter + transition(scores, history, few, b) if count > 1 else 0,
-            c.enter + transition(scores, history, few, c) if count > 2 else 0,
-            d.enter + transition(scores, history, few, d) if count > 2 else 0,
+            a.enter + transition(scores, history, layout, a),
+            b.enter + transition(scores, history, layout, b) if count > 1 else 0,
+            c.enter + transition(scores, history, layout, c) if count > 2 else 0,
+            d.enter + transition(scores, history, layout, d) if count > 2 else 0,
         )),
         quad_scaled(
-            context_steps(scores, previous, a, few),
-            context_steps(scores, previous, b, few) if count > 1 else 0,
-            context_steps(scores, previous, c, few) if count > 2 else 0,
-            context_steps(scores, previous, d, few) if count > 2 else 0,
+            context_steps(scores, previous, a, layout),
+            context_steps(scores, previous, b, layout) if count > 1 else 0,
+            context_steps(scores, previous, c, layout) if count > 2 else 0,
+            context_steps(scores, previous, d, layout) if count > 2 else 0,
             scale,
         ),
     )
 
 
 cdef inline float transition(
-    const Scores* scores, const History* history, bint few, const Candidate* candidate
+    const Scores* scores, const History* history, Layout layout, const Candidate* candidate
 ) noexcept nogil:
-    if few:
-        return history.trigrams[candidate.symbol]
+    if layout != MANY_SYMBOLS:
+        return history.whole[candidate.symbol]
     return history.bigrams[candidate.symbol].value + trigram_score(scores, history.pair, candidate)
 
 
 cdef inline int context_steps(
-    const Scores* scores, const Candidate* previous, const Candidate* candidate, bint few
+    const Scores* scores, const Candidate* previous, const Candidate* candidate, Layout layout
 ) noexcept nogil:
     cdef size_t before = previous.state, after = candidate.state
-    if not few:
+    if layout != FEW_SYMBOLS:
         before, after = min(before, <size_t> DENSE - 1), min(after, <size_t> DENSE - 1)
     return (
         rows_of(context_of(scores, candidate))[2 * before]

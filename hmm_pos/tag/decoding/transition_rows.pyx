@@ -1,8 +1,11 @@
 """The lattice's edge scores, four at a time, from rows of transitions that are cached as needed.
 
-With few symbols, a row has the bigram and trigram terms after two symbols. With many, such rows
-would crowd the processor's cache. A row then has only the bigram terms after one symbol, and the
-trigram terms are looked up apart.
+There are three layouts:
+
+- FEW_SYMBOLS: a row has the bigram and trigram terms after two symbols.
+- MANY_SYMBOLS: such rows would crowd the processor's cache. A row has only the bigram terms after
+  one symbol, and the trigram terms are looked up apart.
+- BIGRAM_ROWS: the model has no trigrams, so a row after one symbol has all the terms.
 """
 
 from libc.stdlib cimport free
@@ -10,28 +13,36 @@ from libc.stdlib cimport free
 from hmm_pos._native.memory cimport allocate, arena_alloc, arena_free, in_odd_lines
 from hmm_pos.tag.lattice cimport pair_of, pair_score, trigram_entry
 
+cdef int MOST_BIGRAM_ROWS = 4096  # all of them would take 64 MB
+
 
 cdef class TransitionRows:
     """One thread's rows."""
 
     def __cinit__(self, EdgeTables transitions not None):
-        self.transitions, self.has_few_symbols = transitions, transitions.n_symbols <= DENSE
-        if self.has_few_symbols:
-            self.trigram_rows = <float**> allocate(DENSE * (DENSE + 1), sizeof(float*))
+        self.transitions = transitions
+        if transitions.first_order and transitions.n_symbols <= MOST_BIGRAM_ROWS:
+            self.layout = BIGRAM_ROWS
+            self.whole_rows = <float**> allocate(transitions.n_symbols, sizeof(float*))
+        elif transitions.n_symbols <= DENSE:
+            self.layout = FEW_SYMBOLS
+            self.whole_rows = <float**> allocate(DENSE * (DENSE + 1), sizeof(float*))
         else:
+            self.layout = MANY_SYMBOLS
             self.bigram_rows = <Bigram**> allocate(COMMON_SYMBOLS, sizeof(Bigram*))
 
     def __dealloc__(self):
         arena_free(&self.arena)
-        free(self.trigram_rows)
+        free(self.whole_rows)
         free(self.bigram_rows)
 
 
-cdef float* cache_trigram_row(TransitionRows self, int first, int second) except NULL nogil:
+cdef float* cache_whole_row(TransitionRows self, int first, int second) except NULL nogil:
     """Store the bigram and trigram terms of each symbol after these two."""
     cdef const Scores* scores = &self.transitions.scores
     cdef const Pair* history = pair_at(scores, first, second)
-    cdef float** row = &self.trigram_rows[DENSE * (DENSE if history < scores.pairs else first) + second]
+    cdef bint is_unseen = self.layout == FEW_SYMBOLS and history < scores.pairs
+    cdef float** row = &self.whole_rows[DENSE * (DENSE if is_unseen else first) + second]
     cdef int i, width = self.transitions.n_symbols
     cdef float trigram
     if row[0] == NULL:
@@ -39,7 +50,7 @@ cdef float* cache_trigram_row(TransitionRows self, int first, int second) except
         for i in range(width):
             trigram = history.backoff + trigram_entry(scores, history.row, i)
             row[0][i] = pair_at(scores, second, i).value + trigram
-    self.trigram_rows[DENSE * first + second] = row[0]
+    self.whole_rows[DENSE * first + second] = row[0]
     return row[0]
 
 

@@ -46,6 +46,7 @@ cdef class Viterbi:
     cdef TransitionRows rows
     cdef ScratchArray steps, nodes, blocks, new_blocks
     # For each candidate: 1 + the index of the first new block that continues from it, or 0.
+    # In a bigram model, all of a word's candidates share the place of the first.
     cdef ScratchArray successors
     cdef ScratchArray paths  # the paths to extend, by their next step's kind: 4 * block + place
     cdef Py_ssize_t n_nodes, n_blocks, n_candidates

@@ -12,6 +12,8 @@ independent stretches around its ambiguous words. Within one, the processor woul
 table lookup and mispredict each short loop. Taking the first words of all stretches, then their
 second words and so on, sorted by their number of candidates, gives long loops without branches. No
 stretch affects another's result.
+
+In a bigram model one such word is enough, and paths that end in the same candidate are merged.
 """
 
 from libc.math cimport INFINITY
@@ -22,7 +24,9 @@ from libc.string cimport memset
 from hmm_pos.tag.lattice cimport Scores, context_of
 from hmm_pos._native.memory cimport prefetch, reserve
 from hmm_pos.tag.decoding.rivals cimport Arc
-from hmm_pos.tag.decoding.transition_rows cimport History, edge_scores, find_history
+from hmm_pos.tag.decoding.transition_rows cimport (
+    BIGRAM_ROWS, FEW_SYMBOLS, MANY_SYMBOLS, History, Layout, edge_scores, find_history, history_size,
+)
 from hmm_pos._native.simd cimport (
     Quad, WithAvx2, has_avx2, quad_add, quad_keep_best, quad_max, quad_of, quad_offset,
     quad_prune, quad_store,
@@ -44,7 +48,7 @@ for bits in range(16):
 
 cdef struct Mode:  # mostly constants once inlined
     bint notes_arcs  # there are `Rivals` to find
-    bint has_few_symbols  # see `TransitionRows`
+    Layout layout
 
 
 cdef class Viterbi:
@@ -140,7 +144,8 @@ cdef Py_ssize_t start_stretches(
     cdef Step edge = Step(&self.outside, boundary, -INFINITY, 0, 0, 1, LAST)
     cdef Step* step = steps
     cdef const Scores* scores = &self.transitions.scores
-    cdef uint32_t ambiguous, count  # `ambiguous` has a bit for each of the last 3 words
+    cdef uint32_t ambiguous, count  # `ambiguous` has a bit for each word of the last n-gram
+    cdef uint32_t oldest = 1 << history_size(self.rows)
     for sentence in range(n):
         step[0] = step[1] = edge
         step[1].first = n_candidates
@@ -148,10 +153,10 @@ cdef Py_ssize_t start_stretches(
         ambiguous, n_candidates = 0, n_candidates + 1
         for i in range(start, ends[sentence]):
             count = columns[i].count
-            ambiguous = (2 * ambiguous + (count > 1)) & 7
+            ambiguous = (2 * ambiguous + (count > 1)) & (2 * oldest - 1)
             step.column, step.candidates = &columns[i], columns[i].candidates
             step.top, step.winner, step.first = -INFINITY, 0, n_candidates
-            step.count, step.kind = count, min(count, <uint32_t> MANY) & -(ambiguous != 4)
+            step.count, step.kind = count, min(count, <uint32_t> MANY) & -(ambiguous != oldest)
             prefetch(context_of(scores, step.candidates))
             prefetch(context_of(scores, step.candidates + count // 2))
             prefetch(context_of(scores, step.candidates + count - 1))
@@ -182,12 +187,14 @@ cdef Py_ssize_t start_stretches(
 cdef inline int advance_all(Viterbi self, Rivals rivals, long long* done) except -1 nogil:
     while self.n_blocks:
         check_signals(done, 16 * <long long> self.n_blocks)  # 4 paths, 4 edges each
-        if self.rows.has_few_symbols and rivals is None:
-            advance(self, None, Mode(False, True))
-        elif self.rows.has_few_symbols:
-            advance(self, rivals, Mode(True, True))
+        if self.rows.layout == FEW_SYMBOLS and rivals is None:
+            advance(self, None, Mode(False, FEW_SYMBOLS))
+        elif self.rows.layout == FEW_SYMBOLS:
+            advance(self, rivals, Mode(True, FEW_SYMBOLS))
+        elif self.rows.layout == BIGRAM_ROWS:
+            advance(self, rivals, Mode(rivals is not None, BIGRAM_ROWS))
         else:
-            advance(self, rivals, Mode(rivals is not None, False))
+            advance(self, rivals, Mode(rivals is not None, MANY_SYMBOLS))
     return 0
 
 
@@ -235,8 +242,8 @@ cdef inline int extend(
 ) except -1 nogil:
     """Continue paths to each candidate of the next step. `kind` is a constant once inlined.
 
-    Of paths that end in the same two candidates, the best is kept. Earlier ones come through
-    likelier candidates, so those win ties.
+    Of paths that end in the same history, the best is kept. Earlier ones come through likelier
+    candidates, so those win ties.
     """
     if path == end:
         return 0
@@ -244,7 +251,8 @@ cdef inline int extend(
     cdef PathBlock* new_blocks = <PathBlock*> self.new_blocks.items
     cdef BackPointer* nodes = <BackPointer*> self.nodes.items
     cdef int32_t* successors = <int32_t*> self.successors.items
-    cdef bint notes_arcs = mode.notes_arcs, few = mode.has_few_symbols
+    cdef bint notes_arcs = mode.notes_arcs
+    cdef Layout layout = mode.layout
     cdef float scale = self.transitions.scores.steps[1]
     cdef Py_ssize_t node = self.n_nodes, n_blocks = self.n_blocks
     cdef const PathBlock* block
@@ -253,7 +261,7 @@ cdef inline int extend(
     cdef const Candidate* previous
     cdef History history
     cdef Quad scores
-    cdef size_t place, index, successor, first, width, i
+    cdef size_t place, index, history_end, successor, first, width, i
     cdef float score
     cdef Py_ssize_t n_arcs = rivals.n_arcs if notes_arcs else 0
     while path < end:
@@ -262,12 +270,12 @@ cdef inline int extend(
         nodes[node] = BackPointer(block.backs[place], index)
         score = block.scores[place]
         index += block.step.first
-        find_history(self.rows, block.symbol, previous, few, &history)
+        find_history(self.rows, block.symbol, previous, layout, &history)
         if kind == LAST:
             scores = quad_of(score, score, score, score)
             if self.transitions.has_end or step.candidates.state:
                 scores = quad_add(scores, edge_scores(
-                    self.rows, &history, few, step.candidates, 1, 0, 0, 0, scale
+                    self.rows, &history, layout, step.candidates, 1, 0, 0, 0, scale
                 ))
             if notes_arcs:
                 note_arc(&rivals.arcs[n_arcs], scores, score, 4 * self.first_block + path[0], 0, index)
@@ -281,9 +289,10 @@ cdef inline int extend(
                 new_blocks = <PathBlock*> reserved(&self.new_blocks, n_blocks + width, sizeof(PathBlock))
                 if notes_arcs:
                     reserve_arcs(rivals, n_arcs + width)
-            successor = successors[index]
+            history_end = block.step.first if layout == BIGRAM_ROWS else index
+            successor = successors[history_end]
             first = successor - 1 if successor else n_blocks
-            successors[index] = first + 1
+            successors[history_end] = first + 1
             for i in range(width):
                 # A block is made in any case, and kept if it is the first from this candidate.
                 new, place = new_blocks + n_blocks + i, min(step.count - 4 * i, 4) if kind == MANY else kind
@@ -292,7 +301,7 @@ cdef inline int extend(
                 new.candidates, new.step, new.first = step.candidates + 4 * i, step, 4 * i
                 new.symbol, new.present = previous.symbol, (1 << place) - 1
                 scores = quad_add(quad_of(score, score, score, score), edge_scores(
-                    self.rows, &history, few, step.candidates + 4 * i, min(kind, 4),
+                    self.rows, &history, layout, step.candidates + 4 * i, min(kind, 4),
                     min(1, place - 1), min(2, place - 1), place - 1, scale,
                 ))
                 step.top = quad_max(scores, kind, step.top)

@@ -107,6 +107,13 @@ class TransitionEstimator:
         }
 
 
+def without_trigrams(tables: Tables) -> Tables:
+    """A trigram model's tables as a bigram model's, if its smoothing treats each order alone."""
+    cut = {name: tables[name][:1] for name in ("row_offsets", "row_lengths", "row_backoffs")}
+    cut |= {name: tables[name][:0] for name in ("row_columns", "row_values")}
+    return tables | cut | {"pair_rows": np.zeros_like(tables["pair_rows"])}
+
+
 def _trigram_tables(trigrams: Rows) -> Tables:
     """The trigram rows, numbered from 1. Row 0 is empty, and serves pairs that have none."""
     order = np.argsort(pack(trigrams.rows, trigrams.columns, 0), kind="stable")
