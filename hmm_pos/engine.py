@@ -39,7 +39,7 @@ class Engine:
         The lemma is "" unless `lemmas` is true and the model has lemmas.
         """
         lookup = self.runtime.lemmas if lemmas else None
-        morphology = self.runtime.morphology if features or lookup else None
+        morphology = self.runtime.morphology if features else None
         return Decoder(self.runtime.workers, render, morphology, lookup)
 
     def annotator(self, columns: Sequence[str], lines: bool = False) -> Annotator:

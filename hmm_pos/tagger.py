@@ -357,7 +357,7 @@ class Tagger:
     @lazy
     def _lemma_decoder(self) -> "Decoder[str]":
         self._engine.layers.require("lemma")
-        return self._engine.decoder(lambda word, state, lemma: lemma, lemmas=True)
+        return self._engine.decoder(lambda word, state, lemma: lemma, features=False, lemmas=True)
 
     def _labels_in(self, tagset: str | None) -> list[str] | range:
         if tagset is None:

@@ -95,7 +95,6 @@ class Annotator:
         self._guesses_upos = "upos" in columns and layers.tag_map.needs_context
         self._wanted = {"state" if name in LABELS else name for name in columns}
         self._wanted |= {"word"} if self._guesses_upos else set()
-        self._features = "feats" in columns or "lemma" in columns
 
     def table(
         self, texts: Any, threads: int = 1, ids: Any = None, view: View | None = None
@@ -144,7 +143,7 @@ class Annotator:
         return self._part(self._collector().read_sentences(sentences))
 
     def _collector(self) -> Collector:
-        morphology = self._runtime.morphology if self._features else None
+        morphology = self._runtime.morphology if "feats" in self._columns else None
         lemmas = self._runtime.lemmas if "lemma" in self._wanted else None
         return Collector(self._runtime.workers, self._wanted, morphology, lemmas)
 

@@ -6,7 +6,7 @@ same in both, but the verb's is not.
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -18,9 +18,8 @@ from hmm_pos.lemmatize.entries import plainly
 _LEAST_COUNT = 3
 
 
-def auxiliary_table(counts: Counts, states: Sequence[State]) -> Array:
+def auxiliary_table(counts: Counts, numbers: Mapping[State, int]) -> Array:
     """JSON, with a row for each such word and state: its other lemma, and the verbs' states."""
-    numbers = {state: i for i, state in enumerate(states)}
     by_verb: dict[tuple[str, int], dict[int, Counter[str]]] = defaultdict(dict)
     for (word, lemma, *layers), count in sorted(counts.tallies.get("auxiliaries", {}).items()):
         own, verb = numbers[State(*layers[:3])], numbers.get(State(*layers[3:]), 0)

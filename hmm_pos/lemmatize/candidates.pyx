@@ -129,6 +129,8 @@ cdef void edit_choices(LemmaRecords records, Query* query, LemmaCandidates* out)
         offer_readings(records, query, out)
     for h in range(out.count if out.count > 1 else 0):  # a lone choice needs no clues
         add_edit_clues(records, query, &out.items[h])
+        if n_heads > 1:
+            add_head_clues(records, query, &out.items[h])
         if uses_dictionary:
             add_dictionary_clues(records, query, &out.items[h])
 
@@ -222,13 +224,11 @@ cdef void add_edit_clues(LemmaRecords records, const Query* query, LemmaCandidat
             ):
                 sharing_group = label + 1
 
-    cdef uint64_t group = mix(1, query.group), kind = mix(2, query.kind)
-    cdef uint64_t state = mix(3, query.state), known = mix(4, 2 * (forms > 0) + (other_group > 0))
+    cdef uint64_t group = mix(1, query.group), state = mix(3, query.state)
+    cdef uint64_t known = mix(4, 2 * (forms > 0) + (other_group > 0))
     add_clue(choice, mix(5, forms), 2 * is_word + changed)
     add_clue(choice, mix(known, group), changed)
-    add_clue(choice, mix(known, 6), min(lemma.length, 7))
     add_clue(choice, mix(mix(7, group), other_group), forms > 0)
-    add_clue(choice, mix(8, source), sharing_group > 0)
     add_clue(choice, mix(mix(9, group), sharing_group), changed)
     add_clue(choice, mix(10, group), min(lemma.length, 10))
     add_clue(choice, mix(11, state), tail.cut - tail.length)
@@ -241,29 +241,30 @@ cdef void add_edit_clues(LemmaRecords records, const Query* query, LemmaCandidat
     for i in range(records.part_starts[query.state], records.part_starts[query.state + 1]):
         if i < records.part_starts[query.state] + MAX_PARTS:
             add_clue(choice, mix(key, 13), records.parts[i])
-    for i in range(5):
-        add_clue(choice, key, 14)
+    for i in range(4):
         add_clue(choice, key, group)
-        if i < 3:
+        if i < 2:
             add_clue(choice, key, state)
-            add_clue(choice, key, kind)
         key = mix(key, char_at(word, stem - 1 - i))
 
     # Clues from the lemma's last letters, in this group.
     key = mix(15, group)
-    for i in range(4):
+    for i in range(3):
         key = mix(key, char_at(&lemma, lemma.length - 1 - i))
         add_clue(choice, key, 0)
 
-    # Clues from the edit of the beginning, alone and before the letters after it.
-    key = mix(16, hash_of(records.text + head.start, head.length))
-    key = mix(key, head.cut)
-    add_clue(choice, key, state)
+
+cdef void add_head_clues(LemmaRecords records, const Query* query, LemmaCandidate* choice) noexcept nogil:
+    """Clues from the edit of the beginning, alone and before the letters after it."""
+    cdef uint64_t key = mix(16, hash_of(records.text + choice.head.start, choice.head.length))
+    cdef int i
+    key = mix(key, choice.head.cut)
+    add_clue(choice, key, mix(3, query.state))
     for i in range(4):
-        key = mix(key, char_at(word, i))
+        key = mix(key, char_at(&query.small, i))
         add_clue(choice, key, 0)
         if i < 2:
-            add_clue(choice, key, group)
+            add_clue(choice, key, mix(1, query.group))
 
 
 cdef inline uint64_t tail_key(LemmaRecords records, const Query* query, Edit tail) noexcept nogil:
@@ -363,11 +364,8 @@ cdef void casing_choices(
         key = mix(shape, casing)
         add_clue(choice, mix(18, query.group), casing == written)
         add_clue(choice, mix(19, casing), here)
-        add_clue(choice, mix(key, 1), query.group)
-        add_clue(choice, mix(key, 2), query.kind)
         add_clue(choice, mix(key, 3), query.state)
         add_clue(choice, mix(key, 4 + query.caseless), query.group)
-        add_clue(choice, mix(key, 6), 8 * here + elsewhere)
         add_clue(choice, mix(mix(key, 7), query.group), 8 * here + elsewhere)
         add_clue(choice, mix(mix(key, 8), query.group), min(query.word.length, 6))
         if listed >= 0:

@@ -11,7 +11,7 @@ from hmm_pos._util.arrays import pack, tally, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, Tally
 from hmm_pos.corpus.sentence import ABBREVIATION, SLIP
-from hmm_pos.corpus.states import State
+from hmm_pos.corpus.states import State, commonest_in_group
 from hmm_pos.dictionary.lookup import Dictionary
 from hmm_pos.lemmatize.tables import LONGEST, RecordLevel
 from hmm_pos.text.redaction import concealed, is_class
@@ -29,10 +29,16 @@ class LemmaEntry(NamedTuple):
 
 
 class StateLabels:
-    """Numbers each state's kind (its tag and UPOS) and its group (its part of speech)."""
+    """Numbers each state's kind (its tag and UPOS) and its group (its part of speech).
 
-    def __init__(self, states: Sequence[State]) -> None:
+    States that the first search does not tell apart (see `Model.groups`) share their lemmas. So
+    `numbers` gives each of them the number of the commonest.
+    """
+
+    def __init__(self, states: Sequence[State], searched: Sequence[int] = ()) -> None:
         self.states = states
+        commonest = commonest_in_group(searched or range(len(states)))
+        self.numbers = dict(zip(states, commonest, strict=True))
         self.kinds = _numbered([state[:2] for state in states])
         self.groups = _numbered([state.upos or state.tag.split("|")[0] for state in states])
 
@@ -68,7 +74,8 @@ class StateLabels:
         if feats:
             fuller = [i for i in fitting if feats <= set(self.states[i].parts)]
             if fuller:
-                return [(i, RecordLevel.STATE) for i in fuller]
+                numbers = {self.numbers[self.states[i]] for i in fuller}
+                return [(i, RecordLevel.STATE) for i in sorted(numbers)]
         level = RecordLevel.KIND if given.tag else RecordLevel.GROUP
         firsts = {self.of(i, level): i for i in reversed(fitting)}
         return [(i, level) for i in sorted(firsts.values())]
@@ -85,7 +92,7 @@ def entries(counts: Counts, labels: StateLabels) -> tuple[list[LemmaEntry], list
     A slip's lemma is that of the word that was meant, so it is left out. An abbreviation's full
     form teaches nothing about other words. It comes in the second list, unless it is rare.
     """
-    ids = {state: i for i, state in enumerate(labels.states)}
+    ids = labels.numbers
     matches, (slips, abbreviations) = cache(labels.matches), _marked(counts)
     known: list[LemmaEntry] = []
     expansions: list[LemmaEntry] = []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
-from hmm_pos._util.arrays import starts_of
+from hmm_pos._util.arrays import Array, starts_of
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
@@ -31,6 +31,8 @@ from hmm_pos.text.characters import has_dotless_i
 
 _LEAST_LEMMAS = 2  # an edit is a rule if it leads to so many lemmas; an irregular form is none
 _LONGEST_HEAD = 4
+# A state is uninflected if it has so many words for each one whose lemma has other letters.
+_WORDS_FOR_AN_EXCEPTION = 100
 _MOST_EXAMPLES, _WEIGHTS_PER_EXAMPLE, _MOST_WEIGHTS = 100_000, 12, 1 << 19
 _PASSES, _RATE, _L2 = 4, 0.15, 0.01
 
@@ -76,12 +78,12 @@ class _Records:
         }
 
 
-def lemma_tables(counts: Counts, states: Sequence[State], dictionary: Tables) -> Tables:
-    """The tables for a model with these numbered states. Empty if no source has lemmas.
+def lemma_tables(counts: Counts, states: Sequence[State], dictionary: Tables, groups: Sequence[int] = ()) -> Tables:
+    """The tables for a model with these numbered states and `groups`. Empty if no source has lemmas.
 
     The lemmatiser must be opened with the `dictionary`'s tables beside these.
     """
-    labels = StateLabels(states)
+    labels = StateLabels(states, groups)
     if dictionary and "lemmas" not in counts.tallies:
         lemmas = lemmas_from(Dictionary(dictionary), counts)
         # Without a word in common, the tables need some entry, so that the dictionary is asked.
@@ -113,7 +115,8 @@ def lemma_tables(counts: Counts, states: Sequence[State], dictionary: Tables) ->
     size = min(1 << (_WEIGHTS_PER_EXAMPLE * len(examples) + 4095).bit_length(), _MOST_WEIGHTS)
     tables = labels.tables() | records.tables()
     tables |= {"lemma_dotless": np.array([dotless], "u1"), "lemma_weights": np.empty(size, "u1")}
-    tables["lemma_auxiliaries"] = auxiliary_table(counts, states)
+    tables["lemma_uninflected"] = _uninflected(teaching_forms, len(states))
+    tables["lemma_auxiliaries"] = auxiliary_table(counts, labels.numbers)
     weights = fit(tables | dictionary, examples, _PASSES, _RATE, _L2)
     steps = np.rint(weights / WEIGHT_STEP) + WEIGHT_ZERO
     tables["lemma_weights"] = steps.clip(0, 255).astype("u1")
@@ -124,6 +127,14 @@ def lemma_tables(counts: Counts, states: Sequence[State], dictionary: Tables) ->
     taught = [form.entry for form in teaching_forms]
     _add_exceptions(records, labels, taught + expansions, Lemmatizer(tables | dictionary))
     return tables | records.tables()
+
+
+def _uninflected(forms: list[_Form], n_states: int) -> Array:
+    """By state: whether a new word needs no search for an edit, as a singular noun in English."""
+    states = [form.entry.state for form in forms]
+    n_changed = np.bincount(states, [form.word != form.lemma for form in forms], n_states)
+    n_words = np.bincount(states, minlength=n_states)
+    return np.asarray(n_words >= _WORDS_FOR_AN_EXCEPTION * (n_changed + 1), "u1")
 
 
 def _add_lemmas(records: _Records, forms: list[_Form]) -> None:

@@ -89,7 +89,7 @@ cdef bint choose(Lemmatizer self, Query* query, CodePoints* out) noexcept nogil:
     """Spell the likeliest lemma, or return False if the word is its own."""
     cdef LemmaCandidates choices
     cdef const LemmaCandidate* choice
-    cdef Edit head = NO_EDIT, tail
+    cdef Edit head = NO_EDIT, tail = NO_EDIT
     cdef int edit = self.records.value(query.records, STATE, query.state)
     if edit < 0:
         edit = self.records.value(query.records, KIND, query.kind)
@@ -99,12 +99,12 @@ cdef bint choose(Lemmatizer self, Query* query, CodePoints* out) noexcept nogil:
         edit = self.records.value(query.records, GROUP, 0)
     if edit >= 0 and self.records.edits[edit].cut <= query.word.length:
         tail = self.records.edits[edit]
-    elif inflects(&query.word):
+    elif not inflects(&query.word):
+        return False
+    elif not self.records.uninflected[query.state]:
         edit_choices(self.records, query, &choices)
         choice = best(self, &choices)
         head, tail = choice.head, choice.tail
-    else:
-        return False
     casing_choices(self.records, query, head, tail, &choices)
     cdef int casing = best(self, &choices).casing
     if casing == AS_WRITTEN and is_in_capitals(&query.word):

@@ -47,6 +47,7 @@ cdef class LemmaRecords:
     cdef const Edit* edits
     cdef const uint32_t* text
     cdef const LemmaLabels* labels
+    cdef const uint8_t* uninflected  # by state: whether its words keep their letters
     cdef const int64_t* part_starts
     cdef const uint16_t* parts  # the numbers of each state's tag and features, end to end
     cdef int shift, n_states

@@ -37,6 +37,7 @@ cdef class LemmaRecords:
         self.text = <uint32_t*> data(text, "i4")
         self.labels = <LemmaLabels*> data(tables["lemma_labels"], "u2")
         self.part_starts = <int64_t*> data(part_starts, "i8")
+        self.uninflected = <uint8_t*> data(tables["lemma_uninflected"], "u1")
         self.parts = <uint16_t*> data(tables["lemma_parts"], "u2")
         self.n_states = len(tables["lemma_labels"])
         self.dotless = tables["lemma_dotless"][0]

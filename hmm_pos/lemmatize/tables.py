@@ -11,7 +11,7 @@ import numpy as np
 
 from hmm_pos._util.tables import Schema, Tables, axis_sizes, require, within
 
-VERSION = 4  # raise it when the estimator, a clue or this layout changes
+VERSION = 5  # raise it when the estimator, a clue or this layout changes
 LONGEST = 100  # in characters; a longer word is its own lemma, and a longer lemma is not learnt
 LABEL_BITS, LEVEL_BITS = 14, 4
 WEIGHT_STEP, WEIGHT_ZERO = 1 / 24, 128  # a weight is stored in one byte
@@ -39,6 +39,7 @@ class RecordLevel(IntEnum):
 
 SCHEMA: Schema = {
     "lemma_labels": ("u2", "state", 2),  # its kind and its group
+    "lemma_uninflected": ("u1", "state", None),  # whether its words keep their letters
     "lemma_part_lengths": ("u1", "state", None),  # how many tags and features it has
     "lemma_parts": ("u2", "part", None),
     "lemma_keys": ("u8", "record", None),

@@ -237,7 +237,7 @@ cdef class Collector:
                 prefetch(header_of(entry_of(&columns[min(i + AHEAD, n - 1)]).string))
                 codes[i] = self.code(entry_of(&columns[i]).string)
         if self.lemma is not None:
-            codes, lemmas = <int32_t*> self.lemma.grow(n), self.lemmas.of_batch(self.worker, best)
+            codes, lemmas = <int32_t*> self.lemma.grow(n), self.lemmas.of_batch(self.worker)
             for i in range(n):
                 prefetch(header_of(lemmas[min(i + AHEAD, n - 1)]))
                 codes[i] = self.code(lemmas[i])

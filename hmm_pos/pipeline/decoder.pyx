@@ -95,7 +95,7 @@ cdef const Column* decode(Decoder self, Worker worker, dict allowed) except NULL
             worker.recase()
             columns = worker.decode()
     if self.lemmas is not None:
-        self.lemmas.of_batch(worker, columns)
+        self.lemmas.of_batch(worker)
     return columns
 
 
@@ -117,11 +117,13 @@ cdef list results(
     cdef Py_ssize_t i, at
     cdef bint has_lemmas = self.lemmas is not None
     cdef PyObject** items = cached.items
+    cdef const void* usual  # the first of the candidate's two lemmas
     cdef list sentence = PyList_New(end - start)
     for i in range(start, end):
         at = best_id(&columns[i])
         if has_lemmas:
-            at = 2 * at + (worker.lemmas[i] != worker.caches.words.lemmas.items[2 * at])
+            usual = worker.caches.words.lemmas.items[2 * best_id(&worker.tag_search.columns[i])]
+            at = 2 * at + (worker.lemmas[i] != usual)
         if items[at] == NULL:
             result = rendered(self, worker, columns, i)
             Py_INCREF(result)

@@ -1,7 +1,6 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from hmm_pos._native.hashing cimport Index
-from hmm_pos.tag.lattice cimport Column
 from hmm_pos.lemmatize.lemmatizer cimport Lemmatizer
 from hmm_pos.pipeline.worker cimport Worker
 
@@ -18,4 +17,4 @@ cdef class LemmaLookup:
     cdef const char* content
     cdef const int64_t* stops
 
-    cdef const char** of_batch(self, Worker worker, const Column* decoded) except NULL nogil
+    cdef const char** of_batch(self, Worker worker) except NULL nogil

@@ -5,7 +5,9 @@ import numpy as np
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcmp
 
-from hmm_pos.tag.emissions.word_cache cimport WordEntry, best_id, by_candidate, entry_of, entry_text
+from hmm_pos.tag.emissions.word_cache cimport TAGS, WordEntry, best_id, by_candidate, entry_of, entry_text
+from hmm_pos.tag.lattice cimport Column
+from hmm_pos.pipeline.worker cimport state_of
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
 from hmm_pos._native.memory cimport AHEAD, data, prefetch, reserve
@@ -13,7 +15,6 @@ from hmm_pos.text.spelling cimport Spelling, is_plain, spell, spell_str, word_ke
 from hmm_pos._native.utf8 cimport Text, decoded as as_str, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport CASELESS, HAS_CASE
 from hmm_pos.pipeline.rescoring.word_atoms cimport atoms_of
-from hmm_pos.pipeline.worker cimport last_search, state_of
 
 from hmm_pos.corpus import states as corpus_states
 from hmm_pos.corpus.states import VERB_CLASSES, without_slips
@@ -28,6 +29,7 @@ cdef enum:
 cdef class LemmaLookup:
     """Finds a lemma among the lexicon's, `listed` by word and tag, or else asks the lemmatiser.
 
+    A lemma needs only the first search: a word counts as having its group's commonest state.
     With no lemmatiser, a word that is not listed is its own lemma. `auxiliaries` has the rows of
     `hmm_pos.lemmatize.auxiliaries`, with each word as the corpus spells it.
     """
@@ -62,8 +64,8 @@ cdef class LemmaLookup:
         self.state_tags, self.stops = <int32_t*> data(state_tags, "i4"), <int64_t*> data(stops, "i8")
         self.content = <bytes> content
 
-    cdef const char** of_batch(self, Worker worker, const Column* decoded) except NULL nogil:
-        """The lemma of each word of the `decoded` batch, as strings in the worker's cache.
+    cdef const char** of_batch(self, Worker worker) except NULL nogil:
+        """The lemma of each word of a decoded batch, as strings in the worker's cache.
 
         A candidate has two places in the cache. The second is for its lemma as a sentence's first
         word or, if it is an auxiliary with another lemma, for that.
@@ -75,22 +77,23 @@ cdef class LemmaLookup:
         cdef uint64_t other
         cdef const WordEntry* entry
         cdef const char** cached
+        cdef const Column* columns = worker.tag_search.columns
         reserve(<void**> &worker.lemmas, &worker.lemma_capacity, worker.n_words + 1, sizeof(char*))
         cdef const char** lemmas = <const char**> by_candidate(
-            &worker.caches.words.lemmas, 2 * <Py_ssize_t> worker.caches.words.contents.n_candidates[<int> last_search(worker)]
+            &worker.caches.words.lemmas, 2 * <Py_ssize_t> worker.caches.words.contents.n_candidates[<int> TAGS]
         )
         for sentence in range(worker.n_sentences):
             first = True  # true up to the first word with letters, whose capital says nothing
             for i in range(start, worker.ends[sentence]):
-                prefetch(lemmas + 2 * best_id(&decoded[min(i + AHEAD, worker.n_words - 1)]))
-                entry, state = entry_of(&worker.tag_search.columns[i]), state_of(worker, decoded, i)
+                prefetch(lemmas + 2 * best_id(&columns[min(i + AHEAD, worker.n_words - 1)]))
+                entry, state = entry_of(&columns[i]), state_of(worker, columns, i)
                 second, other = first, 0
                 if self.roles[state] & HELPS:
                     word = atoms_of(worker.tag_search.lookup, entry).word
                     if find(&self.listed, auxiliary_key(word, state, 0)):
-                        other = other_lemma(self, worker, decoded, i, worker.ends[sentence], word)
+                        other = other_lemma(self, worker, i, worker.ends[sentence], word)
                         second = other != 0
-                cached = &lemmas[2 * best_id(&decoded[i]) + second]
+                cached = &lemmas[2 * best_id(&columns[i]) + second]
                 if cached[0] == NULL:
                     cached[0] = lemma_of(
                         self, worker, entry, state, second or entry.traits & CASELESS != 0, other
@@ -107,15 +110,16 @@ cdef inline uint64_t auxiliary_key(uint32_t word, int state, int verb) noexcept 
 
 
 cdef uint64_t other_lemma(
-    LemmaLookup self, Worker worker, const Column* decoded, Py_ssize_t at, Py_ssize_t end, uint32_t word
+    LemmaLookup self, Worker worker, Py_ssize_t at, Py_ssize_t end, uint32_t word
 ) noexcept nogil:
     """The number of an auxiliary's other lemma, if the verb that it helps calls for that; or 0."""
     cdef Py_ssize_t i
     cdef int verb
+    cdef const Column* columns = worker.tag_search.columns
     for i in range(at + 1, min(at + 1 + VERB_REACH, end)):
-        verb = state_of(worker, decoded, i)
+        verb = state_of(worker, columns, i)
         if self.roles[verb] & IS_VERB:
-            return find(&self.listed, auxiliary_key(word, state_of(worker, decoded, at), verb))
+            return find(&self.listed, auxiliary_key(word, state_of(worker, columns, at), verb))
     return 0
 
 

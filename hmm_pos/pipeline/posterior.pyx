@@ -80,7 +80,7 @@ cdef class Posterior:
             raise ValueError("expected one item for each word")
         cdef const char** lemmas = NULL
         if lookup is not None:
-            lemmas = lookup.of_batch(self.worker, self.decoded)
+            lemmas = lookup.of_batch(self.worker)
         for i in range(n):
             column = &self.worker.tag_search.columns[i]
             word = str(words[i])

@@ -51,14 +51,6 @@ cdef class RescorerLearner:
     def weights(self):
         return self.owner[:, 0]
 
-    def fit(self, examples, order):
-        """Make one pass over `train.Examples`. `order` has the numbers of the examples to visit."""
-        self.visit(examples, order, True)
-
-    def probabilities(self, examples):
-        """By outcome, as the weights stand."""
-        return self.visit(examples, np.arange(len(examples.golds), dtype="i8"), False)
-
     def contributions(self, examples):
         """By outcome and template: what the template's feature adds to the outcome's score."""
         examples = examples.checked(self.templates.n_atoms)
@@ -77,7 +69,8 @@ cdef class RescorerLearner:
                         out[outcome, template] += self.table[self.rows[template] + labels[i]].value
         return result
 
-    cdef object visit(self, examples, order, bint learns):
+    def fit(self, examples, order):
+        """Make one pass over `train.Examples`. `order` has the numbers of the examples to visit."""
         examples = examples.checked(self.templates.n_atoms)
         if len(order) and not 0 <= order.min() <= order.max() < len(examples.golds):
             raise IndexError("the order names an example that does not exist")
@@ -97,13 +90,11 @@ cdef class RescorerLearner:
                 PyErr_CheckSignals()
             at = numbers[i]
             outcomes = Outcomes(starts[at + 1] - starts[at], label_starts + starts[at], labels)
-            self.choose_features(atoms + at * self.templates.n_atoms, self.dropped_below * learns)
-            self.predict(outcomes, priors + starts[at], self.dropped_below * learns, out + starts[at])
-            if learns:
-                self.descend(outcomes, out + starts[at], golds[at])
-        return probabilities
+            self.choose_features(atoms + at * self.templates.n_atoms)
+            self.predict(outcomes, priors + starts[at], out + starts[at])
+            self.descend(outcomes, out + starts[at], golds[at])
 
-    cdef void choose_features(self, const uint32_t* atoms, uint64_t dropped_below) noexcept nogil:
+    cdef void choose_features(self, const uint32_t* atoms) noexcept nogil:
         """Fill `rows` with an example's features. Some are dropped, so that none is relied on."""
         cdef int i
         self.templates.features(atoms, self.rows)
@@ -111,11 +102,9 @@ cdef class RescorerLearner:
         for i in range(self.templates.count):
             self.draws += 1
             self.rows[self.n_rows] = self.rows[i]
-            self.n_rows += mix(0, self.draws) & 0xFF >= dropped_below
+            self.n_rows += mix(0, self.draws) & 0xFF >= self.dropped_below
 
-    cdef void predict(
-        self, Outcomes outcomes, const float* priors, uint64_t dropped_below, double* out
-    ) noexcept nogil:
+    cdef void predict(self, Outcomes outcomes, const float* priors, double* out) noexcept nogil:
         """Write each outcome's probability."""
         cdef int scratch[N_LABELS]
         cdef Py_ssize_t i, j
@@ -128,7 +117,7 @@ cdef class RescorerLearner:
             for j in range(self.n_rows):
                 total += self.table[self.rows[j] + self.labels[i]].value
             # Scaled up, as if no feature had been dropped.
-            self.by_label[self.labels[i]] = total * 256 / (256 - dropped_below)
+            self.by_label[self.labels[i]] = total * 256 / (256 - self.dropped_below)
         for i in range(outcomes.count):
             out[i] = priors[i]
             for j in range(outcomes.starts[i], outcomes.starts[i + 1]):

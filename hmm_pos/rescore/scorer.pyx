@@ -9,7 +9,7 @@ import zlib
 
 import numpy as np
 
-from hmm_pos._native.memory cimport data, lowest_bit
+from hmm_pos._native.memory cimport LINE, data, lowest_bit, prefetch
 from hmm_pos._native.simd cimport ByteSums, WithAvx2, add_bytes, has_avx2, no_sums, store_sums
 
 from hmm_pos.rescore.rescorer import atom_numbers
@@ -68,6 +68,13 @@ cdef class Scorer:
         self.owner, self.step = rescorer.weights, rescorer.step
         self.templates = Templates(rescorer.templates, atoms, len(self.owner))
         self.weights = <int8_t*> data(self.owner, "i1")
+
+    cdef void expect(self, const uint32_t* rows) noexcept nogil:
+        """Start to load the features' weights for the commonest labels."""
+        cdef int i
+        for i in range(self.templates.count):
+            prefetch(self.weights + rows[i])
+            prefetch(self.weights + rows[i] + LINE)
 
     cdef int score(self, const uint32_t* rows, uint32_t label) noexcept nogil:
         """What the features add to the first pass's score of an outcome with this label."""

@@ -12,12 +12,10 @@ from hmm_pos.rescore.train import Examples
 
 _NEWTON_STEPS = 3
 _PULL = 20.0  # the strength of an L2 penalty that pulls each factor towards 1
-_FEWEST, _MOST = 16, 26  # templates
-_MOST_LOST = 0.04  # the share of the rescorer's gain in log likelihood that may be given up
 
 
-def useful_templates(examples: Examples, contributions: Array) -> list[int]:
-    """The numbers of the templates to keep, in order.
+def useful_templates(examples: Examples, contributions: Array, n_kept: int) -> list[int]:
+    """The numbers of the `n_kept` templates to keep, in order.
 
     `contributions` is by outcome and template, from weights that never saw these examples.
     """
@@ -26,15 +24,11 @@ def useful_templates(examples: Examples, contributions: Array) -> list[int]:
     for _ in range(_NEWTON_STEPS):
         gradient, hessian = _derivatives(examples, contributions, factors)
         factors -= np.linalg.solve(hessian, gradient)
-    spare = _MOST_LOST * factors @ hessian @ factors / 2
     kept = list(range(count))
-    while len(kept) > _FEWEST:
+    while len(kept) > n_kept:
         inverse = np.linalg.inv(hessian[np.ix_(kept, kept)])
         losses = np.maximum(factors, 0) ** 2 / (2 * inverse.diagonal())
         worst = int(losses.argmin())
-        spare -= losses[worst]
-        if spare < 0 and len(kept) <= _MOST:
-            break
         factors -= factors[worst] / inverse[worst, worst] * inverse[worst]
         factors = np.delete(factors, worst)
         del kept[worst]

@@ -9,6 +9,7 @@ import numpy as np
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from hmm_pos._native.arithmetic cimport decay
 from hmm_pos._native.memory cimport data
@@ -72,19 +73,25 @@ cdef class TagRescorer(TagReader):
         self, Worker worker, Viterbi viterbi, Column* columns, SecondLook look
     ) except -1 nogil:
         cdef Batch batch
-        cdef Description word
-        cdef uint32_t rows[MOST_TEMPLATES]
+        cdef Description words[2]
+        cdef uint32_t rows[2][MOST_TEMPLATES]
+        cdef const Doubt* doubt
         cdef Py_ssize_t i
         cdef long long done = 0
         if look.n_doubts == 0:
             return 0
         look.reserve_verdicts()
         take_notes(self.by_state, worker, columns, look, &batch)
-        for i in range(look.n_doubts):
-            check_signals(&done, STEPS_FOR_A_CHOICE * look.doubts[i].count)
-            describe(&batch, &look.doubts[i], self.wanted, &word)
-            self.scorer.templates.features(word.atoms, rows)
-            self.judge(look, &look.doubts[i], columns[look.doubts[i].word].candidates, &word, rows)
+        # Each doubt is described one turn early, so that its weights load while another is judged.
+        for i in range(-1, look.n_doubts):
+            if i + 1 < look.n_doubts:
+                describe(&batch, &look.doubts[i + 1], self.wanted, &words[(i + 1) & 1])
+                self.scorer.templates.features(words[(i + 1) & 1].atoms, rows[(i + 1) & 1])
+                self.scorer.expect(rows[(i + 1) & 1])
+            if i >= 0:
+                doubt = &look.doubts[i]
+                check_signals(&done, STEPS_FOR_A_CHOICE * doubt.count)
+                self.judge(look, doubt, columns[doubt.word].candidates, &words[i & 1], rows[i & 1])
         look.search_again(viterbi, columns)
         return look.apply_changes(columns) if worker.keeps_verdicts else 0
 
@@ -142,6 +149,7 @@ cdef class TagRescorer(TagReader):
         worker.recase()
         worker.constrain(allowed or {}, False)
         rivals.margin, doubts = self.margin, {}
+        memset(&word, 0, sizeof(word))  # no template reads the atoms that `describe` leaves out
         worker.tag_search.viterbi.best_paths(worker.tag_search.columns, worker.ends, 1, rivals)
         take_notes(self.by_state, worker, worker.tag_search.columns, rivals, &batch)
         for number in range(rivals.n_doubts):

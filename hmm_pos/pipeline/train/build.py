@@ -33,7 +33,7 @@ def with_missing_tables(model: Model, counts: Counts, options: Options) -> Model
     lazy_sets = dict(model.lazy_sets)
     lazy_sets.setdefault(MORPHOLOGY, {})
     if "lemmas" not in lazy_sets:
-        lazy_sets["lemmas"] = lemma_tables(counts, model.states, model.dictionary)
+        lazy_sets["lemmas"] = lemma_tables(counts, model.states, model.dictionary, model.groups)
     if "splitting" not in lazy_sets:
         lazy_sets["splitting"] = splitting_tables(counts)
     for name in (

@@ -29,7 +29,6 @@ def with_best_order(
     trial = [fold._replace(first_pass=_as_bigrams(fold.first_pass, bigram)) for fold in folds]
     by_trigrams = np.count_nonzero(~right_words(folds, options))
     by_bigrams = np.count_nonzero(~right_words(trial, bigram))
-    print("trigram gain", round(1 - by_trigrams / by_bigrams, 3))
     if by_trigrams < (1 - _LEAST_GAIN) * by_bigrams:
         return model, options, folds
     return _as_bigrams(model, bigram), bigram, trial

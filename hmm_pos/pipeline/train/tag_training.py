@@ -23,8 +23,9 @@ from hmm_pos.rescore.train import Examples, Fitting, fitted, joined, learnt
 from hmm_pos.storage.model_file import Model, unpack_rescorer
 
 _SETTINGS: dict[str, Any] = {"trust": 0.6, "labels": []}  # see `TagRescorer`
-# The more examples, the bolder. Each pair has the value for few examples, and that for very many.
-_MARGIN, _STRENGTH, _RATE, _DROPOUT = (2.3, 3.1), (0.66, 0.95), (0.015, 0.02), (0.35, 0.1)
+# Each pair has a setting's value for few examples, and its value for very many.
+_MARGIN, _STRENGTH, _RATE, _DROPOUT = (1.9, 2.4), (0.66, 0.95), (0.024, 0.02), (0.15, 0.1)
+_N_TEMPLATES = {"tags": (21, 31), "features": (16, 16)}
 _HALFWAY = 100_000  # examples
 _TRAINING_MARGIN = 6.0  # and beam. Words that tagging would not doubt still teach much.
 _PASSES = 4
@@ -110,24 +111,25 @@ class _Search:
     def trained(self) -> Rescorer | None:
         examples = joined(self._parts)
         share = len(examples.golds) / (len(examples.golds) + _HALFWAY)
-        margin, strength, rate, dropout = (
+        margin, strength, rate, dropout, n_templates = (
             round(few + share * (many - few), 3)
-            for few, many in (_MARGIN, _STRENGTH, _RATE, _DROPOUT)
+            for few, many in (_MARGIN, _STRENGTH, _RATE, _DROPOUT, _N_TEMPLATES[self.task])
         )
         fitting = Fitting(_PASSES, rate, l2=0, dropout=dropout, damping=1)
         if self._earlier:
             start, fitting = self._earlier, fitting._replace(damping=_UPDATE_DAMPING)
         else:
             size = np.clip(_WEIGHTS_FOR_A_CHOICE * len(examples.priors), *_WEIGHT_RANGE)
-            templates = self._tried_templates(Rescorer.blank(tag_templates.TAGS, int(size)), fitting)
+            blank = Rescorer.blank(tag_templates.TAGS, int(size))
+            templates = self._tried_templates(blank, fitting, round(n_templates))
             if not templates:
                 return None
-            start = Rescorer.blank(templates, int(size))
+            start = blank._replace(templates=templates)
         settings = {"margin": margin, "strength": strength} | self._settings
         return fitted(start, ATOMS, examples, fitting)._replace(settings=settings)
 
-    def _tried_templates(self, blank: Rescorer, fitting: Fitting) -> list[str]:
-        """The templates that help with held-out words; none if they spoil as many as they mend."""
+    def _tried_templates(self, blank: Rescorer, fitting: Fitting, count: int) -> tuple[str, ...]:
+        """The templates that help most with held-out words; none if rescoring does not help."""
         fitting = fitting._replace(passes=_TRIAL_PASSES)
         # Each half has some of both folds, whose first passes make opposite errors.
         examples, sizes = joined(self._parts), [len(part.golds) for part in self._parts]
@@ -140,8 +142,8 @@ class _Search:
             contributions.append(learner.contributions(tested[-1]))
         examples, added = joined(tested), np.concatenate(contributions)
         if _gain(examples, added.sum(axis=1)) <= 0:
-            return []
-        return [blank.templates[i] for i in useful_templates(examples, added)]
+            return ()
+        return tuple(blank.templates[i] for i in useful_templates(examples, added, count))
 
 
 def _gain(examples: Examples, added: Array) -> int:

@@ -49,7 +49,9 @@ cdef inline int history_size(TransitionRows self) noexcept nogil:
 
 
 cdef inline const Bigram* bigram_row(TransitionRows self, int first) except NULL nogil:
-    return self.bigram_rows[first] if self.bigram_rows[first] != NULL else cache_bigram_row(self, first)
+    if self.bigram_rows[first] != NULL:
+        return self.bigram_rows[first]
+    return cache_bigram_row(self, first)
 
 
 cdef inline int find_history(

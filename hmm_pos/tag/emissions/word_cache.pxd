@@ -54,7 +54,7 @@ cdef class WordCache:
     cdef uint32_t stamp
     cdef Contents contents, marked
     cdef ByCandidate morphology_entries  # the word's entry in the second search, if this one wins
-    cdef ByCandidate lemmas  # two for a candidate of the last search; see `LemmaLookup.of_batch`
+    cdef ByCandidate lemmas  # two for a candidate of the first search; see `LemmaLookup.of_batch`
 
     cdef size_t size(self) noexcept nogil
     cdef void mark(self) noexcept nogil

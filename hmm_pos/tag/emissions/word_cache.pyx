@@ -42,8 +42,7 @@ cdef class WordCache:
         cdef uint32_t* kept = self.marked.n_candidates
         rebuild(self, self.mask + 1, True)
         forget_pointers(self, &self.morphology_entries, kept[<int> TAGS])
-        cdef bint has_morphology = self.contents.n_candidates[<int> MORPHOLOGY] > 0
-        forget_pointers(self, &self.lemmas, 2 * <Py_ssize_t> kept[<int> (MORPHOLOGY if has_morphology else TAGS)])
+        forget_pointers(self, &self.lemmas, 2 * <Py_ssize_t> kept[<int> TAGS])
         free_after(&self.contents.arena, &self.marked.arena)
         self.contents = self.marked
         return 0
