@@ -15,7 +15,7 @@ from hmm_pos.corpus.tagsets import UPOS_TAGS, TagMap
 from hmm_pos.options import Options
 from hmm_pos.pipeline.decoder import Decoder
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.storage.model_file import Model, fingerprint, unpack_counts
+from hmm_pos.storage.model_file import Model, fingerprint, unpack_counts, unpack_rescorer
 
 if TYPE_CHECKING:
     from hmm_pos.explain.distributions import Distributions
@@ -93,6 +93,14 @@ class Engine:
     def layers(self) -> Layers:
         source = self._model.about.get("source", "")
         return Layers(self._model.states, self.tag_map, self.runtime.has_lemmas, source)
+
+    @property
+    def tag_templates(self) -> dict[str, tuple[str, ...]]:
+        """The templates of the rescorers of "tags" and of "features", where the model has them."""
+        found = {
+            task: unpack_rescorer(self._model, task, self._name) for task in ("tags", "features")
+        }
+        return {task: rescorer.templates for task, rescorer in found.items() if rescorer}
 
     @lazy
     def fingerprint(self) -> int:

@@ -16,6 +16,7 @@ VERSION = 5
 
 # Each state has this many classes of word: SMALL, CAPITAL or HIDDEN, each frequent or not.
 CLASSES = 6
+MANY_STATES = 256  # a search among more states than this is slow
 CONTEXT_WIDTH = 255  # a context tells this many neighbouring states apart; the last is all others
 # A state with this share of its group's word types is the default for the group's rare words.
 DEFAULT_STATE_SHARE = 0.9

@@ -84,7 +84,10 @@ _READING: dict[str, str] = {
 _METHOD = "Parameters follow colons, as in"
 _TRAINING: dict[str, tuple[type, str]] = {
     "preset": (str, "default, textbook or tnt. Other options override it."),
-    "order": (int, "1, 2 or 3 (trigrams, the default)."),
+    "order": (
+        int,
+        "1, 2 or 3. The default is 3, or 2 if a model of many states loses little by it.",
+    ),
     "smoothing": (
         str,
         "witten-bell (default), mle, add-lambda, good-turing, katz, interpolation or kneser-ney. "

@@ -1,6 +1,7 @@
 """`hmm-pos explain` and `hmm-pos info`."""
 
 import json
+import textwrap
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -104,8 +105,9 @@ def info(
         "states": len(tagger.states) - 1,
         "tags": list(tagger.tags),
     }
+    templates = engine_of(tagger).tag_templates
     if as_json:
-        print(json.dumps(facts | {"options": options}, indent=2))
+        print(json.dumps(facts | {"options": options, "templates": templates}, indent=2))
         return
     tags = facts["tags"]
     facts["tags"] = (
@@ -114,6 +116,11 @@ def info(
     print_table(["Model", ""], [[name, _words(value)] for name, value in facts.items()], left=2)
     print()
     print_table(["Option", ""], [[name, _words(value)] for name, value in options.items()], left=2)
+    for task, own in templates.items():
+        print(
+            "\n"
+            + textwrap.fill(f"The rescorer of {task} has {len(own)} templates: {'; '.join(own)}")
+        )
 
 
 def _words(value: object) -> str:

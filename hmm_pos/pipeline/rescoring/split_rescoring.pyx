@@ -41,7 +41,6 @@ cdef enum:
     VERB_REACH = 24  # how many words before the gap are searched for a verb
     MOST_MARGIN = 3 * SCALE  # see `unmarked_margin` in `SplitRescorer`
     MARGIN_SLOPE = 10
-    BEYOND_DOUBT = 7 * SCALE // 4  # if the words alone score this far from the threshold, no tags are needed
     FIRST_PASS_LIMIT = 6 * SCALE  # the first pass's score is clipped to this, in both directions
 
 
@@ -85,6 +84,7 @@ ATOMS = (
 )
 assert len(ATOMS) == N_ATOMS
 NEEDS_TAGS = re.compile("tag|state|gain|verb")
+FORMAT_3_MARGIN = 1.75  # such a model has none among its settings
 
 
 cdef struct StateAtoms:  # hashes of names, since a state's number changes from model to model
@@ -186,6 +186,7 @@ cdef class SplitRescorer(GapReader):
     cdef Scorer by_words, by_tags  # the templates of sentence ends that need no tags, and the others
     cdef Scorer tokens
     cdef int threshold  # the score above which a sentence ends
+    cdef int margin  # if the words alone score this far from the threshold, no tags are needed
     cdef int trust  # the weight of the first pass's score, times SCALE
 
     def __init__(self, states, classes, sentences, tokens):
@@ -200,6 +201,7 @@ cdef class SplitRescorer(GapReader):
         # The threshold is near 0 if the corpus marks nearly all its ends. The rescorer then finds
         # no unmarked end that the first pass is against, and asking it would double the time.
         self.unmarked_margin = max(0, min(MOST_MARGIN + MARGIN_SLOPE * self.threshold, MOST_MARGIN))
+        self.margin = round(SCALE * max(0, min(sentences.settings.get("margin", FORMAT_3_MARGIN), 100)))
         self.trust = round(SCALE * max(0, min(sentences.settings["trust"], 1)))
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
@@ -213,7 +215,7 @@ cdef class SplitRescorer(GapReader):
             return score + self.tokens.score(rows, APART) > 0
         self.by_words.templates.features(atoms, rows)
         score += self.by_words.score(rows, APART) - self.threshold
-        if abs(score) > BEYOND_DOUBT:
+        if abs(score) > self.margin:
             return score > 0
         self.describe_tags(worker, gap, atoms)
         self.by_tags.templates.features(atoms, rows)

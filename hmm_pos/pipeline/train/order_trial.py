@@ -12,9 +12,10 @@ from hmm_pos.options import Options
 from hmm_pos.pipeline.train.held_out import Fold, right_words
 from hmm_pos.smoothing import WittenBell
 from hmm_pos.storage.model_file import Model
+from hmm_pos.tag.emissions.estimate import pruned_harder
+from hmm_pos.tag.tables import MANY_STATES
 from hmm_pos.tag.transitions.estimate import without_trigrams
 
-_MANY_STATES = 256  # with fewer, a search of trigrams is fast too
 _LEAST_GAIN = 0.02  # the share of the bigrams' errors that trigrams must mend
 
 
@@ -22,7 +23,7 @@ def with_best_order(
     model: Model, options: Options, folds: list[Fold]
 ) -> tuple[Model, Options, list[Fold]]:
     """The three arguments, changed to a bigram model's if the trigrams add too little."""
-    is_simple = len(model.states) <= _MANY_STATES or bool(model.groups)
+    is_simple = len(model.states) <= MANY_STATES or bool(model.groups)
     if is_simple or not folds or type(options.smoothing) is not WittenBell:
         return model, options, folds
     bigram = replace(options, order=2)
@@ -36,4 +37,5 @@ def with_best_order(
 
 def _as_bigrams(model: Model, options: Options) -> Model:
     assert model.tables is not None
-    return model._replace(options=options.to_json(), tables=without_trigrams(model.tables))
+    tables = pruned_harder(without_trigrams(model.tables), options)
+    return model._replace(options=options.to_json(), tables=tables)

@@ -24,6 +24,9 @@ _LEAST_TOKENS = 100  # doubtful ones, for a rescorer of tokens
 _FITTING = Fitting(passes=8, rate=0.2, l2=0.03, dropout=0.2, damping=200)
 _UPDATE_DAMPING = 1000  # so that a little new text does not undo what much old text taught
 _TRUST = 0.35  # the first pass's score is multiplied by this before the weights are added
+# A gap is tagged only if its words alone score within a margin of the threshold. Tags matter more
+# where ends have no mark, so these are the margins where all ends have one, and where none has.
+_MARGINS = 0.5, 2.5
 # Where ends are hard to see, more sentences come out right if an end needs less than even odds.
 # This is the threshold, in log odds, for a corpus that marks none of its ends.
 _UNMARKED_THRESHOLD = -0.9
@@ -50,7 +53,10 @@ def with_split_rescorers(model: Model, options: Options, folds: list[Fold]) -> M
         texts = [*map(Passage.of, part), *fold.texts]
         recorders.append(_recorded(fold, texts, options, inner_gaps))
         passages += texts
-    settings = {"threshold": _threshold(passages), "trust": _TRUST} | kept
+    unmarked = _unmarked_share(passages)
+    threshold = round(_UNMARKED_THRESHOLD * unmarked, 2)
+    margin = round(_MARGINS[0] + unmarked * (_MARGINS[1] - _MARGINS[0]), 2)
+    settings = kept or {"threshold": threshold, "trust": _TRUST, "margin": margin}
     rescorers = dict(model.rescorers)
     for task, (templates, size) in _TASKS.items():
         examples = _examples(recorders, task == "tokens", settings["trust"])
@@ -63,11 +69,11 @@ def with_split_rescorers(model: Model, options: Options, folds: list[Fold]) -> M
     return model._replace(rescorers=rescorers)
 
 
-def _threshold(passages: list[Passage]) -> float:
-    """The log odds above which a gap is an end. It is lower if more of the ends have no mark."""
+def _unmarked_share(passages: list[Passage]) -> float:
+    """The share of the sentence ends that have no mark."""
     before_ends = [p.text[max(at - 2, 0) : at] for p in passages for at in p.starts[1:]]
     n_unmarked = sum(before.rstrip(" ")[-1:].isalnum() for before in before_ends)
-    return round(_UNMARKED_THRESHOLD * n_unmarked / max(len(before_ends), 1), 2)
+    return n_unmarked / max(len(before_ends), 1)
 
 
 def _inner_gaps(passages: Iterable[list[Sentence]]) -> dict[str, float]:

@@ -21,12 +21,15 @@ from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.rescore.selection import useful_templates
 from hmm_pos.rescore.train import Examples, Fitting, fitted, joined, learnt
 from hmm_pos.storage.model_file import Model, unpack_rescorer
+from hmm_pos.tag.tables import MANY_STATES
 
 _SETTINGS: dict[str, Any] = {"trust": 0.6, "labels": []}  # see `TagRescorer`
 # Each pair has a setting's value for few examples, and its value for very many.
-_MARGIN, _STRENGTH, _RATE, _DROPOUT = (1.9, 2.4), (0.66, 0.95), (0.024, 0.02), (0.15, 0.1)
-_N_TEMPLATES = {"tags": (21, 31), "features": (16, 16)}
+_MARGIN, _STRENGTH, _RATE, _DROPOUT = (2.2, 2.4), (0.66, 0.95), (0.021, 0.02), (0.15, 0.1)
+_N_TEMPLATES = {"tags": (28, 31), "features": (16, 16)}
 _HALFWAY = 100_000  # examples
+# A bigram model of many states doubts every other word, so its rescorer must do less for each.
+_LEAN_MARGIN, _LEAN_TEMPLATES = 1.5, 24
 _TRAINING_MARGIN = 6.0  # and beam. Words that tagging would not doubt still teach much.
 _PASSES = 4
 _UPDATE_DAMPING = 100  # so that a little new text does not undo what much old text taught
@@ -62,6 +65,7 @@ class _Search:
     def __init__(self, model: Model, task: str) -> None:
         self.task, self._earlier = task, unpack_rescorer(model, task, "the model")
         searched = searched_states(model.states, self._groups_of(model))
+        self._is_lean = model.options["order"] == 2 and len(searched) > MANY_STATES
         self._settings = self._earlier.settings if self._earlier else _SETTINGS
         self._settings = self._settings | {
             "labels": label_names(searched, self._settings["labels"])
@@ -115,6 +119,8 @@ class _Search:
             round(few + share * (many - few), 3)
             for few, many in (_MARGIN, _STRENGTH, _RATE, _DROPOUT, _N_TEMPLATES[self.task])
         )
+        if self._is_lean:
+            margin, n_templates = _LEAN_MARGIN, _LEAN_TEMPLATES
         fitting = Fitting(_PASSES, rate, l2=0, dropout=dropout, damping=1)
         if self._earlier:
             start, fitting = self._earlier, fitting._replace(damping=_UPDATE_DAMPING)

@@ -294,12 +294,13 @@ cdef inline int extend(
             first = successor - 1 if successor else n_blocks
             successors[history_end] = first + 1
             for i in range(width):
-                # A block is made in any case, and kept if it is the first from this candidate.
                 new, place = new_blocks + n_blocks + i, min(step.count - 4 * i, 4) if kind == MANY else kind
-                quad_store(new.scores, quad_of(-INFINITY, -INFINITY, -INFINITY, -INFINITY))
-                new.backs[0] = new.backs[1] = new.backs[2] = new.backs[3] = node
-                new.candidates, new.step, new.first = step.candidates + 4 * i, step, 4 * i
-                new.symbol, new.present = previous.symbol, (1 << place) - 1
+                # A block is kept if it is the first from this history. One spare costs less than a branch.
+                if kind != MANY or not successor:
+                    quad_store(new.scores, quad_of(-INFINITY, -INFINITY, -INFINITY, -INFINITY))
+                    new.backs[0] = new.backs[1] = new.backs[2] = new.backs[3] = node
+                    new.candidates, new.step, new.first = step.candidates + 4 * i, step, 4 * i
+                    new.symbol, new.present = previous.symbol, (1 << place) - 1
                 scores = quad_add(quad_of(score, score, score, score), edge_scores(
                     self.rows, &history, layout, step.candidates + 4 * i, min(kind, 4),
                     min(1, place - 1), min(2, place - 1), place - 1, scale,

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, shares
+from hmm_pos._util.arrays import Array, shares, starts_of
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
@@ -20,7 +20,7 @@ from hmm_pos.tag.emissions.unseen_tags import companion_rates, with_companions, 
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.tag.emissions.word_tables import ONLY_UNTAGGED, all_traits
 from hmm_pos.tag.states.word_states import WordStates
-from hmm_pos.tag.tables import DEFAULT_STATE_SHARE, with_schema_types
+from hmm_pos.tag.tables import DEFAULT_STATE_SHARE, MANY_STATES, with_schema_types
 from hmm_pos.text.spelling import describe
 from hmm_pos.unknown.features import SpellingFeatures
 from hmm_pos.unknown.guesser import Guesser
@@ -31,6 +31,7 @@ _OTHER_CASINGS = 0.6
 # Untagged text counts for at most this many tokens of a word, however often it has the word: the
 # model's own guesses are no proof, and correcting a word must have an effect.
 _MOST_GUESSED = 2.0
+_HARDER_PRUNING = 7  # times `candidate_ratio`; see `pruned_harder`
 
 
 def word_tables(
@@ -72,7 +73,25 @@ def word_tables(
         seen = seen.where(
             _needs_record(vocabulary, seen, tables["state_shares"], groups)[seen.words]
         )
-    return tables | _candidates(vocabulary, seen, is_listed, contexts, tables, options)
+    tables |= _candidates(vocabulary, seen, is_listed, contexts, tables, options)
+    return tables if groups else pruned_harder(tables, options)
+
+
+def pruned_harder(tables: Tables, options: Options) -> Tables:
+    """The tables, with fewer candidates for each known word if this is a bigram model of many states.
+
+    Such a word has many unlikely states that differ in one feature, and each slows the search.
+    """
+    is_pruned = options.max_candidates and options.candidate_ratio
+    if not is_pruned or options.order != 2 or len(tables["state_tags"]) <= MANY_STATES:
+        return tables
+    lengths, log_masses = tables["word_lengths"], tables["candidate_log_masses"].astype("f4")
+    firsts = starts_of(lengths)[:-1]
+    depth = np.float32(np.log(min(_HARDER_PRUNING * options.candidate_ratio, 1)))
+    kept = log_masses >= np.repeat(np.maximum.reduceat(log_masses, firsts), lengths) + depth
+    names = "candidate_states", "candidate_log_masses", "candidate_contexts"
+    lengths = np.add.reduceat(kept, firsts, dtype=lengths.dtype)
+    return tables | {name: tables[name][kept] for name in names} | {"word_lengths": lengths}
 
 
 def _needs_record(
