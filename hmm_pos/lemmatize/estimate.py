@@ -81,7 +81,7 @@ class _Records:
 def lemma_tables(
     counts: Counts, states: Sequence[State], dictionary: Tables, groups: Sequence[int] = ()
 ) -> Tables:
-    """The tables for a model with these numbered states and `groups`. Empty if no source has lemmas.
+    """The tables for a model with these states and `groups`. Empty if no source has lemmas.
 
     The lemmatiser must be opened with the `dictionary`'s tables beside these.
     """

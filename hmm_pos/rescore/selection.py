@@ -1,8 +1,8 @@
 """Which templates a rescorer needs. Each one costs time, and many repeat what others say.
 
 A rescorer with all the templates is tried on held-out examples, with one factor for each template's
-contribution. The templates are then dropped one at a time, each time the one that the others' factors
-can best make up for. This is Optimal Brain Surgeon (Hassibi and Stork, 1993).
+contribution. The templates are then dropped one at a time: each time, the one that the others'
+factors can best make up for. This is Optimal Brain Surgeon (Hassibi and Stork, 1993).
 """
 
 import numpy as np

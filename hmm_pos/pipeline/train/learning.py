@@ -28,8 +28,8 @@ def learnt_model(
     """The model of `counts`. Any rescorers that `model` has are trained on.
 
     `untagged` gives the sentences of the untagged text, as a model splits it. With
-    `tries_dictionary`, the model keeps its dictionary only as far as that helps. With `tries_bigrams`,
-    it may come back with the order 2 among its options.
+    `tries_dictionary`, the model keeps its dictionary only as far as that helps. With
+    `tries_bigrams`, it may come back with the order 2 among its options.
     """
     report("Estimating the model", 0.1)
     kept = counts.without_passages()

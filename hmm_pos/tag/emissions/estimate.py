@@ -78,7 +78,7 @@ def word_tables(
 
 
 def pruned_harder(tables: Tables, options: Options) -> Tables:
-    """The tables, with fewer candidates for each known word if this is a bigram model of many states.
+    """The tables, with fewer candidates for a known word in a bigram model of many states.
 
     Such a word has many unlikely states that differ in one feature, and each slows the search.
     """
