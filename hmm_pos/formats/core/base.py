@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hmm_pos.phrases.finder import PhraseFinder
 
 MAX_SENTENCE = 50_000  # tokens; a file with no sentence breaks is read in parts this long
+_BATCH_WORDS = 8192  # enough to make the cost of a call to the tagger negligible
 
 
 @dataclass(frozen=True)
@@ -149,13 +150,28 @@ class Reader:
 
         `in_full` is slower, and keeps each tag of a marked-up text and each cell of a table.
         """
-        return (Batch([[token[0] for token in sentence]]) for sentence in self.sentences())
+        sentences = ([token[0] for token in sentence] for sentence in self.sentences())
+        least = _BATCH_WORDS if self.source.is_file else 0  # a pipe's writer may be waiting
+        held, n_words = [], 0
+        for words in sentences:
+            held.append(words)
+            if (n_words := n_words + len(words)) >= least:
+                yield Batch(held)
+                held, n_words = [], 0
+        if held:
+            yield Batch(held)
 
 
 def one_line(value: object) -> str:
     """A word or an id, for a format in which tabs and newlines have a meaning."""
     text = "" if value is None else str(value)
     return text.replace("\t", " ").replace("\r\n", " ").replace("\n", " ").replace("\r", " ")
+
+
+def each_on_one_line(words: list[str]) -> list[str]:
+    """The words after `one_line`. Few need it, so they are first tested together."""
+    joined = "".join(words)
+    return words if one_line(joined) == joined else list(map(one_line, words))
 
 
 class WouldLoseError(ValueError):

@@ -10,7 +10,7 @@ from hmm_pos._util.arguments import is_int64
 from hmm_pos._util.errors import FormatError
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core import headings
-from hmm_pos.formats.core.base import Batch, Kept, Reader, in_parts, lemmas_of, one_line
+from hmm_pos.formats.core.base import Batch, Kept, Reader, each_on_one_line, in_parts, lemmas_of
 from hmm_pos.formats.core.cells import are_entities, are_known_tags
 
 _TAGS = ("postags", *headings.TAG, "labels")  # a data set's `tags` are often its entities
@@ -151,7 +151,7 @@ class Records(Reader):
 
     def _strings(self, number: int, record: Record, key: str, size: int | None = None) -> list[str]:
         values = record.get(key)
-        if not isinstance(values, list) or not all(v and isinstance(v, str) for v in values):
+        if not isinstance(values, list) or set(map(type, values)) - {str} or not all(values):
             raise self.source.error(
                 number,
                 f"expected a list of strings in {key!r}, none empty, found {brief(values)}; "
@@ -230,7 +230,7 @@ class Records(Reader):
         """The record's text in UTF-8, or its words."""
         key = self.word_field
         if not self.is_raw:
-            return list(map(one_line, self._strings(number, record, key)))
+            return each_on_one_line(self._strings(number, record, key))
         if not isinstance(text := record.get(key, 0), str | None):
             raise self.source.error(number, f"no text in {key!r}; give it one, or null")
         return (text or "").encode("utf-8", "surrogatepass")

@@ -11,8 +11,8 @@ from hmm_pos.formats.core.base import (
     Kept,
     Reader,
     ReadOptions,
+    each_on_one_line,
     lemmas_of,
-    one_line,
 )
 from hmm_pos.formats.core.source import CHUNK, LINE_END, LONG_CHUNK, Chunk, Source
 from hmm_pos.formats.table.dialects import Csv, Spaces
@@ -111,21 +111,28 @@ class TableReader(Reader):
             yield from [part] if isinstance(part, Batch) else self._batches(part)
 
     def _batches(self, chunks: Iterable[Chunk]) -> Iterator[Batch]:
-        layout, word = self.layout, self.layout.word
         for blocks, continues in self._parser.blocks(chunks, MAX_SENTENCE):
             words = [block.words for block in blocks if block.words]
-            if layout.header or self.output == "csv":
+            if self.layout.header or self.output == "csv":
                 for block in blocks:
-                    for number, cells in zip(block.numbers, block.rows, strict=True):
-                        self._check_one_line(number, cells[word].strip())
-                        if layout.header and any(cells[layout.width :]):
-                            raise self.source.error(
-                                number,
-                                f"found {_size(cells)} cells under {layout.width} headings; add a "
-                                "heading, or quote the cell that holds the separator",
-                            )
-                words = [list(map(one_line, sentence)) for sentence in words]
+                    self._check_rows(block)
+                words = list(map(each_on_one_line, words))
             yield Batch(words, continues=continues, kept=Kept(blocks=blocks))
+
+    def _check_rows(self, block: Block) -> None:
+        """Refuse a word that runs over lines, and a cell that stands under no heading."""
+        rows, width = block.rows, self.layout.width
+        if LINE_END.search("".join(block.words)):
+            for number, word in zip(block.numbers, block.words, strict=True):
+                self._check_one_line(number, word.strip())
+        if self.layout.header and max(map(len, rows), default=0) > width:
+            for number, cells in zip(block.numbers, rows, strict=True):
+                if any(cells[width:]):
+                    raise self.source.error(
+                        number,
+                        f"found {_size(cells)} cells under {width} headings; add a heading, or "
+                        "quote the cell that holds the separator",
+                    )
 
 
 def _size(cells: list[str]) -> int:

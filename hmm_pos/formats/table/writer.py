@@ -1,6 +1,6 @@
 """Putting tags into the table that the words came from."""
 
-from itertools import repeat, zip_longest
+from itertools import zip_longest
 from reprlib import repr as brief
 
 from hmm_pos._util.errors import FormatError
@@ -18,8 +18,8 @@ from hmm_pos.formats.core.cells import (
     are_known_tags,
     share,
 )
-from hmm_pos.formats.core.rows import column_of, same, spliced
-from hmm_pos.formats.table.dialects import Csv, HeadedTabs, SheetTabs, Spaces, Tabs
+from hmm_pos.formats.core.rows import column_of, mapped, same, spliced
+from hmm_pos.formats.table.dialects import Csv, SheetTabs, Spaces, Tabs
 from hmm_pos.formats.table.layout import Layout
 
 
@@ -82,7 +82,7 @@ class TableWriter(Adder):
             cells = [cell for column in columns.values() for cell in ("\t", column)]
             return spliced(grid.content, [(ends, ends, cells)])
         blocks, dialect = batch.kept.blocks, self._dialect
-        ours = {name: column.objects().tolist() for name, column in columns.items()}
+        ours = {name: self._written(column) for name, column in columns.items()}
         added = [dialect.write(self._heading(n)) for n in ours if n not in self._replaced]
         done, text = 0, []
         for block in blocks:
@@ -108,28 +108,34 @@ class TableWriter(Adder):
         self._in_sentence = blocks[-1].places[-1:] == [len(blocks[-1].lines) - 1]
         return ("\n".join(text) + "\n").encode("utf-8", "surrogatepass")
 
+    def _written(self, column: Coded) -> list[str]:
+        """The column's cells, as the dialect writes them."""
+        cells: list[str] = mapped(column, self._cell).objects().tolist()
+        return cells
+
+    def _cell(self, value: str) -> str:
+        if isinstance(self._dialect, Spaces):  # a cell there can be neither empty nor spaced
+            value = value.replace(" ", "_") or "_"
+        return self._dialect.write(value)
+
     def _padded(self, rows: list[str]) -> list[str]:
         """The rows, filled up with empty cells so that ours stand in one column."""
         dialect, width = self._dialect, self._layout.width
-        plain = type(dialect) in (Tabs, HeadedTabs) and " " not in "".join(rows)
-        if plain and set(map(str.count, rows, repeat("\t"))) == {width - 1}:
-            return rows
         rows = [row.rstrip(" ") for row in rows]
         if isinstance(dialect, Spaces):
             return rows
         limit = width if self._layout.header else None  # past the headings, cells are empty
-        cells = [dialect.split(row)[:limit] for row in rows]
-        return [dialect.separator.join(row + [""] * (width - len(row))) for row in cells]
+        for i, row in enumerate(rows):
+            if '"' in row or row.count(dialect.separator) != width - 1:
+                cells = dialect.split(row)[:limit]
+                rows[i] = dialect.separator.join(cells + [""] * (width - len(cells)))
+        return rows
 
     def _with_column(self, rows: list[str], values: list[str], replaced: int | None) -> list[str]:
-        dialect, join = self._dialect, self._dialect.separator.join
-        if isinstance(dialect, Spaces):  # a cell there can be neither empty nor spaced
-            values = [value.replace(" ", "_") or "_" for value in values]
-        if type(dialect) not in (Tabs, HeadedTabs):
-            values = list(map(dialect.write, values))
+        join = self._dialect.separator.join
         if replaced is None:
             return list(map(join, zip(rows, values, strict=True)))
-        pairs = zip(map(dialect.split, rows), values, strict=True)
+        pairs = zip(map(self._dialect.split, rows), values, strict=True)
         return [join([*row[:replaced], value, *row[replaced + 1 :]]) for row, value in pairs]
 
     def end(self, last: bool) -> bytes:
