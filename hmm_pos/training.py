@@ -101,7 +101,7 @@ def _for_teaching(sentences: Any, teacher: Any, untagged: Any, max_untagged: Any
         raise TypeError(
             "teacher must be a callable from lists of words to tagged sentences, such as a "
             "tagger's tag_sents; for an encoder, pass "
-            " hmm_pos.integrations.transformers.fine_tune(sentences, encoder)"
+            "hmm_pos.integrations.transformers.fine_tune(sentences, encoder)"
         )
     if untagged is None:
         raise ValueError("a teacher needs text to tag; pass that as untagged")

@@ -97,8 +97,7 @@ class Distributions:
     def expect(
         self, sentences: list[list[str]], word_ids: dict[str, int]
     ) -> tuple[float, CountTable, CountTable]:
-        order, strict = self.options.order, self.options.strict
-        return expected_counts(self._runtime.workers, sentences, word_ids, order, strict)
+        return expected_counts(self._runtime.workers, sentences, word_ids, self.options.strict)
 
     def transition_table(self, after: str | None) -> ProbabilityTable:
         labels = [START, *self.tags]

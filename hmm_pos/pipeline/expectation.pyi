@@ -11,7 +11,6 @@ def expected_counts(
     workers: WorkerPool,
     sentences: list[list[str]],
     word_ids: dict[str, int],
-    order: int,
     strict: bool,
 ) -> tuple[float, CountTable, CountTable]: ...
 def emission_masses(

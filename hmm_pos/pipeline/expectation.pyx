@@ -18,15 +18,15 @@ cpdef enum SentencePosition:  # flags for a word that starts or ends its sentenc
     LAST = 2
 
 
-def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, int order, bint strict):
+def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, bint strict):
     """Baum-Welch's E step: forward-backward over the sentences, none of which may be empty.
 
     Returns the log of the product of their scores, and two tables of expected counts. One counts
-    three states in a row, of which the first is 0 below `order` 3. The other counts (word id,
-    state, `SentencePosition`).
+    three states in a row, of which the first is 0 in a model without trigrams. The other counts
+    (word id, state, `SentencePosition`).
     """
     cdef Worker worker = workers.acquire(None, None)
-    cdef ForwardBackward forward_backward = ForwardBackward(worker.tagging.words.transitions, order < 3)
+    cdef ForwardBackward forward_backward = ForwardBackward(worker.tagging.words.transitions)
     cdef TripleCounter emissions = TripleCounter()
     cdef const Column* column
     cdef const double* posteriors

@@ -296,7 +296,7 @@ cdef double path_score(Worker worker, const Column* columns, Py_ssize_t n) noexc
     cdef double total = 0
     cdef Py_ssize_t i
     for i in range(n + worker.tagging.words.transitions.has_end):
-        third = columns[i].best if i < n else boundary
+        third = <const Candidate*> columns[i].best if i < n else boundary
         total += edge_score(&worker.tagging.words.transitions.scores, first, second, third)
         first, second = second, third
     return total
