@@ -1,7 +1,7 @@
 """What a further treebank gains and costs, joined as it is and in the main one's conventions.
 
 A treebank is named by its files' common start, as in data/fr_sequoia. Training uses the train and
-dev splits. docs/accuracy.md has the method.
+dev splits. docs/explanation/accuracy.md has the method.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """Our noun chunks against those of spaCy's parsers, and the time of `phrases` against `annotate`.
 
 English is the raw text of NLTK's Treebank sample. Another language needs a CoNLL-U file for its
-text, and a model. docs/accuracy.md has the method.
+text, and a model. docs/explanation/accuracy.md has the method.
 """
 
 import argparse

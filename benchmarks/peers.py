@@ -1,6 +1,6 @@
 """From raw text, beside other tokenizers and taggers.
 
-python benchmarks/peers.py [--plot docs/speed.svg]
+python benchmarks/peers.py [--plot docs/images/speed.svg]
 
 It needs blingfire, ufal.udpipe, en_core_web_sm, and NLTK's punkt_tab and
 averaged_perceptron_tagger_eng.

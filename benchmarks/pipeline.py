@@ -1,7 +1,7 @@
 """From raw text to lemmas, beside the published scores of UDPipe and Stanza.
 
 The eight treebanks of UD 2.5 are found in the folder that HMM_POS_UD25 names.
-docs/accuracy.md has the method.
+docs/explanation/accuracy.md has the method.
 """
 
 import argparse

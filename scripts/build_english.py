@@ -1,4 +1,4 @@
-"""Rebuild the bundled English model, which docs/model-card.md describes.
+"""Rebuild the bundled English model, which docs/explanation/model-card.md describes.
 
     python -m spacy download en_core_web_trf
     python scripts/build_english.py FOLDER
