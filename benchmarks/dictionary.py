@@ -1,7 +1,7 @@
 """What simplemma's dictionaries gain on gold tokens, and what Hungarian's costs.
 
 The treebanks of UD 2.5 are found in the folder that HMM_POS_UD25 names.
-docs/reference/lemmas.md has the method.
+docs/explanation/accuracy.md has the method.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""The texts of the whole jobs that speed is measured on. docs/explanation/speed.md has the method."""
+"""The texts that speed is measured on. docs/explanation/speed.md has the method."""
 
 import gc
 import gzip
@@ -71,7 +71,9 @@ def english() -> Job:
 @cache
 def slovak() -> Job:
     """A model from the first eighth of the treebank that HMM_POS_SLOVAK names, and the rest."""
-    path = os.environ.get("HMM_POS_SLOVAK") or sys.exit("Set HMM_POS_SLOVAK: see docs/explanation/speed.md")
+    path = os.environ.get("HMM_POS_SLOVAK") or sys.exit(
+        "Set HMM_POS_SLOVAK: see docs/explanation/speed.md"
+    )
     sentences = list(hmm_pos.read_corpus(path))
     training, rest = sentences[: len(sentences) // 8], sentences[len(sentences) // 8 :]
     unigram = peers.unigram([[token[:2] for token in sentence] for sentence in training])

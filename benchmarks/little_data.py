@@ -1,8 +1,8 @@
 """Learning curves from a few tagged sentences: alone, with untagged text, and with a word list.
 
-python benchmarks/little_data.py [--split dev] [--corpora mt-xpos] [--plot docs/images/little-data.svg]
+python benchmarks/little_data.py [--split dev] [--corpora mt-xpos] [--plot FILE]
 
-docs/reference/little-data.md has the method.
+docs/explanation/accuracy.md has the method.
 """
 
 import argparse

@@ -1,6 +1,7 @@
 """Words and sentences of any UD treebanks, with and without the rescorer, and hard-wrapped.
 
-Each treebank's test split is found beside its training split. docs/explanation/accuracy.md has the method.
+Each treebank's test split is found beside its training split.
+docs/explanation/accuracy.md has the method.
 """
 
 import argparse

@@ -1,6 +1,7 @@
 """The scores and speeds of a model alone, of its teacher, and of the taught model.
 
-A treebank is named by its files' common start, as in data/sk_snk. docs/explanation/accuracy.md has the method.
+A treebank is named by its files' common start, as in data/sk_snk.
+docs/explanation/accuracy.md has the method.
 """
 
 import argparse

@@ -26,7 +26,7 @@ R = TypeVar("R")
 
 class Engine:
     def __init__(self, model: Model, options: Options, name: str) -> None:
-        self._model, self._options, self._name = model, options, name
+        self.model, self._options, self._name = model, options, name
         self.runtime = Runtime(model, options, name)
 
     def decoder(
@@ -53,7 +53,7 @@ class Engine:
 
         if pattern is None:
             return noun_phrase_finder(self.noun_phrase)
-        labels = {name: own.names for name, own in self.layers.labels.items()}
+        labels = {name: each.names for name, each in self.layers.labels.items()}
         return PhraseFinder(
             Pattern(pattern, labels | ({"lemma": []} if self.runtime.has_lemmas else {}))
         )
@@ -67,7 +67,7 @@ class Engine:
             raise ValueError("this model has no UPOS to find noun phrases by; give a pattern")
         if {"DT", "NN", "NNP", "PRP"} <= self.runtime.by_tag.keys():
             return noun_phrases.PENN
-        return noun_phrases.by_word_order(unpack_counts(self._model.counts, self._name))
+        return noun_phrases.by_word_order(unpack_counts(self.model.counts, self._name))
 
     def states_named(self, tag: str) -> tuple[int, ...]:
         """The states of one of the model's tags, or else of a UPOS, which may have none."""
@@ -79,7 +79,7 @@ class Engine:
     @lazy
     def _named_states(self) -> dict[str, tuple[int, ...]]:
         classes = list(enumerate(self.tag_map.upos))[1:]
-        named = {upos: [i for i, own in classes if own == upos] for upos in UPOS_TAGS}
+        named = {upos: [i for i, each in classes if each == upos] for upos in UPOS_TAGS}
         if self.tag_map.needs_context:  # the tags alone do not tell these apart
             named["AUX"] += named["VERB"]
         named = (named if self.tag_map.known else {}) | self.runtime.by_tag
@@ -87,34 +87,34 @@ class Engine:
 
     @lazy
     def tag_map(self) -> TagMap:
-        return TagMap(self._model.states)
+        return TagMap(self.model.states)
 
     @lazy
     def layers(self) -> Layers:
-        source = self._model.about.get("source", "")
-        return Layers(self._model.states, self.tag_map, self.runtime.has_lemmas, source)
+        source = self.model.about.get("source", "")
+        return Layers(self.model.states, self.tag_map, self.runtime.has_lemmas, source)
 
     @property
     def tag_templates(self) -> dict[str, tuple[str, ...]]:
         """The templates of the rescorers of "tags" and of "features", where the model has them."""
         found = {
-            task: unpack_rescorer(self._model, task, self._name) for task in ("tags", "features")
+            task: unpack_rescorer(self.model, task, self._name) for task in ("tags", "features")
         }
         return {task: rescorer.templates for task, rescorer in found.items() if rescorer}
 
     @lazy
     def fingerprint(self) -> int:
-        return fingerprint(self._model)
+        return fingerprint(self.model)
 
     @property
     def conllu_column(self) -> str:
         """Where the model's tags belong in CoNLL-U: "xpos", "upos" or "upos+feats"."""
         from hmm_pos.formats.conllu import column_for
 
-        return column_for(tuple(sorted(self.runtime.by_tag)), self._model.tags_are_xpos)
+        return column_for(tuple(sorted(self.runtime.by_tag)), self.model.tags_are_xpos)
 
     @lazy
     def distributions(self) -> "Distributions":
         from hmm_pos.explain.distributions import Distributions
 
-        return Distributions(self._model, self._options, self.runtime, self._name)
+        return Distributions(self.model, self._options, self.runtime, self._name)

@@ -40,7 +40,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Options:
-    """The resolved options of a model. docs/options.md describes each."""
+    """The resolved options of a model. The manual's page "Options" describes each."""
 
     order: int = 3
     smoothing: Smoothing = field(default_factory=WittenBell)

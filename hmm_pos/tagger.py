@@ -6,13 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from hmm_pos._util.arguments import as_words, not_one_of
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.atomic import replacing
 from hmm_pos._util.lazy import lazy
-from hmm_pos._util.method import UnknownMethodError
 from hmm_pos.corpus.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.corpus.provenance import about_files, noting_files, without_score
 from hmm_pos.corpus.sentence import in_tags_of
@@ -20,10 +17,9 @@ from hmm_pos.corpus.states import State, Token
 from hmm_pos.engine import Engine
 from hmm_pos.options import Options
 from hmm_pos.pipeline.decoder import Decoder
+from hmm_pos.pipeline.opening import opened
 from hmm_pos.pipeline.posterior import Posterior
-from hmm_pos.storage import model_file as modelfile
-from hmm_pos.storage.container import MAGIC, ModelFileError, damaged
-from hmm_pos.storage.lazy_tables import LAZY_SETS
+from hmm_pos.storage import container, model_file
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError
 
@@ -38,7 +34,7 @@ Allowed = Mapping[int, Tags]
 TaggedWords = list[tuple[str, str]]
 
 TAGSETS = (None, "upos", "universal")
-GRIDS = "viterbi", "forward"
+GRIDS = "viterbi", "forward", "backward"
 MAX_N_BEST = 100_000
 
 
@@ -56,10 +52,12 @@ class Tagger:
 
     @property
     def options(self) -> Options:
+        """The training options."""
         return self._options
 
     @property
     def tags(self) -> tuple[str, ...]:
+        """The model's own tags, sorted."""
         return tuple(sorted(self._engine.runtime.by_tag))
 
     @lazy
@@ -74,6 +72,7 @@ class Tagger:
 
     @property
     def lexicon(self) -> dict[str, tuple[str, ...]]:
+        """The words that `with_lexicon` added, each with its tags."""
         return {word: tuple(entry) for word, entry in self._model.lexicon.items()}
 
     @property
@@ -83,12 +82,27 @@ class Tagger:
 
     @lazy
     def counts(self) -> Counts:
-        return modelfile.unpack_counts(self._model.counts, self._name)
+        """The counts that the model was estimated from."""
+        return model_file.unpack_counts(self._model.counts, self._name)
 
     def tag(
         self, words: Iterable[str], tagset: str | None = None, allowed: Allowed | None = None
     ) -> TaggedWords:
-        """Tag one sentence. `allowed` maps a position to the tag or tags that it may take."""
+        """Tag one sentence that is already split into words.
+
+        Args:
+            words: The words of one sentence.
+            tagset: None for the model's own tags, "upos", or "universal" for NLTK's 12 classes.
+            allowed: Maps a position, from 0, to the tag or tags that its word may take.
+
+        Returns:
+            A (word, tag) pair for each word.
+
+        Raises:
+            TypeError: `words` is a string. For raw text, use `tag_text`.
+            ValueError: The model lacks an allowed tag, or cannot give this tag set.
+            ImpossibleSentenceError: A strict model gives the sentence probability 0.
+        """
         decoder = self._decoders.get(tagset) or self._decoder_for(tagset)
         if allowed is None:
             tagged = decoder.tag(words)
@@ -104,7 +118,15 @@ class Tagger:
     def tag_sents(
         self, sentences: Iterable[Iterable[str]], tagset: str | None = None
     ) -> list[TaggedWords]:
-        """Tag many sentences. This is faster than calling `tag` on each."""
+        """Tag many sentences. This is faster than calling `tag` on each, and has the same errors.
+
+        Args:
+            sentences: The sentences, each a list of words.
+            tagset: As for `tag`.
+
+        Returns:
+            The (word, tag) pairs of each sentence.
+        """
         tagged = self._decoder_for(tagset).tag_sents(sentences)
         if tagset == "upos" and self._engine.tag_map.needs_context:
             return [self._upos(sentence) for sentence in tagged]
@@ -113,12 +135,15 @@ class Tagger:
     def lemmatize(
         self, words: Iterable[str], tags: Iterable[Tags | None] | None = None
     ) -> list[str]:
-        """The lemma of each word of one sentence.
+        """Lemmatise one sentence that is already split into words.
 
         Args:
-            words: The sentence.
+            words: The words of one sentence.
             tags: For each word, one of the model's tags or a UPOS; a list of those to choose from;
                 or None, to let the model decide.
+
+        Returns:
+            A lemma for each word.
 
         Raises:
             ValueError: The model has no lemmas, or a tag is neither one of its own nor a UPOS.
@@ -130,19 +155,39 @@ class Tagger:
             raise ValueError(f"got {len(words)} words and {len(given)} tags; give one tag a word")
         allowed = {
             i: states
-            for i, own in enumerate(given)
-            if own and (states := sum(map(self._engine.states_named, _as_tags(own)), ()))
+            for i, tag in enumerate(given)
+            if tag and (states := sum(map(self._engine.states_named, _as_tags(tag)), ()))
         }
         return self._lemma_decoder.tag(words, allowed)
 
     def tokenize(self, text: str, lines: bool = False) -> list[list[str]]:
-        """The words of raw text, by sentence, cut as the training corpus cut its text."""
+        """Split raw text into sentences and words, as the training corpus was split.
+
+        Args:
+            text: One string.
+            lines: Whether each line is one sentence.
+
+        Returns:
+            The words of each sentence.
+        """
         return self._engine.annotator(["word"], lines).text(text).lists("word")
 
     def tag_text(
         self, text: str, tagset: str | None = None, lines: bool = False
     ) -> list[TaggedWords]:
-        """The (word, tag) pairs of raw text, by sentence."""
+        """Split raw text and tag it.
+
+        Args:
+            text: One string.
+            tagset: As for `tag`.
+            lines: Whether each line is one sentence.
+
+        Returns:
+            The (word, tag) pairs of each sentence.
+
+        Raises:
+            ValueError: The model cannot give this tag set.
+        """
         self._decoder_for(tagset)  # refuses a wrong tag set
         part = self._engine.annotator(["word", tagset or "tag"], lines).text(text)
         sentences = zip(part.lists("word"), part.lists(tagset or "tag"), strict=True)
@@ -156,10 +201,21 @@ class Tagger:
         lines: bool = False,
         ids: Iterable[Any] | None = None,
     ) -> "Annotation":
-        """A table with a row for each word of one or many raw texts.
+        """Split, tag and lemmatise one or many raw texts. This is the fastest way in.
 
-        Only the `columns` asked for cost time. `lines=True` makes each line one sentence.
-        `ids`, one for each text, become the column "id".
+        Args:
+            texts: A string, or any iterable of them, such as a data frame's column.
+            columns: The columns to compute. By default, all but "probability".
+            threads: How many threads to use. The result is the same.
+            lines: Whether each line is one sentence.
+            ids: One for each text. They become the column "id".
+
+        Returns:
+            A table with a row for each word.
+
+        Raises:
+            TypeError: A text is neither a string nor a missing value.
+            ValueError: The model lacks a column, or there is not one id for each text.
         """
         chosen = self._engine.layers.choose(columns, has_ids=ids is not None)
         return self._engine.annotator(chosen, lines).table(texts, threads, ids)
@@ -172,15 +228,18 @@ class Tagger:
         lines: bool = False,
         ids: Iterable[Any] | None = None,
     ) -> "Annotation":
-        """A table with a row for each phrase of one or many raw texts.
+        """Find phrases in one or many raw texts.
 
         Args:
-            texts, threads, lines, ids: As for `annotate`.
-            pattern: Such as "ADJ* NOUN+". By default, simple noun phrases are found.
+            texts: As for `annotate`.
+            pattern: Such as `"ADJ* NOUN+"`. By default, simple noun phrases are found.
+            threads: As for `annotate`.
+            lines: As for `annotate`.
+            ids: As for `annotate`.
 
         Returns:
-            The columns "doc", "sentence", "start", "end", "phrase" and, if the model has lemmas,
-            "lemma". A phrase is `text[start:end]`.
+            A table with a row for each phrase. Its columns are "doc", "sentence", "start", "end",
+            "phrase" and, if the model has lemmas, "lemma".
 
         Raises:
             ValueError: The pattern is wrong. The message points at the place.
@@ -193,16 +252,33 @@ class Tagger:
         return annotator.table(texts, threads, ids, (columns, finder.rows))
 
     def analyze(self, words: Iterable[str], allowed: Allowed | None = None) -> list[Token]:
-        """Tag one sentence, giving each word's layers and the probabilities of its tags."""
+        """Tag one sentence, with probabilities. The errors are those of `tag`.
+
+        Args:
+            words: The words of one sentence.
+            allowed: As for `tag`.
+
+        Returns:
+            A `Token` for each word.
+        """
         words = as_words(words)
         return self._tokens(words, self._posterior(words, allowed))
 
     def n_best(
         self, words: Iterable[str], n: int, allowed: Allowed | None = None
     ) -> list[tuple[list[str], float]]:
-        """Up to `n` distinct tag sequences with their probabilities, best first.
+        """Find the likeliest sequences of tags.
 
-        Like `log_score`, this scores the HMM's lattice with the rescorer's verdicts added.
+        Args:
+            words: The words of one sentence.
+            n: The most sequences to return.
+            allowed: As for `tag`.
+
+        Returns:
+            Distinct (tags, probability) pairs, best first.
+
+        Raises:
+            ValueError: `n` is not from 1 to 100,000.
         """
         if isinstance(n, bool) or not hasattr(n, "__index__") or not 1 <= n <= MAX_N_BEST:
             raise ValueError(f"n must be a whole number from 1 to {MAX_N_BEST:,}; got {n!r}")
@@ -217,7 +293,18 @@ class Tagger:
         ]
 
     def log_score(self, words: Iterable[str], tags: Iterable[str] | None = None) -> float:
-        """The natural log of the score of these tags, or of the sum over all tag sequences."""
+        """Score a sequence of tags, or sum the scores of all sequences.
+
+        Args:
+            words: The words of one sentence.
+            tags: A tag for each word. Without tags, this is the forward algorithm.
+
+        Returns:
+            The natural log of the score, which is not normalised.
+
+        Raises:
+            ValueError: There is not one tag for each word, or the model lacks a tag.
+        """
         words = as_words(words)
         allowed = None if tags is None else dict(enumerate(as_words(tags)))
         if allowed is not None and len(allowed) != len(words):
@@ -228,50 +315,92 @@ class Tagger:
             return -math.inf
 
     def explain(
-        self, words: Iterable[str], allowed: Allowed | None = None, grid: bool | str = False
+        self, words: str | Iterable[str], allowed: Allowed | None = None, grid: bool | str = False
     ) -> "Trellis":
-        """The trellis of one sentence: print it, show it in Jupyter, or save it as SVG.
+        """Show how one sentence gets its tags. The errors are those of `tag`.
 
-        `grid=True` adds every cell of the Viterbi algorithm, with its back pointer, and
-        `grid="forward"` every cell of the forward algorithm.
+        Args:
+            words: The sentence, as a string or as a list of words.
+            allowed: As for `tag`.
+            grid: True, "forward" or "backward" adds every cell of the Viterbi, forward or
+                backward algorithm.
+
+        Returns:
+            A `Trellis`, which is a `Grid` if `grid` is given.
         """
         from hmm_pos.explain.grid import Grid
-        from hmm_pos.explain.grid_cells import grid_columns
+        from hmm_pos.explain.grid_cells import grid_cells
         from hmm_pos.explain.rescoring import changes
         from hmm_pos.explain.trellis import Trellis
 
         if isinstance(grid, str) and grid not in GRIDS:
             raise not_one_of("grid", grid, GRIDS)
+        if isinstance(words, str):
+            words = [word for sentence in self.tokenize(words) for word in sentence]
         words = as_words(words)
         posterior = self._posterior(words, allowed)
         constraints = None if allowed is None else self._constraints(allowed, len(words))
         runtime, names = self._engine.runtime, self._engine.distributions.state_names
-        changed = changes(self._model, runtime, names, words, constraints, posterior.states())
-        path = self._tokens(words, posterior), posterior.terms(), changed
+        rescored = changes(self._model, runtime, names, words, constraints, posterior.states())
+        path = self._tokens(words, posterior), posterior.terms(), rescored
         if grid:
-            model, forward = self._engine.distributions, grid == "forward"
-            return Grid(*path, grid_columns(model, posterior, len(words), forward), forward)
+            model = self._engine.distributions
+            algorithm = grid if isinstance(grid, str) else "viterbi"
+            return Grid(*path, grid_cells(model, posterior, len(words), algorithm), model.tags)
         return Trellis(*path)
 
     def transition_table(self, after: str | None = None) -> "ProbabilityTable":
-        """P(next | tag) as `table[tag][next]`; or P(next | `after`, tag), if `after` is given."""
+        """Get the probabilities of transitions.
+
+        Args:
+            after: A tag, to get the trigrams that begin with it.
+
+        Returns:
+            A `ProbabilityTable`, in which `table[tag][next]` is P(next | tag).
+
+        Raises:
+            ValueError: The model lacks the tag.
+        """
         return self._engine.distributions.transition_table(after)
 
     def emission_table(self, words: Iterable[str] | None = None) -> "ProbabilityTable":
-        """P(word | tag) as `table[tag][word]`, for these words or for the whole vocabulary."""
+        """Get the probabilities of emissions.
+
+        Args:
+            words: The columns. By default, the whole vocabulary.
+
+        Returns:
+            A `ProbabilityTable`, in which `table[tag][word]` is P(word | tag).
+        """
         return self._engine.distributions.emission_table(words)
 
     def sample(
         self, n: int, seed: int | None = None, length: int | None = None
     ) -> list[TaggedWords]:
-        """`n` random tagged sentences, which end by chance unless given a `length`."""
+        """Draw random sentences from the model.
+
+        Args:
+            n: How many sentences.
+            seed: The same seed gives the same sentences.
+            length: The number of words in each. By default, a sentence ends by chance.
+
+        Returns:
+            The (word, tag) pairs of each sentence.
+
+        Raises:
+            ValueError: The model cannot make a sentence of this length.
+        """
         return self._sampler.sample(n, seed, length)
 
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
-        """A new tagger with the counts of the old and the new sentences together.
+        """Add tagged sentences to a model. The errors are those of `train`.
 
-        The counts are exactly those of retraining. The rescorers' training goes on from their
-        present weights.
+        Args:
+            sentences: As for `train`.
+
+        Returns:
+            A new tagger, with the counts of the old and the new sentences together. Its rescorers
+            are trained on from their present weights.
         """
         from hmm_pos.corpus.typos import warn_of_typos
         from hmm_pos.pipeline.train.learning import learnt_model
@@ -289,27 +418,52 @@ class Tagger:
         return Tagger(learnt_model(model, counts, self._options), self._options)
 
     def with_lexicon(self, lexicon: Mapping[str, Tags | Mapping[str, str | None]]) -> "Tagger":
-        """A new tagger in which each listed word takes whichever of its tags fits best.
+        """Fix the tags that some words may take.
 
-        An entry may map each of its tags to a lemma.
+        Args:
+            lexicon: Maps a word to a tag, to a list of tags, or to `{tag: lemma}`.
+
+        Returns:
+            A new tagger, in which context chooses among each listed word's tags.
+
+        Raises:
+            ValueError: The model lacks one of the tags.
         """
         if not isinstance(lexicon, Mapping) or not all(isinstance(word, str) for word in lexicon):
             raise TypeError("pass a dictionary from words to tags, as in {'quillet': ['NN', 'VB']}")
         entries = {word: _as_entry(tags) for word, tags in lexicon.items()}
-        return Tagger(
-            self._model._replace(lexicon=self._model.lexicon | entries), self._options, self._name
-        )
+        return changed(self, lexicon=self._model.lexicon | entries)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model to one file. A failed save leaves the old file as it was."""
+        """Write the model to one file. A failed save leaves the old file as it was.
+
+        Args:
+            path: The file's name, such as "my.hmm".
+
+        Raises:
+            OSError: The file cannot be written.
+        """
         with replacing(path) as file:
             file.write(self.to_bytes())
 
     def to_bytes(self) -> bytes:
-        return modelfile.encode(self._model)
+        """The content of the file that `save` writes."""
+        return model_file.encode(self._model)
 
     @classmethod
     def from_bytes(cls, content: bytes, name: str = "the model") -> "Tagger":
+        """Open a model that is in memory.
+
+        Args:
+            content: What `to_bytes` gave.
+            name: What errors call the model.
+
+        Returns:
+            The tagger.
+
+        Raises:
+            ModelFileError: The content is no model, or is damaged.
+        """
         return _opened(bytes(content), name)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -429,9 +583,13 @@ def _as_entry(tags: Tags | Mapping[str, str | None]) -> dict[str, str]:
     return {tag: (lemmas.get(tag) or "").strip() for tag in _as_tags(tags)}
 
 
+def changed(tagger: Tagger, **fields: Any) -> Tagger:
+    """A tagger whose `Model` has new values for these fields."""
+    return Tagger(tagger._model._replace(**fields), tagger.options, tagger._name)
+
+
 def with_about(tagger: Tagger, facts: Mapping[str, str]) -> Tagger:
-    model = tagger._model._replace(about=tagger.about | dict(facts))
-    return Tagger(model, tagger.options, tagger._name)
+    return changed(tagger, about=tagger.about | dict(facts))
 
 
 def without_rescorers(tagger: Tagger) -> Tagger:
@@ -444,34 +602,10 @@ def without_rescorers(tagger: Tagger) -> Tagger:
 def open_model(path: str | os.PathLike[str], current_only: bool = False) -> Tagger:
     """The model in a file. An older file's tables are estimated again, unless `current_only`."""
     name = os.fspath(path)
-    content: bytes | Array
-    with open(name, "rb") as file:
-        content = file.read(len(MAGIC))
-        if content == MAGIC and file.seekable():
-            file.seek(0)
-            content = np.fromfile(file, "u1")  # faster, as NumPy asks for huge pages
-        elif content == MAGIC:  # any other file is refused without reading it all
-            content += file.read()
-    return _opened(content, name, current_only)
+    return _opened(container.read(name), name, current_only)
 
 
 def _opened(content: bytes | Array, name: str, current_only: bool = False) -> Tagger:
-    model = modelfile.decode(content, name)
-    try:
-        options = Options.resolve(model.options)
-        if model.tables is None or model.lazy_sets.keys() != LAZY_SETS.keys():
-            if current_only:
-                raise ModelFileError(f"{name} was saved by an older hmm_pos")
-            from hmm_pos.pipeline.train.build import with_missing_tables
-
-            model = with_missing_tables(model, modelfile.unpack_counts(model.counts, name), options)
+    model, options = opened(content, name, current_only)
+    with model_file.reported_as_damage(name):
         return Tagger(model, options, name)
-    except UnknownMethodError as error:
-        raise ModelFileError(
-            f"{name} needs a method that is not defined here ({error}); "
-            "import the class that defines it, and then load the model"
-        ) from None
-    except ModelFileError:
-        raise
-    except modelfile.DAMAGE as error:
-        raise damaged(name, error) from None

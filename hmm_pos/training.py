@@ -46,7 +46,7 @@ def train(
             any callable from a list of sentences, each a list of words, to tagged sentences.
         max_untagged: The most words that the teacher tags. A larger text is sampled.
         about: The model's language, source and licence, to record in its file.
-        options: Any of those in docs/options.md.
+        options: Training options, such as `smoothing="katz"`. The manual's page "Options" has all.
 
     Returns:
         The tagger. Call its `save` to keep it.
@@ -109,7 +109,7 @@ def _for_teaching(sentences: Any, teacher: Any, untagged: Any, max_untagged: Any
         raise TypeError("teaching holds some sentences out, so pass sentences and not Counts")
     if type(max_untagged) is not int or max_untagged < 1:
         raise ValueError(f"max_untagged must be a number of words; got {max_untagged!r}")
-    return [own if isinstance(own, list) else list(own) for own in each_sentence(sentences)]
+    return [each if isinstance(each, list) else list(each) for each in each_sentence(sentences)]
 
 
 def as_texts(untagged: Any) -> Iterable[Any]:

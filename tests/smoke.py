@@ -24,7 +24,7 @@ assert tagged.split()[:2] == [b"Take/VB", b"the/DT"] and tagged.count(b"\n") == 
 if find_spec("spacy") is None:
     refusal = subprocess.run([command, "tag", "--lang", "en"], input=b"Text.", capture_output=True)
     assert refusal.returncode == 1 and b"pip install spacy" in refusal.stderr
-text = (Path(__file__).parent.parent / "docs/model.md").read_text("utf-8")
+text = (Path(__file__).parent.parent / "docs/explanation/model.md").read_text("utf-8")
 table = hmm_pos.load().annotate(text, ["word", "tag", "feats", "lemma"])
 results = " ".join(value for name in table for value in table[name])
 print(f"Checksum of its results: {zlib.crc32(results.encode()):08x}")

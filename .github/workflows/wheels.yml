@@ -23,7 +23,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: pypa/cibuildwheel@v3.2.1
+      - uses: pypa/cibuildwheel@v4.4.0
       - uses: actions/upload-artifact@v4
         with:
           name: wheels-${{ matrix.os }}

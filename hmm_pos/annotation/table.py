@@ -8,9 +8,12 @@ import numpy as np
 
 from hmm_pos._util.arguments import not_one_of, require_package
 from hmm_pos._util.arrays import Array, run_starts
+from hmm_pos._util.display import aligned, html_table
+from hmm_pos._util.escaping import shortened
 from hmm_pos.annotation.columns import Coded
 
 LABELS = ("tag", "upos", "universal", "feats")
+_ROWS_SHOWN, _LONGEST_CELL = 20, 60
 
 
 class Part(NamedTuple):
@@ -27,7 +30,13 @@ class Part(NamedTuple):
 
 
 class Annotation:
-    """A table with one row a word. `table[name]` is a column, as a NumPy array."""
+    """A table with a row for each word or phrase. `table[name]` is a column, as a NumPy array.
+
+    Printed, or in a notebook, the table shows its first 20 rows.
+
+    Attributes:
+        columns: The names of the columns.
+    """
 
     def __init__(self, columns: Sequence[str], parts: Sequence[Part], ids: Any = None) -> None:
         self.columns, self._parts, self._ids = tuple(columns), parts, ids
@@ -117,8 +126,26 @@ class Annotation:
         return self.to_arrow().__arrow_c_stream__(requested_schema)
 
     def __repr__(self) -> str:
-        rows = "phrases" if "phrase" in self else "words"
-        return f"<Annotation: {len(self):,} {rows}; {', '.join(self.columns)}>"
+        return f"{aligned(self._head())}\n({self._size()})"
+
+    def _repr_html_(self) -> str:
+        return html_table(self._head(), self._size())
+
+    def _size(self) -> str:
+        unit = ("phrase" if "phrase" in self else "word") + "s" * (len(self) != 1)
+        return f"the first {_ROWS_SHOWN} of " * (len(self) > _ROWS_SHOWN) + f"{len(self):,} {unit}"
+
+    def _head(self) -> list[Sequence[str]]:
+        """The headings and the first rows, as printable cells. Later parts are not read."""
+        sizes = np.cumsum([part.stops.max(initial=0) for part in self._parts])
+        n_parts = int(sizes.searchsorted(_ROWS_SHOWN)) + 1
+        head = Annotation(self.columns, self._parts[:n_parts], self._ids)
+        columns = []
+        for name in self.columns:
+            values = head[name][:_ROWS_SHOWN].tolist()
+            cells = (f"{value:.3f}" if name == "probability" else str(value) for value in values)
+            columns.append([name, *(shortened(cell, _LONGEST_CELL) for cell in cells)])
+        return list(zip(*columns, strict=True))
 
 
 def _as_array(column: Array | Coded) -> Array:

@@ -56,7 +56,7 @@ class Distributions:
         assert model.tables is not None
         self.options, self._model, self._runtime, self._name = options, model, runtime, name
         self._tables = model.tables
-        self.tags = sorted(runtime.by_tag)
+        self.tags = self._in_given_order(sorted(runtime.by_tag), "tags")
         symbols = self._tables["class_symbols"][:, :2]
         self._states = np.empty(len(self._tables["symbol_scores"]), "i8")  # by symbol
         self._states[symbols] = np.arange(len(symbols))[:, None]
@@ -72,7 +72,7 @@ class Distributions:
     @lazy
     def lattice_states(self) -> list[State]:
         """The lattice's states, each with the features that all the states of its group share."""
-        return [own.state for own in searched_states(self._model.states, self._model.groups)]
+        return [each.state for each in searched_states(self._model.states, self._model.groups)]
 
     @lazy
     def state_names(self) -> list[str]:
@@ -132,6 +132,7 @@ class Distributions:
             listed, (places, symbols, masses) = list(self.counts.words), self.emissions
             order = np.argsort(-np.bincount(places, masses, len(listed)), kind="stable")
             columns = [listed[i] for i in order.tolist()] if len(listed) > MOST_SHOWN else listed
+            columns = self._in_given_order(columns, "words")
         else:
             listed = as_words(words)
             places, symbols, masses = emission_masses(
@@ -145,6 +146,11 @@ class Distributions:
         for place, tag, share in zip(places.tolist(), tags.tolist(), shares.tolist(), strict=True):
             table[self.tags[tag - 1]][listed[place]] = share
         return ProbabilityTable("Emissions: P(column | row)", table, columns, words is not None)
+
+    def _in_given_order(self, items: list[str], kind: str) -> list[str]:
+        """The "tags" or "words" of the user's own tables first, in the order that they had."""
+        ranks = {item: i for i, item in enumerate(self._model.table_order.get(kind, []))}
+        return sorted(items, key=lambda item: ranks.get(item, len(ranks)))
 
     def _symbols_of(self, tag: int) -> list[int | None]:
         return list(np.flatnonzero(self.symbol_tags == tag).tolist())

@@ -1,15 +1,14 @@
-"""One sentence's whole Viterbi or forward grid, as a table and as a picture."""
+"""One sentence's whole Viterbi, forward or backward grid, as a table and as a picture."""
 
 import math
 from typing import NamedTuple
 
-import numpy as np
-
+from hmm_pos._util.display import aligned
 from hmm_pos._util.escaping import shortened, width
 from hmm_pos.corpus.states import Token
 from hmm_pos.explain import layout
-from hmm_pos.explain.layout import aligned, blocks, label
-from hmm_pos.explain.probabilities import END
+from hmm_pos.explain.layout import blocks, label
+from hmm_pos.explain.probabilities import END, START
 from hmm_pos.explain.rescoring import Change
 from hmm_pos.explain.trellis import Terms, Trellis
 
@@ -21,7 +20,8 @@ _GAP, _HEIGHT, _ROW, _TOP = 56, 22, 34, 52  # pixels
 class GridCell(NamedTuple):
     """The best path that ends here: the natural log of its score, and the cell before.
 
-    In a forward grid the score is the sum over all such paths, and there is no cell before.
+    In a forward grid the score is the sum over all such paths. In a backward grid it is the sum
+    over all paths from here to the end. Neither has a cell before.
     """
 
     score: float
@@ -36,24 +36,42 @@ class GridCell(NamedTuple):
 GridColumn = dict[CellKey, GridCell]
 
 
+class Cells(NamedTuple):
+    """What one of the three algorithms computes for a sentence."""
+
+    algorithm: str  # "viterbi", "forward" or "backward"
+    columns: list[GridColumn]
+    total: float  # the natural log of the best path's score, or of the sum over all paths
+
+
 class Grid(Trellis):
-    """A trellis that shows every cell. `columns[i][tag]` is a cell of word i, or of the end."""
+    """A trellis that shows every cell of the Viterbi, forward or backward algorithm.
+
+    Attributes:
+        columns: A dictionary for each word, and one for the end if that is scored. It maps a tag,
+            or in a trigram model a pair of tags, to a cell. A cell has a `probability`, that
+            number's natural log as `score`, the back pointer `back`, and `on_path`.
+    """
 
     def __init__(
         self,
         tokens: list[Token],
         terms: Terms,
         changes: list[Change],
-        columns: list[GridColumn],
-        forward: bool,
+        cells: Cells,
+        tags: list[str],
     ) -> None:
         super().__init__(tokens, terms, changes)
-        self.columns, self._forward = columns, forward
+        self._algorithm, self._log_total = cells.algorithm, cells.total
+        self._ranks = {tag: i for i, tag in enumerate([START, *tags, END])}
+        self.columns = [
+            {key: column[key] for key in sorted(column, key=self._rank)} for column in cells.columns
+        ]
         words = [shortened(token.word, layout.LONGEST_WORD) for token in tokens]
-        self._headings = [*words, END][: len(columns)]
+        self._headings = [*words, END][: len(self.columns)]
 
     def __str__(self) -> str:
-        texts = [{key: _text(cell) for key, cell in column.items()} for column in self.columns]
+        texts = [{key: _text(cell) for key, cell in column.items()} for column in self._shown()]
         margin = max((width(_name(key)) for column in texts for key in column), default=0)
         widths = [
             max(map(width, [" " + heading, *column.values()]))
@@ -61,7 +79,7 @@ class Grid(Trellis):
         ]
         parts = []
         for block in blocks(widths, margin):
-            keys = sorted({key for i in block for key in texts[i]}, key=_end_last)
+            keys = sorted({key for i in block for key in texts[i]}, key=self._rank)
             rows = [[_name(key), *(texts[i].get(key, "") for i in block)] for key in keys]
             parts.append(aligned([["", *(" " + self._headings[i] for i in block)], *rows]))
         key = "Each cell: the score of the best path to it, ← where that came from. *: the winner."
@@ -73,7 +91,7 @@ class Grid(Trellis):
         lines: list[str] = []
         shapes: list[str] = []
         left, ends = 8.0, dict[CellKey, tuple[float, float]]()
-        for heading, column in zip(self._headings, self.columns, strict=True):
+        for heading, column in zip(self._headings, self._shown(), strict=True):
             texts = [f"{_name(key)} {_number(cell.score)}" for key, cell in column.items()]
             size = max(map(width, [heading, *texts])) * layout.CHARACTER + 10
             middle = left + size / 2
@@ -89,7 +107,7 @@ class Grid(Trellis):
                 shapes.append(label(middle, y + 4, text, "white" if cell.on_path else layout.INK))
             ends = {key: (left + size, y) for key, y in zip(column, heights, strict=True)}
             left += size + _GAP
-        bottom = _TOP + _ROW * max(map(len, self.columns), default=0)
+        bottom = _TOP + _ROW * max(map(len, self._shown()), default=0)
         key = "Boxes: the score of the best path to each. Arrows: back pointers. Blue: the winner."
         for note in self._notes(key):
             shapes.append(label(8, bottom, note, layout.FAINT, "start", 11))
@@ -98,18 +116,25 @@ class Grid(Trellis):
 
     _repr_svg_ = to_svg
 
+    def _shown(self) -> list[GridColumn]:
+        """The columns, without the rows that hold only zeros."""
+        rows = {key for column in self.columns for key in column if column[key].score > -math.inf}
+        return [{key: column[key] for key in column if key in rows} for column in self.columns]
+
+    def _rank(self, key: CellKey) -> tuple[bool, list[int]]:
+        """Rows are in the order of the model's tags, with the end last."""
+        tags = [key] if isinstance(key, str) else key
+        return tags[-1] == END, [self._ranks[tag] for tag in tags]
+
     def _notes(self, viterbi_key: str) -> list[str]:
-        last = [cell.score for column in self.columns[-1:] for cell in column.values()]
-        if self._forward:
-            total = _number(float(np.logaddexp.reduce(last)) if last else 0)
+        total = _number(self._log_total)
+        if self._algorithm == "forward":
             return [f"Each cell: the sum over all paths to it. The last column sums to {total}."]
-        if last and max(last) > self.score + 1e-3 * len(self.columns):
+        if self._algorithm == "backward":
+            return [f"Each cell: the sum over all paths from it. From the start, that is {total}."]
+        if self._log_total > self.score + 1e-3 * len(self.columns):
             return [viterbi_key, "The tagger's faster search missed this path; beam=None finds it."]
         return [viterbi_key]
-
-
-def _end_last(key: CellKey) -> tuple[bool, CellKey]:
-    return (key if isinstance(key, str) else key[1]) == END, key
 
 
 def _name(key: CellKey) -> str:

@@ -1,4 +1,4 @@
-"""Viterbi and the forward algorithm as the textbook runs them: every cell kept, with no beam."""
+"""The Viterbi, forward and backward algorithms as a textbook runs them: every cell, no beam."""
 
 import math
 from itertools import pairwise
@@ -8,12 +8,13 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos.explain.distributions import Distributions
-from hmm_pos.explain.grid import CellKey, GridCell, GridColumn
+from hmm_pos.explain.grid import CellKey, Cells, GridCell, GridColumn
 from hmm_pos.explain.probabilities import END, START
 from hmm_pos.pipeline.posterior import Posterior
 
 _MOST_CELLS = 200_000
 _TIE = 1e-5  # in natural logs: what float32 edge scores cannot tell apart
+_UNREACHED = -1e8  # a finite log weight, so that a cell that no path reaches has a mean too
 
 
 class _Step(NamedTuple):
@@ -23,20 +24,21 @@ class _Step(NamedTuple):
     keys: list[list[CellKey]]
     scores: Array
     backs: Array  # the index of the candidate that the best path came from
+    edges: Array  # as `Posterior.edges` gives them
 
 
-def grid_columns(
-    model: Distributions, posterior: Posterior, n_words: int, forward: bool
-) -> list[GridColumn]:
+def grid_cells(model: Distributions, posterior: Posterior, n_words: int, algorithm: str) -> Cells:
     """A column for each word, and one for the end if that is scored.
 
-    A cell is a tag or, in a trigram model, a pair of tags. Where a tag has several states, the
-    forward cell is their sum, and the Viterbi cell is that of the winning or else the best state.
-    Ties go to the path that the tagger chose.
+    A cell is a tag or, in a trigram model, a pair of tags. A tag may have several states. Its
+    forward cell is then their sum, and its backward cell their mean, weighted by the forward
+    scores. Its Viterbi cell is that of the winning state, or else of the best. Ties go to the path
+    that the tagger chose.
     """
     options, pairs = model.options, model.options.order == 3
     tags, chosen, n_cells = [START], (0, 0), 0
-    steps = [_Step([[(START, START) if pairs else START]], np.zeros((1, 1)), np.zeros((1, 1)))]
+    sums, zero = algorithm != "viterbi", np.zeros((1, 1))
+    steps = [_Step([[(START, START) if pairs else START]], zero, zero, zero)]
     for i in range(n_words + options.end_transition if n_words else 0):
         states, best, edges = posterior.edges(i, options.order)
         new_tags = [model.lattice_states[state].tag or END for state in states]
@@ -49,7 +51,8 @@ def grid_columns(
         keys: list[list[CellKey]] = [
             [(tag, new) if pairs else new for new in new_tags] for tag in tags[: len(backs)]
         ]
-        steps.append(_Step(keys, np.logaddexp.reduce(offers) if forward else best_scores, backs))
+        scores = np.logaddexp.reduce(offers) if sums else best_scores
+        steps.append(_Step(keys, scores, backs, edges))
         tags, chosen = new_tags, (chosen[1], states.index(best))
         n_cells += len(model.tags) if options.strict else backs.size
         if n_cells > _MOST_CELLS:
@@ -57,21 +60,36 @@ def grid_columns(
                 f"the grid would have over {_MOST_CELLS:,} cells; explain a shorter sentence, or "
                 "leave grid out"
             )
-    if forward:
-        columns = list(map(_summed, steps[1:]))
+    last = steps[-1].scores.ravel()
+    total = float(np.logaddexp.reduce(last) if sums else last.max())
+    if algorithm == "backward":
+        return Cells(algorithm, _backward_cells(steps[1:]), total)
+    if sums:
+        columns = [_summed(step.keys, step.scores) for step in steps[1:]]
     else:
         columns = _best_cells(steps, (chosen[0] * pairs, chosen[1]), pairs)
     impossible = dict.fromkeys(model.tags if options.strict else (), GridCell(-math.inf, None))
     columns[:n_words] = [impossible | column for column in columns[:n_words]]
-    return [dict(sorted(column.items())) for column in columns]
+    return Cells(algorithm, columns, total)
 
 
-def _summed(step: _Step) -> GridColumn:
+def _summed(keys: list[list[CellKey]], scores: Array) -> GridColumn:
     sums: dict[CellKey, float] = {}
-    for (row, place), score in np.ndenumerate(step.scores):
-        key = step.keys[row][place]
+    for (row, place), score in np.ndenumerate(scores):
+        key = keys[row][place]
         sums[key] = float(np.logaddexp(sums.get(key, -math.inf), score))
     return {key: GridCell(score, None) for key, score in sums.items()}
+
+
+def _backward_cells(steps: list[_Step]) -> list[GridColumn]:
+    """The backward columns, from steps that hold the forward scores."""
+    columns, backward = [], np.zeros((1, 1))
+    for step in reversed(steps):
+        forward = step.scores.clip(_UNREACHED)
+        through, before = _summed(step.keys, forward + backward), _summed(step.keys, forward)
+        columns.append({k: GridCell(through[k].score - before[k].score, None) for k in through})
+        backward = np.logaddexp.reduce(step.edges + backward, axis=2)
+    return columns[::-1]
 
 
 def _best_cells(steps: list[_Step], chosen: tuple[int, int], pairs: bool) -> list[GridColumn]:

@@ -1,28 +1,12 @@
 """Columns of text for a terminal, and labels for a picture."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
-
-from hmm_pos._util.escaping import width
 
 LONGEST_WORD, LONGEST_TAG = 24, 60
 INK, FAINT, PATH, EDGE, BOX = "#1f2933", "#6b7785", "#1d4ed8", "#cbd2d9", "#eef1f5"
 CHARACTER = 7.3  # pixels
 _LINE = 100  # terminal cells
-
-
-def aligned(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> str:
-    """Rows of printable cells, flush left but for the columns in `right`."""
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    lines = []
-    for row in rows:
-        pads = [" " * (size - width(cell)) for cell, size in zip(row, widths, strict=True)]
-        cells = [
-            pad + cell if i in right else cell + pad
-            for i, (cell, pad) in enumerate(zip(row, pads, strict=True))
-        ]
-        lines.append("  ".join(cells).rstrip())
-    return "\n".join(lines)
 
 
 def blocks(widths: Sequence[int], margin: int) -> Iterator[range]:

@@ -1,15 +1,14 @@
 """A labelled table of probabilities."""
 
 from collections.abc import Iterator, Mapping
-from html import escape
 from typing import Any
 
+from hmm_pos._util.display import aligned, html_table
 from hmm_pos._util.escaping import printable, shortened, width
-from hmm_pos.explain.layout import LONGEST_TAG, LONGEST_WORD, aligned, blocks
+from hmm_pos.explain.layout import LONGEST_TAG, LONGEST_WORD, blocks
 
 START, END = "(start)", "(end)"
 MOST_SHOWN = 64  # the most rows, and the most columns, that are printed
-_FEW_ROWS = 20
 
 
 class _Row(dict[str, float]):
@@ -20,7 +19,7 @@ class _Row(dict[str, float]):
 class ProbabilityTable(Mapping[str, dict[str, float]]):
     """`table[row][column]`, which is 0 where there is no entry. Print it, or let Jupyter show it.
 
-    A big table is shown in part. If its columns were `chosen`, only rows of zeros are left out.
+    A big table is shown in part. A table of chosen words is shown without its rows of zeros.
     """
 
     def __init__(
@@ -43,6 +42,7 @@ class ProbabilityTable(Mapping[str, dict[str, float]]):
         return len(self._rows)
 
     def to_pandas(self) -> Any:
+        """The whole table as a `pandas.DataFrame`."""
         import pandas as pd
 
         return pd.DataFrame(list(self.values()), list(self), self.columns, float).fillna(0.0)
@@ -59,20 +59,13 @@ class ProbabilityTable(Mapping[str, dict[str, float]]):
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        (head, *rows), note = self._cells()
-        lines = [_html_row(head, len(head)), *(_html_row(row, 1) for row in rows)]
-        caption = escape(printable(self.title) + (note and ". " + note))
-        # The classes keep a notebook from reading "$ ... $" as mathematics.
-        return (
-            f'<table class="tex2jax_ignore mathjax_ignore"><caption>{caption}</caption>\n'
-            + "\n".join(lines).replace("$", "<span>$</span>")
-            + "\n</table>"
-        )
+        rows, note = self._cells()
+        return html_table(rows, printable(self.title) + (note and ". " + note), heading_columns=1)
 
     def _cells(self) -> tuple[list[list[str]], str]:
         """The part that is shown, and a note if that is not all."""
         names = list(self)[:MOST_SHOWN]
-        if self._chosen and len(self) > _FEW_ROWS:
+        if self._chosen:
             names = [name for name, row in self.items() if any(row.values())]
         columns = self.columns[: None if self._chosen else MOST_SHOWN]
         rows = [["", *(shortened(column, LONGEST_WORD) for column in columns)]]
@@ -86,9 +79,3 @@ class ProbabilityTable(Mapping[str, dict[str, float]]):
             f"Shown: {len(names):,} of {len(self):,} rows, and {len(columns):,} of "
             f"{len(self.columns):,} columns."
         )
-
-
-def _html_row(cells: list[str], n_headings: int) -> str:
-    kinds = ["th" if i < n_headings else "td" for i in range(len(cells))]
-    inner = "".join(f"<{k}>{escape(cell)}</{k}>" for k, cell in zip(kinds, cells, strict=True))
-    return f"<tr>{inner}</tr>"

@@ -62,8 +62,8 @@ def changes(
         features = []
         for i in np.argsort(-gains, kind="stable")[:_MOST_FEATURES].tolist():
             if gains[i] > 0:
-                own = runtime.tag_rescorer.template_texts[i].split()
-                shown = (_shown(atom, first_pass, at, nearest, atoms) for atom in own)
+                template = runtime.tag_rescorer.template_texts[i].split()
+                shown = (_shown(atom, first_pass, at, nearest, atoms) for atom in template)
                 features.append((", ".join(shown), float(gains[i])))
         old, new = _contrasted(searched[before].state, searched[after].state)
         found.append(Change(at, words[at], old, new, features))
@@ -75,13 +75,13 @@ def _contrasted(first: State, second: State) -> tuple[str, str]:
     if first.tag != second.tag:
         return first.tag, second.tag
     old, new = (
-        {"": state.upos} | {own.partition("=")[0]: own for own in state.feats.split("|") if own}
+        {"": state.upos} | {pair.partition("=")[0]: pair for pair in state.feats.split("|") if pair}
         for state in (first, second)
     )
     keys = [key for key in old if new.get(key, old[key]) != old[key]] or sorted(
         old.keys() ^ new.keys()
     )
-    old_name, new_name = ("|".join(own[key] for key in keys if key in own) for own in (old, new))
+    old_name, new_name = ("|".join(side[key] for key in keys if key in side) for side in (old, new))
     return f"{first.tag} {old_name}".strip(), f"{second.tag} {new_name}".strip()
 
 

@@ -18,8 +18,8 @@ class Sampler:
         places, symbols, masses = model.emissions
         self._emitted: dict[int, tuple[Array, Array]] = {}
         order = np.argsort(symbols, kind="stable")
-        for own in np.split(order, np.flatnonzero(np.diff(symbols[order])) + 1):
-            self._emitted[int(symbols[own[0]])] = places[own], np.cumsum(masses[own])
+        for rows in np.split(order, np.flatnonzero(np.diff(symbols[order])) + 1):
+            self._emitted[int(symbols[rows[0]])] = places[rows], np.cumsum(masses[rows])
         # Pruning can leave a rare state without any word.
         self._emits = np.isin(np.arange(len(model.symbol_tags)), symbols)
         self._row = lru_cache(4096)(self._cumulative)

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from hmm_pos._util.atomic import replacing
+from hmm_pos._util.display import aligned
 from hmm_pos._util.escaping import shortened, width
 from hmm_pos.corpus.states import Token
 from hmm_pos.explain.layout import (
@@ -17,7 +18,6 @@ from hmm_pos.explain.layout import (
     LONGEST_TAG,
     LONGEST_WORD,
     PATH,
-    aligned,
     label,
     picture,
 )
@@ -42,7 +42,16 @@ Terms = list[tuple[float, float, float, float]]  # by step, in the order of `Tre
 
 
 class Trellis:
-    """A sentence's best path and its rivals. Print it, let Jupyter show it, or save it as SVG."""
+    """A sentence's best path and its rivals. Print it, let Jupyter show it, or save it as SVG.
+
+    Attributes:
+        steps: For each word, its `token` and the terms `transition`, `emission`, `context` and
+            `rescoring`, in natural logs.
+        end: The terms of the sentence's end, or None if the model does not score it.
+        score: The sum of all the terms.
+        changes: For each word that rescoring changed, its `position`, `word`, `before`, `after`
+            and `features`.
+    """
 
     def __init__(self, tokens: list[Token], terms: Terms, changes: list[Change]) -> None:
         self.changes = changes
@@ -66,13 +75,14 @@ class Trellis:
                 [word, _name(token.tag), f"{token.probability:.3f}", *numbers, ", ".join(rivals)]
             )
         if self.end is not None:
-            own = {"transition": f"{self.end[0]:.2f}", "context": f"{self.end[2]:.2f}"}
-            rows.append(["(end)", "", "", *(own.get(name, "") for name in self._terms), ""])
+            terms = {"transition": f"{self.end[0]:.2f}", "context": f"{self.end[2]:.2f}"}
+            rows.append(["(end)", "", "", *(terms.get(name, "") for name in self._terms), ""])
         return "\n".join([aligned(rows, range(2, 3 + shown)), self._total(), *self._changed()])
 
     __repr__ = __str__
 
     def to_svg(self) -> str:
+        """The picture, as the text of an SVG file."""
         shapes: list[str] = []
         top, right = 0.0, 560.0
         for steps in self._lines():
@@ -89,6 +99,14 @@ class Trellis:
     _repr_svg_ = to_svg
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture to a file.
+
+        Args:
+            path: The file's name.
+
+        Raises:
+            ValueError: The name does not end in `.svg`.
+        """
         if not os.fspath(path).lower().endswith(".svg"):
             raise ValueError(f"a trellis is saved as SVG; end the name {os.fspath(path)!r} in .svg")
         with replacing(path) as file:

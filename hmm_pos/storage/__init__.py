@@ -8,7 +8,7 @@ A file is a container. Its header has `options`, `lexicon`, `about`, `tags_are_x
 `groups` (each state's in the lattice), `tables_version`, `extra_versions` and `rescorers` (their
 tasks). `hmm_pos.tag.tables` describes the tables. The arrays `features`, `lemmas` and `splitting`
 are containers too, which are opened and checked when first needed. `hmm_pos.dictionary.tables`
-describes the arrays `dictionary_*`.
+describes the arrays `dictionary_*`. A model from probability tables also has `table_order`.
 
 `counts` is a container. Its header has the sorted `states`, each [tag, upos, feats], the first
 being the sentence boundary. Its arrays are `words` (a sorted JSON list) and, for each of three
@@ -27,8 +27,8 @@ trust in untagged text, as `hmm_pos.corpus.counts` describes. What untagged text
 A rescorer is a container named `TASK_rescorer`, for the task `sentences`, `tokens`, `tags` or
 `features`. Its array `description` is a JSON list of the feature templates, the size of a weight's
 step, and the settings. A template names atoms, such as `tag[-1] word[1]`, which `split_rescoring`
-and `tag_atoms` in `hmm_pos.pipeline` define. Its array `weights` has log odds as signed bytes,
-placed as `hmm_pos.rescore.scorer` says.
+and `tag_atoms` in `hmm_pos.pipeline.rescoring` define. Its array `weights` has log odds as signed
+bytes, placed as `hmm_pos.rescore.scorer` says.
 
 Earlier formats
 ---------------

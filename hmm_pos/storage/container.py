@@ -30,7 +30,7 @@ _LEAST_CODED = 4096  # a shorter array is not worth storing as indices into a li
 
 
 class ModelFileError(ValueError):
-    """A file that is not a model, or is damaged, or is too new."""
+    """The `ValueError` for a file that is not a model, is damaged, or is too new."""
 
 
 def damaged(name: str, reason: object) -> ModelFileError:
@@ -39,6 +39,18 @@ def damaged(name: str, reason: object) -> ModelFileError:
 
 def too_large(name: str) -> ModelFileError:
     return damaged(name, f"it would unpack to over {MAX_GROWTH} times its size, which is the limit")
+
+
+def read(path: str) -> bytes | Array:
+    """A file's content. Of a file that is no model, only the start is read."""
+    with open(path, "rb") as file:
+        start = file.read(len(MAGIC))
+        if start != MAGIC:
+            return start
+        if not file.seekable():
+            return start + file.read()
+        file.seek(0)
+        return np.fromfile(file, "u1")  # faster, as NumPy asks for huge pages
 
 
 def pack(header: dict[str, Any], arrays: dict[str, Array], compress_below: float) -> bytes:
@@ -120,8 +132,8 @@ def _widened(stored: dict[str, tuple[Array, str, list[float]]]) -> dict[str, Arr
     for name, (array, dtype, values) in stored.items():
         arrays[name] = array
         if name in sizes:
-            own, block = block[: sizes[name]], block[sizes[name] :]
-            arrays[name] = own.view(dtype)[: array.size].reshape(array.shape)
+            part, block = block[: sizes[name]], block[sizes[name] :]
+            arrays[name] = part.view(dtype)[: array.size].reshape(array.shape)
             if values:
                 np.array(values, dtype).take(array, out=arrays[name], mode="clip")
             else:

@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -59,6 +59,7 @@ class Model(NamedTuple):
     rescorers: Mapping[str, Rescorer | Array] = {}  # by what they decide, such as "sentences"
     tags_are_xpos: bool = False  # whether most of the corpus had its tags in the XPOS column
     dictionary: Tables = {}  # noqa: RUF012 (never changed in place); empty if the model has none
+    table_order: Mapping[str, Sequence[str]] = {}  # the "tags" and "words" of given tables
 
 
 def encode(model: Model) -> bytes:
@@ -88,7 +89,9 @@ def _contents(model: Model) -> tuple[dict[str, Any], dict[str, Array]]:
         "groups": model.groups,
         "rescorers": sorted(model.rescorers),
     }
-    lazy_sets = {name: _pack_lazy(name, own) for name, own in sorted(model.lazy_sets.items())}
+    if model.table_order:
+        header["table_order"] = model.table_order
+    lazy_sets = {name: _pack_lazy(name, each) for name, each in sorted(model.lazy_sets.items())}
     for task, rescorer in sorted(model.rescorers.items()):
         tables = rescorer.to_tables() if isinstance(rescorer, Rescorer) else rescorer
         lazy_sets[f"{task}_rescorer"] = _pack_lazy("rescorer", tables)
@@ -112,9 +115,9 @@ def decode(content: bytes | Array, name: str) -> Model:
         rescorers = {task: arrays.pop(f"{task}_rescorer") for task in tasks}
         dictionary = {key: arrays.pop(key) for key in dictionary_layout.SCHEMA if key in arrays}
         dictionary_layout.check(dictionary)
-        lasting = Model(
-            options, lexicon, counts, [], [], None, {}, about, rescorers, dictionary=dictionary
-        )
+        order = {kind: _strings(items) for kind, items in header.get("table_order", {}).items()}
+        lasting = Model(options, lexicon, counts, [], [], None, {}, about, rescorers)
+        lasting = lasting._replace(dictionary=dictionary, table_order=order)
         if header["tables_version"] != table_layout.VERSION:
             return lasting
         states = _states(header["states"])

@@ -8,7 +8,7 @@ from hmm_pos._util.arguments import as_strings, each_sentence
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.explain.distributions import check_whole
 from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError
-from hmm_pos.tagger import Tagger, engine_of
+from hmm_pos.tagger import Tagger, changed, engine_of
 from hmm_pos.text.redaction import concealed
 from hmm_pos.textbook.given_tables import GivenRows, Row, given_counts
 from hmm_pos.textbook.reestimation import expected, with_emissions, with_unused_rows
@@ -25,13 +25,27 @@ def from_probabilities(
     *,
     excerpt: bool = False,
 ) -> Tagger:
-    """A first-order HMM from `start[tag]`, `transitions[tag][next]` and `emissions[tag][word]`.
+    """Build a first-order HMM from tables of probabilities. What is left out has probability 0.
 
-    What is left out has probability 0. `end[tag]`, if given, is one more transition of each row.
-    With `excerpt`, rows may sum to less than 1.
+    Args:
+        start: `start[tag]` is the probability of the first tag.
+        transitions: `transitions[tag][next]` is the probability of the next tag.
+        emissions: `emissions[tag][word]` is the probability of the word, given the tag.
+        end: `end[tag]` is the probability of ending there, as one more transition.
+        excerpt: Whether rows may sum to less than 1. The rest goes to a word or tag `(other)`.
+
+    Returns:
+        A strict tagger, whose tables and grids keep the order of the given rows.
+
+    Raises:
+        TypeError: A table is not a dictionary with strings as keys.
+        ValueError: A row does not sum to 1, or a tag has no row of emissions.
     """
     counts = given_counts(start, transitions, emissions, end, excerpt)
-    return train(counts, strict=True, end_transition=end is not None)
+    tagger = train(counts, strict=True, end_transition=end is not None)
+    tags = dict.fromkeys([*transitions, *emissions])
+    words = dict.fromkeys(word for row in emissions.values() for word in row)
+    return changed(tagger, table_order={"tags": list(tags), "words": list(words)})
 
 
 def baum_welch(
@@ -42,10 +56,21 @@ def baum_welch(
     tolerance: float | None = None,
     update_emissions: bool = True,
 ) -> tuple[Tagger, list[float]]:
-    """Fit a plain HMM to untagged sentences, starting from `tagger`.
+    """Fit a plain HMM to untagged sentences, by the Baum-Welch algorithm.
 
-    Also returns the natural log of the sentences' probability as each iteration began. With a
-    `tolerance`, it stops once that has risen by less.
+    Args:
+        tagger: The model to start from.
+        token_lists: The sentences, each a list of words.
+        iterations: The most iterations to run.
+        tolerance: Stop once the log likelihood rises by less than this.
+        update_emissions: False learns only the transitions.
+
+    Returns:
+        The new tagger, and the text's natural log likelihood as each iteration began.
+
+    Raises:
+        ImpossibleSentenceError: A strict model gives a sentence probability 0.
+        ValueError: There are no sentences.
     """
     if not isinstance(tagger, Tagger):
         raise TypeError("start from a Tagger, as `from_probabilities`, `train` or `load` gives one")
@@ -63,6 +88,7 @@ def baum_welch(
     # Scores that are not probabilities cannot be compared with those that follow.
     unlisted = int(not (_is_plain(tagger) and known.issuperset(words)))
     history: list[float] = []
+    order = engine_of(tagger).model.table_order
     while True:
         try:
             log_likelihood, *tables = engine_of(tagger).distributions.expect(sentences, word_ids)
@@ -81,7 +107,7 @@ def baum_welch(
         if converged or len(listed) == iterations:
             spacing = {name: t for name, t in start.counts.tallies.items() if name in _SPACING}
             counts = Counts.assemble(counts.words, counts.states, counts.tables, spacing)
-            return train(counts, **options), listed
+            return changed(train(counts, **options), table_order=order), listed
         tagger = train(counts, **interim)
 
 
@@ -99,32 +125,32 @@ def _located(error: Exception, tagger: Tagger, sentences: list[list[str]]) -> Ex
 
 def _plain_options(tagger: Tagger) -> dict[str, Any]:
     """The options under which training is the M step: relative frequencies, and no pruning."""
-    own = tagger.options
-    if own.strict:
-        return {"strict": True, "end_transition": own.end_transition}
+    options = tagger.options
+    if options.strict:
+        return {"strict": True, "end_transition": options.end_transition}
     return {
         "preset": "textbook",
-        "order": own.order,
+        "order": options.order,
         "smoothing": "mle",
-        "unknown": own.unknown,
+        "unknown": options.unknown,
         "max_candidates": None,
-        "end_transition": own.end_transition,
+        "end_transition": options.end_transition,
         "respell": False,
     }
 
 
 def _is_plain(tagger: Tagger) -> bool:
     """Whether known words get their joint probability, as they do after the M step."""
-    own = tagger.options
+    options = tagger.options
     refinements = (
-        own.lexicalized,
-        own.known_smoothing,
-        own.recase,
-        own.capital_states,
+        options.lexicalized,
+        options.known_smoothing,
+        options.recase,
+        options.capital_states,
         tagger.lexicon,
     )
     return (
-        own.transition_weight == own.temperature == 1
+        options.transition_weight == options.temperature == 1
         and not any(refinements)
         and not (tagger.counts.untagged or "listed" in tagger.counts.tallies)
         and not any(state.feats for state in tagger.states)

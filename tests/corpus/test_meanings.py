@@ -21,7 +21,8 @@ def test_tags_and_features():
 
 def test_the_page_has_every_english_tag_as_describe_gives_it(english):
     rows = re.findall(
-        r"(?m)^\| (`.*`) \| ([^:|]*)(?::.*)? \|$", (ROOT / "docs/tags.md").read_text("utf-8")
+        r"(?m)^\| (`.*`) \| ([^:|]*)(?::.*)? \|$",
+        (ROOT / "docs/reference/tags.md").read_text("utf-8"),
     )
     listed = {
         tag.strip("`") or tag: meaning

@@ -108,6 +108,67 @@ def test_each_forward_cell_is_the_sum_of_all_paths_to_it(seed):
         assert columns[i][tag].probability == pytest.approx(total, rel=1e-5, abs=0)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_each_backward_cell_is_the_sum_of_all_paths_from_it(seed):
+    tables = random_tables(random.Random(seed), zeros=seed % 2, end=seed % 3 == 0)
+    hmm = from_probabilities(**tables)
+    words = [word for word, _ in hmm.sample(1, seed, length=4)[0]]
+    columns = hmm.explain(words, grid="backward").columns
+    for i, word in enumerate(words):
+        assert set(columns[i]) == {tag for tag in "XYZ" if tables["emissions"][tag][word]}
+        for tag, cell in columns[i].items():
+            rest = (
+                paths(tables | {"start": tables["transitions"][tag]}, words[i + 1 :])
+                if i < 3
+                else {}
+            )
+            last = tables["end"][tag] if tables.get("end") else 1
+            assert cell.probability == pytest.approx(
+                sum(rest.values()) if i < 3 else last, rel=1e-5
+            )
+
+
+def test_forward_times_backward_gives_each_tags_probability(english):
+    words = ["That", "is", "what", "her", "work", "does", "."]
+    forward, backward = (english.explain(words, grid=g).columns for g in ("forward", "backward"))
+    for i, token in enumerate(english.analyze(words)):
+        logs = [c.score + backward[i][k].score for k, c in forward[i].items() if k[1] == token.tag]
+        share = sum(math.exp(log - english.log_score(words)) for log in logs)
+        assert share == pytest.approx(token.probability, abs=0.005)
+
+
+def row_names(view):
+    return [
+        line.split()[0] for line in str(view).split("\n\n")[0].splitlines()[1:] if line[0] != " "
+    ]
+
+
+def test_rows_keep_the_order_of_the_given_tables():
+    hmm = from_probabilities(**WEATHER)
+    reopened = hmm_pos.Tagger.from_bytes(hmm.to_bytes())
+    for tagger in hmm, reopened, hmm_pos.baum_welch(hmm, [["3", "1", "2"]], 1)[0]:
+        views = [tagger.explain("3 1", grid=grid) for grid in (True, "forward", "backward")]
+        assert all(row_names(view) == ["HOT", "COLD"] for view in [*views, tagger.emission_table()])
+        assert list(tagger.transition_table()) == ["(start)", *tagger.transition_table().columns]
+        assert tagger.transition_table().columns == ["HOT", "COLD"]
+
+
+def test_no_row_of_zeros_is_shown():
+    emissions = {"NNP": {"Janet": 0.5}, "MD": {"will": 0.3}, "DT": {"a": 0.5}}
+    hmm = from_probabilities({"NNP": 0.3}, {"NNP": {"MD": 0.1}}, emissions, excerpt=True)
+    grid = hmm.explain("Janet will", grid=True)
+    assert row_names(grid) == ["NNP", "MD"] and "DT" not in grid.to_svg()
+    assert grid.columns[0]["DT"].probability == 0
+    assert row_names(hmm.emission_table(["will"])) == ["MD", "All"]
+    assert hmm.emission_table().columns == ["Janet", "will", "a", "(other)"]
+
+
+def test_explain_splits_a_string(english):
+    assert str(english.explain("They can't fish.")) == str(
+        english.explain(["They", "ca", "n't", "fish", "."])
+    )
+
+
 def test_a_grid_of_layered_states_has_rows_of_tags(english):
     words = ["That", "is", "what", "her", "work", "does", "."]
     tags = ["(start)", *tags_of(english.tag(words)), "(end)"]

@@ -22,7 +22,7 @@ def results(tagger, text):
 @pytest.mark.parametrize("limit", [0, 400_000, 700_000, 1_500_000])
 def test_a_full_cache_changes_nothing(english, limit):
     generator = random.Random(limit)
-    pages = (path.read_text("utf-8") for path in sorted((ROOT / "docs").glob("*.md")))
+    pages = (path.read_text("utf-8") for path in sorted((ROOT / "docs").rglob("*.md")))
     texts = [paragraph for page in pages for paragraph in page.split("\n\n")]
     texts += [text.upper() for text in texts[::7]] + [text.lower() for text in texts[::7]]
     generator.shuffle(texts)
@@ -35,7 +35,7 @@ def test_a_full_cache_changes_nothing(english, limit):
 def test_avx2_changes_nothing(tmp_path, monkeypatch):
     program = f"""if True:
         import hmm_pos, pathlib
-        text = pathlib.Path({str(ROOT / "docs/model.md")!r}).read_text("utf-8")
+        text = pathlib.Path({str(ROOT / "docs/explanation/model.md")!r}).read_text("utf-8")
         table = hmm_pos.load().annotate(text, ["tag", "feats", "probability"])
         print([table[name].tolist() for name in table])"""
     with_avx2 = python(program, cwd=tmp_path)

@@ -47,7 +47,7 @@ def test_no_module_of_the_kernel_turns_the_gil_on(tmp_path):
 
 @pytest.mark.parametrize("order", range(3))
 def test_every_way_in_at_once_on_a_model_just_loaded(english, order):
-    text = "\n\n".join(p.read_text("utf-8") for p in sorted((ROOT / "docs").glob("*.md"))[:4])
+    text = "\n\n".join(p.read_text("utf-8") for p in sorted((ROOT / "docs").rglob("*.md"))[:4])
     text += "".join(map(chr, range(0x400 + 0x400 * order, 0x800 + 0x400 * order)))
     sentences = english.tokenize(text[:20_000])
 

@@ -1,4 +1,4 @@
-"""The model's score, from raw sentences by the formulas in docs/model.md. It imports no hmm_pos.
+"""The model's score, by the formulas in docs/explanation/model.md. It imports no hmm_pos.
 
 It covers Witten-Bell transitions, relative-frequency emissions, Good-Turing for unknown words
 and the context terms. A state is whatever follows the word in a token; None is the boundary.

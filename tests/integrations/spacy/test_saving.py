@@ -45,9 +45,9 @@ def test_any_lexicon_survives_saving_twice(tmp_path, english, lexicon):
 def test_the_error_that_the_docs_quote_for_a_word_with_an_at_sign():
     with pytest.raises(Exception, match=r"\[E892\] Unknown function registry: 'bob'") as error:
         pipeline(lexicon={"@bob": "NNP"})
-    assert str(error.value).splitlines()[0].strip(".") in (ROOT / "docs/spacy.md").read_text(
-        "utf-8"
-    )
+    assert str(error.value).splitlines()[0].strip(".") in (
+        ROOT / "docs/reference/spacy.md"
+    ).read_text("utf-8")
 
 
 def test_a_plain_lexicon_stays_readable_in_the_config():
