@@ -108,7 +108,7 @@ def plot(results, path):
             axes.bar_label(bar, [f"{rate / 1e6:.3g}"], padding=3, fontsize=8)
     axes.set_yticks(range(len(results)), [name.replace("`", "") for name in results])
     axes.axhline(sum(not tags for tags, *_ in results.values()) - 0.5, color="#9aa5b1", lw=0.8)
-    axes.set_xlabel("Million tokens a second: the first time (dark), and again (light)")
+    axes.set_xlabel("Million tokens a second: with a cold cache (dark), and with a warm one (light)")
     axes.invert_yaxis()
     axes.margins(x=0.08)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}):
@@ -120,7 +120,7 @@ def main():
     parser.add_argument("--plot", metavar="FILE")
     path, results = parser.parse_args().plot, measure()
     rows = [[name, *(f"{r / 1e6:.3g}" for r in rates)] for name, (_, *rates) in results.items()]
-    suite.print_table(["Million tokens a second", "First time", "Again"], rows)
+    suite.print_table(["Million tokens a second", "Cold cache", "Warm cache"], rows)
     if path:
         plot(results, path)
 

@@ -227,7 +227,7 @@ def main():
         parser.error(f"--only takes some of: {','.join(CASES)}")
     print(f"Python {platform.python_version()}, {platform.machine()}\n")
     rows = (row for name in names for row in CASES[name]())
-    suite.print_table(["Million tokens a second", "First time", "Again", "Yardstick"], rows)
+    suite.print_table(["Million tokens a second", "Cold cache", "Warm cache", "Yardstick"], rows)
 
 
 if __name__ == "__main__":
