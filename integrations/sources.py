@@ -9,14 +9,7 @@ from pathlib import Path
 from hmm_pos._util.errors import FormatError
 from hmm_pos.catalogue import treebanks
 from hmm_pos.corpora import read_corpus
-from hmm_pos.formats.core.base import ReadOptions
-from hmm_pos.formats.corpus import (
-    corpus_files,
-    is_training_split,
-    read_files,
-    read_treebank,
-    splits_of,
-)
+from hmm_pos.formats.corpus import corpus_files, is_training_split, splits_of
 
 NLTK_PREFIX = "nltk:"
 
@@ -76,18 +69,15 @@ class Reading:
             return tagged_sentences(source.removeprefix(NLTK_PREFIX))
         if treebanks.as_language(source):
             return read_corpus(source, column=self.column, split=self.split or self.purpose)
-        files = self.files(source)
-        if _is_folder(source) and (split := self._split(source)):
+        files, split = self.files(source), self._split(source)
+        if _is_folder(source) and split:
             folder = treebanks.ensure_downloaded(source)
             names = ", ".join(os.path.relpath(file, folder) for file in files[:3])
             more = f" and {len(files) - 3:,} more" if len(files) > 3 else ""
             what = "all splits" if split == "all" else f"the {split} split"
             self.report(f"Reading {what} of {source}: {names}{more}")
-        options = ReadOptions(self.format, self.column, self.word_column)
-        if treebanks.is_treebank(source):
-            self.report(treebanks.credit(source))
-            return read_treebank(source, self._split(source), options)
-        return read_files(files, options, self.encoding)
+        layout = {"column": self.column, "word_column": self.word_column, "encoding": self.encoding}
+        return read_corpus(source, self.format, split=split, **layout)
 
 
 def read_sources(sources: Sequence[str]) -> SentenceStream:

@@ -1,6 +1,5 @@
 """The thread pool of `annotate` and of `hmm-pos tag`. It keeps results in order."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -8,14 +7,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 MAX_THREADS = 256
-_MOST_BY_DEFAULT = 8
 _SLOW_TASK, _N_SLOW_TASKS = 0.002, 4  # seconds; so many such tasks make a job worth its threads
-
-
-def usable_cores() -> int:
-    """How many threads the shell uses by default."""
-    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(count or 1, _MOST_BY_DEFAULT)
 
 
 def check_threads(threads: int) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
@@ -19,18 +20,15 @@ from . import flags
 from .console import print_table, say
 
 TaggedCorpus = list[list[tuple[str, str]]]
+_ACCURACIES = ("accuracy", "known_accuracy", "unknown_accuracy")
 
 
-@flags.with_reading_options
+@flags.with_reading
 def compare(
     sources: flags.Sources,
     test: Annotated[
         str | None,
-        typer.Option(
-            metavar="SOURCE",
-            help="Test on this; by default, on a treebank's test split, or else on the last "
-            "tenth of SOURCE.",
-        ),
+        typer.Option(help="A corpus to test on. By default, the test split or the last tenth."),
     ] = None,
     slow: Annotated[
         bool, typer.Option("--slow", help="Add NLTK's HMM and perceptron, which may take minutes.")
@@ -89,9 +87,6 @@ def compare(
     print_table(["Tagger", "Accuracy", "Known", "Unknown", "Training, s", "Tokens/s"], rows)
 
 
-_ACCURACIES = ("accuracy", "known_accuracy", "unknown_accuracy")
-
-
 def measure(
     trainer: Callable[[TaggedCorpus], Any], training: TaggedCorpus, gold: TaggedCorpus
 ) -> dict[str, Any]:
@@ -105,9 +100,8 @@ def measure(
     vocabulary = {word for sentence in training for word, _ in sentence}
     known: list[bool] = []
     unknown: list[bool] = []
-    for pair in zip(gold, tagged, strict=True):
-        for (word, expected), (_, found) in zip(*pair, strict=True):
-            (known if word in vocabulary else unknown).append(found == expected)
+    for (word, expected), (_, found) in zip(chain(*gold), chain(*tagged), strict=True):
+        (known if word in vocabulary else unknown).append(found == expected)
     groups = zip(_ACCURACIES, (known + unknown, known, unknown), strict=True)
     return {name: sum(hits) / len(hits) if hits else None for name, hits in groups} | {
         "training_seconds": trained - start,

@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -22,9 +22,6 @@ from ..sources import NLTK_PREFIX, Reading, SentenceStream
 from . import flags, guard
 from .console import print_table, say
 
-if TYPE_CHECKING:
-    from hmm_pos.evaluation import RawEvaluation
-
 _SCORES = {
     "accuracy": "All tokens",
     "known_accuracy": "Known words",
@@ -39,21 +36,17 @@ _MOST_TAGS = 60  # in the printed table; the JSON has all tags
 _PLOT_TYPES = (".png", ".svg", ".pdf")
 
 
-@flags.with_training_options
-@flags.with_reading_options
+@flags.group("options", flags.TRAINING)
+@flags.with_reading
 def evaluate(
-    gold: Annotated[
-        list[str],
-        typer.Argument(metavar="GOLD...", help="Files, folders, nltk:treebank or nltk:brown."),
-    ],
+    gold: flags.Sources,
     model: flags.Model = None,
     folds: Annotated[
         int | None,
-        typer.Option(metavar="K", min=2, help="Cross-validate on GOLD, with the training options."),
+        typer.Option(min=2, help="Cross-validate in this many folds, with the training options."),
     ] = None,
     raw: Annotated[
-        bool,
-        typer.Option("--raw", help="Start from GOLD's text, and score words and sentences too."),
+        bool, typer.Option("--raw", help="Start from raw text, and score words and sentences too.")
     ] = False,
     as_json: flags.Json = False,
     plot: Annotated[
@@ -79,7 +72,6 @@ def evaluate(
             raise ValueError(f"cannot draw {plot}; end the name in {', '.join(_PLOT_TYPES)}")
         guard.check_output(plot, [*gold, model], guard.unless_picture, force)
 
-    from hmm_pos.evaluation import evaluate_raw
     from hmm_pos.evaluation.folds import trained_folds
 
     parts: list[Any]
@@ -89,13 +81,14 @@ def evaluate(
     with progress("Sentences", None) as advance:
         if folds is None:
             sentences, tagset = _gold_for(tagger, gold, replace(reading, purpose="test"), tagset)
-            score = evaluate_raw if raw else hmm_pos.evaluate
+            score = hmm_pos.evaluate_raw if raw else hmm_pos.evaluate
             parts = [score(tagger, counted(sentences, advance), tagset)]
         else:
-            options = flags.with_held_out(options, reading)
+            options = flags.training_options(options, reading)
             sentences = counted(reading.read(gold), advance)
             if raw:
-                parts = [evaluate_raw(*fold) for fold in trained_folds(sentences, folds, options)]
+                trained = trained_folds(sentences, folds, options)
+                parts = [hmm_pos.evaluate_raw(tagger, part) for tagger, part in trained]
             else:
                 parts = hmm_pos.cross_validate(sentences, folds, **options)
     result: Any = sum(parts)
@@ -147,20 +140,25 @@ def _is_conllu(source: str, reading: Reading) -> bool:
     return all(file.is_file and format_of(file, choices) == "conllu" for file in files)
 
 
-def _print_raw(result: "RawEvaluation", as_json: bool) -> None:
+def _print_raw(result: "hmm_pos.RawEvaluation", as_json: bool) -> None:
     report = {
         name: {"precision": s.precision, "recall": s.recall, "f1": s.f1, "support": s.gold}
         for name, s in result.items()
     }
     if as_json:
         print(json.dumps(report, indent=2))
-        return
+    else:
+        _print_scores(
+            "", {_RAW_TITLES.get(name, name.title()): row for name, row in report.items()}
+        )
+
+
+def _print_scores(heading: str, scores: dict[str, dict[str, Any]]) -> None:
     rows = [
-        [_RAW_TITLES.get(name, name.title()), *(f"{x:.2%}" for x in rates), f"{support:,}"]
-        for name, scores in report.items()
-        for *rates, support in [scores.values()]
+        [name, *(f"{row[key]:.2%}" for key in ("precision", "recall", "f1")), f"{row['support']:,}"]
+        for name, row in scores.items()
     ]
-    print_table(["", "Precision", "Recall", "F1", "Count"], rows)
+    print_table([heading, "Precision", "Recall", "F1", "Count"], rows)
 
 
 def _report(result: "hmm_pos.Evaluation", by_fold: list[float]) -> dict[str, Any]:
@@ -191,22 +189,13 @@ def _print_report(result: "hmm_pos.Evaluation", by_fold: list[float]) -> None:
             if not math.isnan(getattr(result, name))
         ],
     )
-    print(
-        "\n95% confidence interval for all tokens: {:.2%} to {:.2%}".format(
-            *result.confidence_interval
-        )
-    )
+    low, high = result.confidence_interval
+    print(f"\n95% confidence interval for all tokens: {low:.2%} to {high:.2%}")
     if by_fold:
         print("By fold:", ", ".join(f"{accuracy:.2%}" for accuracy in by_fold))
     print()
     per_tag = list(result.per_tag.items())
-    print_table(
-        ["Tag", "Precision", "Recall", "F1", "Count"],
-        [
-            [tag, *(f"{value:.2%}" for value in score[:3]), f"{score.support:,}"]
-            for tag, score in per_tag[:_MOST_TAGS]
-        ],
-    )
+    _print_scores("Tag", {tag: score._asdict() for tag, score in per_tag[:_MOST_TAGS]})
     if len(per_tag) > _MOST_TAGS:
         print(f"and {len(per_tag) - _MOST_TAGS} rarer tags, which --json lists")
     if confusions := result.confusions():

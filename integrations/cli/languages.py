@@ -23,10 +23,8 @@ def languages(as_json: flags.Json = False) -> None:
         print(json.dumps(listed, indent=2))
         return
     header = ["Code", "Language", "Licence", "Words", "Model", "UPOS", "Treebanks; notes; genres"]
-    for *cells, rest in (
-        header,
-        *map(_row, listed),
-    ):  # a table's cells would fold in the middle of words
+    # `print_table` would fold these cells in the middle of words.
+    for *cells, rest in [header, *map(_row, listed)]:
         print(*map(str.ljust, cells, _WIDTHS), printable(rest))
     print("\n* Forbids commercial use. Words and licence are the main treebank's.")
 
@@ -69,12 +67,9 @@ def _row(facts: dict[str, Any]) -> list[str]:
 
 
 def download(
-    names: Annotated[
-        list[str],
-        typer.Argument(metavar="NAME...", help="Languages (de, German) or ud:German-GSD."),
-    ],
+    names: Annotated[list[str], typer.Argument(help="Languages (de, German) or ud:German-GSD.")],
 ) -> None:
-    """Fetch and train models now, or complete them. Prints the file of each."""
+    """Fetch and train models now, or complete them, and print the file of each."""
     from hmm_pos.loading import catalogue_entry, load_named
 
     for name in names:

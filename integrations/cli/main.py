@@ -14,10 +14,9 @@ from .compare import compare
 from .console import discard_output, is_closed_pipe, say
 from .evaluate import evaluate
 from .languages import download, languages
-from .phrases import phrases
 from .review import review
 from .show import explain, info
-from .tag import tag
+from .tag import phrases, tag
 from .train import train
 
 app = typer.Typer(

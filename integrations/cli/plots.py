@@ -16,11 +16,11 @@ _MOST_TAGS = 20
 
 
 def save_plot(result: Evaluation, path: Path) -> None:
-    longest = max(len(tag) for tag in _most_confused(result))
-    extra = min(longest, 70) * 0.07
+    tags = _most_confused(result)
+    extra = min(max(map(len, tags)), 70) * 0.07  # inches, for long labels
     figure = Figure(figsize=(12 + extra, 6.5 + extra * 0.75), layout="constrained")
     matrix, curve = figure.subplots(1, 2, width_ratios=[3, 2])
-    _draw_confusions(matrix, result)
+    _draw_confusions(matrix, result, tags)
     _draw_calibration(curve, result)
     figure.suptitle(f"Accuracy {result.accuracy:.2%} on {result.n_tokens:,} tokens")
     with replacing(path) as file:
@@ -34,8 +34,8 @@ def _most_confused(result: Evaluation) -> list[str]:
     return sorted(sorted(result.per_tag, key=lambda tag: -errors[tag])[:_MOST_TAGS])
 
 
-def _draw_confusions(axes: Any, result: Evaluation) -> None:
-    tags, n_tags = _most_confused(result), len(result.per_tag)
+def _draw_confusions(axes: Any, result: Evaluation, tags: list[str]) -> None:
+    n_tags = len(result.per_tag)
     counts = np.array([[result.confusion[gold, predicted] for predicted in tags] for gold in tags])
     diagonal = np.eye(len(tags), dtype=bool)
     errors = np.ma.masked_where(diagonal | (counts == 0), counts)

@@ -18,9 +18,11 @@ from ..sources import NLTK_PREFIX, Reading
 from . import flags, guard
 from .console import print_table, say
 
+_CORRECTED = "a file that may hold your corrections"  # as any existing output may
 
-@flags.with_training_options
-@flags.with_reading_options
+
+@flags.group("options", flags.TRAINING)
+@flags.with_reading
 def review(
     sources: Annotated[
         list[str],
@@ -32,13 +34,10 @@ def review(
     ] = 50,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="TSV or CSV; by default, printed."),
+        typer.Option("--output", "-o", metavar="FILE", help="A TSV or CSV file to write."),
     ] = None,
     input_format: Annotated[
-        str | None,
-        typer.Option(
-            help="The format, as for tag. Sentences are then picked even if the file has tags."
-        ),
+        str | None, typer.Option(help="Read this format as `tag` does, ignoring any tags.")
     ] = None,
     folds: Annotated[
         int, typer.Option(metavar="K", min=2, help="How many parts to cut a tagged corpus into.")
@@ -53,10 +52,14 @@ def review(
     from hmm_pos.formats.untagged import read_untagged
 
     files = (file for source in sources for file in reading.files(source))
-    guard.check_output(output, chain(files, [model]), _may_hold_work, force)
+    guard.check_output(output, chain(files, [model]), lambda _: _CORRECTED, force)
     if input_format is None and _are_tagged(sources, reading):
         inherited = hmm_pos.load(model).options.to_json() if model and not options else {}
-        _list_errors(sources, reading, n, folds, inherited | options, output)
+        options = inherited | flags.training_options(options, reading)
+        with progress("Sentences", None) as advance:
+            sentences = counted(reading.read(sources), advance)
+            errors = hmm_pos.likely_errors(sentences, n, folds, **options)
+        _list_errors(errors, output)
         return
     if options:
         raise ValueError("training options are for a tagged corpus; a saved model keeps its own")
@@ -77,10 +80,6 @@ def review(
         )
 
 
-def _may_hold_work(_path: str) -> str:
-    return "a file that may hold your corrections"
-
-
 def _are_tagged(sources: list[str], reading: Reading) -> bool:
     from hmm_pos.formats.untagged import has_tags
 
@@ -96,17 +95,7 @@ def _are_tagged(sources: list[str], reading: Reading) -> bool:
     return True in kinds
 
 
-def _list_errors(
-    sources: list[str],
-    reading: Reading,
-    n: int,
-    folds: int,
-    options: dict[str, Any],
-    output: Path | None,
-) -> None:
-    with progress("Sentences", None) as advance:
-        options = flags.with_held_out(options, reading)
-        found = hmm_pos.likely_errors(counted(reading.read(sources), advance), n, folds, **options)
+def _list_errors(found: Sequence[Any], output: Path | None) -> None:
     header = ["file", "line", "word", "tag", "suggestion", "probability", "context"]
     rows = [
         [

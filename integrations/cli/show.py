@@ -8,17 +8,18 @@ from typing import Annotated, Any
 import typer
 
 import hmm_pos
-from hmm_pos.formats.core.base import Batch
 
 from . import flags, guard
 from .console import print_table
+
+_LAYERS = ("tag", "upos", "feats", "lemma")
 
 
 def explain(
     sentence: Annotated[str, typer.Argument(help="One sentence, in quotes.")],
     model: flags.Model = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE.svg", help="Also save a picture.")
+        Path | None, typer.Option("--output", "-o", metavar="FILE.svg", help="Save a picture too.")
     ] = None,
     tokens: Annotated[
         bool, typer.Option("--tokens", help="Split the sentence at spaces only.")
@@ -29,28 +30,32 @@ def explain(
     forward: Annotated[
         bool, typer.Option("--forward", help="Show every cell of the forward algorithm.")
     ] = False,
+    backward: Annotated[
+        bool, typer.Option("--backward", help="Show every cell of the backward algorithm.")
+    ] = False,
     lang: flags.Lang = None,
     no_rescore: flags.NoRescore = False,
     force: flags.Force = False,
 ) -> None:
     """Show how a sentence gets its tags."""
-    words = sentence.split()
-    if not words:
+    if not sentence.strip():
         raise ValueError('the sentence is empty; give one, as in "They can fish."')
+    if forward and backward:
+        raise ValueError("one grid is shown at a time; drop --forward or --backward")
     flags.check_lang(lang, model)
     if output is not None:
         guard.check_output(output, [model], guard.unless_picture, force)
     tagger = hmm_pos.load(model, rescore=not no_rescore)
-    if not tokens:
-        from hmm_pos.streaming.batches import BatchTagger
-
+    if tokens:
+        words = sentence.split()
+    elif lang is None:
+        words = [word for part in tagger.tokenize(sentence) for word in part]
+    else:
         from .spacy_words import SpacyWords
 
-        batch = Batch(texts=[sentence.encode("utf-8", "surrogatepass")])
-        tokenizer = None if lang is None else SpacyWords(lang)
-        parts = BatchTagger(tagger, tokenizer=tokenizer).tag(batch, ("word",)).lists("word")
-        words = [word for part in parts for word in part]
-    trellis = tagger.explain(words, grid="forward" if forward else grid)
+        words = SpacyWords(lang).words(sentence)
+    algorithm = "forward" if forward else "backward" if backward else grid
+    trellis = tagger.explain(words, grid=algorithm)
     if output is not None:
         trellis.save(output)
     print(trellis)
@@ -98,9 +103,7 @@ def info(
         "tokens": counts.n_tokens,
         "words": len(counts.words),
         "lexicon_entries": len(tagger.lexicon),
-        "layers": [
-            name for name in ("tag", "upos", "feats", "lemma") if name in layers.choose(None)
-        ],
+        "layers": [name for name in _LAYERS if name in layers.choose(None)],
         **({"missing_layers": layers.missing} if layers.missing else {}),
         "states": len(tagger.states) - 1,
         "tags": list(tagger.tags),
@@ -109,23 +112,19 @@ def info(
     if as_json:
         print(json.dumps(facts | {"options": options, "templates": templates}, indent=2))
         return
-    tags = facts["tags"]
-    facts["tags"] = (
-        f"{len(tags):,}: {' '.join(tags)[:300]}{' …' if len(' '.join(tags)) > 300 else ''}"
-    )
-    print_table(["Model", ""], [[name, _words(value)] for name, value in facts.items()], left=2)
+    tags = " ".join(tagger.tags)
+    facts["tags"] = f"{len(tagger.tags):,}: {tags[:300]}{' …' if len(tags) > 300 else ''}"
+    print_table(["Model", ""], [[name, _shown(value)] for name, value in facts.items()], left=2)
     print()
-    print_table(["Option", ""], [[name, _words(value)] for name, value in options.items()], left=2)
-    for task, own in templates.items():
-        print(
-            "\n"
-            + textwrap.fill(f"The rescorer of {task} has {len(own)} templates: {'; '.join(own)}")
-        )
+    print_table(["Option", ""], [[name, _shown(value)] for name, value in options.items()], left=2)
+    for task, listed in templates.items():
+        line = f"The rescorer of {task} has {len(listed)} templates: {'; '.join(listed)}"
+        print("\n" + textwrap.fill(line))
 
 
-def _words(value: object) -> str:
+def _shown(value: object) -> str:
     if isinstance(value, dict):
-        settings = [f"{k}={_words(v)}" for k, v in value.items() if k != "name" and v is not None]
+        settings = [f"{k}={_shown(v)}" for k, v in value.items() if k != "name" and v is not None]
         return ":".join([value["name"], *settings])
     if isinstance(value, list | tuple):
         return ",".join(map(str, value))

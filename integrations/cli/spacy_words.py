@@ -19,9 +19,7 @@ class SpacyWords:
     """A `WordTokenizer` for `hmm_pos.streaming.batches.BatchTagger`."""
 
     def __init__(self, lang: str) -> None:
-        require_package(
-            "spacy", "--lang", ", or drop --lang to split text as the model's corpus did"
-        )
+        require_package("spacy", "--lang")
         self._lang, self._lock = lang, Lock()
         self._nlp = self._blank()
 
@@ -53,7 +51,7 @@ class SpacyWords:
                 self._nlp = self._blank()
             for doc, start, end in np.column_stack([sentences.docs, starts, ends]).tolist():
                 text = texts[doc]
-                words.append(self._words(text[start:end]))
+                words.append(self.words(text[start:end]))
                 for word in words[-1]:
                     start = max(text.find(word, start, end), start) + len(word)
                     places.append((start - len(word), start, text[start : start + 1].isspace()))
@@ -61,5 +59,5 @@ class SpacyWords:
         flags = np.where(spaced, np.int64(WordFlag.SPACE_AFTER), 0)
         return words, {"start": start, "end": end, "flags": flags}
 
-    def _words(self, sentence: str) -> list[str]:
+    def words(self, sentence: str) -> list[str]:
         return [token.text for token in self._nlp.tokenizer(" ".join(sentence.split()))]

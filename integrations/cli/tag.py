@@ -1,111 +1,125 @@
-"""`hmm-pos tag`."""
+"""`hmm-pos tag` and `hmm-pos phrases`, which both run `hmm_pos.tag_files`."""
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 import hmm_pos
-from hmm_pos.annotation.threads import usable_cores
-from hmm_pos.formats import detect
+from hmm_pos.annotation.threads import MAX_THREADS
 from hmm_pos.formats.core.source import Source
+from hmm_pos.formats.detect import INPUT_FORMATS, OUTPUT_FORMATS
 from hmm_pos.formats.lexicon import lexicon_of
 from hmm_pos.streaming.output import check_not_an_input
 
 from . import flags
 from .console import discard_output, is_closed_pipe, say
-
-if TYPE_CHECKING:
-    from hmm_pos import Tagger, TaggingReport
+from .flags import flag
 
 SOMETHING_LEFT_OUT = 3  # the exit status after --keep-going, if any file or record was bad
+_MOST_DEFAULT_JOBS = 8
+
+Inputs = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[PATH...]", help="Files or folders. By default, standard input."),
+]
+# The flags of both commands. Those that `_run` does not take are keywords of `tag_files`.
+_SHARED = {
+    "model": flags.Model,
+    "output": flag(
+        str,
+        "A file, or a folder for an output for each input. By default, standard output.",
+        "--output",
+        "-o",
+        metavar="PATH",
+    ),
+    "input_format": flag(
+        str,
+        f"The input's format: {', '.join(INPUT_FORMATS)}. "
+        "By default, from the extension and the first lines, or else text.",
+    ),
+    "word_column": flags.READING["word_column"],
+    "text_column": flag(str, "The text of each record: a heading, number or field (meta.body)."),
+    "id_column": flag(str, "The id of each record: a heading, number or field."),
+    "select": flag(str, "In HTML or XML, read only these elements, as in main,article."),
+    "lines": flag(bool, "Make each line of raw text one sentence.", "--lines"),
+    "lexicon": flag(str, "A file in which each line has a word and the tags that it may take."),
+    "encoding": flags.READING["encoding"],
+    "lexicon_encoding": flag(str, "The lexicon's encoding. By default, UTF-8."),
+    "jobs": flag(
+        int,
+        f"How many threads to use. By default, one for each core, up to {_MOST_DEFAULT_JOBS}.",
+        "--jobs",
+        "-j",
+        min=1,
+        max=MAX_THREADS,
+    ),
+    "keep_going": flag(bool, "Name each bad file or record, and leave it out.", "--keep-going"),
+}
+_TAGGING = {
+    "output_format": flag(
+        str,
+        f"The output's format: {', '.join(OUTPUT_FORMATS)}. "
+        "By default, from the output's extension, or else like the input.",
+    ),
+    "columns": flag(str, "The output's columns, as in word,lemma,upos."),
+    "lemmas_only": flag(bool, "Keep a file's own tags, and add lemmas by them.", "--lemmas-only"),
+    "confidence": flag(bool, "Add each tag's probability.", "--confidence"),
+    "tagset": flags.Tagset,
+    "lang": flags.Lang,
+    "no_rescore": flags.NoRescore,
+    "force": flag(bool, "Replace old tags and lemmas, and any output.", "--force"),
+}
+_PHRASES = {
+    "pattern": flag(str, 'Find this, as in "ADJ* NOUN+", not noun phrases.', "--pattern", "-p"),
+    "count": flag(bool, "Count the phrases by lemma, and list the commonest first.", "--count"),
+    "output_format": flag(str, "The output's format: tsv or csv. By default, by its extension."),
+    "force": flags.Force,
+}
 
 
-def tag(
-    files: flags.Inputs = None,
-    model: flags.Model = None,
-    output: flags.Output = None,
-    input_format: flags.InputFormat = None,
-    output_format: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FORMAT",
-            help=f"One of {', '.join(detect.OUTPUT_FORMATS)}. "
-            "By default, from the output's extension, or else like the input.",
-        ),
-    ] = None,
-    columns: Annotated[
-        str | None,
-        typer.Option(metavar="NAME,...", help="The output's columns, as in word,lemma,upos."),
-    ] = None,
-    word_column: flags.WordColumn = None,
-    text_column: flags.TextColumn = None,
-    id_column: flags.IdColumn = None,
-    select: flags.Select = None,
-    lines: flags.Lines = False,
-    lemmas_only: Annotated[
-        bool, typer.Option("--lemmas-only", help="Keep a file's own tags, and add lemmas by them.")
-    ] = False,
-    confidence: Annotated[
-        bool, typer.Option("--confidence", help="Add each tag's probability.")
-    ] = False,
-    lexicon: flags.Lexicon = None,
-    tagset: flags.Tagset = None,
-    lang: flags.Lang = None,
-    no_rescore: flags.NoRescore = False,
-    encoding: flags.Encoding = None,
-    lexicon_encoding: flags.LexiconEncoding = "utf-8",
-    jobs: flags.Jobs = None,
-    keep_going: flags.KeepGoing = False,
-    force: Annotated[
-        bool,
-        typer.Option(
-            "--force",
-            help="Replace the output, whatever it holds, and old tags or lemmas.",
-        ),
-    ] = False,
-) -> None:
+@flags.group("options", _SHARED | _TAGGING)
+def tag(files: Inputs = None, *, options: dict[str, Any]) -> None:
     """Tag text, writing each sentence as soon as it is complete."""
-    flags.check_lang(lang, model)
-    tagger = open_tagger(model, not no_rescore, lexicon, lexicon_encoding, output, force)
-    tokenizer = None
-    if lang is not None:
+    if (lang := options.pop("lang", None)) is not None:
         from .spacy_words import SpacyWords
 
-        tokenizer = SpacyWords(lang)
-    run_job(
-        tagger, files, output, input_format=input_format, output_format=output_format,
-        columns=columns, word_column=word_column, text_column=text_column, id_column=id_column,
-        select=select, lines=lines, lemmas_only=lemmas_only, confidence=confidence, tagset=tagset,
-        encoding=encoding, keep_going=keep_going, force=force, threads=jobs, tokenizer=tokenizer,
-    )  # fmt: skip
+        flags.check_lang(lang, options.get("model"))
+        options["tokenizer"] = SpacyWords(lang)
+    _run(files or ["-"], **options)
 
 
-def open_tagger(
-    model: str | None,
-    rescore: bool,
-    lexicon: Path | None,
-    encoding: str,
-    output: str | None,
-    force: bool,
-) -> "Tagger":
-    """The model with any lexicon. Neither file may be the output."""
+@flags.group("options", _SHARED | _PHRASES)
+def phrases(files: Inputs = None, *, options: dict[str, Any]) -> None:
+    """Find the phrases that fit a pattern of tags, in whatever `tag` reads."""
+    options["phrases"] = options.pop("pattern", True)
+    _run(files or ["-"], **options)
+
+
+def _run(
+    files: list[str],
+    model: str | None = None,
+    output: str | None = None,
+    lexicon: str | None = None,
+    lexicon_encoding: str = "utf-8",
+    no_rescore: bool = False,
+    jobs: int | None = None,
+    **options: Any,
+) -> None:
+    """Open the model, run `tag_files`, and say what became of the inputs."""
     if output is None or not os.path.isdir(output):
-        check_not_an_input(None if output is None else Path(output), [model, lexicon], force)
-    tagger = hmm_pos.load(model, rescore=rescore)
-    return tagger if lexicon is None else _with_lexicon(tagger, str(lexicon), encoding)
-
-
-def run_job(tagger: "Tagger", files: list[str] | None, output: str | None, **options: Any) -> None:
-    """Run `tag_files`, and say what became of the inputs."""
-    options["threads"] = options["threads"] or usable_cores()
+        path = None if output is None else Path(output)
+        check_not_an_input(path, [model, lexicon], options.get("force", False))
+    tagger = hmm_pos.load(model, rescore=not no_rescore)
+    if lexicon is not None:
+        tagger = _with_lexicon(tagger, lexicon, lexicon_encoding)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    threads = jobs or min(cores or 1, _MOST_DEFAULT_JOBS)
     try:
-        report = hmm_pos.tag_files(tagger, files or "-", output, report=say, **options)
+        report = hmm_pos.tag_files(tagger, files, output, threads=threads, report=say, **options)
     except hmm_pos.FormatError as error:
-        if options["keep_going"] or not (
-            len(files or ()) > 1 or any(map(os.path.isdir, files or ()))
-        ):
+        if options.get("keep_going") or not (len(files) > 1 or os.path.isdir(files[0])):
             raise
         raise ValueError(f"{error}. To leave out what is bad, add --keep-going") from None
     except OSError as error:  # for a closed pipe, Typer would exit with status 1
@@ -116,7 +130,7 @@ def run_job(tagger: "Tagger", files: list[str] | None, output: str | None, **opt
     _sum_up(report, to_folder=output is not None and os.path.isdir(output))
 
 
-def _with_lexicon(tagger: "Tagger", path: str, encoding: str) -> "Tagger":
+def _with_lexicon(tagger: "hmm_pos.Tagger", path: str, encoding: str) -> "hmm_pos.Tagger":
     entries = lexicon_of(Source(path, encoding, encoding_flag="--lexicon-encoding"))
     try:
         return tagger.with_lexicon(entries)
@@ -125,7 +139,7 @@ def _with_lexicon(tagger: "Tagger", path: str, encoding: str) -> "Tagger":
         raise hmm_pos.FormatError(path, None, problem) from None
 
 
-def _sum_up(report: "TaggingReport", to_folder: bool) -> None:
+def _sum_up(report: "hmm_pos.TaggingReport", to_folder: bool) -> None:
     def some(count: int, thing: str) -> str:
         return f"{count:,} {thing}{'s' * (count != 1)}"
 

@@ -21,42 +21,33 @@ from . import flags, guard
 from .console import say
 
 
-@flags.with_training_options
-@flags.with_reading_options
+@flags.group("options", flags.TRAINING)
+@flags.with_reading
 def train(
     sources: flags.Sources,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="MODEL", help="The file to write.")
     ],
     word_list: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Lines of a word and its tags."),
+        Path | None, typer.Option(help="A file in which each line has a word and its tags.")
     ] = None,
     dictionary: Annotated[
-        str | None,
-        typer.Option(metavar="CODE|FILE", help="A language, or lines of a form and its lemma."),
+        str | None, typer.Option(help="A language, or a file of forms and their lemmas.")
     ] = None,
     untagged: Annotated[
-        list[str] | None,
-        typer.Option(metavar="SOURCE", help="A file or folder of text to learn from. Repeatable."),
+        list[str] | None, typer.Option(help="A file or folder of text to learn from. Repeatable.")
     ] = None,
     untagged_format: Annotated[
-        str | None,
-        typer.Option(help="As tag's --input-format: tokens for a tokenised sentence on each line."),
+        str | None, typer.Option(help="The format of that text, as for `tag --input-format`.")
     ] = None,
     teacher: Annotated[
         str | None,
-        typer.Option(
-            metavar="ENCODER",
-            help="Fine-tune this encoder, of Hugging Face or in a folder, to tag --untagged.",
-        ),
+        typer.Option(help="An encoder, of Hugging Face or in a folder, that tags --untagged."),
     ] = None,
     max_untagged: Annotated[
         int, typer.Option(metavar="WORDS", min=1, help="The most words that the teacher tags.")
     ] = 1_000_000,
-    word_list_encoding: Annotated[
-        str, typer.Option(help="The encoding of the word list.")
-    ] = "utf-8",
+    word_list_encoding: Annotated[str, typer.Option(help="The word list's encoding.")] = "utf-8",
     untagged_encoding: Annotated[str | None, typer.Option(help="The text's encoding.")] = None,
     force: flags.Force = False,
     *,
@@ -64,8 +55,6 @@ def train(
     options: dict[str, Any],
 ) -> None:
     """Train a model on tagged text."""
-    from hmm_pos.formats.untagged import read_untagged
-
     if untagged_format and not untagged:
         raise ValueError("--untagged-format describes the text of --untagged; give that too")
     if teacher and not untagged:
@@ -80,18 +69,14 @@ def train(
     guard.check_output(output, chain(inputs, [word_list, dictionary]), guard.unless_model, force)
     # The output is opened first, so that a wrong path shows before a long training.
     with open_output(output) as file, training_progress() as advance:
-        options = flags.with_held_out(options, reading)
+        options = flags.training_options(options, reading)
         if word_list:
             flag = "--word-list-encoding"
             options["word_list"] = lexicon_of(
                 Source(str(word_list), word_list_encoding, encoding_flag=flag)
             )
         if untagged:
-            texts = (
-                read_untagged(path, untagged_format, untagged_encoding, flag="--untagged-encoding")
-                for path in untagged
-            )
-            options["untagged"] = _not_empty(chain.from_iterable(texts), untagged)
+            options["untagged"] = _texts(untagged, untagged_format, untagged_encoding)
         sentences: Iterable[Any] = counted(reading.read(sources), advance)
         if teacher:
             sentences = list(sentences)
@@ -115,10 +100,13 @@ def train(
         say("That is nearly a tag for every word. If they are lemmas, choose another --column.")
 
 
-def _not_empty(texts: Iterable[Any], sources: list[str]) -> Iterator[Any]:
+def _texts(sources: list[str], format: str | None, encoding: str | None) -> Iterator[Any]:
+    from hmm_pos.formats.untagged import read_untagged
+
     is_empty = True
-    for text in texts:
-        is_empty &= not (text.strip() if isinstance(text, str) else text)
-        yield text
+    for source in sources:
+        for text in read_untagged(source, format, encoding, flag="--untagged-encoding"):
+            is_empty &= not (text.strip() if isinstance(text, str) else text)
+            yield text
     if is_empty:
         raise ValueError(f"found no text in {', '.join(sources)}; check --untagged")

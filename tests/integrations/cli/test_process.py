@@ -261,6 +261,7 @@ def test_training_on_a_named_corpus(cli, nltk_data):
         ("train toy.hmm -o m", "this is a model"),
         ("train nltk:brown -o toy.txt", "not a model"),
         ("train nltk:nothing -o m", "no corpus 'nothing'"),
+        ("explain a --forward --backward", "one grid"),
         ("evaluate toy.txt --order 2", "--folds"),
         ("evaluate toy.txt --plot p.txt", ".png"),
     ],
