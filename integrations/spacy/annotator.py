@@ -13,10 +13,11 @@ from hmm_pos.tagger import engine_of
 from hmm_pos.text.characters import kind_of
 
 from .labels import POS_IDS, features
+from .tokenizer import untrained
 
 # The columns of a `TokenArray`, in its order.
 _COLUMNS: list[Any] = list(map(int, (ORTH, SPACY, SENT_START, TAG, POS, LEMMA, MORPH)))
-ARE_WORDS = "hmm_pos_words"  # a key of `user_data`: the doc's tokens are a corpus's own words
+ARE_WORDS = "hmm_pos_words"  # a key of `user_data`: the doc's tokens are a corpus's words
 _BLANK_KINDS = ("SPACE", "INVISIBLE", "JOINER", "BREAK")
 _MOST_CACHED, _LONGEST_CACHED = 1 << 16, 100  # words, and characters in a word
 
@@ -37,30 +38,23 @@ class _WordsById(dict[int, tuple[str, bool]]):
         return entry
 
 
-class DocReader:
-    """Finds the sentences of one vocab's docs, as a model would find them in the docs' text."""
-
-    def __init__(self, model: Tagger, vocab: Vocab) -> None:
-        self.vocab: Any = vocab  # spaCy's stubs leave out memory zones
-        self._words, runtime = _WordsById(vocab), engine_of(model).runtime
-        self._workers, self._splitter = runtime.workers, runtime.splitter
-
-    def sentences(self, doc: Doc) -> list[list[Token]]:
-        """The tokens of each sentence, without whitespace tokens."""
-        tokens = TokenArray(doc.to_array(_COLUMNS), self._words)
-        tokens.sentences(self._workers, self._splitter, False, False)
-        return [[doc[i] for i, _ in places] for places in tokens.places()]
+def sentences_of(doc: Doc) -> list[list[Token]]:
+    """Each sentence's tokens, without whitespace. Default rules split a doc that has no starts."""
+    runtime = engine_of(untrained()).runtime
+    tokens = TokenArray(doc.to_array(_COLUMNS), _WordsById(doc.vocab))
+    tokens.sentences(runtime.workers, runtime.splitter, False, False)
+    return [[doc[i] for i, _ in places] for places in tokens.places()]
 
 
-class DocAnnotator(DocReader):
+class DocAnnotator:
     """Writes one model's labels into the docs of one vocab."""
 
     def __init__(self, model: Tagger, vocab: Vocab, writes_tags: bool) -> None:
-        super().__init__(model, vocab)
         engine = engine_of(model)
+        self.vocab: Any = vocab  # spaCy's stubs leave out memory zones
+        self._words, self._runtime = _WordsById(vocab), engine.runtime
         self._model, self._writes_tags, self._tag_map = model, writes_tags, engine.tag_map
         self._has_feats = any(state.feats for state in model.states)
-        self._has_lemmas, self._guesses_pos = engine.runtime.has_lemmas, self._tag_map.needs_context
         # The (tag, POS, morph) of each state. No word has state 0, so it stands for whitespace.
         layers = [
             (
@@ -74,7 +68,7 @@ class DocAnnotator(DocReader):
         self._decoder = engine.decoder(
             lambda _word, state, lemma: Label(state, *layers[state], lemma), lemmas=True
         )
-        agreeing = defaultdict(list)
+        agreeing = defaultdict(list)  # by (tag, POS), of which one may be unset
         for state, (tag, pos, _) in enumerate(layers[1:], 1):
             for key in {(tag, pos), (tag, 0), ("", pos)} - {("", 0)}:
                 agreeing[key].append(state)
@@ -87,7 +81,9 @@ class DocAnnotator(DocReader):
         tokens = TokenArray(doc.to_array(_COLUMNS), self._words)
         mark = not tokens.has_boundaries if mark is None else mark
         are_words = doc.has_unknown_spaces or ARE_WORDS in doc.user_data
-        sentences = tokens.sentences(self._workers, self._splitter, mark, not are_words)
+        sentences = tokens.sentences(
+            self._runtime.workers, self._runtime.splitter, mark, not are_words
+        )
         keep = tokens.labelled and not overwrite
         if keep or probabilities:
             labels = [
@@ -96,15 +92,14 @@ class DocAnnotator(DocReader):
             ]
         else:
             labels = self._decoder.tag_sents(sentences)
-            if self._guesses_pos:
+            if self._tag_map.needs_context:
                 labels = list(map(self._with_pos, sentences, labels))
         # A string that is first added in a memory zone vanishes with the zone, and so does its id.
-        keep_ids, lemmas = not self.vocab.in_memory_zone, lemmas and self._has_lemmas
+        keep_ids, lemmas = not self.vocab.in_memory_zone, lemmas and self._runtime.has_lemmas
         tokens.write(labels, self._blank, self.vocab.strings.add, keep_ids, overwrite, lemmas)
         # MORPH is by far the slowest column to copy back, so it is left out if it cannot change.
-        changed = slice(
-            _COLUMNS.index(SENT_START if mark else TAG), None if self._has_feats else -1
-        )
+        first = _COLUMNS.index(SENT_START if mark else TAG)
+        changed = slice(first, None if self._has_feats else -1)
         values: Any = tokens.array[:, changed]
         doc.from_array(_COLUMNS[changed], values)
 
@@ -114,11 +109,11 @@ class DocAnnotator(DocReader):
         """The labels of one sentence's words. `placed` has the token that each labels, if any."""
         allowed = self._kept_states(placed) if keep else {}
         labels = self._decoder.tag(words, allowed)
-        if self._guesses_pos:
+        if self._tag_map.needs_context:
             labels = self._with_pos(words, labels)
         if probabilities:
             named = self._model.states
-            tags = {i: {named[state].tag for state in own} for i, own in allowed.items()}
+            tags = {i: {named[state].tag for state in states} for i, states in allowed.items()}
             analyses = self._model.analyze(words, tags)
             for i, token in placed.items():
                 is_kept = keep and self._writes_tags and token.tag
@@ -134,14 +129,10 @@ class DocAnnotator(DocReader):
         ]
 
     def _kept_states(self, placed: dict[int, Token]) -> dict[int, tuple[int, ...]]:
-        """By position, the states that agree with the token's own tag and POS, if any do."""
-        agree = self._agreeing.get
-        return {
-            i: states
-            for i, token in placed.items()
-            if (
-                states := agree((token.tag_, token.pos))
-                or agree((token.tag_, 0))
-                or agree(("", token.pos))
-            )
-        }
+        """By position, the states that agree with the token's tag and POS, if any do."""
+        agree, allowed = self._agreeing.get, {}
+        for i, token in placed.items():
+            tag, pos = token.tag_, token.pos
+            if states := agree((tag, pos)) or agree((tag, 0)) or agree(("", pos)):
+                allowed[i] = states
+        return allowed

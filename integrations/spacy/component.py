@@ -1,6 +1,7 @@
 """The pipeline component, and how it gets, trains, saves and loads its model."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from traceback import walk_stack
 from typing import Any
@@ -21,10 +22,6 @@ from .recipe import Recipe
 from .tokenizer import Tokenizer
 
 
-def _give_noun_chunks(vocab: Any, model: hmm_pos.Tagger) -> None:
-    vocab.get_noun_chunks = NounChunks(model, vocab.get_noun_chunks)
-
-
 def _disabled_for_this_call() -> set[str]:
     """The names in `nlp(text, disable=...)` or `nlp.pipe`, which spaCy tells no component."""
     calls = Language.__call__.__code__, Language.pipe.__code__
@@ -32,31 +29,37 @@ def _disabled_for_this_call() -> set[str]:
     return next((set(frame.f_locals["disable"]) for frame in frames), set())
 
 
+@dataclass(eq=False, repr=False)
 class HMMTagger(Pipe):
-    """Sets `tag_`, `pos_`, `morph` and `lemma_`. `tagger` is the model, and can be set."""
+    """The component `hmm_tagger`, which sets `tag_`, `pos_`, `morph`, `lemma_` and sentences.
 
-    when_added: Callable[[str], None] | None = None  # called once, with the component's name
+    Make one with `nlp.add_pipe("hmm_tagger", config=...)`.
 
-    def __init__(
-        self,
-        nlp: Language,
-        name: str,
-        recipe: Recipe,
-        *,
-        overwrite: bool = False,
-        probabilities: bool = False,
-        lemmas: bool | None = None,
-        sentences: bool | None = None,
-        scorer: Callable[..., dict[str, Any]] | None = None,
-    ) -> None:
-        self._nlp, self.recipe = nlp, recipe
-        self._setters: dict[str, set[str]] = {}  # by attribute, the other components that set it
-        self.vocab, self.name, self.scorer = nlp.vocab, name, scorer
-        self.overwrite, self.probabilities = overwrite, probabilities
-        self.lemmas, self.sentences = lemmas, sentences
+    Attributes:
+        nlp: The pipeline that it was made for.
+        name: Its name in the pipeline.
+        recipe: The settings `model`, `corpus`, `options` and `lexicon`.
+        overwrite: Whether to replace labels that are already set.
+        probabilities: Whether to set `token._.tag_probability`.
+        lemmas: Whether to set lemmas. If None, it does unless another component does.
+        sentences: Whether to mark sentence starts. If None, it does unless the doc has them or
+            another component sets them.
+        scorer: What `nlp.evaluate` scores it with.
+    """
+
+    nlp: Language
+    name: str = field()  # without this, the descriptor `Pipe.name` would be taken for a default
+    recipe: Recipe
+    overwrite: bool
+    probabilities: bool
+    lemmas: bool | None
+    sentences: bool | None
+    scorer: Callable[..., dict[str, Any]] | None
+
+    def __post_init__(self) -> None:
+        self.vocab, self._writes_tags = self.nlp.vocab, True
         self._tagger: hmm_pos.Tagger | None = None
         self._annotator: DocAnnotator | None = None
-        self._writes_tags = True
         self._add_extension()
 
     def _add_extension(self) -> None:
@@ -67,26 +70,26 @@ class HMMTagger(Pipe):
         super().__setattr__(attribute, value)
         # spaCy sets each component's name after any change to the pipeline. It has no other hook.
         if attribute == "name":
-            if callback := vars(self).pop("when_added", None):
-                callback(value)
-            metas = {name: self._nlp.get_pipe_meta(name) for name in self._nlp.component_names}
-            self._setters = {}
-            for name, meta in metas.items():
-                for assigned in meta.assigns if meta.factory != "hmm_tagger" else ():
-                    self._setters.setdefault(assigned, set()).add(name)
+            self._setters: dict[str, set[str]] = {}  # by attribute, the components that set it
+            for name, component in self.nlp.components:
+                if component is self:
+                    self.recipe.prepare_for_saving(self.nlp.get_pipe_config(name))
+                elif not isinstance(component, HMMTagger):
+                    for assigned in self.nlp.get_pipe_meta(name).assigns:
+                        self._setters.setdefault(assigned, set()).add(name)
 
     def _is_set_by_another(self, attribute: str) -> bool:
         others = self._setters.get(attribute)
-        return bool(
-            others and others.intersection(self._nlp.pipe_names) - _disabled_for_this_call()
-        )
+        return bool(others and (others & set(self.nlp.pipe_names)) - _disabled_for_this_call())
 
     @property
     def is_loaded(self) -> bool:
+        """Whether the component has its model yet."""
         return self._tagger is not None
 
     @property
     def tagger(self) -> hmm_pos.Tagger:
+        """The model, which is loaded or trained now if need be. It can be replaced."""
         return self._tagger or self.load_recipe()
 
     @tagger.setter
@@ -96,36 +99,42 @@ class HMMTagger(Pipe):
         self._use(self.recipe.with_lexicon(model))
 
     def load_recipe(self) -> hmm_pos.Tagger:
+        """Load or train the model that the settings name."""
         return self._use(self.recipe.build())
 
     def _use(self, model: hmm_pos.Tagger, writes_tags: bool = True) -> hmm_pos.Tagger:
-        self._annotator = DocAnnotator(model, self.vocab, writes_tags)
         self._tagger, self._writes_tags = model, writes_tags
-        _give_noun_chunks(self.vocab, model)
+        self._attach(self.vocab)
         return model
+
+    def _attach(self, vocab: Any) -> DocAnnotator:
+        """Get ready to give labels and noun chunks to the docs of this vocab."""
+        vocab.get_noun_chunks = NounChunks(self.tagger, vocab.get_noun_chunks)
+        self._annotator = DocAnnotator(self.tagger, vocab, self._writes_tags)
+        return self._annotator
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The model's tags, or none until there is a model."""
         return () if self._tagger is None else self._tagger.tags
 
     def __call__(self, doc: Doc) -> Doc:
-        if len(doc):
-            if not self.is_loaded and isinstance(self._nlp.tokenizer, Tokenizer):
-                self.load_recipe()
-                doc = self._nlp.tokenizer.revised(doc)
-            annotator = self._annotator
-            if annotator is None or annotator.vocab is not doc.vocab:  # a sourced component
-                annotator = self._annotator = DocAnnotator(
-                    self.tagger, doc.vocab, self._writes_tags
-                )
-                _give_noun_chunks(doc.vocab, self.tagger)
-            doc.noun_chunks_iterator = annotator.vocab.get_noun_chunks  # type: ignore[attr-defined]
-            lemmas, mark = self.lemmas, self.sentences
-            if lemmas is None:
-                lemmas = not self._is_set_by_another("token.lemma")
-            if mark is None and self._is_set_by_another("token.is_sent_start"):
-                mark = False
-            annotator.annotate(doc, self.overwrite, lemmas, mark, self.probabilities)
+        if not len(doc):
+            return doc
+        if not self.is_loaded:
+            self.load_recipe()
+            if isinstance(self.nlp.tokenizer, Tokenizer):
+                doc = self.nlp.tokenizer.revised(doc)
+        annotator = self._annotator
+        if annotator is None or annotator.vocab is not doc.vocab:  # as when it is sourced
+            annotator = self._attach(doc.vocab)
+        doc.noun_chunks_iterator = annotator.vocab.get_noun_chunks  # type: ignore[attr-defined]
+        lemmas, mark = self.lemmas, self.sentences
+        if lemmas is None:
+            lemmas = not self._is_set_by_another("token.lemma")
+        if mark is None and self._is_set_by_another("token.is_sent_start"):
+            mark = False
+        annotator.annotate(doc, self.overwrite, lemmas, mark, self.probabilities)
         return doc
 
     def initialize(
@@ -154,6 +163,7 @@ class HMMTagger(Pipe):
             )
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Serialise the component. Here and in loading, `exclude` may have "model" and "cfg"."""
         content: dict[str, Any] = {}
         if "model" not in exclude:
             content["model"] = self.tagger.to_bytes()
@@ -162,6 +172,7 @@ class HMMTagger(Pipe):
         return bytes(srsly.msgpack_dumps(content))
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "HMMTagger":
+        """Restore what `to_bytes` gave, in place."""
         content = srsly.msgpack_loads(bytes_data)
         if "cfg" not in exclude and "writes_tags" in content:
             self._writes_tags, self._annotator = content["writes_tags"], None
@@ -170,6 +181,7 @@ class HMMTagger(Pipe):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save the component in the folder `path`."""
         Path(path).mkdir(parents=True, exist_ok=True)
         if "model" not in exclude:
             self.tagger.save(Path(path, "model.hmm"))
@@ -177,6 +189,7 @@ class HMMTagger(Pipe):
             srsly.write_json(Path(path, "cfg"), {"writes_tags": self._writes_tags})
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "HMMTagger":
+        """Restore what `to_disk` saved, in place."""
         if "cfg" not in exclude:
             self._writes_tags = srsly.read_json(Path(path, "cfg"))["writes_tags"]
             self._annotator = None
@@ -186,7 +199,7 @@ class HMMTagger(Pipe):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The state is restored after the object exists, as the pipeline in it refers to the object.
-        return Pipe.__new__, (type(self),), vars(self) | {"_annotator": None, "when_added": None}
+        return Pipe.__new__, (type(self),), vars(self) | {"_annotator": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

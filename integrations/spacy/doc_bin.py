@@ -8,9 +8,8 @@ from spacy.vocab import Vocab
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core.base import Batch, Reader, in_parts
 
-from .annotator import DocReader
+from .annotator import sentences_of
 from .examples import TrainingSentences
-from .tokenizer import untrained
 
 
 class DocBinReader(Reader):
@@ -20,10 +19,8 @@ class DocBinReader(Reader):
             yield from in_parts(sentence)
 
     def batches(self, in_full: bool = False) -> Iterator[Batch]:
-        reader = None
         for doc in self._docs():
-            reader = reader or DocReader(untrained(), doc.vocab)
-            yield Batch([[token.text for token in tokens] for tokens in reader.sentences(doc)])
+            yield Batch([[token.text for token in tokens] for tokens in sentences_of(doc)])
 
     def _docs(self) -> Iterator[Doc]:
         try:

@@ -18,9 +18,8 @@ from hmm_pos.corpus.states import parse_token
 from hmm_pos.formats.corpus import SPLITS, splits_of
 
 from ..sources import NLTK_PREFIX, Reading, with_prefix
-from .annotator import ARE_WORDS, DocReader
+from .annotator import ARE_WORDS, sentences_of
 from .labels import POS_IDS, feats_of, features
-from .tokenizer import untrained
 
 # Keys of `user_data`, where the corpus reader keeps what a doc has no attribute for.
 _MULTIWORDS, _FILE = "hmm_pos_multiwords", "hmm_pos_file"
@@ -30,39 +29,31 @@ _STREAM_SAMPLE = 100  # spaCy gives `initialize` only this many examples of a st
 
 
 def read_examples(
-    source: str | None,
-    split: str | None,
-    format: str | None,
-    column: str | None,
-    encoding: str | None,
-    nlp: Language,
+    source: str | None, split: str | None, reading: Reading, nlp: Language
 ) -> Iterator[Example]:
+    """What the reader `hmm_pos.Corpus.v1` gives."""
     if split is not None and split not in SPLITS:
         raise not_one_of("split", split, SPLITS)
     if source is None:
         raise ValueError(
             "hmm_pos.Corpus.v1 has no source; give one, as in --paths.train nltk:brown"
         )
+    name = with_prefix(source)
+    is_nltk = name.startswith(NLTK_PREFIX)
+    if is_nltk and split == "test":
+        raise ValueError(f"{name} has no test split; choose 'train', 'dev' or 'all'")
     if source.endswith(".spacy") or any(Path(source).glob("**/*.spacy")):
         examples, has_splits = iter(Corpus(source)(nlp)), False
     else:
-        name = with_prefix(source)
-        sentences = Reading(format, column, encoding, purpose=split or "train").read([name])
-        examples = (_example(sentence, i, nlp) for i, sentence in enumerate(sentences, 1))
-        if name.startswith(NLTK_PREFIX):
-            if split == "test":
-                raise ValueError(f"{name} has no test split; choose 'train', 'dev' or 'all'")
-            yield from _divided(examples, split, name)
-            return
-        has_splits = bool(splits_of(name, format))
-    if not has_splits and _serves_as_train_and_dev(source, nlp):
-        if split == "dev":
-            logging.getLogger("hmm_pos").warning(
-                f"Scoring on a tenth of {source}, which is held out from training; "
-                "to train on all of it, give --paths.dev"
-            )
-        examples = _divided(examples, split, source)
-    yield from examples
+        examples = (_example(words, i, nlp) for i, words in enumerate(reading.read([name]), 1))
+        has_splits = bool(splits_of(name, reading.format))
+    holds_out = not (is_nltk or has_splits) and _serves_as_train_and_dev(source, nlp)
+    if holds_out and split == "dev":
+        logging.getLogger("hmm_pos").warning(
+            f"Scoring on a tenth of {source}, which is held out from training; "
+            "to train on all of it, give --paths.dev"
+        )
+    yield from _divided(examples, split, name) if is_nltk or holds_out else examples
 
 
 def _serves_as_train_and_dev(source: str, nlp: Language) -> bool:
@@ -134,16 +125,13 @@ class TrainingSentences:
 
     def __iter__(self) -> Iterator[Sentence]:
         stand_ins: list[Sentence] = []
-        reader = None
         for doc in self._docs:
             self.has_text = self.has_text or doc.text != _PLACEHOLDER
-            if reader is None or reader.vocab is not doc.vocab:
-                reader = DocReader(untrained(), doc.vocab)
             if any(token.tag and not token.is_space for token in doc):
                 self.has_tags, stand_ins = True, []
-                yield from _runs(reader.sentences(doc), lambda token: token.tag_)
+                yield from _runs(doc, lambda token: token.tag_)
             elif not self.has_tags:
-                stand_ins += _runs(reader.sentences(doc), _stand_in)
+                stand_ins += _runs(doc, _stand_in)
         yield from stand_ins
 
 
@@ -151,9 +139,8 @@ def _stand_in(token: Token) -> str:
     return token.pos_ or str(token.morph) or ("_" if token.has_morph() else "")
 
 
-def _runs(sentences: list[list[Token]], tag_of: Callable[[Token], str]) -> Iterator[Sentence]:
-    for tokens in sentences:
-        doc = tokens[0].doc
+def _runs(doc: Doc, tag_of: Callable[[Token], str]) -> Iterator[Sentence]:
+    for tokens in sentences_of(doc):
         for tagged, group in groupby(tokens, lambda token: bool(tag_of(token))):
             if not tagged:
                 continue

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from spacy.language import Language
 from spacy.scorer import Scorer
@@ -59,29 +59,16 @@ def make_corpus_reader(
     column: str | None = None,
     encoding: str | None = None,
 ) -> Callable[[Language], Iterable[Example]]:
+    from ..sources import Reading
     from .examples import read_examples
 
-    return partial(read_examples, source, split, format, column, encoding)
+    reading = Reading(format, column, encoding, purpose=split or "train")
+    return partial(read_examples, source, split, reading)
 
 
 @registry.misc("hmm_pos.lexicon.v1")  # type: ignore[untyped-decorator]
 def unquote_lexicon(quoted: str) -> dict[str, Any]:
     return dict(json.loads(unquote(quoted)))
-
-
-def _prepare_for_saving(nlp: Language, lexicon: dict[str, Any] | str | None, name: str) -> None:
-    """Amend the settings that spaCy has recorded, from which it will run the factory again."""
-    config = nlp.get_pipe_config(name)
-    config["deferred"] = True
-    written = config["lexicon"]
-    if not isinstance(lexicon, dict) or isinstance(written, str) or "@misc" in written:
-        return  # the config has a path, a variable or a registered function, which is safe to save
-    # Config files give a meaning to most punctuation, so a lexicon that has any is URL-quoted.
-    strings = [*lexicon, *("".join(tags) for tags in lexicon.values())]
-    has_lemmas = any(isinstance(tags, dict) for tags in lexicon.values())
-    if has_lemmas or not all(map(str.isalpha, strings)):
-        quoted = quote(json.dumps(lexicon), safe="")
-        config["lexicon"] = {"@misc": "hmm_pos.lexicon.v1", "quoted": quoted}
 
 
 @Language.factory(
@@ -122,23 +109,11 @@ def make_hmm_tagger(
     if isinstance(lexicon, list):  # in a dictionary, spaCy takes "@bob" for a function's registry
         lexicon = dict(lexicon)
     recipe = Recipe(model, corpus, dict(options), lexicon, nlp.lang)
-    component = HMMTagger(
-        nlp,
-        name,
-        recipe,
-        overwrite=overwrite,
-        probabilities=probabilities,
-        lemmas=lemmas,
-        sentences=sentences,
-        scorer=scorer,
-    )
-    component.when_added = partial(_prepare_for_saving, nlp, lexicon)
-    # Loading a saved pipeline runs this factory again, and only then restores the model. The
-    # original file or corpus may be gone by now, and is not needed.
-    # Release 0.1.0 saved no `deferred`, and spaCy fills in defaults before it calls the factory.
-    # The scorer `hmm_pos.scorer.v1` is then all that sets such a config apart from a new one.
-    saved_by_first_release = scorer is score_tags
-    if deferred or saved_by_first_release:
+    component = HMMTagger(nlp, name, recipe, overwrite, probabilities, lemmas, sentences, scorer)
+    # Loading a saved pipeline runs this factory again and then restores the model, so the original
+    # file or corpus must not be read. A saved config says so by `deferred`, except that of 0.1.0,
+    # which only its scorer tells apart from a new one.
+    if deferred or scorer is score_tags:
         return component
     if recipe.names_a_source:
         component.load_recipe()

@@ -8,7 +8,9 @@ from spacy.language import Language
 from spacy.util import dict_to_dot, dot_to_dict, get_lang_class
 
 import hmm_pos
-from hmm_pos.catalogue.languages import hint_for, language_named
+from hmm_pos.catalogue.languages import hint_for
+
+from .recipe import language_of
 
 Names = str | Iterable[str]
 
@@ -35,19 +37,19 @@ def load_pipeline(
     """Takes the keywords of `spacy.load`. The names of components that we lack are passed over."""
     settings = dot_to_dict(dict_to_dot(dict(config or {})))
     name = settings.get("nlp", {}).pop("lang", "en")
-    if not (language := language_named("en" if name == "xx" else name)):
+    if not (code := language_of(name)):
         raise ValueError(f"hmm_pos has no model for the language {name!r}; {hint_for(name)}")
     tagger = settings.pop("components", {}).get("tagger", {})
     if "corpus" not in tagger:
-        tagger.setdefault("model", language.code)
-    nlp = _blank(language.code, vocab, settings)
+        tagger.setdefault("model", code)
+    nlp = _blank(code, vocab, settings)
     nlp.meta.update(name="hmm_pos", version=hmm_pos.__version__)
     disabled, enabled, excluded = (
         {names} if isinstance(names, str) else set(names) for names in (disable, enable, exclude)
     )
     if "tagger" not in excluded:
         nlp.add_pipe("hmm_tagger", "tagger", config=tagger)
-    if "attribute_ruler" not in excluded and language.code == "en":
+    if "attribute_ruler" not in excluded and code == "en":
         ruler: Any = nlp.add_pipe("attribute_ruler")
         for token, attributes in _ENGLISH_RULES:
             ruler.add([[token]], attributes)

@@ -1,7 +1,9 @@
 """Where the component's model comes from."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 import hmm_pos
 from hmm_pos.catalogue.languages import language_named
@@ -64,7 +66,19 @@ class Recipe:
         return self.with_lexicon(model)
 
     def with_lexicon(self, model: hmm_pos.Tagger) -> hmm_pos.Tagger:
-        lexicon = (
-            hmm_pos.read_lexicon(self.lexicon) if isinstance(self.lexicon, str) else self.lexicon
-        )
-        return model.with_lexicon(lexicon) if lexicon else model
+        if isinstance(self.lexicon, str):
+            return model.with_lexicon(hmm_pos.read_lexicon(self.lexicon))
+        return model.with_lexicon(self.lexicon) if self.lexicon else model
+
+    def prepare_for_saving(self, config: dict[str, Any]) -> None:
+        """Amend the settings that spaCy has recorded, from which it will run the factory again."""
+        config["deferred"] = True
+        lexicon, written = self.lexicon, config["lexicon"]
+        if not isinstance(lexicon, dict) or isinstance(written, str) or "@misc" in written:
+            return  # the config has a path, a variable or a registered function, which is safe
+        # Config files give a meaning to most punctuation, so a lexicon that has any is URL-quoted.
+        strings = [*lexicon, *("".join(tags) for tags in lexicon.values())]
+        has_lemmas = any(isinstance(tags, dict) for tags in lexicon.values())
+        if has_lemmas or not all(map(str.isalpha, strings)):
+            quoted = quote(json.dumps(lexicon), safe="")
+            config["lexicon"] = {"@misc": "hmm_pos.lexicon.v1", "quoted": quoted}

@@ -27,38 +27,43 @@ def untrained() -> hmm_pos.Tagger:
 
 
 class Tokenizer:
-    """Cuts text with its own `model`, or else the pipeline's `hmm_tagger`, or its language's."""
+    """The tokenizer `hmm_pos.Tokenizer.v1`, which cuts text as a model's corpus did.
+
+    Args:
+        model: A model file, language or treebank. If None, the model of the pipeline's
+            `hmm_tagger` is used, or else that of the pipeline's language.
+        nlp: The pipeline, which spaCy passes.
+    """
 
     def __init__(self, model: str | None, nlp: Language) -> None:
         self.vocab, self._nlp = nlp.vocab, nlp
         # The file is opened on first use: a saved pipeline has its own copy, and it may be gone.
-        self._own: hmm_pos.Tagger | str | None = model
+        self._model: hmm_pos.Tagger | str | None = model
         # The saved component's model file, or else its name, in case loading leaves it out.
-        self._excluded: Path | str | None = None
+        self._saved_component: Path | str | None = None
         self._was_saved = False
         self._draft: Doc | None = None  # the last doc cut by the default rules; see `revised`
 
     def _component(self) -> Any:
+        """The component whose model is used, if any."""
         meta = self._nlp.get_pipe_meta
         found = (pipe for name, pipe in self._nlp.components if meta(name).factory == "hmm_tagger")
-        return next(found, None)
+        return next(found, None) if self._model is None else None
 
     @property
     def tagger(self) -> hmm_pos.Tagger:
-        component = self._component() if self._own is None else None
-        if component is not None:
+        """The model that cuts the text."""
+        if (component := self._component()) is not None:
             is_ready = component.is_loaded or not self._waits_for(component)
             return component.tagger if is_ready else untrained()
-        if self._own is None and self._excluded is not None:
-            if not isinstance(self._excluded, Path):
-                raise ValueError(
-                    f"the tokenizer uses the model of {self._excluded!r}, which was left out; "
-                    "disable that component instead"
-                )
-            self._own = str(self._excluded)
-        if isinstance(self._own, str):
-            self._own = hmm_pos.load(self._own)
-        return self._own or self._model_of_language
+        if self._model is None and isinstance(self._saved_component, str):
+            raise ValueError(
+                f"the tokenizer uses the model of {self._saved_component!r}, which was left out; "
+                "disable that component instead"
+            )
+        if isinstance(source := self._model or self._saved_component, str | Path):
+            self._model = hmm_pos.load(source)
+        return self._model if isinstance(self._model, hmm_pos.Tagger) else self._model_of_language
 
     def _waits_for(self, component: Any) -> bool:
         """Whether to use the default rules for now: examples to train on are cut before there is
@@ -115,9 +120,10 @@ class Tokenizer:
         """spaCy's special cases, such as "ca" and "n't": by last token and by tokens, the norms."""
         found: dict[str, dict[tuple[str, ...], list[str | None]]] = {}
         cases: Any = self._nlp.Defaults.tokenizer_exceptions
-        for case in (case for case in cases.values() if any(NORM in own for own in case)):
-            tokens = tuple(own[ORTH] for own in case)
-            found.setdefault(tokens[-1], {})[tokens] = [own.get(NORM) for own in case]
+        for case in cases.values():
+            tokens, norms = tuple(part[ORTH] for part in case), [part.get(NORM) for part in case]
+            if any(norms):
+                found.setdefault(tokens[-1], {})[tokens] = norms
         return found
 
     def _set_norms(self, doc: Doc, tokens: list[str], spaces: list[bool]) -> None:
@@ -130,29 +136,32 @@ class Tokenizer:
                     doc[i].norm_ = norm or doc[i].norm_
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
+        """Make a doc of each text. `batch_size` is ignored."""
         return map(self, texts)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """The tokenizer's own model, or just the name of the component whose model it uses."""
-        component = self._component() if self._own is None else None
+        """Serialise the model, or just the name of the component whose model is used."""
         content = {}
-        if component is not None:
+        if (component := self._component()) is not None:
             content["component"] = component.name
         elif self.tagger is not untrained():
             content["model"] = self.tagger.to_bytes()
         return bytes(srsly.msgpack_dumps(content))
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "Tokenizer":
+        """Restore what `to_bytes` gave, in place."""
         content = srsly.msgpack_loads(bytes_data)
-        self._own = hmm_pos.Tagger.from_bytes(content["model"]) if "model" in content else None
-        self._excluded, self._was_saved = content.get("component"), True
+        self._model = hmm_pos.Tagger.from_bytes(content["model"]) if "model" in content else None
+        self._saved_component, self._was_saved = content.get("component"), True
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save the tokenizer in the file `path`."""
         Path(path).write_bytes(self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Tokenizer":
+        """Restore what `to_disk` saved, in place."""
         self.from_bytes(Path(path).read_bytes())
-        if self._excluded is not None:
-            self._excluded = Path(path).absolute().parent / self._excluded / "model.hmm"
+        if name := self._saved_component:
+            self._saved_component = Path(path).absolute().parent / name / "model.hmm"
         return self
