@@ -4,6 +4,7 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Iterator
+from itertools import tee
 from reprlib import repr as brief
 from typing import Any
 
@@ -24,10 +25,22 @@ def tagged_sentences(
     simplify: bool = False,
     dropped: Counter[str] | None = None,
 ) -> Iterator[list[tuple[str, str]]]:
-    """The sentences of a corpus, given by its name in `nltk.corpus` or as a reader.
+    """Read a tagged corpus of NLTK's, without traces, untagged tokens and empty words.
 
-    `simplify` reduces Brown's tags to their base. `dropped` is given the numbers of "traces",
-    "untagged" tokens and "empty" words that were left out.
+    Args:
+        corpus: A name in `nltk.corpus`, such as "treebank" or "brown", or a corpus reader.
+        fileids: The files to read. By default, all.
+        categories: The categories to read. By default, all.
+        tagset: A tag set that NLTK maps the tags to, such as "universal".
+        simplify: Reduce Brown's tags to their base, as `NN-TL` to `NN`.
+        dropped: Counts the "traces", "untagged" tokens and "empty" words that are left out.
+
+    Yields:
+        Each sentence, as a list of (word, tag).
+
+    Raises:
+        ValueError: There is no such tagged corpus, or it lacks the categories or the tag set.
+        LookupError: The corpus is not installed. The message has the command to download it.
     """
     reader = _reader(corpus)
     dropped = Counter() if dropped is None else dropped
@@ -35,22 +48,17 @@ def tagged_sentences(
     if categories is not None and not hasattr(reader, "categories"):
         raise ValueError("this corpus has no categories; select files with fileids instead")
     selection = {name: value for name, value in selection.items() if value is not None}
-    if hasattr(reader, "tagged_sents"):
-        read = reader.tagged_sents
-    elif hasattr(reader, "tagged_posts"):
-        read = reader.tagged_posts
-    else:
+    read = getattr(reader, "tagged_sents", None) or getattr(reader, "tagged_posts", None)
+    if read is None:
         raise ValueError(
             f"{brief(corpus)} is not a tagged corpus; try 'treebank' or 'brown', "
             "or pass your own sentences to HMMTagger(tagged_sents)"
         )
     # Traces are known only by their original tag, so a mapped corpus is read both ways.
-    originals = read(**selection)
-    pairs = ((sentence, sentence) for sentence in originals)
-    if tagset is not None:
-        pairs = zip(originals, read(**selection, tagset=tagset), strict=True)  # type: ignore[assignment]
+    tagged = read(**selection)
     try:
-        for original, mapped in pairs:
+        sides = tee(tagged) if tagset is None else (tagged, read(**selection, tagset=tagset))
+        for original, mapped in zip(*sides, strict=True):
             kept = []
             for (word, original_tag), (_, tag) in zip(original, mapped, strict=True):
                 if original_tag == "-NONE-":

@@ -19,6 +19,8 @@ from hmm_pos.tagger import TaggedWords
 
 from .corpora import tagged_sentences
 
+_READING = {"fileids", "categories", "tagset", "simplify"}  # the keywords of `tagged_sentences`
+
 
 def _not_on_the_class(method: Callable[..., None]) -> Callable[..., None]:
     @wraps(method)
@@ -35,9 +37,17 @@ def _not_on_the_class(method: Callable[..., None]) -> Callable[..., None]:
 
 @register_tag
 class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
-    """The bundled English model, or one trained on `tagged_sents` with hmm_pos's options.
+    """An NLTK tagger, which has all of `TaggerI` and can be another tagger's backoff.
 
-    `model` is the `hmm_pos.Tagger` inside; a `Tagger` may be passed instead of sentences.
+    Args:
+        tagged_sents: Sentences to train on, or a `hmm_pos.Tagger`. By default, bundled English.
+        **options: Training options, as for `hmm_pos.train`.
+
+    Attributes:
+        dropped: How many "traces", "untagged" tokens and "empty" words `from_corpus` left out.
+
+    Raises:
+        TypeError: `tagged_sents` is a path or a corpus reader, or is a model and has options.
     """
 
     json_tag = "hmm_pos.HMMTagger"
@@ -65,39 +75,40 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
             hmm_pos.Options.resolve(options)  # a mistake should show here, not at `train`
 
     @classmethod
-    def from_corpus(
-        cls,
-        corpus: Any,
-        *,
-        fileids: str | list[str] | None = None,
-        categories: str | list[str] | None = None,
-        tagset: str | None = None,
-        simplify: bool = False,
-        **options: Any,
-    ) -> "HMMTagger":
-        """Train on an NLTK corpus, by name or as a reader. `dropped` counts what was left out."""
+    def from_corpus(cls, corpus: Any, **options: Any) -> "HMMTagger":
+        """Make a tagger by training on one of NLTK's corpora.
+
+        Args:
+            corpus: A name in `nltk.corpus`, or a corpus reader.
+            **options: Training options, and the `fileids`, `categories`, `tagset` and `simplify`
+                of `tagged_sentences`.
+        """
+        reading = {name: options.pop(name) for name in _READING & options.keys()}
         tagger = cls(**options)
-        tagger.train(
-            tagged_sentences(
-                corpus,
-                fileids=fileids,
-                categories=categories,
-                tagset=tagset,
-                simplify=simplify,
-                dropped=tagger.dropped,
-            )
-        )
+        tagger.train(tagged_sentences(corpus, dropped=tagger.dropped, **reading))
         return tagger
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, rescore: bool = True) -> "HMMTagger":
+        """Make a tagger of a saved model.
+
+        Args:
+            path: A model file, a language or a treebank, as for `hmm_pos.load`.
+            rescore: False leaves out the rescorers.
+        """
         return cls(hmm_pos.load(path, rescore=rescore))
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Save the model.
+
+        Args:
+            path: The file to write.
+        """
         self.model.save(path)
 
     @property
     def model(self) -> hmm_pos.Tagger:
+        """The `hmm_pos.Tagger` inside."""
         if self._model is None:
             if self._options:
                 raise ValueError("this tagger has options but no data; call train(tagged_sents)")
@@ -109,6 +120,9 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
         """Train in place. As with TnT, each call adds to the earlier ones.
 
         On a tagger that has only the bundled model, the first call replaces that model.
+
+        Args:
+            tagged_sents: Sentences, each a list of (word, tag).
         """
         if self._model is None:
             self._model = hmm_pos.train(tagged_sents, **self._options)
@@ -123,7 +137,14 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
         max_iterations: int = 1000,
         convergence_logprob: float = 1e-6,
     ) -> "HMMTagger":
-        """Baum-Welch from this model, in place. Tokens are words or, as in NLTK, (word, None)."""
+        """Run Baum-Welch from this model, in place, and return this tagger.
+
+        Args:
+            unlabeled_sequences: Sentences of words or, as in NLTK, of (word, None).
+            update_outputs: Whether to re-estimate the emissions too.
+            max_iterations: The most iterations to run.
+            convergence_logprob: Stop once the base-2 log probability gains less than this.
+        """
         sentences = (
             [token[0] if isinstance(token, tuple) else token for token in tokens]
             for tokens in map(as_words, each_sentence(unlabeled_sequences))
@@ -138,17 +159,38 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
         return self
 
     def random_sample(self, rng: Any, length: int) -> TaggedWords:
-        """One random sentence. `rng` is anything with a `random()`, such as a `random.Random`."""
+        """Return a random sentence, as a list of (word, tag).
+
+        Args:
+            rng: Anything with a `random()`, such as a `random.Random`.
+            length: The number of words.
+        """
         return self.model.sample(1, seed=int(rng.random() * 2**53), length=length)[0]
 
     def tag(self, tokens: Iterable[str]) -> TaggedWords:
+        """Return the (word, tag) pairs of one sentence.
+
+        Args:
+            tokens: The words.
+        """
         return self.model.tag(tokens)
 
     def tag_sents(self, sentences: Iterable[Iterable[str]]) -> list[TaggedWords]:
+        """Return the (word, tag) pairs of each sentence. This is faster than calling `tag`.
+
+        Args:
+            sentences: Each a list of words.
+        """
         return self.model.tag_sents(sentences)
 
     def choose_tag(self, tokens: Sequence[str], index: int, history: Sequence[str]) -> str:
-        """NLTK calls this for each token of a backoff, so the last sentence's tags are cached."""
+        """Return one word's tag, for a tagger that backs off to this one.
+
+        Args:
+            tokens: The sentence. It is tagged once for all its words.
+            index: The word's position.
+            history: The tags so far, which are ignored.
+        """
         model, words, tagged = self._last
         given = tokens if type(tokens) is list else list(tokens)
         if model is not self.model or given != words:
@@ -157,12 +199,21 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
         return tagged[index][1]
 
     def accuracy(self, gold: TaggedSentences) -> float:
-        """As in NLTK, a token whose gold tag is None counts as an error."""
+        """Return the share of the words that get their gold tag.
+
+        Args:
+            gold: Tagged sentences. As in NLTK, a tag of None counts as an error.
+        """
         pairs = self._gold_and_found(gold)
         return sum(expected == found for expected, found in pairs) / len(pairs)
 
     def confusion(self, gold: TaggedSentences) -> Any:
-        """Replaces NLTK's cached method, which is stale after `train`. Other scores call it."""
+        """Return NLTK's `ConfusionMatrix`, from which the scores by tag are computed.
+
+        Args:
+            gold: Tagged sentences.
+        """
+        # NLTK's method has a cache, which would be stale after `train`.
         expected, found = zip(*self._gold_and_found(gold), strict=True)
         return ConfusionMatrix(list(map(str, expected)), list(found))  # NLTK cannot sort None
 
@@ -178,13 +229,14 @@ class HMMTagger(SequentialBackoffTagger):  # type: ignore[misc]
         return pairs
 
     def encode_json_obj(self) -> str:
+        """Return the model in base 64, for `nltk.jsontags`."""
         return base64.b64encode(self.model.to_bytes()).decode("ascii")
 
     @classmethod
     def decode_json_obj(cls, obj: str) -> "HMMTagger":
+        """Make a tagger of `obj`, which `encode_json_obj` gave."""
         return cls(hmm_pos.Tagger.from_bytes(base64.b64decode(obj)))
 
     def __repr__(self) -> str:
-        return (
-            f"<HMMTagger: {self._model or ('untrained' if self._options else 'bundled English')}>"
-        )
+        model = self._model or ("untrained" if self._options else "bundled English")
+        return f"<HMMTagger: {model}>"
