@@ -4,12 +4,12 @@ Some tagged sentences are held out, to score the model alone, the teacher and th
 """
 
 import logging
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, count
 from reprlib import repr as brief
 from typing import Any
 
-from hmm_pos._util.progress import Countdown
+from hmm_pos._util.progress import Advance, Countdown
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.passages import merged
 from hmm_pos.corpus.sampling import held_out, sampled
@@ -47,14 +47,14 @@ def taught_tagger(
         raise ValueError("the untagged text is empty, so the teacher has nothing to tag")
     if hasattr(teacher, "prepare"):
         teacher.prepare(n_words)
-    checked = _Checked(teacher, whole.states)
+    states = set(whole.states[1:])
     gold_words = [[token[0] for token in sentence] for sentence in gold]
-    teachers_tags = list(checked.tags(gold_words))
+    teachers_tags = list(_asked(teacher, gold_words, states))
     countdown = Countdown("The teacher is tagging", n_words)
-    labelled = Counts(checked.tags(text, countdown.advance))
+    labelled = Counts(_asked(teacher, text, states, countdown.advance))
     if gold:
         taught = learn(_together(tagged, labelled))
-        before, after = (_scores(_tags(own, gold_words), gold) for own in (alone, taught))
+        before, after = (_scores(map(model.analyze, gold_words), gold) for model in (alone, taught))
         _say(
             f"On {sum(map(len, gold)):,} held-out words:\n"
             f"  the model alone   {_shown(before)}\n"
@@ -81,81 +81,62 @@ def _together(tagged: Counts, labelled: Counts) -> Counts:
     return total
 
 
-class _Checked:
-    """A teacher, whose words must be those that it was given, and whose tags the corpus's."""
-
-    def __init__(self, teacher: Teacher, states: Sequence[State]) -> None:
-        self._teacher, self._states = teacher, set(states)
-        self._tags = {state.tag for state in states[1:]}
-
-    def tags(
-        self, sentences: list[list[str]], advance: Callable[[int], object] = int
-    ) -> Iterator[TaggedSentence]:
-        for start in range(0, len(sentences), _BATCH):
-            batch = sentences[start : start + _BATCH]
-            try:
-                answers = list(self._teacher([list(words) for words in batch]))
-            except TypeError as error:
-                raise TypeError(
-                    f"the teacher failed ({error}); it must take a list of sentences and return "
-                    "one, as a tagger's tag_sents does"
-                ) from error
-            if len(answers) != len(batch):
-                raise ValueError(
-                    f"the teacher was given {len(batch):,} sentences and returned "
-                    f"{len(answers):,}; it must return one list of (word, tag) for each"
-                )
-            tagged = [
-                self._parsed(*pair, start + i)
-                for i, pair in enumerate(zip(batch, answers, strict=True), 1)
-            ]
-            self._check_tags(token for sentence in tagged for token in sentence)
-            yield from tagged
-            advance(sum(map(len, batch)))
-
-    def _parsed(self, words: list[str], answer: Any, number: int) -> list[tuple[str, ...]]:
-        """The tokens without lemmas. One keeps only its tag if the corpus lacks its state."""
+def _asked(
+    teacher: Teacher, sentences: list[list[str]], states: set[State], advance: Advance = int
+) -> Iterator[TaggedSentence]:
+    """The teacher's answers, without lemmas. A token of none of the `states` keeps only its tag."""
+    tags = {state.tag for state in states}
+    for start in range(0, len(sentences), _BATCH):
+        batch = sentences[start : start + _BATCH]
         try:
-            tokens = [parse_token(token, number) for token in answer]
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"of what the teacher returned, {error}") from None
-        if [word for word, _ in tokens] != words:
+            answers = list(teacher([list(words) for words in batch]))
+        except TypeError as error:
+            raise TypeError(
+                f"the teacher failed ({error}); it must take a list of sentences and return "
+                "one, as a tagger's tag_sents does"
+            ) from error
+        if len(answers) != len(batch):
             raise ValueError(
-                f"for the {len(words)} words {brief(words)}, the teacher returned {len(tokens)}: "
-                f"{brief(answer)}; "
-                "it must tag the words as they are, without splitting or changing any"
+                f"the teacher was given {len(batch):,} sentences and returned "
+                f"{len(answers):,}; it must return one list of (word, tag) for each"
             )
-        return [(word, *(own if own in self._states else own[:1])) for word, own in tokens]
-
-    def _check_tags(self, tokens: Iterable[Sequence[str]]) -> None:
-        if new := {tag: word for word, tag, *_ in tokens if tag not in self._tags}:
+        tagged = list(map(_parsed, batch, answers, count(start + 1)))
+        if new := {state.tag: word for word, state in chain(*tagged) if state.tag not in tags}:
             named = [f"{tag!r} for {word!r}" for tag, word in list(new.items())[:_MOST_EXAMPLES]]
             raise ValueError(
                 f"the teacher gives tags that the corpus lacks, such as {', '.join(named)}; "
-                f"map them to the corpus's tags, {' '.join(sorted(self._tags))[:500]}"
+                f"map them to the corpus's tags, {' '.join(sorted(tags))[:500]}"
             )
+        for tokens in tagged:
+            yield [(word, *(state if state in states else state[:1])) for word, state in tokens]
+        advance(sum(map(len, batch)))
 
 
-def _tags(tagger: Tagger, sentences: list[list[str]]) -> list[TaggedSentence]:
-    analysed = map(tagger.analyze, sentences)
-    return [[(own.word, own.tag, own.pos, own.morph) for own in tokens] for tokens in analysed]
+def _parsed(words: list[str], answer: Any, number: int) -> list[tuple[str, State]]:
+    try:
+        tokens = [parse_token(token, number) for token in answer]
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"of what the teacher returned, {error}") from None
+    if [word for word, _ in tokens] != words:
+        raise ValueError(
+            f"for the {len(words)} words {brief(words)}, the teacher returned {len(tokens)}: "
+            f"{brief(answer)}; it must tag the words as they are, without splitting or changing any"
+        )
+    return tokens
 
 
-def _scores(found: list[TaggedSentence], gold: list[Any]) -> dict[str, float]:
+def _scores(found: Iterable[Any], gold: list[Any]) -> dict[str, float]:
     """The accuracy of each layer that both sides have. Tags that are UPOS are scored once."""
-    hits, totals = Counter[str](), Counter[str]()
-    guesses, tokens = (
-        [parse_token(x, 0)[1] for own in side for x in own] for side in (found, gold)
-    )
-    titles = {"tags": 0} if any(state.tag != state.upos for state in tokens) else {}
-    for title, layer in ("UPOS", 1), ("features", 2):
-        if all(any(state[layer] for state in side) for side in (guesses, tokens)):
-            titles[title] = layer
-    for guess, state in zip(guesses, tokens, strict=True):
-        for title, layer in (titles or {"tags": 0}).items():
-            hits[title] += guess[layer] == state[layer]
-            totals[title] += 1
-    return {title: hits[title] / total for title, total in totals.items()}
+    guessed, right = ([parse_token(x[:4], 0)[1] for x in chain(*side)] for side in (found, gold))
+    layers = {
+        title: layer
+        for title, layer in (("UPOS", 1), ("features", 2))
+        if any(state[layer] for state in guessed) and any(state[layer] for state in right)
+    }
+    if not layers or any(state.tag != state.upos for state in right):
+        layers = {"tags": 0} | layers
+    pairs = list(zip(guessed, right, strict=True))
+    return {title: sum(a[i] == b[i] for a, b in pairs) / len(pairs) for title, i in layers.items()}
 
 
 def _shown(scores: dict[str, float]) -> str:

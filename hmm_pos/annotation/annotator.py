@@ -167,7 +167,6 @@ class Annotator:
         if self._guesses_upos:
             labels, guess = self._layers.labels["upos"], self._layers.tag_map.upos_in_context
             classes = chain.from_iterable(map(guess, part.lists("word"), part.lists("state")))
-            part.columns["upos"] = labels.column(
-                np.fromiter(map(labels.numbers.get, classes), "i2")
-            )
+            codes = np.fromiter(map(labels.numbers.get, classes), "i2")
+            part.columns["upos"] = labels.column(codes)
         return part

@@ -41,30 +41,28 @@ def as_text(value: Any, doc: int | None = None) -> str:
 
 def as_ids(ids: Any) -> Any:
     """The ids as a column of pandas or Arrow, whose type is kept, or else as a NumPy array."""
-    if _has_no_single_order(ids):
-        raise TypeError(f"expected ids in order, got a {type(ids).__name__}; pass a list or column")
+    ids = _in_order(ids, "id")
     if hasattr(ids, "to_numpy") or isinstance(ids, np.ndarray):
         return copy(ids)
-    ids = [ids] if isinstance(ids, str | bytes) or not isinstance(ids, Iterable) else list(ids)
+    ids = list(ids)
     return np.fromiter(ids, "i8" if all(map(is_int64, ids)) else object, len(ids))
 
 
-def _has_no_single_order(values: Any) -> bool:
-    """Whether this is a whole table, a mapping or a set, where a list or one column is needed."""
-    return hasattr(values, "columns") or isinstance(values, Mapping | set | frozenset)
+def _in_order(values: Any, what: str) -> Any:
+    """A list or a column as it is, and a single value in a list. Tables and sets are refused."""
+    if hasattr(values, "columns") or isinstance(values, Mapping | set | frozenset):
+        raise TypeError(
+            f"expected {what}s in order, got a {type(values).__name__}; "
+            f"pass a list, or one column, as in frame[{what!r}]"
+        )
+    is_single = isinstance(values, str | bytes) or not isinstance(values, Iterable)
+    return [values] if is_single else values
 
 
 def pieces(texts: Any, splitter: Splitter, lines: bool) -> Iterator[TextBatch]:
     """Group the texts into one or more batches. A long text is cut where no result changes."""
-    if _has_no_single_order(texts):
-        raise TypeError(
-            f"expected texts in order, got a {type(texts).__name__}; "
-            "pass a list of strings, or one column, as in frame['text']"
-        )
-    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
-        texts = [texts]
     piece, size = TextBatch([], 0), 0
-    for doc, text in enumerate(texts):
+    for doc, text in enumerate(_in_order(texts, "text")):
         if type(text) is not str:
             text = as_text(text, doc)
         if len(text) > 2 * _PIECE:

@@ -106,14 +106,12 @@ class Pieces:
         return Window(pieces + self._closing, edges, start + at)
 
     def _of_words(self, words: set[str]) -> dict[str, list[int]]:
+        if not words:
+            return {}
         half, unknown = self._word_size // 2, [self._tokenizer.unk_token_id or 0]
         texts = [[word.encode("utf-8", "replace").decode()] for word in words]
         settings = {"add_special_tokens": False, "split_special_tokens": True}
-        cut = (
-            self._tokenizer(texts, is_split_into_words=True, **settings)["input_ids"]
-            if words
-            else []
-        )
+        cut = self._tokenizer(texts, is_split_into_words=True, **settings)["input_ids"]
         return {
             word: (pieces[:half] + pieces[-half:] if len(pieces) > 2 * half else pieces) or unknown
             for word, pieces in zip(words, cut, strict=True)

@@ -31,7 +31,7 @@ class FineTuning:
         for _ in range(n_passes):
             one_pass = list(batches(order.sample(windows, len(windows)), _BATCH))
             self._steps += order.sample(one_pass, len(one_pass))
-        encoder = [own for own in network.encoder.parameters() if own.requires_grad]
+        encoder = [weights for weights in network.encoder.parameters() if weights.requires_grad]
         groups = [{"params": encoder}, {"params": list(network.head.parameters())}]
         self._optimizer = torch.optim.AdamW(groups, fused=True)
         self._n_done = 0
@@ -48,7 +48,7 @@ class FineTuning:
         rates = zip(self._optimizer.param_groups, (_ENCODER_RATE, _HEAD_RATE), strict=True)
         for group, rate in rates:
             group["lr"] = rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-        gold = [self._states[own.start + i] for own in batch for i in range(len(own.edges))]
+        gold = [self._states[part.start + i] for part in batch for i in range(len(part.edges))]
         scores = self._network(batch)
         loss = torch.nn.functional.cross_entropy(scores, torch.tensor(gold, device=scores.device))
         torch.autograd.backward(loss)
@@ -70,7 +70,7 @@ class FineTuning:
         tensors: dict[str, torch.Tensor] = {"n_done": torch.tensor(self._n_done)}
         for name, weights in self._network.trained_weights().items():
             moments = self._optimizer.state.get(weights, {})
-            tensors |= {name: weights} | {f"{name}/{key}": own for key, own in moments.items()}
+            tensors |= {name: weights} | {f"{name}/{key}": value for key, value in moments.items()}
         save_tensors(tensors, checkpoint)
 
     def resume(self, checkpoint: Path) -> None:

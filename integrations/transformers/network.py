@@ -20,7 +20,7 @@ class Network(torch.nn.Module):
         encoder.get_input_embeddings().requires_grad_(False)  # so unseen words stay comparable
         by_state = [set(state.parts) for state in states]
         parts = sorted(set[str]().union(*by_state))
-        has_part = torch.tensor([[part in own for own in by_state] for part in parts])
+        has_part = torch.tensor([[part in present for present in by_state] for part in parts])
         self.head = torch.nn.Linear(2 * encoder.config.hidden_size, len(states) + len(parts))
         for weights in self.head.parameters():
             torch.nn.init.zeros_(weights)
@@ -32,12 +32,12 @@ class Network(torch.nn.Module):
     def forward(self, windows: Sequence[Window]) -> torch.Tensor:
         """By word of the windows and by state, a score."""
         width = max(len(window.pieces) for window in windows)
-        padded = [own.pieces + [self._padding] * (width - len(own.pieces)) for own in windows]
+        padded, edges = [], []
+        for i, window in enumerate(windows):
+            padded.append(window.pieces + [self._padding] * (width - len(window.pieces)))
+            edges += [(i * width + first, i * width + last) for first, last in window.edges]
         lengths = torch.tensor([len(window.pieces) for window in windows])
         mask = (torch.arange(width) < lengths[:, None]).long().to(self.device)
-        edges = [
-            [i * width + at for at in edge] for i, own in enumerate(windows) for edge in own.edges
-        ]
         with torch.autocast(self.device.type, self.precision, self.precision != torch.float32):
             pieces = torch.tensor(padded, device=self.device)
             hidden = self.encoder(input_ids=pieces, attention_mask=mask).last_hidden_state
@@ -47,7 +47,7 @@ class Network(torch.nn.Module):
         return scores[:, :n_states] + scores[:, n_states:] @ self._has_part
 
     def trained_weights(self) -> dict[str, torch.nn.Parameter]:
-        return {name: own for name, own in self.named_parameters() if own.requires_grad}
+        return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
 
 def batches(windows: Iterable[Window], size: int) -> Iterator[list[Window]]:

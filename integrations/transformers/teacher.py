@@ -53,11 +53,16 @@ def fine_tune(sentences: TaggedSentences, encoder: str | os.PathLike[str]) -> "E
 
 
 class EncoderTeacher:
-    """A teacher that is fine-tuned by `prepare`. `folder` keeps its weights and its tags."""
+    """What `fine_tune` returns. It takes the same arguments, but fine-tunes only on first use.
+
+    Attributes:
+        name: What a taught model's `about` calls it.
+        folder: Where in the cache its weights and its tags are kept.
+    """
 
     def __init__(self, sentences: TaggedSentences, encoder: str | os.PathLike[str]) -> None:
-        given = [list(sentence) for sentence in each_sentence(sentences)]
-        parsed = [[parse_token(token, i) for token in own] for i, own in enumerate(given, 1)]
+        numbered = enumerate(each_sentence(sentences), 1)
+        parsed = [[parse_token(token, i) for token in sentence] for i, sentence in numbered]
         self._corpus = held_out(parsed)[0]
         self._states = sorted({state for sentence in self._corpus for _, state in sentence})
         if not self._states:
@@ -98,22 +103,20 @@ class EncoderTeacher:
         with closing(sqlite3.connect(self.folder / "tags.sqlite", timeout=60)) as kept:
             kept.execute("CREATE TABLE IF NOT EXISTS tags (key BLOB PRIMARY KEY, states BLOB)")
             query = "SELECT states FROM tags WHERE key = ?"
-            new = [own for own in given if not kept.execute(query, [key_of(own)]).fetchone()]
+            new = [words for words in given if not kept.execute(query, [key_of(words)]).fetchone()]
             rows = list(zip(map(key_of, new), self._tagged(new), strict=True))
             with kept:
                 kept.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?)", rows)
             found = [kept.execute(query, [key_of(words)]).fetchone()[0] for words in given]
+        numbers = (np.frombuffer(row, "<u2") for row in found)
         return [
-            [
-                (word, *self._states[i])
-                for word, i in zip(words, np.frombuffer(own, "<u2"), strict=True)
-            ]
-            for words, own in zip(given, found, strict=True)
+            [(word, *self._states[i]) for word, i in zip(words, states, strict=True)]
+            for words, states in zip(given, numbers, strict=True)
         ]
 
     def _fine_tune(self, n_words: int) -> None:
         numbers = {state: i for i, state in enumerate(self._states)}
-        windows = self._pieces.windows([[word for word, _ in own] for own in self._corpus])
+        windows = self._pieces.windows([[word for word, _ in tokens] for tokens in self._corpus])
         states = [numbers[state] for sentence in self._corpus for _, state in sentence]
         tuning = FineTuning(self._network, list(windows), states)
         if (checkpoint := self.folder / "checkpoint.safetensors").exists():
@@ -136,7 +139,7 @@ class EncoderTeacher:
         stops = np.cumsum([len(words) for words in sentences], dtype="i8")
         states = np.zeros(sum(map(len, sentences)), "<u2")
         for batch in batches(self._pieces.windows(sentences), _BATCH):
-            places = [own.start + i for own in batch for i in range(len(own.edges))]
+            places = [window.start + i for window in batch for i in range(len(window.edges))]
             with torch.inference_mode():
                 states[places] = self._network(batch).argmax(1).cpu().numpy()
         return [part.tobytes() for part in np.split(states, stops)[:-1]]
