@@ -5,11 +5,13 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from hmm_pos._util.errors import FormatError
 from hmm_pos.catalogue import treebanks
 from hmm_pos.corpora import read_corpus
 from hmm_pos.formats.corpus import corpus_files, is_training_split, splits_of
+from hmm_pos.formats.untagged import read_untagged
 
 NLTK_PREFIX = "nltk:"
 
@@ -83,3 +85,14 @@ class Reading:
 def read_sources(sources: Sequence[str]) -> SentenceStream:
     """The sentences to train on. A treebank gives its training split."""
     return Reading().read(sources)
+
+
+def read_texts(sources: Sequence[str], *options: Any) -> Iterator[Any]:
+    """What `read_untagged` gives for each source. Sources without any text are refused."""
+    is_empty = True
+    for source in sources:
+        for text in read_untagged(source, *options):
+            is_empty &= not (text.strip() if isinstance(text, str) else text)
+            yield text
+    if is_empty:
+        raise ValueError(f"found no text in {', '.join(sources)}; check that it is the right file")

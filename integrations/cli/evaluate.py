@@ -148,9 +148,8 @@ def _print_raw(result: "hmm_pos.RawEvaluation", as_json: bool) -> None:
     if as_json:
         print(json.dumps(report, indent=2))
     else:
-        _print_scores(
-            "", {_RAW_TITLES.get(name, name.title()): row for name, row in report.items()}
-        )
+        titled = {_RAW_TITLES.get(name, name.title()): row for name, row in report.items()}
+        _print_scores("", titled)
 
 
 def _print_scores(heading: str, scores: dict[str, dict[str, Any]]) -> None:
@@ -181,14 +180,12 @@ def _report(result: "hmm_pos.Evaluation", by_fold: list[float]) -> dict[str, Any
 def _print_report(result: "hmm_pos.Evaluation", by_fold: list[float]) -> None:
     tokens, unknown = result.n_tokens, result.n_unknown
     sizes = [tokens, tokens - unknown, unknown, result.n_sentences, tokens, tokens, result.n_lemmas]
-    print_table(
-        ["", "Accuracy", "Count"],
-        [
-            [title, f"{getattr(result, name):.2%}", f"{size:,}"]
-            for (name, title), size in zip(_SCORES.items(), sizes, strict=True)
-            if not math.isnan(getattr(result, name))
-        ],
-    )
+    rows = [
+        [title, f"{score:.2%}", f"{size:,}"]
+        for (name, title), size in zip(_SCORES.items(), sizes, strict=True)
+        if not math.isnan(score := getattr(result, name))
+    ]
+    print_table(["", "Accuracy", "Count"], rows)
     low, high = result.confidence_interval
     print(f"\n95% confidence interval for all tokens: {low:.2%} to {high:.2%}")
     if by_fold:

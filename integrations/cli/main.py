@@ -1,7 +1,6 @@
 """The commands, and what becomes of their errors."""
 
 import gc
-import os
 import signal
 import sys
 from typing import Annotated
@@ -45,8 +44,6 @@ def overview(
 
 
 def main() -> None:
-    # No command has big matrices to multiply, and BLAS's threads are slow to start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Tagging makes a list for each sentence, and no cycles for the collector to find.
     gc.set_threshold(100_000)
     # A signal becomes an exception, so that a half-written file is removed on the way out.

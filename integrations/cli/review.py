@@ -12,9 +12,11 @@ import hmm_pos
 from hmm_pos._util.escaping import printable
 from hmm_pos._util.progress import counted, progress
 from hmm_pos.formats.core.source import extension
+from hmm_pos.formats.table.sheet import sentence_rows, sheet
+from hmm_pos.formats.untagged import has_tags
 from hmm_pos.streaming.output import is_standard_output, open_output
 
-from ..sources import NLTK_PREFIX, Reading
+from ..sources import NLTK_PREFIX, Reading, read_texts
 from . import flags, guard
 from .console import print_table, say
 
@@ -48,9 +50,6 @@ def review(
     options: dict[str, Any],
 ) -> None:
     """Pick the sentences most worth correcting, or list a tagged corpus's likely errors."""
-    from hmm_pos.formats.table.sheet import sentence_rows
-    from hmm_pos.formats.untagged import read_untagged
-
     files = (file for source in sources for file in reading.files(source))
     guard.check_output(output, chain(files, [model]), lambda _: _CORRECTED, force)
     if input_format is None and _are_tagged(sources, reading):
@@ -64,14 +63,9 @@ def review(
     if options:
         raise ValueError("training options are for a tagged corpus; a saved model keeps its own")
     tagger = hmm_pos.load(model)
-    texts = chain.from_iterable(
-        read_untagged(source, input_format, reading.encoding, reading.word_column)
-        for source in sources
-    )
+    texts = read_texts(sources, input_format, reading.encoding, reading.word_column)
     with progress("Reading", None) as advance:
         chosen = hmm_pos.worth_correcting(tagger, counted(texts, advance), n)
-    if not chosen:
-        raise ValueError(f"found no text in {', '.join(sources)}; check that it is the right file")
     _write(sentence_rows(chosen), output)
     if not is_standard_output(output):
         say(
@@ -81,8 +75,6 @@ def review(
 
 
 def _are_tagged(sources: list[str], reading: Reading) -> bool:
-    from hmm_pos.formats.untagged import has_tags
-
     if reading.format or reading.column:
         return True
     kinds = {
@@ -113,8 +105,6 @@ def _list_errors(found: Sequence[Any], output: Path | None) -> None:
 
 
 def _write(rows: Iterable[Sequence[str]], output: Path | None) -> None:
-    from hmm_pos.formats.table.sheet import sheet
-
     text = sheet(rows, extension(str(output)) == ".csv")
     if is_standard_output(output):
         text = printable(text, keep="\t\n") if sys.stdout.isatty() else text

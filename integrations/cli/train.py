@@ -1,7 +1,7 @@
 """`hmm-pos train`."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -16,7 +16,7 @@ from hmm_pos.formats.corpus import corpus_files
 from hmm_pos.formats.lexicon import lexicon_of
 from hmm_pos.streaming.output import open_output
 
-from ..sources import Reading
+from ..sources import Reading, read_texts
 from . import flags, guard
 from .console import say
 
@@ -76,7 +76,10 @@ def train(
                 Source(str(word_list), word_list_encoding, encoding_flag=flag)
             )
         if untagged:
-            options["untagged"] = _texts(untagged, untagged_format, untagged_encoding)
+            flag = "--untagged-encoding"
+            options["untagged"] = read_texts(
+                untagged, untagged_format, untagged_encoding, None, flag
+            )
         sentences: Iterable[Any] = counted(reading.read(sources), advance)
         if teacher:
             sentences = list(sentences)
@@ -98,15 +101,3 @@ def train(
         say(f"It also learnt from {counts.untagged.n_tokens:,} tokens of untagged text.")
     if len(tagger.tags) > max(len(counts.words) / 2, 100):
         say("That is nearly a tag for every word. If they are lemmas, choose another --column.")
-
-
-def _texts(sources: list[str], format: str | None, encoding: str | None) -> Iterator[Any]:
-    from hmm_pos.formats.untagged import read_untagged
-
-    is_empty = True
-    for source in sources:
-        for text in read_untagged(source, format, encoding, flag="--untagged-encoding"):
-            is_empty &= not (text.strip() if isinstance(text, str) else text)
-            yield text
-    if is_empty:
-        raise ValueError(f"found no text in {', '.join(sources)}; check --untagged")

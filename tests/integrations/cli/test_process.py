@@ -10,11 +10,13 @@ from functools import partial
 
 import conllu
 import pytest
+import typer
 
 import hmm_pos
+from hmm_pos.integrations.cli.main import app
 
 from support.files import TREEBANK
-from support.helpers import HMM_POS, TOY, TOY_TEXT, run, words_of
+from support.helpers import HMM_POS, TOY, TOY_TEXT, python, run, words_of
 
 TOKENS = "--input-format", "tokens"
 
@@ -270,3 +272,16 @@ def test_an_error_is_one_line_with_the_fix(cli, arguments, message):
     result = cli(*arguments.split(), check=False)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert message in result.stderr
+
+
+def test_blas_is_limited_to_one_thread_before_numpy_is_imported(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    program = """if True:
+        import os, sys, hmm_pos.integrations.cli
+        print(os.environ["OPENBLAS_NUM_THREADS"], "numpy" in sys.modules)"""
+    assert python(program).split() == ["1", "False"]
+
+
+def test_every_command_and_flag_has_a_sentence_of_help():
+    for command in typer.main.get_command(app).commands.values():
+        assert all(item.help.endswith(".") for item in [command, *command.params])
