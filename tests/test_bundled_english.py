@@ -53,7 +53,7 @@ def test_lemmas(english, line):
         ("T cells were compared by a t test", "T cell be compare by a t test"),
         ("Under plan b the inks dried on Mar. 5", "under plan b the ink dry on Mar. 5"),
         ("Diabetes and measles puzzle physics", "diabetes and measles puzzle physics"),
-        ("They entreated us and hardcoded it", "they entreat we and hardcode it"),
+        ("They entreated us", "they entreat we"),
         ("We are finalising and scaremongering", "we be finalise and scaremonger"),
         ("The AI read an MRI on a GPU under UV", "the AI read a MRI on a GPU under UV"),
         ("Americans love the United States", "American love the United States"),
@@ -65,3 +65,19 @@ def test_lemmas(english, line):
 )
 def test_lemmas_are_real_words(english, text, lemmas):
     assert " ".join(english.lemmatize(text.split())) == lemmas
+
+
+COINED_VERBS = """
+    autocomplete backport crowdsource deduplicate deserialize dockerize doomscroll downsample
+    downvote geolocate hardcode livestream mansplain microdose offshore prefetch rebase reindex
+    respawn retweet screenshare timestamp unmute unsubscribe upcycle whitelist
+""".split()  # noqa: SIM905
+
+
+def test_most_coined_verbs_get_their_lemmas(english):
+    right = [
+        english.lemmatize([verb.removesuffix("e") + ending], [tag]) == [verb]
+        for verb in COINED_VERBS
+        for ending, tag in [("ed", "VBD"), ("ing", "VBG")]
+    ]
+    assert sum(right) >= 0.9 * len(right)

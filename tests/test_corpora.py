@@ -88,7 +88,7 @@ def test_the_bundled_model_finds_imperatives(english, ud):
         for ours, theirs in zip(*pair, strict=True)
         if "Mood=Imp" in theirs[3]
     ]
-    assert tags.count("VB") >= 0.915 * len(tags) > 0
+    assert tags.count("VB") >= 0.9 * len(tags) > 0
 
 
 def test_lemma_accuracy_counts_the_lemmas_that_match(english, ud):

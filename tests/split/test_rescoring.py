@@ -50,7 +50,12 @@ def test_a_saved_model_has_the_weights_and_no_passage(language, tmp_path):
     rescorer = container.unpack(arrays["sentences_rescorer"], "")[1]
     assert rescorer.keys() == {"description", "weights"}
     templates, _, settings = json.loads(rescorer["description"].tobytes())
-    assert "tag[-1] tag[1]" in templates and settings.keys() == {"inner_gaps", "threshold", "trust"}
+    assert "tag[-1] tag[1]" in templates and settings.keys() == {
+        "inner_gaps",
+        "margin",
+        "threshold",
+        "trust",
+    }
 
 
 def test_rescore_false_is_the_first_pass_alone(tmp_path):

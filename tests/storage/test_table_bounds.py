@@ -146,7 +146,8 @@ def test_lengths_add_up(name):
 
 def lemmas(**sizes):
     """Sound tables with 3 edits and 200 characters of text."""
-    sizes = {"labels": STATES, "part_lengths": STATES, "parts": STATES, "edits": 3} | sizes
+    by_state = dict.fromkeys(["labels", "uninflected", "part_lengths", "parts"], STATES)
+    sizes = by_state | {"edits": 3} | sizes
     sizes = {f"lemma_{name}": size for name, size in ({"text": 200} | sizes).items()}
     return ones({n: (t, n, width) for n, (t, _, width) in lemma_tables.SCHEMA.items()}, sizes)
 
@@ -190,7 +191,14 @@ def test_lemma_keys_are_sorted():
 
 @pytest.mark.parametrize(
     ("name", "size"),
-    [("labels", STATES), ("parts", STATES), ("values", 1), ("dotless", 1), ("weights", 8)],
+    [
+        ("labels", STATES),
+        ("uninflected", STATES),
+        ("parts", STATES),
+        ("values", 1),
+        ("dotless", 1),
+        ("weights", 8),
+    ],
 )
 def test_lemma_sizes(name, size):
     assert_range(lambda n: lemmas_pass(lemmas(**{name: n})), size, size)

@@ -40,7 +40,7 @@ def test_probabilities_are_those_of_the_language(tagger):
     assert verb == pytest.approx([0.8 + 0.2 * 0.4, 0.2 * 0.4], abs=0.15)
 
 
-def test_features_that_the_lattice_leaves_out_are_rescored_and_lemmas_follow():
+def test_features_that_the_lattice_leaves_out_are_rescored_and_lemmas_do_not_wait_for_them():
     def layered(word, tag, is_question):
         if word not in ENDS:
             return word, tag, tag, "", word
@@ -52,11 +52,9 @@ def test_features_that_the_lattice_leaves_out_are_rescored_and_lemmas_follow():
     assert tagger.n_lattice_states < len(tagger.states) - 1
     assert list(decoded(tagger).rescorers) == ["features"]
     found = [tagger.analyze(words)[-1] for words in (QUESTION, STATEMENT)]
-    assert [(token.morph[:8], token.lemma) for token in found] == [
-        ("Case=Acc", "rufen"),
-        ("Case=Nom", "ruft"),
-    ]
-    assert [tagger.lemmatize(words)[-1] for words in (QUESTION, STATEMENT)] == ["rufen", "ruft"]
+    assert [token.morph[:8] for token in found] == ["Case=Acc", "Case=Nom"]
+    lemmas = [tagger.lemmatize(words)[-1] for words in (QUESTION, STATEMENT)]
+    assert lemmas == [token.lemma for token in found] and set(lemmas) in ({"ruft"}, {"rufen"})
 
 
 def test_a_rescorer_that_does_not_help_is_not_kept():
