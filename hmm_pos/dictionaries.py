@@ -32,7 +32,7 @@ def dictionary_of(source: DictionarySource) -> tuple[Tables, str]:
     from simplemma.strategies import DefaultDictionaryFactory
 
     if (code := code_of(name)) is None:
-        known = ", ".join(sorted([*_simplemma_codes(), *_SHARED]))
+        known = ", ".join(sorted(_dictionary_codes()))
         raise ValueError(f"there is no dictionary or file {name!r}; the languages are {known}")
     terms = _TERMS + ", and CC BY-NC-SA, which forbids commercial use" * (code in _NON_COMMERCIAL)
     tables = dictionary_tables(DefaultDictionaryFactory().get_dictionary(code).items())
@@ -41,15 +41,14 @@ def dictionary_of(source: DictionarySource) -> tuple[Tables, str]:
 
 def code_of(name: str) -> str | None:
     """The code of a language's dictionary, if simplemma has one."""
-    code = language.code if (language := language_named(name)) else name.lower()
-    code = _SHARED.get(code, code)
-    return code if code in _simplemma_codes() else None
+    language = language_named(name)
+    return _dictionary_codes().get(language.code if language else name.lower())
 
 
-def _simplemma_codes() -> frozenset[str]:
+def _dictionary_codes() -> dict[str, str]:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    return SUPPORTED_LANGUAGES
+    return {code: code for code in SUPPORTED_LANGUAGES} | _SHARED
 
 
 def _pairs(mapping: Mapping[str, str | Iterable[str]]) -> Iterator[tuple[str, str]]:

@@ -75,7 +75,7 @@ class LanguageCorpus:
     def _main(self, split: str) -> Iterator[Sentence]:
         if self.is_undivided and split != "all":
             numbered = enumerate(self._read(self.main, ["all"]))
-            return (own for i, own in numbered if (i // _BLOCK % 10 == 9) == (split == "test"))
+            return (s for i, s in numbered if (i // _BLOCK % 10 == 9) == (split == "test"))
         has_dev = split == "train" and "dev" in splits_of(str(self.main))
         return self._read(self.main, [split, *["dev"] * has_dev])
 
@@ -147,7 +147,7 @@ class MainTreebank:
 
     def _guess(self, words: list[str], classes: list[str]) -> list[State]:
         allowed = {i: self._tags[upos] for i, upos in enumerate(classes) if upos in self._tags}
-        return [State(own.tag, own.pos, own.morph) for own in self._model.analyze(words, allowed)]
+        return [State(t.tag, t.pos, t.morph) for t in self._model.analyze(words, allowed)]
 
     def _cut(self, sentence: Sentence) -> list[Sentence]:
         """The sentence, cut where the model ends one after punctuation. A post may be several."""

@@ -1,7 +1,7 @@
 """An n-gram language model, on the tagger's smoothing code."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +19,12 @@ _BOUNDARY_ID, _UNKNOWN_ID = 0, 1
 
 @dataclass(eq=False)
 class NgramModel:
-    """P(symbol | context) over the training symbols, `END` and `UNKNOWN`. Make one with `train`."""
+    """P(symbol | context) over the training symbols, `END` and `UNKNOWN`. Make one with `train`.
+
+    Attributes:
+        order: The length of its longest n-grams.
+        smoothing: Its smoothing method.
+    """
 
     START = "<s>"
     END = "</s>"
@@ -35,21 +40,30 @@ class NgramModel:
         order: int = 3,
         smoothing: str | Smoothing | dict[str, Any] = "witten-bell",
     ) -> "NgramModel":
+        """Train a model.
+
+        Args:
+            sequences: Lists of symbols, without `START` or `END`.
+            order: The length of the longest n-grams, from 1 to 9.
+            smoothing: A method, its name, or a dictionary of its name and parameters.
+
+        Returns:
+            The model.
+
+        Raises:
+            ValueError: There are no sequences, or an argument is out of range.
+        """
         model = cls(order, Smoothing.parse(smoothing))
         check_number(model, "order", 1, MAX_ORDER, whole=True)
         model._fit(sequences)
         return model
 
     def _fit(self, sequences: Iterable[Iterable[str]]) -> None:
-        ids = self._ids = {self.END: _BOUNDARY_ID, self.UNKNOWN: _UNKNOWN_ID}
-        encoded = [
-            [ids.setdefault(symbol, len(ids)) for symbol in self._symbols(sequence)]
-            for sequence in each_sentence(sequences)
-        ]
-        if not any(encoded):
+        self._ids = {self.END: _BOUNDARY_ID, self.UNKNOWN: _UNKNOWN_ID}
+        grams = self._encode(sequences, adds_symbols=True)
+        if not grams.any():
             raise ValueError("no sequences to train on; pass a list such as [['a', 'cat']]")
-        grams = windows(encoded, self.order)
-        self._levels = count_levels(grams, np.ones(len(grams)), len(ids))
+        self._levels = count_levels(grams, np.ones(len(grams)), len(self._ids))
         self._estimates = self.smoothing.estimate(self._levels, self._encode)
 
     @property
@@ -58,9 +72,15 @@ class NgramModel:
         return tuple(self._ids)
 
     def prob(self, symbol: str, context: Iterable[str] = ()) -> float:
-        """The probability of `symbol` after `context`, of which the last order - 1 count.
+        """The probability of one symbol.
 
-        A shorter context uses the lower order, unless it opens with `START`.
+        Args:
+            symbol: The symbol to predict.
+            context: The symbols before it, of which the last `order - 1` count. A shorter context
+                uses a lower order, unless it opens with `START`.
+
+        Returns:
+            P(symbol | context).
         """
         symbols = as_strings([*as_words(context), symbol])
         if symbol == self.START:
@@ -74,28 +94,40 @@ class NgramModel:
         return float(self._probabilities(np.array([gram]))[0])
 
     def log_prob(self, sequence: Iterable[str]) -> float:
-        """The natural log of the probability of a whole sequence, its end included."""
+        """Score a whole sequence, its end included.
+
+        Args:
+            sequence: A list of symbols.
+
+        Returns:
+            The natural log of its probability.
+        """
         return float(self._log_probabilities([sequence]).sum())
 
     def perplexity(self, sequences: Iterable[Iterable[str]]) -> float:
-        """Per predicted symbol, counting each sequence's end as one."""
+        """Score a text.
+
+        Args:
+            sequences: Lists of symbols.
+
+        Returns:
+            The perplexity per symbol. Each sequence's end counts as one.
+        """
         logs = self._log_probabilities(sequences)
         if len(logs) == 0:
             raise ValueError("no sequences to score; pass a list such as [['a', 'cat']]")
         return math.exp(-logs.mean())
 
-    def _symbols(self, sequence: Iterable[str]) -> list[str]:
-        symbols = as_strings(sequence)
-        for symbol in symbols:
-            if symbol in (self.START, self.END):
-                raise ValueError(f"the model adds {symbol} itself; pass sequences without it")
-        return symbols
-
-    def _encode(self, sequences: Iterable[Iterable[str]] | Sequence[Sequence[Any]]) -> Array:
-        encoded = [
-            [self._ids.get(symbol, _UNKNOWN_ID) for symbol in self._symbols(sequence)]
-            for sequence in each_sentence(sequences)
-        ]
+    def _encode(self, sequences: Iterable[Iterable[str]], adds_symbols: bool = False) -> Array:
+        """The sequences' n-grams, as rows of ids."""
+        encoded = []
+        for symbols in map(as_strings, each_sentence(sequences)):
+            for symbol in symbols:
+                if symbol in (self.START, self.END):
+                    raise ValueError(f"the model adds {symbol} itself; pass sequences without it")
+                if adds_symbols:
+                    self._ids.setdefault(symbol, len(self._ids))
+            encoded.append([self._ids.get(symbol, _UNKNOWN_ID) for symbol in symbols])
         return windows(encoded, self.order)
 
     def _log_probabilities(self, sequences: Iterable[Iterable[str]]) -> Array:

@@ -82,11 +82,11 @@ def _language_model(named: LanguageRelease, old: Tagger | None) -> Tagger | None
 
     language = named.language
     if old is None:
-        listed = (f"UD {own.name} ({licence_terms(own.licence)})" for own in language.treebanks)
+        listed = (f"UD {row.name} ({licence_terms(row.licence)})" for row in language.treebanks)
         _warn(f"The model for {language.name} is trained once, on {'; '.join(listed)}.")
     corpus = LanguageCorpus(named)
     corpus.fetch_further()
-    if old and all(own.note["source"] in old.about["source"] for own in corpus.further):
+    if old and all(treebank.note["source"] in old.about["source"] for treebank in corpus.further):
         return None
     _warn("Training.")
     tagger = _trained(corpus.sentences("train"), language.code)

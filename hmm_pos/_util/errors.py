@@ -2,7 +2,13 @@
 
 
 class FormatError(ValueError):
-    """A file that cannot be read as asked. The message has the file, the line and the fix."""
+    """A file that cannot be read as asked. The message has the file, the line and the fix.
+
+    Attributes:
+        file: The name of the file or treebank.
+        line: The line's number, from 1, or None.
+        problem: What is wrong, and how to fix it.
+    """
 
     def __init__(self, file: str, line: int | None, problem: str) -> None:
         super().__init__(file, line, problem)

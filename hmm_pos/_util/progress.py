@@ -6,11 +6,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import count
-from typing import TYPE_CHECKING, TypeVar
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
+from functools import partial
+from typing import TypeVar
 
 T = TypeVar("T")
 Advance = Callable[[int], object]
@@ -46,11 +43,9 @@ class Countdown:
 def duration(seconds: float) -> str:
     if seconds < 90:
         return "about a minute" if seconds > 40 else "under a minute"
-    return (
-        f"about {seconds / 60:.0f} minutes"
-        if seconds < 6000
-        else f"about {seconds / 3600:.1f} hours"
-    )
+    if seconds < 6000:
+        return f"about {seconds / 60:.0f} minutes"
+    return f"about {seconds / 3600:.1f} hours"
 
 
 def has_terminal() -> bool:
@@ -58,44 +53,32 @@ def has_terminal() -> bool:
 
 
 @contextmanager
-def progress(description: str, total: int | None, shown: bool = True) -> Iterator[Advance]:
-    """Gives a function that advances the bar."""
+def progress(
+    description: str, total: int | None, shown: bool = True, follows_training: bool = False
+) -> Iterator[Advance]:
+    """Gives a function that advances the bar. With `follows_training`, `report` moves it too."""
     if not (shown and has_terminal()):
         yield lambda amount: None
         return
-    with _bar("{task.completed:,}" if total is None else "{task.percentage:>3.0f}%") as bar:
+    from rich import progress as bars
+    from rich.console import Console
+
+    def follow(step: str, done: float) -> None:
+        bar.update(task, description=step, total=1, completed=done, refresh=True)
+
+    amount = bars.TaskProgressColumn("{task.percentage:>3.0f}%", "{task.completed:,}")
+    columns = "{task.description}", bars.BarColumn(), amount, bars.TimeElapsedColumn()
+    console = Console(stderr=True)
+    with bars.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(description, total=total)
-        yield lambda amount: bar.advance(task, amount)
-
-
-@contextmanager
-def training_progress() -> Iterator[Advance]:
-    """A bar that follows the steps of training. It gives a function that counts sentences."""
-    if not has_terminal():
-        yield lambda amount: None
-        return
-    with _bar("{task.fields[amount]}") as bar:
-        task, n_read = bar.add_task("Reading sentences", total=None, amount=0), count(1)
-
-        def follow(step: str, done: float) -> None:
-            shown = f"{done:.0%}"
-            bar.update(task, description=step, total=1, completed=done, amount=shown, refresh=True)
-
-        token = _follower.set(follow)
+        token = _follower.set(follow if follows_training else _follower.get())
         try:
-            yield lambda _: bar.update(task, amount=f"{next(n_read):,}")
+            yield partial(bar.advance, task)
         finally:
             _follower.reset(token)
 
 
-def _bar(amount: str) -> "Progress":
-    from rich import progress as bars
-    from rich.console import Console
-
-    return bars.Progress(
-        "{task.description}", bars.BarColumn(), amount, bars.TimeElapsedColumn(),
-        console=Console(stderr=True), transient=True, redirect_stdout=False,
-    )  # fmt: skip
+training_progress = partial(progress, "Reading sentences", None, follows_training=True)
 
 
 def counted(items: Iterable[T], advance: Advance) -> Iterator[T]:

@@ -1,4 +1,4 @@
-"""Fetching one file over HTTP or HTTPS. Only `treebanks` uses this, and imports it when needed."""
+"""Fetching one file over HTTP or HTTPS."""
 
 import os
 import re
@@ -21,19 +21,12 @@ from rich.console import Console
 
 from hmm_pos._util.progress import has_terminal
 
+DAMAGED = "the download is incomplete or damaged; try again"
 _TIMEOUT = 30  # seconds without an answer
 _BLOCK = 1 << 16  # bytes
 _BUSY = (429, 500, 502, 503, 504)  # errors that may pass
 _WAITS = (1, 2, 4)  # seconds before each further try, unless the server says how long
 _LONGEST_WAIT = 120  # seconds; if the server asks for more, the download fails at once
-
-
-class UnreachableError(Exception):
-    """The URL is malformed, or its server gave no answer or has an untrusted certificate."""
-
-
-class CutShortError(Exception):
-    """The connection ended before the file did."""
 
 
 class _Login(request.BaseHandler):
@@ -44,11 +37,8 @@ class _Login(request.BaseHandler):
 
     def http_request(self, asked: request.Request) -> request.Request:
         url = self._url
-        is_same = asked.host == url.netloc.rpartition("@")[2] and asked.type in (
-            url.scheme,
-            "https",
-        )
-        if is_same and url.password is not None:
+        is_same_host = asked.host == url.netloc.rpartition("@")[2]
+        if is_same_host and asked.type in (url.scheme, "https") and url.password is not None:
             login = unquote(f"{url.username}:{url.password}").encode("latin-1")
             asked.add_unredirected_header("Authorization", f"Basic {b64encode(login).decode()}")
         return asked
@@ -62,7 +52,10 @@ def with_quoted_login(url: str) -> str:
 
 
 def download(url: str, path: Path) -> None:
-    """Save `url` at `path`, with a progress bar on a terminal. May also raise `HTTPError`."""
+    """Save `url` at `path`, with a progress bar on a terminal.
+
+    Raises `HTTPError` if there is no such file, and `ConnectionError` for any other failure.
+    """
     columns = progress.BarColumn(), progress.DownloadColumn(), progress.TransferSpeedColumn()
     bar = progress.Progress(*columns, console=Console(stderr=True))
     task = bar.add_task("", total=None)
@@ -75,33 +68,30 @@ def download(url: str, path: Path) -> None:
 def _blocks(url: str) -> Iterator[tuple[bytes, int | None]]:
     """Each block of the file, with the file's size if the server gives it."""
     try:
-        parts = urlsplit(url)
-        host, path = parts.netloc.rpartition("@")[2], quote(parts.path, "/%:@+,;=")
-        without_login = parts._replace(netloc=host, path=path).geturl()
-        response = _response(_opener(url), without_login)
-    except HTTPError:
-        raise
-    except (OSError, HTTPException, ValueError):
-        raise UnreachableError from None
-    with response:
-        size = response.length
-        try:
+        with _response(url) as response:
+            size = response.length
             while block := response.read(_BLOCK):
                 yield block, size
-        except (IncompleteRead, ConnectionError):
-            raise CutShortError from None
-        except (OSError, HTTPException):
-            raise UnreachableError from None
-        if response.length:  # the bytes that were promised and have not come
-            raise CutShortError
+    except HTTPError as error:
+        if error.code == 404:
+            raise
+        fix = "check the mirror's password" if error.code in (401, 403) else "try later"
+        raise ConnectionError(f"the server answered with the error {error.code}; {fix}") from None
+    except (IncompleteRead, ConnectionResetError):
+        raise ConnectionError(DAMAGED) from None
+    except (OSError, HTTPException, ValueError):  # also a malformed URL or an untrusted certificate
+        raise ConnectionError("the server cannot be reached; check the connection") from None
+    if response.length:  # the bytes that were promised and have not come
+        raise ConnectionError(DAMAGED)
 
 
-def _response(opener: request.OpenerDirector, url: str) -> Any:
+def _response(url: str) -> Any:
     """Open a URL, and try again if its server is busy."""
-    usual_waits = list(_WAITS)
+    opener, parts, usual_waits = _opener(url), urlsplit(url), list(_WAITS)
+    host, path = parts.netloc.rpartition("@")[2], quote(parts.path, "/%:@+,;=")
     while True:
         try:
-            return opener.open(url, timeout=_TIMEOUT)
+            return opener.open(parts._replace(netloc=host, path=path).geturl(), timeout=_TIMEOUT)
         except HTTPError as error:
             error.close()
             asked = _seconds(error.headers.get("Retry-After", ""))

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from typing import NamedTuple
 
-from hmm_pos.data import rows_of
+from hmm_pos.data import rows_by_key, rows_of
 
 SMALL = 15_000  # a language with fewer words to train on is marked as small
 # A language tag or a locale, as in "pt-BR", "zh-Hant-TW" and "de_AT.UTF-8".
@@ -28,7 +28,15 @@ class Listing(NamedTuple):
 
 
 class Language(NamedTuple):
-    """`treebank`, `size` and `licence` describe the main treebank. `size` is in training words."""
+    """A language that `load` takes by its `code` or its `name`.
+
+    Attributes:
+        code: Its code, such as "de".
+        name: Its English name.
+        treebank: The name of its main treebank.
+        size: The number of words in that treebank's training split.
+        licence: That treebank's licence.
+    """
 
     code: str
     name: str
@@ -39,7 +47,7 @@ class Language(NamedTuple):
     @property
     def treebanks(self) -> list[Listing]:
         """The main treebank, and then the further ones."""
-        return _listings()[self.code]
+        return _listings(self.code)
 
     @property
     def genres(self) -> list[str]:
@@ -47,12 +55,12 @@ class Language(NamedTuple):
 
     @property
     def scripts(self) -> list[str]:
-        return _rows()[self.code][2].split()
+        return rows_by_key("languages.tsv")[self.code][0][1].split()
 
     @property
     def tag_set(self) -> str:
         """What a word's `tag` is: "UPOS", or the name of the main treebank's own tag set."""
-        return _rows()[self.code][3]
+        return rows_by_key("languages.tsv")[self.code][0][2]
 
     @property
     def is_small(self) -> bool:
@@ -60,7 +68,7 @@ class Language(NamedTuple):
 
 
 def languages() -> list[Language]:
-    """What `load` takes by code or by name."""
+    """The languages that `load` takes by code or by name. Listing them downloads nothing."""
     return list(dict.fromkeys(_by_name().values()))
 
 
@@ -76,7 +84,7 @@ def hint_for(name: str) -> str:
     """What to tell someone who has mistyped a language."""
     from difflib import get_close_matches
 
-    if name.startswith("UD_") or any(name == x.name for own in languages() for x in own.treebanks):
+    if name.startswith("UD_") or any(name == row[1] for row in rows_of("treebanks.tsv")):
         return f"for a treebank, write ud:{name.removeprefix('UD_')}"
     near = get_close_matches(folded := _folded(name), _by_name(), 1, 0.82)
     if meant := language_named(folded.partition(" ")[0]) or language_named("".join(near)):
@@ -99,25 +107,18 @@ def _folded(name: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-@cache
-def _rows() -> dict[str, list[str]]:
-    return {row[0]: row for row in rows_of("languages.tsv")}
-
-
-@cache
-def _listings() -> dict[str, list[Listing]]:
-    found: dict[str, list[Listing]] = {}
-    for code, name, words, licence, genres, lacks, later_name in rows_of("treebanks.tsv"):
-        listing = Listing(name, int(words), licence, genres.split(), lacks.split(), later_name)
-        found.setdefault(code, []).append(listing)
-    return found
+def _listings(code: str) -> list[Listing]:
+    return [
+        Listing(name, int(words), licence, genres.split(), lacks.split(), later_name)
+        for name, words, licence, genres, lacks, later_name in rows_by_key("treebanks.tsv")[code]
+    ]
 
 
 @cache
 def _by_name() -> dict[str, Language]:
     found: dict[str, Language] = {}
-    for code, name, _, _, others in _rows().values():
-        main = _listings()[code][0]
+    for code, name, _, _, others in rows_of("languages.tsv"):
+        main = _listings(code)[0]
         language = Language(code, name, main.name, main.words, main.licence)
         found |= dict.fromkeys(map(_folded, [code, name, *others.split(",")]), language)
     return found

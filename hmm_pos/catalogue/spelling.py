@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from copy import copy
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.data import rows_of
+from hmm_pos.data import rows_by_key
 
 _JOINER = re.compile(r"(?<=[^\W_])[_#+=](?=[^\W_])")  # between the parts of a compound's lemma
 _SHARED = 3  # the letters by which a part of a lemma is found in its word
@@ -19,22 +19,15 @@ def plain_lemma(code: str, word: str, xpos: str, upos: str, lemma: str) -> str:
     The rules are in `lemma_rules.tsv`. A lemma that is cut into tagged morphemes comes to them as
     in "학교/ncn+에서/jca".
     """
-    rules, morphemes, tags = _rules(code), lemma.split("+"), xpos.split("+")
-    if (
-        any("/" in pattern for pattern in rules)
-        and len(morphemes) == len(tags)
-        and xpos[0].isalpha()
-    ):
+    by_code = rows_by_key("lemma_rules.tsv")
+    rules = by_code["*"] + by_code.get(code, [])
+    morphemes, tags = lemma.split("+"), xpos.split("+")
+    reads_tags = any("/" in pattern for pattern, _, _ in rules)
+    if reads_tags and len(morphemes) == len(tags) and xpos[0].isalpha():
         lemma = "+".join(map("/".join, zip(morphemes, tags, strict=True)))
-    for pattern, replacement in rules.items():
+    for pattern, replacement, _ in rules:
         lemma = re.sub(pattern, replacement, lemma)
     return (lemma if _JOINER.search(word) else _joined(word, upos, lemma)) or word
-
-
-@cache
-def _rules(code: str) -> dict[str, str]:
-    rows = rows_of("lemma_rules.tsv")
-    return {pattern: new for codes, pattern, new, _ in rows if {code, "*"} & {*codes.split()}}
 
 
 def _joined(word: str, upos: str, lemma: str) -> str:
@@ -54,12 +47,9 @@ def _joined(word: str, upos: str, lemma: str) -> str:
 
 def transliterator(code: str) -> Callable[[Sentence], Sentence] | None:
     """What copies a sentence into the language's second script, if its treebanks have only one."""
-    pairs = [
-        pair for own, row in rows_of("transliterations.tsv") if own == code for pair in row.split()
-    ]
-    if not pairs:
+    if not (rows := rows_by_key("transliterations.tsv").get(code)):
         return None
-    letters = dict(pair.partition(":")[::2] for pair in pairs)
+    letters = dict(pair.partition(":")[::2] for pair in rows[0][0].split())
     pattern = re.compile("|".join(letters), re.IGNORECASE)
 
     def letter(match: re.Match[str]) -> str:
@@ -72,10 +62,11 @@ def transliterator(code: str) -> Callable[[Sentence], Sentence] | None:
         return word if is_foreign else pattern.sub(letter, word)
 
     def copied(sentence: Sentence) -> Sentence:
-        other = copy(sentence)
-        other[:] = [(spelt(word), *layers) for word, *layers in sentence]
-        other.lemmas = sentence.lemmas and list(map(spelt, sentence.lemmas))
-        other.multiwords = [own._replace(form=spelt(own.form)) for own in sentence.multiwords]
-        return other
+        return replace(
+            sentence,
+            tokens=[(spelt(word), *layers) for word, *layers in sentence],
+            lemmas=sentence.lemmas and list(map(spelt, sentence.lemmas)),
+            multiwords=[token._replace(form=spelt(token.form)) for token in sentence.multiwords],
+        )
 
     return copied

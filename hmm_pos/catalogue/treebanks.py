@@ -6,15 +6,12 @@ import os
 import re
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hmm_pos._util.errors import FormatError
 from hmm_pos.catalogue.cache import cache_folder, is_offline, making
 from hmm_pos.catalogue.languages import Language, Listing, language_named, languages, licence_terms
 from hmm_pos.corpus.provenance import NOTE_NAME, read_note
-
-if TYPE_CHECKING:
-    from zipfile import ZipInfo
 
 PREFIX = "ud:"
 RELEASE = "2.17"
@@ -27,10 +24,6 @@ _SIZES = ".hmm_pos.sizes.json"  # of a treebank's files and note
 _NAMING = "name a treebank as https://universaldependencies.org lists it, as in ud:German-GSD"
 
 _warn = logging.getLogger("hmm_pos").warning
-
-
-class _WrongArchiveError(Exception):
-    """Says what is wrong with an archive that came whole."""
 
 
 class Treebank(NamedTuple):
@@ -54,7 +47,7 @@ class Treebank(NamedTuple):
     @property
     def language(self) -> Language | None:
         """The language whose main treebank this is in the catalogue."""
-        listed = (own for own in languages() if own.treebank.lower() == self.name.lower())
+        listed = (each for each in languages() if each.treebank.lower() == self.name.lower())
         return next(listed, None) if self.release == RELEASE else None
 
     @property
@@ -71,9 +64,8 @@ class Treebank(NamedTuple):
     @property
     def genres(self) -> list[str]:
         """As its README gives them, or else the catalogue."""
-        return _stated("Genre", self.folder).split() or (
-            self.listing.genres if self.listing else []
-        )
+        listed = self.listing.genres if self.listing else []
+        return _stated("Genre", self.folder).split() or listed
 
 
 class LanguageRelease(NamedTuple):
@@ -93,7 +85,7 @@ class LanguageRelease(NamedTuple):
     @property
     def treebanks(self) -> list[Treebank]:
         is_later = [*map(int, self.release.split("."))] > [*map(int, RELEASE.split("."))]
-        names = ((is_later and own.later_name) or own.name for own in self.language.treebanks)
+        names = ((is_later and row.later_name) or row.name for row in self.language.treebanks)
         return [Treebank(name, self.release) for name in names]
 
 
@@ -155,17 +147,13 @@ def _is_whole(folder: Path) -> bool:
     try:
         read_note(folder / NOTE_NAME)
         sizes = json.loads((folder / _SIZES).read_bytes())
-        return bool(sizes) and all(_has(folder / name, max(n, 1)) for name, n in sizes.items())
+        return all(_size(folder / name) >= size for name, size in sizes.items())
     except (OSError, ValueError, TypeError, AttributeError):
         return False
 
 
-def _has(path: Path, size: int) -> bool:
-    return path.is_file() and _size(path) >= size
-
-
 def _size(path: Path) -> int:
-    return path.stat().st_size
+    return path.stat().st_size if path.is_file() else -1
 
 
 def _renew(treebank: Treebank, name: str) -> None:
@@ -185,16 +173,11 @@ def _renew(treebank: Treebank, name: str) -> None:
 
 def _fetched(treebank: Treebank, scratch: Path) -> Path:
     """Download a treebank, and unpack it in a new folder inside `scratch`."""
-    import zipfile
     import zlib
     from urllib.error import HTTPError
+    from zipfile import BadZipFile
 
-    from hmm_pos.catalogue.download import (
-        CutShortError,
-        UnreachableError,
-        download,
-        with_quoted_login,
-    )
+    from hmm_pos.catalogue.download import DAMAGED, download, with_quoted_login
 
     base = with_quoted_login(os.environ.get("HMM_POS_UD_URL") or BASE_URL).rstrip("/")
     url = f"{base}/UD_{treebank.name}/archive/refs/tags/r{treebank.release}.zip"
@@ -205,28 +188,15 @@ def _fetched(treebank: Treebank, scratch: Path) -> Path:
     try:
         download(url, archive)  # GitHub's archives have no fixed checksum to compare
         _unpack(archive, unpacked, treebank)
-    except HTTPError as error:
-        if error.code == 404:
-            fix = otherwise if treebank.listing and treebank.release == RELEASE else _NAMING
-            problem = f"{server} has no such treebank in release {treebank.release}; {fix}"
-            raise FormatError(str(treebank), None, problem) from None
-        fix = "check the mirror's password" if error.code in (401, 403) else "try later"
+    except HTTPError:
+        fix = otherwise if treebank.listing and treebank.release == RELEASE else _NAMING
+        problem = f"{server} has no such treebank in release {treebank.release}; {fix}"
+        raise FormatError(str(treebank), None, problem) from None
+    except (ConnectionError, BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        problem = str(error) if isinstance(error, ConnectionError) else DAMAGED
         raise ConnectionError(
-            f"{treebank}: {server} answered with the error {error.code}; {fix}, {otherwise}"
-        ) from None
-    except _WrongArchiveError as error:
-        raise ConnectionError(
-            f"{treebank}: the download from {server} {error}, and was not kept; {otherwise}"
-        ) from None
-    except (CutShortError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
-        raise ConnectionError(
-            f"{treebank}: the download from {server} is incomplete or damaged, and was not "
-            f"kept; try again, {otherwise}"
-        ) from None
-    except UnreachableError:
-        raise ConnectionError(
-            f"{treebank} has to be downloaded, and {server} cannot be reached; "
-            f"check the connection, {otherwise}"
+            f"{treebank} could not be fetched from {server}: {problem}. "
+            f"To do without that server, {otherwise}"
         ) from None
     return unpacked
 
@@ -237,41 +207,38 @@ def _move_in(unpacked: Path, folder: Path) -> None:
         unpacked.rename(folder)
         return
     for file in sorted(unpacked.iterdir()):  # the sizes come before the files that they check
-        if file.name in (NOTE_NAME, _SIZES) or not _has(folder / file.name, _size(file)):
+        if file.name in (NOTE_NAME, _SIZES) or _size(folder / file.name) < _size(file):
             file.replace(folder / file.name)
 
 
 def _unpack(archive: Path, folder: Path, treebank: Treebank) -> None:
     """Unpack the released files, which lie at the top of a folder such as UD_German-GSD-r2.17."""
-    import shutil
-    import zipfile
+    from zipfile import BadZipFile, ZipFile
 
-    folder.mkdir()
-    with zipfile.ZipFile(archive) as content:
+    with ZipFile(archive) as content:
         names = [name for name in content.namelist() if re.fullmatch(_RELEASED, name)]
         title = re.match(_NAME, names[0], re.ASCII) if names else None
         if title is None or not any(name.endswith(".conllu") for name in names):
-            raise zipfile.BadZipFile
-        _check_files([*map(content.getinfo, names)], archive.stat().st_size)
-        if not _is_of(treebank, title[1], names):
-            raise _WrongArchiveError("holds another treebank")
-        if re.search(rf"-r(?!{re.escape(treebank.release)}/)[\d.]+/", names[0]):
-            raise _WrongArchiveError("holds another release")
-        has_splits = treebank.language and "splits" not in treebank.language.treebanks[0].lacks
-        if has_splits and not any("-ud-train" in name for name in names):
-            raise _WrongArchiveError("lacks the training split")
-        for name in names:
-            with content.open(name) as packed, open(folder / name.split("/")[1], "wb") as file:
-                shutil.copyfileobj(packed, file)
+            raise BadZipFile
+        files = list(map(content.getinfo, names))
+        if any(file.flag_bits & 1 for file in files):
+            raise ConnectionError("the archive is encrypted")
+        size = sum(file.file_size for file in files)  # `zipfile` unpacks no more than is stated
+        if size > max(MAX_GROWTH * _size(archive), _ALWAYS_UNPACKED):
+            raise ConnectionError(f"the archive would unpack to over {MAX_GROWTH} times its size")
+        _check_identity(treebank, title[1], names)
+        for file in files:
+            file.filename = file.filename.split("/")[1]
+            content.extract(file, folder)
     if not all(map(_first_words, folder.glob("*.conllu"))):
-        raise _WrongArchiveError("has a .conllu file without words")
+        raise ConnectionError("the archive has a .conllu file without words")
     known = {
         "language": title[1].partition("-")[0].replace("_", " "),
         "source": f"UD {title[1]} {treebank.release}",
         "licence": _stated("License", folder) or "not stated",
     }
     (folder / NOTE_NAME).write_text(json.dumps(known), "ascii")
-    sizes = {file.name: _size(file) for file in folder.iterdir() if _size(file)}
+    sizes = {file.name: _size(file) for file in folder.iterdir()}
     (folder / _SIZES).write_text(json.dumps(sizes), "ascii")
 
 
@@ -282,23 +249,20 @@ def _stated(field: str, folder: Path) -> str:
     return "".join(filter(str.isprintable, values[-1])) if values else ""
 
 
-def _check_files(files: "list[ZipInfo]", packed_size: int) -> None:
-    """`zipfile` unpacks no more than the sizes that an archive states."""
-    if any(file.flag_bits & 1 for file in files):
-        raise _WrongArchiveError("is encrypted")
-    if sum(file.file_size for file in files) > max(MAX_GROWTH * packed_size, _ALWAYS_UNPACKED):
-        raise _WrongArchiveError(f"would unpack to over {MAX_GROWTH} times its size")
-
-
-def _is_of(treebank: Treebank, title: str, names: list[str]) -> bool:
-    """Whether an archive is the treebank's. One that UD has renamed since is known by its files."""
+def _check_identity(treebank: Treebank, title: str, names: list[str]) -> None:
+    """Refuse the archive of another treebank. One that UD has renamed is known by its files."""
     language, _, part = treebank.name.lower().partition("-")
     codes = re.findall(r"/([a-z]+)_(\w+)-ud-", " ".join(names))
-    listed = (language_named(code) for code, _ in codes)
-    if any(own and not own.treebank.lower().startswith(language) for own in listed):
-        return False
-    is_renamed = title.lower().startswith(language + "-") and {own for _, own in codes} == {part}
-    return title.lower() == treebank.name.lower() or is_renamed
+    listed = filter(None, (language_named(code) for code, _ in codes))
+    is_other_language = any(not each.treebank.lower().startswith(language) for each in listed)
+    is_renamed = title.lower().startswith(language + "-") and {end for _, end in codes} == {part}
+    if is_other_language or not (title.lower() == treebank.name.lower() or is_renamed):
+        raise ConnectionError("the archive holds another treebank")
+    if re.search(rf"-r(?!{re.escape(treebank.release)}/)[\d.]+/", names[0]):
+        raise ConnectionError("the archive holds another release")
+    has_splits = treebank.language and "splits" not in treebank.language.treebanks[0].lacks
+    if has_splits and not any("-ud-train" in name for name in names):
+        raise ConnectionError("the archive lacks the training split")
 
 
 def _first_words(path: Path) -> list[bytes]:

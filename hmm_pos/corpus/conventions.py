@@ -81,7 +81,7 @@ class _Translator:
     def lemma(self, word: str, upos: str, lemma: str) -> str:
         if not lemma or (upos in _OPEN_CLASSES and (upos, lemma) in self._lemmas):
             return lemma  # it may be a homograph's
-        return self._agreed(word, lemma, lambda other, own: own * (other.upos == upos), 2)
+        return self._agreed(word, lemma, lambda other, text: text * (other.upos == upos), 2)
 
     def state(self, word: str, given: State, upos: str, guessed: State) -> State:
         """The main treebank's state that is most like the `given` one, with its values."""

@@ -11,7 +11,7 @@ import numpy as np
 from hmm_pos._util.arguments import as_sentences
 from hmm_pos._util.arrays import Array, CountTable, pack, tally, unpack
 from hmm_pos.corpus.passages import PassageSampler, Sample, merged
-from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.corpus.sentence import Sentence, place_of
 from hmm_pos.corpus.spacing import SpacingCounter
 from hmm_pos.corpus.states import (
     BOUNDARY,
@@ -33,46 +33,38 @@ _Part = tuple[Sequence[str], Sequence[State], Sequence[CountTable], Mapping[str,
 
 
 class Counts:
-    """Unpruned counts of tagged sentences. `Counts(a) + Counts(b) == Counts(a + b)`.
+    """All that training needs of a corpus. `Counts(a) + Counts(b) == Counts(a + b)`.
 
-    `words` and `states` are sorted, and state 0 is the sentence boundary. The three tables
-    count triples of ids (see `hmm_pos._util.arrays`):
+    Counts also carry a sample of the corpus's passages, which `==` ignores and no model stores.
+    Addresses and long numbers are counted under their class. The methods serve only the package.
 
-    - `trigrams`: three states in a row, each as 2 * state + (its word is capitalised);
-    - `before`: a word, its state and the previous state;
-    - `after`: a word, its state and the next state.
+    Args:
+        sentences: Tagged sentences, as for `train`.
+        sample: False saves the time of sampling passages, which only rescorers learn from.
 
-    `tallies` has the smaller counts, of tuples of strings, by name. None of them is empty.
-
-    - "lemmas": (word, tag, upos, feats, lemma).
-    - "auxiliaries": (word, lemma, its state's three layers, and those of the verb that it helps).
-    - "marked": (word, lemma, mark), from `Sentence.marks`.
-    - "listed": (word, tag, lemma or ""), from a word list.
-    - "trusted": (), only in the counts of untagged text: how many of its tokens are to count.
-    - "xpos": (), the number of sentences whose tags came from CoNLL-U's XPOS column.
-    - "runs", "gaps" and "multiwords": see `hmm_pos.corpus.spacing`.
-
-    `untagged`, if there is any, has the counts of untagged text under the tags that training
-    gave it.
-
-    `passages` is a sample of the corpus's text, for rescorers (see `hmm_pos.corpus.passages`).
-    Adding counts keeps it, but `==` ignores it, and a trained model does not store it.
-    `sample=False` saves the time of taking it.
-
-    `first_seen` says, for messages, where each tag was first read. Adding or saving loses it.
-
-    Addresses and long numbers are counted under their class (see `hmm_pos.text.redaction`).
+    Attributes:
+        words: The distinct words, sorted.
+        states: The distinct (tag, upos, feats), sorted. The first is the sentence boundary.
     """
 
     words: tuple[str, ...]
     states: tuple[State, ...]
-    trigrams: CountTable
-    before: CountTable
-    after: CountTable
+    # Counts of triples of ids, as `hmm_pos._util.arrays` packs them.
+    trigrams: CountTable  # three states in a row, each as 2 * state + (its word is capitalised)
+    before: CountTable  # a word, its state and the previous state
+    after: CountTable  # a word, its state and the next state
+    # The smaller counts, of tuples of strings. None of them is empty.
+    # - "lemmas": (word, tag, upos, feats, lemma).
+    # - "auxiliaries": (word, lemma, its state's three layers, and those of the verb that it helps).
+    # - "marked": (word, lemma, mark), from `Sentence.marks`.
+    # - "listed": (word, tag, lemma or ""), from a word list.
+    # - "trusted": (), only in the counts of untagged text: how many of its tokens are to count.
+    # - "xpos": (), the number of sentences whose tags came from CoNLL-U's XPOS column.
+    # - "runs", "gaps" and "multiwords": see `spacing`.
     tallies: dict[str, Tally]
-    untagged: "Counts | None" = None
+    untagged: "Counts | None" = None  # of untagged text, under the tags that training gave it
     passages: Sample = {}  # noqa: RUF012 (never changed in place)
-    first_seen: Mapping[str, str] = {}
+    first_seen: Mapping[str, str] = {}  # where each tag was first read; adding or saving loses it
 
     def __init__(self, sentences: TaggedSentences = (), *, sample: bool = True) -> None:
         counter = _Counter(sample)
@@ -131,8 +123,7 @@ class Counts:
 
     def with_tallies(self, tallies: Mapping[str, Tally]) -> "Counts":
         """These counts, with more in their tallies."""
-        empty = Counts()
-        return self + Counts.assemble(empty.words, empty.states, empty.tables, tallies)
+        return self + Counts.assemble([], [BOUNDARY], _NO_TABLES, tallies)
 
     def with_untagged(self, untagged: "Counts", trust: float) -> "Counts":
         """These counts, with more of untagged text, which is to count for this share."""
@@ -187,7 +178,7 @@ class Counts:
             [both.words[i] for i in words.tolist()],
             [both.states[i] for i in states.tolist()],
             renumber([trigrams, *sides], word_ids, state_ids),
-            {name: own - part.tallies.get(name, Counter()) for name, own in self.tallies.items()},
+            {name: old - part.tallies.get(name, Counter()) for name, old in self.tallies.items()},
             self.untagged,
         )
 
@@ -275,8 +266,8 @@ class _Counter(dict[Any, int]):
     A code is word id << 16 | state id, and 0 is the boundary between sentences.
     """
 
-    def __init__(self, samples: bool) -> None:
-        self.samples = samples
+    def __init__(self, takes_sample: bool) -> None:
+        self.takes_sample = takes_sample
         self.words: dict[str, int] = {}
         self.states = {BOUNDARY: 0}
         self.tables = _NO_TABLES
@@ -323,25 +314,21 @@ class _Counter(dict[Any, int]):
             codes = [self[tuple(token)] for token in tokens]
         if len(self.states) > n_states:
             self._note_places(tokens)
+        if isinstance(sentence, Sentence):
+            sentence.check_lengths(self.n_sentences)
+            self.spacing.add(sentence, self.n_sentences)
+            self.n_xpos_sentences += sentence.tags_are_xpos
         if isinstance(sentence, Sentence) and sentence.lemmas is not None:
-            if len(sentence.lemmas) != len(codes):
-                raise ValueError(
-                    f"sentence {self.n_sentences:,} has {len(codes)} tokens but "
-                    f"{len(sentence.lemmas)} lemmas; change its lemmas too, or pass list(sentence)"
-                )
             self._add_lemmas(codes, sentence.lemmas)
             for i, mark in sentence.marks:
                 self.marked[codes[i], sentence.lemmas[i], mark] += 1
         elif self.tokens_have_lemmas:
             self._add_lemmas(codes, list(map(lemma_of, tokens)))
-        if isinstance(sentence, Sentence):
-            self.spacing.add(sentence, self.n_sentences)
-            self.n_xpos_sentences += sentence.tags_are_xpos
-        if codes and self.samples:
-            self.passages.add(tokens)
         if codes:
             self.codes += codes
             self.codes.append(0)
+            if self.takes_sample:
+                self.passages.add(tokens)
         if len(self.codes) >= _CHUNK_TOKENS:
             self.flush()
 
@@ -353,15 +340,11 @@ class _Counter(dict[Any, int]):
             self.auxiliaries[codes[i], lemmas[i], verb] += 1
 
     def _note_places(self, tokens: list[Any]) -> None:
-        read = tokens if isinstance(tokens, Sentence) and len(tokens.lines) == len(tokens) else None
         for i, token in enumerate(tokens):
+            file, line = place_of(tokens, i)
+            in_corpus = f"sentence {self.n_sentences:,}, word {i + 1}"
             for tag in token[1:3]:
-                if tag not in self.first_seen:
-                    self.first_seen[tag] = (
-                        f"{read.file}, line {read.lines[i]}"
-                        if read
-                        else f"sentence {self.n_sentences:,}, word {i + 1}"
-                    )
+                self.first_seen.setdefault(tag, f"{file}, line {line}" if file else in_corpus)
 
     def tallies(self) -> dict[str, Tally]:
         words, states = list(self.words), list(self.states)
@@ -369,8 +352,8 @@ class _Counter(dict[Any, int]):
         for (code, lemma), count in self.lemmas.items():
             word = words[code >> 16]
             if lemma.strip():
-                own = word if is_class(word) or concealed(lemma) != lemma else lemma
-                lemmas[(word, *states[code & 0xFFFF], own)] += count
+                kept = word if is_class(word) or concealed(lemma) != lemma else lemma
+                lemmas[(word, *states[code & 0xFFFF], kept)] += count
         auxiliaries: Tally = Counter()
         for (code, lemma, verb), count in self.auxiliaries.items():
             word, layers = words[code >> 16], (*states[code & 0xFFFF], *states[verb])
@@ -381,8 +364,8 @@ class _Counter(dict[Any, int]):
         for (code, lemma, mark), count in self.marked.items():
             if (words[code >> 16], *states[code & 0xFFFF], lemma) in lemmas:
                 marked[words[code >> 16], lemma, mark] += count
-        own_tallies = {"lemmas": lemmas, "auxiliaries": auxiliaries, "marked": marked, "xpos": xpos}
-        return own_tallies | self.spacing.tallies()
+        named = {"lemmas": lemmas, "auxiliaries": auxiliaries, "marked": marked, "xpos": xpos}
+        return named | self.spacing.tallies()
 
     def flush(self) -> None:
         codes, self.codes = np.array(self.codes, "i8"), [0]

@@ -1,16 +1,21 @@
 """`describe`: what a Penn tag, a UPOS or a feature of UD means."""
 
-from functools import cache
-
-from hmm_pos.data import rows_of
+from hmm_pos.data import rows_by_key
 
 _WHOSE = {"psor": "of the possessor", "subj": "of the subject", "obj": "of the object"}
 
 
 def describe(tag: str) -> str:
-    """In plain words, a tag such as "VBZ" or "ADP", or features such as "Case=Gen|Number=Plur".
+    """Say in plain words what a tag or a word's features mean.
 
-    A rare feature is left as it is written. Any other tag that is not known raises ValueError.
+    Args:
+        tag: A Penn tag such as "VBZ", a UPOS, or features such as "Case=Gen|Number=Plur".
+
+    Returns:
+        The meaning. A rare feature is left as it is written.
+
+    Raises:
+        ValueError: The tag is none of those.
     """
     if not isinstance(tag, str):
         raise TypeError(f"describe takes a tag as a string, such as 'VBZ'; got {tag!r}")
@@ -18,22 +23,21 @@ def describe(tag: str) -> str:
 
 
 def _meaning_of(part: str) -> str:
-    meanings = _meanings()
     name, is_feature, values = part.partition("=")
     if not is_feature:
-        if meaning := meanings.get(part) or meanings.get(part.upper()):
+        if meaning := _listed(part) or _listed(part.upper()):
             return meaning
         raise ValueError(
             f"{part!r} is not a Penn tag, a UPOS or a feature; a treebank's own tags are described "
             "in its documentation, so try the word's UPOS"
         )
     name, _, whose = name.removesuffix("]").partition("[")  # as in "Number[psor]"
-    title = meanings.get(name, name) + (f" ({_WHOSE.get(whose, whose)})" if whose else "")
+    title = (_listed(name) or name) + (f" ({_WHOSE.get(whose, whose)})" if whose else "")
     if values == "Yes":
         return title
-    return f"{title}: " + " or ".join(meanings.get(f"{name}={v}", v) for v in values.split(","))
+    return f"{title}: " + " or ".join(_listed(f"{name}={v}") or v for v in values.split(","))
 
 
-@cache
-def _meanings() -> dict[str, str]:
-    return {tag: meaning for tags, meaning in rows_of("tags.tsv") for tag in tags.split()}
+def _listed(tag: str) -> str | None:
+    rows = rows_by_key("tags.tsv").get(tag)
+    return rows[0][0] if rows else None

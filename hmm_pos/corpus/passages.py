@@ -84,11 +84,11 @@ class PassageSampler:
         sentence = copy(tokens) if isinstance(tokens, Sentence) else Sentence(tokens)
         if self._open and (self._open[0].spaces is None) != (sentence.spaces is None):
             self._end_passage()
-        own = zlib.crc32(" ".join([token[0] for token in tokens]).encode("utf-8", "surrogatepass"))
+        crc = zlib.crc32(" ".join([token[0] for token in tokens]).encode("utf-8", "surrogatepass"))
         self._open.append(sentence)
         self._n_tokens += len(tokens)
-        self._checksum = (self._checksum + own + 1) * 0x9E3779B97F4A7C15 % (1 << 64)
-        if own % _USUAL_SENTENCES == 0 or self._n_tokens >= _MOST_PASSAGE_TOKENS:
+        self._checksum = (self._checksum + crc + 1) * 0x9E3779B97F4A7C15 % (1 << 64)
+        if crc % _USUAL_SENTENCES == 0 or self._n_tokens >= _MOST_PASSAGE_TOKENS:
             self._end_passage()
 
     def sample(self) -> Sample:

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from typing import Any
 
@@ -54,19 +54,27 @@ def sampled(
             math.log1p(counts[word]) / 2.0 ** min(taken[word], 50) for word in set(small[i])
         ) / len(small[i])
 
-    queue, chosen = [(-worth(i), i) for i in range(len(pool))], []
-    heapq.heapify(queue)
-    while queue:
-        _, i = heapq.heappop(queue)
-        if len(pool[i]) > most_words:
-            continue
-        if queue and (entry := (-worth(i), i)) > queue[0]:
-            heapq.heappush(queue, entry)
-            continue
-        chosen.append(i)
-        taken.update(small[i])
-        most_words -= len(pool[i])
+    chosen = []
+    for i in greedy_order(len(pool), worth):
+        if len(pool[i]) <= most_words:
+            chosen.append(i)
+            taken.update(small[i])
+            most_words -= len(pool[i])
     return [pool[i] for i in sorted(chosen)]
+
+
+def greedy_order(count: int, worth: Callable[[int], float]) -> Iterator[int]:
+    """Yield the numbers below `count`, each time the one that is worth most; the lowest wins a tie.
+
+    A number's worth may fall as others are taken, but not rise, so only the leader's is updated.
+    """
+    queue = sorted((-worth(i), i) for i in range(count))
+    while queue:
+        old, i = heapq.heappop(queue)
+        if (new := -worth(i)) > old:
+            heapq.heappush(queue, (new, i))
+        else:
+            yield i
 
 
 def _random_sample(sentences: Iterable[list[str]], most_words: int) -> list[list[str]]:

@@ -1,7 +1,7 @@
 """A tagged sentence, with what a corpus says of it beyond its tags."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
+from dataclasses import KW_ONLY, InitVar, dataclass, replace
 from typing import Any, NamedTuple
 
 SLIP, ABBREVIATION = "Typo=Yes", "Abbr=Yes"  # the features with which UD marks such words
@@ -24,51 +24,40 @@ class WrittenToken(NamedTuple):
     is_multiword: bool
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Sentence(list[tuple[str, ...]]):
-    """A list of tokens, each (word, tag) or (word, tag, upos, feats), that also carries:
+    """A list of tokens, each (word, tag) or (word, tag, upos, feats), and what else is known."""
 
-    - `lemmas`, by word, with "" for a missing one; None if the corpus has none;
-    - `marks`: (position, SLIP or ABBREVIATION) for the words whose own features do not say so;
-    - `spaces`, by word: whether whitespace follows it. Inside a multiword token that is False,
-      and its last word answers for the token. None if the corpus does not keep its spacing;
-    - `multiwords`, in order;
-    - `starts_paragraph`: whether the corpus marks a new paragraph or document before it;
-    - `tags_are_xpos`: whether its tags come from CoNLL-U's XPOS column, however they are named;
-    - `file` and `lines`, by word: where it was read.
-    """
+    tokens: InitVar[Iterable[tuple[str, ...]]] = ()
+    _: KW_ONLY
+    lemmas: Sequence[str] | None = None  # by word, with "" for a missing one
+    # By word, whether whitespace follows. In a multiword token, only the last word may have it.
+    spaces: Sequence[bool] | None = None
+    multiwords: Sequence[MultiwordToken] = ()
+    # (position, SLIP or ABBREVIATION), for the words whose features do not say so.
+    marks: Sequence[tuple[int, str]] = ()
+    starts_paragraph: bool = False  # or a document
+    tags_are_xpos: bool = False  # whether the tags come from CoNLL-U's XPOS column
+    file: str = ""
+    lines: Sequence[int] = ()  # by word, its line in the file
 
-    __slots__ = (
-        "file",
-        "lemmas",
-        "lines",
-        "marks",
-        "multiwords",
-        "spaces",
-        "starts_paragraph",
-        "tags_are_xpos",
-    )
+    def __post_init__(self, tokens: Iterable[tuple[str, ...]]) -> None:
+        self.extend(tokens)
 
-    def __init__(
-        self,
-        tokens: Iterable[tuple[str, ...]] = (),
-        *,
-        lemmas: Sequence[str] | None = None,
-        spaces: Sequence[bool] | None = None,
-        multiwords: Sequence[MultiwordToken] = (),
-        starts_paragraph: bool = False,
-        file: str = "",
-        lines: Sequence[int] = (),
-    ) -> None:
-        super().__init__(tokens)
-        self.lemmas, self.spaces, self.multiwords = lemmas, spaces, multiwords
-        self.starts_paragraph, self.file, self.lines = starts_paragraph, file, lines
-        self.tags_are_xpos = False
-        self.marks: Sequence[tuple[int, str]] = ()
+    def check_lengths(self, number: int) -> None:
+        """Refuse a sentence whose tokens were edited. `number` counts from 1, for the message."""
+        for name, values in ("lemmas", self.lemmas), ("spaces", self.spaces):
+            if values is not None and len(values) != len(self):
+                raise ValueError(
+                    f"sentence {number:,} has {len(self)} tokens but {len(values)} {name}; "
+                    "change them too, or pass list(sentence) to do without them"
+                )
 
     def part(self, start: int, stop: int) -> "Sentence":
-        """The words `start:stop` as a sentence of their own."""
-        part = Sentence(
-            self[start:stop],
+        """The words `start:stop` as a sentence."""
+        return replace(
+            self,
+            tokens=self[start:stop],
             lemmas=self.lemmas and self.lemmas[start:stop],
             spaces=self.spaces and self.spaces[start:stop],
             multiwords=[
@@ -76,13 +65,17 @@ class Sentence(list[tuple[str, ...]]):
                 for token in self.multiwords
                 if start <= token.start and token.end <= stop
             ],
+            marks=[(i - start, mark) for i, mark in self.marks if start <= i < stop],
             starts_paragraph=self.starts_paragraph and not start,
-            file=self.file,
             lines=self.lines[start:stop],
         )
-        part.tags_are_xpos = self.tags_are_xpos
-        part.marks = [(i - start, mark) for i, mark in self.marks if start <= i < stop]
-        return part
+
+
+def place_of(sentence: Any, position: int) -> tuple[str, int | None]:
+    """The file and line of a word, or "" and None if they are not known."""
+    if isinstance(sentence, Sentence) and len(sentence.lines) == len(sentence):
+        return sentence.file, sentence.lines[position]
+    return "", None
 
 
 def in_tags_of(states: Sequence[tuple[str, str, str]], sentences: Any) -> Any:
@@ -95,10 +88,8 @@ def in_tags_of(states: Sequence[tuple[str, str, str]], sentences: Any) -> Any:
 def _without_xpos(sentence: Any) -> Any:
     if not (isinstance(sentence, Sentence) and sentence.tags_are_xpos):
         return sentence
-    simpler = copy(sentence)
-    simpler[:] = [(own[0], own[2], *own[2:]) if len(own) > 2 else own for own in sentence]
-    simpler.tags_are_xpos = False
-    return simpler
+    tokens = [(token[0], token[2], *token[2:]) if len(token) > 2 else token for token in sentence]
+    return replace(sentence, tokens=tokens, tags_are_xpos=False)
 
 
 def written(sentences: Iterable[Sentence]) -> tuple[str, list[list[WrittenToken]]]:

@@ -100,7 +100,7 @@ class SpacingCounter:
     def add(self, sentence: Sentence, number: int) -> None:
         if sentence.spaces is None and not sentence.multiwords:
             return
-        _check(sentence, number)
+        _check_multiwords(sentence, number)
         forms = [token[0] for token in sentence]
         opening = next((i for i, form in enumerate(forms) if any(map(str.isalnum, form))), 0)
         for start, end, form in sentence.multiwords:
@@ -156,18 +156,12 @@ class SpacingCounter:
         return {"runs": runs, "gaps": gaps, "multiwords": self.multiwords}
 
 
-def _check(sentence: Sentence, number: int) -> None:
-    fix = "change them too, or pass list(sentence) to train without them"
-    spaces = sentence.spaces
-    if spaces is not None and len(spaces) != len(sentence):
-        raise ValueError(
-            f"sentence {number:,} has {len(sentence)} tokens but {len(spaces)} spaces; {fix}"
-        )
-    done = 0
+def _check_multiwords(sentence: Sentence, number: int) -> None:
+    spaces, done = sentence.spaces, 0
     for start, end, form in sentence.multiwords:
         if not done <= start < end <= len(sentence) or (spaces and any(spaces[start : end - 1])):
             raise ValueError(
-                f"the multiword tokens of sentence {number:,} do not fit its words, "
-                f"at {form!r}; {fix}"
+                f"the multiword tokens of sentence {number:,} do not fit its words, at {form!r}; "
+                "change them too, or pass list(sentence) to train without them"
             )
         done = end

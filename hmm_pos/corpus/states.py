@@ -36,14 +36,25 @@ def commonest_in_group(groups: Sequence[int]) -> list[int]:
 
 
 def without_slips(states: Sequence[State]) -> list[int]:
-    """By state, the number of the one without the mark of a slip, since no slip teaches a lemma."""
+    """By state, the number of the same state without `Typo=Yes`, as typos teach no lemma."""
     numbers = {state: i for i, state in enumerate(states)}
-    feats = ("|".join(own for own in state.feats.split("|") if own != SLIP) for state in states)
-    return [numbers.get(states[i]._replace(feats=own), i) for i, own in enumerate(feats)]
+    feats = ("|".join(pair for pair in state.feats.split("|") if pair != SLIP) for state in states)
+    return [numbers.get(states[i]._replace(feats=rest), i) for i, rest in enumerate(feats)]
 
 
 class Token(NamedTuple):
-    """A word's analysis. `pos`, `morph` and `lemma` are "" where the model has none."""
+    """A word's analysis, as `Tagger.analyze` gives it.
+
+    Attributes:
+        word: The word as given.
+        tag: Its tag on the best path.
+        pos: Its UPOS, or "" if the model has none.
+        morph: Its features, or "".
+        known: Whether the corpus, a word list or the lexicon had the word, with this casing.
+        probability: The probability of `tag` here, summed over all paths.
+        alternatives: Each candidate tag with its probability, the likeliest first.
+        lemma: Its lemma, or "".
+    """
 
     word: str
     tag: str

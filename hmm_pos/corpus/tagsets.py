@@ -1,83 +1,31 @@
-"""From a model's own tags to UD's 17 classes ("upos") and NLTK's 12 ("universal")."""
+"""From a model's tags to UD's 17 classes ("upos") and NLTK's 12 ("universal")."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
-from hmm_pos.corpus.states import State
+from hmm_pos.corpus.states import VERB_CLASSES, State
+from hmm_pos.data import tag_map, word_set
 
-
-def _table(**classes: str) -> dict[str, str]:
-    return {tag: name for name, tags in classes.items() for tag in tags.split()}
-
-
-_UNIVERSAL_OF_UPOS = _table(
-    ADJ="ADJ", ADP="ADP SCONJ", ADV="ADV", CONJ="CCONJ", DET="DET", NOUN="NOUN PROPN", NUM="NUM",
-    PRON="PRON", PRT="PART", VERB="VERB AUX", X="X INTJ", **{".": "PUNCT SYM"},
-)  # fmt: skip
+_UNIVERSAL_OF_UPOS = tag_map("upos>universal")
 UPOS_TAGS = frozenset(_UNIVERSAL_OF_UPOS)
-
-
-class _TagSet(NamedTuple):
-    upos: dict[str, str]
-    universal: dict[str, str]  # where NLTK's class does not follow from the UPOS
-
-
-# fmt: off
-_PENN = _TagSet(
-    _table(
-        ADJ="JJ JJR JJS AFX", ADP="IN RP", ADV="RB RBR RBS WRB", AUX="MD", CCONJ="CC",
-        DET="DT PDT", INTJ="UH", NOUN="NN NNS", NUM="CD LS", PART="POS TO",
-        PRON="PRP PRP$ WP WP$ WDT EX", PROPN="NNP NNPS ADD", SYM="SYM $ #",
-        VERB="VB VBD VBG VBN VBP VBZ", PUNCT=". , : `` '' ( ) -LRB- -RRB- HYPH NFP",
-        X="FW GW XX -NONE-",
-    ),
-    _table(PRT="RP", DET="EX WDT", X="SYM LS ADD"),
-)
-_BROWN = _TagSet(
-    _table(
-        ADJ="JJ JJ$ JJR JJS JJT OD AP AP$", ADP="IN RP", ADV="RB RB$ RBR RBT RN QL QLP WRB WQL",
-        AUX="MD BE BED BEDZ BEG BEM BEN BER BEZ", CCONJ="CC",
-        DET="AT DT DT$ DTI DTS DTX ABL ABN ABX WDT", INTJ="UH", NUM="CD CD$", PART="TO *",
-        NOUN="NN NN$ NNS NNS$ NR NR$ NRS", PROPN="NP NP$ NPS NPS$", SCONJ="CS",
-        PRON="PN PN$ PP$ PP$$ PPL PPLS PPO PPS PPSS WP$ WPO WPS EX",
-        VERB="VB VBD VBG VBN VBZ DO DOD DOZ HV HVD HVG HVN HVZ",
-        PUNCT=". , : `` '' ' ( ) --", X="FW NIL",
-    ),
-    _table(PRT="RP EX UH ABL ABN AP$ JJ$ RB$", ADV="*", DET="PP$ WP$", NOUN="PN PN$ CD$"),
-)
-STANDARD_TAGS = UPOS_TAGS, frozenset(_PENN.upos), frozenset(_BROWN.upos)
-# Contractions that NLTK's map does not class by the rule in `_brown_contraction`.
-_ODD_CONTRACTIONS = _table(X="DO+PPSS WDT+BER+PP WDT+DO+PPS", PRT="WRB+IN PPSS+BER-N")
-# fmt: on
-_UPOS = _TagSet({tag: tag for tag in UPOS_TAGS}, {})
-_UNIVERSAL = _TagSet(
-    {tag: tag for tag in _UNIVERSAL_OF_UPOS.values()} | _table(CCONJ="CONJ", PART="PRT", PUNCT="."),
-    {},
-)
+_UPOS_MAPS = {  # by tag set; the earlier one wins a tie
+    "penn": tag_map("penn>upos"),
+    "upos": {tag: tag for tag in UPOS_TAGS},
+    "universal": tag_map("universal>upos"),
+    "brown": tag_map("brown>upos"),
+}
+STANDARD_TAGS = [frozenset(_UPOS_MAPS[name]) for name in ("upos", "penn", "brown")]
 # A tag set is recognised if it covers 80% of the 40 commonest states.
 _COMMON_STATES, _RECOGNIZED = 40, 0.8
 
-# The rules for UPOS follow the English Web Treebank's training split.
-_BE = {"be", "am", "is", "are", "was", "were", "been", "being", "'m", "'re", "'s", "ai", "m", "s"}
-_HAVE = {"have", "has", "had", "having", "'ve", "'d", "haven't", "hasn't", "hadn't"}
-_DO = {"do", "does", "did", "don't", "doesn't", "didn't"}
-_SUBORDINATORS = {
-    "although", "because", "if", "so", "that", "though", "unless", "whether", "while"
-}  # fmt: skip
-_BEFORE_CLAUSES = {"after", "as", "before", "like", "once", "since", "than", "till", "until"}
-_SUBJECTS = {"i", "you", "he", "she", "it", "we", "they", "there"}
-_DETERMINERS_OR_PRONOUNS = {"this", "that", "these", "those", "which", "what", "whatever"}
-_NOMINAL = ("NOUN", "PROPN", "ADJ", "NUM", "SYM")
-_BY_WORD = _table(
-    PART="not n't nt",
-    PRON="anybody anyone anything everybody everyone everything nobody none nothing somebody "
-    "someone something",
-    SYM="% #",
-)
-# Words with these tags, and verbs, have a UPOS that depends on the word or on its context.
+# English words with these tags, and verbs, have a UPOS that depends on the word or on its context.
 _OPEN_TAGS = ("IN", "TO", "RB", "NN", "DT", "DTS", "WDT")
+_NOMINAL = ("NOUN", "PROPN", "ADJ", "NUM", "SYM")
+_BY_WORD = tag_map("word>upos")
+_BE, _HAVE, _DO = word_set("be"), word_set("have"), word_set("do")
+_SUBORDINATORS, _CLAUSE_PREPOSITIONS = word_set("subordinators"), word_set("clause_prepositions")
+_SUBJECTS, _DETERMINERS_OR_PRONOUNS = word_set("subjects"), word_set("determiners_or_pronouns")
 
 
 def simplify_brown(tag: str) -> str:
@@ -91,13 +39,10 @@ def _brown_base(tag: str) -> str:
     return base[:-1] if len(base) > 1 and base.endswith("*") else base
 
 
-def _brown_contraction(tag: str) -> str | None:
-    """NLTK's class for a contraction, where it is not the first word's: "he's" is a particle."""
-    first, *clitics = (_BROWN.upos.get(_brown_base(part)) for part in tag.split("+"))
-    verbs = ("VERB", "AUX")
-    if clitics and clitics[0] in verbs and first not in (*verbs, "X"):
-        return _ODD_CONTRACTIONS.get(tag, "PRT")
-    return _ODD_CONTRACTIONS.get(tag)
+def _is_brown_particle(tag: str) -> bool:
+    """Whether this is a contraction such as "he's", which NLTK classes as a particle."""
+    first, *clitics = (_UPOS_MAPS["brown"].get(_brown_base(part)) for part in tag.split("+"))
+    return bool(clitics) and clitics[0] in VERB_CLASSES and first not in (*VERB_CLASSES, "X")
 
 
 def _subordinates(word: str, next_word: str, next_tag: str) -> bool:
@@ -105,7 +50,7 @@ def _subordinates(word: str, next_word: str, next_tag: str) -> bool:
     if word in _SUBORDINATORS:
         return next_word != "of"
     return next_tag == "VBG" or (
-        word in _BEFORE_CLAUSES and (next_word in _SUBJECTS or next_tag == "VBN")
+        word in _CLAUSE_PREPOSITIONS and (next_word in _SUBJECTS or next_tag == "VBN")
     )
 
 
@@ -116,33 +61,32 @@ class TagMap:
     """
 
     def __init__(self, states: Sequence[State]) -> None:
-        tags = [state.tag for state in states]
         # "NOUN|Case=Nom" and "VBG|NN" go by their first part.
-        heads = [tag.partition("|")[0] for tag in tags]
-        candidates = [(heads, tagset) for tagset in (_PENN, _UPOS, _UNIVERSAL)]
-        candidates.append((list(map(_brown_base, tags)), _BROWN))
-        bases, tagset = max(
-            candidates, key=lambda pair: sum(tag in pair[1].upos for tag in pair[0])
-        )
-        common = bases[1 : 1 + _COMMON_STATES]  # a corpus's rarest tags are often slips
-        recognized = sum(tag in tagset.upos for tag in common) >= _RECOGNIZED * len(common)
-        upos_of, universal_of = tagset if recognized else ({}, {})
-        other = "X" if recognized or any(state.upos for state in states) else ""
+        heads = [state.tag.partition("|")[0] for state in states]
+        bases = dict.fromkeys(_UPOS_MAPS, heads) | {"brown": [_brown_base(s.tag) for s in states]}
+        tagset = max(bases, key=lambda name: sum(tag in _UPOS_MAPS[name] for tag in bases[name]))
+        self._bases = bases[tagset]
+        common = self._bases[1 : 1 + _COMMON_STATES]  # a corpus's rarest tags are often typos
+        if sum(tag in _UPOS_MAPS[tagset] for tag in common) < _RECOGNIZED * len(common):
+            tagset = ""
+        upos_of, universal_of = _UPOS_MAPS.get(tagset, {}), tag_map(f"{tagset}>universal")
+        self.known = bool(tagset) or any(state.upos for state in states)
+        other = "X" if self.known else ""
         self.upos, self.universal = [], []
-        for state, base in zip(states, bases, strict=True):
+        for state, base in zip(states, self._bases, strict=True):
             self.upos.append(state.upos or upos_of.get(base, other))
             coarse = _UNIVERSAL_OF_UPOS.get(upos_of.get(base, self.upos[-1]), other)
-            contraction = recognized and tagset is _BROWN and _brown_contraction(state.tag)
-            self.universal.append(contraction or universal_of.get(base, coarse))
-        english = recognized and (tagset is _PENN or tagset is _BROWN)
-        self._bases = bases
+            is_particle = tagset == "brown" and _is_brown_particle(state.tag)
+            regular = "PRT" if is_particle else universal_of.get(base, coarse)
+            self.universal.append(universal_of.get(state.tag, regular))
         # The states whose class depends on the word, or on what follows it.
         self._guessed = [
-            english and not state.upos and (upos == "VERB" or base in _OPEN_TAGS)
-            for state, upos, base in zip(states, self.upos, bases, strict=True)
+            tagset in ("penn", "brown")
+            and not state.upos
+            and (upos == "VERB" or base in _OPEN_TAGS)
+            for state, upos, base in zip(states, self.upos, self._bases, strict=True)
         ]
-        self._is_penn = tagset is _PENN
-        self.known = bool(other)
+        self._is_penn = tagset == "penn"
         self.needs_context = any(self._guessed[1:])
 
     def upos_in_context(self, words: Sequence[str], states: Sequence[int]) -> list[str]:

@@ -11,28 +11,31 @@ from hmm_pos._util.arguments import as_words, each_sentence, not_one_of
 from hmm_pos.catalogue.languages import hint_for, language_named
 from hmm_pos.corpus.states import State
 from hmm_pos.corpus.tagsets import TagMap
+from hmm_pos.data import tag_map, word_set
 from hmm_pos.loading import load, load_named
 from hmm_pos.pipeline.token_array import TokenArray
 from hmm_pos.tagger import TaggedWords, Tagger, engine_of
 from hmm_pos.text.typography import plain
 
-_BY_WORD = {
-    "to": "TO", "#": "#", "%": "NN", ",": ",", "``": "``", "''": "''",
-    **dict.fromkeys("([{", "("), **dict.fromkeys(")]}", ")"),
-    **dict.fromkeys([";", ":", "-", "--", "..."], ":"),
-}  # fmt: skip
-_BY_TAG = {
-    "-LRB-": "(", "-RRB-": ")", "HYPH": ":", "NFP": ":", "ADD": "NN", "AFX": "JJ", "GW": "NN",
-    ",": ":",
-}  # fmt: skip
+_BY_WORD, _BY_TAG = tag_map("word>wsj"), tag_map("ewt>wsj")
 _TAGSETS = (None, "universal", "upos", "en-ptb", "wsj")
-_CLITICS = frozenset(["s", "t", "re", "ve", "ll", "d", "m"])
+_CLITICS = word_set("clitics")
 
 
 def pos_tag(tokens: Iterable[str], tagset: str | None = None, lang: str = "eng") -> TaggedWords:
     """Tag one tokenised sentence, as `nltk.pos_tag` does.
 
-    A language but English needs the `tagset` "universal" or "upos", and is fetched on first use.
+    Args:
+        tokens: The sentence's words.
+        tagset: "universal" or "upos"; by default Penn tags, which only English has.
+        lang: A language's code. Any but English is fetched on first use.
+
+    Returns:
+        A (word, tag) pair for each token.
+
+    Raises:
+        NotImplementedError: The language is unknown, or needs a `tagset`.
+        ValueError: The tag set is unknown.
     """
     words = tokens if type(tokens) is list else as_words(tokens)
     return _tagging(tagset, lang)(words)
@@ -41,7 +44,16 @@ def pos_tag(tokens: Iterable[str], tagset: str | None = None, lang: str = "eng")
 def pos_tag_sents(
     sentences: Iterable[Iterable[str]], tagset: str | None = None, lang: str = "eng"
 ) -> list[TaggedWords]:
-    """Tag many sentences, as `nltk.pos_tag_sents` does."""
+    """Tag many sentences, as `nltk.pos_tag_sents` does.
+
+    Args:
+        sentences: Each a list of words.
+        tagset: As for `pos_tag`.
+        lang: As for `pos_tag`.
+
+    Returns:
+        The (word, tag) pairs of each sentence.
+    """
     _tagging(tagset, lang)
     return [pos_tag(sentence, tagset, lang) for sentence in each_sentence(sentences)]
 
@@ -95,7 +107,7 @@ def _tag_as_written(tagger: Tagger, tagset: str, tokens: list[str]) -> TaggedWor
     runtime, array = engine_of(tagger).runtime, TokenArray.of_sentence(tokens)
     sentences = array.sentences(runtime.workers, runtime.splitter, False, True)
     tagged = [pair for words in sentences for pair in tagger.tag(words, tagset)]
-    return [(str(tokens[i]), tagged[head][1]) for own in array.places() for i, head in own]
+    return [(str(tokens[i]), tagged[head][1]) for places in array.places() for i, head in places]
 
 
 def _english_tagging(tagset: str | None) -> Callable[[list[str]], TaggedWords]:

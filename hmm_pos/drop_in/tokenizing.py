@@ -34,16 +34,33 @@ _FUSED = re.compile(
 
 
 def sent_tokenize(text: str, language: str = "english") -> list[str]:
-    """The sentences of a text, as written. A language but English is fetched on first use."""
+    """Cut a text into sentences, as `nltk.sent_tokenize` does.
+
+    Args:
+        text: Raw text.
+        language: A language's name or code. Any but English is fetched on first use.
+
+    Returns:
+        The sentences, as they are written.
+
+    Raises:
+        LookupError: The language is unknown.
+    """
     part = _sentence_finder(language).text(text := as_text(text))
     starts, ends = part.lists("start"), part.lists("end")
     return [text[first[0] : last[-1]] for first, last in zip(starts, ends, strict=True)]
 
 
 def word_tokenize(text: str, language: str = "english", preserve_line: bool = False) -> list[str]:
-    """The words of a text, as `nltk.word_tokenize` gives them.
+    """Cut a text into words, as `nltk.word_tokenize` does.
 
-    With `preserve_line` the text is one sentence, so only its last period is cut off.
+    Args:
+        text: Raw text.
+        language: As for `sent_tokenize`.
+        preserve_line: Treat the text as one sentence, so that only its last period is cut off.
+
+    Returns:
+        The words of all its sentences.
     """
     sentences = [as_text(text)] if preserve_line else sent_tokenize(text, language)
     return [word for sentence in sentences for word in _words_of(sentence)]

@@ -2,8 +2,6 @@
 
 from hmm_pos.evaluation.folds import cross_validate
 from hmm_pos.evaluation.raw import RawEvaluation, evaluate_raw
-from hmm_pos.evaluation.tags import Bin, Evaluation, TagScore, evaluate
+from hmm_pos.evaluation.tags import Evaluation, evaluate
 
-__all__ = [
-    "Bin", "Evaluation", "RawEvaluation", "TagScore", "cross_validate", "evaluate", "evaluate_raw",
-]  # fmt: skip
+__all__ = ["Evaluation", "RawEvaluation", "cross_validate", "evaluate", "evaluate_raw"]

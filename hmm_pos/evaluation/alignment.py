@@ -25,8 +25,7 @@ def align(gold: Sequence[PlacedWord], found: Sequence[PlacedWord]) -> Iterator[t
             elif not right.in_multiword and right.start < left.start:
                 j += 1
             stops = _stretch(gold, found, i, j, end)
-            forms = [w.form.lower() for w in gold[i : stops[0]]]
-            for a, b in _common(forms, [w.form.lower() for w in found[j : stops[1]]]):
+            for a, b in _common(_forms(gold[i : stops[0]]), _forms(found[j : stops[1]])):
                 yield i + a, j + b
             i, j = stops
         elif left[:2] == right[:2]:
@@ -56,6 +55,10 @@ def _stretch(
         if word.in_multiword:
             end = max(end, word.end)
     return i, j
+
+
+def _forms(words: Sequence[PlacedWord]) -> list[str]:
+    return [(w.form if w.in_multiword else "".join(w.form.split())).lower() for w in words]
 
 
 def _common(left: list[str], right: list[str]) -> Iterator[tuple[int, int]]:

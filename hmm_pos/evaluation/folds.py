@@ -15,6 +15,14 @@ def cross_validate(sentences: TaggedSentences, folds: int = 10, **options: Any) 
     """Test on each of `folds` consecutive parts, training on the others.
 
     Parts are consecutive so that a document's words seldom fall on both sides.
+
+    Args:
+        sentences: Tagged sentences.
+        folds: The number of parts, from 2 to the number of sentences.
+        **options: As for `train`.
+
+    Returns:
+        The scores of each part. `sum` gives those of the whole.
     """
     return [compare(tagger, part) for tagger, part in trained_folds(sentences, folds, options)]
 

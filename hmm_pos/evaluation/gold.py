@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from hmm_pos._util.arguments import as_sentences
@@ -25,21 +26,12 @@ def parsed(sentences: Iterable[Any]) -> Iterator[Sentence]:
     for number, given in enumerate(as_sentences(sentences), 1):
         tokens = [given] if isinstance(given, str) else list(given)
         pairs = [parse_token(token, number) for token in tokens]
-        carried = given if isinstance(given, Sentence) else Sentence()
-        lemmas = carried.lemmas or list(map(lemma_of, tokens))
-        for name, values in ("lemmas", lemmas), ("spaces", carried.spaces):
-            if values is not None and len(values) != len(tokens):
-                raise ValueError(
-                    f"sentence {number:,} has {len(tokens)} tokens but {len(values)} {name}; "
-                    "change them too, or pass list(sentence) to do without them"
-                )
-        if tokens:
-            yield Sentence(
-                [(word, *state, lemma) for (word, state), lemma in zip(pairs, lemmas, strict=True)],
-                spaces=carried.spaces,
-                multiwords=carried.multiwords,
-                starts_paragraph=carried.starts_paragraph,
-            )
+        sentence = given if isinstance(given, Sentence) else Sentence(tokens)
+        sentence.check_lengths(number)
+        lemmas = sentence.lemmas or map(lemma_of, tokens)
+        whole = [(word, *state, lemma) for (word, state), lemma in zip(pairs, lemmas, strict=True)]
+        if whole:
+            yield replace(sentence, tokens=whole, lemmas=None, tags_are_xpos=False)
 
 
 def check_tag_sets(confusion: Counter[tuple[str, str]]) -> None:

@@ -2,14 +2,12 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import chain, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from hmm_pos.annotation.table import Part
 from hmm_pos.corpus.counts import TaggedSentences
 from hmm_pos.corpus.sentence import Sentence, in_tags_of, written
+from hmm_pos.data import word_set
 from hmm_pos.evaluation.alignment import PlacedWord, align
 from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
 from hmm_pos.split.run_cache import WordFlag
@@ -17,16 +15,19 @@ from hmm_pos.tagger import Tagger, engine_of
 
 _LAYERS = ("tag", "upos", "feats", "lemma")  # in the order of a token's parts
 _MOST_MISSING_LEMMAS = 0.05  # a greater share of the gold is reported
-# UD's scorer ignores any other feature.
-_UNIVERSAL_FEATURES = {
-    "Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign", "Gender",
-    "Mood", "NumType", "Number", "Person", "Polarity", "Polite", "Poss", "PronType", "Reflex",
-    "Tense", "VerbForm", "Voice",
-}  # fmt: skip
+_UNIVERSAL_FEATURES = word_set("universal_features")
+
+_Words = list[PlacedWord]
 
 
 class Score(NamedTuple):
-    """How many things were `right`, of those `found` and of those in the `gold`."""
+    """The counts behind one layer's `precision`, `recall` and `f1`.
+
+    Attributes:
+        right: How many items agree with the gold.
+        found: How many the tagger gave.
+        gold: How many the gold has.
+    """
 
     right: int
     found: int
@@ -46,8 +47,10 @@ class Score(NamedTuple):
 
 
 class RawEvaluation(dict[str, Score]):
-    """The scores of "tokens", "words", "sentences" and "tag", and of "upos", "feats" and "lemma"
-    where both the model and the gold have them. Evaluations can be added."""
+    """A `Score` for "tokens", "words", "sentences" and "tag". Evaluations can be added.
+
+    "upos", "feats" and "lemma" are scored too, where both the model and the gold have them.
+    """
 
     def __add__(self, other: "RawEvaluation") -> "RawEvaluation":
         both = (name for name in self if name in other)
@@ -61,21 +64,20 @@ class RawEvaluation(dict[str, Score]):
         return f"<RawEvaluation: F1 of {', '.join(f'{n} {s.f1:.4f}' for n, s in self.items())}>"
 
 
-@dataclass
-class _Analysis:
-    words: list[PlacedWord] = field(default_factory=list)
-    stops: list[int] = field(default_factory=list)  # for each sentence, where its words end
-
-    def tokens(self) -> set[tuple[int, int]]:
-        return {(word.start, word.end) for word in self.words}
-
-    def sentences(self) -> set[tuple[int, int]]:
-        return {(self.words[i].start, self.words[j - 1].end) for i, j in pairwise([0, *self.stops])}
-
-
 def evaluate_raw(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -> RawEvaluation:
-    """Split and tag the text of `gold`, and compare. A word that is cut wrongly is wrong in every
-    layer. With `tagset`, the gold tags are in that tag set."""
+    """Split and tag the text of `gold`. A word that is cut wrongly is wrong in every layer.
+
+    Args:
+        tagger: The tagger to score.
+        gold: Sentences that keep their spacing, as `read_corpus` gives them from CoNLL-U.
+        tagset: "upos" or "universal", if the gold tags are in that tag set.
+
+    Returns:
+        The scores, by the measures of Universal Dependencies.
+
+    Raises:
+        ValueError: The gold is empty, lacks its spacing, or has another tag set.
+    """
     tagger = as_tagger(tagger)
     sentences = list(parsed(in_tags_of(tagger.states, gold)))
     tagger.tag([], tagset)  # refuses a wrong tag set
@@ -88,16 +90,16 @@ def evaluate_raw(tagger: Tagger, gold: TaggedSentences, tagset: str | None = Non
         if name in engine.layers.choose(None) and any(token[at] for token in tokens)
     }
     part = engine.annotator(["word", "start", "end", "flags", *columns.values()]).text(text)
-    found = _found(part)
-    pairs = list(align(expected.words, found.words))
-    sizes = len(found.words), len(expected.words)
+    found = list(map(_found, *map(part.lists, ("word", "start", "end", "flags"))))
+    found_words, gold_words = list(chain(*found)), list(chain(*expected))
+    pairs, sizes = list(align(gold_words, found_words)), (len(found_words), len(gold_words))
     result = RawEvaluation(
-        tokens=_overlap(found.tokens(), expected.tokens()),
+        tokens=_overlap([[word] for word in found_words], [[word] for word in gold_words]),
         words=Score(len(pairs), *sizes),
-        sentences=_overlap(found.sentences(), expected.sentences()),
+        sentences=_overlap(found, expected),
     )
     for name, column in columns.items():
-        at, values = _LAYERS.index(name) + 1, list(_rows(part, column))
+        at, values = _LAYERS.index(name) + 1, list(chain(*part.lists(column)))
         confusion = Counter(
             (tokens[i][2] if column == "upos" and tokens[i][2] else tokens[i][at], values[j])
             for i, j in pairs
@@ -120,7 +122,7 @@ def raw_text(gold: TaggedSentences) -> str:
     return _written(list(parsed(gold)))[0]
 
 
-def _written(sentences: list[Sentence]) -> tuple[str, _Analysis]:
+def _written(sentences: list[Sentence]) -> tuple[str, list[_Words]]:
     if not sentences:
         raise ValueError(NO_GOLD)
     if any(sentence.spaces is None for sentence in sentences):
@@ -128,35 +130,27 @@ def _written(sentences: list[Sentence]) -> tuple[str, _Analysis]:
             "the gold does not say how its text was spaced; to score from raw text, "
             "use a CoNLL-U treebank with SpaceAfter=No"
         )
-    (text, placed), analysis = written(sentences), _Analysis()
-    for sentence, tokens in zip(sentences, placed, strict=True):
-        for start, end, words, is_multiword in tokens:
-            analysis.words += [_placed(start, end, is_multiword, t[0]) for t in sentence[words]]
-        analysis.stops.append(len(analysis.words))
-    return text, analysis
+    text, placed = written(sentences)
+    return text, [
+        [PlacedWord(t.start, t.end, t.is_multiword, w[0]) for t in tokens for w in words[t.words]]
+        for words, tokens in zip(sentences, placed, strict=True)
+    ]
 
 
-def _found(part: Part) -> _Analysis:
-    words, starts, ends, flags = (list(_rows(part, n)) for n in ("word", "start", "end", "flags"))
+def _found(words: list[str], starts: list[int], ends: list[int], flags: list[int]) -> _Words:
+    """A sentence's words as the tagger cut them."""
     firsts = [i for i, flag in enumerate(flags) if not flag & WordFlag.CONTINUES_MULTIWORD]
-    placed = [
-        _placed(starts[i], ends[j - 1], j - i > 1, word)
+    return [
+        PlacedWord(starts[i], ends[j - 1], j - i > 1, word)
         for i, j in pairwise([*firsts, len(words)])
         for word in words[i:j]
     ]
-    return _Analysis(placed, part.stops.tolist())
 
 
-def _placed(start: int, end: int, in_multiword: bool, form: str) -> PlacedWord:
-    return PlacedWord(start, end, in_multiword, form if in_multiword else "".join(form.split()))
-
-
-def _rows(part: Part, column: str) -> Iterator[Any]:
-    return chain.from_iterable(part.lists(column))
-
-
-def _overlap(found: set[tuple[int, int]], gold: set[tuple[int, int]]) -> Score:
-    return Score(len(found & gold), len(found), len(gold))
+def _overlap(found: list[_Words], gold: list[_Words]) -> Score:
+    """Compare the spans of text that groups of words cover."""
+    ours, theirs = ({(words[0].start, words[-1].end) for words in side} for side in (found, gold))
+    return Score(len(ours & theirs), len(ours), len(theirs))
 
 
 def _agree(layer: str, gold: str, found: str) -> bool:

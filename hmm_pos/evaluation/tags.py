@@ -8,12 +8,15 @@ from typing import Any, NamedTuple
 from hmm_pos.corpus.counts import TaggedSentences
 from hmm_pos.corpus.sentence import in_tags_of
 from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
+from hmm_pos.evaluation.raw import Score
 from hmm_pos.tagger import Tagger, engine_of
 
 N_BINS = 10
 
 
 class TagScore(NamedTuple):
+    """One tag's precision, recall and F1. `support` is its count in the gold."""
+
     precision: float
     recall: float
     f1: float
@@ -21,7 +24,7 @@ class TagScore(NamedTuple):
 
 
 class Bin(NamedTuple):
-    """The tokens whose tags had about the same probability."""
+    """A number of `tokens` whose tags had about this `probability`, and their `accuracy`."""
 
     probability: float
     accuracy: float
@@ -30,13 +33,28 @@ class Bin(NamedTuple):
 
 @dataclass(repr=False)
 class Evaluation:
-    """Scores as fractions. A score with no tokens to count is NaN. Evaluations can be added."""
+    """Scores as fractions. A score with no tokens to count is NaN. Evaluations can be added.
 
-    confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # (gold, predicted)
-    _hits: Counter[Any] = field(default_factory=Counter)
+    Attributes:
+        confusion: The number of tokens for each (gold, predicted) pair of tags.
+        n_tokens: The number of tokens.
+        n_unknown: The number of unknown words among them.
+        n_sentences: The number of sentences.
+        accuracy: The share of the tags that are right.
+        known_accuracy: The same, of known words.
+        unknown_accuracy: The same, of unknown words.
+        sentence_accuracy: The share of the sentences in which every tag is right.
+        upos_accuracy: The accuracy of UPOS, where both the gold and the model have it.
+        feats_accuracy: The same, of a word's features as a whole.
+        lemma_accuracy: The same, of lemmas.
+        calibration: The accuracy by probability, in up to ten bins.
+    """
+
+    confusion: Counter[tuple[str, str]] = field(default_factory=Counter)
+    _hits: Counter[Any] = field(default_factory=Counter)  # by what is scored, or by bin
     _totals: Counter[Any] = field(default_factory=Counter)
     _probabilities: Counter[Any] = field(default_factory=Counter)  # summed by bin
-    _sentences: Counter[tuple[int, int]] = field(default_factory=Counter)  # (hits, tokens)
+    _sentences: Counter[tuple[int, int]] = field(default_factory=Counter)  # by (hits, tokens)
 
     def __add__(self, other: "Evaluation") -> "Evaluation":
         return Evaluation(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
@@ -131,18 +149,19 @@ class Evaluation:
         for (expected, found), count in self.confusion.items():
             gold[expected] += count
             predicted[found] += count
-        return {
-            tag: TagScore(
-                self.confusion[tag, tag] / max(predicted[tag], 1),
-                self.confusion[tag, tag] / max(gold[tag], 1),
-                2 * self.confusion[tag, tag] / (gold[tag] + predicted[tag]),
-                gold[tag],
-            )
-            for tag in sorted(gold | predicted, key=lambda tag: (-gold[tag], tag))
-        }
+        tags = sorted(gold | predicted, key=lambda tag: (-gold[tag], tag))
+        scores = {tag: Score(self.confusion[tag, tag], predicted[tag], gold[tag]) for tag in tags}
+        return {tag: TagScore(s.precision, s.recall, s.f1, s.gold) for tag, s in scores.items()}
 
     def confusions(self, n: int = 10) -> list[tuple[str, str, int]]:
-        """The commonest errors, as (gold, predicted, count)."""
+        """The commonest errors.
+
+        Args:
+            n: The most errors to list.
+
+        Returns:
+            (gold, predicted, count) for each.
+        """
         errors = [(*pair, count) for pair, count in self.confusion.items() if pair[0] != pair[1]]
         return sorted(errors, key=lambda error: (-error[2], error))[:n]
 
@@ -162,7 +181,19 @@ class Evaluation:
 
 
 def evaluate(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) -> Evaluation:
-    """Tag the words of `gold` and compare. With `tagset`, the gold tags are in that tag set."""
+    """Tag the words of `gold`, and compare.
+
+    Args:
+        tagger: The tagger to score.
+        gold: Tagged sentences, as for `train`.
+        tagset: "upos" or "universal", if the gold tags are in that tag set.
+
+    Returns:
+        The scores.
+
+    Raises:
+        ValueError: The gold is empty, or is clearly from another tag set.
+    """
     result = compare(as_tagger(tagger), gold, tagset)
     check_tag_sets(result.confusion)
     return result
@@ -176,9 +207,7 @@ def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) ->
     for sentence in parsed(in_tags_of(tagger.states, gold)):
         words = [token[0] for token in sentence]
         tokens = tagger.analyze(words)
-        tags = (
-            [t.tag for t in tokens] if tagset is None else [t for _, t in tagger.tag(words, tagset)]
-        )
+        tags = [tagged[1] for tagged in (tokens if tagset is None else tagger.tag(words, tagset))]
         hits = 0
         for (_, wanted, upos, feats, lemma), token, tag in zip(sentence, tokens, tags, strict=True):
             if tagset == "upos" and upos:
@@ -194,7 +223,7 @@ def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) ->
                 gold_has_feats |= bool(feats)
             if lemma and has_lemmas:
                 result._count("lemma", token.lemma == lemma)
-            if tagset is None:  # the probability is that of the model's own tag
+            if tagset is None:  # the probability is that of the model's tag, not of its class
                 bin_number = min(int(token.probability * N_BINS), N_BINS - 1)
                 result._count(bin_number, hit)
                 result._probabilities[bin_number] += token.probability  # type: ignore[assignment]

@@ -11,7 +11,7 @@ from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.table import Part
 from hmm_pos.phrases.matching import longest_matches
-from hmm_pos.phrases.noun_phrases import PENN, PENN_ADVERBIALS
+from hmm_pos.phrases.noun_phrases import PATTERNS, PENN
 from hmm_pos.phrases.pattern import Pattern
 from hmm_pos.phrases.strings import as_written, is_among, joined, outlines, strings_of
 from hmm_pos.split.run_cache import WordFlag
@@ -23,7 +23,8 @@ _NOMINAL, _PARTICLES = ("ADJ", "NOUN", "PROPN"), ("ADP", "ADV", "PART")
 @lru_cache(8)
 def noun_phrase_finder(pattern: str) -> "PhraseFinder":
     """The finder for one of the patterns of `noun_phrases`."""
-    return PhraseFinder(Pattern(pattern), Pattern(PENN_ADVERBIALS) if pattern == PENN else None)
+    unless = Pattern(PATTERNS["penn_adverbials"]) if pattern == PENN else None
+    return PhraseFinder(Pattern(pattern), unless)
 
 
 class PhraseFinder:
@@ -33,9 +34,9 @@ class PhraseFinder:
         self.pattern, self._unless = pattern, unless and PhraseFinder(unless)
         tests = (test for term in pattern.terms for test in term if test.column == "lemma")
         self._lemmas = {lemma for test in tests for lemma in test.values}
-        cased = [case(own) for own in self._lemmas for case in (str, str.capitalize, str.upper)]
+        cased = [case(lemma) for lemma in self._lemmas for case in (str, str.capitalize, str.upper)]
         self._outlines = outlines(Coded.of(cased, np.empty(0, "i4")))
-        self._fitting = cache(self._terms_of)
+        self._terms_of_label = cache(self._terms_of)
 
     def spans(
         self, columns: Mapping[str, Coded], is_spaced: Array, stops: Array
@@ -45,9 +46,9 @@ class PhraseFinder:
         `columns` has "word", those that the pattern reads, and "upos" if it is known. `is_spaced`
         says whether a space follows each word, and `stops` where each sentence ends.
         """
-        terms = self._fitted_terms(columns)
+        terms = self._terms_by_word(columns)
         if unless := self._unless:
-            excluded = longest_matches(unless.pattern, unless._fitted_terms(columns), stops)
+            excluded = longest_matches(unless.pattern, unless._terms_by_word(columns), stops)
             for start, end in zip(*excluded, strict=True):
                 terms[start + 1 : end - 1] = 0
         firsts, lasts = _compounds(columns["word"], is_spaced, stops)
@@ -67,8 +68,8 @@ class PhraseFinder:
 
         The columns are "phrase", and any of "lemma", "start" and "end" that the part has.
         """
-        coded = {name: own for name, own in tagged.columns.items() if isinstance(own, Coded)}
-        arrays = {name: own for name, own in tagged.columns.items() if not isinstance(own, Coded)}
+        coded = {name: x for name, x in tagged.columns.items() if isinstance(x, Coded)}
+        arrays = {name: x for name, x in tagged.columns.items() if not isinstance(x, Coded)}
         words = coded["word"]
         flags = arrays.get("flags", np.full(len(words.codes), WordFlag.SPACE_AFTER))
         is_spaced = flags & int(WordFlag.SPACE_AFTER) > 0
@@ -84,7 +85,7 @@ class PhraseFinder:
             found.columns["lemma"] = joined(lemmas, is_apart, starts, ends)
         return found
 
-    def _fitted_terms(self, columns: Mapping[str, Coded]) -> Array:
+    def _terms_by_word(self, columns: Mapping[str, Coded]) -> Array:
         """By word, the terms that it fits. Without lemmas, a word stands in for its own."""
         terms = np.full(len(columns["word"].codes), (1 << len(self.pattern.terms)) - 1, "u8")
         for name in self.pattern.columns:
@@ -94,15 +95,15 @@ class PhraseFinder:
     def _terms(self, name: str, column: Coded) -> Array:
         """By word, the terms whose tests of this column it passes."""
         if name != "lemma":
-            labels = column.strings().tolist()
-            return np.array([self._fitting(name, label) for label in labels], "u8").take(
-                column.codes
-            )
-        terms = np.full(len(column.offsets), self._fitting(name, ""), "u8")  # for unnamed lemmas
+            by_label = [self._terms_of_label(name, label) for label in column.strings().tolist()]
+            return np.array(by_label, "u8").take(column.codes)
+        terms = np.full(
+            len(column.offsets), self._terms_of_label(name, ""), "u8"
+        )  # for unnamed lemmas
         near = np.flatnonzero(np.isin(outlines(column), self._outlines, kind="table"))
         for code, lemma in zip(near.tolist(), strings_of(column, near).strings(), strict=True):
             if lemma.casefold() in self._lemmas:
-                terms[code] = self._fitting(name, lemma.casefold())
+                terms[code] = self._terms_of_label(name, lemma.casefold())
         return terms.take(column.codes)
 
     def _terms_of(self, column: str, label: str) -> np.uint64:
@@ -115,7 +116,7 @@ class PhraseFinder:
     def _terms_as(self, upos: str, tag: str) -> np.uint64:
         """The terms that a word of this class fits, whatever its lemma and features."""
         labels = {"upos": upos, "tag": tag, "lemma": "", "feats": ""}
-        return np.uint64(reduce(and_, starmap(self._fitting, labels.items())))
+        return np.uint64(reduce(and_, starmap(self._terms_of_label, labels.items())))
 
 
 def _compounds(words: Coded, is_spaced: Array, stops: Array) -> tuple[Array, Array]:

@@ -7,35 +7,57 @@ from typing import Any, NamedTuple
 
 from hmm_pos._util.arguments import as_sentences
 from hmm_pos.corpus.counts import Counts, TaggedSentences
-from hmm_pos.corpus.sentence import Sentence
+from hmm_pos.corpus.sentence import place_of
 from hmm_pos.corpus.typos import warn_of_typos
 from hmm_pos.evaluation.folds import trained_folds
 from hmm_pos.review.sentences import check_count
 
 _CONTEXT = 4  # words on each side
-# Added to the probability of the corpus's own tag, which is 0 if the model never tried that tag.
+# Added to the probability of the corpus's tag, which is 0 if the model never tried that tag.
 # It is first divided by the word's frequency, because the model knows little of a rare word.
 _LEAST_CHANCE = 0.05
 
 
 class Suspect(NamedTuple):
-    """A likely error. `file` is "" and `line` None unless the sentence came from `read_corpus`."""
+    """A tag that is likely to be wrong.
+
+    Attributes:
+        file: Where the word was read, or "" if the sentence did not come from `read_corpus`.
+        line: Its line in that file, or None.
+        sentence: The sentence's position in the corpus, from 0.
+        position: The word's position in the sentence, from 0.
+        word: The word.
+        tag: Its tag in the corpus.
+        suggestion: The tag that the model prefers.
+        probability: The probability of the suggestion.
+        context: The word in brackets, between its neighbours.
+    """
 
     file: str
     line: int | None
-    sentence: int  # from 0
-    position: int  # in the sentence, from 0
+    sentence: int
+    position: int
     word: str
     tag: str
     suggestion: str
-    probability: float  # of the suggestion
+    probability: float
     context: str
 
 
 def likely_errors(
     sentences: TaggedSentences, n: int = 50, folds: int = 10, **options: Any
 ) -> list[Suspect]:
-    """The `n` tags that a model of the other sentences most firmly rejects, the worst first."""
+    """Find the tags of a corpus that a model of its other sentences most firmly rejects.
+
+    Args:
+        sentences: Tagged sentences, at least two.
+        n: The most tags to list.
+        folds: The number of parts, each of which is checked by a model of the others.
+        **options: As for `train`.
+
+    Returns:
+        The likely errors, the likeliest first.
+    """
     check_count(n)
     corpus = [s if isinstance(s, list | str) else list(s) for s in as_sentences(sentences)]
     counts = Counts(corpus, sample=False)  # refuses what is not a corpus
@@ -60,18 +82,12 @@ def _suspects(
             words = [token[0] for token in gold]
             for i, token in enumerate(tagger.analyze(words)):
                 best, chance = next(iter(token.alternatives.items()))
-                own = token.alternatives.get(gold[i][1], 0.0)
-                if chance > own:
-                    odds = (own + _LEAST_CHANCE / seen[words[i].lower()]) / chance
-                    place = *_place(corpus[number], i), number, i
+                gold_chance = token.alternatives.get(gold[i][1], 0.0)
+                if chance > gold_chance:
+                    odds = (gold_chance + _LEAST_CHANCE / seen[words[i].lower()]) / chance
+                    place = *place_of(corpus[number], i), number, i
                     found = Suspect(*place, words[i], gold[i][1], best, chance, _context(words, i))
                     yield (odds, number, i), found
-
-
-def _place(sentence: Any, position: int) -> tuple[str, int | None]:
-    if isinstance(sentence, Sentence) and len(sentence.lines) == len(sentence):
-        return sentence.file, sentence.lines[position]
-    return "", None
 
 
 def _context(words: list[str], i: int) -> str:

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from hmm_pos.corpus.sampling import greedy_order
 from hmm_pos.corpus.states import Token
 from hmm_pos.tagger import Tagger, engine_of
 from hmm_pos.text.redaction import concealed
@@ -25,7 +26,14 @@ _BATCH = 500
 
 
 class Doubtful(NamedTuple):
-    number: int  # in the text, from 1
+    """A sentence that is worth correcting.
+
+    Attributes:
+        number: Its number in the text, from 1.
+        tokens: The tagger's analysis of it.
+    """
+
+    number: int
     tokens: list[Token]
 
 
@@ -37,17 +45,23 @@ class _Candidate(NamedTuple):
 
 
 def worth_correcting(tagger: Tagger, untagged: Untagged, n: int = 50) -> list[Doubtful]:
-    """Up to `n` sentences that differ in their doubtful words, the least sure first.
+    """Choose the sentences whose correction would teach a tagger most.
 
-    `untagged` is as for `train`. It is read once, and memory grows only with its vocabulary.
+    Args:
+        tagger: The tagger to improve.
+        untagged: As for `train`. It is read once, and memory grows only with its vocabulary.
+        n: The most sentences to choose.
+
+    Returns:
+        Sentences that differ in their doubtful words, the least sure first.
     """
     check_count(n)
     pool: list[_Candidate] = []
     pooled: set[tuple[str, ...]] = set()
     doubt: Counter[str] = Counter()  # about each word, over the whole text
     for candidate in _candidates(tagger, sentences_of(as_texts(untagged), tagger)):
-        for word, own in zip(candidate.words, candidate.doubts, strict=True):
-            doubt[_key(word)] += own  # type: ignore[assignment]
+        for word, amount in zip(candidate.words, candidate.doubts, strict=True):
+            doubt[_key(word)] += amount  # type: ignore[assignment]
         if candidate.words not in pooled:
             pooled.add(candidate.words)
             heapq.heappush(pool, candidate)
@@ -78,20 +92,16 @@ def _candidates(tagger: Tagger, sentences: Iterable[list[str]]) -> Iterator[_Can
 
 
 def _varied(pool: list[_Candidate], doubt: Counter[str]) -> Iterator[_Candidate]:
-    """Yield the sentences greedily by worth. Worth only falls, so just the leader's is updated."""
+    """Yield the sentences greedily by worth."""
+    pool = sorted(pool, key=lambda candidate: candidate.number)
     weights = {_key(word): 1 + math.log1p(doubt[_key(word)]) for c in pool for word in c.words}
 
-    def worth(candidate: _Candidate) -> float:
-        doubts = dict(sorted(zip(map(_key, candidate.words), candidate.doubts, strict=True)))
-        total = sum(own * weights[key] for key, own in doubts.items())
-        return total / (len(candidate.words) + _OVERHEAD)
+    def worth(i: int) -> float:
+        doubts = dict(sorted(zip(map(_key, pool[i].words), pool[i].doubts, strict=True)))
+        total = sum(amount * weights[key] for key, amount in doubts.items())
+        return total / (len(pool[i].words) + _OVERHEAD)
 
-    queue = sorted((-worth(candidate), candidate.number, candidate) for candidate in pool)
-    while queue:
-        old, number, candidate = heapq.heappop(queue)
-        if (new := -worth(candidate)) > old:
-            heapq.heappush(queue, (new, number, candidate))
-            continue
-        yield candidate
-        for key in set(map(_key, candidate.words)):
+    for i in greedy_order(len(pool), worth):
+        yield pool[i]
+        for key in set(map(_key, pool[i].words)):
             weights[key] *= _REPEATED

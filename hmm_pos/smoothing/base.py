@@ -10,24 +10,44 @@ from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import Method
 from hmm_pos.smoothing.ngrams import Estimate, NgramLevel
 
-# Turns sentences into rows of n-grams, numbered as the training data is.
 Encoder = Callable[[Sequence[Sequence[Any]]], Array]
 
 
 @dataclass(frozen=True)
 class Smoothing(Method):
-    """A method implements `smooth`, for one level."""
+    """The base of smoothing methods. A subclass is a frozen dataclass that implements `smooth`.
+
+    Attributes:
+        name: The method's name as an option. Defining the class registers it.
+        backs_off: If false, the lower distribution is always uniform.
+    """
 
     option = "smoothing"
     registry: ClassVar[dict[str, Any]] = {}
-    backs_off: ClassVar[bool] = True  # if not, the lower distribution is always uniform
+    backs_off: ClassVar[bool] = True
 
     def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
-        """`lower` has the probability of each n-gram's outcome one level down."""
+        """Smooth the n-grams of one length, usually by `interpolate` or `back_off`.
+
+        Args:
+            level: Their counts.
+            lower: By n-gram, the probability of its outcome one level down.
+
+        Returns:
+            The n-grams' probabilities, and each context's back-off weight.
+        """
         raise NotImplementedError
 
     def estimate(self, levels: list[NgramLevel], encode: Encoder) -> list[Estimate]:
-        """Smooth every level. A method that must see them all at once overrides this."""
+        """Smooth every level. A method that must see them all at once overrides this.
+
+        Args:
+            levels: The counts of each length, from unigrams up.
+            encode: Turns sentences into rows of n-grams, numbered as the training data is.
+
+        Returns:
+            An estimate for each level.
+        """
         estimates: list[Estimate] = []
         for level in levels:
             if estimates and self.backs_off:

@@ -1,9 +1,12 @@
+"""Good-Turing smoothing, and Katz's back-off, which builds on it."""
+
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from hmm_pos._util.arrays import Array
+from hmm_pos._util.method import check_number
 from hmm_pos.smoothing.base import Smoothing, back_off
 from hmm_pos.smoothing.ngrams import Estimate, NgramLevel
 
@@ -40,7 +43,7 @@ def simple_good_turing(r: Array, n: Array) -> GoodTuringFit:
     return GoodTuringFit(unseen, adjusted * scale, intercept, slope)
 
 
-def whole_counts(level: NgramLevel) -> Array:
+def _whole_counts(level: NgramLevel) -> Array:
     counts: Array = np.maximum(np.rint(level.counts), 1).astype("i8")
     return counts
 
@@ -53,8 +56,38 @@ class GoodTuring(Smoothing):
     backs_off = False
 
     def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
-        r, which, n = np.unique(whole_counts(level), return_inverse=True, return_counts=True)
+        r, which, n = np.unique(_whole_counts(level), return_inverse=True, return_counts=True)
         fit = simple_good_turing(r, n)
         each_unseen = fit.unseen * (r @ n) / max(level.n_unseen.sum(), 1)
         kept = level.counts * (fit.adjusted / r)[which]
         return back_off(level, kept, each_unseen * level.n_unseen, lower)
+
+
+@dataclass(frozen=True)
+class Katz(Smoothing):
+    """Discount small counts by Good-Turing, and back off with what that frees.
+
+    Where the formula gives no discount in (0, 1], half a count is taken off. A context that
+    frees nothing is given one more count to back off with.
+
+    Args:
+        k: The greatest count that is discounted.
+    """
+
+    name = "katz"
+    k: int = 5
+
+    def __post_init__(self) -> None:
+        check_number(self, "k", 1, 1000, whole=True)
+
+    def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
+        counts = _whole_counts(level)
+        n = np.bincount(np.minimum(counts, self.k + 2), minlength=self.k + 3)
+        r = np.arange(1, self.k + 1)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            common = (self.k + 1) * n[self.k + 1] / n[1]
+            discounts = ((r + 1) * n[r + 1] / n[r] / r - common) / (1 - common)
+        discounts = np.where((discounts > 1e-9) & (discounts <= 1), discounts, 1 - 0.5 / r)
+        kept = level.counts * np.append(discounts, 1)[np.minimum(counts, self.k + 1) - 1]
+        freed = level.by_context(level.counts - kept)
+        return back_off(level, kept, np.where(freed > 1e-9, freed, 1), lower)

@@ -18,8 +18,11 @@ _EM_ROUNDS = 200
 class Interpolation(Smoothing):
     """A weighted mean of the relative frequencies of every order.
 
-    The `weights` are given, unigram first; or fitted by EM to `held_out` sentences; or, by
-    default, found by deleted interpolation. An unseen context passes its weight down.
+    The default weights come from deleted interpolation. An unseen context passes its weight down.
+
+    Args:
+        weights: One for each order, unigram first. They sum to 1.
+        held_out: Sentences to which EM fits the weights instead.
     """
 
     name = "interpolation"
@@ -44,12 +47,10 @@ class Interpolation(Smoothing):
                 raise ValueError("held_out has no sentences; pass some, or leave it out")
             object.__setattr__(self, "held_out", held_out)
 
-    def fit_weights(self, levels: list[NgramLevel], encode: Encoder) -> Array:
+    def _weights_for(self, levels: list[NgramLevel], encode: Encoder) -> Array:
         if self.weights is None:
-            fitted = (
-                _deleted(levels) if self.held_out is None else _em(levels, encode(self.held_out))
-            )
-            return np.asarray(np.maximum(fitted, _LEAST_WEIGHT))
+            found = _em(levels, encode(self.held_out)) if self.held_out else _deleted(levels)
+            return found.clip(_LEAST_WEIGHT)
         if len(self.weights) != len(levels):
             raise ValueError(
                 f"order={len(levels)} needs {len(levels)} interpolation weights, unigram first; "
@@ -58,15 +59,14 @@ class Interpolation(Smoothing):
         return np.array(self.weights)
 
     def estimate(self, levels: list[NgramLevel], encode: Encoder) -> list[Estimate]:
-        weights = self.fit_weights(levels, encode)
-        estimates = [_unigrams(levels[0])]
+        weights = self._weights_for(levels, encode)
+        estimates = [unigram_floor(levels[0], np.full(len(levels[0].counts), 1 / levels[0].size))]
         for level in levels[1:]:
             so_far = weights[: level.order].sum()
-            own = weights[level.order - 1] / so_far if so_far else 1.0
+            share = weights[level.order - 1] / so_far if so_far else 1.0
+            kept, freed = share * level.counts, (1 - share) * level.totals
             lower = estimates[-1].probabilities[level.parents]
-            estimates.append(
-                interpolate(level, own * level.counts, (1 - own) * level.totals, lower)
-            )
+            estimates.append(interpolate(level, kept, freed, lower))
         return estimates
 
 
@@ -76,10 +76,6 @@ def _without_word(token: Any, sentence: int) -> Any:
         return token
     word, state = parse_token(token, sentence)
     return ("X" if word[:1].isupper() else "x", *state)
-
-
-def _unigrams(level: NgramLevel) -> Estimate:
-    return unigram_floor(level, np.full(len(level.counts), 1 / level.size))
 
 
 def _deleted(levels: list[NgramLevel]) -> Array:

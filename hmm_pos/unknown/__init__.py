@@ -5,15 +5,9 @@ out. Start at `base`, which `classical` and `log_linear` implement. In tagging, 
 up the weights of a word's `features` to guess its states.
 """
 
-from hmm_pos.unknown.base import UnknownWords
-from hmm_pos.unknown.classical import GoodTuringSuffix, GoodTuringUnknown, Suffix, Weischedel
-from hmm_pos.unknown.log_linear import LogLinear
-
-__all__ = [
-    "GoodTuringSuffix",
-    "GoodTuringUnknown",
-    "LogLinear",
-    "Suffix",
-    "UnknownWords",
-    "Weischedel",
-]
+from hmm_pos.unknown.base import UnknownWords as UnknownWords
+from hmm_pos.unknown.classical import GoodTuringSuffix as GoodTuringSuffix
+from hmm_pos.unknown.classical import GoodTuringUnknown as GoodTuringUnknown
+from hmm_pos.unknown.classical import Suffix as Suffix
+from hmm_pos.unknown.classical import Weischedel as Weischedel
+from hmm_pos.unknown.log_linear import LogLinear as LogLinear

@@ -50,7 +50,12 @@ class Weights(NamedTuple):
 
 @dataclass(frozen=True)
 class UnknownWords(Method):
-    """A method chooses a feature template from `features.pyx`, and implements `fit`."""
+    """The base of unknown-word methods. A subclass is a frozen dataclass that implements `fit`.
+
+    Attributes:
+        name: The method's name as an option. Defining the class registers it.
+        template: Which features a word has: one of the templates in `hmm_pos.unknown.features`.
+    """
 
     option = "unknown"
     registry: ClassVar[dict[str, Any]] = {}
@@ -64,6 +69,15 @@ class UnknownWords(Method):
         raise NotImplementedError
 
     def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
+        """Learn to guess a word's state from its features.
+
+        Args:
+            examples: The rare words, with their features and states.
+            vocabulary: The whole corpus's words and frequencies.
+
+        Returns:
+            The weights of the features.
+        """
         raise NotImplementedError
 
     def seen_once(self, with_state: Array, in_all: Array) -> Array:

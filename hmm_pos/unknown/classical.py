@@ -5,7 +5,6 @@ longest known ending's distribution is then a sum of one sparse row per length, 
 constant, so these methods fill the same table as the log-linear guesser.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,8 +18,6 @@ _IMPOSSIBLE = -60.0  # a weight that no evidence overcomes
 _CAPITAL, _EMPTY_ENDING = 0, 1  # where the endings templates put these two features
 
 _Entries = tuple[Array, Array, Array]  # features, outputs, weights
-# Given each ending's count and its number of distinct tags: the weight of the shorter ending.
-_Lending = Callable[[Array, Array], Array]
 
 
 def _counts_at(examples: Examples, place: int) -> tuple[Array, Array, Array, Array]:
@@ -37,8 +34,11 @@ def _full_rows(rows: Array, width: int, weights: Array) -> _Entries:
     return np.repeat(rows, width), np.tile(np.arange(width), len(rows)), weights.ravel()
 
 
-def _ending_chain(examples: Examples, lending: _Lending) -> list[_Entries]:
-    """Rows that add up to log P(state | longest known ending) / P(state | empty ending)."""
+def _ending_chain(examples: Examples, theta: float | None = None) -> list[_Entries]:
+    """Rows that add up to log P(state | longest known ending) / P(state | empty ending).
+
+    The shorter ending has the weight `theta`, as in TnT, or else Witten-Bell's.
+    """
     rows, outputs, counts, _ = _counts_at(examples, _EMPTY_ENDING)
     probabilities = shares(rows, counts)
     chain = []
@@ -47,7 +47,7 @@ def _ending_chain(examples: Examples, lending: _Lending) -> list[_Entries]:
         rows, outputs, counts, parents = _counts_at(examples, place)
         lower = probabilities[locate(shorter, pack(parents, outputs, 0))]
         totals = np.bincount(rows, counts)[rows]
-        lent = lending(totals, np.bincount(rows, np.minimum(counts, 1))[rows])
+        lent = theta * totals if theta else np.bincount(rows, np.minimum(counts, 1))[rows]
         probabilities = (counts + lent * lower) / (totals + lent)
         chain.append((rows, outputs, np.log1p(counts / (lent * lower))))
     return chain
@@ -78,10 +78,6 @@ def _weights(examples: Examples, parts: list[_Entries]) -> Weights:
     return Weights(*unpack(keys)[:2], values, np.zeros(len(examples.states)))
 
 
-def _witten_bell(_totals: Array, distinct: Array) -> Array:
-    return distinct
-
-
 @dataclass(frozen=True)
 class _GoodTuring(UnknownWords):
     def seen_once(self, with_state: Array, in_all: Array) -> Array:
@@ -94,7 +90,11 @@ class _GoodTuring(UnknownWords):
 
 @dataclass(frozen=True)
 class GoodTuringUnknown(_GoodTuring):
-    """P(unknown | t) = n_1(t) / (n0 * N(t)). `n0`, the number of unknown words, changes no tag."""
+    """P(unknown | t) = n_1(t) / (n0 * N(t)), where n_1(t) words were seen once with the tag t.
+
+    Args:
+        n0: The number of unknown words. It changes no tag.
+    """
 
     name = "good-turing"
     template = features.ENDINGS
@@ -128,19 +128,29 @@ class _ByEnding(UnknownWords):
 
 @dataclass(frozen=True)
 class GoodTuringSuffix(_ByEnding, _GoodTuring):
-    """Good-Turing's P(unknown | t), times P(longest known ending | t)."""
+    """Good-Turing's P(unknown | t), times P(longest known ending | t).
+
+    Args:
+        max_length: The longest ending, in letters.
+        rare: Endings are learnt from the words seen at most this often.
+    """
 
     name = "good-turing-suffix"
     template = features.ENDINGS
 
     def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
         prior = _good_turing_prior(examples, vocabulary)
-        return _weights(examples, [prior, *_ending_chain(examples, _witten_bell)])
+        return _weights(examples, [prior, *_ending_chain(examples)])
 
 
 @dataclass(frozen=True)
 class Weischedel(_ByEnding, _GoodTuring):
-    """P(unknown | t) * P(capitalised | t) * P(ending, hyphen | t)."""
+    """P(unknown | t) * P(capitalised | t) * P(ending, hyphen | t).
+
+    Args:
+        max_length: The longest ending, in letters.
+        rare: Endings are learnt from the words seen at most this often.
+    """
 
     name = "weischedel"
     template = features.ENDINGS_BY_HYPHEN
@@ -157,14 +167,19 @@ class Weischedel(_ByEnding, _GoodTuring):
             _good_turing_prior(examples, vocabulary),
             _likelihoods(with_case, _CAPITAL),
             _likelihoods(with_case, _EMPTY_ENDING),
-            *_ending_chain(examples, _witten_bell),
+            *_ending_chain(examples),
         ]
         return _weights(examples, parts)
 
 
 @dataclass(frozen=True)
 class Suffix(_ByEnding):
-    """TnT's model: endings of capitalised and other rare words apart, smoothed with weight θ."""
+    """TnT's model: endings of capitalised and other rare words apart, smoothed with weight θ.
+
+    Args:
+        max_length: The longest ending, in letters.
+        rare: Endings are learnt from the words seen at most this often.
+    """
 
     name = "suffix"
     template = features.ENDINGS_BY_CAPITAL
@@ -178,5 +193,5 @@ class Suffix(_ByEnding):
         roots, root = np.unique(rows, return_inverse=True)
         table = np.full((len(roots), len(examples.states)), _IMPOSSIBLE)
         table[root, outputs] = np.log(shares(rows, counts))
-        chain = _ending_chain(examples, lambda tokens, _: theta * tokens)
+        chain = _ending_chain(examples, theta)
         return _weights(examples, [_full_rows(roots, table.shape[1], table), *chain])

@@ -17,14 +17,22 @@ _FULL_ROW_COUNT = 20  # a rarer feature has weights only for the outputs it was 
 _LEAST_SHARE = 1 / 20_000  # a feature needs this share of the examples to have any weights
 _LEAST_WEIGHT = 0.1  # smaller weights are dropped, at no cost in accuracy
 _LEAST_STEPS = 70_000  # a small corpus gets more passes, up to five times as many
-_HASTE = 0.7  # and where that is still too few steps, bolder steps, by up to this share
+_MOST_RATE_RISE = 0.7  # if the steps are still too few, the learning rate rises by up to 70%
 _FEW_EXAMPLES = 50  # with fewer examples for each state, states share weights through their parts
 _GOOD_TURING_WEIGHT = 0.7
 
 
 @dataclass(frozen=True)
 class LogLinear(UnknownWords):
-    """Learns from the words seen at most `rare` times, by AdaGrad with feature dropout."""
+    """Softmax regression on a word's spelling and related words, trained by AdaGrad.
+
+    Args:
+        rare: It learns from the words seen at most this often.
+        passes: The passes over those words. A small corpus gets up to five times as many.
+        rate: The learning rate.
+        l2: The weight of the L2 penalty.
+        dropout: The share of the features that each step leaves out.
+    """
 
     name = "log-linear"
     template = features.SPELLING
@@ -58,8 +66,8 @@ class LogLinear(UnknownWords):
         passes = max(self.passes, min(_LEAST_STEPS // n_examples, 5 * self.passes))
         steps = np.arange(passes * n_examples).reshape(passes, n_examples)
         order = np.argsort(pair_keys(pair_keys(steps, 0), 0), axis=1).ravel()
-        haste = 1 + _HASTE * max(1 - len(order) / _LEAST_STEPS, 0)
-        rate, l2 = self.rate * haste, self.l2 / haste
+        boost = 1 + _MOST_RATE_RISE * max(1 - len(order) / _LEAST_STEPS, 0)
+        rate, l2 = self.rate * boost, self.l2 / boost
         values = fit_softmax(
             (examples.starts, examples.features),
             (starts_of(np.bincount(examples.owners)), examples.outputs, targets),
@@ -69,9 +77,9 @@ class LogLinear(UnknownWords):
 
         # The guesser learnt from all rare words; unknown ones are like those seen once.
         cased = examples.owners < examples.n_cased
-        learnt = np.bincount(examples.outputs[cased], targets[cased], n_states)
+        seen = np.bincount(examples.outputs[cased], targets[cased], n_states)
         bias = np.zeros(width)
-        bias[:n_states] = _GOOD_TURING_WEIGHT * np.log((examples.singletons + 0.5) / (learnt + 1))
+        bias[:n_states] = _GOOD_TURING_WEIGHT * np.log((examples.singletons + 0.5) / (seen + 1))
         kept = np.flatnonzero(np.abs(values) >= _LEAST_WEIGHT)
         rows = np.searchsorted(row_starts, kept, "right") - 1
         return Weights(rows, outputs[kept], values[kept], bias, links)
@@ -80,10 +88,10 @@ class LogLinear(UnknownWords):
 def _shared_parts(states: list[State]) -> Array:
     """Link each state to an extra output for each part it shares with another, as `Case=Nom`."""
     parts = [state.parts for state in states]
-    counts = Counter(part for own in parts for part in own)
+    counts = Counter(part for pieces in parts for part in pieces)
     shared = sorted(part for part, count in counts.items() if count > 1)[: 4 * len(states)]
     ids = {part: len(states) + i for i, part in enumerate(shared)}
-    links = [(i, ids[part]) for i, own in enumerate(parts) for part in own if part in ids]
+    links = [(i, ids[part]) for i, pieces in enumerate(parts) for part in pieces if part in ids]
     return np.array(links, "u2").reshape(-1, 2)
 
 
