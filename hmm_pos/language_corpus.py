@@ -65,10 +65,9 @@ class LanguageCorpus:
         if column not in COLUMNS:
             error = not_one_of("column of a language", column, COLUMNS[1:])
             raise ValueError(f"{error}. For the treebank's own columns, use {self.main}")
-        if split != "test":
-            self.fetch_further()
         sentences = self._main(split or "train")
         if split != "test":
+            self.fetch_further()
             sentences = self._in_each_script(self._with_further(sentences))
         return map(_with_upos_alone, sentences) if column == "upos" else sentences
 

@@ -9,11 +9,11 @@ from hmm_pos import __version__
 from hmm_pos.catalogue.cache import cache_folder, making
 from hmm_pos.catalogue.languages import licence_terms
 from hmm_pos.catalogue.treebanks import LanguageRelease, Treebank, credit
+from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.storage.container import ModelFileError
 from hmm_pos.tagger import Tagger, engine_of, open_model, with_about
 
 if TYPE_CHECKING:
-    from hmm_pos.corpus.sentence import Sentence
     from hmm_pos.language_corpus import LanguageCorpus
 
 Named = LanguageRelease | Treebank
@@ -103,7 +103,7 @@ def _language_model(named: LanguageRelease, old: Tagger | None) -> Tagger | None
     return with_about(tagger, facts)
 
 
-def _trained(sentences: "Iterable[Sentence]", code: str | None) -> Tagger:
+def _trained(sentences: Iterable[Sentence], code: str | None) -> Tagger:
     from hmm_pos._util.progress import counted, training_progress
     from hmm_pos.dictionaries import code_of
     from hmm_pos.training import train

@@ -8,7 +8,7 @@ import os
 import sys
 from _thread import get_ident
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -22,17 +22,10 @@ class lazy(Generic[T]):
     def __init__(self, build: Callable[[Any], T]) -> None:
         self._build, self.__doc__ = build, build.__doc__
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    @overload
-    def __get__(self, instance: None, owner: type | None = None) -> "lazy[T]": ...
-    @overload
-    def __get__(self, instance: object, owner: type | None = None) -> T: ...
-    def __get__(self, instance: object, owner: type | None = None) -> Any:
+    def __get__(self, instance: object, owner: type | None = None) -> T:
         if instance is None:
-            return self
-        return vars(instance).setdefault(self._name, self._build(instance))
+            return cast(T, self)
+        return cast(T, vars(instance).setdefault(self._build.__name__, self._build(instance)))
 
 
 def _abandon_imports() -> None:

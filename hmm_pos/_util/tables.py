@@ -1,4 +1,4 @@
-"""A set of named arrays, and the checks that each stage makes on its own."""
+"""A set of named arrays, and the checks of their types, shapes and ranges."""
 
 from hmm_pos._util.arrays import Array
 

@@ -12,7 +12,7 @@ SMALL = 15_000  # a language with fewer words to train on is marked as small
 _TAG = r"([a-z]{2,3})( (latn|cyrl|hans|hant))?( [a-z]{2}| \d{3})?(\.utf ?8)?"
 
 
-class Listing(NamedTuple):
+class TreebankListing(NamedTuple):
     """What the catalogue knows of a treebank before any download.
 
     `words` counts a main treebank's training split, and the whole of any other. `lacks` may have
@@ -45,7 +45,7 @@ class Language(NamedTuple):
     licence: str
 
     @property
-    def treebanks(self) -> list[Listing]:
+    def treebanks(self) -> list[TreebankListing]:
         """The main treebank, and then the further ones."""
         return _listings(self.code)
 
@@ -55,12 +55,14 @@ class Language(NamedTuple):
 
     @property
     def scripts(self) -> list[str]:
-        return rows_by_key("languages.tsv")[self.code][0][1].split()
+        _, scripts, _, _ = rows_by_key("languages.tsv")[self.code][0]
+        return scripts.split()
 
     @property
     def tag_set(self) -> str:
         """What a word's `tag` is: "UPOS", or the name of the main treebank's own tag set."""
-        return rows_by_key("languages.tsv")[self.code][0][2]
+        _, _, tag_set, _ = rows_by_key("languages.tsv")[self.code][0]
+        return tag_set
 
     @property
     def is_small(self) -> bool:
@@ -68,7 +70,11 @@ class Language(NamedTuple):
 
 
 def languages() -> list[Language]:
-    """The languages that `load` takes by code or by name. Listing them downloads nothing."""
+    """The languages that `load` takes by code or by name. Listing them downloads nothing.
+
+    Returns:
+        A record of each language.
+    """
     return list(dict.fromkeys(_by_name().values()))
 
 
@@ -107,9 +113,9 @@ def _folded(name: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _listings(code: str) -> list[Listing]:
+def _listings(code: str) -> list[TreebankListing]:
     return [
-        Listing(name, int(words), licence, genres.split(), lacks.split(), later_name)
+        TreebankListing(name, int(words), licence, genres.split(), lacks.split(), later_name)
         for name, words, licence, genres, lacks, later_name in rows_by_key("treebanks.tsv")[code]
     ]
 

@@ -10,7 +10,13 @@ from typing import NamedTuple
 
 from hmm_pos._util.errors import FormatError
 from hmm_pos.catalogue.cache import cache_folder, is_offline, making
-from hmm_pos.catalogue.languages import Language, Listing, language_named, languages, licence_terms
+from hmm_pos.catalogue.languages import (
+    Language,
+    TreebankListing,
+    language_named,
+    languages,
+    licence_terms,
+)
 from hmm_pos.corpus.provenance import NOTE_NAME, read_note
 
 PREFIX = "ud:"
@@ -51,7 +57,7 @@ class Treebank(NamedTuple):
         return next(listed, None) if self.release == RELEASE else None
 
     @property
-    def listing(self) -> Listing | None:
+    def listing(self) -> TreebankListing | None:
         """Its row in the catalogue, as a main or a further treebank."""
         rows = (row for language in languages() for row in language.treebanks)
         return next((row for row in rows if row.name.lower() == self.name.lower()), None)

@@ -17,7 +17,7 @@ from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.states import State
 
 _LEAST_TOKENS = 5  # of a word in each treebank, for a difference in its labels to be a convention
-_STRAY_SHARE = 0.03  # a label with a smaller share of a word's tokens is a slip
+_STRAY_SHARE = 0.03  # a label with a smaller share of a word's tokens is an error
 _OPEN_CLASSES = {"ADJ", "ADV", "INTJ", "NOUN", "PROPN", "VERB"}
 
 Features = dict[str, str]

@@ -67,7 +67,7 @@ class Counts:
     first_seen: Mapping[str, str] = {}  # where each tag was first read; adding or saving loses it
 
     def __init__(self, sentences: TaggedSentences = (), *, sample: bool = True) -> None:
-        counter = _Counter(sample)
+        counter = _TokenCounter(sample)
         for sentence in as_sentences(sentences):
             counter.add(sentence)
         counter.flush()
@@ -260,7 +260,7 @@ def _check_state_count(count: int, where: str) -> None:
         )
 
 
-class _Counter(dict[Any, int]):
+class _TokenCounter(dict[Any, int]):
     """Maps each distinct token to a code, so that it is checked and split only once.
 
     A code is word id << 16 | state id, and 0 is the boundary between sentences.
@@ -284,6 +284,7 @@ class _Counter(dict[Any, int]):
         self.first_seen: dict[str, str] = {}
 
     def __missing__(self, token: Any) -> int:
+        # A plain (word, tag) pair with a known tag needs no parsing.
         if type(token) is tuple and len(token) == 2 and type(token[0]) is type(token[1]) is str:
             word, state_id = token[0], self.states.get((token[1], "", ""), 0)  # type: ignore[call-overload]
         else:

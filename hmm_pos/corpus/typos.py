@@ -1,4 +1,4 @@
-"""Rare tags that look like slips of the finger for common ones."""
+"""Rare tags that look like typos for common ones."""
 
 import logging
 import re
@@ -11,7 +11,7 @@ from hmm_pos._util.arrays import unpack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.tagsets import STANDARD_TAGS, UPOS_TAGS
 
-_MOST_SLIPS = 2  # a tag seen more often than this is taken to be intended
+_MOST_TYPOS = 2  # a tag seen more often than this is taken to be intended
 _LEAST_RATIO = 3  # the intended tag must be this many times as common as the typo
 _SHORTEST, _LONGEST = 3, 24  # the lengths of tag in which one wrong letter is suspicious
 _CROWDED = 0.15  # if this share of the tags are one letter apart, such differences are intended
@@ -47,10 +47,10 @@ def warn_of_typos(counts: Counts, first_seen: Mapping[str, str]) -> None:
 
 def _typos(tags: Counter[str]) -> Iterator[tuple[str, str]]:
     """Pairs of a rare tag and the common one that was probably meant."""
-    rare = [tag for tag in tags if tags[tag] <= _MOST_SLIPS]
+    rare = [tag for tag in tags if tags[tag] <= _MOST_TYPOS]
     if not rare:
         return
-    usual = [tag for tag in tags if tags[tag] > _MOST_SLIPS]
+    usual = [tag for tag in tags if tags[tag] > _MOST_TYPOS]
     by_key = defaultdict(set)
     for tag in usual:
         for key in _keys(tag):
@@ -68,7 +68,7 @@ def _typos(tags: Counter[str]) -> Iterator[tuple[str, str]]:
         meant = [
             other
             for other in sorted(near(tag))
-            if tags[other] >= _LEAST_RATIO * tags[tag] and _is_slip(tag, other, crowded)
+            if tags[other] >= _LEAST_RATIO * tags[tag] and _is_typo(tag, other, crowded)
         ]
         if meant:
             yield tag, max(meant, key=tags.__getitem__)
@@ -80,7 +80,7 @@ def _keys(tag: str) -> set[str]:
     return {tag, *(tag[:i] + tag[i + 1 :] for i in range(len(tag) * (len(tag) <= _LONGEST)))}
 
 
-def _is_slip(rare: str, common: str, crowded: bool) -> bool:
+def _is_typo(rare: str, common: str, crowded: bool) -> bool:
     if rare.strip().casefold() == common.casefold():
         return True
     if rare.upper() in UPOS_TAGS or any({rare, common} <= known for known in STANDARD_TAGS):

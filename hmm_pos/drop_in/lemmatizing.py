@@ -3,16 +3,10 @@
 from functools import lru_cache
 
 from hmm_pos._util.arguments import not_one_of
+from hmm_pos.data import word_set
 from hmm_pos.loading import load
 
-_ADJECTIVES = "JJ", "JJR", "JJS"
-_TAGS = {
-    "n": ("NN", "NNS"),
-    "v": ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ"),
-    "a": _ADJECTIVES,
-    "s": _ADJECTIVES,
-    "r": ("RB", "RBR", "RBS"),
-}
+_TAGS = {pos: sorted(word_set(f"wordnet_{pos}")) for pos in "nvasr"}
 
 
 class WordNetLemmatizer:

@@ -24,7 +24,7 @@ def as_tagger(tagger: Any) -> Tagger:
 def parsed(sentences: Iterable[Any]) -> Iterator[Sentence]:
     """The sentences that are not empty, as (word, tag, upos, feats, lemma), with their spacing."""
     for number, given in enumerate(as_sentences(sentences), 1):
-        tokens = [given] if isinstance(given, str) else list(given)
+        tokens: list[Any] = [given] if isinstance(given, str) else list(given)
         pairs = [parse_token(token, number) for token in tokens]
         sentence = given if isinstance(given, Sentence) else Sentence(tokens)
         sentence.check_lengths(number)

@@ -86,7 +86,7 @@ class PhraseFinder:
         return found
 
     def _terms_by_word(self, columns: Mapping[str, Coded]) -> Array:
-        """By word, the terms that it fits. Without lemmas, a word stands in for its own."""
+        """By word, the terms that it fits. Without lemmas, a word stands in for its lemma."""
         terms = np.full(len(columns["word"].codes), (1 << len(self.pattern.terms)) - 1, "u8")
         for name in self.pattern.columns:
             terms &= self._terms(name, columns.get(name, columns["word"]))

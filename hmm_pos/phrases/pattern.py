@@ -49,7 +49,7 @@ class _Fragment(NamedTuple):
 class Pattern:
     """`first` and `last` are the terms that may start and end a match, and `follows` is by term.
 
-    `labels` has the values of each column that the model has, so that a slip can be refused.
+    `labels` has the values of each column that the model has, so that a typo can be refused.
     """
 
     def __init__(self, text: str, labels: Mapping[str, Collection[str]] | None = None) -> None:

@@ -1,27 +1,17 @@
 """The contract of an unknown-word method."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import Method
-from hmm_pos.corpus.states import State
 
+if TYPE_CHECKING:
+    from hmm_pos.tag.emissions.vocabulary import Vocabulary
 
-class StateCounts(Protocol):
-    states: list[State]
-
-    @property
-    def state_counts(self) -> Array: ...
-
-
-class Corpus(Protocol):
-    """What a method may ask of the whole corpus, beyond its rare words."""
-
-    @property
-    def frequencies(self) -> StateCounts: ...
+Corpus: TypeAlias = "Vocabulary"  # what a method may ask of the whole corpus, beyond its rare words
 
 
 class Examples(NamedTuple):

@@ -132,7 +132,7 @@ class GoodTuringSuffix(_ByEnding, _GoodTuring):
 
     Args:
         max_length: The longest ending, in letters.
-        rare: Endings are learnt from the words seen at most this often.
+        rare: It learns endings from the words seen at most this often.
     """
 
     name = "good-turing-suffix"
@@ -149,7 +149,7 @@ class Weischedel(_ByEnding, _GoodTuring):
 
     Args:
         max_length: The longest ending, in letters.
-        rare: Endings are learnt from the words seen at most this often.
+        rare: It learns endings from the words seen at most this often.
     """
 
     name = "weischedel"
@@ -178,7 +178,7 @@ class Suffix(_ByEnding):
 
     Args:
         max_length: The longest ending, in letters.
-        rare: Endings are learnt from the words seen at most this often.
+        rare: It learns endings from the words seen at most this often.
     """
 
     name = "suffix"

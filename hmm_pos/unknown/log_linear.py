@@ -75,7 +75,7 @@ class LogLinear(UnknownWords):
             links, n_states, width, order.astype("i8"), rate, l2, self.dropout,
         )  # fmt: skip
 
-        # The guesser learnt from all rare words; unknown ones are like those seen once.
+        # Shift the prior from that of all rare words to that of the words seen once.
         cased = examples.owners < examples.n_cased
         seen = np.bincount(examples.outputs[cased], targets[cased], n_states)
         bias = np.zeros(width)
