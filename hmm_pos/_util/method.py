@@ -35,7 +35,8 @@ class Method:
         parameters = dict(value) if isinstance(value, dict) else {"name": value}
         name = parameters.pop("name", None)
         if not isinstance(name, str) or name not in cls.registry:
-            raise UnknownMethodError(not_one_of(f"value for {cls.option}:", name, cls.registry))
+            error = not_one_of(f"value for {cls.option}:", name, sorted(cls.registry))
+            raise UnknownMethodError(error)
         known = [field.name for field in fields(cls.registry[name])]
         for parameter in parameters.keys() - known:
             raise not_one_of(f"parameter for {name}:", parameter, ["name", *known])
