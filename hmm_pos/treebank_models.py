@@ -9,11 +9,11 @@ from hmm_pos import __version__
 from hmm_pos.catalogue.cache import cache_folder, making
 from hmm_pos.catalogue.languages import licence_terms
 from hmm_pos.catalogue.treebanks import LanguageRelease, Treebank, credit
+from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.storage.container import ModelFileError
 from hmm_pos.tagger import Tagger, engine_of, open_model, with_about
 
 if TYPE_CHECKING:
-    from hmm_pos.corpus.sentence import Sentence
     from hmm_pos.language_corpus import LanguageCorpus
 
 Named = LanguageRelease | Treebank
@@ -82,11 +82,11 @@ def _language_model(named: LanguageRelease, old: Tagger | None) -> Tagger | None
 
     language = named.language
     if old is None:
-        listed = (f"UD {own.name} ({licence_terms(own.licence)})" for own in language.treebanks)
+        listed = (f"UD {row.name} ({licence_terms(row.licence)})" for row in language.treebanks)
         _warn(f"The model for {language.name} is trained once, on {'; '.join(listed)}.")
     corpus = LanguageCorpus(named)
     corpus.fetch_further()
-    if old and all(own.note["source"] in old.about["source"] for own in corpus.further):
+    if old and all(treebank.note["source"] in old.about["source"] for treebank in corpus.further):
         return None
     _warn("Training.")
     tagger = _trained(corpus.sentences("train"), language.code)
@@ -103,7 +103,7 @@ def _language_model(named: LanguageRelease, old: Tagger | None) -> Tagger | None
     return with_about(tagger, facts)
 
 
-def _trained(sentences: "Iterable[Sentence]", code: str | None) -> Tagger:
+def _trained(sentences: Iterable[Sentence], code: str | None) -> Tagger:
     from hmm_pos._util.progress import counted, training_progress
     from hmm_pos.dictionaries import code_of
     from hmm_pos.training import train
