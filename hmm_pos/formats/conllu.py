@@ -6,16 +6,7 @@ from reprlib import repr as brief
 
 from hmm_pos.corpus.sentence import ABBREVIATION, SLIP, MultiwordToken, Sentence
 from hmm_pos.corpus.tagsets import UPOS_TAGS
-from hmm_pos.formats.core.base import (
-    MAX_SENTENCE,
-    Batch,
-    Kept,
-    Reader,
-    ReadOptions,
-    Target,
-    in_parts,
-    lemmas_of,
-)
+from hmm_pos.formats.core.base import Batch, Kept, Reader, ReadOptions, in_parts, lemmas_of
 from hmm_pos.formats.core.cells import RANGE, share
 from hmm_pos.formats.core.source import LONG_CHUNK, PARAGRAPHS, Chunk, Source
 
@@ -137,13 +128,13 @@ class Conllu(Reader):
 
     def sentences(self) -> Iterator[Sentence]:
         column = "all" if self.options.column is None else str(self.options.column).lower()
-        own = [name for name in self.names if name.lower() == column and name not in FIELDS]
-        if column not in COLUMNS and not own:
+        extra = [name for name in self.names if name.lower() == column and name not in FIELDS]
+        if column not in COLUMNS and not extra:
             problem = f"CoNLL-U has no column {column!r}; choose {', '.join(COLUMNS)}"
             raise self.source.error(None, problem)
         form, lemma, upos, xpos, feats = (self._at[name] for name in FIELDS[1:6])
         by_xpos = column == "xpos" or (column == "all" and self._has_xpos)
-        tag = self.names.index(own[0]) if own else xpos if by_xpos else upos
+        tag = self.names.index(extra[0]) if extra else xpos if by_xpos else upos
         is_plus, name = self.names != FIELDS, self.source.name
         for chunk in self.source.chunks(PARAGRAPHS):
             may_have_marks = any(mark in chunk.text for mark in (SLIP, ABBREVIATION, _GOES_WITH))
@@ -176,17 +167,13 @@ class Conllu(Reader):
                 if may_have_marks:
                     sentence.marks = self._marks(words, column in ("all", "upos+feats"))
                 self._add_spacing(sentence, lines, words)
-                if 0 < len(sentence) <= MAX_SENTENCE:
-                    yield sentence
-                else:
-                    yield from in_parts(sentence)
+                yield from in_parts(sentence)
 
     def _marks(self, words: list[list[str]], has_features: bool) -> list[tuple[int, str]]:
         """The marks that the tokens lack. A word that is cut in two by mistake is a slip too."""
         feats, relation = self._at["FEATS"], self._at["DEPREL"]
-        given = {
-            (i, x) for i, own in enumerate(words) for x in (SLIP, ABBREVIATION) if x in own[feats]
-        }
+        features = [fields[feats] for fields in words]
+        given = {(i, x) for x in (SLIP, ABBREVIATION) for i, y in enumerate(features) if x in y}
         cut = {(i, SLIP) for i, after in enumerate(words[1:]) if after[relation] == _GOES_WITH}
         return sorted(cut - given if has_features else cut | given)
 
@@ -224,15 +211,3 @@ class Conllu(Reader):
                 words = grid.of_lines(lines)
             sentences = words.sentences(self._at["FORM"])
             yield Batch(sentences, continues=chunk.continues, kept=Kept(grid=words))
-
-    def check_room(self, target: Target) -> None:
-        """Refuse a CoNLL-U Plus file that lacks a column for what is to be written."""
-        needed = ["MISC"] if "probability" in target.layers else []
-        if target.keeps_tags:
-            needed.append("LEMMA")
-        elif "UPOS" not in self.names:
-            needed.append(target.conllu_column.removesuffix("+feats").upper())
-        for name in needed:
-            if name not in self.names:
-                problem = f"global.columns has no {name} to fill; add it, or choose --output-format"
-                raise self.source.error(1, problem)

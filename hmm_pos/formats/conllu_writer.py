@@ -10,7 +10,7 @@ import numpy as np
 from hmm_pos._util.arrays import Array, run_starts
 from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.table import Part
-from hmm_pos.formats.conllu import FIELDS
+from hmm_pos.formats.conllu import FIELDS, Conllu
 from hmm_pos.formats.core import rows
 from hmm_pos.formats.core.base import Batch, Target, WouldLoseError, Writer, one_line
 from hmm_pos.formats.core.grid import ByteGrid
@@ -56,16 +56,25 @@ def _with_probability(misc: Coded, tagged: Part) -> list[rows.RowPart]:
 
 
 class ConlluFiller(Writer):
-    """Replaces the predicted fields of a file whose columns are `names`.
+    """Replaces the predicted fields of a file.
 
     A sentence that has any lemma keeps its lemmas, unless forced: they are someone's work.
     """
 
     copies_input = True
 
-    def __init__(self, target: Target, names: Sequence[str]) -> None:
+    def __init__(self, reader: Conllu, target: Target) -> None:
+        names = reader.names
         self._target, self._names, self._is_named = target, names, not target.names_sources
         self.columns = target.having(n for n in _COLUMNS if n != "lemma" or "LEMMA" in names)
+        needed = ["MISC"] if "probability" in target.layers else []  # CoNLL-U Plus may lack these
+        if target.keeps_tags:
+            needed.append("LEMMA")
+        elif "UPOS" not in names:
+            needed.append(target.conllu_column.removesuffix("+feats").upper())
+        if lacking := [name for name in needed if name not in names]:
+            problem = f"global.columns has no {lacking[0]} to fill"
+            raise reader.source.error(1, f"{problem}; add it, or choose --output-format")
 
     def needs(self, batch: Batch) -> tuple[str, ...]:
         assert batch.kept.grid is not None
@@ -126,7 +135,6 @@ class ConlluWriter(Writer):
         self.columns = target.having(("word", "start", "end", "flags", *_COLUMNS))
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        tagged = rows.without_empty(tagged)
         if not len(stops := tagged.stops):
             return b""
         sizes, words = rows.sizes_of(tagged), rows.column_of(tagged, "word")
@@ -183,14 +191,13 @@ class _Tokens:
         forms = written(starts[self._multiwords], ends[self._multiwords])
         for i, token in enumerate(self._multiwords.tolist()):
             if "\n" in forms[i]:
-                own = rows.taken(words, np.arange(self._firsts[token], self._lasts[token] + 1))
-                forms[i] = _unwrapped(forms[i], "".join(rows.grouped([own]).strings()))
+                parts = rows.taken(words, np.arange(self._firsts[token], self._lasts[token] + 1))
+                forms[i] = _unwrapped(forms[i], "".join(rows.grouped([parts]).strings()))
         firsts = rows.taken(words, self._firsts)
         self._forms = rows.replaced(firsts, self._multiwords, rows.strings(forms))
         # UD has no SpaceAfter=No at the end of a document.
-        self._spaced = (flags[self._lasts] & int(WordFlag.SPACE_AFTER) > 0) | (
-            ends == bounds[docs + 1]
-        )
+        ends_document = ends == bounds[docs + 1]
+        self._spaced = (flags[self._lasts] & int(WordFlag.SPACE_AFTER) > 0) | ends_document
         points = np.frombuffer((text + " ").encode("utf-32-le", "surrogatepass"), "<u4")
         gaps = np.append(starts[1:], 0) - ends
         gaps[self._stops - 1] = 0

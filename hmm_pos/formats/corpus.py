@@ -13,7 +13,8 @@ from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.listing import files_in
 from hmm_pos.formats.core.source import Source
-from hmm_pos.formats.detect import CORPUS_FORMATS, by_extension, open_reader
+from hmm_pos.formats.detect import CORPUS_FORMATS, open_reader
+from hmm_pos.formats.file_types import by_name
 from hmm_pos.formats.state_limit import within_state_limit
 
 SPLITS = ("train", "dev", "test", "all")
@@ -48,7 +49,19 @@ def read_files(
 
 
 def corpus_files(path: PathLike, format: str | None = None, split: str | None = None) -> list[str]:
-    """The file itself, or those of a folder that belong to the split."""
+    """List the files that `read_corpus` reads for a path.
+
+    Args:
+        path: A file, a folder, or a treebank such as `"ud:German-GSD"`, which is downloaded.
+        format: With `"conllu"`, a folder that has CoNLL-U files gives only those.
+        split: `"train"`, `"dev"`, `"test"` or `"all"`. A treebank requires one.
+
+    Returns:
+        The file itself, or the folder's files of that split, in name order.
+
+    Raises:
+        FormatError: The folder has no corpus files, lacks the split, or needs one.
+    """
     if split is not None and split not in SPLITS:
         raise not_one_of("split", split, SPLITS)
     source, path = os.fspath(path), treebanks.ensure_downloaded(path)
@@ -114,14 +127,14 @@ def _folder_files(path: PathLike, format: str | None) -> list[str]:
     """
     files = [
         str(file)
-        for file in (Path(own.path) for own in files_in(os.fspath(path)))
+        for file in (Path(found.path) for found in files_in(os.fspath(path)))
         if not any(part.startswith("not-to-release") for part in file.relative_to(path).parts)
         and file.name.lower().partition(".")[0] not in _NOT_CORPORA
         and not (file.suffix == ".hmm" or (file.is_file() and is_model(file)))
     ]
     if not files:
         raise FormatError(os.fspath(path), None, "this folder has no corpus files; check the path")
-    treebank = [file for file in files if by_extension(file) == "conllu"]
-    if treebank and format in (None, "conllu"):
-        return list(filter(by_extension, files)) if format is None else treebank
-    return files
+    treebank = [file for file in files if by_name(file).format == "conllu"]
+    if treebank and format is None:
+        return [file for file in files if by_name(file).in_treebanks]
+    return treebank if treebank and format == "conllu" else files

@@ -4,7 +4,7 @@ import json
 import re
 
 from hmm_pos._util.arguments import require_package
-from hmm_pos.formats import foreign, line_formats, slash, trees
+from hmm_pos.formats import file_types, line_formats, slash, trees
 from hmm_pos.formats.conllu import Conllu, is_conllu
 from hmm_pos.formats.core import compression, headings
 from hmm_pos.formats.core.base import Reader, ReadOptions
@@ -28,25 +28,16 @@ OUTPUT_FORMATS = {
     "slash": ".txt", "underscore": ".txt", "tsv": ".tsv", "csv": ".csv", "conllu": ".conllu",
     "jsonl": ".jsonl", "vrt": ".vrt", "treetagger": ".tt", "parquet": ".parquet",
 }  # fmt: skip
-_BY_EXTENSION = {
-    **dict.fromkeys((".conllu", ".conllup"), "conllu"),
-    **dict.fromkeys((".tsv", ".tab", ".tt", ".tts", ".conll", ".vert", ".vrt"), "columns"),
-    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
-    ".csv": "csv",
-    ".mrg": "trees",
-    ".parquet": "parquet",
-    ".spacy": "spacy",
+MARKUP_FORMATS = ("html", "xml", "sgml")
+# The readers that need nothing but the file and the options.
+_READERS: dict[str, type[Reader]] = {
+    "text": RawText,
+    "document": Document,
+    "tokens": Tokens,
+    "jsonl": JsonLines,
+    "trees": trees.Trees,
+    **line_formats.FORMATS,
 }
-MARKUP_FORMATS = {
-    **dict.fromkeys((".html", ".htm"), "html"),
-    **dict.fromkeys((".xml", ".xhtml", ".nxml", ".tei"), "xml"),
-    **dict.fromkeys((".sgml", ".sgm"), "sgml"),
-}
-# Extensions that are read but not written, each with the format that its files are written in.
-WRITTEN_AS = dict.fromkeys(
-    [*MARKUP_FORMATS, *foreign.EXTENSIONS, ".mrg", ".spacy", ".export"], "slash"
-)
-WRITTEN_AS[".json"] = "jsonl"
 _PAGE = re.compile(r"(?is)\s*(?:<!--.*?-->\s*)*+<(!doctype\s+html|html|head|meta|body)[\s>]")
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE\s)")
 _FIRST_TAG = re.compile(r"<[^<>]*>")
@@ -64,34 +55,20 @@ _SENTENCE = re.compile(
 )
 
 
-def by_extension(path: str) -> str | None:
-    return _BY_EXTENSION.get(extension(path))
-
-
 def names_a_format(path: str) -> bool:
     """Whether the name's extension is that of some known kind of file."""
-    known = (*_BY_EXTENSION, *WRITTEN_AS, *PLAIN)
+    known = (*file_types.BY_EXTENSION, *PLAIN)
     return extension(path) in known or bool(compression.ending(path))
 
 
 def open_reader(source: Source, options: ReadOptions) -> Reader:
     format = "columns" if options.format == "vertical" else options.format
     format = format or format_of(source, options)
-    if options.select and format not in MARKUP_FORMATS.values():
+    if options.select and format not in MARKUP_FORMATS:
         raise source.error(None, "only HTML, XML and SGML have elements; drop --select")
-    if format == "text":
-        return RawText(source, options)
-    if format == "document" and (kind := foreign.kind_of_file(source, by_content=True)):
-        return Document(source, options, kind)
-    if format == "tokens":
-        return Tokens(source, options)
-    if format == "jsonl":
-        return JsonLines(source, options)
-    if format == "trees":
-        return trees.Trees(source, options)
-    if format in line_formats.FORMATS:
-        return line_formats.FORMATS[format].reader(source, options)
-    if format in ("html", "xml", "sgml"):
+    if format in _READERS:
+        return _READERS[format](source, options)
+    if format in MARKUP_FORMATS:
         return _markup_reader(source, options, format)
     if format in ("parquet", "spacy"):
         return _binary_reader(source, options, format)
@@ -100,7 +77,7 @@ def open_reader(source: Source, options: ReadOptions) -> Reader:
     if format == "conllu":
         return Conllu(source, options, head)
     if not (options.word_column or options.text_column):
-        foreign.refuse(source, head)
+        file_types.refuse_foreign_format(source, head)
     if format == "slash":
         return slash.Slash(source, options, head)
     if has_list_cells(head, options):
@@ -136,18 +113,16 @@ def _binary_reader(source: Source, options: ReadOptions, format: str) -> Reader:
 
 def format_of(source: Source, options: ReadOptions) -> str:
     """A file's format, by its extension or else by its content."""
-    named = by_extension(source.path) or MARKUP_FORMATS.get(source.extension)
-    named = "jsonl" if source.extension == ".json" else named
+    named = file_types.by_name(source.path).format
     if not options.tagging and named in ("html", "sgml"):  # these may surround any kind of corpus
-        named = None
-    if named not in (None, "columns"):
+        named = ""
+    if named not in ("", "columns"):
         return named
     is_plain = options.tagging and source.extension in PLAIN
     may_be_markup = not (named or is_plain)
-    kind = foreign.kind_of_file(source, by_content=may_be_markup)
-    if kind and kind.library and options.tagging:
+    if options.tagging and file_types.of_source(source, by_content=may_be_markup).library:
         return "document"
-    foreign.refuse_document(source, by_content=may_be_markup)
+    file_types.refuse_document(source, by_content=may_be_markup)
     if may_be_markup and options.tagging and _is_page(source):
         return "html"
     by_line = options.lines or options.text_column
@@ -155,8 +130,9 @@ def format_of(source: Source, options: ReadOptions) -> str:
     lines = [line.strip() for line in head if line.strip()]
     if is_conllu(head) and not (options.word_column or str(options.column).isdecimal()):
         return "conllu"
-    for name, line_format in line_formats.FORMATS.items():
-        if not (options.word_column or options.text_column) and line_format.fits(lines):
+    names_a_column = options.word_column or options.text_column
+    for name, reader in line_formats.FORMATS.items():
+        if not names_a_column and reader.fits(lines):
             return name
     if named:
         return named
@@ -166,10 +142,8 @@ def format_of(source: Source, options: ReadOptions) -> str:
         return "jsonl"
     if trees.begins(head):
         return "trees"
-    if options.word_column or options.text_column:
-        return (
-            "csv" if lines and "\t" not in lines[0] and re.search("[,;]", lines[0]) else "columns"
-        )
+    if names_a_column:
+        return "csv" if lines and re.match(r"(?!.*\t).*[,;]", lines[0]) else "columns"
     if lines and not is_plain and _is_csv(lines, options.tagging):
         return "csv"
     if _is_slash(lines, options.tagging):
@@ -254,15 +228,15 @@ def _is_table(lines: list[str], tagging: bool, may_hold_prose: bool = False) -> 
 
 def output_format(path: str, reader: Reader, keeps_columns: bool) -> str:
     """The format that the output's extension names, or else the one most like the input's."""
-    ending, named = extension(path), by_extension(path)
+    ending, named = extension(path), file_types.by_name(path)
     if ending in (".vrt", ".vert"):  # a vertical file keeps its columns, and gets one more
         is_vertical = isinstance(reader, TableReader) and reader.layout.marked_up
         return "tsv" if is_vertical and keeps_columns else "vrt"
-    if named == "columns":
+    if named.format == "columns":
         return "conllu" if reader.output == "conllu" and ending == ".conll" else "tsv"
-    if named in OUTPUT_FORMATS:
-        return named
-    is_like_input = ending == reader.source.extension and ending not in WRITTEN_AS
+    if named.format and not named.written_as:
+        return named.format
+    is_like_input = ending == reader.source.extension and not named.written_as
     if ending not in ("", ".txt") and not is_like_input:
         raise ValueError(
             f"{path}: {ending} files are not written; end the name with one of "

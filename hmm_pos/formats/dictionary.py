@@ -2,7 +2,7 @@
 
 from reprlib import repr as brief
 
-from hmm_pos.formats import foreign
+from hmm_pos.formats import file_types
 from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.lexicon import rows_of
@@ -13,7 +13,7 @@ _LEAST_ROWS = 10  # that show which column repeats itself
 
 def pairs_in(source: Source) -> list[tuple[str, str]]:
     """Each form with its lemma. A header row allows any order, and other columns."""
-    foreign.refuse_document(source)
+    file_types.refuse_document(source)
     rows = list(rows_of(source))
     header = next((cells for _, cells in rows[:_LEAST_ROWS] if _places(cells)), None)
     if header and header != rows[0][1]:

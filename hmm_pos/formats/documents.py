@@ -7,9 +7,9 @@ from threading import Lock
 from typing import Any
 
 from hmm_pos._util.arguments import require_package
+from hmm_pos.formats import file_types
 from hmm_pos.formats.core.base import Batch, ReadOptions
 from hmm_pos.formats.core.source import LONG_CHUNK, Source
-from hmm_pos.formats.foreign import Kind
 from hmm_pos.formats.text import RawText
 
 MOST_BYTES = 200 * 10**6  # a document is held in memory
@@ -22,11 +22,12 @@ _PARAGRAPHS = (
 class Document(RawText):
     """Offsets count in the extracted text, and not in the file."""
 
-    def __init__(self, source: Source, options: ReadOptions, kind: Kind) -> None:
+    def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source, options)
-        self._kind = kind
+        self._type = file_types.of_source(source, by_content=True)
         try:
-            self._library = require_package(kind.library, f"reading {kind.name}", extra="documents")
+            purpose = f"reading {self._type.name}"
+            self._library = require_package(self._type.library, purpose, extra="documents")
         except ModuleNotFoundError as error:
             raise source.error(None, str(error)) from None
 
@@ -37,12 +38,12 @@ class Document(RawText):
             raise source.error(None, problem)
         if not (content := source.first_bytes(MOST_BYTES)):
             raise source.error(None, "this file is empty; save it again, or leave it out")
-        if self._kind.library == "webvtt":  # subtitles are text, in the encoding that is named
+        if self._type.library == "webvtt":  # subtitles are text, in the encoding that is named
             content = "".join(source.blocks()).encode("utf-8", "surrogatepass")
         try:
-            text = _EXTRACTORS[self._kind.library](self._library, content, source)
+            text = _EXTRACTORS[self._type.library](self._library, content, source)
         except Exception as error:  # the libraries' errors have no common base
-            problem = f"this is damaged, locked or not {self._kind.name} ({error}); save it again"
+            problem = f"this is damaged, locked or not {self._type.name} ({error}); save it again"
             raise source.error(None, problem) from None
         if not text.strip():
             problem = "no text was found in it; if it is scanned, recognise its text (OCR) first"
@@ -83,7 +84,7 @@ def _of_html(page: str) -> str:
 
 def _of_odt(odfdo: Any, content: bytes, _: Source) -> str:
     body = odfdo.Document(io.BytesIO(content)).body
-    paragraphs = (own.clone for own in body.get_elements(_PARAGRAPHS))
+    paragraphs = (element.clone for element in body.get_elements(_PARAGRAPHS))
     return "\n\n".join(map(_without_notes_and_links, paragraphs))
 
 

@@ -9,7 +9,7 @@ from itertools import chain
 from reprlib import repr as brief
 
 from hmm_pos.corpus.tagsets import UPOS_TAGS
-from hmm_pos.formats import foreign
+from hmm_pos.formats import file_types
 from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.cells import are_capitals, are_known_tags, are_lemmas
 from hmm_pos.formats.core.source import Source
@@ -20,6 +20,7 @@ _WORDY = re.compile("[a-z]{4}")
 _COMMENT = re.compile(r"%%( |$)|# [A-Za-z][a-z]{3,}:?( |$)(?=.)")  # "# SYM" lists the word "#"
 _SAMPLE = 500  # rows that decide the layout, as for a table
 _ALIKE = 0.6  # difflib's own cut-off for a close match
+_ADD_HEADER = "add a header row that names the columns, as in"
 _NO_LEMMA = ("_", "-", "<unknown>")
 _UNIMORPH_CLASSES = {
     "N": "NOUN", "V": "VERB", "PRO": "PRON", "ART": "DET", "CONJ": "CCONJ", "COMP": "SCONJ",
@@ -27,52 +28,50 @@ _UNIMORPH_CLASSES = {
 
 
 def read_lexicon(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> Lexicon:
-    """A dictionary for `Tagger.with_lexicon`. A word on several lines gets the tags of all."""
+    """Read a file of words and their tags, for `Tagger.with_lexicon`.
+
+    Args:
+        path: A file with a word on each line, then its tags, and perhaps their lemmas.
+        encoding: The file's encoding, unless it has a byte-order mark.
+
+    Returns:
+        For each word, its tags from all its lines: a list, or a mapping from tag to lemma.
+
+    Raises:
+        FormatError: A line has no tags, or the columns are unclear without a header row.
+    """
     return lexicon_of(Source(os.fspath(path), encoding))
 
 
 def lexicon_of(source: Source) -> Lexicon:
-    foreign.refuse_document(source)
+    file_types.refuse_document(source)
     rows = list(rows_of(source))
+    table = [cells for _, cells in rows]
+    foreign = file_types.foreign_format(list(map("\t".join, table[:_SAMPLE])))
     word, skipped, lemma, paired = 0, {0}, None, False
-    if rows and _is_header(header := rows[0][1]):
+    if rows and _is_header(header := table[0]):
         rows = [row for row in rows if row[1] != header]
         names = [name.rstrip("0123456789") for name in header]  # tag1, tag2
         word, tag = headings.find(names, headings.WORD)[0], headings.find(names, headings.TAG)[0]
         skipped = {i for i, name in enumerate(names) if name != names[tag] and (name or i < tag)}
         lemma = next(iter(headings.find(names, headings.LEMMA)), None)
-    elif any(_is_header(cells) for _, cells in rows[1:6]):
+    elif any(map(_is_header, table[1:6])):
         raise source.error(rows[0][0], "there is text above the header row; delete it")
-    elif _is_title(rows[:_SAMPLE]):
-        raise source.error(
-            rows[0][0], "this looks like a title, not a word and its tags; delete it"
-        )
-    elif (name := foreign.name_of(["\t".join(c) for _, c in rows[:_SAMPLE]])) == foreign.UNIMORPH:
+    elif _is_title(table[:_SAMPLE]):
+        problem = "this looks like a title, not a word and its tags; delete it"
+        raise source.error(rows[0][0], problem)
+    elif foreign == file_types.UNIMORPH:
         rows = [(n, [*cells[:2], *map(_unimorph_upos, cells[2:3])]) for n, cells in rows]
         word, skipped, lemma = 1, {0, 1}, 0
-    elif _is_lefff(source, [cells for _, cells in rows]):
-        skipped, lemma = {0, *range(2, max(len(cells) for _, cells in rows))}, 2
-    elif name:
-        raise source.error(
-            rows[0][0],
-            f"this is {name}; add a header row that names its columns, as in: lemma, word, tag",
-        )
-    elif are_known_tags([cells[0] for _, cells in rows]) and not are_capitals(
-        [cells[-1] for _, cells in rows]
-    ):
-        raise source.error(rows[0][0], "the tags come first; add a header row: tag, word")
-    elif _has_lemmas_first([cells for _, cells in rows]):
-        raise source.error(
-            rows[0][0], "lemmas come before the tags; add a header row: word, lemma, tag"
-        )
-    else:
-        paired = _has_lemmas([cells for _, cells in rows])
-        if not paired and (found := _word_among_tags([cells for _, cells in rows])):
-            raise source.error(
-                rows[0][0],
-                f"{found!r} looks like a lemma or a form, not a tag; add a header row that names "
-                "the columns, as in: word, tag, lemma, features",
-            )
+    elif _is_lefff(source, table):
+        skipped, lemma = {0, *range(2, max(map(len, table)))}, 2
+    elif foreign:
+        raise source.error(rows[0][0], f"this is {foreign}; {_ADD_HEADER}: lemma, word, tag")
+    elif are_known_tags([row[0] for row in table]) and not are_capitals([row[-1] for row in table]):
+        raise source.error(rows[0][0], f"the tags come first; {_ADD_HEADER}: tag, word")
+    elif not (paired := _has_lemmas(table)) and (found := _word_among_tags(table)):
+        problem = f"{found!r} looks like a lemma or a form, not a tag"
+        raise source.error(rows[0][0], f"{problem}; {_ADD_HEADER}: word, lemma, tag, features")
     lexicon: dict[str, dict[str, str]] = {}
     for number, cells in rows:
         tags = " ".join(cell for i, cell in enumerate(cells) if i not in skipped).split()
@@ -109,9 +108,9 @@ def _is_lefff(source: Source, rows: list[list[str]]) -> bool:
     return " " not in "".join(tags) and are_lemmas(lemmas, words) and not are_lemmas(tags, words)
 
 
-def _is_title(rows: list[tuple[int, list[str]]]) -> bool:
+def _is_title(rows: list[list[str]]) -> bool:
     """Whether the first row has words in small letters, where all others have tags in capitals."""
-    tags = [cells[1] for _, cells in rows if len(cells) > 1]
+    tags = [cells[1] for cells in rows if len(cells) > 1]
     return len(tags) > 2 and bool(_WORDY.search(tags[0])) and are_capitals(tags[1:])
 
 
@@ -146,18 +145,6 @@ def _is_spelt_like(word: str, other: str) -> bool:
     return SequenceMatcher(None, word[:50], other[:50].lower()).ratio() > _ALIKE
 
 
-def _has_lemmas_first(rows: list[list[str]]) -> bool:
-    """Whether the second cell looks like the word, and the third does not."""
-
-    def alike(column: int) -> int:
-        return sum(
-            row[0][:2].lower() == row[column][:2].lower() and not row[column].isupper()
-            for row in rows
-        )
-
-    return all(len(row) > 2 for row in rows) and 2 * alike(1) > len(rows) + alike(2)
-
-
 def _is_header(cells: list[str]) -> bool:
     names = [name.rstrip("0123456789") for name in cells]
     return bool(headings.find(names, headings.WORD) and headings.find(names, headings.TAG))
@@ -167,7 +154,7 @@ def rows_of(source: Source) -> Iterator[tuple[int, list[str]]]:
     """The line number and the cells of each row that is neither empty nor a comment."""
     is_csv = source.extension == ".csv"
     dialect = Csv.of([x for x in source.head() if x.strip(",; \t")]) if is_csv else Tabs()
-    for number, line in chain.from_iterable(dialect.rows(source, dialect.chunks(source))):
+    for number, line in chain.from_iterable(dialect.rows(source)):
         spaced = not is_csv and "\t" not in line.rstrip()
         cells = [cell.strip() for cell in (Spaces() if spaced else dialect).cells(line)]
         if any(cells) and not _COMMENT.match(line.rstrip()):

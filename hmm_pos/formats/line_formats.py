@@ -1,14 +1,14 @@
 """Published corpus formats that take a few lines to read. To read another, add to `FORMATS`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from reprlib import repr as brief
-from typing import NamedTuple
 
 from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.formats.core.base import MAX_SENTENCE, Reader, in_parts, lemmas_of
+from hmm_pos.formats.core.base import MAX_SENTENCE, Reader, lemmas_of
 from hmm_pos.formats.core.cells import NEARLY_ALL, are_entities, are_lemmas, share
 
+_JAPANESE_CLASS = r"\w{1,3}詞(-|$)|(補助)?記号|接[頭尾]辞|空白|フィラー"
 Word = tuple[int, str, str, str]  # the line number, the word, its tag, and its lemma or ""
 Words = Iterator[Word | None]  # None ends a sentence
 
@@ -17,6 +17,11 @@ class WordReader(Reader):
     """Makes sentences of the `words` that a subclass finds."""
 
     is_unspaced = False  # the language puts no spaces between its words
+
+    @staticmethod
+    def fits(lines: list[str]) -> bool:
+        """Whether a file is in this format, by its first lines that are not blank, stripped."""
+        return False
 
     def words(self) -> Words:
         raise NotImplementedError
@@ -27,7 +32,7 @@ class WordReader(Reader):
             if word is not None:
                 held.append(word)
             if held and (word is None or len(held) == MAX_SENTENCE):
-                yield from in_parts(self._sentence(held))
+                yield self._sentence(held)
                 held = []
         if held:
             yield self._sentence(held)
@@ -48,6 +53,11 @@ class WordReader(Reader):
 
 class Negra(WordReader):
     """NEGRA's and TIGER's export format. Version 4 has lemmas, and an even number of fields."""
+
+    @staticmethod
+    def fits(lines: list[str]) -> bool:
+        first = next((line for line in lines if not line.startswith("%%")), "")
+        return bool(re.match(r"#FORMAT[ \t]+\d+\b|#(BOS|BOT)[ \t]+\S", first))
 
     def words(self) -> Words:
         in_table, has_lemmas = False, None
@@ -71,6 +81,13 @@ class Mecab(WordReader):
 
     is_unspaced = True
 
+    @staticmethod
+    def fits(lines: list[str]) -> bool:
+        if "EOS" not in lines:
+            return False
+        words = [line for line in lines if line != "EOS" and line[:2] not in ("* ", "# ")]
+        return share(words, lambda line: "\t" in line or line.startswith("記号,空白")) > NEARLY_ALL
+
     def words(self) -> Words:
         for number, line in self.source.lines():
             word, *cells = line.rstrip(" ").split("\t")
@@ -88,18 +105,20 @@ class Mecab(WordReader):
             elif word and features and features[0]:
                 tag = "-".join(level for level in features[:4] if level not in ("*", ""))
                 at = 7 if len(features) > 12 else 6  # in UniDic, and in IPAdic
-                yield (
-                    number,
-                    word,
-                    tag,
-                    features[at].partition("-")[0] if len(features) > at else "",
-                )
+                lemma = features[at].partition("-")[0] if len(features) > at else ""
+                yield number, word, tag, lemma
             elif not re.match(r"[*#] ", line):  # CaboCha adds a line for each phrase
                 raise self.expected(number, "a word, a tab and its features, or EOS", line)
 
 
 class Bars(WordReader):
     """A sentence on each line, of tokens such as word|TAG|ENTITY or word|lemma|TAG."""
+
+    @staticmethod
+    def fits(lines: list[str]) -> bool:
+        """Every token has a bar, and some line has several. A table has no spaces."""
+        tokens = (token for line in lines for token in line.split())
+        return all("|" in token[1:-1] for token in tokens) and any(" " in line for line in lines)
 
     def words(self) -> Words:
         tokens = [token for line in self.source.head() for token in line.split()]
@@ -124,36 +143,4 @@ class Bars(WordReader):
             yield None
 
 
-_JAPANESE_CLASS = r"\w{1,3}詞(-|$)|(補助)?記号|接[頭尾]辞|空白|フィラー"
-
-
-def _is_negra(lines: list[str]) -> bool:
-    first = next((line for line in lines if not line.startswith("%%")), "")
-    return bool(re.match(r"#FORMAT[ \t]+\d+\b|#(BOS|BOT)[ \t]+\S", first))
-
-
-def _is_mecab(lines: list[str]) -> bool:
-    if "EOS" not in lines:
-        return False
-    words = [line for line in lines if line != "EOS" and line[:2] not in ("* ", "# ")]
-    return share(words, lambda line: "\t" in line or line.startswith("記号,空白")) > NEARLY_ALL
-
-
-def _is_bars(lines: list[str]) -> bool:
-    """Whether every token has a bar, and some line has several. A table has no spaces."""
-    if not (lines and "|" in lines[0]):
-        return False
-    tokens = (token for line in lines for token in line.split())
-    return any(" " in line for line in lines) and all("|" in token[1:-1] for token in tokens)
-
-
-class LineFormat(NamedTuple):
-    reader: type[WordReader]
-    fits: Callable[[list[str]], bool]  # takes a file's first lines that are not blank, stripped
-
-
-FORMATS = {
-    "negra": LineFormat(Negra, _is_negra),
-    "mecab": LineFormat(Mecab, _is_mecab),
-    "bars": LineFormat(Bars, _is_bars),
-}
+FORMATS: dict[str, type[WordReader]] = {"negra": Negra, "mecab": Mecab, "bars": Bars}

@@ -26,14 +26,16 @@ class ParquetWriter(Writer):
 
     def __init__(self, target: Target) -> None:
         self._names = target.columns(OUTPUT_COLUMNS)
-        self.columns, self._has_text_ids = from_annotator(self._names), target.has_text_ids
+        self.columns, self._has_text_ids = (
+            from_annotator(self._names),
+            "string ids" in target.inputs,
+        )
         self._sink, self._file = io.BytesIO(), None
         self._schema: Any = None
         self._held: list[Any] = []
         self._doc, self._sentence = -1, 0  # the last doc, and the number of its next sentence
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        tagged = rows.without_empty(tagged)
         names = [name for name in self.columns if name in tagged.columns]
         for name in {"start", "end"}.intersection(names):
             tagged.columns[name] = rows.offsets_of(batch, tagged, name)

@@ -1,5 +1,7 @@
 """New output that has only words and their columns: word/TAG, word_TAG, TSV and CSV."""
 
+from collections.abc import Sequence
+
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats import slash
 from hmm_pos.formats.core import rows
@@ -22,7 +24,6 @@ class LineWriter(Writer):
         self.columns = from_annotator(names)
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        tagged = rows.without_empty(tagged)
         cells = rows.separated(self._cells(batch, tagged), self._separator)
         if self._labels.names:
             labels = self._labels.unrepeated(batch, tagged).values()
@@ -40,7 +41,6 @@ class VerticalWriter(Writer):
         self.columns = from_annotator(self._cells.names)
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        tagged = rows.without_empty(tagged)
         cells = rows.separated(self._cells(batch, tagged), "\t")
         text = rows.joined(cells, tagged.stops, "\n", after="\n\n")
         return text[:-1] if text and batch.continues else text
@@ -49,15 +49,14 @@ class VerticalWriter(Writer):
 class RowWriter(Writer):
     """Writes a table under a header, with no blank lines."""
 
-    def __init__(self, target: Target) -> None:
-        dialect = Csv() if target.format == "csv" else SheetTabs()
-        names = target.columns(("source", "id", "sentence", *_USUAL))
+    def __init__(self, target: Target, names: Sequence[str] = ()) -> None:
+        self._dialect = dialect = Csv() if target.format == "csv" else SheetTabs()
+        names = names or target.columns(("source", "id", "sentence", *_USUAL))
         as_text = str if target.format == "csv" else one_line
         self._cells = TextColumns(names, dialect.write, dialect.special_bytes, as_text=as_text)
-        self.columns, self._separator = from_annotator(names), dialect.separator
-        self._header = self._separator.join(names) + "\n"
+        self.columns, self._header = from_annotator(names), dialect.separator.join(names) + "\n"
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        cells = self._cells(batch, rows.without_empty(tagged))
+        cells = rows.separated(self._cells(batch, tagged), self._dialect.separator)
         header, self._header = self._header, ""
-        return header.encode() + rows.joined([*rows.separated(cells, self._separator), "\n"])
+        return header.encode() + rows.joined([*cells, "\n"])

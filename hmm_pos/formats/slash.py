@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from reprlib import repr as brief
 
 from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.formats.core.base import MAX_SENTENCE, Reader, ReadOptions, in_parts
+from hmm_pos.data import rows_of
+from hmm_pos.formats.core.base import MAX_SENTENCE, ReadOptions, in_parts
 from hmm_pos.formats.core.cells import PROBABILITY
 from hmm_pos.formats.core.source import LINES, Source
-from hmm_pos.formats.foreign import READABLE
+from hmm_pos.formats.file_types import READABLE
+from hmm_pos.formats.line_formats import WordReader, Words
 from hmm_pos.formats.table.layout import is_markup
 
 _LEAST_TOKENS = 4  # that show a pattern
 _RULE = re.compile(r"\s*(={10,}\s*$|\*x\*)")  # Penn's paragraph rules and copyright notice
-# The People's Daily corpus starts a line with its id, and brackets compounds: [a/n b/n]nt
-_LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}/m\s")
-_TOKEN = r"[^\s\[\]]+/[^\s\[\]/]+"
-_COMPOUND = re.compile(rf"(?<!\S)\[((?:{_TOKEN}\s+)+{_TOKEN})\]/?\w*(?!\S)")
-
-
+_CHUNK = re.compile(r"\s*\[ \S+/\S.* \]")
+# What some corpora put around their tokens. A pattern is tried only on the lines with its mark.
+_REWRITES = [row[1:] for row in rows_of("slash_corpora.tsv")]
 # A backslash keeps a space inside a word, as in "500\ 000/NUM".
 _ESCAPED_TOKEN = re.compile(r"(?:\\\s(?!$)|\S)+")
 SPACE_BYTES = b"\t\n\v\f\r\x1c\x1d\x1e\x1f \xc2\xe1\xe2\xe3"  # the first byte of each kind of space
@@ -55,16 +54,13 @@ def separator_of(tokens: list[str]) -> str:
     return max("/_", key=lambda mark: sum(mark in token[1:-1] for token in tokens))
 
 
-def is_chunked(head: list[str]) -> bool:
-    return any(_RULE.match(line) or re.match(r"\s*\[ \S+/\S.* \]", line) for line in head)
-
-
-class Slash(Reader):
+class Slash(WordReader):
     def __init__(self, source: Source, options: ReadOptions, head: list[str]) -> None:
         super().__init__(source, options)
-        self._separator, self._is_chunked = separator_of(tokens_of(head)), is_chunked(head)
-        self._has_record_ids = has_record_ids(head)
-        self._refuse_third_fields(tokens_of(head))
+        tokens = tokens_of(head)
+        self._separator, self._has_record_ids = separator_of(tokens), has_record_ids(head)
+        self._is_chunked = any(_RULE.match(line) or _CHUNK.match(line) for line in head)
+        self._refuse_third_fields(tokens)
 
     def _refuse_third_fields(self, tokens: list[str]) -> None:
         """A word may hold the separator, as "1/2/CD" does, but not every word of a corpus."""
@@ -80,7 +76,7 @@ class Slash(Reader):
             )
 
     def sentences(self) -> Iterator[Sentence]:
-        return self._chunked() if self._is_chunked else self._by_line()
+        return super().sentences() if self._is_chunked else self._by_line()
 
     def _by_line(self) -> Iterator[Sentence]:
         name = self.source.name
@@ -92,20 +88,17 @@ class Slash(Reader):
                     continue
                 if self._has_record_ids:
                     line = line.rpartition("\t")[2]
-                if "]" in line:
-                    line = _COMPOUND.sub(r"\1", line)
-                if line[8:9] == "-" and (match := _LINE_ID.match(line)):
-                    line = line[match.end() :]
+                for mark, pattern, replacement in _REWRITES:
+                    if mark in line:
+                        line = re.sub(pattern, replacement, line)
                 held += self._tokens(number, split(line))
                 whole = len(held) - (len(held) % MAX_SENTENCE if number == unfinished else 0)
                 if whole:
                     yield from in_parts(Sentence(held[:whole], file=name, lines=[number] * whole))
                     del held[:whole]
 
-    def _chunked(self) -> Iterator[Sentence]:
-        """A blank line ends a sentence, but a single one also stands between two chunks."""
-        tokens: list[tuple[str, ...]] = []
-        numbers: list[int] = []
+    def words(self) -> Words:
+        """The words in chunks. A blank line ends a sentence, unless it only parts two chunks."""
         blanks, after_chunk = 0, False
         for number, line in self.source.lines():
             parts = line.split()
@@ -113,13 +106,11 @@ class Slash(Reader):
                 blanks += 2 if parts else 1
                 continue
             blanks_allowed = 1 if after_chunk and parts[0] == "[" else 0
-            if blanks > blanks_allowed or len(tokens) >= MAX_SENTENCE:
-                yield from in_parts(Sentence(tokens, file=self.source.name, lines=numbers))
-                tokens, numbers = [], []
+            if blanks > blanks_allowed:
+                yield None
             blanks, after_chunk = 0, parts[-1] == "]"
-            tokens += self._tokens(number, [part for part in parts if part not in ("[", "]")])
-            numbers += [number] * (len(tokens) - len(numbers))
-        yield from in_parts(Sentence(tokens, file=self.source.name, lines=numbers))
+            for word, tag in self._tokens(number, [x for x in parts if x not in ("[", "]")]):
+                yield number, word, tag, ""
 
     def _tokens(self, number: int, parts: list[str]) -> list[tuple[str, ...]]:
         tokens: list[tuple[str, ...]] = []

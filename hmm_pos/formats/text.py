@@ -12,7 +12,7 @@ _CONLLU_LINE = rb"(?m)^1(\t[^\t\n]+){9}$"
 class RawText(Reader):
     """Reads one text in batches that end anywhere: only the model knows where sentences end."""
 
-    is_raw = True
+    traits = frozenset({"texts"})
 
     def batches(self, in_full: bool = False) -> Iterator[Batch]:
         self.source.chunk_size = LONG_CHUNK

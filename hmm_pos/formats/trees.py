@@ -1,11 +1,9 @@
 """Bracketed trees, as in the Penn Treebank's .mrg files. Only their leaves are read."""
 
 import re
-from collections.abc import Iterator
 from reprlib import repr as brief
 
-from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.formats.core.base import Reader, in_parts
+from hmm_pos.formats.line_formats import WordReader, Words
 
 _START = re.compile(r"\s*\(\s*(?:[A-Z][^\s()]*\s*)?(?:\([A-Z][^\s()]*\s*)+ [^\s()]+\s*\)")
 _PART = re.compile(r"[()]|[^\s()]+")
@@ -19,11 +17,9 @@ def begins(head: list[str]) -> bool:
     return bool(_START.match(" ".join(lines[:40])))
 
 
-class Trees(Reader):
-    def sentences(self) -> Iterator[Sentence]:
+class Trees(WordReader):
+    def words(self) -> Words:
         source = self.source
-        tokens: list[tuple[str, ...]] = []
-        numbers: list[int] = []
         node: list[str] | None = None  # what follows the last "(", until a bracket comes
         depth = start = 0
         for number, line in source.lines():
@@ -36,12 +32,10 @@ class Trees(Reader):
                     start, depth, node = start if depth else number, depth + 1, []
                 elif part == ")" and depth:
                     if node and len(node) == 2 and node[0] not in _NOT_WORDS:
-                        tokens.append((node[1], node[0]))
-                        numbers.append(number)
+                        yield number, node[1], node[0], ""
                     depth, node = depth - 1, None
                     if not depth:
-                        yield from in_parts(Sentence(tokens, file=source.name, lines=numbers))
-                        tokens, numbers = [], []
+                        yield None
                 else:
                     raise source.error(
                         number,

@@ -51,8 +51,7 @@ class TreeTaggerWriter(Writer):
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
         opens = self._names_sources and batch.ids is None and not self._is_open
         self._is_open |= opens
-        opening = source_element(batch) if opens else b""
-        return opening + self._rows(batch, rows.without_empty(tagged))
+        return (source_element(batch) if opens else b"") + self._rows(batch, tagged)
 
     def end(self, last: bool) -> bytes:
         return b"</text>\n" * self._is_open
@@ -62,7 +61,7 @@ class TreeTaggerWriter(Writer):
         by_row: dict[int, list[str]] = defaultdict(list)
         for row, line in self.marks(batch, tagged):
             by_row[row].append(line + "\n")
-        lines = {row: "".join(own) for row, own in by_row.items()}
+        lines = {row: "".join(marks) for row, marks in by_row.items()}
         if not lines:
             return rows.joined(cells, tagged.stops, "", *self._around)
         # Markup between two sentences stands outside both.
@@ -82,13 +81,11 @@ class TableMarkupWriter(TreeTaggerWriter):
 
     def marks(self, batch: Batch, tagged: Part) -> Marks:
         marks, row = [], 0
-        for block in batch.kept.blocks:
-            asides = sorted(set(range(len(block.lines))).difference(block.places))
-            for n, place in enumerate(asides):
-                line = block.lines[place].strip()
-                if line[:1] == "<" and line[-1] == ">":
-                    marks.append((row + place - n, line))
-            row += len(block.places)
+        for _, line, cells in batch.kept.lines:
+            if cells:
+                row += 1
+            elif (tag := line.strip())[:1] == "<" and tag[-1] == ">":
+                marks.append((row, tag))
         return marks
 
 
@@ -125,7 +122,7 @@ class TextMarkupWriter(TreeTaggerWriter):
             for row, line in inner:
                 nested += *self._step(row, line), *self._reach(row)
             nested += *self._reach(stop, depth), (stop, "</s>")
-        return nested + [mark for own in unread for mark in self._step(*own)]
+        return nested + [mark for tag in unread for mark in self._step(*tag)]
 
     def _step(self, row: int, line: str) -> Marks:
         """Follow one of the input's tags. An opening tag waits until something stands in it."""

@@ -15,36 +15,29 @@ from hmm_pos.formats.table.writer import TableWriter
 from hmm_pos.formats.treetagger import TableMarkupWriter, TextMarkupWriter, TreeTaggerWriter
 
 
-def own_writer(reader: Reader, target: Target) -> Writer | None:
+def file_writer(reader: Reader, target: Target) -> Writer | None:
     """A writer for this file alone: one that puts the tags back into it, or keeps its markup."""
     format = target.format
     if format in ("vrt", "treetagger"):
-        return _markup_writer(reader, target)
-    if target.phrases:
-        return None
+        if isinstance(reader, TableReader):
+            return TableMarkupWriter(target, reader.layout.marks_sentences)
+        if isinstance(reader, MarkedUpText):
+            return TextMarkupWriter(target, reader.marks_sentences)
+        return None if "records" in reader.traits else TreeTaggerWriter(target)
     if target.keeps_tags:
         target = replace(target, layers=["lemma"], conllu_column="", chosen=("lemma",))
     if isinstance(reader, Conllu) and format == "conllu":
-        reader.check_room(target)
-        return ConlluFiller(target, reader.names)
-    if not target.adds_columns:
+        return ConlluFiller(reader, target)
+    if target.phrases or not target.adds_columns:
         return None
     if isinstance(reader, JsonLines) and format == "jsonl" and not reader.is_raw:
-        return RecordWriter(target, reader.has_tags and not target.keeps_tags, reader.is_array)
+        return RecordWriter(reader, target)
     if isinstance(reader, TableReader) and format in ("tsv", "csv"):
-        return TableWriter(reader.layout, reader.is_bare, target)
+        return TableWriter(reader.layout, target)
     return None
 
 
-def _markup_writer(reader: Reader, target: Target) -> Writer | None:
-    if isinstance(reader, TableReader):
-        return TableMarkupWriter(target, reader.layout.marks_sentences)
-    if isinstance(reader, MarkedUpText):
-        return TextMarkupWriter(target, reader.marks_sentences)
-    return None if reader.has_ids else TreeTaggerWriter(target)
-
-
-def new_writer(target: Target) -> Writer:
+def shared_writer(target: Target) -> Writer:
     """The writer for output that is made anew, which several inputs may share."""
     format = target.format
     if target.phrases:
@@ -64,5 +57,5 @@ def new_writer(target: Target) -> Writer:
         return ParquetWriter(target)
     if format in ("slash", "underscore"):
         return LineWriter(target)
-    has_header = format == "csv" or target.has_ids or target.names_sources
+    has_header = format == "csv" or "records" in target.inputs or target.names_sources
     return RowWriter(target) if has_header else VerticalWriter(target)

@@ -12,16 +12,15 @@ from hmm_pos._util.progress import progress
 from hmm_pos.annotation.threads import check_threads
 from hmm_pos.formats import detect
 from hmm_pos.formats.core.base import ReadOptions, WouldLoseError
-from hmm_pos.formats.core.listing import File
+from hmm_pos.formats.core.listing import File, files_in
 from hmm_pos.formats.core.source import extension
 from hmm_pos.formats.corpus import PathLike
 from hmm_pos.streaming import record
 from hmm_pos.streaming.batches import BatchTagger, WordTokenizer
 from hmm_pos.streaming.files import tag_into_one
 from hmm_pos.streaming.folder import tag_into_folder
-from hmm_pos.streaming.inputs import listed
 from hmm_pos.streaming.job import Job, TaggingReport
-from hmm_pos.streaming.output import check_not_an_input, is_in_place, is_standard_output
+from hmm_pos.streaming.output import is_standard_output
 from hmm_pos.streaming.scripts import ScriptCheck
 from hmm_pos.tagger import Tagger, engine_of
 
@@ -60,15 +59,33 @@ def tag_files(
         tagger: The model.
         inputs: Files and folders. "-" is standard input.
         output: A file or a folder. By default, standard output.
-        input_format, output_format, columns, word_column, text_column, id_column, select, lines,
-            lemmas_only, confidence, tagset, encoding, keep_going, force: As the flags of those
-            names.
+        input_format: Such as `"text"` or `"csv"`. By default, it is recognised.
+        output_format: Such as `"conllu"`. By default, it follows the output's name or the input.
+        columns: The output's columns, from `source`, `id` and those of `annotate`.
+        word_column: The heading, number or field that has the words.
+        text_column: The heading, number or field that has a document in each record.
+        id_column: The heading, number or field that names each record.
+        select: The elements of HTML or XML to tag. By default, all.
+        lines: Each line of raw text is one sentence.
+        lemmas_only: Keep the input's tags, and add lemmas by them.
         phrases: A pattern, or True for noun phrases: the output is that of `hmm-pos phrases`.
         count: With `phrases`, the output is a list of their frequencies.
-        threads: As `--jobs`.
+        confidence: Add each tag's probability.
+        tagset: Map the tags to `"upos"` or `"universal"`.
+        encoding: The encoding of inputs that have no byte-order mark. By default, UTF-8.
+        keep_going: Leave out bad files and records, and report them.
+        force: Replace old tags and lemmas, and any existing output.
+        threads: How many threads tag. The output is the same.
         share: (i, n) tags every n-th file from the i-th, so that n machines can fill one folder.
         report: Is told of each bad file or record, page without text, and unknown script.
         tokenizer: Cuts the model's sentences into words, in place of the model.
+
+    Returns:
+        The inputs, by what became of them.
+
+    Raises:
+        FormatError: An input is malformed, and `keep_going` is off.
+        ValueError: The keywords conflict, or writing the output would lose something.
     """
     if not isinstance(tagger, Tagger):
         raise TypeError("the first argument is a tagger, as in tag_files(hmm_pos.load(), ...)")
@@ -92,17 +109,18 @@ def tag_files(
         raise ValueError("there are no inputs; name a file or a folder")
     name = None if output is None else os.fspath(output)
     has_folder = any(map(os.path.isdir, paths))
-    files = listed(paths, name)
+    to_folder = name is not None and _is_folder(name, has_folder)
+    files = _listed(paths, name)
 
     batch_tagger = BatchTagger(tagger, tagset, lines, tokenizer)
     columns = None if columns is None else _names(columns)
     elements = tuple(name.rpartition(":")[2].lower() for name in _names(select or ()))
-    if phrases is not False and name is not None and is_folder(name, has_folder):
+    if phrases is not False and to_folder:
         output_format = output_format or "tsv"
     target = replace(batch_tagger.target(output_format or "", columns, confidence), force=force)
     if phrases is not False:
         finder = engine_of(tagger).phrase_finder(None if phrases is True else phrases)
-        target = replace(target, phrases=finder, counts_phrases=count, adds_columns=False)
+        target = replace(target, phrases=finder, counts_phrases=count)
     if lemmas_only:
         engine_of(tagger).layers.require("lemma")
         target = replace(target, keeps_tags=True, layers=["sentence", "word", "tag", "lemma"])
@@ -122,7 +140,7 @@ def tag_files(
         batch_tagger, options, encoding, target, keep_going, report, has_folder, is_mixed, check
     )
 
-    if name is not None and is_folder(name, has_folder):
+    if name is not None and to_folder:
         if "-" in paths:
             raise ValueError("standard input has no name for its output; give -o a file's name")
         if not (len(share) == 2 and 0 <= share[0] < share[1]):
@@ -143,6 +161,21 @@ def _names(names: Sequence[str]) -> Sequence[str]:
     return names.replace(",", " ").split() if isinstance(names, str) else names
 
 
+def _listed(paths: list[str], output: str | None) -> list[File]:
+    """The named files, and those in the named folders, without the output or earlier outputs."""
+    inputs = []
+    for path in paths:
+        if not os.path.isdir(path):
+            inputs.append(File(path) if path == "-" else File.of(path, os.stat(path)))
+        elif output and os.path.exists(output) and os.path.samefile(path, output):
+            raise ValueError(f"{path} is both the input and the output; name another folder")
+        elif found := files_in(path, [output] if output else []):
+            inputs += record.without_outputs(found, path) or found  # outputs alone were meant
+        else:
+            raise ValueError(f"{path} has no files to tag; check the path")
+    return inputs
+
+
 def _record_if_among_inputs(output: Path, paths: list[str]) -> None:
     """Note an output that lies in an input folder, so that a later run passes over it."""
     if any(Path(path).resolve() in output.resolve().parents for path in paths):
@@ -150,7 +183,7 @@ def _record_if_among_inputs(output: Path, paths: list[str]) -> None:
             add(record.Entry(output.name, record.file_digest(str(output))))
 
 
-def is_folder(output: str, input_is_folder: bool) -> bool:
+def _is_folder(output: str, input_is_folder: bool) -> bool:
     """Whether an output's name stands for a folder."""
     if os.path.isdir(output) or output.endswith(("/", os.sep)):
         return True
@@ -160,8 +193,6 @@ def is_folder(output: str, input_is_folder: bool) -> bool:
 
 def _into_one(job: Job, files: list[File], output: Path | None, threads: int) -> None:
     paths = [file.path for file in files]
-    if not is_in_place(output, paths):
-        check_not_an_input(output, paths, job.target.force)
     # A progress bar would garble typed input, or results that may reach the same terminal.
     is_typed = "-" in paths and sys.stdin.isatty()
     to_file = not is_standard_output(output) or (sys.stdout.seekable() and not sys.stdout.isatty())

@@ -39,19 +39,15 @@ class BatchTagger:
         tokenizer: WordTokenizer | None = None,
     ) -> None:
         tagger.tag([], tagset)  # refuses a wrong tag set before any input is read
-        self._engine, self._tag_column = engine_of(tagger), tagset or "tag"
+        self._engine, self.tag_column = engine_of(tagger), tagset or "tag"
         self.model, self._lines, self._tokenizer = tagger, lines, tokenizer
         self._annotators: dict[ColumnNames, Annotator] = {}
-
-    @property
-    def maps_tags(self) -> bool:
-        return self._tag_column != "tag"
 
     @property
     def settings(self) -> object:
         """What decides the tags, in a form that is equal from run to run."""
         name = getattr(self._tokenizer, "__qualname__", None) or repr(self._tokenizer)
-        return self._engine.fingerprint, self._tag_column, name
+        return self._engine.fingerprint, self.tag_column, name
 
     def target(self, format: str, columns: Sequence[str] | None, probabilities: bool) -> Target:
         """What a writer needs to know of this model, and of the columns that are asked for."""
@@ -64,7 +60,7 @@ class BatchTagger:
                     raise not_one_of("column", name, OUTPUT_COLUMNS)
             layers.choose(from_annotator(columns) if columns else [])
             chosen = tuple(dict.fromkeys([*columns, *["probability"] * probabilities]))
-        tags = set(layers.labels[self._tag_column].names)
+        tags = set(layers.labels[self.tag_column].names)
         return Target(format, filled, tags, self._engine.conllu_column, chosen=chosen)
 
     def pending(self, reader: Reader, writer: Writer) -> Iterator[PendingBatch]:
@@ -102,7 +98,7 @@ class BatchTagger:
 
     def _annotator(self, columns: ColumnNames) -> Annotator:
         if columns not in self._annotators:
-            names = [self._tag_column if name == "tag" else name for name in columns]
+            names = [self.tag_column if name == "tag" else name for name in columns]
             self._annotators[columns] = self._engine.annotator(names, self._lines)
         return self._annotators[columns]
 
@@ -123,6 +119,6 @@ class BatchTagger:
         return self._with_tag_column(self._annotator(columns).sentences(words))
 
     def _with_tag_column(self, part: Part) -> Part:
-        if self._tag_column in part.columns:
-            part.columns["tag"] = part.columns[self._tag_column]
+        if self.tag_column in part.columns:
+            part.columns["tag"] = part.columns[self.tag_column]
         return part

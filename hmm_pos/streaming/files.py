@@ -8,7 +8,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from hmm_pos._util.arguments import require_package
 from hmm_pos.annotation.table import Part
@@ -17,61 +16,60 @@ from hmm_pos.formats import detect
 from hmm_pos.formats.core.base import Adder, Batch, Reader, Target, WouldLoseError, Writer
 from hmm_pos.formats.core.in_place import LineKeeper, is_utf8
 from hmm_pos.formats.core.record_ids import RecordIds
+from hmm_pos.formats.core.rows import without_empty
 from hmm_pos.formats.core.source import Source, extension
 from hmm_pos.formats.table.reader import TableReader
-from hmm_pos.formats.writers import new_writer, own_writer
+from hmm_pos.formats.writers import file_writer, shared_writer
 from hmm_pos.streaming import output
 from hmm_pos.streaming.job import Job
+from hmm_pos.streaming.output import Write
 
 TaggedBatch = tuple[Writer, Batch, Part]
 Task = Callable[[], TaggedBatch]
-Write = Callable[[bytes], object]
 _ADDABLE = {"source", "lemma", "tag", "upos", "feats", "known", "probability"}
-
-
-class Kind(NamedTuple):
-    """What an output must know of an input, before any is tagged."""
-
-    is_raw: bool
-    has_ids: bool
-    has_own_ids: bool
-    has_text_ids: bool
-    table: object  # equal for tables that can stand under one another; None for other input
-
-    @classmethod
-    def of(cls, reader: Reader) -> "Kind":
-        table = None
-        if isinstance(reader, TableReader):
-            table = reader.layout.width, tuple(reader.layout.names), reader.layout.marked_up
-        return cls(reader.is_raw, reader.has_ids, reader.has_own_ids, reader.has_text_ids, table)
 
 
 def tag_into_one(job: Job, paths: list[str], destination: Path | None, threads: int) -> None:
     """Tag the files into one output. None is standard output."""
     in_place = output.is_in_place(destination, paths)
+    if not in_place:
+        output.check_not_an_input(destination, paths, job.target.force)
     opened: dict[str, Reader] = {}  # readers that cannot be opened again, or need not be
-    kinds, good = set(), []
+    traits, shapes, good = job.target.inputs, set(), []
     for path in paths:
         with job.leaving_out(path):
             if len(paths) == 1 or not Source(path).is_file:
                 opened[path] = job.open(path)
-            kinds.add(Kind.of(opened.get(path) or _previewed(job, path)))
+            reader = opened.get(path) or _previewed(job, path)
+            traits |= reader.traits
+            shapes.add(_table_shape(reader))
             good.append(path)
     if not good:
         return
     readers = (opened.pop(path) if path in opened else job.open(path) for path in good)
     first = next(readers)
     name = "" if destination is None or (in_place and first.output != "slash") else destination
-    target = target_for(job, str(name), first, kinds, len(paths) > 1 or job.reads_folders)
-    target = replace(target, only_copy=in_place and not target.force)
+    target = target_for(job, replace(job.target, inputs=traits), str(name), first)
+    target = replace(
+        target,
+        names_sources=len(paths) > 1 or job.reads_folders,
+        only_copy=in_place and not target.force,
+        adds_columns=target.adds_columns and (target.format == "jsonl" or len(shapes) == 1),
+    )
     with (
         job.leaving_out(good[0]) if len(paths) == 1 else nullcontext(),
         _opened(destination, first, target, in_place) as write,
     ):
-        write_in_order(tasks_of(job, chain([first], readers), target, kinds), write, threads)
+        write_in_order(tasks_of(job, chain([first], readers), target), write, threads)
         if target.only_copy and job.report.n_bad_records:
             raise WouldLoseError("lose its bad records")
         job.report.tagged += good
+
+
+def _table_shape(reader: Reader) -> object:
+    """Equal for tables that can stand under one another; None for any other input."""
+    layout = reader.layout if isinstance(reader, TableReader) else None
+    return layout and (layout.width, tuple(layout.names), layout.marked_up)
 
 
 def _previewed(job: Job, path: str) -> Reader:
@@ -83,35 +81,24 @@ def _previewed(job: Job, path: str) -> Reader:
     return reader
 
 
-def target_for(
-    job: Job, name: str, first: Reader, kinds: set[Kind], names_sources: bool = False
-) -> Target:
-    """What the writers must know of an output of this name, for inputs of these kinds."""
-    target = job.target
+def target_for(job: Job, target: Target, name: str, first: Reader) -> Target:
+    """The target of an output of this name, with its format and columns settled."""
     adds_columns = target.chosen is None or _ADDABLE.issuperset(target.chosen)
     format = target.format or detect.output_format(name, first, adds_columns)
     if target.phrases and not target.format and extension(name) in ("", ".txt"):
         format = "tsv"
     if target.phrases and format not in ("tsv", "csv"):
         raise ValueError("phrases are written as tsv or csv; choose one with --output-format")
-    if format == "conllu" and (job.tagger.maps_tags or target.chosen):
+    if format == "conllu" and (job.tagger.tag_column != "tag" or target.chosen):
         flag = "--columns" if target.chosen else "--tagset"
         raise ValueError(f"CoNLL-U has columns of its own, UPOS among them; drop {flag}")
     if format == "treetagger" and "lemma" not in target.layers and not target.chosen:
         raise ValueError("this model has no lemmas; give --output-format vrt")
     if format == "parquet":
         require_package("pyarrow", "Parquet")
-    is_raw = any(kind.is_raw for kind in kinds)
-    are_alike = format == "jsonl" or len({kind.table for kind in kinds}) == 1
-    return replace(
-        target,
-        format=format,
-        layers=[name for name in target.layers if is_raw or name not in ("start", "end")],
-        names_sources=names_sources,
-        has_ids=any(kind.has_ids for kind in kinds),
-        has_text_ids=any(kind.has_text_ids for kind in kinds),
-        adds_columns=adds_columns and are_alike,
-    )
+    unfilled = () if "texts" in target.inputs else ("start", "end")
+    layers = [name for name in target.layers if name not in unfilled]
+    return replace(target, format=format, layers=layers, adds_columns=adds_columns)
 
 
 def write_in_order(tasks: Iterable[Task], write: Write, threads: int) -> None:
@@ -123,7 +110,7 @@ def write_in_order(tasks: Iterable[Task], write: Write, threads: int) -> None:
         writer, batch, part = tagged
         if writer is not previous and (ending := previous.end(last=False)):
             write(ending)
-        write(writer(batch, part))
+        write(writer(batch, part if isinstance(writer, Adder) else without_empty(part)))
         previous = writer
 
     run_in_order(tasks, write_batch, threads, starts_alone=True)
@@ -131,9 +118,7 @@ def write_in_order(tasks: Iterable[Task], write: Write, threads: int) -> None:
         write(ending)
 
 
-def tasks_of(
-    job: Job, readers: Iterable[Reader], target: Target, kinds: set[Kind]
-) -> Iterator[Task]:
+def tasks_of(job: Job, readers: Iterable[Reader], target: Target) -> Iterator[Task]:
     """Read the inputs of one output, and give the call that tags each batch."""
 
     def task(writer: Writer, batch: Batch, tag: Callable[[], Part]) -> Task:
@@ -141,17 +126,12 @@ def tasks_of(
 
     # Files that change format share one writer, so that their sentences are numbered through.
     shared: Writer | None = None
-    doc, is_empty, ids = 0, True, RecordIds(any(kind.has_own_ids for kind in kinds))
+    doc, is_empty, ids = 0, True, RecordIds("ids" in target.inputs)
     for reader in readers:
-        writer = own_writer(reader, target)
+        writer = file_writer(reader, target)
         if writer is None:
-            writer = shared = shared or new_writer(target)
-        elif (
-            isinstance(writer, Adder)
-            and writer.may_be_present
-            and reader.source.is_file
-            and not target.keeps_tags
-        ):
+            writer = shared = shared or shared_writer(target)
+        elif isinstance(writer, Adder) and writer.may_be_present and reader.source.is_file:
             writer.present = _columns_present(job, reader, writer)
         is_checked = False
         for batch, tag in job.pending(reader, writer):
@@ -160,7 +140,7 @@ def tasks_of(
                 batch = batch._replace(ids=ids.filled(batch.ids, reader.source))
             yield task(writer, batch._replace(doc=doc, source=reader.source.name), tag)
             doc, is_empty = doc + len(batch.ids or ()), False
-        if not reader.has_ids:  # the whole file is one document
+        if "records" not in reader.traits:  # the whole file is one document
             doc += 1
     if shared and is_empty:  # an empty output still needs its header or schema
         yield task(shared, Batch(), partial(job.tagger.tag, Batch(), shared.columns))
@@ -191,7 +171,7 @@ def byte_order_mark(first: Reader, target: Target, is_copy: bool = False) -> byt
 @contextmanager
 def _opened(path: Path | None, first: Reader, target: Target, in_place: bool) -> Iterator[Write]:
     """Gives the function that writes. Unless `target.force`, an existing file loses nothing."""
-    source, writer = first.source, own_writer(first, target) if in_place else None
+    source, writer = first.source, file_writer(first, target) if in_place else None
     is_copy = writer is not None and writer.copies_input
     if is_copy and target.only_copy and not is_utf8(source):
         raise WouldLoseError("change its encoding to UTF-8")

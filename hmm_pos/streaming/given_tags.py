@@ -40,7 +40,7 @@ def _part(tagger: Tagger, sentences: list[list[Token]], reader: Reader, are_reco
     for sentence in sentences:
         words = [token[0] for token in sentence]
         # A treebank's own tag may be strange to the model, and then its UPOS serves.
-        tags = [own[2] if own[1] not in known and len(own) > 2 else own[1] for own in sentence]
+        tags = [upos[0] if tag not in known and upos else tag for _, tag, *upos in sentence]
         try:
             columns["lemma"] += tagger.lemmatize(words, tags)
         except ValueError as error:
@@ -50,4 +50,4 @@ def _part(tagger: Tagger, sentences: list[list[Token]], reader: Reader, are_reco
     codes = np.arange(len(columns["word"]), dtype="i4")
     stops = np.cumsum([len(sentence) for sentence in sentences], dtype="i8")
     docs = np.arange(len(stops)) * are_records
-    return Part(stops, docs, {name: Coded.of(own, codes) for name, own in columns.items()})
+    return Part(stops, docs, {name: Coded.of(cells, codes) for name, cells in columns.items()})

@@ -12,7 +12,7 @@ from hmm_pos.formats.core.base import Reader, ReadOptions, Target, Writer
 from hmm_pos.formats.core.source import CHUNK, Source
 from hmm_pos.streaming.batches import BatchTagger, PendingBatch
 from hmm_pos.streaming.given_tags import lemmatized
-from hmm_pos.streaming.record import Entry
+from hmm_pos.streaming.record import BadRecords, Entry
 from hmm_pos.streaming.scripts import ScriptCheck
 
 _BAD_NAME = errno.ENAMETOOLONG, errno.EINVAL  # Windows gives the second
@@ -21,11 +21,19 @@ _MOST_RECORDED = 100  # bad records of a file that a later run names again; it c
 
 @dataclass
 class TaggingReport:
-    """The inputs of `tag_files`, by what became of them."""
+    """What became of the inputs of `tag_files`.
+
+    Attributes:
+        tagged: The files that were tagged.
+        skipped: The files whose outputs were done already.
+        outdated: The files that had changed since an earlier run, and so were redone.
+        bad_files: The files that `keep_going` left out.
+        n_bad_records: How many records `keep_going` left out.
+    """
 
     tagged: list[str] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)  # their outputs were done already
-    outdated: list[str] = field(default_factory=list)  # changed since an earlier run, so redone
+    skipped: list[str] = field(default_factory=list)
+    outdated: list[str] = field(default_factory=list)
     bad_files: list[str] = field(default_factory=list)
     n_bad_records: int = 0
 
@@ -47,9 +55,7 @@ class Job:
     report: TaggingReport = field(default_factory=TaggingReport)
     add_entry: Callable[[Entry], object] = lambda entry: None  # to the output folder's record
     # By input: how many bad records it has, and the first few, as in an `Entry`.
-    bad_records: dict[str, tuple[int, tuple[tuple[int | None, str], ...]]] = field(
-        default_factory=dict
-    )
+    bad_records: dict[str, tuple[int, BadRecords]] = field(default_factory=dict)
     _lock: Lock = field(default_factory=Lock)
 
     @property
@@ -58,31 +64,23 @@ class Job:
         flags = {name: value for name, value in vars(self.options).items() if value}
         columns = self.target.chosen, "probability" in self.target.layers
         if self.target.phrases:
-            flags |= {
-                "phrases": self.target.phrases.pattern.text,
-                "count": self.target.counts_phrases,
-            }
+            flags["phrases"] = self.target.phrases.pattern.text
+            flags["count"] = self.target.counts_phrases
         if self.target.keeps_tags:
             flags["lemmas_only"] = True
         return self.tagger.settings, flags, self.encoding, self.target.format, columns
 
     def open(self, path: str, is_preview: bool = False) -> Reader:
         """A reader for the file. A preview shows no progress, and reports no bad records."""
-        source = Source(
-            path,
-            self.encoding,
-            chunk_size=CHUNK,
-            progress=_ignore if is_preview else self.advance,
-            say=_ignore if is_preview else self.say,
-            on_bad_record=(_ignore if is_preview else self._note_bad_record)
-            if self.keeps_going
-            else None,
-        )
+        source = Source(path, self.encoding, chunk_size=CHUNK)
+        source.progress, source.say = (_ignore, _ignore) if is_preview else (self.advance, self.say)
+        if self.keeps_going:
+            source.on_bad_record = _ignore if is_preview else self._note_bad_record
         options = self.options
         if self.reads_folders and (options.word_column or options.text_column or options.select):
             plain = replace(options, word_column=None, text_column=None, id_column=None, select=())
             format = options.format or detect.format_of(source, plain)
-            if format in detect.MARKUP_FORMATS.values():
+            if format in detect.MARKUP_FORMATS:
                 options = replace(plain, format=format, select=options.select)
             elif options.format or format in detect.WITH_COLUMNS:
                 options = replace(options, select=())
@@ -108,8 +106,8 @@ class Job:
         except (FormatError, OSError) as error:
             is_unreadable = isinstance(error, OSError)
             # An error such as a full disk is no fault of this file, but a name too long is.
-            is_own = getattr(error, "filename", path) == path
-            if not (self.keeps_going and (is_own or getattr(error, "errno", 0) in _BAD_NAME)):
+            is_its_fault = getattr(error, "filename", path) == path
+            if not (self.keeps_going and (is_its_fault or getattr(error, "errno", 0) in _BAD_NAME)):
                 raise
             problem = f"{path}: {getattr(error, 'strerror', '')}" if is_unreadable else error
             with self._lock:

@@ -15,6 +15,7 @@ from hmm_pos._util.escaping import printable
 from hmm_pos.formats.core import compression
 from hmm_pos.formats.core.base import WouldLoseError
 
+Write = Callable[[bytes], object]
 _SURROGATE = re.compile(b"\xed[\xa0-\xbf]")
 
 
@@ -63,9 +64,7 @@ def open_output(path: Path | None) -> AbstractContextManager[BinaryIO]:
 
 
 @contextmanager
-def writing(
-    path: Path | None, may_replace: bool, is_text: bool
-) -> Iterator[Callable[[bytes], None]]:
+def writing(path: Path | None, may_replace: bool, is_text: bool) -> Iterator[Write]:
     """Gives a function that writes. Unless `may_replace`, a file accepts only what it has."""
     must_stay = path is not None and not may_replace and has_content(path)
     with _unchanged(path) if path and must_stay else open_output(path) as file:
@@ -76,9 +75,7 @@ def writing(
 
 
 @contextmanager
-def writing_to(
-    file: Any, name: str, is_text: bool, is_terminal: bool = False
-) -> Iterator[Callable[[bytes], None]]:
+def writing_to(file: Any, name: str, is_text: bool, is_terminal: bool = False) -> Iterator[Write]:
     """Gives a function that writes and flushes, and compresses if the file's name says so."""
     ending = compression.ending(name)
     with compression.writing(file, ending) if ending else nullcontext(file) as stream:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from hmm_pos._util.atomic import check_writable
-from hmm_pos.formats import detect
+from hmm_pos.formats import detect, file_types
 from hmm_pos.formats.core import compression
 from hmm_pos.formats.core.listing import File
 from hmm_pos.streaming.job import Job
@@ -42,8 +42,8 @@ def paired(job: Job, inputs: list[File], paths: list[str], folder: str) -> list[
 
     pairs, settings = [], digest(job.settings)
     for name, input in sorted(by_name.items()):
-        name, (parent, own) = _output_name(name, job.target.format), os.path.split(input.path)
-        entry = Entry(name.replace(os.sep, "/"), "", digest((way_to(parent), own)), "", settings)
+        name, (parent, file) = _output_name(name, job.target.format), os.path.split(input.path)
+        entry = Entry(name.replace(os.sep, "/"), "", digest((way_to(parent), file)), "", settings)
         pairs.append(Pair(input, os.path.join(folder, name), entry))
     return pairs
 
@@ -57,12 +57,12 @@ def _output_name(name: str, format: str) -> str:
 
 
 def _added_extension(name: str, format: str) -> str:
-    stem, own = os.path.splitext(name)
-    format = format or detect.WRITTEN_AS.get(own.lower(), "")
+    stem, ending = os.path.splitext(name)
+    format = format or file_types.BY_EXTENSION.get(ending.lower(), file_types.FileType()).written_as
     if format:
         return detect.OUTPUT_FORMATS[format]
     # "a.html.txt" must make way for the output of "a.html".
-    return own if own and _added_extension(stem, "") == own else ""
+    return ending if ending and _added_extension(stem, "") == ending else ""
 
 
 def _ignores_case(folder: str) -> bool:

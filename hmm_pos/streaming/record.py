@@ -18,6 +18,7 @@ from hmm_pos._util.atomic import replacing
 from hmm_pos.formats.core.listing import File
 
 FOLDER = ".hmm-pos"
+BadRecords = tuple[tuple[int | None, str], ...]  # for each: its line, and its problem
 
 
 class Entry(NamedTuple):
@@ -29,7 +30,7 @@ class Entry(NamedTuple):
     content: str = ""  # of the input
     settings: str = ""  # of the model and the flags
     n_bad_records: int = 0
-    bad_records: tuple[tuple[int | None, str], ...] = ()  # the first few: a line, and its problem
+    bad_records: BadRecords = ()  # the first few
 
     def line(self) -> bytes:
         return json.dumps(self).encode("ascii") + b"\n"
@@ -86,9 +87,9 @@ def claiming(folder: str, share: tuple[int, int]) -> Iterator[str]:
 
     name, record = "{}-of-{}".format(*share), Path(folder, FOLDER)
     record.mkdir(parents=True, exist_ok=True)
-    own = FileLock(record / f"{name}.lock")
+    lock = FileLock(record / f"{name}.lock")
     try:
-        own.acquire(timeout=1)
+        lock.acquire(timeout=1)
         for other in record.glob("*.lock"):
             if not other.stem.endswith(f"-of-{share[1]}"):  # a share of another division overlaps
                 with FileLock(other).acquire(timeout=1):
@@ -97,17 +98,17 @@ def claiming(folder: str, share: tuple[int, int]) -> Iterator[str]:
     except Timeout:
         raise ValueError(f"another run is writing to {folder}; let it finish first") from None
     finally:
-        own.release()
+        lock.release()
 
 
 def without_outputs(files: list[File], folder: str) -> list[File]:
     """The files of a folder, but for those that a record in or below it shows to be our outputs."""
     parents = {Path(name) for name in {os.path.dirname(file.path) for file in files}}
-    above = {own for parent in parents for own in (parent, *parent.parents)}
+    above = {path for parent in parents for path in (parent, *parent.parents)}
     ours = {
-        os.path.normpath(own / name): {entry.written for entry in entries}
-        for own in above - set(Path(folder).parents)
-        for name, entries in entries_of(str(own)).items()
+        os.path.normpath(path / name): {entry.written for entry in entries}
+        for path in above - set(Path(folder).parents)
+        for name, entries in entries_of(str(path)).items()
     }
     return [
         file

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain, islice
 
 from hmm_pos._util.lazy import lazy
+from hmm_pos.annotation.columns import Spans
 from hmm_pos.catalogue.languages import languages
 from hmm_pos.formats.core.base import Batch
 from hmm_pos.tagger import Tagger, engine_of
@@ -26,8 +28,10 @@ class ScriptCheck:
     def __call__(self, batch: Batch, name: str) -> bool:
         """Check a batch of the file `name`. Returns whether it had any text to check."""
         texts = (text[:_SAMPLE].decode("utf-8", "ignore") for text in islice(batch.texts, 20))
-        sentences = islice(batch.words, 20) if iter(batch.words) is not batch.words else ()
-        sample = " ".join(chain(texts, *sentences))[:_SAMPLE]
+        words = batch.words
+        if isinstance(words, Spans):  # iterating over it makes a string of each of its words
+            words = replace(words, stops=words.stops[:20])
+        sample = " ".join(chain(texts, *islice(words, 20)))[:_SAMPLE]
         if sample.isascii() and "Latin" in self._settled:
             return bool(sample)
         letters = Counter(filter(None, map(script_of, sample)))
@@ -52,7 +56,7 @@ class ScriptCheck:
 
 
 def _message(name: str, script: str) -> str:
-    users = [f"{own.code} ({own.name})" for own in languages() if script in own.scripts]
+    users = [f"{row.code} ({row.name})" for row in languages() if script in row.scripts]
     fix = (
         f"Choose a language with -m: {', '.join(users)}"
         if users

@@ -1,9 +1,9 @@
 """What readers and writers exchange: a file becomes batches, and tagged batches become bytes."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from hmm_pos._util.escaping import printable
 from hmm_pos.corpus.sentence import Sentence
@@ -13,11 +13,15 @@ if TYPE_CHECKING:
     from hmm_pos.annotation.table import Part
     from hmm_pos.formats.core.grid import ByteGrid
     from hmm_pos.formats.markup.text import TextRuns
-    from hmm_pos.formats.table.line_parser import Block
+    from hmm_pos.formats.table.line_parser import Line
     from hmm_pos.phrases.finder import PhraseFinder
 
 MAX_SENTENCE = 50_000  # tokens; a file with no sentence breaks is read in parts this long
 _BATCH_WORDS = 8192  # enough to make the cost of a call to the tagger negligible
+T = TypeVar("T")
+# What a file has: raw "texts", and not words; "records", so that its batches have `ids`; a column
+# or field of "ids" for those; "string ids", which are not numbers.
+InputTraits = frozenset[Literal["texts", "records", "ids", "string ids"]]
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Kept(NamedTuple):
     """What surrounds a batch's words, for a writer that gives it back. A reader fills one field."""
 
     grid: "ByteGrid | None" = None  # the lines of CoNLL-U, or of a simple table
-    blocks: "Sequence[Block]" = ()  # the lines of any other table, or of one that is read in full
+    lines: "Sequence[Line]" = ()  # the lines of any other table, or of one that is read in full
     records: Sequence[dict[str, Any] | None] = ()  # of JSON; None for a bad one
     marks: Sequence[tuple[int, str]] = ()  # each tag, after its offset in a text read in full
 
@@ -69,10 +73,9 @@ class Target:
     only_copy: bool = False  # the output replaces the input, so a writer may lose nothing of it
     chosen: tuple[str, ...] | None = None  # the columns that the user has asked for
     names_sources: bool = False  # several inputs share the output, so it names each word's file
-    has_ids: bool = False  # some input has records
-    has_text_ids: bool = False  # some record's id is not a number
+    inputs: InputTraits = frozenset()  # the traits of all the inputs together
     adds_columns: bool = True  # a table or a record of words is copied, with our columns added
-    keeps_tags: bool = False  # the input's own tags are used, and only lemmas are predicted
+    keeps_tags: bool = False  # the input's tags are used, and only lemmas are predicted
     phrases: "PhraseFinder | None" = None  # if given, the output has phrases and not words
     counts_phrases: bool = False
 
@@ -84,12 +87,12 @@ class Target:
         """The user's columns, or else those of a format's `usual` ones that can be filled."""
         if self.chosen is not None:
             return self.chosen
-        shown = {"source": self.names_sources, "id": self.has_ids}
+        shown = {"source": self.names_sources, "id": "records" in self.inputs}
         return tuple(name for name in usual if shown.get(name, name in self.layers))
 
 
 class Writer:
-    """Turns tagged batches, in their order, into bytes."""
+    """Turns tagged batches, in their order, into bytes. Only an `Adder` gets empty sentences."""
 
     # The annotator's columns that are written. Only raw text has start, end and flags.
     columns: tuple[str, ...] = ()
@@ -133,10 +136,7 @@ class Reader:
     """A file whose layout has been decided. It is read once, by `sentences` or by `batches`."""
 
     output = "slash"  # the output format that is most like the file's
-    is_raw = False  # the batches have raw texts, and not words
-    has_ids = False  # the batches have an id for each record, or None for one that has none
-    has_own_ids = False  # the file has a column or a field of ids
-    has_text_ids = False  # its own ids are not numbers
+    traits: InputTraits = frozenset()
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.source, self.options = source, options
@@ -152,14 +152,19 @@ class Reader:
         """
         sentences = ([token[0] for token in sentence] for sentence in self.sentences())
         least = _BATCH_WORDS if self.source.is_file else 0  # a pipe's writer may be waiting
-        held, n_words = [], 0
-        for words in sentences:
-            held.append(words)
-            if (n_words := n_words + len(words)) >= least:
-                yield Batch(held)
-                held, n_words = [], 0
-        if held:
-            yield Batch(held)
+        return map(Batch, in_groups(sentences, len, least))
+
+
+def in_groups(items: Iterable[T], size_of: Callable[[T], int], least: int) -> Iterator[list[T]]:
+    """The items in groups, each of which ends once its items' sizes add up to `least`."""
+    group, size = [], 0
+    for item in items:
+        group.append(item)
+        if (size := size + size_of(item)) >= least:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
 
 
 def one_line(value: object) -> str:

@@ -1,11 +1,10 @@
 """Tagging a file in place keeps its line ends, its blank lines and its byte-order marks."""
 
 import codecs
-from collections.abc import Iterator
 
 from hmm_pos.formats.core.source import LINE_END, Source
 
-_BLANK = " \t\ufeff"
+_BLANK = " \t\r\n\ufeff"
 
 
 def is_utf8(source: Source) -> bool:
@@ -29,11 +28,8 @@ class LineKeeper:
     """
 
     def __init__(self, source: Source) -> None:
-        self._source, self._end = source, "\n"
-        self._old: Iterator[tuple[int, str, str]] = (
-            line for chunk in source.as_written() for line in chunk.lines_with_ends()
-        )
-        self._next = next(self._old, None)
+        self._old = (line for chunk in source.as_written() for _, line in chunk.lines_with_ends())
+        self._next, self._end = next(self._old, ""), "\n"
 
     def __call__(self, copy: bytes) -> bytes:
         """The copy's next whole lines, with the source's line ends and blank lines."""
@@ -41,28 +37,26 @@ class LineKeeper:
         lines = LINE_END.split(text)[::2] if "\r" in text else text.split("\n")
         for line in lines[:-1]:
             if line.strip(_BLANK):
-                while self._next and _is_left_out(self._next[1], line):
+                while self._next and _is_left_out(self._next, line):
                     kept.append(self._take(None))
                 kept.append(self._take(line))
-            elif self._next and not self._next[1].lstrip("\ufeff").strip():
+            elif self._next and not self._next.lstrip("\ufeff").strip():
                 kept.append(self._take(None))
             else:  # a blank line that the writer added after the last sentence
                 kept.append(self._end)
         return "".join(kept).encode("utf-8", "surrogatepass")
 
     def rest(self) -> bytes:
-        """The blank lines that follow the copy's last line. The source is then closed."""
+        """The blank lines that follow the copy's last line. Reading them closes the source."""
         kept = []
         while self._next:
             kept.append(self._take(None))
-        self._source.close()
         return "".join(kept).encode()
 
     def _take(self, new: str | None) -> str:
         """The next old line or its new text, with the old line's end."""
-        assert self._next is not None
-        _, old, end = self._next
-        self._next, self._end = next(self._old, None), end or self._end
+        old = self._next.rstrip("\r\n")
+        self._next, self._end = next(self._old, ""), self._next[len(old) :] or self._end
         if new is not None and old[:1] == "\ufeff":
             new = "\ufeff" + new.lstrip("\ufeff")
         return (old if new is None else new) + self._end

@@ -52,6 +52,6 @@ def files_in(folder: str, avoided: Collection[str] = ()) -> list[File]:
     while links:
         real = os.path.realpath(link := links.popleft())
         below = root, os.path.realpath(os.path.dirname(link))
-        if not any(own.startswith(os.path.join(real, "")) for own in below):
+        if not any(path.startswith(os.path.join(real, "")) for path in below):
             visit(link, real)
     return sorted(files, key=lambda file: file.path.split(os.sep))

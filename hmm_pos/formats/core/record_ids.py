@@ -26,7 +26,7 @@ class RecordIds:
 
     def filled(self, ids: Sequence[Any], source: Source) -> list[Any]:
         """The ids of the next records, with one of ours for each None."""
-        return [self._made_up(source) if own is None else self._own(own, source) for own in ids]
+        return [self._made_up(source) if x is None else self._given(x, source) for x in ids]
 
     def _made_up(self, source: Source) -> int | MadeUpId:
         if self._uses_bare_numbers:
@@ -38,19 +38,19 @@ class RecordIds:
             raise self._clash(f"record-{number}", source)
         return MadeUpId(f"record-{number}")
 
-    def _own(self, own: Any, source: Source) -> Any:
+    def _given(self, name: Any, source: Source) -> Any:
         self._uses_bare_numbers = False
         self._is_made_up.append(False)
-        if match := _LIKE_OURS.fullmatch(str(own)):
+        if match := _LIKE_OURS.fullmatch(str(name)):
             place = int(match[2]) - self._n_bare
             if not match[1]:
                 if place <= 0:
-                    raise self._clash(own, source)
+                    raise self._clash(name, source)
             elif place >= len(self._is_made_up):
                 self._lookalikes.add(int(match[2]))
             elif place > 0 and self._is_made_up[place]:
-                raise self._clash(own, source)
-        return own
+                raise self._clash(name, source)
+        return name
 
     def _clash(self, name: object, source: Source) -> ValueError:
         return source.error(

@@ -1,6 +1,7 @@
 """A text file or standard input, read as it arrives and in bounded memory."""
 
 import codecs
+import io
 import logging
 import os
 import re
@@ -9,7 +10,7 @@ import weakref
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import nullcontext
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain
 from typing import Any, NamedTuple
 
 from hmm_pos._util.errors import FormatError
@@ -23,7 +24,6 @@ LINE_END = re.compile(r"(\r\n?|\n)")
 _HEAD = 500  # lines that decide a file's layout
 PLAIN = (".txt", ".md")  # their text has no markup, unless the user says so
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
-_warn = logging.getLogger("hmm_pos").warning
 
 
 class Chunk(NamedTuple):
@@ -31,22 +31,14 @@ class Chunk(NamedTuple):
 
     text: str
     line: int  # the number of its first line
-    continues: bool  # its last sentence goes on in the next chunk
+    continues: bool = False  # its last sentence goes on in the next chunk
 
     def lines(self) -> Iterator[tuple[int, str]]:
         return enumerate(self.text.removesuffix("\n").split("\n"), self.line)
 
-    def lines_with_ends(self) -> Iterator[tuple[int, str, str]]:
-        """For a chunk from `Source.as_written`: each line's number, text and line end."""
-        if "\r" in self.text:
-            *parts, last = LINE_END.split(self.text)
-            lines, ends = parts[::2], parts[1::2]
-        else:
-            *lines, last = self.text.split("\n")
-            ends = ["\n"] * len(lines)
-        if last:
-            lines, ends = [*lines, last], [*ends, ""]
-        return zip(count(self.line), lines, ends, strict=False)
+    def lines_with_ends(self) -> Iterator[tuple[int, str]]:
+        """For a chunk from `Source.as_written`: each numbered line, with its line end."""
+        return enumerate(io.StringIO(self.text, newline=""), self.line)
 
 
 class Breaks(NamedTuple):
@@ -71,8 +63,7 @@ class Source:
     """One pass over a file, or over standard input if `path` is "-".
 
     A byte-order mark decides the encoding; then `encoding`; then what the file declares; and else
-    it is UTF-8. `progress` is told how many bytes each step has read. Given `on_bad_record`, a
-    reader passes it the error of a bad record, and goes on. `say` takes messages for the user.
+    it is UTF-8.
     """
 
     def __init__(
@@ -81,17 +72,16 @@ class Source:
         encoding: str | None = None,
         *,
         chunk_size: int = CHUNK,
-        progress: Callable[[int], object] = lambda size: None,
         encoding_flag: str | None = "--encoding",
-        on_bad_record: Callable[[FormatError], object] | None = None,
-        say: Callable[[str], object] = _warn,
     ) -> None:
         self.path, self.extension = path, extension(path)
         self.named_encoding, self.encoding = encoding, encoding or "utf-8"
         self.name = "standard input" if path == "-" else path
         self.is_file = path != "-" and os.path.isfile(path)  # only a file can be read again
         self.chunk_size, self._flag = chunk_size, encoding_flag
-        self.progress, self._on_bad_record, self.say = progress, on_bad_record, say
+        self.progress: Callable[[int], object] = lambda size: None  # told of the bytes read
+        self.say: Callable[[str], object] = logging.getLogger("hmm_pos").warning  # to the user
+        self.on_bad_record: Callable[[FormatError], object] | None = None  # see `reject`
         self._rejected: set[int] = set()  # lines of the head, which is read twice
         self.start = b""  # the file's first bytes, once they have been read
         # Through a proxy, the generators do not keep this object alive. The file then closes as
@@ -112,10 +102,10 @@ class Source:
 
     def reject(self, line: int, problem: str) -> None:
         """Raise the error of a bad record, or else report it so that the caller can skip it."""
-        if self._on_bad_record is None:
+        if self.on_bad_record is None:
             raise self.error(line, problem) from None
         if line not in self._rejected:
-            self._on_bad_record(self.error(line, problem))
+            self.on_bad_record(self.error(line, problem))
         if line <= _HEAD:
             self._rejected.add(line)
 
@@ -163,12 +153,12 @@ class Source:
             # A final \r may be the first half of \r\n.
             if end := max(held.rfind("\n"), held.rfind("\r", 0, -1)) + 1:
                 text, held = held[:end], held[end:]
-                yield Chunk(text, line, False)
+                yield Chunk(text, line)
                 line += text.count("\n") + text.count("\r") - text.count("\r\n")
             if len(held) > MAX_UNBROKEN:
                 raise self.too_long(line, "a line")
         if held:
-            yield Chunk(held, line, False)
+            yield Chunk(held, line)
 
     def too_long(self, line: int, what: str, fix: str = "check its format") -> FormatError:
         return self.error(
@@ -196,12 +186,12 @@ class Source:
                 yield Chunk(held[: gap.end()], line, True)
                 held, line = held[gap.end() :], line + held.count("\n", 0, gap.end())
             if end := _last_end(breaks.sentence_end, held, len(block)):
-                yield Chunk(held[:end], line, False)
+                yield Chunk(held[:end], line)
                 held, line = held[end:], line + held.count("\n", 0, end)
             if len(held) > MAX_UNBROKEN:
                 raise self.too_long(line, "a line" if breaks is ROWS else "a token")
         if held:
-            yield Chunk(held, line, False)
+            yield Chunk(held, line)
 
     def wrong_encoding(self, line: int, encoding: str) -> FormatError:
         """No encoding is suggested: most accept any bytes, and the wrong one garbles them."""

@@ -51,27 +51,22 @@ class TextColumns:
 
     def unrepeated(self, batch: Batch, tagged: Part) -> dict[str, Coded]:
         """The columns by name, with only a cell for each sentence in those of `PER_SENTENCE`."""
-        cells = {
-            name: (self._by_sentence if name in PER_SENTENCE else self._by_word)(
-                name, batch, tagged
-            )
-            for name in self.names
-        }
+        cells = {name: self._column(name, batch, tagged) for name in self.names}
         self._n_sentences += len(tagged.stops) - (batch.continues and len(tagged.stops) > 0)
         return cells
 
-    def _by_sentence(self, name: str, batch: Batch, tagged: Part) -> Coded:
+    def _column(self, name: str, batch: Batch, tagged: Part) -> Coded:
         if name == "doc":
             return rows.numbers(tagged.docs + batch.doc)
         if name == "sentence":
             return rows.numbers(np.arange(len(tagged.stops)) + self._n_sentences + 1)
-        if name == "source" or batch.ids is None:
-            text = self._escape(self._as_text(batch.source)) if name == "source" else self._empty
-            return rows.same(text, len(tagged.stops))
-        ids = [self._escape(self._as_text(record)) for record in batch.ids]
-        return rows.taken(rows.strings(ids), tagged.docs)
-
-    def _by_word(self, name: str, batch: Batch, tagged: Part) -> Coded:
+        if name == "source":
+            return rows.same(self._escape(self._as_text(batch.source)), len(tagged.stops))
+        if name == "id" and batch.ids is not None:
+            ids = [self._escape(self._as_text(record)) for record in batch.ids]
+            return rows.taken(rows.strings(ids), tagged.docs)
+        if name == "id":
+            return rows.same(self._empty, len(tagged.stops))
         if name not in tagged.columns:
             return rows.same(self._empty, int(rows.sizes_of(tagged).sum()))
         if name in ("start", "end"):

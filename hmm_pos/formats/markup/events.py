@@ -4,17 +4,20 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
+from typing import Literal
 
 from hmm_pos._util.escaping import printable
+from hmm_pos.data import rows_of
 from hmm_pos.formats.core.source import MAX_UNBROKEN
 
-# A GAP stands for an element that is not text. A BREAK ends a sentence. A PAUSE says that the
+# A "gap" stands for an element that is not text. A "break" ends a sentence. A "pause" says that the
 # parser is about to wait for more input.
-TEXT, OPENING, CLOSING, EMPTY, COMMENT, GAP, BREAK, PAUSE = range(8)
+EventKind = Literal["text", "opening", "closing", "empty", "comment", "gap", "break", "pause"]
 # The kind; the text or the tag; a tag's name, in small letters and without its prefix; and where
 # the text starts and ends in the file, in code points.
-Event = tuple[int, str, str, int, int]
+Event = tuple[EventKind, str, str, int, int]
 
+ELEMENTS = {role: frozenset(names.split()) for role, _, names in rows_of("elements.tsv")}
 MAX_TAG = 4 * MAX_UNBROKEN  # characters; an attribute may hold a whole picture
 REFERENCE = re.compile(r"&(?:#\d{1,10}|#[xX][\da-fA-F]{1,8}|[^\W\d][\w.:-]{0,63});?")
 _ATTRIBUTE = re.compile(r"""\s([^\s=]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")

@@ -13,7 +13,7 @@ import turbohtml
 import turbohtml.detect  # registers the codecs that are named "whatwg-..."
 
 from hmm_pos.formats.core.source import Source
-from hmm_pos.formats.markup.events import CLOSING, EMPTY, OPENING, TEXT, Event, xml_name, xml_tag
+from hmm_pos.formats.markup.events import Event, xml_name, xml_tag
 
 MAX_PAGE = 100 * 10**6  # bytes; the whole of a page is held in memory
 _STAMP = re.compile("\ud800(\\d+)\ud800")
@@ -46,9 +46,9 @@ def html_events(source: Source, all_attributes: bool) -> Iterator[Event]:
             values = [(key, _STAMP.sub("", node.attr(key) or "")) for key in keys]
             tags = xml_tag(name, values, not children), f"</{name}>"
             opening, closing = ("", "") if name in _IMPLIED and not node.position else tags
-            yield OPENING if children else EMPTY, opening, name, 0, 0
+            yield "opening" if children else "empty", opening, name, 0, 0
             if children:
-                unread.append((iter(children), [(CLOSING, closing, name, 0, 0)]))
+                unread.append((iter(children), [("closing", closing, name, 0, 0)]))
 
 
 def _decoded(source: Source) -> str:
@@ -72,13 +72,13 @@ def _decoded(source: Source) -> str:
 def _pieces(text: str, page: str) -> list[Event]:
     """The events of a stamped text. White space needs no place, as no word starts or ends in it."""
     space, *stamped = _STAMP.split(text)
-    events: list[Event] = [(TEXT, space, "", 0, 0)] if space else []
+    events: list[Event] = [("text", space, "", 0, 0)] if space else []
     for start, piece in zip(map(int, stamped[::2]), stamped[1::2], strict=True):
         if page[start : start + 1] == "&" and (reference := _REFERENCE.match(page, start)):
             # Letters may run on from a reference that lacks its semicolon, as in "&nbspword".
             size = next(n for n in count(1) if reference[0].endswith(piece[n:]))
             end = reference.end() - len(piece[size:])
-            events.append((TEXT, piece[:size], "", start, end))
+            events.append(("text", piece[:size], "", start, end))
             start, piece = end, piece[size:]
-        events.append((TEXT, piece, "", start, start + len(piece)))
+        events.append(("text", piece, "", start, start + len(piece)))
     return events

@@ -9,17 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hmm_pos.formats.core.base import Batch, Kept, ReadOptions
 from hmm_pos.formats.core.source import LONG_CHUNK, Source
-from hmm_pos.formats.markup.events import (
-    BREAK,
-    CLOSING,
-    COMMENT,
-    EMPTY,
-    GAP,
-    OPENING,
-    PAUSE,
-    TEXT,
-    Event,
-)
+from hmm_pos.formats.markup.events import ELEMENTS, Event, EventKind
 from hmm_pos.formats.markup.sgml_parser import sgml_events
 from hmm_pos.formats.markup.visible import visible
 from hmm_pos.formats.markup.words import WORD_IN_TAG
@@ -30,29 +20,7 @@ from hmm_pos.formats.text import RawText
 if TYPE_CHECKING:
     from hmm_pos._util.arrays import Array
 
-
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-# Elements whose start and end each end a sentence.
-_BLOCKS = _names("""
-    address article aside blockquote body button caption center dd details dialog div dl dt fieldset
-    figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html legend li main menu nav ol
-    option p pre section select summary table tbody td textarea tfoot th thead title tr ul
-    cell corpus doc fn item lg note s seg sentence sp speaker text
-""")
-# Elements that may stand inside a word.
-_STYLES = _names("""
-    a abbr b bdi bdo big bold choice cite code corr data del desc dfn em emph ex expan font fw g gap
-    hi i ins italic kbd mark monospace nobr orig rb reg rp rt ruby s samp sc sic small span strike
-    strong sub sup supplied tt u unclear underline var wbr
-""")
-# Other elements that stand inside a sentence, even if it has no text outside them.
-_PHRASES = _names("br c l lb mw name pb pc persname placename token tok w wf word")
-# Blocks that hold running text, so that an unknown element inside them ends no sentence.
-_PROSE = _names("head p s sentence title")
-_NOTES = _names("fn note")
+_BLOCKS, _STYLES, _NOTES = ELEMENTS["block"], ELEMENTS["style"], ELEMENTS["note"]
 _NO_BREAK = re.compile(r"""\sbreak=["']no["']""")  # as in TEI's <lb break="no"/>
 # Raised letters end a number or a short abbreviation. Anything else that is raised is a new word.
 _TAKES_RAISED_LETTERS = re.compile(r"(\d|\b[^\W\d]{1,2})\Z")
@@ -102,20 +70,20 @@ class MarkedUpText(RawText):
     def batches(self, in_full: bool = False) -> Iterator[Batch]:
         self.source.chunk_size, n_given = LONG_CHUNK, 0
         for kind, text, name, start, end in self._with_notes_after_blocks(self._events(in_full)):
-            if kind == TEXT:
+            if kind == "text":
                 # The last word stays in hand, since a later tag may take its hyphen away.
                 if self._size - n_given >= LONG_CHUNK and text[:1].isalnum():
                     yield self._batch()
                     n_given = self._size
                 if text:
                     self._add_text(text, start, end)
-            elif kind == PAUSE:
+            elif kind == "pause":
                 if not self._has_words:
                     yield self._batch()
                     n_given = self._size
-            elif kind == GAP:
+            elif kind == "gap":
                 self._divides |= bool(name) and name not in _STYLES
-            elif kind == BREAK:
+            elif kind == "break":
                 self._end_block()
             else:
                 self._add_tag(kind, text, name, start, in_full)
@@ -132,7 +100,7 @@ class MarkedUpText(RawText):
             return visible(html_events(self.source, in_full), True, self.options.select)
         is_xml = self._format == "xml"
         events = XmlParser(self.source).events() if is_xml else sgml_events(self.source)
-        first = next((x for x in events if x[1].strip()), (PAUSE, "", "", 0, 0))
+        first = next((x for x in events if x[1].strip()), ("pause", "", "", 0, 0))
         self._is_html = first[2] == "html" or self.source.extension == ".xhtml"
         return visible(chain([first], events), self._is_html, self.options.select)
 
@@ -140,13 +108,15 @@ class MarkedUpText(RawText):
         """The events, with each note that stands amid text moved to the end of that text."""
         notes: list[Event] = []
         depth = 0  # inside a note
-        for event in chain(events, [(BREAK, "", "", 0, 0)]):
+        for event in chain[Event](events, [("break", "", "", 0, 0)]):
             kind, _, name, _, _ = event
-            if depth or (name in _NOTES and kind in (OPENING, EMPTY) and self._has_words):
-                depth += (kind == OPENING) - (kind == CLOSING)
+            if depth or (name in _NOTES and kind in ("opening", "empty") and self._has_words):
+                depth += (kind == "opening") - (kind == "closing")
                 notes.append(event)
                 continue
-            if notes and (kind == BREAK or (kind != GAP and name and self._is_block(kind, name))):
+            if notes and (
+                kind == "break" or (kind != "gap" and name and self._is_block(kind, name))
+            ):
                 yield from notes
                 notes.clear()
             yield event
@@ -197,32 +167,39 @@ class MarkedUpText(RawText):
         self._divides = self._joins = self._is_raised = False
         self._append(text, start, end)
 
-    def _add_tag(self, kind: int, written: str, name: str, start: int, keeps_it: bool) -> None:
+    def _add_tag(
+        self, kind: EventKind, written: str, name: str, start: int, keeps_it: bool
+    ) -> None:
         self._line_has_tag = True
-        if self._has_words and kind == EMPTY and _NO_BREAK.search(written):
+        if self._has_words and kind == "empty" and _NO_BREAK.search(written):
             self._take_back_hyphen()
         if keeps_it and written:
             self._marks.append((self._size, " ".join(map(str.strip, written.splitlines()))))
-        if kind == COMMENT:
+        if kind == "comment":
             return
         is_block = self._is_block(kind, name)
-        if self._format == "xml" and kind == OPENING:
-            self._in_phrase.append(not is_block or name in _PROSE)
-        elif self._format == "xml" and kind == CLOSING:
+        if self._format == "xml" and kind == "opening":
+            self._in_phrase.append(not is_block or name in ELEMENTS["prose"])
+        elif self._format == "xml" and kind == "closing":
             self._in_phrase.pop()
         if name == "pre":
-            self._n_pre += (kind == OPENING) - (kind == CLOSING)
+            self._n_pre += (kind == "opening") - (kind == "closing")
         if is_block:
             self._end_block()
-        elif self._has_words and name == "br" and kind != CLOSING:
+        elif self._has_words and name == "br" and kind != "closing":
             self._append("\n", 0, 0)
-        self._divides |= name not in _STYLES or (name == "sup" and kind == CLOSING)
+        self._divides |= name not in _STYLES or (name == "sup" and kind == "closing")
         self._after_verse = name == "l"
         self._is_raised |= name == "sup"
         if name == "a":  # two links side by side, as in a menu, are two words
             self._divides |= self._size == self._link_end
-            self._link_end = self._size if kind == CLOSING else -1
-        if kind == EMPTY and not self._is_html and (word := WORD_IN_TAG.match(written)) and word[2]:
+            self._link_end = self._size if kind == "closing" else -1
+        if (
+            kind == "empty"
+            and not self._is_html
+            and (word := WORD_IN_TAG.match(written))
+            and word[2]
+        ):
             self._add_text(unescape(word[2]), start + word.start(2), start + word.end(2))
             self._append(" ", 0, 0)
 
@@ -241,10 +218,10 @@ class MarkedUpText(RawText):
                 self._append(kept, start, end - (len(text) - len(kept)))
                 break
 
-    def _is_block(self, kind: int, name: str) -> bool:
+    def _is_block(self, kind: EventKind, name: str) -> bool:
         """Whether a tag ends a sentence. An unknown element does unless it opens amid text."""
         if name in _BLOCKS:
             return not (self._is_html and name == "s")  # in HTML, that strikes words out
-        if self._is_html or kind == CLOSING or name in _STYLES or name in _PHRASES:
+        if self._is_html or kind == "closing" or name in _STYLES or name in ELEMENTS["phrase"]:
             return False
         return not (self._in_phrase[-1] if self._format == "xml" else self._line_has_text)

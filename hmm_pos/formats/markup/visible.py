@@ -3,72 +3,51 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from hmm_pos.formats.markup.events import (
-    BREAK,
-    CLOSING,
-    EMPTY,
-    GAP,
-    OPENING,
-    PAUSE,
-    TEXT,
-    Event,
-    attributes_of,
-)
+from hmm_pos.formats.markup.events import ELEMENTS, Event, attributes_of
 
-_NOT_TEXT_IN_HTML = frozenset(
-    ("audio", "canvas", "datalist", "iframe", "noembed", "noframes", "noscript", "rp", "rt",
-     "script", "style", "svg", "template", "video")
-)  # fmt: skip
-_NOT_TEXT_IN_XML = frozenset(("teiheader", "fw", "tex-math"))  # TEI's <fw> has a page's catchword
-# By element: its children that only restate their neighbours, or describe what is missing.
-_NOT_TEXT_INSIDE = {
-    "choice": ("corr", "expan", "reg"),
-    "gap": ("desc",),
-    "ruby": ("rp", "rt"),
-    "semantics": ("annotation", "annotation-xml"),
-}
-_NO_TEXT_OF_THEIR_OWN = "choice", "gap"  # white space in them is only the file's layout
+_NO_TEXT_OF_THEIR_OWN = ELEMENTS["no text of its own"]
+_NOT_TEXT_INSIDE = ELEMENTS["not text in its parent"]
 _DECLARATION = re.compile(r"([\w-]+)\s*:\s*([\w-]+)")
 
 
 def visible(events: Iterable[Event], is_html: bool, select: Collection[str]) -> Iterator[Event]:
-    """The events, with a GAP for each element that is not text. A GAP keeps only newlines.
+    """The events, with a "gap" for each element that is not text. A "gap" keeps only newlines.
 
-    If `select` names any elements, only those are kept, and a BREAK follows each.
+    If `select` names any elements, only those are kept, and a "break" follows each.
     """
-    not_text = _NOT_TEXT_IN_HTML if is_html else _NOT_TEXT_IN_XML
+    not_text = ELEMENTS["not text in HTML" if is_html else "not text in XML"]
     around = [""]  # the names of the open elements, outside any that is skipped
     n_skipped = n_selected = 0  # the open elements, from the outermost skipped or selected one on
     for event in events:
         kind, written, name, _, _ = event
-        if kind == TEXT and not (n_skipped or select or around[-1] in _NO_TEXT_OF_THEIR_OWN):
+        if kind == "text" and not (n_skipped or select or around[-1] in _NO_TEXT_OF_THEIR_OWN):
             yield event  # the commonest case
             continue
-        step = (kind == OPENING) - (kind == CLOSING)
+        step = (kind == "opening") - (kind == "closing")
         if n_skipped or (
-            kind == TEXT and around[-1] in _NO_TEXT_OF_THEIR_OWN and written.isspace()
+            kind == "text" and around[-1] in _NO_TEXT_OF_THEIR_OWN and written.isspace()
         ):
             n_skipped += step
             if "\n" in written:
-                yield GAP, "\n" * written.count("\n"), "", 0, 0
+                yield "gap", "\n" * written.count("\n"), "", 0, 0
             continue
-        if kind in (OPENING, EMPTY) and name not in select:
-            is_text = name not in not_text and name not in _NOT_TEXT_INSIDE.get(around[-1], ())
+        if kind in ("opening", "empty") and name not in select:
+            is_text = name not in not_text and f"{around[-1]}/{name}" not in _NOT_TEXT_INSIDE
             if not is_text or (is_html and _is_hidden(name, written)):
                 n_skipped = step
-                yield GAP, "", name, 0, 0
+                yield "gap", "", name, 0, 0
                 continue
-        if kind == OPENING:
+        if kind == "opening":
             around.append(name)
-        elif kind == CLOSING:
+        elif kind == "closing":
             around.pop()
-        if not select or kind == PAUSE:
+        if not select or kind == "pause":
             yield event
-        elif n_selected or (kind == OPENING and name in select):
+        elif n_selected or (kind == "opening" and name in select):
             n_selected += step
             yield event
             if not n_selected:
-                yield BREAK, "", "", 0, 0
+                yield "break", "", "", 0, 0
 
 
 def _is_hidden(name: str, tag: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from reprlib import repr as brief
 
 from hmm_pos.formats.line_formats import WordReader, Words
-from hmm_pos.formats.markup.events import CLOSING, EMPTY, OPENING, TEXT, attributes_of
+from hmm_pos.formats.markup.events import attributes_of
 from hmm_pos.formats.markup.visible import visible
 from hmm_pos.formats.markup.xml_parser import XmlParser
 
@@ -63,13 +63,13 @@ class XmlWords(WordReader):
         n_lines = 1
         for kind, written, name, _, _ in visible(parser.events(), False, ()):
             line, n_lines = parser.n_prolog_lines + n_lines, n_lines + written.count("\n")
-            if kind == TEXT:
+            if kind == "text":
                 self._add_text(written, around, line)
-            if kind in (OPENING, EMPTY):
+            if kind in ("opening", "empty"):
                 pairs = attributes_of(written).items()
                 attributes = {key: parser.resolved(value).strip() for key, value in pairs}
                 around.append(_Element(name, attributes, line))
-            if kind in (CLOSING, EMPTY) and (element := around.pop()).is_word:
+            if kind in ("closing", "empty") and (element := around.pop()).is_word:
                 word = " ".join(element.text.split()) or element.first(_FORM)
                 if word and not element.has_words:
                     yield element.line, word, self._tag(element, word), element.first(_LEMMA)
@@ -88,7 +88,7 @@ class XmlWords(WordReader):
             elif element.name not in _NOTES:
                 continue
             return
-        if self.options.tagging and text.strip() and all(own.name != "head" for own in around):
+        if self.options.tagging and text.strip() and all(outer.name != "head" for outer in around):
             problem = f"{brief(text.strip())} is text among words in attributes; to tag both, add "
             raise self.source.error(line, problem + "--input-format sgml")
 

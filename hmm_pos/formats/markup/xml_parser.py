@@ -8,17 +8,7 @@ from itertools import chain
 from xml.parsers import expat
 
 from hmm_pos.formats.core.source import MAX_CHUNK, Source
-from hmm_pos.formats.markup.events import (
-    CLOSING,
-    COMMENT,
-    EMPTY,
-    MAX_TAG,
-    OPENING,
-    PAUSE,
-    REFERENCE,
-    TEXT,
-    Event,
-)
+from hmm_pos.formats.markup.events import MAX_TAG, REFERENCE, Event
 
 MAX_DEPTH = 1000
 MAX_ENTITY = 200  # characters that one entity may stand for
@@ -58,7 +48,7 @@ class XmlParser:
             if (unparsed := 0 if pieces else unparsed + len(block)) > MAX_TAG:
                 raise self._error(f"a tag or comment has over {MAX_TAG:,} characters; close it")
             yield from self._events(pieces)
-            yield PAUSE, "", "", 0, 0
+            yield "pause", "", "", 0, 0
         self._feed(f"</{_ROOT}>", is_last=True)
         yield from self._events(pieces)
 
@@ -109,24 +99,24 @@ class XmlParser:
             start, at = at, at + len(piece)
             if self._in_cdata:
                 self._in_cdata = piece != "]]>"
-                found.append((TEXT, piece if self._in_cdata else "", "", start, at))
+                found.append(("text", piece if self._in_cdata else "", "", start, at))
             elif piece[0] != "<":
                 text = self._meaning(piece) if piece[0] == "&" else piece
-                found.append((TEXT, text, "", start, at))
+                found.append(("text", text, "", start, at))
             elif piece == "<![CDATA[":
                 self._in_cdata = True
             elif piece[1] in "!?":
-                found.append((COMMENT, piece, "", start, at))
+                found.append(("comment", piece, "", start, at))
             elif piece[1] == "/":
                 if self._open:
-                    found.append((CLOSING, piece, self._open.pop(), start, at))
+                    found.append(("closing", piece, self._open.pop(), start, at))
             elif piece[-2] == "/":
-                found.append((EMPTY, piece, _name_of(piece), start, at))
+                found.append(("empty", piece, _name_of(piece), start, at))
             elif piece == f"<{_ROOT}>" and not self._open:  # a newer Expat may report it late
                 at = start
             else:
                 self._open.append(_name_of(piece))
-                found.append((OPENING, piece, self._open[-1], start, at))
+                found.append(("opening", piece, self._open[-1], start, at))
                 if len(self._open) > MAX_DEPTH:
                     raise self._error(f"elements nest over {MAX_DEPTH:,} deep; close them")
         self._at = at

@@ -10,7 +10,7 @@ from hmm_pos.formats.core import rows
 from hmm_pos.formats.core.base import Adder, Batch, Target, WouldLoseError, Writer
 from hmm_pos.formats.core.text_columns import PER_SENTENCE, STRINGS, TextColumns, from_annotator
 from hmm_pos.formats.records.json_array import members
-from hmm_pos.formats.records.jsonl import Written
+from hmm_pos.formats.records.jsonl import JsonLines, Written
 from hmm_pos.formats.records.reader import Record
 
 _FIELDS = {
@@ -36,7 +36,6 @@ class JsonWriter(Writer):
         self.columns = from_annotator(names)
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        tagged = rows.without_empty(tagged)
         fields: list[rows.RowPart] = []
         for name, column in self._cells.unrepeated(batch, tagged).items():
             quote = '"' * (name in STRINGS or name == "source")
@@ -54,12 +53,13 @@ class JsonWriter(Writer):
 class RecordWriter(Adder):
     """Adds our fields to each record, as `predicted_tags` and so on if it has its own."""
 
-    def __init__(self, target: Target, has_tags: bool, is_array: bool) -> None:
-        self.copies_input, self._only_copy = not is_array, target.only_copy
+    def __init__(self, reader: JsonLines, target: Target) -> None:
+        self.copies_input, self._only_copy = not reader.is_array, target.only_copy
         names = target.columns(("source", "tag", "upos", "feats", "lemma", "probability"))
         self.columns = tuple(name for name in names if name != "source")
         self._names_source = "source" in names
-        self._force, self.may_be_present = target.force, has_tags and not target.force
+        self._force = target.force
+        self.may_be_present = reader.has_tags and not (target.force or target.keeps_tags)
 
     def _fields(self, tagged: Part) -> dict[str, list[list[Any]]]:
         if "probability" in self.columns:
@@ -78,20 +78,20 @@ class RecordWriter(Adder):
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
         if self._only_copy and not all(isinstance(x, Written | None) for x in batch.kept.records):
             raise WouldLoseError("turn its lists of tokens into records")
-        records = [record or {} for record in batch.kept.records]  # a bad record is None
-        added: list[Record] = [{} for _ in records]
-        for record, ours in zip(records, added, strict=True) if self._names_source else ():
-            ours["source_file" if "source" in record else "source"] = batch.source
-        for name, column in self._fields(tagged).items():
-            if name in self.present:
-                continue
-            for record, ours, values in zip(records, added, column, strict=True):
-                key = f"predicted_{name}" if self.may_be_present else name
-                while key in record and not self._force:
-                    key = f"predicted_{key}"
-                ours[key] = values
-        lines = (_with_fields(*pair) for pair in zip(records, added, strict=True) if pair[0])
+        columns = {k: v for k, v in self._fields(tagged).items() if k not in self.present}
+        lines = []
+        for i, record in enumerate(batch.kept.records):
+            if record:  # a bad record is None
+                ours = {self._key(name, record): column[i] for name, column in columns.items()}
+                source = {"source_file" if "source" in record else "source": batch.source}
+                lines.append(_with_fields(record, source | ours if self._names_source else ours))
         return "".join(lines).encode("utf-8", "surrogatepass")
+
+    def _key(self, name: str, record: Record) -> str:
+        key = f"predicted_{name}" if self.may_be_present else name
+        while key in record and not self._force:
+            key = f"predicted_{key}"
+        return key
 
 
 def _with_fields(record: Record, ours: Record) -> str:

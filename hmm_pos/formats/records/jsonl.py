@@ -61,20 +61,18 @@ class JsonLines(Records):
         self.is_array = is_single or _is_array(source, head)
         blocks = chain("[", source.blocks(), "]") if is_single else source.blocks()
         items = array_items(source, blocks) if self.is_array else _line_items(source)
-        self._unread = (list(map(self._row, chunk)) for chunk in items)
-        self._held: list[Row] = []
+        unread = (list(map(self._row, chunk)) for chunk in items)
+        held: list[Row] = []
         sample: list[Record] = []
-        while not sample and (rows := next(self._unread, None)) is not None:
-            self._held += rows
+        while not sample and (rows := next(unread, None)) is not None:
+            held += rows
             sample = [row.fields for row in rows if row.fields is not None]
         if not self.is_array:  # the decision must not depend on the size of a chunk
-            last = self._held[-1].line if self._held else 0
-            sample = sample[: sum(row.line <= len(head) for row in self._held) or 1]
+            last = held[-1].line if held else 0
+            sample = sample[: sum(row.line <= len(head) for row in held) or 1]
             sample += (record for record in map(_parsed, head[last:]) if isinstance(record, dict))
-        self.decide(next((row.line for row in self._held if row.fields is not None), 0), sample)
-
-    def rows(self) -> Iterator[list[Row]]:
-        return chain([self._held], self._unread)
+        self.rows = chain([held], unread)
+        self.decide(next((row.line for row in held if row.fields is not None), 0), sample)
 
     def _row(self, item: JsonItem) -> Row:
         number, line, value = item

@@ -49,17 +49,14 @@ def _unescaped(item: str) -> Any:
 class ListCells(Records):
     def __init__(self, source: Source, options: ReadOptions, head: list[str]) -> None:
         super().__init__(source, options)
-        self._dialect = Csv.of([next(line for line in head if line.strip())])
-        self._unread = filter(None, self._read())
-        self._held = next(self._unread, [])
-        self.decide(2, [row.fields for row in self._held[:1] if row.fields])
+        unread = filter(None, self._read(Csv.of([next(line for line in head if line.strip())])))
+        first = next(unread, [])
+        self.rows = chain([first], unread)
+        self.decide(2, [row.fields for row in first[:1] if row.fields])
 
-    def rows(self) -> Iterator[list[Row]]:
-        return chain([self._held], self._unread)
-
-    def _read(self) -> Iterator[list[Row]]:
-        dialect, header = self._dialect, list[str]()
-        for lines in dialect.rows(self.source, dialect.chunks(self.source)):
+    def _read(self, dialect: Csv) -> Iterator[list[Row]]:
+        header: list[str] = []
+        for lines in dialect.rows(self.source):
             rows = []
             for number, line in lines:
                 cells = dialect.cells(line)

@@ -2,22 +2,23 @@
 
 import json
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from hmm_pos.formats.core import headings
-from hmm_pos.formats.core.base import MAX_SENTENCE, ReadOptions
+from hmm_pos.formats.core.base import MAX_SENTENCE, ReadOptions, in_groups
 from hmm_pos.formats.core.source import LONG_CHUNK, Source
 from hmm_pos.formats.records.reader import Record, Records, Row, by_column
 
 _MOST_ROWS = 4096  # in one read
 _SAMPLE = 16  # rows that decide the fields
+_SENTENCE_ROWS = 16  # about as many rows as a sentence has, if each is a word
 _PER_SENTENCE = ("source", "id", *headings.GROUP)  # of a table with a word in each row
 _PLAIN_TYPES = (str, bytes, int, float, list, dict, type(None))
-Columns = dict[str, list[Any]]
 
 
 class Parquet(Records):
@@ -27,10 +28,10 @@ class Parquet(Records):
         super().__init__(source, options)
         try:
             with pq.ParquetFile(source.path) as file:
-                schema, self._metadata = file.schema_arrow, file.metadata
+                schema, metadata = file.schema_arrow, file.metadata
         except pa.ArrowException as error:
             raise self._damaged(error) from None
-        self._names = names = schema.names
+        names = schema.names
         self._labels = _label_names(schema.metadata or {})
         chosen = headings.named(names, str(options.word_column)) if options.word_column else None
         words = headings.find(names, headings.ONLY_WORD) if chosen is None else [chosen]
@@ -46,15 +47,13 @@ class Parquet(Records):
             self._groups = [names[i] for i in headings.find(names, _PER_SENTENCE)]
             if "doc" not in names and "id" in self._groups:  # it may number the words, as in CoNLL
                 self._groups.remove("id")
-        rows = next(self._rows(names, _SAMPLE), [])
-        self.decide(1, [row.fields or {} for row in rows])
+        self.decide(1, [row.fields or {} for row in next(self._rows(names, _SAMPLE), [])])
+        self.rows = self._all_rows(names, metadata)
 
-    def rows(self) -> Iterator[list[Row]]:
-        names, metadata = self._names, self._metadata
+    def _all_rows(self, names: list[str], metadata: Any) -> Iterator[list[Row]]:
         if self.is_raw:
-            roots = {
-                part for f in (self.word_field, self.id_field) for part in (f, f.split(".")[0])
-            }
+            fields = self.word_field, self.id_field
+            roots = {*fields, *(field.partition(".")[0] for field in fields)}
             names = [name for name in names if name in roots]
         groups = map(metadata.row_group, range(metadata.num_row_groups))
         widest = max((g.total_byte_size // max(g.num_rows, 1) for g in groups), default=0)
@@ -66,25 +65,21 @@ class Parquet(Records):
             yield rows
 
     def _rows(self, names: list[str], count: int) -> Iterator[list[Row]]:
-        batches = self._batches(names, count)
+        """Records, from about `count` of the file's rows at a time."""
+        values = chain.from_iterable(self._values(names, count))
         if self._groups:
-            yield from _in_lists(self._sentences(batches), max(count // 16, 1))
-            return
-        number = 1
-        for columns in batches:
-            rows = zip(*columns.values(), strict=True)
-            if records := [self._record(dict(zip(columns, row, strict=True))) for row in rows]:
-                yield [Row(n, record) for n, record in enumerate(records, number)]
-            number += len(records)
+            return in_groups(self._sentences(names, values), lambda _: 1, count // _SENTENCE_ROWS)
+        records = (self._record(dict(zip(names, row, strict=True))) for row in values)
+        return in_groups((Row(*pair) for pair in enumerate(records, 1)), lambda _: 1, count)
 
-    def _batches(self, names: list[str], count: int) -> Iterator[Columns]:
+    def _values(self, names: list[str], count: int) -> Iterator[Iterator[tuple[Any, ...]]]:
+        """For each read, the values of each row."""
         try:
             with pq.ParquetFile(self.source.path, buffer_size=1 << 20, pre_buffer=False) as file:
                 for group in range(file.num_row_groups):
                     for batch in file.iter_batches(count, [group], names, use_threads=False):
-                        yield dict(
-                            zip(batch.schema.names, map(_values, batch.columns), strict=True)
-                        )
+                        columns = dict(zip(batch.schema.names, batch.columns, strict=True))
+                        yield zip(*(_as_list(columns[name]) for name in names), strict=True)
         except (pa.ArrowException, OSError, UnicodeError) as error:
             raise self._damaged(error) from None
 
@@ -95,34 +90,23 @@ class Parquet(Records):
         record: Record = by_column(row)
         return record
 
-    def _sentences(self, batches: Iterator[Columns]) -> Iterator[Row]:
+    def _sentences(self, names: list[str], values: Iterator[tuple[Any, ...]]) -> Iterator[Row]:
         """A record for each sentence, with a list for each column that is not one of `_groups`."""
-        record: Record = {}
-        number, size, last_key = 1, 0, None  # of the sentence in hand
-        for columns in batches:
-            start, words = 0, {k: v for k, v in columns.items() if k not in self._groups}
-            for key, rows in groupby(zip(*map(columns.__getitem__, self._groups), strict=True)):
-                stop = start + len(list(rows))
-                while start < stop:
-                    if size and (key != last_key or size == MAX_SENTENCE):
-                        yield Row(number, record)
-                        number, size = number + size, 0
-                    if not size:
-                        record, last_key = {name: [] for name in words}, key
-                        record |= {"id": columns["id"][start]} if "id" in self._groups else {}
-                    end = min(stop, start + MAX_SENTENCE - size)
-                    for name, values in words.items():
-                        record[name] += values[start:end]
-                    start, size = end, size + end - start
-        if size:
-            yield Row(number, record)
+        number = 1
+        for _, rows in groupby(values, itemgetter(*map(names.index, self._groups))):
+            while words := list(islice(rows, MAX_SENTENCE)):
+                columns = dict(zip(names, zip(*words, strict=True), strict=True))
+                record = {k: list(v) for k, v in columns.items() if k not in self._groups}
+                record |= {"id": columns["id"][0]} if "id" in self._groups else {}
+                yield Row(number, record)
+                number += len(words)
 
     def _damaged(self, error: Exception) -> ValueError:
         problem = f"not a whole Parquet file ({error}); fetch it again, or rename it"
         return self.source.error(None, problem)
 
 
-def _values(column: Any) -> list[Any]:
+def _as_list(column: Any) -> list[Any]:
     """A column's values. One that is not plain, such as a date that is an id, becomes a string."""
     if pa.types.is_dictionary(column.type):  # Arrow is slow to list these
         column = column.dictionary_decode()
@@ -131,11 +115,6 @@ def _values(column: Any) -> list[Any]:
     except (OverflowError, ValueError):  # a time that Python's own types cannot hold
         values = column.cast(pa.string()).to_pylist()
     return [x if isinstance(x, _PLAIN_TYPES) else str(x) for x in values]
-
-
-def _in_lists(rows: Iterator[Row], count: int) -> Iterator[list[Row]]:
-    while some := list(islice(rows, count)):
-        yield some
 
 
 def _label_names(metadata: dict[bytes, bytes]) -> dict[str, dict[int, str]]:

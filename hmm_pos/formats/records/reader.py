@@ -59,7 +59,7 @@ def _as_treebank(record: Record) -> Record:
     if not any(isinstance(x, str) and (x[:1] == "{" or x == "None") for x in feats):
         return record
     pairs = (re.findall(r"'([^']*)': '([^']*)'", str(x)) for x in feats)
-    record = record | {"feats": ["|".join(map("=".join, own)) for own in pairs]}
+    record = record | {"feats": ["|".join(map("=".join, some)) for some in pairs]}
     is_word = [tag != "_" for tag in upos]
     return {k: list(compress(v, is_word)) if isinstance(v, list) else v for k, v in record.items()}
 
@@ -69,13 +69,11 @@ def _listed(keys: Iterable[str]) -> str:
 
 
 class Records(Reader):
-    """The first good record decides which fields are read. A subclass must call `decide`."""
+    """Reads the fields that the first records show. A subclass sets `rows` and calls `decide`."""
 
     output = "jsonl"
-
-    def rows(self) -> Iterator[list[Row]]:
-        """All the records, some at a time."""
-        raise NotImplementedError
+    is_raw = False  # the records have texts, and not words
+    rows: Iterator[list[Row]]  # all the records, some at a time
 
     def decide(self, line: int, sample: list[Record]) -> None:
         """Choose the fields from the first records, of which the very first may lack its id."""
@@ -111,8 +109,12 @@ class Records(Reader):
                 line, f"{brief(ids)} may each be a record's id; choose with --id-column"
             )
         self.word_field, self.id_field = words, next(iter(ids), "id")
-        self.has_ids, self.has_own_ids = self.is_raw or bool(ids), bool(ids)
-        self.has_text_ids = bool(ids) and not all(is_int64(r.get(ids[0])) for r in sample)
+        if self.is_raw:
+            self.traits |= {"texts", "records"}
+        if ids:
+            self.traits |= {"records", "ids"}
+        if ids and not all(is_int64(record.get(ids[0])) for record in sample):
+            self.traits |= {"string ids"}
 
     def _has_content(self, record: Record) -> bool:
         flat, chosen = self._flat(record), self.options.text_column or self.options.word_column
@@ -190,7 +192,7 @@ class Records(Reader):
             return
         tag, lemma = self._tag_field(), self._field(None, headings.LEMMA, list)
         layered = self.options.column is None and tag != "upos"
-        for rows in self.rows():
+        for rows in self.rows:
             for number, fields, _ in rows:
                 record = _as_treebank(self._flat(fields or {}))
                 words = self._strings(number, record, self.word_field)
@@ -207,24 +209,23 @@ class Records(Reader):
 
     def batches(self, in_full: bool = False) -> Iterator[Batch]:
         """A bad record counts as an empty one, so that the others keep their numbers."""
-        for rows in filter(None, self.rows()):
+        for rows in filter(None, self.rows):
             contents: list[Any] = []
-            ids, kept = [], []
+            ids, as_read = [], []
             for number, fields, written in rows:
                 record, content = self._flat(fields or {}), None
                 try:
                     content = None if fields is None else self._content(number, record)
                 except FormatError as error:
                     self.source.reject(number, error.problem)
-                own = record.get(self.id_field)
-                own = own.hex() if isinstance(own, bytes) else own
+                name = record.get(self.id_field)
+                name = name.hex() if isinstance(name, bytes) else name
                 contents.append(content or (b"" if self.is_raw else []))
-                ids.append(None if own == "" else own)
-                kept.append(None if content is None else written)
-            if self.is_raw:
-                yield Batch(texts=contents, ids=ids)
-            else:
-                yield Batch(contents, ids=ids if self.has_ids else None, kept=Kept(records=kept))
+                ids.append(None if name == "" else name)
+                as_read.append(None if content is None else written)
+            kept = Kept(records=as_read)
+            batch = Batch(texts=contents) if self.is_raw else Batch(contents, kept=kept)
+            yield batch._replace(ids=ids) if "records" in self.traits else batch
 
     def _content(self, number: int, record: Record) -> Any:
         """The record's text in UTF-8, or its words."""

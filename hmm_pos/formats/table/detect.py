@@ -52,7 +52,7 @@ def _first_rows(
         dialect = TextTabs(plain_rows=options.format == "vertical")
     rows: list[tuple[int, list[str]]] = []
     with suppress(FormatError):  # the head may end inside a cell; reading will report the rest
-        for part in dialect.rows(source, [Chunk("\n".join(lines) + "\n", 1, False)]):
+        for part in dialect.rows(source, [Chunk("\n".join(lines) + "\n", 1)]):
             for number, line in part:
                 layout.has_breaks |= number in blank and bool(rows)
                 if layout.is_row(line) and any(row := dialect.cells(line)):

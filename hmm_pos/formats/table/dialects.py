@@ -2,23 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from hmm_pos.formats.core.source import MAX_UNBROKEN, ROWS, Chunk, Source
 
 _INSIDE = r'[^"]*(?:""[^"]*)*'
 _QUOTED = re.compile(f'"({_INSIDE})"')
-_OPEN = re.compile(f' *"{_INSIDE}')
 _COMMENT = re.compile(r"# [\w. ]+ =")
 # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")  # a plain number is no formula
 
-Lines = list[tuple[int, str]]
-
-
-class OpenQuoteError(ValueError):
-    """The row goes on in the next line."""
+Lines = Iterable[tuple[int, str]]  # each with its number
 
 
 class Tabs:
@@ -56,13 +50,9 @@ class Tabs:
     def write(self, value: str) -> str:
         return value
 
-    def chunks(self, source: Source) -> Iterator[Chunk]:
-        """The file, in the chunks that `rows` takes."""
-        return source.chunks(ROWS)
-
-    def rows(self, source: Source, chunks: Iterable[Chunk]) -> Iterator[Iterable[tuple[int, str]]]:
-        """For each chunk, the rows that it completes, with their line numbers."""
-        return (chunk.lines() for chunk in chunks)
+    def rows(self, source: Source, chunks: Iterable[Chunk] | None = None) -> Iterator[Lines]:
+        """For each chunk of the file, or of the given `chunks`, the rows that it completes."""
+        return (chunk.lines() for chunk in chunks or source.chunks(ROWS))
 
 
 class TextTabs(Tabs):
@@ -72,8 +62,10 @@ class TextTabs(Tabs):
     With `plain_rows`, a quote that is closed only after a line with a tab is a character too.
     """
 
-    _CELL = re.compile(f'"{_INSIDE}"(?=\t|\\Z)|[^\t]*')
-    _LEFT_OPEN = re.compile(f'"{_INSIDE}')
+    _CELL = f'(?>"{_INSIDE}"(?=\t|\\Z)|[^\t]*)'
+    _CELLS = re.compile(f"\t({_CELL})")
+    _ENDS_OPEN = re.compile(f'(?:{_CELL}\t)*?"{_INSIDE}')
+    _REST_OF_CELL = re.compile(f'({_INSIDE})(?:"(?=\t|\\Z)|\\Z)')
 
     def __init__(self, width: int = 0, plain_rows: bool = False) -> None:
         self._width, self._plain_rows = width, plain_rows
@@ -82,11 +74,7 @@ class TextTabs(Tabs):
         cells = line.split("\t")
         if '"' not in line or len(cells) <= self._width:
             return cells
-        cells, start = [], 0
-        while start <= len(line) and (match := self._CELL.match(line, start)):
-            cells.append(match[0])
-            start = match.end() + 1
-        return cells
+        return self._CELLS.findall("\t" + line)
 
     def cells(self, line: str) -> list[str]:
         return [cell.strip(" ") for cell in self.exact_cells(line)]
@@ -102,56 +90,40 @@ class TextTabs(Tabs):
             for cell, value in zip(cells, super().cells(line), strict=True)
         ]
 
-    def chunks(self, source: Source) -> Iterator[Chunk]:
-        return source.as_written()
-
-    def rows(self, source: Source, chunks: Iterable[Chunk]) -> Iterator[Lines]:
-        held: list[tuple[int, str, str]] = []
+    def rows(self, source: Source, chunks: Iterable[Chunk] | None = None) -> Iterator[Lines]:
+        held: list[tuple[int, str]] = []  # the lines of a row whose quote is open, with their ends
         size = 0
-        for chunk in chunks:
-            rows: Lines = []
-            for number, line, end in chunk.lines_with_ends():
-                if held and self._continues_cell(line):
-                    held.append((number, line, end))
-                    if (size := size + len(line) + len(end)) > MAX_UNBROKEN:
+        for chunk in chunks or source.as_written():
+            rows = []
+            for number, written in chunk.lines_with_ends():
+                line = written.rstrip("\r\n")
+                rest = held and self._REST_OF_CELL.match(line)
+                if rest and not (self._plain_rows and "\t" in rest[1]):
+                    held.append((number, written))
+                    if (size := size + len(written)) > MAX_UNBROKEN:
                         raise source.too_long(held[0][0], "a record", "close its quote")
-                    if not self._ends_open('"' + line):
+                    if not self._ENDS_OPEN.fullmatch('"' + line):
                         rows.append(self._joined(source, held))
                         held = []
                     continue
-                rows += [row[:2] for row in held]  # the quote that was open was only a character
+                rows += [(n, x.rstrip("\r\n")) for n, x in held]  # their quote was a character
                 held, line, size = [], line.lstrip("\ufeff"), len(line)
-                if '"' in line and self._ends_open(line):
-                    held.append((number, line, end))
+                if '"' in line and self._ENDS_OPEN.fullmatch(line):
+                    held.append((number, written.lstrip("\ufeff")))
                 else:
                     rows.append((number, line))
             yield rows
-        yield [row[:2] for row in held]
+        yield [(n, x.rstrip("\r\n")) for n, x in held]
 
-    def _continues_cell(self, line: str) -> bool:
-        inside = self._LEFT_OPEN.match('"' + line)
-        assert inside is not None
-        if self._plain_rows and "\t" in inside[0]:
-            return False
-        return line[inside.end() - 1 :][:2] in ("", '"', '"\t')
-
-    def _ends_open(self, line: str) -> bool:
-        start = 0
-        while start < len(line) and (cell := self._CELL.match(line, start)):
-            if self._LEFT_OPEN.fullmatch(line, start):
-                return True
-            start = cell.end() + 1
-        return False
-
-    def _joined(self, source: Source, held: list[tuple[int, str, str]]) -> tuple[int, str]:
-        if self._width > 1 and all(line.count("\t") == self._width - 1 for _, line, _ in held):
+    def _joined(self, source: Source, held: list[tuple[int, str]]) -> tuple[int, str]:
+        if self._width > 1 and all(line.count("\t") == self._width - 1 for _, line in held):
             raise source.error(
                 held[0][0],
                 f"a quote opens here and closes in line {held[-1][0]}, but each of those lines "
                 "could be a record; add --input-format csv if quotes enclose cells, or "
                 "--input-format vertical if they are part of the text",
             )
-        return held[0][0], "".join(line + end for _, line, end in held[:-1]) + held[-1][1]
+        return held[0][0], "".join(line for _, line in held).rstrip("\r\n")
 
 
 class HeadedTabs(Tabs):
@@ -208,7 +180,10 @@ class Csv(Tabs):
 
     def __init__(self, separator: str = ",") -> None:
         self.separator = separator
-        self._cell = re.compile(f' *"{_INSIDE}" *(?={separator}|\\Z)|(?! *")[^{separator}]*')
+        cell = f'(?: *"{_INSIDE}" *|(?! *")[^{separator}]*)'
+        self._cells = re.compile(f"{separator}({cell})(?={separator}|\\Z)")
+        # A valid row, or the first line of one. Then the group "open" has the unfinished cell.
+        self._row = re.compile(f'(?:{cell}{separator})*(?:{cell}|(?P<open> *"{_INSIDE}))')
         self.special_bytes = f'"\r\n{separator}=+-@'.encode()
         self._special = re.compile(f'["\r\n{separator}]')
 
@@ -217,10 +192,8 @@ class Csv(Tabs):
         """The dialect whose separator gives most lines as many cells as the first."""
 
         def fit(dialect: Csv) -> tuple[int, int]:
-            widths = []
-            for line in lines:
-                with suppress(ValueError):
-                    widths.append(len(dialect.split(line)))
+            matches = filter(None, map(dialect._row.fullmatch, lines))
+            widths = [len(dialect.split(row[0])) for row in matches if not row["open"]]
             return (widths.count(widths[0]), widths[0]) if widths and widths[0] > 1 else (0, 0)
 
         return max(map(cls, ",;\t"), key=fit)
@@ -228,13 +201,7 @@ class Csv(Tabs):
     def split(self, line: str) -> list[str]:
         if '"' not in line:
             return line.split(self.separator)
-        cells, start = [], 0
-        while start <= len(line):
-            if not (match := self._cell.match(line, start)):
-                raise OpenQuoteError if _OPEN.fullmatch(line, start) else ValueError
-            cells.append(match[0])
-            start = match.end() + 1
-        return cells
+        return self._cells.findall(self.separator + line)
 
     def cells(self, line: str) -> list[str]:
         cells = self.split(line)
@@ -251,34 +218,32 @@ class Csv(Tabs):
         value = _with_apostrophe(value)
         return '"' + value.replace('"', '""') + '"' if self._special.search(value) else value
 
-    def chunks(self, source: Source) -> Iterator[Chunk]:
-        return source.as_written()
-
-    def rows(self, source: Source, chunks: Iterable[Chunk]) -> Iterator[Lines]:
+    def rows(self, source: Source, chunks: Iterable[Chunk] | None = None) -> Iterator[Lines]:
         held: list[str] = []  # the lines of a row whose quote is open, with their line ends
         first = size = 0
         invalid = (
             'not valid CSV; close the quote, and write a " inside a cell as "", '
             'or a " token as """"'
         )
-        for chunk in chunks:
-            rows: Lines = []
-            for number, line, end in chunk.lines_with_ends():
+        for chunk in chunks or source.as_written():
+            rows = []
+            for number, written in chunk.lines_with_ends():
                 if not held:
-                    first, size, line = number, 0, line.lstrip("\ufeff")
-                    if '"' not in line or _COMMENT.match(line):
-                        rows.append((number, line))
-                        continue
-                if (size := size + len(line) + len(end)) > MAX_UNBROKEN:
-                    raise source.too_long(first, "a record", "close its quote if one is open")
-                try:  # each line is looked at once, as if its open cell began there
-                    self.split('"' + line if held else line)
-                except OpenQuoteError:
-                    held += line, end
+                    first, size, written = number, 0, written.lstrip("\ufeff")
+                line = written.rstrip("\r\n")
+                if not held and ('"' not in line or _COMMENT.match(line)):
+                    rows.append((number, line))
                     continue
-                except ValueError:
+                if (size := size + len(written)) > MAX_UNBROKEN:
+                    raise source.too_long(first, "a record", "close its quote if one is open")
+                # Each line is looked at once, as if its open cell began there.
+                match = self._row.fullmatch('"' + line if held else line)
+                if match and match["open"]:
+                    held.append(written)
+                    continue
+                if not match:
                     if held:  # there is no telling where the row should have ended
-                        raise source.error(first, invalid) from None
+                        raise source.error(first, invalid)
                     source.reject(first, invalid)
                     line = self.separator  # an empty row keeps the numbers of the others
                 rows.append((first, "".join(held) + line))

@@ -4,26 +4,24 @@ from collections.abc import Iterator
 
 from hmm_pos.formats.core.base import Batch, Reader, ReadOptions
 from hmm_pos.formats.core.source import Source
-from hmm_pos.formats.table.dialects import Csv
 from hmm_pos.formats.table.layout import Layout
 
 
 class DocumentTable(Reader):
     """Every row under the header is a record, even one whose cells are empty, but no blank line."""
 
-    is_raw = has_ids = True
-
     def __init__(self, source: Source, options: ReadOptions, layout: Layout) -> None:
         super().__init__(source, options)
-        self.layout = layout
-        self.has_own_ids = self.has_text_ids = layout.id is not None
-        self.output = "csv" if isinstance(layout.dialect, Csv) else "tsv"
+        self.layout, self.output = layout, layout.format
+        self.traits = frozenset({"texts", "records"})
+        if layout.id is not None:
+            self.traits |= {"ids", "string ids"}
 
     def batches(self, in_full: bool = False) -> Iterator[Batch]:
         layout, dialect = self.layout, self.layout.dialect
         is_below_header = layout.header is None
         blank = " \t".replace(dialect.separator, "") if layout.width > 1 else " \t"
-        for rows in dialect.rows(self.source, dialect.chunks(self.source)):
+        for rows in dialect.rows(self.source):
             records = []
             for number, line in rows:
                 if not line.strip(blank):

@@ -1,6 +1,6 @@
 """Reading the commonest tables a chunk at a time and with no Python object for a word."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 import numpy as np
@@ -16,13 +16,16 @@ _FIRST_BYTES = np.isin(np.arange(256), [(start or " ").encode()[0] for start in 
 
 
 def in_bulk(
-    chunks: Iterator[Chunk], parser: LineParser, width: int
-) -> Iterator[Batch | Iterator[Chunk]]:
-    """Batches that keep their `ByteGrid`, and whole sentences that are left to `parser`.
+    chunks: Iterator[Chunk],
+    parser: LineParser,
+    width: int,
+    by_line: Callable[[Iterable[Chunk]], Iterator[Batch]],
+) -> Iterator[Batch]:
+    """Batches that keep their `ByteGrid`. Chunks with irregular lines are left to `by_line`.
 
     The table has tabs, no header, and the word first, so no line depends on another.
     """
-    held = Chunk("", 1, False)
+    held = Chunk("", 1)
     for chunk in chunks:
         held = held._replace(text=held.text + chunk.text)
         if not held.text.endswith("\n"):
@@ -34,9 +37,9 @@ def in_bulk(
         if count := int(ends[-1]) if len(ends) else 0:
             rest = lines.grid.cut_after(count)
             whole = held._replace(text=held.text[: len(held.text) - len(rest)])
-            yield lines.batch(count) if lines.is_regular else iter([whole])
-            held = Chunk(rest, held.line + count, False)
-    yield chain([held] if held.text else [], chunks)
+            yield from [lines.batch(count)] if lines.is_regular else by_line([whole])
+            held = Chunk(rest, held.line + count)
+    yield from by_line(chain([held] if held.text else [], chunks))
 
 
 class _Lines:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from hmm_pos.formats.core.cells import are_counting
-from hmm_pos.formats.table.dialects import Spaces, Tabs
+from hmm_pos.formats.table.dialects import Csv, Spaces, Tabs
 from hmm_pos.formats.table.named_layouts import NamedLayout
 
 _TAGS = re.compile(r"""(?:<[/?!]?[A-Za-z-](?:"[^"]*"|[^<>"\t])*>[ \t]*)+""")
@@ -12,7 +12,7 @@ _UNITS = "s|p|sentence|seg|text|doc|corpus"
 # Markup in any file. A line such as <unk> may be a token, in a file that has none of this.
 _MARKUP = re.compile(rf"<(?:[/?!]|(?:{_UNITS})>|[^>]*(?:=|/>))")
 _COMMENT = re.compile(r"%%( |$)|#(begin|end) document|# ?new(doc|par)\b|# [\w.: -]+ =|#[\w.]+ = ")
-_ENDS_SENTENCE = re.compile(rf"</?(?:{_UNITS})[ >]|-DOCSTART-|#(begin|end) document")
+ENDS_SENTENCE = re.compile(rf"</?(?:{_UNITS})[ >]|-DOCSTART-|#(begin|end) document")
 STARTS_ASIDE = frozenset("#%<-")  # an aside is a line of markup or a comment
 
 
@@ -41,6 +41,10 @@ class Layout:
     def names(self) -> list[str]:
         return [""] * self.unnamed + (self.header or [])
 
+    @property
+    def format(self) -> str:
+        return "csv" if isinstance(self.dialect, Csv) else "tsv"
+
     def column(self, i: int) -> list[str]:
         """The filled cells of a column of the sample."""
         return [row[i] for row in self.sample if i < len(row) and row[i]]
@@ -56,9 +60,6 @@ class Layout:
     def is_simple(self) -> bool:
         """Whether the word comes first, before a tab, and no line depends on another."""
         return type(self.dialect) is Tabs and not (self.word or self.header or self.named)
-
-    def ends_sentence(self, aside: str) -> bool:
-        return bool(_ENDS_SENTENCE.search(aside))
 
     def is_row(self, line: str) -> bool:
         return bool(line.strip()) and not self.is_aside(line)

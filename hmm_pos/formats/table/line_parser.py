@@ -4,48 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from reprlib import repr as brief
 
-from hmm_pos.formats.core.base import ReadOptions
+from hmm_pos.formats.core.base import MAX_SENTENCE, ReadOptions
 from hmm_pos.formats.core.cells import RANGE
 from hmm_pos.formats.core.source import Chunk, Source
-from hmm_pos.formats.table.dialects import Csv
-from hmm_pos.formats.table.layout import STARTS_ASIDE, Layout
+from hmm_pos.formats.table.layout import ENDS_SENTENCE, STARTS_ASIDE, Layout
 
 # A line that starts with one of these may not be a word's, so `LineParser.classify` must see it.
 DOUBTFUL_STARTS = STARTS_ASIDE | {""} | set(filter(str.isspace, map(chr, range(0x3001))))
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
+HEADER: list[str] = []  # stands for the cells of a header row
 
-
-class Block:
-    """A sentence, if any, with the lines around it."""
-
-    __slots__ = ("_cells", "headers", "lines", "numbers", "places", "words")
-
-    def __init__(self) -> None:
-        self.lines: list[str] = []
-        self.headers: list[int] = []  # the indexes in `lines` of header rows
-        self.words: list[str] = []
-        self.places: list[int] = []  # by word: its index in `lines`
-        self.numbers: list[int] = []  # by word: its line number in the file
-        self._cells: dict[int, list[str]] = {}  # by index in `lines`, unless tabs alone divide it
-
-    @property
-    def rows(self) -> list[list[str]]:
-        """The cells of each word's line."""
-        return [self._cells.get(i) or self.lines[i].split("\t") for i in self.places]
-
-    def add_word(self, number: int, line: str, word: str, cells: list[str]) -> None:
-        self._cells[len(self.lines)] = cells
-        self.places.append(len(self.lines))
-        self.numbers.append(number)
-        self.words.append(word)
-        self.lines.append(line)
-
-    def add_plain(self, number: int, lines: list[str]) -> None:
-        """Add lines that start with a word, and that tabs alone divide."""
-        self.places += range(len(self.lines), len(self.lines) + len(lines))
-        self.numbers += range(number, number + len(lines))
-        self.words += [line.partition("\t")[0] for line in lines]
-        self.lines += lines
+Line = tuple[int, str, list[str] | None]  # its number, its text, and its cells if it is a word's
+Block = list[Line]  # a sentence, if any, with the lines around it
 
 
 class LineParser:
@@ -55,69 +25,53 @@ class LineParser:
         self._source, self._options, self._layout = source, options, layout
         self._labels, self._place, self._headed = [""] * len(layout.groups), "", False
 
-    def blocks(self, chunks: Iterable[Chunk], limit: int) -> Iterator[tuple[list[Block], bool]]:
-        """The blocks that have ended, and whether the last was cut short at `limit` lines."""
-        layout, block = self._layout, Block()
-        for part in self._parts(chunks):
-            done: list[Block] = []
-            for number, line in part:
-                if isinstance(line, list):
-                    while len(block.lines) + len(line) > limit:
-                        free = limit - len(block.lines)
-                        block.add_plain(number, line[:free])
-                        yield [*done, block], bool(block.words)
-                        done, block, number, line = [], Block(), number + free, line[free:]
-                    block.add_plain(number, line)
-                    continue
-                cells, starts, ends = self.classify(number, line) if line else (None, False, True)
-                if starts and block.words:
-                    done.append(block)
-                    block = Block()
-                elif len(block.lines) >= limit and not ends:
-                    yield [*done, block], bool(block.words)
-                    done, block = [], Block()
-                if cells is None:
-                    block.lines.append(line)
-                elif ends:
-                    block.headers.append(len(block.lines))
-                    block.lines.append(line)
+    def blocks(self, chunks: Iterable[Chunk] | None = None) -> Iterator[tuple[list[Block], bool]]:
+        """The blocks that have ended, and whether the last is an overlong sentence's first part."""
+        block: Block = []
+        is_simple, has_words = self._layout.is_simple, False
+        for rows in self._layout.dialect.rows(self._source, chunks):
+            done = []
+            for number, line in rows:
+                cells: list[str] | None
+                if is_simple and not (
+                    line[:1] in DOUBTFUL_STARTS or " " in line or '"' in line or "&" in line
+                ):
+                    cells, starts, ends = line.split("\t"), False, False
                 else:
-                    word = cells[layout.word] if layout.word < len(cells) else ""
-                    block.add_word(number, line, word, cells)
+                    cells, starts, ends = self.classify(number, line)
+                if starts and has_words:
+                    done.append(block)
+                    block, has_words = [], False
+                elif len(block) >= MAX_SENTENCE and not ends:
+                    yield [*done, block], has_words
+                    done, block, has_words = [], [], False
+                block.append((number, line, cells))
                 if ends:
                     done.append(block)
-                    block = Block()
+                    block, has_words = [], False
+                elif cells:
+                    has_words = True
             if done:
                 yield done, False
-        if block.lines:
+        if block:
             yield [block], False
 
-    def _parts(self, chunks: Iterable[Chunk]) -> Iterator[Iterable[tuple[int, str | list[str]]]]:
-        """For each chunk, its numbered rows. A run of plain word lines comes as one list."""
-        layout = self._layout
-        if not layout.is_simple:
-            return layout.dialect.rows(self._source, chunks)
-        return map(_runs, chunks)
-
     def classify(self, number: int, line: str) -> tuple[list[str] | None, bool, bool]:
-        """A line's cells, whether it starts a sentence, and whether it ends one.
-
-        The cells are None unless the line is a word's or a header, which ends a sentence.
-        """
+        """A line's cells as in `Line`, whether it starts a sentence, and whether it ends one."""
         layout, bare = self._layout, line.strip(" ")
         if layout.is_aside(bare):
-            return None, False, layout.ends_sentence(bare)
+            return None, False, bool(ENDS_SENTENCE.search(bare))
         if bare.startswith("<!-- ") and "-->" not in bare and "\t" not in bare:
             raise self._source.error(number, "a comment runs over several lines; put it on one")
         cells = layout.dialect.cells(line)
         if not any(cells) or (layout.width > 1 and line.isspace()):
-            if bare == ",,," and layout.width == 2 and isinstance(layout.dialect, Csv):
+            if bare == ",,," and layout.width == 2 and layout.format == "csv":
                 raise self._source.error(number, 'for a comma tagged as a comma, write ",",","')
             return None, False, True
         # Files that were joined end to end repeat their header.
         if cells == layout.header and (len(cells) > 1 or not self._headed):
             self._headed = True
-            return cells, False, True
+            return HEADER, False, True
         starts = False
         for i, column in enumerate(layout.groups):
             if column < len(cells) and cells[column] not in ("", self._labels[i]):
@@ -142,18 +96,3 @@ class LineParser:
         if "&" in line and layout.marked_up:
             cells = [re.sub(r"&\w+;", lambda m: _ENTITIES.get(m[0], m[0]), c) for c in cells]
         return cells, starts, False
-
-
-def _runs(chunk: Chunk) -> Iterator[tuple[int, str | list[str]]]:
-    lines, start = chunk.text.removesuffix("\n").split("\n"), 0
-    doubtful = [
-        i
-        for i, x in enumerate(lines)
-        if x[:1] in DOUBTFUL_STARTS or " " in x or '"' in x or "&" in x
-    ]
-    for i in [*doubtful, len(lines)]:
-        if i > start:
-            yield chunk.line + start, lines[start:i]
-        if i < len(lines):
-            yield chunk.line + i, lines[i]
-        start = i + 1

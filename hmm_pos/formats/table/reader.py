@@ -1,23 +1,15 @@
 """A token on each line, with any other columns, comments and markup around it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from itertools import chain, pairwise
 from reprlib import repr as brief
 
 from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.formats.core.base import (
-    MAX_SENTENCE,
-    Batch,
-    Kept,
-    Reader,
-    ReadOptions,
-    each_on_one_line,
-    lemmas_of,
-)
-from hmm_pos.formats.core.source import CHUNK, LINE_END, LONG_CHUNK, Chunk, Source
-from hmm_pos.formats.table.dialects import Csv, Spaces
+from hmm_pos.formats.core.base import Batch, Kept, Reader, ReadOptions, each_on_one_line, lemmas_of
+from hmm_pos.formats.core.source import CHUNK, LINE_END, LONG_CHUNK, ROWS, Chunk, Source
+from hmm_pos.formats.table.dialects import Spaces
 from hmm_pos.formats.table.layout import Layout
-from hmm_pos.formats.table.line_parser import Block, LineParser
+from hmm_pos.formats.table.line_parser import Line, LineParser
 
 _NO_LEMMA = ("", "_", "-", "<unknown>", "@card@", "@ord@")
 
@@ -25,32 +17,25 @@ _NO_LEMMA = ("", "_", "-", "<unknown>", "@card@", "@ord@")
 class TableReader(Reader):
     def __init__(self, source: Source, options: ReadOptions, layout: Layout) -> None:
         super().__init__(source, options)
-        self.layout, self._parser = layout, LineParser(source, options, layout)
-        self.output = "csv" if isinstance(layout.dialect, Csv) else "tsv"
-        self.is_bare = self.output == "tsv" and not (
-            layout.width > 1 or layout.header or layout.marked_up
-        )
+        self.layout, self.output = layout, layout.format
+        self._parser = LineParser(source, options, layout)
 
     def sentences(self) -> Iterator[Sentence]:
         layout = self.layout
-        word, tag = layout.word, layout.tag or 0
-        uneven = bool(layout.header or (layout.named and layout.named.ragged))
-        width = max(len(layout.names or next(iter(layout.sample), [])), word + 1, tag + 1)
-        for blocks, _ in self._parser.blocks(layout.dialect.chunks(self.source), MAX_SENTENCE):
+        first = layout.names or next(iter(layout.sample), [])
+        width = max(len(first), layout.word + 1, (layout.tag or 0) + 1)
+        for blocks, _ in self._parser.blocks():
             for block in blocks:
-                if block.places:
-                    yield from _tree_tagger_sentences(self._sentence(block, width, uneven))
+                if words := [(number, line, cells) for number, line, cells in block if cells]:
+                    yield from _tree_tagger_sentences(self._sentence(words, width))
 
-    def _sentence(self, block: Block, width: int, uneven: bool) -> Sentence:
+    def _sentence(self, words: list[tuple[int, str, list[str]]], width: int) -> Sentence:
         word, lemma, tag = self.layout.word, self.layout.lemma, self.layout.tag or 0
-        numbers, rows = block.numbers, block.rows
+        numbers, lines, rows = map(list, zip(*words, strict=True))
         if set(map(len, rows)) != {width} or not all(map(all, rows)):
-            lines = map(block.lines.__getitem__, block.places)
-            rows = list(map(self._checked, numbers, lines, rows, repeat(uneven)))
+            rows = list(map(self._checked, numbers, lines, rows))
         tokens = [(cells[word].strip(), cells[tag].strip()) for cells in rows]
-        if not all(map(all, tokens)) or (
-            self.output == "csv" and LINE_END.search("".join(block.lines))
-        ):
+        if not all(map(all, tokens)) or (self.output == "csv" and LINE_END.search("".join(lines))):
             kept = [i for i, cells in enumerate(rows) if cells[word].strip(" \r\n\t")]
             tokens = [(tokens[i][0] or rows[i][word], tokens[i][1] or rows[i][tag]) for i in kept]
             rows, numbers = [rows[i] for i in kept], [numbers[i] for i in kept]
@@ -68,7 +53,7 @@ class TableReader(Reader):
                 number, 'not valid CSV: a word runs over several lines; write a " token as """"'
             )
 
-    def _checked(self, number: int, line: str, cells: list[str], uneven: bool) -> list[str]:
+    def _checked(self, number: int, line: str, cells: list[str]) -> list[str]:
         """The cells of a row that has an empty cell or an unusual width, or else an error."""
         layout, is_csv = self.layout, self.output == "csv"
         word, tag = layout.word, layout.tag or 0
@@ -89,7 +74,8 @@ class TableReader(Reader):
             )
         first = layout.names or (layout.sample[0] if layout.sample else cells)
         is_too_wide = layout.header and any(cells[len(first) :])
-        if is_too_wide or (not uneven and _size(cells) != _size(first)):
+        may_vary = layout.header or (layout.named and layout.named.ragged)
+        if is_too_wide or (not may_vary and _size(cells) != _size(first)):
             raise self.source.error(
                 number,
                 f"found {_size(cells)} columns, {brief(cells)}, but the first row has "
@@ -99,40 +85,36 @@ class TableReader(Reader):
         return cells
 
     def batches(self, in_full: bool = False) -> Iterator[Batch]:
-        layout, chunks = self.layout, self.layout.dialect.chunks(self.source)
-        if in_full or not layout.is_simple:
-            yield from self._batches(chunks)
-            return
+        if in_full or not self.layout.is_simple:
+            return self._by_line()
         # This imports NumPy, which a corpus is read without.
         from hmm_pos.formats.table.fast_path import in_bulk
 
         self.source.chunk_size *= LONG_CHUNK // CHUNK
-        for part in in_bulk(chunks, self._parser, layout.width):
-            yield from [part] if isinstance(part, Batch) else self._batches(part)
+        return in_bulk(self.source.chunks(ROWS), self._parser, self.layout.width, self._by_line)
 
-    def _batches(self, chunks: Iterable[Chunk]) -> Iterator[Batch]:
-        for blocks, continues in self._parser.blocks(chunks, MAX_SENTENCE):
-            words = [block.words for block in blocks if block.words]
+    def _by_line(self, chunks: Iterable[Chunk] | None = None) -> Iterator[Batch]:
+        word = self.layout.word
+        for blocks, continues in self._parser.blocks(chunks):
+            lines = list(chain.from_iterable(blocks))
+            words = [[cells[word] for _, _, cells in block if cells] for block in blocks]
             if self.layout.header or self.output == "csv":
-                for block in blocks:
-                    self._check_rows(block)
+                self._check_rows(lines)
                 words = list(map(each_on_one_line, words))
-            yield Batch(words, continues=continues, kept=Kept(blocks=blocks))
+            yield Batch(list(filter(None, words)), continues=continues, kept=Kept(lines=lines))
 
-    def _check_rows(self, block: Block) -> None:
+    def _check_rows(self, lines: list[Line]) -> None:
         """Refuse a word that runs over lines, and a cell that stands under no heading."""
-        rows, width = block.rows, self.layout.width
-        if LINE_END.search("".join(block.words)):
-            for number, word in zip(block.numbers, block.words, strict=True):
-                self._check_one_line(number, word.strip())
-        if self.layout.header and max(map(len, rows), default=0) > width:
-            for number, cells in zip(block.numbers, rows, strict=True):
-                if any(cells[width:]):
-                    raise self.source.error(
-                        number,
-                        f"found {_size(cells)} cells under {width} headings; add a heading, or "
-                        "quote the cell that holds the separator",
-                    )
+        layout, width = self.layout, self.layout.width
+        for number, line, cells in lines:
+            if cells and ("\n" in line or "\r" in line):
+                self._check_one_line(number, cells[layout.word].strip())
+            if cells and len(cells) > width and layout.header and any(cells[width:]):
+                raise self.source.error(
+                    number,
+                    f"found {_size(cells)} cells under {width} headings; add a heading, or "
+                    "quote the cell that holds the separator",
+                )
 
 
 def _size(cells: list[str]) -> int:
@@ -140,14 +122,8 @@ def _size(cells: list[str]) -> int:
     return max((i for i, cell in enumerate(cells, 1) if cell), default=0)
 
 
-def _tree_tagger_sentences(sentence: Sentence) -> Iterator[Sentence]:
+def _tree_tagger_sentences(sentence: Sentence) -> list[Sentence]:
     """TreeTagger writes no line between sentences: the tag SENT ends one."""
-    ends = [i for i, token in enumerate(sentence[:-2], 1) if token[1] == "SENT"]
-    if not ends:
-        yield from [sentence] if sentence else []
-        return
-    for part in map(slice, [0, *ends], [*ends, None]):
-        lemmas = sentence.lemmas and sentence.lemmas[part]
-        yield Sentence(
-            sentence[part], lemmas=lemmas, file=sentence.file, lines=sentence.lines[part]
-        )
+    if ends := [i for i, token in enumerate(sentence[:-2], 1) if token[1] == "SENT"]:
+        return [sentence.part(*span) for span in pairwise([0, *ends, len(sentence)])]
+    return [sentence] if sentence else []

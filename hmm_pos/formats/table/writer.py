@@ -7,20 +7,12 @@ from hmm_pos._util.errors import FormatError
 from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.table import Part
 from hmm_pos.corpus.tagsets import UPOS_TAGS
-from hmm_pos.formats.core import headings
+from hmm_pos.formats.core import cells, headings
 from hmm_pos.formats.core.base import Adder, Batch, Target, one_line, source_element
-from hmm_pos.formats.core.cells import (
-    MOST,
-    PROBABILITY,
-    are_capitals,
-    are_entities,
-    are_filler,
-    are_known_tags,
-    share,
-)
 from hmm_pos.formats.core.rows import column_of, mapped, same, spliced
 from hmm_pos.formats.table.dialects import Csv, SheetTabs, Spaces, Tabs
 from hmm_pos.formats.table.layout import Layout
+from hmm_pos.formats.table.line_parser import HEADER
 
 
 class TableWriter(Adder):
@@ -29,89 +21,62 @@ class TableWriter(Adder):
     Among several files, one that has markup is named by <text>, and any other by a column.
     """
 
-    def __init__(self, layout: Layout, is_bare: bool, target: Target) -> None:
-        self._layout = layout
-        self._is_bare = is_bare
-        self._converts = (target.format == "csv") != isinstance(layout.dialect, Csv)
-        self._dialect = layout.dialect
-        if self._converts:
+    def __init__(self, layout: Layout, target: Target) -> None:
+        self._layout, self._dialect = layout, layout.dialect
+        self.copies_input = target.format == layout.format
+        if not self.copies_input:
             tabs = SheetTabs() if layout.header else Tabs()
             self._dialect = Csv() if target.format == "csv" else tabs
-        self.copies_input = not self._converts
         self._replaced = _old_columns(layout, target) if target.force else {}
         self._in_element = target.names_sources and layout.marked_up and target.format == "tsv"
         usual = ("tag", "probability") if self._in_element else ("tag", "probability", "source")
         self._names = target.columns(usual)
         self.columns = tuple(name for name in self._names if name != "source") or ("word",)
         self._is_open = False  # whether the file's <text> is still to be closed
-        self.needs_full_input, self._in_sentence = self._converts or bool(self._replaced), False
-        self.may_be_present = layout.width > 1 and not target.force
-
-    def needs(self, batch: Batch) -> tuple[str, ...]:
-        return tuple(name for name in self.columns if name not in self.present) or ("word",)
-
-    def _added(self, batch: Batch, tagged: Part) -> dict[str, Coded]:
-        size = int(tagged.stops[-1]) if len(tagged.stops) else 0
-        return {
-            name: same(one_line(batch.source), size)
-            if name == "source"
-            else column_of(tagged, name)
-            for name in self._names
-            if name not in self.present
-        }
+        self._in_sentence = False  # whether the last line was a word's
+        self.needs_full_input = not self.copies_input or bool(self._replaced)
+        self.may_be_present = layout.width > 1 and not (target.force or target.keeps_tags)
 
     def equals(self, batch: Batch, tagged: Part) -> set[tuple[str, object]]:
-        rows = [cells for block in batch.kept.blocks for cells in block.rows]
+        rows = [row for _, _, row in batch.kept.lines if row]
         old = list(zip_longest(*rows)) or [()] * self._layout.width
         ours = {name: column_of(tagged, name).objects().tolist() for name in self.columns}
         return {
             (name, i)
             for name, values in ours.items()
-            for i, cells in enumerate(old)
-            if i != self._layout.word and list(cells) == values
+            for i, column in enumerate(old)
+            if i != self._layout.word and list(column) == values
         }
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        opens, self._is_open = self._in_element and not self._is_open, self._in_element
-        opening = source_element(batch) if opens else b""
-        return opening + self._lines(batch, self._added(batch, tagged))
+        opening = source_element(batch) if self._in_element and not self._is_open else b""
+        self._is_open = self._in_element
+        source = same(one_line(batch.source), int(tagged.stops.max(initial=0)))
+        names = (name for name in self._names if name not in self.present)
+        columns = {name: source if name == "source" else column_of(tagged, name) for name in names}
+        if (grid := batch.kept.grid) is None:
+            return opening + self._by_line(batch, columns)
+        self._in_sentence, ends = False, grid.spans(self._layout.width - 1)[1]
+        added = [part for column in columns.values() for part in ("\t", column)]
+        return opening + spliced(grid.content, [(ends, ends, added)])
 
-    def _lines(self, batch: Batch, columns: dict[str, Coded]) -> bytes:
-        if (grid := batch.kept.grid) is not None:
-            self._in_sentence, ends = False, grid.spans(self._layout.width - 1)[1]
-            cells = [cell for column in columns.values() for cell in ("\t", column)]
-            return spliced(grid.content, [(ends, ends, cells)])
-        blocks, dialect = batch.kept.blocks, self._dialect
-        ours = {name: self._written(column) for name, column in columns.items()}
-        added = [dialect.write(self._heading(n)) for n in ours if n not in self._replaced]
-        done, text = 0, []
-        for block in blocks:
-            lines, places = block.lines, block.places
-            if self._converts:
-                lines = [self._converted(line, batch.source) for line in lines]
-            for i in block.headers:
-                lines[i] = dialect.separator.join([lines[i].rstrip(" "), *added])
-            if places and ours:
-                span = slice(places[0], places[-1] + 1)
-                is_whole = span.stop - span.start == len(places)
-                rows = self._padded(lines[span] if is_whole else [lines[i] for i in places])
-                for name, column in ours.items():
-                    values = column[done : done + len(places)]
-                    rows = self._with_column(rows, values, self._replaced.get(name))
-                if is_whole:
-                    lines[span] = rows
-                else:
-                    for i, row in zip(places, rows, strict=True):
-                        lines[i] = row
-                done += len(places)
-            text += lines
-        self._in_sentence = blocks[-1].places[-1:] == [len(blocks[-1].lines) - 1]
-        return ("\n".join(text) + "\n").encode("utf-8", "surrogatepass")
-
-    def _written(self, column: Coded) -> list[str]:
-        """The column's cells, as the dialect writes them."""
-        cells: list[str] = mapped(column, self._cell).objects().tolist()
-        return cells
+    def _by_line(self, batch: Batch, columns: dict[str, Coded]) -> bytes:
+        dialect, kept = self._dialect, batch.kept.lines
+        lines = [line for _, line, _ in kept]
+        if not self.copies_input:
+            lines = [self._converted(line, batch.source) for line in lines]
+        added = [dialect.write(self._heading(n)) for n in columns if n not in self._replaced]
+        for i in [i for i, (_, _, row) in enumerate(kept) if row is HEADER]:
+            lines[i] = dialect.separator.join([lines[i].rstrip(" "), *added])
+        places = [i for i, (_, _, row) in enumerate(kept) if row] if columns else []
+        rows = self._padded([lines[i] for i in places])
+        for name, column in columns.items():
+            values = mapped(column, self._cell).objects().tolist()
+            rows = self._with_column(rows, values, self._replaced.get(name))
+        for i, row in zip(places, rows, strict=True):
+            lines[i] = row
+        self._in_sentence = bool(kept[-1][2])
+        return ("\n".join(lines) + "\n").encode("utf-8", "surrogatepass")
 
     def _cell(self, value: str) -> str:
         if isinstance(self._dialect, Spaces):  # a cell there can be neither empty nor spaced
@@ -127,8 +92,8 @@ class TableWriter(Adder):
         limit = width if self._layout.header else None  # past the headings, cells are empty
         for i, row in enumerate(rows):
             if '"' in row or row.count(dialect.separator) != width - 1:
-                cells = dialect.split(row)[:limit]
-                rows[i] = dialect.separator.join(cells + [""] * (width - len(cells)))
+                written = dialect.split(row)[:limit]
+                rows[i] = dialect.separator.join(written + [""] * (width - len(written)))
         return rows
 
     def _with_column(self, rows: list[str], values: list[str], replaced: int | None) -> list[str]:
@@ -139,26 +104,28 @@ class TableWriter(Adder):
         return [join([*row[:replaced], value, *row[replaced + 1 :]]) for row, value in pairs]
 
     def end(self, last: bool) -> bytes:
+        """A blank line follows the last word between two files, and in a bare list of words."""
         if self._is_open:
             return b"</text>\n"
-        return b"\n" if self._in_sentence and (self._is_bare or not last) else b""
+        layout = self._layout
+        is_bare = layout.format == "tsv" and layout.width == 1
+        is_bare = is_bare and not (layout.header or layout.marked_up)
+        return b"\n" if self._in_sentence and (is_bare or not last) else b""
 
     def _converted(self, line: str, source: str) -> str:
         if self._layout.is_aside(line.strip(" ")):
             return line
-        cells = self._layout.dialect.cells(line)
-        if isinstance(self._dialect, Csv):
-            return ",".join(map(self._dialect.write, cells))
-        if any(cell != one_line(cell) for cell in cells):
+        row = self._layout.dialect.cells(line)
+        if not isinstance(self._dialect, Csv) and any(cell != one_line(cell) for cell in row):
             problem = f"a cell in {brief(line)} has a tab or a newline; write CSV instead"
             raise FormatError(source, None, problem)
-        return "\t".join(map(self._dialect.write, cells))
+        return self._dialect.separator.join(map(self._dialect.write, row))
 
     def _heading(self, name: str) -> str:
         """A heading under which our column will not be taken for one of the file's own."""
         layout, names = self._layout, self._layout.names
         others = (i for i in range(layout.width) if i not in (layout.word, layout.lemma))
-        has_tags = any(are_known_tags(layout.column(i)) for i in others)
+        has_tags = any(cells.are_known_tags(layout.column(i)) for i in others)
         if name == "tag" and (has_tags or headings.find(names, headings.TAG)):
             name = "predicted_tag"
         free = (f"{name}_{n}" if n > 1 else name for n in range(1, len(names) + 2))
@@ -168,14 +135,14 @@ class TableWriter(Adder):
 def _old_columns(layout: Layout, target: Target) -> dict[str, int]:
     """The columns that ours replace under --force. It never replaces words, glosses or entities."""
     others = [i for i in range(layout.width) if i not in (layout.word, layout.lemma)]
-    cells = {i: layout.column(i) for i in others}
+    sample = {i: layout.column(i) for i in others}
     tags = headings.find(layout.names, ["predictedtag"])
     if layout.header is None:
-        ours = [i for i in others if share(cells[i], target.tags.__contains__) > MOST]
-        tags = [i for i in reversed(ours) if not are_filler(cells[i])]
-    if layout.tag is not None and not are_entities(old := layout.column(layout.tag)):
+        ours = [i for i in others if cells.share(sample[i], target.tags.__contains__) > cells.MOST]
+        tags = [i for i in reversed(ours) if not cells.are_filler(sample[i])]
+    if layout.tag is not None and not cells.are_entities(old := layout.column(layout.tag)):
         headed = layout.header and headings.plain(layout.names[layout.tag]) in headings.ONLY_TAG
-        if headed or are_known_tags(old) or (are_capitals(old) and layout.width == 2):
+        if headed or cells.are_known_tags(old) or (cells.are_capitals(old) and layout.width == 2):
             tags.append(layout.tag)
     upos, xpos = (headings.find(layout.names, [name]) for name in ("upos", "xpos"))
     if set(target.tags) <= set(UPOS_TAGS):
@@ -184,6 +151,6 @@ def _old_columns(layout: Layout, target: Target) -> dict[str, int]:
         tags = [i for i in tags if i not in upos]
     numbers = headings.find(layout.names, ["probability"])
     if layout.header is None:
-        numbers = [i for i in others if share(cells[i], PROBABILITY.fullmatch) == 1]
+        numbers = [i for i in others if cells.share(sample[i], cells.PROBABILITY.fullmatch) == 1]
     found = {"tag": tags, "probability": [i for i in numbers if tags and i == tags[0] + 1]}
     return {name: places[0] for name, places in found.items() if places}
