@@ -4,7 +4,7 @@ import json
 import re
 
 from hmm_pos._util.arguments import require_package
-from hmm_pos.formats import file_types, line_formats, slash, trees
+from hmm_pos.formats import file_types, line_formats, slash
 from hmm_pos.formats.conllu import Conllu, is_conllu
 from hmm_pos.formats.core import compression, headings
 from hmm_pos.formats.core.base import Reader, ReadOptions
@@ -35,7 +35,7 @@ _READERS: dict[str, type[Reader]] = {
     "document": Document,
     "tokens": Tokens,
     "jsonl": JsonLines,
-    "trees": trees.Trees,
+    "trees": line_formats.Trees,
     **line_formats.FORMATS,
 }
 _PAGE = re.compile(r"(?is)\s*(?:<!--.*?-->\s*)*+<(!doctype\s+html|html|head|meta|body)[\s>]")
@@ -140,7 +140,7 @@ def format_of(source: Source, options: ReadOptions) -> str:
         return markup
     if lines and (_is_record(lines[0]) or _JSON_ARRAY.match("".join(lines[:3]))):
         return "jsonl"
-    if trees.begins(head):
+    if line_formats.Trees.fits(lines):
         return "trees"
     if names_a_column:
         return "csv" if lines and re.match(r"(?!.*\t).*[,;]", lines[0]) else "columns"

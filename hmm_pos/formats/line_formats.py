@@ -9,6 +9,11 @@ from hmm_pos.formats.core.base import MAX_SENTENCE, Reader, lemmas_of
 from hmm_pos.formats.core.cells import NEARLY_ALL, are_entities, are_lemmas, share
 
 _JAPANESE_CLASS = r"\w{1,3}詞(-|$)|(補助)?記号|接[頭尾]辞|空白|フィラー"
+_TREE_START = re.compile(r"\s*\(\s*(?:[A-Z][^\s()]*\s*)?(?:\([A-Z][^\s()]*\s*)+ [^\s()]+\s*\)")
+_TREE_PART = re.compile(r"[()]|[^\s()]+")
+_BETWEEN_TREES = ("*x*", "#", "%%", "<")
+_NOT_WORDS = ("-NONE-", "CODE", "ID")  # traces, and the historical corpora's notes
+
 Word = tuple[int, str, str, str]  # the line number, the word, its tag, and its lemma or ""
 Words = Iterator[Word | None]  # None ends a sentence
 
@@ -143,4 +148,41 @@ class Bars(WordReader):
             yield None
 
 
+class Trees(WordReader):
+    """Bracketed trees, as in the Penn Treebank's .mrg files. Only their leaves are read."""
+
+    @staticmethod
+    def fits(lines: list[str]) -> bool:
+        lines = [line for line in lines if not line.startswith(_BETWEEN_TREES)]
+        return bool(_TREE_START.match(" ".join(lines[:40])))
+
+    def words(self) -> Words:
+        source = self.source
+        node: list[str] | None = None  # what follows the last "(", until a bracket comes
+        depth = start = 0
+        for number, line in source.lines():
+            if not depth and line.startswith(_BETWEEN_TREES):
+                continue
+            for part in _TREE_PART.findall(line):
+                if part not in "()" and node is not None and len(node) < 2:
+                    node.append(part)
+                elif part == "(" and len(node or ()) < 2:
+                    start, depth, node = start if depth else number, depth + 1, []
+                elif part == ")" and depth:
+                    if node and len(node) == 2 and node[0] not in _NOT_WORDS:
+                        yield number, node[1], node[0], ""
+                    depth, node = depth - 1, None
+                    if not depth:
+                        yield None
+                else:
+                    raise source.error(
+                        number,
+                        f"{brief(part)} is out of place; every word must be written as (TAG word), "
+                        "and the brackets must balance",
+                    )
+        if depth:
+            raise source.error(start, "this tree is never closed; add the missing bracket")
+
+
+# These are tried before a file is taken for a table. `detect` tries `Trees` later.
 FORMATS: dict[str, type[WordReader]] = {"negra": Negra, "mecab": Mecab, "bars": Bars}

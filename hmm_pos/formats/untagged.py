@@ -11,10 +11,10 @@ from hmm_pos.formats.core.cells import are_filler
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.corpus import corpus_files
 from hmm_pos.formats.detect import INPUT_FORMATS, open_reader
+from hmm_pos.formats.line_formats import Trees
 from hmm_pos.formats.slash import Slash
 from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.text import RawText
-from hmm_pos.formats.trees import Trees
 
 _PROOF = 20  # sentences that must parse, since one line such as 1/2/2020 passes for word/TAG
 _LONGEST = 1 << 20  # bytes held while waiting for a paragraph to end

@@ -9,6 +9,7 @@ import numpy as np
 from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats.core.base import Reader, Writer
+from hmm_pos.formats.core.source import Source
 from hmm_pos.streaming.batches import PendingBatch
 from hmm_pos.tagger import Tagger, engine_of
 
@@ -19,22 +20,18 @@ def lemmatized(
     tagger: Tagger, reader: Reader, corpus: Reader, writer: Writer
 ) -> Iterator[PendingBatch]:
     """As `BatchTagger.pending`. `corpus` reads the same file as `reader`, but with its tags."""
-    tokens = chain.from_iterable(corpus.sentences())
+    source, tokens = reader.source, chain.from_iterable(corpus.sentences())
     for batch in reader.batches(in_full=writer.needs_full_input):
         sentences = [list(islice(tokens, len(words))) for words in batch.words]
         if batch.texts:
-            problem = (
-                "lemmas alone are added to words with tags, as in CoNLL-U, a table or word/TAG"
-            )
-            raise reader.source.error(None, f"{problem}; drop --lemmas-only")
+            problem = "lemmas alone are added to words with tags, as in CoNLL-U or a table"
+            raise source.error(None, f"{problem}; drop --lemmas-only")
         if sum(map(len, sentences)) != sum(map(len, batch.words)):
-            raise reader.source.error(
-                None, "some words have no tag; tag them, or drop --lemmas-only"
-            )
-        yield batch, partial(_part, tagger, sentences, reader, batch.ids is not None)
+            raise source.error(None, "some words have no tag; tag them, or drop --lemmas-only")
+        yield batch, partial(_part, tagger, sentences, source, batch.ids is not None)
 
 
-def _part(tagger: Tagger, sentences: list[list[Token]], reader: Reader, are_records: bool) -> Part:
+def _part(tagger: Tagger, sentences: list[list[Token]], source: Source, are_records: bool) -> Part:
     known = engine_of(tagger).runtime.by_tag
     columns: dict[str, list[str]] = {"word": [], "tag": [], "lemma": []}
     for sentence in sentences:
@@ -44,7 +41,7 @@ def _part(tagger: Tagger, sentences: list[list[Token]], reader: Reader, are_reco
         try:
             columns["lemma"] += tagger.lemmatize(words, tags)
         except ValueError as error:
-            raise reader.source.error(None, str(error)) from None
+            raise source.error(None, str(error)) from None
         columns["word"] += words
         columns["tag"] += [token[1] for token in sentence]
     codes = np.arange(len(columns["word"]), dtype="i4")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from hmm_pos.formats.core.source import MAX_UNBROKEN, ROWS, Chunk, Source
 
-_INSIDE = r'[^"]*(?:""[^"]*)*'
+_INSIDE = r'[^"]*+(?:""[^"]*+)*'
 _QUOTED = re.compile(f'"({_INSIDE})"')
 _COMMENT = re.compile(r"# [\w. ]+ =")
 # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
@@ -180,7 +180,7 @@ class Csv(Tabs):
 
     def __init__(self, separator: str = ",") -> None:
         self.separator = separator
-        cell = f'(?: *"{_INSIDE}" *|(?! *")[^{separator}]*)'
+        cell = f'(?: *"{_INSIDE}" *|(?! *")[^{separator}]*+)'
         self._cells = re.compile(f"{separator}({cell})(?={separator}|\\Z)")
         # A valid row, or the first line of one. Then the group "open" has the unfinished cell.
         self._row = re.compile(f'(?:{cell}{separator})*(?:{cell}|(?P<open> *"{_INSIDE}))')

@@ -32,13 +32,12 @@ class LineParser:
         for rows in self._layout.dialect.rows(self._source, chunks):
             done = []
             for number, line in rows:
-                cells: list[str] | None
-                if is_simple and not (
-                    line[:1] in DOUBTFUL_STARTS or " " in line or '"' in line or "&" in line
-                ):
-                    cells, starts, ends = line.split("\t"), False, False
-                else:
-                    cells, starts, ends = self.classify(number, line)
+                is_plain = is_simple and not (" " in line or '"' in line or "&" in line)
+                if is_plain and line[:1] not in DOUBTFUL_STARTS and len(block) < MAX_SENTENCE:
+                    block.append((number, line, line.split("\t")))  # the commonest case
+                    has_words = True
+                    continue
+                cells, starts, ends = self.classify(number, line)
                 if starts and has_words:
                     done.append(block)
                     block, has_words = [], False
@@ -58,6 +57,8 @@ class LineParser:
 
     def classify(self, number: int, line: str) -> tuple[list[str] | None, bool, bool]:
         """A line's cells as in `Line`, whether it starts a sentence, and whether it ends one."""
+        if not line:
+            return None, False, True
         layout, bare = self._layout, line.strip(" ")
         if layout.is_aside(bare):
             return None, False, bool(ENDS_SENTENCE.search(bare))

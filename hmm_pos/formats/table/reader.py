@@ -26,10 +26,10 @@ class TableReader(Reader):
         width = max(len(first), layout.word + 1, (layout.tag or 0) + 1)
         for blocks, _ in self._parser.blocks():
             for block in blocks:
-                if words := [(number, line, cells) for number, line, cells in block if cells]:
+                if words := [line for line in block if line[2]]:
                     yield from _tree_tagger_sentences(self._sentence(words, width))
 
-    def _sentence(self, words: list[tuple[int, str, list[str]]], width: int) -> Sentence:
+    def _sentence(self, words: list[Line], width: int) -> Sentence:
         word, lemma, tag = self.layout.word, self.layout.lemma, self.layout.tag or 0
         numbers, lines, rows = map(list, zip(*words, strict=True))
         if set(map(len, rows)) != {width} or not all(map(all, rows)):
