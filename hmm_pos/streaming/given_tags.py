@@ -24,7 +24,7 @@ def lemmatized(
     for batch in reader.batches(in_full=writer.needs_full_input):
         sentences = [list(islice(tokens, len(words))) for words in batch.words]
         if batch.texts:
-            problem = "lemmas alone are added to words with tags, as in CoNLL-U or a table"
+            problem = "lemmas alone are added to tagged words, as in CoNLL-U, a table or word/TAG"
             raise source.error(None, f"{problem}; drop --lemmas-only")
         if sum(map(len, sentences)) != sum(map(len, batch.words)):
             raise source.error(None, "some words have no tag; tag them, or drop --lemmas-only")

@@ -23,7 +23,7 @@ class RecordIds:
         self._uses_bare_numbers = not others_have_ids
         self._count = self._n_bare = 0  # the records so far, and those named by a bare number
         self._has_made_up = False
-        self._lookalike: object = None  # a record's id that has the form of ours
+        self._lookalike: object = None  # a record's id such as "record-7"
 
     def filled(self, ids: Sequence[Any], source: Source) -> list[Any]:
         """The ids of the next records, with one of ours for each None."""
@@ -37,12 +37,14 @@ class RecordIds:
             return self._count
         self._has_made_up |= given is None
         match = _LIKE_OURS.fullmatch(str(given))
-        if match and (match[1] or int(match[2]) <= self._n_bare):
+        if match and match[1]:
             self._lookalike = given
-        if self._lookalike and (self._has_made_up or self._n_bare):
+        is_taken = match and not match[1] and int(match[2]) <= self._n_bare
+        if is_taken or (self._lookalike and self._has_made_up):
+            name = given if is_taken else self._lookalike
             raise source.error(
                 None,
-                f"a record has the id {self._lookalike!r}, which may also stand for a record "
+                f"a record has the id {name!r}, which may also stand for a record "
                 "without one; give every record an id, or name the field of ids with --id-column",
             )
         return MadeUpId(f"record-{self._count}") if given is None else given
