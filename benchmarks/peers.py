@@ -108,7 +108,9 @@ def plot(results, path):
             axes.bar_label(bar, [f"{rate / 1e6:.3g}"], padding=3, fontsize=8)
     axes.set_yticks(range(len(results)), [name.replace("`", "") for name in results])
     axes.axhline(sum(not tags for tags, *_ in results.values()) - 0.5, color="#9aa5b1", lw=0.8)
-    axes.set_xlabel("Million tokens a second: with a cold cache (dark), and with a warm one (light)")
+    axes.set_xlabel(
+        "Million tokens a second: with a cold cache (dark), and with a warm one (light)"
+    )
     axes.invert_yaxis()
     axes.margins(x=0.08)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}):

@@ -78,12 +78,12 @@ def is_int64(value: object) -> bool:
     return type(value) is int and abs(value) < 1 << 63
 
 
-def require_package(package: str, purpose: str, alternative: str = "", extra: str = "") -> Any:
+def require_package(package: str, purpose: str, extra: str = "") -> Any:
     """Import an optional package, or say how to install it, or the `extra` that has it."""
     try:
         return import_module(package)
     except ModuleNotFoundError as error:
-        fix = f"install it with `python -m pip install {package}`{alternative}"
+        fix = f"install it with `python -m pip install {package}`"
         if extra:
             fix = f'install the `{extra}` extra: in the clone, `python -m pip install ".[{extra}]"`'
         raise ModuleNotFoundError(f"{purpose} needs {package}; {fix}", name=package) from error

@@ -64,6 +64,9 @@ def corpus_files(path: PathLike, format: str | None = None, split: str | None = 
     """
     if split is not None and split not in SPLITS:
         raise not_one_of("split", split, SPLITS)
+    if split != "all" and (named := treebanks.as_language(path)):
+        fix = f"use read_corpus, or name one treebank, as in {named.treebanks[0]}"
+        raise FormatError(str(path), None, f"a language's corpus is not a list of files; {fix}")
     source, path = os.fspath(path), treebanks.ensure_downloaded(path)
     if not os.path.isdir(path):
         return [path]

@@ -69,9 +69,12 @@ def lexicon_of(source: Source) -> Lexicon:
         raise source.error(rows[0][0], f"this is {foreign}; {_ADD_HEADER}: lemma, word, tag")
     elif are_known_tags([row[0] for row in table]) and not are_capitals([row[-1] for row in table]):
         raise source.error(rows[0][0], f"the tags come first; {_ADD_HEADER}: tag, word")
+    elif _has_lemmas_first(table):
+        problem = "lemmas come before the tags"
+        raise source.error(rows[0][0], f"{problem}; {_ADD_HEADER}: word, lemma, tag")
     elif not (paired := _has_lemmas(table)) and (found := _word_among_tags(table)):
         problem = f"{found!r} looks like a lemma or a form, not a tag"
-        raise source.error(rows[0][0], f"{problem}; {_ADD_HEADER}: word, lemma, tag, features")
+        raise source.error(rows[0][0], f"{problem}; {_ADD_HEADER}: word, tag, lemma, features")
     lexicon: dict[str, dict[str, str]] = {}
     for number, cells in rows:
         tags = " ".join(cell for i, cell in enumerate(cells) if i not in skipped).split()
@@ -143,6 +146,18 @@ def _is_spelt_like(word: str, other: str) -> bool:
     if other.isupper():
         return False
     return SequenceMatcher(None, word[:50], other[:50].lower()).ratio() > _ALIKE
+
+
+def _has_lemmas_first(rows: list[list[str]]) -> bool:
+    """Whether the second cell looks like the word, and the third does not."""
+
+    def alike(column: int) -> int:
+        return sum(
+            row[0][:2].lower() == row[column][:2].lower() and not row[column].isupper()
+            for row in rows
+        )
+
+    return all(len(row) > 2 for row in rows) and 2 * alike(1) > len(rows) + alike(2)
 
 
 def _is_header(cells: list[str]) -> bool:

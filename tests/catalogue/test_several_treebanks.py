@@ -245,3 +245,8 @@ def test_a_renamed_treebank_is_fetched_under_the_name_that_it_has_in_the_release
         LanguageRelease.named(name).treebanks[0].name for name in ("egy@2.9", "egy", "egy@2.18")
     ]
     assert names == ["Egyptian-UJaen", "Egyptian-UJaen", "Egyptian-PC"]
+
+
+def test_a_languages_training_corpus_is_no_list_of_files():
+    with pytest.raises(hmm_pos.FormatError, match=r"use read_corpus.*ud:German-GSD"):
+        hmm_pos.corpus_files("de", split="train")

@@ -20,31 +20,44 @@ class RecordIds:
     """
 
     def __init__(self, others_have_ids: bool) -> None:
-        self._uses_bare_numbers = not others_have_ids
-        self._count = self._n_bare = 0  # the records so far, and those named by a bare number
-        self._has_made_up = False
-        self._lookalike: object = None  # a record's id such as "record-7"
+        self._uses_bare_numbers, self._n_bare = not others_have_ids, 0
+        self._is_made_up = bytearray(1)  # by record number
+        self._lookalikes: set[int] = set()  # the numbers in records' own ids such as "record-7"
 
     def filled(self, ids: Sequence[Any], source: Source) -> list[Any]:
         """The ids of the next records, with one of ours for each None."""
-        return [self._next(given, source) for given in ids]
+        return [
+            self._made_up(source) if given is None else self._checked(given, source)
+            for given in ids
+        ]
 
-    def _next(self, given: Any, source: Source) -> Any:
-        self._count += 1
-        self._uses_bare_numbers &= given is None
+    def _made_up(self, source: Source) -> int | MadeUpId:
         if self._uses_bare_numbers:
-            self._n_bare = self._count
-            return self._count
-        self._has_made_up |= given is None
-        match = _LIKE_OURS.fullmatch(str(given))
-        if match and match[1]:
-            self._lookalike = given
-        is_taken = match and not match[1] and int(match[2]) <= self._n_bare
-        if is_taken or (self._lookalike and self._has_made_up):
-            name = given if is_taken else self._lookalike
-            raise source.error(
-                None,
-                f"a record has the id {name!r}, which may also stand for a record "
-                "without one; give every record an id, or name the field of ids with --id-column",
-            )
-        return MadeUpId(f"record-{self._count}") if given is None else given
+            self._n_bare += 1
+            return self._n_bare
+        number = self._n_bare + len(self._is_made_up)
+        self._is_made_up.append(True)
+        if number in self._lookalikes:
+            raise self._clash(f"record-{number}", source)
+        return MadeUpId(f"record-{number}")
+
+    def _checked(self, given: Any, source: Source) -> Any:
+        self._uses_bare_numbers = False
+        self._is_made_up.append(False)
+        if match := _LIKE_OURS.fullmatch(str(given)):
+            place = int(match[2]) - self._n_bare
+            if not match[1]:
+                if place <= 0:
+                    raise self._clash(given, source)
+            elif place >= len(self._is_made_up):
+                self._lookalikes.add(int(match[2]))
+            elif place > 0 and self._is_made_up[place]:
+                raise self._clash(given, source)
+        return given
+
+    def _clash(self, name: object, source: Source) -> ValueError:
+        return source.error(
+            None,
+            f"a record has the id {name!r}, which also stands for a record that has no id; give "
+            "every record an id, or name the field of ids with --id-column",
+        )

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from reprlib import repr as brief
 
 from hmm_pos.formats.core.base import MAX_SENTENCE, ReadOptions
 from hmm_pos.formats.core.cells import RANGE
 from hmm_pos.formats.core.source import Chunk, Source
+from hmm_pos.formats.table.dialects import Spaces, TextTabs
 from hmm_pos.formats.table.layout import ENDS_SENTENCE, STARTS_ASIDE, Layout
 
 # A line that starts with one of these may not be a word's, so `LineParser.classify` must see it.
@@ -28,16 +30,27 @@ class LineParser:
     def blocks(self, chunks: Iterable[Chunk] | None = None) -> Iterator[tuple[list[Block], bool]]:
         """The blocks that have ended, and whether the last is an overlong sentence's first part."""
         block: Block = []
-        is_simple, has_words = self._layout.is_simple, False
-        for rows in self._layout.dialect.rows(self._source, chunks):
+        layout, has_words = self._layout, False
+        separator, width, word = layout.dialect.separator, layout.width, layout.word
+        may_split = not isinstance(layout.dialect, Spaces | TextTabs) and layout.position is None
+        groups_of = itemgetter(*layout.groups) if layout.groups else lambda row: []
+        last_groups: object = []
+        for rows in layout.dialect.rows(self._source, chunks):
             done = []
             for number, line in rows:
-                is_plain = is_simple and not (" " in line or '"' in line or "&" in line)
+                # Most lines need no `classify`: they are plain, and go on with the last sentence.
+                is_plain = may_split and not (
+                    " " in line or '"' in line or "&" in line or "'" in line
+                )
                 if is_plain and line[:1] not in DOUBTFUL_STARTS and len(block) < MAX_SENTENCE:
-                    block.append((number, line, line.split("\t")))  # the commonest case
-                    has_words = True
-                    continue
+                    row = line.split(separator)
+                    is_word = len(row) == width and row[word] and row != layout.header
+                    if is_word and groups_of(row) == last_groups:
+                        block.append((number, line, row))
+                        has_words = True
+                        continue
                 cells, starts, ends = self.classify(number, line)
+                last_groups = groups_of(cells) if cells and len(cells) == width else []
                 if starts and has_words:
                     done.append(block)
                     block, has_words = [], False
