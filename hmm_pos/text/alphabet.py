@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from string import digits
 
 import numpy as np
@@ -14,6 +14,7 @@ from hmm_pos._util.lazy import lazy
 from hmm_pos._util.tables import Tables
 from hmm_pos.text import typography
 from hmm_pos.text.characters import kind_of, script_of
+from hmm_pos.text.facts import facts
 
 ALPHABET_END = 0x3000  # an alphabet leaves later characters alone: Chinese, Japanese and Korean
 
@@ -21,14 +22,7 @@ ALPHABET_END = 0x3000  # an alphabet leaves later characters alone: Chinese, Jap
 _STRAY_SHARE = 0.002  # below this, the character is no part of the corpus's spelling
 _OCCASIONAL_SHARE = 0.1  # below this, the corpus writes a mark on some words only
 
-# Letters that keyboards give for one another. Unicode's decompositions do not connect them.
-_VARIANTS = (
-    "\N{ARABIC LETTER YEH}\N{ARABIC LETTER FARSI YEH}\N{ARABIC LETTER ALEF MAKSURA}",
-    "\N{ARABIC LETTER KAF}\N{ARABIC LETTER KEHEH}",
-    "\N{ARABIC LETTER ALEF}\N{ARABIC LETTER ALEF WASLA}",
-    "\N{LATIN SMALL LETTER S WITH CEDILLA}\N{LATIN SMALL LETTER S WITH COMMA BELOW}",
-    "\N{LATIN SMALL LETTER T WITH CEDILLA}\N{LATIN SMALL LETTER T WITH COMMA BELOW}",
-)
+_VARIANTS = facts("letter variants")
 _ASCII_PUNCTUATION = "!\"'(),-.:;?[]{}"
 _SIGNS = "#%&*/@\\_§¶‰٪"
 _NUMBER = re.compile(r"[-+]?\d+([.,:/ ]\d+)*")
@@ -72,7 +66,7 @@ class Alphabet:
         characters = map(chr, tables["alphabet"].tolist())
         shares = tables["alphabet_shares"].tolist()
         self._shares: dict[str, float] = dict(zip(characters, shares, strict=True))
-        self._replacements: dict[str, tuple[str, str]] = {}
+        self._replace = lru_cache(ALPHABET_END)(self._replacements)
 
     @lazy
     def unchanged(self) -> Array:
@@ -85,7 +79,7 @@ class Alphabet:
         return flags
 
     @lazy
-    def _own_letters(self) -> frozenset[str]:
+    def _unchanged_letters(self) -> frozenset[str]:
         """The letters and marks of the corpus that no spelling changes or gives a class."""
         kept = map(chr, np.flatnonzero(self.unchanged).tolist())
         letters = (c for c in kept if unicodedata.category(c)[0] in "LM" and not c.isascii())
@@ -105,7 +99,7 @@ class Alphabet:
         that the corpus has, since a foreign name keeps its accents. A word in another script
         is left as it is, since its marks may be its vowels.
         """
-        if word.isascii() or self._own_letters.issuperset(word):
+        if word.isascii() or self._unchanged_letters.issuperset(word):
             return word, word
         if self._scripts.isdisjoint(map(script_of, word)) and any(map(script_of, word)):
             return word, word
@@ -114,7 +108,7 @@ class Alphabet:
 
     def spellings(self, word: str) -> tuple[str, ...]:
         """The spellings to try for a word that the vocabulary lacks, the corpus's own first."""
-        if self._own_letters.issuperset(word) and typography.composed(word) == word:
+        if self._unchanged_letters.issuperset(word) and typography.composed(word) == word:
             return (word,)
         plain, *stand_ins = typography.spellings(word)
         if not (plain.isascii() and all(map(self.unchanged.__getitem__, plain.encode()))):
@@ -122,18 +116,16 @@ class Alphabet:
         usual, bare = self.respellings(plain)
         return (plain, *stand_ins) if bare == plain else (usual, plain, bare, *stand_ins)
 
-    def _replace(self, character: str) -> tuple[str, str]:
+    def _replacements(self, character: str) -> tuple[str, str]:
         """What stands for a character in each of the two `respellings`."""
         if not 0x80 <= ord(character) < ALPHABET_END:
             return character, character
-        if character not in self._replacements:
-            small = character.lower()[0]
-            usual, bare = (
-                character if new == small else new.upper() if character.isupper() else new
-                for new in self._replace_small(small)
-            )
-            self._replacements[character] = usual, bare
-        return self._replacements[character]
+        small = character.lower()[0]
+        usual, bare = (
+            character if new == small else new.upper() if character.isupper() else new
+            for new in self._replace_small(small)
+        )
+        return usual, bare
 
     def _replace_small(self, character: str) -> tuple[str, str]:
         share = self._share(character)

@@ -7,19 +7,15 @@ spelt as an abbreviation or a date is.
 import re
 import unicodedata
 
+from hmm_pos.text.facts import facts
+
 EMAIL, URL, HOST = "name@example.com", "http://example.com/", "example.com"
 # The classes of file names, and of any other name with a dot, such as a newsgroup or a module.
 FILE, NAME = "example-name.txt", "example.name"
 LEAST_DIGITS = 7  # the length of the shortest whole telephone numbers
 
-_EXTENSIONS = (
-    "avi bat bmp bz2 cfg conllu cpp css csv dat dll doc docx dtf epub exe gif gz htm html ini jar "
-    "java jpeg jpg js json jsonl log md mov mp3 mp4 odt pdf php png ppt pptx py rar rb rtf sh sql "
-    "svg tar tex tgz tif tiff toml tsv txt wav wpd xls xlsx xml yaml yml zip"
-)
-_FILE_ENDINGS = frozenset(_EXTENSIONS.split())
-# No abbreviation ends in one of these, as "x.com." seems to.
-_SURE_DOMAINS = {"com", "org", "net", "edu", "gov", "mil", "info", "biz", "int", "io", "eu"}
+_FILE_ENDINGS = facts("file ending")
+_SURE_DOMAINS = facts("sure domain")
 _FAMILIAR = _FILE_ENDINGS | _SURE_DOMAINS
 
 # Each pattern is bounded, or starts only where a word does, which keeps the search linear.
@@ -143,7 +139,7 @@ def is_class(word: str) -> bool:
 
 def classes_of(word: str) -> tuple[str, ...]:
     """The classes to look a word up under, if it has one: its own, and then those most like it."""
-    own = concealed(word)
-    if own in (EMAIL, URL, HOST):
-        return own, URL, EMAIL
-    return () if own == word else (own,)
+    counted_as = concealed(word)
+    if counted_as in (EMAIL, URL, HOST):
+        return counted_as, URL, EMAIL
+    return () if counted_as == word else (counted_as,)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from libc.stdint cimport uint8_t
+from libc.string cimport strlen
 
 from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.letters cimport (
@@ -84,17 +84,12 @@ cdef bint is_in_alphabet(Text word, const uint8_t* unchanged) noexcept nogil:
     return True
 
 
-cdef bint has_at(const Spelling* word, int at, const char* text) noexcept nogil:
-    """Whether the word has this ASCII text at this position, in either case."""
-    cdef int i = 0
-    while text[i] and 0 <= at + i < word.length and (word.chars[at + i] | 32) == text[i]:
+cdef bint ends_in(const Spelling* word, const char* text) noexcept nogil:
+    """Whether the word ends in this ASCII text, in either case."""
+    cdef int i = 0, start = word.length - strlen(text)
+    while start >= 0 and text[i] and (word.chars[start + i] | 32) == text[i]:
         i += 1
     return text[i] == 0
-
-
-cdef bint is_address(const Spelling* word) noexcept nogil:
-    """Whether the word is the class under which `hmm_pos.text.redaction` counts some addresses."""
-    return has_at(word, word.length - 11, "example.com") or has_at(word, word.length - 12, "example.com/")
 
 
 cdef inline void read_chars(Text word, Spelling* out) noexcept nogil:
@@ -169,7 +164,8 @@ cdef void spell(Text word, Spelling* out) noexcept nogil:
         out.casing = UPPER
     else:
         out.casing = TITLE if out.capitalized else MIXED
-    out.address = dotted and out.letter and is_address(out)
+    # `hmm_pos.text.redaction` counts addresses under classes that end so.
+    out.address = dotted and (ends_in(out, "example.com") or ends_in(out, "example.com/"))
     out.family = mix(0, out.prefixes[out.length])
     out.ending = mix(1, piece(out, max(out.length - ENDING_LENGTH, 0), out.length))
 

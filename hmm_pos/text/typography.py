@@ -3,35 +3,13 @@
 import re
 import unicodedata
 
+from hmm_pos.text.facts import facts
 from hmm_pos.text.redaction import classes_of
 
-_WHOLE_TOKENS = {
-    "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}",
-    "“": "``", "„": "``", "”": "''", "‘": "`", "‚": "`",
-}  # fmt: skip
-_CHARACTERS = str.maketrans({
-    "’": "'", "‘": "'", "ʼ": "'", "´": "'", "“": '"', "”": '"', "„": '"', "«": '"', "»": '"',
-    "—": "--", "―": "--", "–": "-", "‐": "-", "‑": "-", "‒": "-", "−": "-", "…": "...",
-    "\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " ",
-    # Soft hyphens, zero-width characters and marks of direction.
-    **dict.fromkeys([0xAD, 0x61C, *range(0x200B, 0x2010), *range(0x202A, 0x202F)]),
-    **dict.fromkeys([*range(0x2060, 0x206A), 0xFEFF]),
-    # The long s, Latin ligatures and full-width forms.
-    **{
-        code: unicodedata.normalize("NFKC", chr(code))
-        for code in [0x17F, *range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F), *range(0xFFE0, 0xFFE7)]
-    },
-})  # fmt: skip
-# For each spelling, the tokens that a corpus without it may have instead, best first.
-_STAND_INS = {
-    "``": ('"',),
-    "''": ('"',),
-    "`": ("'",),
-    "--": ("-",),
-    "-": ("--",),
-    **dict.fromkeys("€£¥₹₩₽₺", ("$",)),
-    **dict.fromkeys("½⅓⅔¼¾⅛⅜⅝⅞", ("1/2",)),
-}
+_WHOLE_TOKENS = facts("plain token")
+_COMPATIBLE = {form: unicodedata.normalize("NFKC", form) for form in facts("compatibility form")}
+_CHARACTERS = str.maketrans(facts("plain character") | _COMPATIBLE)
+_STAND_INS = facts("stand-in")
 _FACE = re.compile("[\u2600-\u27bf\u2b50\U0001f000-\U0001faff]|[:;]-?[()DP]+$")  # emoji, emoticons
 _FACE_STAND_INS = (":)", ":-)", "--", ",")  # a face, or else a mark that can stand anywhere
 # A contraction left whole, in a corpus that splits them, is most like its first part.
@@ -63,7 +41,7 @@ def spellings(word: str) -> tuple[str, ...]:
         return spelling, *_FACE_STAND_INS
     if "'" in spelling[1:] and (match := _CONTRACTION.match(spelling)):
         return spelling, match[1] or match[2]
-    return spelling, *_STAND_INS.get(spelling, ())
+    return (spelling, _STAND_INS[spelling]) if spelling in _STAND_INS else (spelling,)
 
 
 def as_written(word: str) -> tuple[str, ...]:
