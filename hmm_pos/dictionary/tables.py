@@ -56,7 +56,7 @@ def dictionary_tables(pairs: Iterable[tuple[str, str]]) -> Tables:
         "dotless": np.array([dotless]),
         "guesses": np.array([True]),
     }
-    return {name: tables[name.partition("_")[2]].astype(own[0]) for name, own in SCHEMA.items()}
+    return {name: tables[name.partition("_")[2]].astype(row[0]) for name, row in SCHEMA.items()}
 
 
 def _paradigms(lemmas: Array, edits: Array) -> Array:

@@ -22,15 +22,15 @@ def auxiliary_table(counts: Counts, numbers: Mapping[State, int]) -> Array:
     """JSON, with a row for each such word and state: its other lemma, and the verbs' states."""
     by_verb: dict[tuple[str, int], dict[int, Counter[str]]] = defaultdict(dict)
     for (word, lemma, *layers), count in sorted(counts.tallies.get("auxiliaries", {}).items()):
-        own, verb = numbers[State(*layers[:3])], numbers.get(State(*layers[3:]), 0)
-        by_verb[plainly(word), own].setdefault(verb, Counter())[lemma] += count
+        state, verb = numbers[State(*layers[:3])], numbers.get(State(*layers[3:]), 0)
+        by_verb[plainly(word), state].setdefault(verb, Counter())[lemma] += count
     rows = []
-    for (word, own), lemmas in by_verb.items():
+    for (word, state), lemmas in by_verb.items():
         for other, _ in sum(lemmas.values(), Counter()).most_common(2)[1:]:
             verbs = [
                 verb
                 for verb, seen in lemmas.items()
                 if verb and seen[other] >= max(_LEAST_COUNT, seen.total() - seen[other] + 1)
             ]
-            rows += [[word, own, other, verbs]] if verbs else []
+            rows += [[word, state, other, verbs]] if verbs else []
     return np.frombuffer(json.dumps(rows).encode("ascii"), "u1")

@@ -7,6 +7,9 @@ cdef enum:
     MAX_CHOICES = 48
     MAX_CLUES = 72
 
+cdef enum:  # the clues that start from a weight, which decides where a corpus teaches little
+    IS_LISTED = 32, IS_LISTED_PART, IS_INVENTED, IS_INVENTED_FOR_LISTED, IS_UNSUPPORTED
+
 
 cdef struct Query:  # a word whose lemma is sought
     CodePoints word, small  # the word as written, and in small letters
@@ -17,8 +20,8 @@ cdef struct Query:  # a word whose lemma is sought
     bint caseless  # whether the word's case says nothing
     # In training, the hash and casing of the right lemma; otherwise the hash is 0. The clues
     # ignore what this word added to that lemma's record, so that the word passes for a new one.
-    uint64_t own_lemma
-    int own_casing
+    uint64_t gold_lemma
+    int gold_casing
     bint letters_only  # in training: no candidate counts as a known lemma, and the dictionary is shut
 
 
@@ -29,6 +32,7 @@ cdef struct LemmaCandidate:
     uint64_t listed  # the lemma's key in the dictionary
     int rank  # from 1, if the lemma is among the word's `readings`; else 0
     int source, forms, other_group, is_word  # what `offer` found out, for the clues
+    bint changed  # whether either edit does anything
     int n_clues
     uint32_t clues[MAX_CLUES]  # the hashes of the candidate's features
 

@@ -3,9 +3,6 @@
 The letters are chosen first, by an edit at each end of the word, and then the casing.
 """
 
-import numpy as np
-
-from libc.math cimport expf, fabsf, sqrtf
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
@@ -15,19 +12,17 @@ from hmm_pos.dictionary.lookup cimport (
 )
 from hmm_pos.lemmatize.records cimport (
     EMPTY_STRING, GROUP, HEAD, LEMMA, LONGEST, TAIL,
-    expect, finished, fold, hash_of, label_of, level_of, may_have, read,
+    expect, finished, fold, hash_of, label_of, level_of, may_have,
 )
 from hmm_pos._native.letters cimport (
     AS_WRITTEN, CAPITALIZED, SMALL, Py_UNICODE_TOUPPER, casing_of, is_lower, is_upper,
 )
-from hmm_pos._native.memory cimport data
 
 cdef enum:
     MAX_HEADS = 4
     LONGEST_HEAD = 4
     LONGEST_TAIL = 16
     MAX_PARTS = 10
-    LETTERS_ONLY_EVERY = 8  # examples in training
 
 cdef enum:  # how the dictionary has a word
     ABSENT, BY_LAST_PART, WHOLE
@@ -35,18 +30,10 @@ cdef enum:  # how the dictionary has a word
 cdef enum:  # what the dictionary says of a candidate
     NO_WORD, A_FORM, A_SIBLING, A_HEADWORD  # a sibling is a form of the word's own lemma
 
-cdef enum:  # the clues that start from a weight, which decides where a corpus teaches little
-    IS_LISTED = 32, IS_LISTED_PART, IS_INVENTED, IS_INVENTED_FOR_LISTED, IS_UNSUPPORTED
-
-FIRST_WEIGHTS = {
-    IS_LISTED: 4, IS_LISTED_PART: 3, IS_INVENTED: -5, IS_INVENTED_FOR_LISTED: -5, IS_UNSUPPORTED: -4,
-}
-
 cdef enum:  # where a choice comes from
     BY_RULE, BY_OTHER_GROUP, BY_STEM, BY_DICTIONARY
 
 cdef Edit NO_EDIT = Edit(0, 0, 0)
-cdef float SMALL_GRADIENT = 0.01  # updates below this are skipped
 
 
 cdef void prepare(LemmaRecords records, Query* query, int state, bint caseless) noexcept nogil:
@@ -54,7 +41,7 @@ cdef void prepare(LemmaRecords records, Query* query, int state, bint caseless) 
     fold(&query.word, records.dotless, &query.small)
     query.records = records.find(query.small.chars, query.small.length)
     query.casing = casing_of(query.word.chars, query.word.length)
-    query.state, query.caseless, query.own_lemma, query.letters_only = state, caseless, 0, False
+    query.state, query.caseless, query.gold_lemma, query.letters_only = state, caseless, 0, False
     query.kind, query.group = records.labels[state].kind, records.labels[state].group
 
 
@@ -183,7 +170,7 @@ cdef int offer(
     # group that has the lemma.
     cdef int forms = 0, other_group = 0, is_word = 0, label
     cdef RecordRange span = records.under(choice.lemma)
-    cdef bint changed = head.cut or head.length or tail.cut or tail.length
+    choice.changed = head.cut or head.length or tail.cut or tail.length
     for i in range(span.start, span.stop):
         label = label_of(records.keys[i])
         if level_of(records.keys[i]) == LEMMA:
@@ -191,9 +178,9 @@ cdef int offer(
                 forms += records.values[i] >> 24
             else:
                 other_group = label
-        elif level_of(records.keys[i]) == GROUP and changed:
+        elif level_of(records.keys[i]) == GROUP and choice.changed:
             is_word = 1
-    forms = max(min(forms - (choice.lemma == query.own_lemma), 3), 0)
+    forms = max(min(forms - (choice.lemma == query.gold_lemma), 3), 0)
     if source == BY_STEM and not forms:
         return -1
     if query.letters_only:
@@ -208,9 +195,7 @@ cdef int offer(
 cdef void add_edit_clues(LemmaRecords records, const Query* query, LemmaCandidate* choice) noexcept nogil:
     cdef const CodePoints* word = &query.small
     cdef Edit other, head = choice.head, tail = choice.tail
-    cdef bint changed = head.cut or head.length or tail.cut or tail.length
-    cdef int source = choice.source, forms = choice.forms, other_group = choice.other_group
-    cdef int label, is_word = choice.is_word
+    cdef int label, changed = choice.changed, forms = choice.forms, other_group = choice.other_group
     cdef int sharing_group = 0  # another group (plus 1) that gives the lemma to this very word
     cdef int64_t i
     cdef CodePoints lemma
@@ -226,7 +211,7 @@ cdef void add_edit_clues(LemmaRecords records, const Query* query, LemmaCandidat
 
     cdef uint64_t group = mix(1, query.group), state = mix(3, query.state)
     cdef uint64_t known = mix(4, 2 * (forms > 0) + (other_group > 0))
-    add_clue(choice, mix(5, forms), 2 * is_word + changed)
+    add_clue(choice, mix(5, forms), 2 * choice.is_word + changed)
     add_clue(choice, mix(known, group), changed)
     add_clue(choice, mix(mix(7, group), other_group), forms > 0)
     add_clue(choice, mix(mix(9, group), sharing_group), changed)
@@ -238,9 +223,9 @@ cdef void add_edit_clues(LemmaRecords records, const Query* query, LemmaCandidat
     cdef int stem = word.length - tail.cut
     cdef uint64_t key = tail_key(records, query, tail)
     add_clue(choice, key, known)
-    for i in range(records.part_starts[query.state], records.part_starts[query.state + 1]):
-        if i < records.part_starts[query.state] + MAX_PARTS:
-            add_clue(choice, mix(key, 13), records.parts[i])
+    cdef const int64_t* parts = records.part_starts + query.state
+    for i in range(parts[0], min(parts[1], parts[0] + MAX_PARTS)):
+        add_clue(choice, mix(key, 13), records.parts[i])
     for i in range(4):
         add_clue(choice, key, group)
         if i < 2:
@@ -275,16 +260,16 @@ cdef inline uint64_t tail_key(LemmaRecords records, const Query* query, Edit tai
 
 cdef void add_dictionary_clues(LemmaRecords records, const Query* query, LemmaCandidate* choice) noexcept nogil:
     """Whether the dictionary gives the word this lemma, and whether it has the lemma as a word."""
-    cdef const Readings* own = &query.readings
+    cdef const Readings* of_word = &query.readings
     cdef Readings found
     records.dictionary.find(choice.listed, &found)
     cdef int i, paradigm = 0, standing = A_FORM if found.count else NO_WORD
     for i in range(found.count - 1, -1, -1):
         if found.items[i].is_headword:
             standing, paradigm = A_HEADWORD, records.dictionary.paradigms[found.items[i].lemma]
-        elif own.count and found.items[i].lemma == own.items[0].lemma and standing != A_HEADWORD:
+        elif of_word.count and found.items[i].lemma == of_word.items[0].lemma and standing != A_HEADWORD:
             standing = A_SIBLING
-    cdef int listing = ABSENT if own.count == 0 else BY_LAST_PART if own.start else WHOLE
+    cdef int listing = ABSENT if of_word.count == 0 else BY_LAST_PART if of_word.start else WHOLE
     cdef bint is_invented = standing == NO_WORD and choice.forms == choice.other_group == 0
     if choice.rank == 1:
         add_clue(choice, IS_LISTED if listing == WHOLE else IS_LISTED_PART, 0)
@@ -295,13 +280,12 @@ cdef void add_dictionary_clues(LemmaRecords records, const Query* query, LemmaCa
     if is_invented and listing == WHOLE:
         add_clue(choice, IS_INVENTED_FOR_LISTED, 0)
 
-    cdef bint changed = choice.head.cut or choice.head.length or choice.tail.cut or choice.tail.length
     cdef uint64_t group = mix(20, query.group), edit = mix(21, tail_key(records, query, choice.tail))
     cdef uint64_t evidence = 16 * listing + 4 * choice.rank + standing
     add_clue(choice, 26, standing)
-    add_clue(choice, mix(27, evidence), changed)
-    add_clue(choice, mix(group, evidence), 4 * changed + query.casing)
-    add_clue(choice, mix(mix(28, query.state), evidence), changed)
+    add_clue(choice, mix(27, evidence), choice.changed)
+    add_clue(choice, mix(group, evidence), 4 * choice.changed + query.casing)
+    add_clue(choice, mix(mix(28, query.state), evidence), choice.changed)
     add_clue(choice, mix(29, evidence), 2 * (choice.forms > 0) + (choice.other_group > 0))
     add_clue(choice, mix(edit, group), 2 * choice.rank + (standing == A_HEADWORD))
     add_clue(choice, mix(group, 64), paradigm >> INFLECTION_SHIFT)
@@ -326,7 +310,7 @@ cdef void casing_choices(
     cdef CodePoints lemma
     spell(records, query, head, tail, SMALL, &lemma)
     cdef uint64_t small = hash_of(lemma.chars, lemma.length)
-    cdef bint is_own_lemma = small == query.own_lemma
+    cdef bint is_gold_lemma = small == query.gold_lemma
     cdef RecordRange span = records.under(small)
     cdef int64_t i
     cdef int casing, count, smalls = 0, capitals = 0
@@ -336,7 +320,7 @@ cdef void casing_choices(
             for casing in range(3):
                 count = records.values[i] >> 8 * casing & 0xFF
                 if label_of(records.keys[i]) == query.group:
-                    here |= (count > (is_own_lemma and casing == query.own_casing)) << casing
+                    here |= (count > (is_gold_lemma and casing == query.gold_casing)) << casing
                 else:
                     elsewhere |= (count > 0) << casing
     for i in range(query.word.length):
@@ -358,7 +342,7 @@ cdef void casing_choices(
         out.count += 1
         casing = (written + i) % (3 if written == AS_WRITTEN else 2)
         choice.head, choice.tail, choice.casing, choice.n_clues = head, tail, casing, 0
-        if query.own_lemma:  # only training compares the lemmas
+        if query.gold_lemma:  # only training compares the lemmas
             spell(records, query, head, tail, casing, &lemma)
             choice.lemma = hash_of(lemma.chars, lemma.length)
         key = mix(shape, casing)
@@ -375,74 +359,3 @@ cdef void casing_choices(
         for count in range(3):
             ending = mix(ending, char_at(&query.small, query.small.length - 1 - count))
             add_clue(choice, ending, 0)
-
-
-def fit(tables, list examples, int passes, float rate, float l2):
-    """Learn a weight for each clue, by AdaGrad on the softmax over each example's choices.
-
-    An example is (word, state, whether its case says nothing, lemma).
-    """
-    cdef LemmaRecords records = LemmaRecords(tables)
-    size = len(tables["lemma_weights"])
-    weights, squares = np.zeros(size, "f4"), np.full(size, 0.3, "f4")
-    for clue, weight in FIRST_WEIGHTS.items() if records.dictionary is not None else ():
-        weights[<uint32_t> mix(clue, 0) % size] = weight
-    cdef LemmaLearner learner = LemmaLearner(
-        <float*> data(weights, "f4"), <float*> data(squares, "f4"), size - 1, rate, l2
-    )
-    cdef Query query
-    cdef LemmaCandidates choices
-    cdef CodePoints lemma, small
-    cdef int right
-    for step, (word, state, caseless, answer) in enumerate(examples * passes):
-        read(word, &query.word)
-        read(answer, &lemma)
-        prepare(records, &query, state, caseless)
-        fold(&lemma, records.dotless, &small)
-        query.own_lemma, query.own_casing = hash_of(small.chars, small.length), casing_of(lemma.chars, lemma.length)
-        # A dictionary decides most examples, and the letters' clues must be learnt too.
-        query.letters_only = records.dictionary is not None and sum(divmod(step, len(examples))) % LETTERS_ONLY_EVERY == 0
-        edit_choices(records, &query, &choices)
-        right = learn(&learner, &choices, query.own_lemma)
-        if right >= 0:
-            casing_choices(
-                records, &query, choices.items[right].head, choices.items[right].tail, &choices
-            )
-            learn(&learner, &choices, hash_of(lemma.chars, lemma.length))
-    return weights
-
-
-cdef struct LemmaLearner:
-    float* weights
-    float* squares
-    uint32_t mask
-    float rate, l2
-
-
-cdef int learn(LemmaLearner* self, const LemmaCandidates* choices, uint64_t lemma) noexcept nogil:
-    """Take one step towards the choice that spells the lemma. Returns its place, or -1."""
-    cdef float scores[MAX_CHOICES]
-    cdef float best = -1e30, total = 0, error, gradient
-    cdef int i, j, right = -1
-    cdef uint32_t at
-    for i in range(choices.count - 1, -1, -1):
-        scores[i] = 0
-        for j in range(choices.items[i].n_clues):
-            scores[i] += self.weights[choices.items[i].clues[j] & self.mask]
-        best = max(best, scores[i])
-        if choices.items[i].lemma == lemma:
-            right = i
-    if right < 0:
-        return right
-    for i in range(choices.count):
-        scores[i] = expf(scores[i] - best)
-        total += scores[i]
-    for i in range(choices.count):
-        error = scores[i] / total - (i == right)
-        if fabsf(error) > SMALL_GRADIENT:
-            for j in range(choices.items[i].n_clues):
-                at = choices.items[i].clues[j] & self.mask
-                gradient = error + self.l2 * self.weights[at]
-                self.squares[at] += gradient * gradient
-                self.weights[at] -= self.rate * gradient / sqrtf(self.squares[at])
-    return right

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_pos._util.arrays import pack, tally, unpack
+from hmm_pos._util.arrays import first_seen_ids, pack, tally, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, Tally
 from hmm_pos.corpus.sentence import ABBREVIATION, SLIP
@@ -39,20 +39,19 @@ class StateLabels:
         self.states = states
         commonest = commonest_in_group(searched or range(len(states)))
         self.numbers = dict(zip(states, commonest, strict=True))
-        self.kinds = _numbered([state[:2] for state in states])
-        self.groups = _numbered([state.upos or state.tag.split("|")[0] for state in states])
+        self.kinds: list[int] = first_seen_ids(state[:2] for state in states).tolist()
+        classes = (state.upos or state.tag.split("|")[0] for state in states)
+        self.groups: list[int] = first_seen_ids(classes).tolist()
 
     def of(self, state: int, level: RecordLevel) -> int:
-        """The label that records of this level have for the state."""
-        if level in (RecordLevel.STATE, RecordLevel.EXACT_STATE):
+        """The label that records of this level (STATE, KIND or GROUP) have for the state."""
+        if level == RecordLevel.STATE:
             return state
-        return (self.kinds if level in (RecordLevel.KIND, RecordLevel.EXACT_KIND) else self.groups)[
-            state
-        ]
+        return self.kinds[state] if level == RecordLevel.KIND else self.groups[state]
 
     def tables(self) -> Tables:
         parts = [state.parts[:255] for state in self.states]
-        ids = np.array(_numbered([part for state_parts in parts for part in state_parts]))
+        ids = first_seen_ids(part for state_parts in parts for part in state_parts)
         return {
             "lemma_labels": np.column_stack([self.kinds, self.groups]).astype("u2"),
             "lemma_part_lengths": np.array([len(state_parts) for state_parts in parts], "u1"),
@@ -71,19 +70,12 @@ class StateLabels:
             and given.tag in ("", state.tag)
             and (given.upos in ("", state.upos, state.tag) or (given.tag and not state.upos))
         ]
-        if feats:
-            fuller = [i for i in fitting if feats <= set(self.states[i].parts)]
-            if fuller:
-                numbers = {self.numbers[self.states[i]] for i in fuller}
-                return [(i, RecordLevel.STATE) for i in sorted(numbers)]
+        if feats and (fuller := [i for i in fitting if feats <= set(self.states[i].parts)]):
+            numbers = {self.numbers[self.states[i]] for i in fuller}
+            return [(i, RecordLevel.STATE) for i in sorted(numbers)]
         level = RecordLevel.KIND if given.tag else RecordLevel.GROUP
         firsts = {self.of(i, level): i for i in reversed(fitting)}
         return [(i, level) for i in sorted(firsts.values())]
-
-
-def _numbered(keys: Sequence[object]) -> list[int]:
-    ids: dict[object, int] = {}
-    return [ids.setdefault(key, len(ids)) for key in keys]
 
 
 def entries(counts: Counts, labels: StateLabels) -> tuple[list[LemmaEntry], list[LemmaEntry]]:
@@ -127,8 +119,8 @@ def _marked(counts: Counts) -> tuple[Tally, Tally]:
     for (word, lemma, mark), count in counts.tallies.get("marked", {}).items():
         by_mark[mark][word.lower(), lemma.lower()] += count
     slips, abbreviations = (
-        Counter({pair: count for pair, count in own.items() if 2 * count > totals[pair]})
-        for own in by_mark.values()
+        Counter({pair: count for pair, count in marked.items() if 2 * count > totals[pair]})
+        for marked in by_mark.values()
     )
     return slips, abbreviations
 
@@ -155,13 +147,6 @@ def plainly(word: str) -> str:
     """The spelling under which the lemmatiser finds a word that has typographic variants."""
     spelling = word if word.isascii() else plain(word)
     return spelling if 0 < len(spelling) <= LONGEST else word
-
-
-def first_words(counts: Counts) -> set[str]:
-    """The words that mostly stand first in a sentence, where a capital says nothing."""
-    words, _, previous = unpack(counts.before.keys)
-    balance = np.bincount(words, np.where(previous == 0, 1, -1) * counts.before.counts)
-    return {counts.words[i] for i in np.flatnonzero(balance > 0).tolist()}
 
 
 def shared_length(first: str, second: str) -> int:

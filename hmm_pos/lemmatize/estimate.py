@@ -6,26 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_pos._native.hashing import pair_keys
-from hmm_pos._util.arrays import Array, starts_of
+from hmm_pos._util.arrays import Array, starts_of, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
 from hmm_pos.dictionary.lookup import Dictionary
 from hmm_pos.lemmatize.auxiliaries import auxiliary_table
-from hmm_pos.lemmatize.candidates import fit
 from hmm_pos.lemmatize.entries import (
     LemmaEntry,
     StateLabels,
     entries,
-    first_words,
     lemmas_from,
     plainly,
     shared_length,
 )
+from hmm_pos.lemmatize.learner import fit
 from hmm_pos.lemmatize.lemmatizer import Lemmatizer
 from hmm_pos.lemmatize.records import folded, hashes
 from hmm_pos.lemmatize.tables import LABEL_BITS, LONGEST, WEIGHT_STEP, WEIGHT_ZERO, RecordLevel
+from hmm_pos.rescore.train import Fitting, shuffled
 from hmm_pos.text.alphabet import unaccented_capitals
 from hmm_pos.text.characters import has_dotless_i
 
@@ -34,7 +33,7 @@ _LONGEST_HEAD = 4
 # A state is uninflected if it has so many words for each one whose lemma has other letters.
 _WORDS_FOR_AN_EXCEPTION = 100
 _MOST_EXAMPLES, _WEIGHTS_PER_EXAMPLE, _MOST_WEIGHTS = 100_000, 12, 1 << 19
-_PASSES, _RATE, _L2 = 4, 0.15, 0.01
+_FITTING = Fitting(passes=4, rate=0.15, l2=0.01, dropout=0, damping=0.3, least_error=0.01)
 
 
 class _Form(NamedTuple):
@@ -113,13 +112,13 @@ def lemma_tables(
     _add_rules(records, teaching_forms)
     decided = _add_words(records, labels, teaching_forms)
 
-    examples = _examples(teaching_forms, first_words(counts))
+    examples = _examples(teaching_forms, counts)
     size = min(1 << (_WEIGHTS_PER_EXAMPLE * len(examples) + 4095).bit_length(), _MOST_WEIGHTS)
     tables = labels.tables() | records.tables()
     tables |= {"lemma_dotless": np.array([dotless], "u1"), "lemma_weights": np.empty(size, "u1")}
     tables["lemma_uninflected"] = _uninflected(teaching_forms, len(states))
     tables["lemma_auxiliaries"] = auxiliary_table(counts, labels.numbers)
-    weights = fit(tables | dictionary, examples, _PASSES, _RATE, _L2)
+    weights = fit(tables | dictionary, examples, _FITTING)
     steps = np.rint(weights / WEIGHT_STEP) + WEIGHT_ZERO
     tables["lemma_weights"] = steps.clip(0, 255).astype("u1")
 
@@ -173,10 +172,9 @@ def _stem(word: str, lemma: str) -> tuple[int, int, int]:
     if best[2] < min(_LONGEST_HEAD, len(word), len(lemma)):
         for i in range(min(_LONGEST_HEAD + 1, len(word))):
             for j in range(min(_LONGEST_HEAD, len(lemma))):
-                if word[i] == lemma[j] and (size := shared_length(word[i:], lemma[j:])) > max(
-                    best[2], 1
-                ):
-                    best = i, j, size
+                if word[i] == lemma[j]:
+                    size = shared_length(word[i:], lemma[j:])
+                    best = (i, j, size) if size > max(best[2], 1) else best
     return best
 
 
@@ -231,14 +229,10 @@ def _add_listed(
                 continue
             # An entry for a whole group must hold in all its states, so it is always kept,
             # unless it only names a lemma.
-            needless = (
-                word not in recorded and label and (level != RecordLevel.GROUP or word == lemma)
-            )
-            if (
-                needless
-                and folded(lemmatizer.lemmatize(word, states[label])[:LONGEST], dotless)[0] == lemma
-            ):
-                continue
+            if word not in recorded and label and (level != RecordLevel.GROUP or word == lemma):
+                guess = lemmatizer.lemmatize(word, states[label])[:LONGEST]
+                if folded(guess, dotless)[0] == lemma:
+                    continue
             if label or word not in in_corpus:
                 records.add_lemma(word, level, label, lemma)
                 recorded.add(word)
@@ -281,13 +275,16 @@ def _in_unaccented_capitals(known: list[LemmaEntry], words: list[str]) -> list[L
     ]
 
 
-def _examples(forms: list[_Form], firsts: set[str]) -> list[tuple[str, int, bool, str]]:
+def _examples(forms: list[_Form], counts: Counts) -> list[tuple[str, int, bool, str]]:
     """A training example for each word in each state, shuffled the same way on every machine."""
+    # A capital says nothing on a word that mostly stands first in a sentence.
+    words, _, previous = unpack(counts.before.keys)
+    balance = np.bincount(words, np.where(previous == 0, 1, -1) * counts.before.counts)
+    firsts = {counts.words[i] for i in np.flatnonzero(balance > 0).tolist()}
     best = _commonest(((f.entry.word, f.entry.state), f.entry.lemma, f.entry.weight) for f in forms)
     examples = [
         (plainly(word), state, word in firsts, plainly(lemma))
         for (word, state), lemma in best.items()
         if any(map(str.isalpha, word))
     ]
-    order = np.argsort(pair_keys(pair_keys(np.arange(len(examples)), 0), 0))
-    return [examples[i] for i in order[:_MOST_EXAMPLES].tolist()]
+    return [examples[i] for i in shuffled(len(examples), 0)[:_MOST_EXAMPLES].tolist()]

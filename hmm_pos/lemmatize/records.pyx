@@ -3,7 +3,9 @@
 import numpy as np
 
 cimport cython
+from cpython.unicode cimport PyUnicode_AsUCS4
 
+from hmm_pos._util.arrays import starts_of
 from hmm_pos.lemmatize import tables as layout
 
 from hmm_pos._native.letters cimport SMALL, casing_of, small_letter
@@ -24,7 +26,7 @@ cdef class LemmaRecords:
         is_present = np.zeros(1 << bits + FILTER_BITS, bool)
         is_present[tops] = True
         filter = np.packbits(is_present, bitorder="little")
-        part_starts = np.append(0, np.cumsum(tables["lemma_part_lengths"], dtype="i8"))
+        part_starts = starts_of(tables["lemma_part_lengths"])
         self.keys = <uint64_t*> data(keys, "u8")
         self.values = <int32_t*> data(tables["lemma_values"], "i4")
         self.buckets = <uint32_t*> data(buckets, "u4")
@@ -79,26 +81,18 @@ cdef void fold(const CodePoints* word, bint dotless, CodePoints* out) noexcept n
 
 
 cdef int read(str word, CodePoints* out) except -1:
-    cdef Py_UCS4 char
+    """Copy a word, and return its length."""
     if len(word) > LONGEST:
         raise ValueError(f"a word of {len(word):,} characters is too long for the lemma tables")
-    out.length = 0
-    for char in word:
-        out.chars[out.length] = char
-        out.length += 1
-    return 0
+    PyUnicode_AsUCS4(word, <Py_UCS4*> out.chars, LONGEST, False)
+    out.length = len(word)
+    return out.length
 
 
 def hashes(list strings):
     """The key of each string's records, with level and label left at 0."""
-    keys = np.empty(len(strings), "u8")
-    cdef uint64_t* key = <uint64_t*> data(keys, "u8")
     cdef CodePoints text
-    cdef Py_ssize_t i
-    for i in range(len(strings)):
-        read(strings[i], &text)
-        key[i] = hash_of(text.chars, text.length)
-    return keys
+    return np.array([hash_of(text.chars, read(string, &text)) for string in strings], "u8")
 
 
 def folded(str word, bint dotless):

@@ -81,14 +81,14 @@ def _groups(lemmas: Tally) -> dict[tuple[str, ...], str]:
             values[word_class, name][key[4]].append(value)
     inherent = {feature for feature, by_lemma in values.items() if _is_inherent(by_lemma.values())}
     return {
-        state: " ".join([classes[state], *(part[2] for part in own if part[:2] in inherent)])
-        for state, own in named.items()
+        state: " ".join([classes[state], *(part[2] for part in parts if part[:2] in inherent)])
+        for state, parts in named.items()
     }
 
 
 def _is_inherent(by_lemma: Iterable[list[str]]) -> bool:
     """Whether a feature belongs to the lemma, given the values that each lemma's forms have."""
-    pairs = [(own[0], own[-1]) for own in by_lemma if len(own) > 1]
+    pairs = [(values[0], values[-1]) for values in by_lemma if len(values) > 1]
     alike = sum(n * n for n in Counter(first for first, _ in pairs).values())
     expected = len(pairs) - alike / max(len(pairs), 1)  # if the forms had been paired at random
     return sum(first != second for first, second in pairs) + 1 < _MOST_VARIETY * expected

@@ -65,12 +65,8 @@ def check(tables: Tables, n_states: int) -> None:
     edit_ids = values * (levels != int(RecordLevel.LEMMA))
     require(within(edit_ids, 0, len(edits) - 1), "lemma_values", "values")
     ends = edits[:, 1].astype(np.int64) + edits[:, 2]
-    require(
-        within(edits[:, ::2], 0, LONGEST)
-        and within(edits[:, 1], 0, np.inf)
-        and within(ends, 0, len(tables["lemma_text"])),
-        "lemma_edits",
-        "values",
-    )
+    require(within(edits[:, ::2], 0, LONGEST), "lemma_edits", "values")
+    require(within(edits[:, 1], 0, np.inf), "lemma_edits", "values")
+    require(within(ends, 0, len(tables["lemma_text"])), "lemma_edits", "values")
     require(len(tables["lemma_auxiliaries"]) > 0, "lemma_auxiliaries", "shape")
     require(within(tables["lemma_text"], 0, 0x10FFFF), "lemma_text", "values")

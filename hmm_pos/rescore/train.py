@@ -73,6 +73,7 @@ class Fitting(NamedTuple):
     l2: float  # the strength of the L2 penalty
     dropout: float  # the share of an example's features that each step leaves out
     damping: float  # AdaGrad's first sum of squares: the larger, the less a rare feature learns
+    least_error: float = 0.003  # a smaller error makes no step, which keeps the weights sparse
 
 
 def fitted(
