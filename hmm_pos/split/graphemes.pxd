@@ -32,6 +32,7 @@ cdef struct Grapheme:
     int32_t offset, start  # its position in the run, in bytes and in code points
     uint8_t kind
     uint8_t is_raised  # whether it is a superscript digit
+    uint8_t rule, is_cut  # the `Rule` for the gap before it, and whether that gap is cut
     bint after_break  # whether a zero-width space stands before it
 
 
@@ -113,6 +114,7 @@ cdef uint64_t key_with_letter(
 
 
 cdef class Graphemes:
+    cdef const uint8_t* text  # what `read` was given, which its caller keeps alive
     cdef Grapheme* memory
     cdef Grapheme* at
     cdef Py_ssize_t capacity, count

@@ -24,9 +24,8 @@ cdef uint64_t BASE = 0x9E3779B97F4A7C15ULL
 cdef uint64_t powers[LONGEST_FOLDING]
 cdef uint64_t inverses[LONGEST_FOLDING]
 for length in range(LONGEST_FOLDING):
-    powers[length], inverses[length] = pow(<object> BASE, length, 2**64), pow(
-        <object> BASE, -length, 2**64
-    )
+    powers[length] = pow(<object> BASE, length, 2**64)
+    inverses[length] = pow(<object> BASE, -length, 2**64)
 
 # What is known of each code point that has been met: code << 16 | flags | folded length << 8 | kind.
 # An entry is one machine word, so a thread sees all of it or none. Pages of this array that are
@@ -111,7 +110,7 @@ cdef class Graphemes:
             power *= powers[facts >> 8 & LONGEST_FOLDING - 1]
             inverse *= inverses[facts >> 8 & LONGEST_FOLDING - 1]
             previous, offset, start = kind, offset + width, start + 1
-        self.at, self.count = graphemes, last + 1 - graphemes
+        self.text, self.at, self.count = text, graphemes, last + 1 - graphemes
         memset(last + 1, 0, MARGIN * sizeof(Grapheme))
         last[1].prefix, last[1].inverse, last[1].offset, last[1].start = prefix, inverse, size, start
         for i in range(self.count):

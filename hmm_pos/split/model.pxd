@@ -1,13 +1,14 @@
 # The splitting tables as the scanner reads them. `hmm_pos.split.tables` has the schema.
 
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from hmm_pos._native.hashing cimport Index, find, mix
 from hmm_pos._native.memory cimport prefetch
 from hmm_pos.dictionary.lookup cimport Dictionary
+from hmm_pos.split.graphemes cimport Graphemes, key_of
 
 
-# What the splitter knows of a word. `hmm_pos.split.defaults` lists the kinds of abbreviation.
+# What the splitter knows of a word. `data/writing.tsv` lists the kinds of abbreviation.
 cpdef enum Trait:
     IS_TITLE = 1  # it is an abbreviation before a name, as "Dr" is
     IS_LEADING = 2  # it is an abbreviation that leads on to more, as "e.g" is
@@ -19,7 +20,7 @@ cpdef enum Trait:
     IS_WHOLE = 128  # the user's lexicon has it, so it is never cut
 
 
-# What a key in `SplitTables.tokens` stands for. The role is mixed into the key.
+# What a key in `SplitModel.tokens` stands for. The role is mixed into the key.
 cpdef enum Role:
     WHOLE_TOKEN  # a multiword token; its row has the words
     NAME_LIKE  # present if the token is expanded even with a capital inside a sentence
@@ -30,8 +31,13 @@ cpdef enum Role:
     WHOLE_AFTER  # plus a tag: present if the token is one word after it. Tag 0 starts a sentence.
 
 
+# A run is cut into tokens, and then an unknown token may be cut into words.
+cpdef enum Stage:
+    TOKENS = 1
+    WORDS = 2
+
+
 cdef enum:
-    SCALE = 256  # a score is log odds times this
     N_OPENINGS = 8
     MOST_FEATURES = 40
     MOST_HELD = 8
@@ -45,41 +51,54 @@ cdef struct Known:
     uint8_t count, lower, capital, tag, traits
 
 
-cdef struct SplitTables:
-    const int16_t* cut_scores
-    const int16_t* end_scores
-    const int16_t* weights
-    uint64_t mask  # the number of weights, less 1; so 0 if nothing was learnt
-    bint has_whole  # whether any word IS_WHOLE
-    Index pairs, words, tokens  # the values of `tokens` are rows, from 1
-    uint8_t may_be_pair[1 << PAIR_BITS]  # a filter on a key's top bits, to save most searches
-    const uint64_t* token_cuts
-    const int64_t* text_offsets
-    const uint8_t* text
-    # In training, the words of the example at hand count once less, as if it were new text.
-    int n_held
-    bint holds_word, holds_capital  # the features of a run's edges discount its own word likewise
-    uint64_t held[MOST_HELD]
-
-
 cdef struct FeatureKeys:
     int count
-    uint64_t seed  # what the next key is mixed with: its classifier, and its place in the list
-    uint64_t keys[MOST_FEATURES]
+    uint32_t seed  # what the next key is mixed with: its classifier, and its place in the list
+    uint32_t keys[MOST_FEATURES]
 
 
-cdef inline Known known(const SplitTables* model, uint64_t key) noexcept nogil:
-    cdef uint64_t value = find(&model.words, key)
+cdef class SplitModel:
+    cdef const int16_t* cut_scores
+    cdef const int16_t* end_scores
+    cdef const int16_t* weights
+    cdef uint64_t mask  # the number of weights, less 1; so 0 if nothing was learnt
+    cdef bint has_whole  # whether any word IS_WHOLE
+    cdef Index pairs, words, tokens  # the values of `tokens` are rows, from 1
+    cdef uint8_t may_be_pair[1 << PAIR_BITS]  # a filter on a key's top bits, to save most searches
+    cdef const uint64_t* token_cuts
+    cdef const int64_t* text_offsets
+    cdef const uint8_t* text
+    cdef Dictionary dictionary  # or None
+    cdef object owners
+
+
+cdef class RunText(Graphemes):
+    cdef SplitModel model
+    # While `word_boundaries` cuts the run or one of its tokens: that stretch, and the last cut in it.
+    cdef Py_ssize_t start, end, piece
+    cdef Stage stage
+    # In training, the words of the example at hand count once less, as if it were new text.
+    cdef uint64_t held[MOST_HELD]
+    cdef int n_held
+    cdef bint holds_word, holds_capital  # likewise for the first and last words of a run
+
+
+cdef inline Known known(RunText run, uint64_t key) noexcept nogil:
+    cdef uint64_t value = find(&run.model.words, key)
     cdef Known word = Known(
         value & 0xFF, value >> 8 & 0xFF, value >> 16 & 0xFF, value >> 24 & 0xFF, value >> 32 & 0xFF
     )
     cdef int i
-    for i in range(model.n_held):
-        word.count -= word.count > 0 and model.held[i] == key
+    for i in range(run.n_held):
+        word.count -= word.count > 0 and run.held[i] == key
     return word
 
 
-cdef inline bint is_pair(const SplitTables* model, uint64_t key) noexcept nogil:
+cdef inline Known word_at(RunText run, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+    return known(run, key_of(run.at, start, end))
+
+
+cdef inline bint is_pair(SplitModel model, uint64_t key) noexcept nogil:
     return model.may_be_pair[key >> (64 - PAIR_BITS)] and find(&model.pairs, key)
 
 
@@ -98,20 +117,14 @@ cdef inline void add(FeatureKeys* features, uint64_t first, uint64_t second) noe
     features.seed += 1
 
 
-cdef inline void prefetch_weights(const SplitTables* model, const FeatureKeys* features) noexcept nogil:
+cdef inline void prefetch_weights(SplitModel model, const FeatureKeys* features) noexcept nogil:
     cdef int i
     for i in range(features.count):
         prefetch(model.weights + (features.keys[i] & model.mask))
 
 
-cdef inline int score_of(const SplitTables* model, const FeatureKeys* features) noexcept nogil:
+cdef inline int score_of(SplitModel model, const FeatureKeys* features) noexcept nogil:
     cdef int i, total = 0
     for i in range(features.count):
         total += model.weights[features.keys[i] & model.mask]
     return total
-
-
-cdef class SplitModel:
-    cdef SplitTables model
-    cdef Dictionary dictionary  # or None
-    cdef object owners

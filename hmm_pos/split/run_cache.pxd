@@ -1,9 +1,9 @@
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
-from hmm_pos.split.graphemes cimport N_KINDS, Graphemes
+from hmm_pos.split.graphemes cimport N_KINDS
 from hmm_pos.split.sentence_features cimport Edges
-from hmm_pos.split.model cimport SplitTables, SplitModel
+from hmm_pos.split.model cimport RunText, SplitModel
 from hmm_pos.split.wrapping cimport Unwrapped
 
 # The callback that turns a word's text into its entry. `scanner.pxd` explains it.
@@ -59,7 +59,7 @@ cdef struct RunWord:
 cdef struct Details:
     uint64_t ambiguous  # the key of the first token, if the run is AMBIGUOUS
     Edges edges
-    uint16_t count, size, length  # the run's words, bytes and code points
+    uint16_t count, length  # the run's words and code points
     uint8_t has_period  # whether the run may be cut otherwise where it does not end a sentence
 
 
@@ -99,8 +99,7 @@ cdef inline bint holds(
 
 
 cdef class RunCache:
-    cdef SplitModel owner
-    cdef const SplitTables* model
+    cdef SplitModel model
     cdef Resolve resolve
     cdef void* context
     cdef void* slot_memory
@@ -111,11 +110,10 @@ cdef class RunCache:
     cdef Py_ssize_t arena_size, arena_capacity, marked_size
     cdef void* mark_entries[128]  # the entry of each ASCII character that ends a MARKED run
     # Scratch for the run that is being analysed.
-    cdef Graphemes graphemes
-    cdef uint8_t* marks
+    cdef RunText graphemes
     cdef RunWord* pieces
     cdef Unwrapped unwrapped
-    cdef Py_ssize_t marks_capacity, n_pieces, pieces_capacity
+    cdef Py_ssize_t n_pieces, pieces_capacity
 
     cdef int clear(self) except -1 nogil
     cdef size_t size(self) noexcept nogil
@@ -124,18 +122,3 @@ cdef class RunCache:
     cdef int resize(self, uint64_t size) except -1 nogil
     cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil
     cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
-    cdef int analyse(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil
-    cdef void part_at_breaks(self) noexcept nogil
-    cdef void rewrap(self) noexcept nogil
-    cdef int add_token(
-        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, int variant
-    ) except -1 nogil
-    cdef int add_word(
-        self, const uint8_t* form, Py_ssize_t size, Py_ssize_t start, Py_ssize_t end
-    ) except -1 nogil
-    cdef int add_joined(
-        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t end, uint64_t before, uint64_t after
-    ) except -1 nogil
-    cdef int add_spelling(
-        self, const uint8_t* stem, Py_ssize_t size, uint64_t row, Py_ssize_t start, Py_ssize_t end
-    ) except -1 nogil

@@ -8,12 +8,6 @@ cdef enum Space:
     NO_SPACE, PLAIN_SPACE, LINE_BREAK, PARAGRAPH_BREAK
 
 
-# The answer to a question about the text ahead.
-cdef enum Answer:
-    NO, YES
-    NOT_YET  # the answer depends on text that is yet to come
-
-
 cdef enum:
     LONGEST_RUN = 4096  # bytes; a longer run is read in parts
     LONGEST_SPACE = 4096  # bytes; more whitespace than this is a paragraph break
@@ -38,16 +32,12 @@ cdef class RunReader:
     cdef bint lines  # whether each line is a sentence
     cdef bint final  # whether the text is complete; otherwise more may follow it
     cdef Py_ssize_t offset, start  # the end of the last run read
-    cdef Py_ssize_t spare, spare_start  # if more text comes, whitespace is read again from here
-    cdef bint exhausted
+    cdef Py_ssize_t spare  # if more text comes, whitespace is read again from here
+    cdef bint exhausted  # whether no more runs can be read, or none until more text comes
     cdef PlacedRun items[ROOM]
     cdef Py_ssize_t count
 
+    cdef void restart(self, Py_ssize_t offset, Py_ssize_t start) noexcept nogil
     cdef int read_block(self) except -1 nogil
     cdef int read_run(self) except -1 nogil
-    cdef Py_ssize_t run_end(self, Py_ssize_t offset, Py_ssize_t* length, bint* visible) except -2 nogil
-    cdef Py_ssize_t wrap_after_hyphen(self, Py_ssize_t offset, Py_ssize_t limit) except -2 nogil
-    cdef int starts_sentence(self, Py_ssize_t offset) except -1 nogil
-    cdef int resumes_unspaced(self, Py_ssize_t offset, bint needs_script) except -1 nogil
     cdef int has_read_whole_line(self) except -1 nogil
-    cdef int is_particle(self, Py_ssize_t offset) except -1 nogil

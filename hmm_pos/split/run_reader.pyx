@@ -11,11 +11,10 @@ cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from hmm_pos.split.forms cimport is_particle
 from hmm_pos.split.graphemes cimport Kind, decode, is_letter, is_word, kind_of, may_close
 from hmm_pos._native.memory cimport load, lowest_bit, prefetch
-from hmm_pos.split.run_cache cimport (
-    LONGEST_INLINE, LOOK_CLOSER, SEVERAL, RunSlot, holds, probe, slot_hash,
-)
+from hmm_pos.split.run_cache cimport LONGEST_INLINE, LOOK_CLOSER, SEVERAL, RunSlot, holds, probe, slot_hash
 
 
 cdef enum:
@@ -127,6 +126,9 @@ cdef class RunReader:
     def __cinit__(self, RunCache cache not None):
         self.cache = cache
 
+    cdef void restart(self, Py_ssize_t offset, Py_ssize_t start) noexcept nogil:
+        self.offset, self.start, self.count, self.exhausted = offset, start, 0, False
+
     cdef int read_block(self) except -1 nogil:
         """Add at least one item and at most BLOCK + 1, unless the text is exhausted."""
         cdef uint8_t padded[WINDOW + SLACK]
@@ -150,206 +152,24 @@ cdef class RunReader:
                     i += 1
         return 0
 
-    cdef Py_ssize_t run_end(self, Py_ssize_t offset, Py_ssize_t* length, bint* visible) except -2 nogil:
-        """The end of the run that starts here, or -1 if that depends on text yet to come.
-
-        Besides whitespace, a final mark such as "。" ends a run, with what closes after it.
-        """
-        cdef Py_ssize_t first = offset, width, count = 0
-        cdef int point, kind, answer, previous_point = 0, previous = Kind.EDGE, stop = Kind.EDGE
-        cdef bint unspaced = False  # whether the run so far is in a script that writes no spaces
-        cdef bint is_plain = True  # whether the run so far has no mark that an address may have
-        cdef Py_ssize_t n_letters = 0, n_before = 0  # in a row: up to here, and before the last mark
-        visible[0] = False
-        while offset < self.size and offset - first < NEAR_LIMIT and 32 < self.text[offset] < 127:
-            if offset > first and c"A" <= self.text[offset] <= c"Z" and self.text[offset - 1] in b"!?":
-                break
-            offset += 1
-        if offset > first and offset < self.size and self.text[offset - 1] != c"-" and (
-            self.text[offset] in b" \t"
-            or self.text[offset] in b"\n\r" and not leads_on(self.text[offset - 1])
-        ):
-            length[0], visible[0] = offset - first, True  # nothing else ends a run of ASCII
-            return offset
-        offset = first
-        while offset < self.size:
-            if not self.final and is_incomplete(self.text + offset, self.size - offset):
-                return -1
-            width = decode(self.text + offset, self.size - offset, &point)
-            kind = kind_of(point)
-            if kind == Kind.SPACE and n_before and not self.lines and (
-                previous == Kind.HYPHEN or previous_point == SOFT_HYPHEN
-            ):
-                width = self.wrap_after_hyphen(offset, first + LONGEST_RUN - 8)
-                if width < 0:
-                    return -1
-                if width == 0:
-                    break
-                offset, count, previous, previous_point = offset + width, count + width, Kind.SPACE, 0
-                continue
-            if kind == Kind.UPPER and is_plain and n_before > 1 and previous == Kind.TERMINAL:
-                answer = self.starts_sentence(offset)
-                if answer == NOT_YET:
-                    return -1
-                if answer == YES:
-                    break
-            if point == c"\n" or point == c"\r":
-                width += point == c"\r"
-                if self.lines or not (unspaced or leads_on(previous_point)):
-                    break
-                if offset + width > self.size and not self.final:
-                    return -1
-                if offset + width > min(self.size, first + LONGEST_RUN):
-                    break
-                if self.text[offset + width - 1] != c"\n":  # a CR alone is always whitespace
-                    break
-                answer = self.resumes_unspaced(offset + width, previous == Kind.DIGIT or not unspaced)
-                if answer == NOT_YET:
-                    return -1
-                if answer == NO:
-                    break
-                offset, count = offset + width, count + width
-                continue
-            if kind == Kind.SPACE or offset + width - first > LONGEST_RUN:
-                break
-            if stop != Kind.EDGE and kind == Kind.HIRAGANA and may_close(previous):
-                answer = self.is_particle(offset)
-                if answer == NOT_YET:
-                    return -1
-                if answer == YES:
-                    stop = Kind.EDGE
-            if stop == Kind.STOP and (is_word(kind) or kind == Kind.OPENER or point == LEFT_DOUBLE_QUOTE):
-                if not (kind == Kind.DIGIT and previous_point == FULL_WIDTH_PERIOD):
-                    break
-            if stop == Kind.TERMINAL and Kind.IDEOGRAPH <= kind <= Kind.UNSPACED:
-                break
-            if offset - first > NEAR_LIMIT and previous != Kind.JOINER and (
-                kind == Kind.EMOJI or previous == Kind.COMMA and kind < Kind.MARK
-                or offset - first > LONGEST_RUN - 128 and kind < Kind.FLAG
-            ):
-                break
-            if kind == Kind.STOP or kind == Kind.TERMINAL:
-                stop = kind
-            elif is_word(kind):
-                stop = Kind.EDGE
-            is_plain &= previous != Kind.PERIOD and point not in (c"/", c":", c"@", c"=", c"_", c"\\")
-            if kind != Kind.MARK:
-                n_before = n_letters if kind != previous else n_before
-                n_letters = n_letters + 1 if is_letter(kind) else 0
-            visible[0] |= kind <= Kind.MARK
-            unspaced = is_unspaced(point, kind) or unspaced and kind != Kind.LETTER
-            offset, count, previous, previous_point = offset + width, count + 1, kind, point
-        else:
-            if not self.final:
-                return -1
-        length[0] = count
-        return offset
-
-    cdef Py_ssize_t wrap_after_hyphen(self, Py_ssize_t offset, Py_ssize_t limit) except -2 nogil:
-        """The size of the white space here, if it has one line break and a letter follows; else 0.
-
-        Returns -1 if that depends on text yet to come.
-        """
-        cdef Py_ssize_t end = offset
-        cdef int point, n_breaks = 0
-        while end < self.size and self.text[end] in b" \t\r\n\f":
-            n_breaks, end = n_breaks + (self.text[end] == c"\n"), end + 1
-            if n_breaks > 1 or end > min(limit, offset + HYPHEN_REACH):
-                return 0
-        if end == self.size or is_incomplete(self.text + end, self.size - end):
-            return 0 if self.final else -1
-        decode(self.text + end, self.size - end, &point)
-        return end - offset if n_breaks and is_letter(kind_of(point)) else 0
-
-    cdef int starts_sentence(self, Py_ssize_t offset) except -1 nogil:
-        """The `Answer` to whether a run of its own starts at this capital, right after "!" or "?".
-
-        It does if the rest of the run is a capitalised word, and no part of a name or an address.
-        """
-        cdef Py_ssize_t end = offset + RUN_ON_REACH
-        cdef int point, kind, previous = Kind.EDGE
-        while offset < end:
-            if offset == self.size or is_incomplete(self.text + offset, self.size - offset):
-                if not self.final:
-                    return NOT_YET
-                kind = Kind.SPACE
-            else:
-                offset += decode(self.text + offset, self.size - offset, &point)
-                kind = kind_of(point)
-            if kind == Kind.SPACE:
-                return YES
-            if kind == Kind.UPPER and previous != Kind.EDGE or is_word(kind) and previous == Kind.PERIOD:
-                return NO
-            if kind in (Kind.DIGIT, Kind.OPENER, Kind.SYMBOL):
-                return NO
-            previous = kind
-        return NO
-
-    cdef int resumes_unspaced(self, Py_ssize_t offset, bint needs_script) except -1 nogil:
-        """The `Answer` to whether the line that starts here can go on with text without spaces.
-
-        It can if such a script comes before the line's first space. Digits, marks and Latin letters
-        may come before it, but Hangul may not, as Korean writes spaces. Unless `needs_script`, a
-        line that is only a number can too.
-        """
-        cdef int i, point, kind
-        for i in range(WRAP_REACH):
-            if not self.final and (
-                offset == self.size or is_incomplete(self.text + offset, self.size - offset)
-            ):
-                return NOT_YET
-            if offset == self.size or self.text[offset] in b"\n\r":
-                return NO if needs_script or i == 0 else YES
-            offset += decode(self.text + offset, self.size - offset, &point)
-            kind = kind_of(point)
-            if is_unspaced(point, kind):
-                return YES
-            if kind == Kind.SPACE or kind == Kind.LETTER or kind == Kind.BULLET and i == 0:
-                return NO
-            needs_script |= kind != Kind.DIGIT
-        return NO
-
-    cdef int has_read_whole_line(self) except -1 nogil:
-        """Whether the text, which is one line and has been read, gave the runs that it would give
-        between any other lines. It may not if a run could go on over a line break at either end."""
-        return self.items[self.count - 1].offset == self.size and self.resumes_unspaced(0, False) == NO
-
-    cdef int is_particle(self, Py_ssize_t offset) except -1 nogil:
-        """The `Answer` to whether the hiragana here tie the quotation before them into a sentence."""
-        cdef int first, second = c"\n"
-        cdef Py_ssize_t limit = offset + 6  # the first character, and a line break
-        offset += decode(self.text + offset, self.size - offset, &first)
-        if <Py_UCS4> first not in "とっをのがに":
-            return NO
-        while second in (c"\n", c"\r") and offset < limit:
-            if not self.final and (
-                offset == self.size or is_incomplete(self.text + offset, self.size - offset)
-            ):
-                return NOT_YET
-            if offset == self.size:
-                break
-            offset += decode(self.text + offset, self.size - offset, &second)
-        # Common first words of a sentence begin with the same letter: ところ, とても, とにかく...
-        return NO if <Py_UCS4> first == "と" and <Py_UCS4> second in "こてにうり" else YES
-
     cdef int read_run(self) except -1 nogil:
         """Add one item, whatever the text holds. Invisible runs count as whitespace."""
         cdef Py_ssize_t offset = self.offset, start = self.start, end = -1, length, width
-        cdef Py_ssize_t line = offset, breaks = 0, mark = offset, mark_start = start
+        cdef Py_ssize_t line = offset, breaks = 0, mark = offset
         cdef int point, previous = 0
         cdef bint visible = False
-        self.spare, self.spare_start = offset, start
+        self.spare = offset
         while offset < self.size:
             width = decode(self.text + offset, self.size - offset, &point)
             if kind_of(point) != Kind.SPACE:
-                end = self.run_end(offset, &length, &visible)
+                end = run_end(self, offset, &length, &visible)
                 if end < 0 or visible:
                     break
                 width = end - offset
             else:
                 length = 1
             if offset - mark > 2:  # enough follows `mark` to show that this is no mere space
-                self.spare, self.spare_start, mark, mark_start = mark, mark_start, offset, start
+                self.spare, mark = mark, offset
             offset, start, end = offset + width, start + length, -1
             if point == c"\n" or point == c"\r" or not self.lines and (
                 point in (0x0B, 0x85, 0x2028, 0x2029)
@@ -357,7 +177,6 @@ cdef class RunReader:
                 if point != c"\n" or previous != c"\r":
                     breaks += 1 + (point == 0x2029)
                 line = mark = self.spare = offset
-                mark_start = self.spare_start = start
             previous = point
         cdef PlacedRun* item = self.items + self.count
         item.offset, item.start, item.size = offset, start, 0
@@ -377,6 +196,165 @@ cdef class RunReader:
         self.count += 1
         return 0
 
+    cdef int has_read_whole_line(self) except -1 nogil:
+        """Whether the text, which is one line and has been read, gave the runs that it would give
+        between any other lines. It may not if a run could go on over a line break at either end."""
+        return self.items[self.count - 1].offset == self.size and not resumes_unspaced(self, 0, False)
+
+
+cdef inline Py_ssize_t peek(RunReader self, Py_ssize_t offset, int* point) noexcept nogil:
+    """Read one code point, and return its size. The end of the text reads as a line break of size 0.
+
+    If more text may come there, the run at hand cannot be told yet, and the reader is exhausted.
+    """
+    cdef const uint8_t* at = self.text + offset
+    cdef Py_ssize_t room = self.size - offset
+    if room and (self.final or room > 3 or room > (at[0] >= 0xC2) + (at[0] >= 0xE0) + (at[0] >= 0xF0)):
+        return decode(at, room, point)
+    self.exhausted |= not self.final
+    point[0] = c"\n"
+    return 0
+
+
+cdef Py_ssize_t run_end(RunReader self, Py_ssize_t offset, Py_ssize_t* length, bint* visible) except -2 nogil:
+    """The end of the run that starts here, or -1 if that depends on text yet to come.
+
+    Besides whitespace, a final mark such as "。" ends a run, with what closes after it.
+    """
+    cdef Py_ssize_t first = offset, width, count = 0
+    cdef int point, kind, previous_point = 0, previous = Kind.EDGE, stop = Kind.EDGE
+    cdef bint unspaced = False  # whether the run so far is in a script that writes no spaces
+    cdef bint is_plain = True  # whether the run so far has no mark that an address may have
+    cdef Py_ssize_t n_letters = 0, n_before = 0  # in a row: up to here, and before the last mark
+    visible[0] = False
+    while offset < self.size and offset - first < NEAR_LIMIT and 32 < self.text[offset] < 127:
+        if offset > first and c"A" <= self.text[offset] <= c"Z" and self.text[offset - 1] in b"!?":
+            break
+        offset += 1
+    if offset > first and offset < self.size and self.text[offset - 1] != c"-" and (
+        self.text[offset] in b" \t"
+        or self.text[offset] in b"\n\r" and not leads_on(self.text[offset - 1])
+    ):
+        length[0], visible[0] = offset - first, True  # nothing else ends a run of ASCII
+        return offset
+    offset = first
+    while True:
+        width = peek(self, offset, &point)
+        if width == 0:
+            break
+        kind = kind_of(point)
+        if kind == Kind.SPACE and n_before and not self.lines and (
+            previous == Kind.HYPHEN or previous_point == SOFT_HYPHEN
+        ):
+            width = wrap_after_hyphen(self, offset, first + LONGEST_RUN - 8)
+            if width == 0:
+                break
+            offset, count, previous, previous_point = offset + width, count + width, Kind.SPACE, 0
+            continue
+        if kind == Kind.UPPER and is_plain and n_before > 1 and previous == Kind.TERMINAL:
+            if starts_sentence(self, offset):
+                break
+        if point in (c"\n", c"\r") and not self.lines and (unspaced or leads_on(previous_point)):
+            if point == c"\r":  # a CR alone is always whitespace
+                width += peek(self, offset + 1, &point)
+            if point != c"\n" or offset + width - first > LONGEST_RUN:
+                break
+            if not resumes_unspaced(self, offset + width, previous == Kind.DIGIT or not unspaced):
+                break
+            offset, count = offset + width, count + width
+            continue
+        if kind == Kind.SPACE or offset + width - first > LONGEST_RUN:
+            break
+        if stop != Kind.EDGE and kind == Kind.HIRAGANA and may_close(previous):
+            if starts_particle(self, offset):
+                stop = Kind.EDGE
+        if stop == Kind.STOP and (is_word(kind) or kind == Kind.OPENER or point == LEFT_DOUBLE_QUOTE):
+            if not (kind == Kind.DIGIT and previous_point == FULL_WIDTH_PERIOD):
+                break
+        if stop == Kind.TERMINAL and Kind.IDEOGRAPH <= kind <= Kind.UNSPACED:
+            break
+        if offset - first > NEAR_LIMIT and previous != Kind.JOINER and (
+            kind == Kind.EMOJI or previous == Kind.COMMA and kind < Kind.MARK
+            or offset - first > LONGEST_RUN - 128 and kind < Kind.FLAG
+        ):
+            break
+        if kind == Kind.STOP or kind == Kind.TERMINAL:
+            stop = kind
+        elif is_word(kind):
+            stop = Kind.EDGE
+        is_plain &= previous != Kind.PERIOD and point not in (c"/", c":", c"@", c"=", c"_", c"\\")
+        if kind != Kind.MARK:
+            n_before = n_letters if kind != previous else n_before
+            n_letters = n_letters + 1 if is_letter(kind) else 0
+        visible[0] |= kind <= Kind.MARK
+        unspaced = is_unspaced(point, kind) or unspaced and kind != Kind.LETTER
+        offset, count, previous, previous_point = offset + width, count + 1, kind, point
+    length[0] = count
+    return -1 if self.exhausted else offset
+
+
+cdef Py_ssize_t wrap_after_hyphen(RunReader self, Py_ssize_t offset, Py_ssize_t limit) except -1 nogil:
+    """The size of the white space here, if it has one line break and a letter follows; else 0."""
+    cdef Py_ssize_t end = offset
+    cdef int point, n_breaks = 0
+    while peek(self, end, &point) and <Py_UCS4> point in " \t\r\n\f":
+        n_breaks, end = n_breaks + (point == c"\n"), end + 1
+        if n_breaks > 1 or end > min(limit, offset + HYPHEN_REACH):
+            return 0
+    return end - offset if n_breaks and is_letter(kind_of(point)) else 0
+
+
+cdef int starts_sentence(RunReader self, Py_ssize_t offset) except -1 nogil:
+    """Whether a new run starts at this capital, right after "!" or "?".
+
+    It does if the rest of the run is a capitalised word, and no part of a name or an address.
+    """
+    cdef Py_ssize_t end = offset + RUN_ON_REACH
+    cdef int point, kind, previous = Kind.EDGE
+    while offset < end:
+        offset += peek(self, offset, &point)
+        kind = kind_of(point)
+        if kind == Kind.SPACE:
+            return True
+        if kind == Kind.UPPER and previous != Kind.EDGE or is_word(kind) and previous == Kind.PERIOD:
+            return False
+        if kind in (Kind.DIGIT, Kind.OPENER, Kind.SYMBOL):
+            return False
+        previous = kind
+    return False
+
+
+cdef int resumes_unspaced(RunReader self, Py_ssize_t offset, bint needs_script) except -1 nogil:
+    """Whether the line that starts here can go on with text without spaces.
+
+    It can if such a script comes before the line's first space. Digits, marks and Latin letters
+    may come before it, but Hangul may not, as Korean writes spaces. Unless `needs_script`, a
+    line that is only a number can too.
+    """
+    cdef int i, point, kind
+    for i in range(WRAP_REACH):
+        offset += peek(self, offset, &point)
+        if point in (c"\n", c"\r"):
+            return i > 0 and not needs_script
+        kind = kind_of(point)
+        if is_unspaced(point, kind):
+            return True
+        if kind == Kind.SPACE or kind == Kind.LETTER or kind == Kind.BULLET and i == 0:
+            return False
+        needs_script |= kind != Kind.DIGIT
+    return False
+
+
+cdef bint starts_particle(RunReader self, Py_ssize_t offset) noexcept nogil:
+    """Whether the hiragana here are a particle. A line may be wrapped after the first."""
+    cdef int i, first, second
+    offset += peek(self, offset, &first)
+    for i in range(3):
+        offset += peek(self, offset, &second)
+        if second not in (c"\n", c"\r"):
+            break
+    return is_particle(first, second)
+
 
 cdef inline bint is_unspaced(int point, int kind) noexcept nogil:
     """Whether this is a letter of a script that writes no spaces, or a CJK or full-width mark."""
@@ -388,14 +366,3 @@ cdef inline bint is_unspaced(int point, int kind) noexcept nogil:
 cdef inline bint leads_on(int point) noexcept nogil:
     """Whether a sentence in an unspaced script may have got no further than this character."""
     return c"0" <= point <= c"9" or point == LEFT_DOUBLE_QUOTE
-
-
-cdef inline bint is_incomplete(const uint8_t* at, Py_ssize_t room) noexcept nogil:
-    """Whether the text ends inside this character."""
-    cdef Py_ssize_t i
-    if room > 3 or at[0] < 0xC2 or room >= 2 + (at[0] >= 0xE0) + (at[0] >= 0xF0):
-        return False
-    for i in range(1, room):
-        if at[i] & 0xC0 != 0x80:
-            return False
-    return True

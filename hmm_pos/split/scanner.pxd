@@ -14,7 +14,7 @@
 #   called only for a run that is new to the cache. A worker's entry has the word's candidate states.
 # - `rescore` decides a `DoubtfulGap`. If it is NULL, the first pass decides alone.
 
-from libc.stdint cimport int16_t, uint8_t, uint16_t
+from libc.stdint cimport int16_t, uint8_t
 
 from hmm_pos.split.run_cache cimport (
     Details, BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT, SPACE_AFTER, Resolve, Run, RunCache,
@@ -61,9 +61,10 @@ cdef class Scanner:
     cdef Word* words
     cdef Py_ssize_t* ends
     cdef Py_ssize_t n_words, n_sentences
-    # How much of the text the batches so far cover, in bytes and in code points. Once `scan` has
-    # returned 0, what follows must be given again with more text; if `final`, nothing follows.
-    cdef Py_ssize_t settled, settled_length
+    # How much of the text the batches so far cover, in bytes. Once `scan` has returned 0, what
+    # follows must be given again with more text, unless the text was `final`.
+    cdef Py_ssize_t settled
+    cdef Py_ssize_t settled_length  # the code points up to the last sentence end
 
     cdef Rescore rescore  # NULL if there is no rescorer
     cdef void* rescore_context

@@ -18,20 +18,19 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memmove
 
-from hmm_pos.split.graphemes cimport N_KINDS, is_word, key_of
-from hmm_pos.split.sentence_ends cimport (
-    GapScore, Progress, Verdict, details_of, edges_of, ending_after, goes_on, is_certain_end,
-    first_pass_verdict, judge_gap,
-)
-from hmm_pos.split.sentence_features cimport Ending, Opening
 from hmm_pos._native.hashing cimport find, mix
 from hmm_pos._native.memory cimport reserve
+from hmm_pos.rescore.scorer cimport SCALE
+from hmm_pos.split.graphemes cimport N_KINDS, is_word
+from hmm_pos.split.model cimport UNKNOWN_TAG, Role, Trait, word_at
 from hmm_pos.split.run_cache cimport (
-    AMBIGUOUS, FIRST, HAS_NAME, MARKED, MAY_JOIN, NOT_LAST, ONE_WORD, SEVERAL, UNEXPANDED,
-    Details, RunWord, pieces_of,
+    AMBIGUOUS, FIRST, HAS_NAME, MARKED, MAY_JOIN, NOT_LAST, ONE_WORD, SEVERAL, UNEXPANDED, RunWord, pieces_of,
 )
 from hmm_pos.split.run_reader cimport LINE_BREAK, LOOKAHEAD, NO_SPACE, ROOM
-from hmm_pos.split.model cimport SCALE, UNKNOWN_TAG, Role, Trait, known
+from hmm_pos.split.sentence_ends cimport (
+    details_of, edges_of, ending_after, first_pass_verdict, goes_on, is_certain_end, judge_gap,
+)
+from hmm_pos.split.sentence_features cimport Ending, Opening
 
 cdef enum:
     BATCH = 4096  # words; a batch ends with the sentence that reaches this
@@ -126,8 +125,7 @@ cdef class Scanner:
         self.n_words = self.n_sentences = 0
         if self.finished:
             return 0
-        self.reader.offset, self.reader.start = self.settled, self.settled_length
-        self.reader.count, self.reader.exhausted = 0, False
+        self.reader.restart(self.settled, self.settled_length)
         cdef PlacedRun* items = self.reader.items
         cdef PlacedRun* item = items
         cdef PlacedRun* limit = items
@@ -221,9 +219,7 @@ cdef class Scanner:
         # The text has run out. The words of an unfinished sentence are left out of the batch.
         self.finished, self.n_words, self.n_sentences = True, progress.first_word, n_settled
         if progress.n_runs == 0:
-            self.settled, self.settled_length = self.reader.spare, self.reader.spare_start
-            if self.reader.final:
-                self.settled, self.settled_length = item.offset, item.start
+            self.settled = self.reader.spare
         return self.n_sentences
 
     cdef int add_words(self, const PlacedRun* item, int variant, Py_ssize_t skip) except -1 nogil:
@@ -284,7 +280,7 @@ cdef class Scanner:
             memcpy(form + size + 1, self.reader.text + item[i].offset, piece.size)
             size += 1 + piece.size
             self.cache.graphemes.read(form, size)
-            traits = known(self.cache.model, key_of(self.cache.graphemes.at, 0, self.cache.graphemes.count)).traits
+            traits = word_at(self.cache.graphemes, 0, self.cache.graphemes.count).traits
             if traits & Trait.IS_SPACED:
                 best, best_size, last = i, size, piece
             if details.count > 1 or not traits & Trait.STARTS_SPACED:
@@ -421,25 +417,19 @@ cdef class Scanner:
 
         That is just after a blank line, or after a line that ends a sentence whatever follows.
         """
-        cdef Py_ssize_t start, end = text.find(b"\n", offset)
-        while end >= 0:
-            if lines:
-                return end + 1
+        cdef Py_ssize_t start, end = offset - 1
+        while (end := text.find(b"\n", end + 1)) >= 0:
             start = text.rfind(b"\n", 0, end) + 1
-            if start and not text[start:end].strip():
+            if lines or start and not text[start:end].strip():
                 return end + 1
             # The last run that follows a space is read just as it would be in the whole text.
-            while end > start and text[end - 1] in b" \t\r":
-                end -= 1
-            start = max(start, text.rfind(b" ", start, end) + 1)
-            end = text.find(b"\n", end)
+            start += text[start:end].rstrip(b" \t\r").rfind(b" ") + 1
             # A run after a hyphen may be the rest of a broken word, so it cannot be read alone.
             if text[max(start - LONGEST_SPACED, 0):start].rstrip().endswith(HYPHENS):
-                end = text.find(b"\n", end + 1)
                 continue
             self.start(<const char*> text + start, end + 1 - start, False, False)
-            self.reader.offset = self.reader.start = self.reader.count = 0
-            self.reader.exhausted, self.finished = False, True
+            self.finished = True
+            self.reader.restart(0, 0)
             while not self.reader.exhausted:
                 if self.reader.count == 2:
                     self.reader.items[0], self.reader.count = self.reader.items[1], 1
@@ -447,5 +437,4 @@ cdef class Scanner:
             if self.reader.count == 2 and is_certain_end(self.cache, self.reader.items):
                 if self.reader.has_read_whole_line():
                     return end + 1
-            end = text.find(b"\n", end + 1)
         return -1

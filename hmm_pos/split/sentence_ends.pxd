@@ -1,4 +1,4 @@
-from hmm_pos.split.model cimport SCALE
+from hmm_pos.rescore.scorer cimport SCALE
 from hmm_pos.split.run_cache cimport Details, Run, RunCache
 from hmm_pos.split.run_reader cimport LINE_BREAK, PARAGRAPH_BREAK, PlacedRun, RunReader
 from hmm_pos.split.sentence_features cimport Edges, Ending, Opening, ends_line
@@ -19,7 +19,7 @@ cdef struct Progress:
 
 # The answer to: does a sentence end at this gap?
 cdef enum Verdict:
-    UNDECIDED  # one rule leaves the gap to the next; `judge_gap` never returns this
+    UNDECIDED = 0  # one rule leaves the gap to the next; `judge_gap` never returns this
     GOES_ON  # no
     ENDS  # yes
     SCORED  # the `GapScore` decides, or else a rescorer
@@ -49,7 +49,7 @@ cdef inline bint is_certain_end(RunCache cache, const PlacedRun* item) noexcept 
 
 
 cdef inline bint goes_on(const PlacedRun* item) noexcept nogil:
-    """Whether the two runs' own scores show that no sentence ends after this one."""
+    """Whether the two runs' edge scores show that no sentence ends after this one."""
     return item.run.end_score + item[1].run.begin_score <= 0
 
 

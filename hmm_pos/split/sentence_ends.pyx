@@ -13,9 +13,7 @@ from libc.string cimport memchr, memcmp
 from hmm_pos.split.model cimport FeatureKeys, score_of
 from hmm_pos.split.run_cache cimport LOOK_CLOSER
 from hmm_pos.split.run_reader cimport LOOKAHEAD
-from hmm_pos.split.sentence_features cimport (
-    Effect, Ending, Gap, Marker, Opening, describe_end, ending_at, is_sure_end,
-)
+from hmm_pos.split.sentence_features cimport Effect, Gap, Marker, describe_end, ending_at, is_sure_end
 
 cdef enum:
     SHORT_LINE = 45  # columns; hard-wrapped prose has longer lines
@@ -47,18 +45,15 @@ cdef Verdict judge_gap(
     cdef Gap gap
     gap.left, gap.right = edges_of(reader.cache, &item.run), edges_of(reader.cache, &item[1].run)
     out.line_hint = 0
-    cdef Verdict verdict = by_line_break(reader, item, progress, &gap, &out.line_hint)
-    if verdict == UNDECIDED:
-        verdict = by_marks(reader, item, progress, &gap)
-    if verdict == UNDECIDED:
-        verdict = by_list(reader, item, progress, &gap)
-    if verdict == UNDECIDED:
-        verdict = by_ellipsis(reader, item, progress, &gap)
-    if verdict == UNDECIDED:
-        verdict = by_citation(reader, item, progress, &gap)
-    if verdict == UNDECIDED:
-        verdict = by_next_word(reader, item, progress, &gap)
-    return by_classifier(reader, item, progress, &gap, out) if verdict == UNDECIDED else verdict
+    return (
+        by_line_break(reader, item, progress, &gap, &out.line_hint)
+        or by_marks(reader, item, progress, &gap)
+        or by_list(reader, item, progress, &gap)
+        or by_ellipsis(reader, item, progress, &gap)
+        or by_citation(reader, item, progress, &gap)
+        or by_next_word(reader, item, progress, &gap)
+        or by_classifier(reader, item, progress, &gap, out)
+    )
 
 
 cdef inline bint is_capital(const Edges* edges) noexcept nogil:
@@ -284,8 +279,8 @@ cdef Verdict by_classifier(
 ) noexcept nogil:
     """Score the gap into `out`, unless it is a sure end or needs text that is yet to come."""
     cdef FeatureKeys features
-    cdef int own = gap.left.end_score + gap.right.begin_score
-    if is_sure_end(reader.cache.model, gap.left, gap.right, own):
+    cdef int edge_score = gap.left.end_score + gap.right.begin_score
+    if is_sure_end(reader.cache.model, gap.left, gap.right, edge_score):
         return ENDS
     gap.following = NULL
     if not is_certain_end(reader.cache, item + 1):
@@ -296,7 +291,7 @@ cdef Verdict by_classifier(
     gap.previous = edges_of(reader.cache, &progress.previous) if progress.n_runs > 1 else NULL
     gap.length, gap.ending = progress.n_runs, progress.ending
     gap.effects = progress.toggled & (Effect.QUOTES | Effect.BRACKETS) | progress.seen & Effect.HAS_SMALL
-    out.score = own + describe_end(reader.cache.model, gap, &features)
+    out.score = edge_score + describe_end(reader.cache.model, gap, &features)
     out.score += score_of(reader.cache.model, &features)
     if gap.ending == Ending.LEADS_ON and gap.left.opening == Opening.SMALL and out.score <= 0:
         return GOES_ON  # a rescorer sees too few of "e.g. The" to know better

@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from hmm_pos.split.graphemes cimport Grapheme
-from hmm_pos.split.model cimport N_OPENINGS, SCALE, FeatureKeys, SplitTables
+from hmm_pos.rescore.scorer cimport SCALE
+from hmm_pos.split.model cimport N_OPENINGS, FeatureKeys, RunText, SplitModel
 
 
 # How a run ends. Rescorers keep weights for these numbers and for `Opening`'s: never reorder them.
@@ -34,18 +34,18 @@ cpdef enum Opening:
 
 
 # What a run does to the state of its sentence, as bits.
-cpdef enum Effect:
+cdef enum Effect:
     QUOTES = 1  # it has an odd number of quotes, so it opens or closes a quotation
     BRACKETS = 2  # it has an odd number of round brackets
     HAS_SMALL = 4  # it starts with a lower-case letter
 
 
 # What the run would be at the start of an item in a list.
-cpdef enum Marker:
+cdef enum Marker:
     NO_MARKER, DASH_MARKER, BULLET_MARKER, NUMBER_MARKER
 
 
-# Two short cuts. Each is tested on the sum of the two runs' own scores and the gap's default score.
+# Two short cuts. Each is tested on the sum of the two runs' edge scores and the gap's default score.
 cdef enum:
     GATE = -5 * SCALE  # after an OPEN run, a sum below this ends no sentence
     SURE = 5 * SCALE  # after a full stop, a sum above this ends the sentence
@@ -53,7 +53,7 @@ cdef enum:
 
 # How a run looks from its two ends, which is all that the first pass knows of it.
 cdef struct Edges:
-    int32_t end_score, begin_score  # its own scores: for ending a sentence, and for beginning one
+    int32_t end_score, begin_score  # its edge scores: for ending a sentence, and for beginning one
     uint32_t last_word, first_word  # hashes of those words
     uint32_t tail, head  # hashes of the shapes of its end and start: a word's casing, and its marks
     uint8_t ending, opening, effects, marker  # see the four enums above
@@ -88,15 +88,13 @@ cdef inline int ending_at(const Edges* left, int before) noexcept nogil:
 
 
 cdef inline bint is_sure_end(
-    const SplitTables* model, const Edges* left, const Edges* right, double own
+    SplitModel model, const Edges* left, const Edges* right, double edge_score
 ) noexcept nogil:
-    """Whether a full stop ends its sentence beyond doubt. `own` sums the two runs' own scores."""
+    """Whether a full stop ends its sentence beyond doubt. `edge_score` sums the two runs' scores."""
     return left.ending == FULL_STOP and not right.lone_quote and (
-        own + model.end_scores[<int> FULL_STOP * N_OPENINGS + right.opening] > SURE
+        edge_score + model.end_scores[<int> FULL_STOP * N_OPENINGS + right.opening] > SURE
     )
 
 
-cdef void describe_run(
-    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, Edges* edges, FeatureKeys* sides
-) noexcept nogil
-cdef int describe_end(const SplitTables* model, const Gap* gap, FeatureKeys* features) noexcept nogil
+cdef void describe_run(RunText run, Edges* edges, FeatureKeys* sides) noexcept nogil
+cdef int describe_end(SplitModel model, const Gap* gap, FeatureKeys* features) noexcept nogil

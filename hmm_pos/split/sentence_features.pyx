@@ -1,20 +1,18 @@
 """The features that decide whether a sentence ends between two runs.
 
-The score of a sentence end is a sum of log odds, in four parts: a default from `sentence_defaults`,
-the weights of the left run's end (its *tail*), those of the right run's start (its *head*), and
-those of the features that need both runs.
+The score of a sentence end is a sum of log odds, in four parts: a default from
+`data/end_scores.tsv`, the weights of the left run's end (its *tail*), those of the right run's start
+(its *head*), and those of the features that need both runs.
 
 `describe_run` lists the features of a tail and a head once, when the run is first met. Their sums
-are the run's *own scores*, and do not depend on how it is cut into words. `describe_end` lists the features
-that need both runs, and is called only for the few gaps that the own scores leave open.
+are the run's *edge scores*, and do not depend on how it is cut into words. `describe_end` lists the
+features that need both runs, and is called only for the few gaps that the edge scores leave open.
 """
 
-from hmm_pos.split.graphemes cimport Kind, among, is_final, is_word, key_of, may_close
-from hmm_pos.split.word_rules cimport Shortening, before_closers, face_length, footnote_start, shortening
 from hmm_pos._native.hashing cimport mix
-from hmm_pos.split.model cimport (
-    N_OPENINGS, Known, Trait, add, begin, known, magnitude,
-)
+from hmm_pos.split.forms cimport Shortening, before_closers, face_length, footnote_start, shortening
+from hmm_pos.split.graphemes cimport Grapheme, Kind, among, is_final, is_word, key_of, may_close
+from hmm_pos.split.model cimport Known, Trait, add, begin, known, magnitude, word_at
 
 cdef enum:
     # Seeds that keep the three groups of features apart in the one table of weights.
@@ -52,20 +50,20 @@ cdef Py_ssize_t before_extras(const Grapheme* graphemes, Py_ssize_t count) noexc
     return count
 
 
-cdef int ending_of(const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
+cdef int ending_of(RunText run, Py_ssize_t count) noexcept nogil:
     """The run's `Ending`."""
-    cdef Py_ssize_t i = before_extras(graphemes, count) - 1
+    cdef Py_ssize_t i = before_extras(run.at, count) - 1
     cdef int short_form
     if i < 0:
         return CLOSING
-    if is_word(graphemes[i].kind):
+    if is_word(run.at[i].kind):
         return OPEN
-    if graphemes[i].kind == Kind.ELLIPSIS or graphemes[i].kind == graphemes[i - 1].kind == Kind.PERIOD:
+    if run.at[i].kind == Kind.ELLIPSIS or run.at[i].kind == run.at[i - 1].kind == Kind.PERIOD:
         return TRAILING
-    if graphemes[i].kind == Kind.PERIOD:
-        if graphemes[i - 1].kind == Kind.DIGIT and i <= 2:
+    if run.at[i].kind == Kind.PERIOD:
+        if run.at[i - 1].kind == Kind.DIGIT and i <= 2:
             return ORDINAL
-        short_form = shortening(model, graphemes, i)
+        short_form = shortening(run, i)
         if short_form == Shortening.NOT_SHORT:
             return FULL_STOP
         if short_form == Shortening.BEFORE_NUMBER:
@@ -73,8 +71,8 @@ cdef int ending_of(const SplitTables* model, const Grapheme* graphemes, Py_ssize
         if short_form == Shortening.ABBREVIATED or i < count - 1:
             return SHORTENED
         return INITIAL if short_form == Shortening.ONE_LETTER else LEADS_ON
-    if is_final(graphemes[i].kind) or known(model, key_of(graphemes, i, i + 1)).traits & Trait.IS_TERMINAL:
-        return QUOTED if may_close(graphemes[count - 1].kind) else EXCLAIMED
+    if is_final(run.at[i].kind) or word_at(run, i, i + 1).traits & Trait.IS_TERMINAL:
+        return QUOTED if may_close(run.at[count - 1].kind) else EXCLAIMED
     return OPEN
 
 
@@ -120,63 +118,59 @@ cdef int effects_of(const Grapheme* graphemes, Py_ssize_t count) noexcept nogil:
     return effects
 
 
-cdef void describe_tail(
-    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, Edges* edges, FeatureKeys* features
-) noexcept nogil:
+cdef void describe_tail(RunText run, Py_ssize_t count, Edges* edges, FeatureKeys* features) noexcept nogil:
     """Fill in what `edges` says of the run's end, and list the features of that end."""
     cdef Py_ssize_t start, end = count, i
-    while end and not is_word(graphemes[end - 1].kind):
+    while end and not is_word(run.at[end - 1].kind):
         end -= 1
     start = end
-    while is_word(graphemes[start - 1].kind):
+    while is_word(run.at[start - 1].kind):
         start -= 1
-    cdef uint64_t key = key_of(graphemes, start, end), case = casing(graphemes, start, end)
-    cdef uint64_t marks = marks_key(graphemes, max(end, count - MOST_MARKS), count)
-    cdef uint64_t mark = graphemes[end].kind
-    cdef Known word = known(model, key)
-    edges.ending = ending_of(model, graphemes, count)
+    cdef uint64_t key = key_of(run.at, start, end), case = casing(run.at, start, end)
+    cdef uint64_t marks = marks_key(run.at, max(end, count - MOST_MARKS), count)
+    cdef uint64_t mark = run.at[end].kind
+    cdef Known word = known(run, key)
+    edges.ending = ending_of(run, count)
     if edges.ending > QUOTED:  # so that what is learnt of full stops does not reach abbreviations
         marks, mark = marks + edges.ending, mark | edges.ending << 8
     edges.last_word, edges.tail = key, mix(marks, case)
-    edges.last_tag = word.tag if word.count > model.holds_word else 0
-    edges.final_tag = word.tag if end == count else known(model, key_of(graphemes, count - 1, count)).tag
-    if model.mask == 0:
-        return
+    edges.last_tag = word.tag if word.count > run.holds_word else 0
+    edges.final_tag = word.tag if end == count else word_at(run, count - 1, count).tag
     begin(features, END_SIDE)
+    if run.model.mask == 0:
+        return
     add(features, edges.ending, 0)
     add(features, marks, 0)
     add(features, marks, case)
-    add(features, graphemes[count - 1].code if end < count else 0, edges.ending)
+    add(features, run.at[count - 1].code if end < count else 0, edges.ending)
     add(features, key, mark)
     add(features, edges.last_tag, mark)
-    add(features, min(end - start, 5) << 8 | case, mark << 8 | magnitude(word.count - model.holds_word))
-    add(features, graphemes[start - 1].kind << 8 | case, mark)
+    add(features, min(end - start, 5) << 8 | case, mark << 8 | magnitude(word.count - run.holds_word))
+    add(features, run.at[start - 1].kind << 8 | case, mark)
     for i in range(1, 4):
-        add(features, key_of(graphemes, max(start, end - i), end), mark)
-    add(features, key_of(graphemes, max(start, end - 1), end), mark << 8 | edges.last_tag)
+        add(features, key_of(run.at, max(start, end - i), end), mark)
+    add(features, key_of(run.at, max(start, end - 1), end), mark << 8 | edges.last_tag)
 
 
-cdef void describe_head(
-    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, Edges* edges, FeatureKeys* features
-) noexcept nogil:
+cdef void describe_head(RunText run, Edges* edges, FeatureKeys* features) noexcept nogil:
     """Fill in what `edges` says of the run's start, and list the features of that start."""
     cdef Py_ssize_t start = 0, end, i
-    while start < count and not is_word(graphemes[start].kind):
+    while start < run.count and not is_word(run.at[start].kind):
         start += 1
     end = start
-    while is_word(graphemes[end].kind):
+    while is_word(run.at[end].kind):
         end += 1
-    cdef uint64_t key = key_of(graphemes, start, end), case = casing(graphemes, start, end)
-    cdef uint64_t marks = marks_key(graphemes, 0, min(start, <Py_ssize_t> MOST_MARKS))
-    cdef int first = graphemes[start].kind
-    cdef Known word = known(model, key)
-    if model.holds_capital and word.capital and first == Kind.UPPER:
+    cdef uint64_t key = key_of(run.at, start, end), case = casing(run.at, start, end)
+    cdef uint64_t marks = marks_key(run.at, 0, min(start, <Py_ssize_t> MOST_MARKS))
+    cdef int first = run.at[start].kind
+    cdef Known word = known(run, key)
+    if run.holds_capital and word.capital and first == Kind.UPPER:
         word.capital -= 1
-    if is_final(graphemes[0].kind) and graphemes[1].kind != Kind.PERIOD and start != 1 or (
-        graphemes[0].kind == Kind.COMMA and count == 1
-        or start == count and graphemes[0].kind == Kind.CLOSER
-        or edges.ending == CLOSING and (not may_close(graphemes[0].kind) or graphemes[0].code == 0xBB)
-        or count == 1 and is_final(graphemes[0].kind)
+    if is_final(run.at[0].kind) and run.at[1].kind != Kind.PERIOD and start != 1 or (
+        run.at[0].kind == Kind.COMMA and run.count == 1
+        or start == run.count and run.at[0].kind == Kind.CLOSER
+        or edges.ending == CLOSING and (not may_close(run.at[0].kind) or run.at[0].code == 0xBB)
+        or run.count == 1 and is_final(run.at[0].kind)
     ):
         edges.opening = TRAILER
     elif first == Kind.UPPER:
@@ -184,42 +178,37 @@ cdef void describe_head(
     else:
         edges.opening = (
             SMALL if first == Kind.LOWER else NUMERAL if first == Kind.DIGIT
-            else CASELESS if start < count else SIGNS
+            else CASELESS if start < run.count else SIGNS
         )
     edges.first_word, edges.head = mix(key, case), mix(marks, case)
-    edges.first_tag = word.tag if word.count > model.holds_word else 0
-    if model.mask == 0:
-        return
+    edges.first_tag = word.tag if word.count > run.holds_word else 0
     begin(features, BEGIN_SIDE)
+    if run.model.mask == 0:
+        return
     add(features, edges.opening, case)
     add(features, marks, case)
     add(features, key, case)
     add(features, edges.first_tag, case)
     add(features, magnitude(word.lower) << 4 | magnitude(word.capital) if first == Kind.UPPER else 0, case)
-    add(features, graphemes[end].code, case)
+    add(features, run.at[end].code, case)
     for i in range(1, 3):
-        add(features, key_of(graphemes, start, min(start + i, end)), case)
-        add(features, key_of(graphemes, max(start, end - i), end), case)
+        add(features, key_of(run.at, start, min(start + i, end)), case)
+        add(features, key_of(run.at, max(start, end - i), end), case)
 
 
-cdef void describe_run(
-    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, Edges* edges, FeatureKeys* sides
-) noexcept nogil:
+cdef void describe_run(RunText run, Edges* edges, FeatureKeys* sides) noexcept nogil:
     """Fill `edges` but for its scores, and `sides` with the features of the run's end and start."""
-    edges.end_score = edges.begin_score = 0
-    edges.effects, edges.marker = effects_of(graphemes, count), marker_of(graphemes, count)
-    edges.lone_quote = count == 1 and graphemes[0].code == c'"'
-    edges.lone_period = graphemes[0].kind == Kind.PERIOD and before_closers(graphemes, count) == 1
-    edges.one_letter = graphemes[count - 1].kind == Kind.PERIOD and (
-        graphemes[count - 2].kind == Kind.LOWER and graphemes[count - 3].kind in (Kind.EDGE, Kind.OPENER)
+    edges.effects, edges.marker = effects_of(run.at, run.count), marker_of(run.at, run.count)
+    edges.lone_quote = run.count == 1 and run.at[0].code == c'"'
+    edges.lone_period = run.at[0].kind == Kind.PERIOD and before_closers(run.at, run.count) == 1
+    edges.one_letter = run.at[run.count - 1].kind == Kind.PERIOD and (
+        run.at[run.count - 2].kind == Kind.LOWER and run.at[run.count - 3].kind in (Kind.EDGE, Kind.OPENER)
     )
-    describe_tail(model, graphemes, footnote_start(model, graphemes, count), edges, sides)
-    describe_head(model, graphemes, count, edges, sides + 1)
-    if model.mask == 0:
-        sides[0].count = sides[1].count = 0
+    describe_tail(run, footnote_start(run), edges, sides)
+    describe_head(run, edges, sides + 1)
 
 
-cdef int describe_end(const SplitTables* model, const Gap* gap, FeatureKeys* features) noexcept nogil:
+cdef int describe_end(SplitModel model, const Gap* gap, FeatureKeys* features) noexcept nogil:
     """List the features that need both sides of a gap. Returns the default rules' score."""
     cdef const Edges* left = gap.left
     cdef const Edges* right = gap.right

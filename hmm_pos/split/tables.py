@@ -9,13 +9,13 @@ from hmm_pos._util.tables import Schema, Tables, axis_sizes, require
 
 VERSION = 3  # raise it when the estimator, the classifiers' features or the layout change
 N_RULES, N_ENDINGS, N_OPENINGS = 32, 16, 8  # the room for `Rule`, `Ending` and `Opening`
-SCALE = 256  # scores are whole numbers: log odds times this
 SEPARATOR = "\t"  # between the words of a spelling
 LONGEST_SPELLING = 255  # bytes
 TRAITS_COLUMN = 4  # the last column of `split_words`
 
 SCHEMA: Schema = {
     # The default rules' scores, and the hashed weights that all the classifiers add to them.
+    # All are log odds times `hmm_pos.rescore.scorer.SCALE`.
     "split_cut_scores": ("i2", "rule", None),
     "split_end_scores": ("i2", "ending", N_OPENINGS),
     "split_weights": ("i2", "weight", None),

@@ -1,10 +1,7 @@
-from libc.stdint cimport uint8_t
-
-from hmm_pos.split.graphemes cimport Grapheme
-from hmm_pos.split.model cimport SplitTables
+from hmm_pos.split.model cimport RunText
 
 
-# The kinds of gap between two graphemes. `hmm_pos.split.defaults` has the score of a cut at each.
+# The kinds of gap between two graphemes. `data/cut_scores.tsv` has the score of a cut at each.
 cpdef enum Rule:
     NEVER, ALWAYS  # no corpus overrules these two
     LETTERS, NUMBER  # between two letters, and inside a number
@@ -21,24 +18,7 @@ cpdef enum Rule:
     LAST_SHORT_FORM, LAST_PERIOD  # those two gaps, at the end of a sentence
     IDEOGRAPHS, SYLLABLES  # between two letters of one script that writes no spaces
     SCRIPTS  # between a letter of such a script and another kind of letter or digit
-    PROTECTED  # inside one of the forms of `hmm_pos.split.protected_forms`
+    PROTECTED  # inside a protected form of `hmm_pos.split.forms`
 
 
-# The kinds of abbreviation.
-cpdef enum Shortening:
-    NOT_SHORT
-    ONE_LETTER  # an initial
-    ABBREVIATED  # it may end a sentence, as "etc." does
-    BEFORE_NUMBER  # it is an abbreviation only before a number, as "fig." is
-    BEFORE_MORE  # it leads on to more, as "Dr." and "e.g." do
-
-
-cdef int shortening(const SplitTables* model, const Grapheme* graphemes, Py_ssize_t period) noexcept nogil
-cdef Py_ssize_t before_closers(const Grapheme* graphemes, Py_ssize_t end) noexcept nogil
-cdef Py_ssize_t footnote_start(
-    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count
-) noexcept nogil
-cdef Py_ssize_t face_length(const Grapheme* grapheme) noexcept nogil
-cdef int apply_rules(
-    const SplitTables* model, const Grapheme* graphemes, Py_ssize_t count, bint last, uint8_t* rules
-) except -1 nogil
+cdef int apply_rules(RunText run, bint last) except -1 nogil

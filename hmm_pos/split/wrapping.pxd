@@ -1,8 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t
 
-from hmm_pos.split.graphemes cimport Graphemes
-from hmm_pos.split.model cimport SplitModel
+from hmm_pos.split.model cimport RunText
 
 
 cdef struct Origin:  # where a byte stands in the run as it is written
@@ -12,8 +11,7 @@ cdef struct Origin:  # where a byte stands in the run as it is written
 
 @cython.final
 cdef class Unwrapped:
-    cdef SplitModel owner
-    cdef Graphemes graphemes, joined
+    cdef RunText graphemes, joined
     cdef uint8_t* text
     cdef Origin* origins  # by byte of `text`
     cdef Py_ssize_t size, text_capacity, origins_capacity

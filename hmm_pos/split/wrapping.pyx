@@ -11,8 +11,8 @@ from libc.string cimport memcpy, memmove
 
 from hmm_pos._native.memory cimport reserve
 from hmm_pos.dictionary.lookup cimport Readings
-from hmm_pos.split.graphemes cimport RULE_REACH, Grapheme, Kind, key_of, letters_from
-from hmm_pos.split.model cimport known
+from hmm_pos.split.graphemes cimport RULE_REACH, Grapheme, Kind, letters_from
+from hmm_pos.split.model cimport word_at
 
 cdef enum:
     LISTED_COUNT = 2  # a word of the dictionary counts as if the corpus had it so often
@@ -21,8 +21,8 @@ cdef enum:
 
 @cython.final
 cdef class Unwrapped:
-    def __cinit__(self, SplitModel owner not None):
-        self.owner, self.graphemes, self.joined = owner, Graphemes(), Graphemes()
+    def __cinit__(self, model):
+        self.graphemes, self.joined = RunText(model), RunText(model)
 
     def __dealloc__(self):
         free(self.text)
@@ -70,26 +70,26 @@ cdef int breaks_word(Unwrapped self, Py_ssize_t hyphen) except -1 nogil:
     memcpy(together, self.text + graphemes[start].offset, left)
     memcpy(together + left, self.text + graphemes[hyphen + 1].offset, right)
     self.joined.read(together, left + right)
-    cdef int without = familiarity(self.owner, self.joined.at, 0, self.joined.count)
-    cdef int hyphenated = familiarity(self.owner, graphemes, start, end)
+    cdef int without = familiarity(self.joined, 0, self.joined.count)
+    cdef int hyphenated = familiarity(self.graphemes, start, end)
     if without or hyphenated:
         return without >= hyphenated
     if graphemes[hyphen + 1].kind == Kind.UPPER and graphemes[hyphen - 1].kind == Kind.LOWER:
         return False
     # Each line holds a word of a compound.
-    cdef int first = familiarity(self.owner, graphemes, start, hyphen)
-    cdef int second = familiarity(self.owner, graphemes, hyphen + 1, end)
+    cdef int first = familiarity(self.graphemes, start, hyphen)
+    cdef int second = familiarity(self.graphemes, hyphen + 1, end)
     return first <= SHORT_WORD_COUNT * (n_before < 3) or second <= SHORT_WORD_COUNT * (n_after < 3)
 
 
-cdef int familiarity(SplitModel owner, const Grapheme* graphemes, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+cdef int familiarity(RunText run, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
     """How often the corpus has a word, and some more if the dictionary has it."""
     cdef uint32_t chars[2 * RULE_REACH + 1]
     cdef Readings found
     cdef Py_ssize_t i, length = min(end - start, 2 * RULE_REACH + 1)
     found.count = 0
-    if owner.dictionary is not None:
+    if run.model.dictionary is not None:
         for i in range(length):
-            chars[i] = <uint32_t> graphemes[start + i].code
-        owner.dictionary.find(owner.dictionary.key_of(chars, length), &found)
-    return known(&owner.model, key_of(graphemes, start, end)).count + LISTED_COUNT * (found.count > 0)
+            chars[i] = <uint32_t> run.at[start + i].code
+        run.model.dictionary.find(run.model.dictionary.key_of(chars, length), &found)
+    return word_at(run, start, end).count + LISTED_COUNT * (found.count > 0)

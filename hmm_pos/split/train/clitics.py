@@ -7,24 +7,19 @@ learnt from those would cut "flagon" into "flag on".
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import groupby
 from math import sqrt
 
 from hmm_pos.corpus.counts import Tally
 from hmm_pos.text.characters import kind_of
 
+_LETTERS = {"LOWER", "UPPER", "LETTER", "MARK"}
 _LEAST_SHARE = 0.15  # of the words that end or begin with a productive clitic, so many are cut
-
-
-@lru_cache(1 << 12)
-def _is_letter(character: str) -> bool:
-    return kind_of(character) in ("LOWER", "UPPER", "LETTER", "MARK")
 
 
 def is_plain(word: str) -> bool:
     """Whether a word has only the letters of a script that writes spaces, and their marks."""
-    return word.isalpha() if word.isascii() else all(map(_is_letter, word))
+    return word.isalpha() if word.isascii() else _LETTERS.issuperset(map(kind_of, word))
 
 
 def plain_words(runs: Tally) -> Counter[tuple[str, ...]]:

@@ -9,32 +9,26 @@ from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, Tally
-from hmm_pos.rescore.train import shuffled
-from hmm_pos.split import defaults, sentence_defaults
+from hmm_pos.data import rows_of
+from hmm_pos.rescore.scorer import SCALE
 from hmm_pos.split.graphemes import word_keys
-from hmm_pos.split.model import Role
+from hmm_pos.split.model import Role, Stage
 from hmm_pos.split.sentence_features import Ending, Opening
-from hmm_pos.split.tables import N_ENDINGS, N_OPENINGS, N_RULES, SCALE, with_schema_types
+from hmm_pos.split.tables import N_ENDINGS, N_OPENINGS, N_RULES, with_schema_types
 from hmm_pos.split.train.clitics import fused_words, has_productive_clitics, plain_words
-from hmm_pos.split.train.learner import SplitLearner
+from hmm_pos.split.train.learner import fit_cuts, fit_ends, open_pairs
 from hmm_pos.split.train.multiword_tokens import Multiwords, TokenEntry, token_tables
 from hmm_pos.split.train.sentence_examples import EndExamples
 from hmm_pos.split.train.vocabulary import word_tables
-from hmm_pos.split.word_boundaries import Stage, any_word_key
 from hmm_pos.split.word_rules import Rule
+from hmm_pos.text.facts import facts
 
 _HYPHENATED = 0.015  # a vocabulary with such a share of hyphenated words keeps them whole
 _LEAST_JOINED = 0.005  # the share of runs that have several tokens, in text as it was written
-_RARELY_CUT = 0.01  # letters that are parted less often than this are never parted
-# A gap in a protected form is opened if its cuts weigh more than so many times the rest, plus this.
-_OVERRULING_ODDS, _OVERRULING_MARGIN = 2, 1.5
-# The passes, and AdaGrad's rate, L2 penalty and first sum of squares, tuned on dev splits.
-_CUT_PASSES, _CUT_FITTING = 8, (0.5, 0.0002, 0.3)
-_END_PASSES, _END_FITTING = 5, (0.15, 0.001, 0.3)
 
-# A stretch of text to learn cuts from: the text before it, its pieces, the text after it, whether
-# it ends a sentence, and its weight.
-_Stretch = tuple[str, tuple[str, ...], str, bool, float]
+# A stretch of text to learn cuts from: the stage that cuts it, the text before it, its pieces, the
+# text after it, and whether it ends a sentence.
+CutExample = tuple[Stage, str, tuple[str, ...], str, bool]
 
 
 def splitting_tables(counts: Counts) -> Tables:
@@ -49,31 +43,25 @@ def splitting_tables(counts: Counts) -> Tables:
         | token_tables(multiwords.entries if expanded or has_spacing else _fused(counts))
         | {"split_weights": np.zeros(size), "split_pair_keys": np.zeros(0)}
     )
-    weights = np.zeros(size, "f4")
-    stretches, licences = {}, []
-    if has_spacing:
-        stretches[Stage.TOKENS] = _run_stretches(runs)
-        licences += _token_licences(runs)
-    if expanded:
-        pieces = sorted(multiwords.pieces.values())
-        stretches[Stage.WORDS] = [("", parts, "", False, 1) for parts in pieces]
-        if multiwords.has_clitics:
-            licences.append(any_word_key(Stage.WORDS))
-    if stretches:
-        tables["split_pair_keys"] = np.array(licences, "u8")
-        tables["split_pair_keys"] = _open_pairs(tables, weights, stretches)
-        _fit_cuts(tables, weights, stretches)
-    if runs:
-        _fit_ends(tables, weights, EndExamples(runs, gaps))
+    examples = _run_examples(runs) if has_spacing else {}
+    for pieces in sorted(multiwords.pieces.values()):
+        examples[Stage.WORDS, "", pieces, "", False] = 1
+    licences = _token_licences(runs) if has_spacing else np.zeros(0, "u8")
+    if multiwords.has_clitics:
+        licences = np.append(licences, pair_keys(np.array([Stage.WORDS]), 0))
+    tables["split_pair_keys"] = licences
+    tables["split_pair_keys"] = np.union1d(licences, open_pairs(tables, examples))
+    weights = fit_cuts(tables, np.zeros(size), examples)
+    weights = fit_ends(tables, weights, EndExamples(runs, gaps))
     return with_schema_types(tables | {"split_weights": np.rint(weights.clip(-100, 100) * SCALE)})
 
 
 def _default_scores(counts: Counts) -> Tables:
     cuts, ends = np.zeros(N_RULES), np.zeros((N_ENDINGS, N_OPENINGS))
-    for name, score in defaults.CUTS.items():
-        cuts[Rule[name]] = score
-    for name, scores in sentence_defaults.ENDS.items():
-        ends[Ending[name], [Opening[opening] for opening in sentence_defaults.OPENINGS]] = scores
+    for rule, score, _ in rows_of("cut_scores.tsv"):
+        cuts[Rule[rule]] = score
+    for ending, *by_opening in rows_of("end_scores.tsv"):
+        ends[Ending[ending]] = by_opening
     word, _, previous = unpack(counts.before.keys)
     starts = np.bincount(word, counts.before.counts * (previous == 0), len(counts.words))
     small, capital = (
@@ -89,11 +77,11 @@ def _default_scores(counts: Counts) -> Tables:
 
 def _fused(counts: Counts) -> list[TokenEntry]:
     """Entries for the default fused words, such as "gonna", that suit this vocabulary."""
-    known, fused = set(counts.words), [tuple(words.split()) for words in defaults.FUSED]
+    known = set(counts.words)
     return [
-        (role, "".join(words), words)
-        for words in fused
-        if known.issuperset(words) and "".join(words) not in known
+        (role, token, tuple(words.split()))
+        for token, words in facts("fused").items()
+        if known.issuperset(words.split()) and token not in known
         for role in (Role.WHOLE_TOKEN, Role.NAME_LIKE)
     ]
 
@@ -115,52 +103,26 @@ def _terminals(counts: Counts) -> list[str]:
     return [mark for mark in seen if ending[mark] >= 0.85 * (seen[mark] + 1)]
 
 
-def _run_stretches(runs: Tally) -> list[_Stretch]:
-    merged: Counter[tuple[str, tuple[str, ...], str, bool]] = Counter()
-    for key, count in sorted(runs.items()):
-        before, after, tokens = key[0], key[1], key[2:]
+def _run_examples(runs: Tally) -> dict[CutExample, float]:
+    """The examples of cuts between tokens, with their weights."""
+    merged: Counter[CutExample] = Counter()
+    for (before, after, *tokens), count in sorted(runs.items()):
         last = not after and "." in "".join(tokens)
-        merged[before * (" " not in before), tokens, after * (" " not in after), last] += count
+        before, after = before * (" " not in before), after * (" " not in after)
+        merged[Stage.TOKENS, before, tuple(tokens), after, last] += count
     # Frequent runs count for less than their share, since the errors are among the rare ones.
-    return [(*key, sqrt(min(count, 100))) for key, count in merged.items()]
+    return {example: sqrt(min(count, 100)) for example, count in merged.items()}
 
 
-def _token_licences(runs: Tally) -> list[int]:
+def _token_licences(runs: Tally) -> Array:
     """The keys that let a plain word be cut into tokens. `may_part_letters` reads them."""
     words = plain_words(runs)
     if has_productive_clitics(words):
-        return [any_word_key(Stage.TOKENS)]
+        return pair_keys(np.array([Stage.TOKENS]), 0)
     halves = [
         ("".join(pieces[:i]), "".join(pieces[i:]))
         for pieces in fused_words(words)
         for i in range(1, len(pieces))
     ]
     before, after = (word_keys([pair[side] for pair in halves]) for side in (0, 1))
-    keys: list[int] = pair_keys(before, after).tolist()
-    return keys
-
-
-def _open_pairs(tables: Tables, weights: Array, stretches: dict[Stage, list[_Stretch]]) -> Array:
-    """The keys in `tables`, and those of the gaps that the corpus cuts often enough to be asked."""
-    learner = SplitLearner(tables, weights, *_CUT_FITTING)
-    gaps = np.concatenate([learner.gap_examples(s, stage, True) for stage, s in stretches.items()])
-    keys, first, inverse = np.unique(gaps["key"], return_index=True, return_inverse=True)
-    weight = np.where(gaps["is_protected"], gaps["weight"], 1)
-    seen, cut = (np.bincount(inverse, w, len(keys)) for w in (weight, weight * gaps["is_cut"]))
-    overruling = _OVERRULING_ODDS * (seen - cut) + _OVERRULING_MARGIN
-    least = np.where(gaps["is_protected"][first], overruling, _RARELY_CUT * seen)
-    return np.union1d(tables["split_pair_keys"], keys[cut > least])
-
-
-def _fit_cuts(tables: Tables, weights: Array, stretches: dict[Stage, list[_Stretch]]) -> None:
-    learner = SplitLearner(tables, weights, *_CUT_FITTING)
-    examples = np.concatenate([learner.gap_examples(s, n, False) for n, s in stretches.items()])
-    for seed in range(_CUT_PASSES):
-        learner.fit_gaps(examples, shuffled(len(examples), seed))
-
-
-def _fit_ends(tables: Tables, weights: Array, examples: EndExamples) -> None:
-    learner = SplitLearner(tables, weights, *_END_FITTING)
-    runs = learner.run_examples(examples.runs)
-    for seed in range(_END_PASSES if examples.size else 0):
-        learner.fit_ends(runs, examples.draw(seed))
+    return pair_keys(before, after)

@@ -1,48 +1,45 @@
-"""Logistic regression for the splitter, on the very features that scanning uses."""
+"""Logistic regression for the splitter, on the very features that scanning uses.
+
+`tables` has the vocabulary that the features read. Each `fit_` function trains on from `weights`.
+"""
 
 import numpy as np
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport fabs, sqrt
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int64_t
 
-from hmm_pos.split.graphemes cimport Graphemes, key_of
-from hmm_pos.split.word_rules cimport Rule, apply_rules
-from hmm_pos.split.word_boundaries cimport (
-    Stage, Stretch, describe_gap, is_open, may_part_letters, onset_key, pair_key, protected_key,
-)
+from hmm_pos._native.arithmetic cimport decay
+from hmm_pos._native.memory cimport data
+from hmm_pos.rescore.learner cimport AdaGrad, add_weights, descend
+from hmm_pos.rescore.scorer cimport SCALE
+from hmm_pos.split.graphemes cimport key_of
+from hmm_pos.split.model cimport MOST_HELD, N_OPENINGS, FeatureKeys, RunText, SplitModel, Stage
 from hmm_pos.split.sentence_features cimport (
     GATE, Edges, Ending, Gap, describe_end, describe_run, ending_at, is_sure_end,
 )
-from hmm_pos._native.arithmetic cimport decay
-from hmm_pos._native.memory cimport data
-from hmm_pos._native.signals cimport check_signals
-from hmm_pos.split.model cimport (
-    MOST_FEATURES, MOST_HELD, N_OPENINGS, SCALE, FeatureKeys, SplitTables, SplitModel,
+from hmm_pos.split.word_boundaries cimport (
+    describe_gap, is_open, may_part_letters, onset_key, pair_key, protected_key,
 )
+from hmm_pos.split.word_rules cimport Rule, apply_rules
 
-cdef enum:
-    SIDE_FEATURES = 15
+from hmm_pos.rescore.train import Fitting, shuffled
 
-cdef double SMALL_GRADIENT = 0.002  # updates below this are skipped, which keeps weights sparse
+CUT_FITTING = Fitting(passes=8, rate=0.5, l2=0.0002, dropout=0, damping=0.3, least_error=0.002)
+END_FITTING = CUT_FITTING._replace(passes=5, rate=0.15, l2=0.001)
+UNCUT_FOR_A_CUT = 99  # letters that stay together so many times for each cut are never parted
+# A gap in a protected form is opened if its cuts weigh more than so many times the rest, plus this.
+OVERRULING_ODDS, OVERRULING_MARGIN = 2, 1.5
 
-# An example lists its features as slots of the weights. The first item is the number of slots.
+
 cdef struct GapExample:
-    int32_t slots[MOST_FEATURES + 1]
+    FeatureKeys features
     float score, weight
     bint is_cut
 
-# A gap whose key may go into the table of pairs. `PAIR_EXAMPLE` is the same layout for NumPy.
-cdef struct PairExample:
-    uint64_t key
-    float weight
-    uint16_t is_cut, is_protected
-
-PAIR_EXAMPLE = np.dtype([("key", "u8"), ("weight", "f4"), ("is_cut", "u2"), ("is_protected", "u2")])
 
 cdef struct RunExample:
     Edges edges
-    int32_t sides[2][SIDE_FEATURES + 1]
+    FeatureKeys sides[2]
 
 
 cdef inline double sigmoid(double score) noexcept nogil:
@@ -50,191 +47,140 @@ cdef inline double sigmoid(double score) noexcept nogil:
     return (1 if score > 0 else odds) / (1 + odds)
 
 
-cdef inline void keep(const SplitTables* model, const FeatureKeys* features, int32_t* slots) noexcept nogil:
-    cdef int i
-    slots[0] = features.count
-    for i in range(features.count):
-        slots[i + 1] = features.keys[i] & model.mask
+cdef inline double total(AdaGrad learner, const FeatureKeys* features) noexcept nogil:
+    return add_weights(learner, <double> 0, features.keys, features.count, 0)
 
 
-cdef int pair_keys_at(
-    const SplitTables* model, const Stretch* stretch, Py_ssize_t i, uint64_t* keys
-) noexcept nogil:
-    """List the keys by which `is_open` could open the gap before `i`. Returns their number."""
-    cdef int rule = stretch.rules[i]
-    if rule == Rule.PROTECTED:
-        keys[0] = protected_key(stretch, i)
-        return 1
-    if rule == Rule.LETTERS:
-        if not may_part_letters(model, stretch, i):
-            return 0
-    elif rule <= Rule.ALWAYS or stretch.stage == Stage.TOKENS:
-        return 0
-    keys[0], keys[1] = pair_key(stretch.graphemes, i, stretch.stage), onset_key(stretch, i)
-    return 2 if stretch.stage == Stage.WORDS else 1
+cdef inline void learn(AdaGrad learner, const FeatureKeys* features, double error) noexcept nogil:
+    descend(learner, error, features.keys, features.count, 0)
 
 
-cdef class SplitLearner:
-    """Fits `weights` in place by AdaGrad. `tables` has the vocabulary that the features read."""
+cdef Py_ssize_t read_example(RunText run, example) except -1:
+    """Read a `CutExample` with its cuts. Its gaps lie after `run.piece`, and before the result."""
+    PyErr_CheckSignals()
+    stage, before, pieces, after, is_last = example
+    run.read_string(before + "".join(pieces) + after)
+    cdef Py_ssize_t start, i = 0, position = len(before)
+    while run.at[i].start < position:
+        i += 1
+    run.start, run.end, run.piece, run.stage, run.n_held = 0, run.count, i, stage, 0
+    for piece in pieces:
+        start, position = i, position + len(piece)
+        while run.at[i].start < position:
+            i += 1
+            run.at[i].is_cut = run.at[i].start >= position
+        hold(run, start, i)
+    if run.stage == Stage.WORDS and len(pieces) > 1:
+        hold(run, run.piece, i)
+    apply_rules(run, is_last)
+    return min(i + 1, run.count)
 
-    cdef SplitModel tables
-    cdef SplitTables* model
-    cdef readonly object weights
-    cdef object squares
-    cdef float* weight
-    cdef float* square
-    cdef double rate, l2
 
-    def __cinit__(self, tables, weights, double rate, double l2, double damping):
-        self.tables = SplitModel(tables)
-        self.model, self.rate, self.l2 = &self.tables.model, rate, l2
-        if len(weights) != self.model.mask + 1:
-            raise ValueError("the weights do not fit the tables")
-        self.weights, self.squares = weights, np.full(len(weights), damping, "f4")
-        self.weight, self.square = <float*> data(weights, "f4"), <float*> data(self.squares, "f4")
+cdef void hold(RunText run, Py_ssize_t start, Py_ssize_t end) noexcept:
+    if run.n_held < MOST_HELD:
+        run.held[run.n_held] = key_of(run.at, start, end)
+        run.n_held += 1
 
-    cdef inline double total(self, const int32_t* slots) noexcept nogil:
-        cdef double total = 0
-        cdef int i
-        for i in range(1, slots[0] + 1):
-            total += self.weight[slots[i]]
-        return total
 
-    cdef inline void descend(self, const int32_t* slots, double error) noexcept nogil:
-        cdef double gradient
-        cdef int i
-        if fabs(error) > SMALL_GRADIENT:
-            for i in range(1, slots[0] + 1):
-                gradient = error + self.l2 * self.weight[slots[i]]
-                self.square[slots[i]] += gradient * gradient
-                self.weight[slots[i]] -= self.rate * gradient / sqrt(self.square[slots[i]])
+def open_pairs(tables, dict examples):
+    """The keys by which `is_open` opens the gaps that the corpus cuts often enough to be asked."""
+    cdef RunText run = RunText(SplitModel(tables))
+    cdef Py_ssize_t i, end
+    cdef dict leads = {}  # by key: how far its cuts outweigh the gaps that are left whole
+    cdef int rule, in_token
+    for example, weight in examples.items():
+        end = read_example(run, example)
+        in_token = run.stage == Stage.WORDS
+        for i in range(run.piece + 1, end):
+            rule = run.at[i].rule
+            if rule == Rule.PROTECTED:
+                lead = weight * (1 if run.at[i].is_cut else -OVERRULING_ODDS)
+                key = protected_key(run, i)
+                leads[key] = leads.get(key, -OVERRULING_MARGIN) + lead
+            elif may_part_letters(run, i) if rule == Rule.LETTERS else in_token and rule > Rule.ALWAYS:
+                lead = UNCUT_FOR_A_CUT if run.at[i].is_cut else -1
+                key = pair_key(run, i)
+                leads[key] = leads.get(key, 0) + lead
+                if in_token:
+                    key = onset_key(run, i)
+                    leads[key] = leads.get(key, 0) + lead
+    return np.array([key for key, lead in leads.items() if lead > 0], "u8")
 
-    def gap_examples(self, list stretches, int stage, bint pairs_only):
-        """An example for each gap of these stretches that the classifier decides.
 
-        A stretch is (text before, pieces, text after, whether it ends a sentence, weight). With
-        `pairs_only`, the examples are `PAIR_EXAMPLE`s, of the gaps that a table of pairs could open.
-        """
-        cdef Graphemes graphemes = Graphemes()
-        cdef Stretch stretch
-        cdef FeatureKeys features
-        cdef GapExample example
-        cdef PairExample pair
-        cdef uint64_t keys[2]
-        cdef Py_ssize_t i, j, piece, first, last
-        cdef bytearray marks, examples = bytearray()
-        cdef uint8_t* rules
-        cdef uint8_t* cuts
-        for before, pieces, after, is_last, weight in stretches:
+def fit_cuts(tables, weights, dict examples):
+    """Fit the classifier of cuts to each gap of these examples that it decides."""
+    cdef RunText run = RunText(SplitModel(tables))
+    cdef GapExample gap
+    cdef Py_ssize_t i, end
+    cdef bytearray listed = bytearray()
+    for example, weight in examples.items():
+        end, gap.weight = read_example(run, example), weight
+        for i in range(run.piece + 1, end):
+            gap.is_cut = run.at[i].is_cut
+            if is_open(run, i):
+                gap.score = <float> describe_gap(run, i, &gap.features) / SCALE
+                listed += (<char*> &gap)[:sizeof(GapExample)]
+            if gap.is_cut:
+                run.piece = i
+    cdef AdaGrad learner = AdaGrad(weights, CUT_FITTING)
+    cdef const GapExample* gaps = <GapExample*> <char*> listed
+    cdef double error
+    for seed in range(CUT_FITTING.passes):
+        for i in shuffled(len(listed) // sizeof(GapExample), seed).tolist():
             PyErr_CheckSignals()
-            text = before + "".join(pieces) + after
-            graphemes.read_string(text)
-            marks = bytearray(2 * graphemes.count + 2)
-            rules = marks
-            cuts = rules + graphemes.count + 1
-            self.model.n_held, i, position = 0, 0, len(before)
-            while graphemes.at[i].start < position:
-                i += 1
-            first = last = i
-            for part in pieces:
-                position += len(part)
-                while graphemes.at[i].start < position:
-                    i += 1
-                if self.model.n_held < MOST_HELD:
-                    self.model.held[self.model.n_held] = key_of(graphemes.at, last, i)
-                    self.model.n_held += 1
-                cuts[i], last = True, i
-            if stage == Stage.WORDS and 1 < self.model.n_held < MOST_HELD:
-                self.model.held[self.model.n_held] = key_of(graphemes.at, first, last)
-                self.model.n_held += 1
-            apply_rules(self.model, graphemes.at, graphemes.count, is_last, rules)
-            stretch, piece = Stretch(graphemes.at, rules, 0, graphemes.count, stage), first
-            for i in range(first + 1, min(last + 1, graphemes.count)):
-                if pairs_only:
-                    for j in range(pair_keys_at(self.model, &stretch, i, keys)):
-                        pair = PairExample(keys[j], weight, cuts[i], rules[i] == Rule.PROTECTED)
-                        examples += (<char*> &pair)[:sizeof(PairExample)]
-                elif is_open(self.model, &stretch, i):
-                    example.score = describe_gap(self.model, &stretch, piece, i, &features)
-                    example.score /= SCALE
-                    example.weight, example.is_cut = weight, cuts[i]
-                    keep(self.model, &features, example.slots)
-                    examples += (<char*> &example)[:sizeof(GapExample)]
-                if cuts[i]:
-                    piece = i
-        self.model.n_held = 0
-        if pairs_only:
-            return np.frombuffer(examples, PAIR_EXAMPLE)
-        return np.frombuffer(examples, "u1").reshape(-1, sizeof(GapExample))
+            error = sigmoid(gaps[i].score + total(learner, &gaps[i].features)) - gaps[i].is_cut
+            learn(learner, &gaps[i].features, gaps[i].weight * error)
+    return learner.weights
 
-    def fit_gaps(self, examples, order):
-        """Make one pass over the examples of `gap_examples`, in this order."""
-        cdef const GapExample* all = <GapExample*> data(examples, "u1")
-        cdef const int64_t* visit = <int64_t*> data(order, "i8")
-        cdef const GapExample* example
-        cdef Py_ssize_t i, count = len(order)
-        cdef double error
-        cdef long long done = 0
-        with nogil:
-            for i in range(count):
-                check_signals(&done, MOST_FEATURES)
-                example = all + visit[i]
-                error = sigmoid(example.score + self.total(example.slots)) - example.is_cut
-                self.descend(example.slots, example.weight * error)
 
-    def run_examples(self, list runs):
-        """The edges and features of each run, given as (text, whether it was inside a sentence)."""
-        examples = np.zeros((len(runs), sizeof(RunExample)), "u1")
-        cdef RunExample* example = <RunExample*> data(examples, "u1")
-        cdef Graphemes graphemes = Graphemes()
-        cdef FeatureKeys sides[2]
-        self.model.holds_word = True
-        for text, self.model.holds_capital in runs:
-            graphemes.read_string(text)
-            describe_run(self.model, graphemes.at, graphemes.count, &example.edges, sides)
-            keep(self.model, sides, example.sides[0])
-            keep(self.model, sides + 1, example.sides[1])
-            example += 1
-        self.model.holds_word = self.model.holds_capital = False
-        return examples
+def fit_ends(tables, weights, examples):
+    """Fit the classifier of sentence ends to `EndExamples`."""
+    cdef RunText text = RunText(SplitModel(tables))
+    cdef bytearray described = bytearray(len(examples.runs) * sizeof(RunExample))
+    cdef RunExample* runs = <RunExample*> <char*> described
+    cdef Py_ssize_t i
+    text.holds_word = True
+    for i, (written, text.holds_capital) in enumerate(examples.runs):
+        text.read_string(written)
+        describe_run(text, &runs[i].edges, runs[i].sides)
+    cdef AdaGrad learner = AdaGrad(weights, END_FITTING)
+    cdef const int64_t* rows
+    for seed in range(END_FITTING.passes if examples.size else 0):
+        drawn = examples.draw(seed)
+        rows = <int64_t*> data(drawn, "i8")
+        for i in range(len(drawn)):
+            PyErr_CheckSignals()
+            learn_end(learner, text.model, runs, rows + 7 * i)
+    return learner.weights
 
-    def fit_ends(self, runs, gaps):
-        """Make one pass over `gaps`, to fit the classifier of sentence ends.
 
-        A row of `gaps` has four runs (-1 for none), length, effects, and whether it is an end.
-        The two runs' own scores are also fitted to do without the rest, as GATE and SURE need.
-        """
-        cdef const RunExample* run = <RunExample*> data(runs, "u1")
-        cdef const int64_t* row = <int64_t*> data(gaps, "i8")
-        cdef Py_ssize_t i, count = len(gaps)
-        cdef int32_t slots[MOST_FEATURES + 1]
-        cdef FeatureKeys features
-        cdef Gap gap
-        cdef int ending
-        cdef bint gated
-        cdef double own, alone, error, joint
-        cdef long long done = 0
-        with nogil:
-            for i in range(count):
-                check_signals(&done, MOST_FEATURES)
-                gap.previous = &run[row[0]].edges if row[0] >= 0 else NULL
-                gap.left, gap.right = &run[row[1]].edges, &run[row[2]].edges
-                gap.following, gap.length, gap.effects = &run[row[3]].edges, row[4], row[5]
-                gap.ending = ending_at(gap.left, gap.previous.ending if gap.previous else Ending.OPEN)
-                own = self.total(run[row[1]].sides[0]) + self.total(run[row[2]].sides[1])
-                ending = gap.left.ending
-                gated = ending == Ending.OPEN or ending == Ending.FULL_STOP
-                alone = own + <double> self.model.end_scores[ending * N_OPENINGS + gap.right.opening] / SCALE
-                error = sigmoid(alone) - row[6] if gated else 0
-                if (
-                    alone * SCALE > GATE if ending == Ending.OPEN
-                    else not is_sure_end(self.model, gap.left, gap.right, own * SCALE)
-                ):
-                    joint = own + <double> describe_end(self.model, &gap, &features) / SCALE
-                    keep(self.model, &features, slots)
-                    joint = sigmoid(joint + self.total(slots)) - row[6]
-                    self.descend(slots, joint)
-                    error = (error + joint) / 2 if gated else joint
-                self.descend(run[row[1]].sides[0], error)
-                self.descend(run[row[2]].sides[1], error)
-                row += 7
+cdef void learn_end(
+    AdaGrad learner, SplitModel model, const RunExample* runs, const int64_t* row
+) noexcept nogil:
+    """Take one step on a row of `EndExamples.draw`.
+
+    The two runs' edge scores are also fitted to do without the rest, as GATE and SURE need.
+    """
+    cdef const FeatureKeys* tail = &runs[row[1]].sides[0]
+    cdef const FeatureKeys* head = &runs[row[2]].sides[1]
+    cdef FeatureKeys features
+    cdef Gap gap
+    gap.previous = &runs[row[0]].edges if row[0] >= 0 else NULL
+    gap.left, gap.right = &runs[row[1]].edges, &runs[row[2]].edges
+    gap.following, gap.length, gap.effects = &runs[row[3]].edges, row[4], row[5]
+    gap.ending = ending_at(gap.left, gap.previous.ending if gap.previous else Ending.OPEN)
+    cdef int ending = gap.left.ending
+    cdef bint gated = ending == Ending.OPEN or ending == Ending.FULL_STOP
+    cdef double joint, edge_score = total(learner, tail) + total(learner, head)
+    cdef double alone = edge_score + <double> model.end_scores[ending * N_OPENINGS + gap.right.opening] / SCALE
+    cdef double error = sigmoid(alone) - row[6] if gated else 0
+    if (
+        alone * SCALE > GATE if ending == Ending.OPEN
+        else not is_sure_end(model, gap.left, gap.right, edge_score * SCALE)
+    ):
+        joint = edge_score + <double> describe_end(model, &gap, &features) / SCALE
+        joint = sigmoid(joint + total(learner, &features)) - row[6]
+        learn(learner, &features, joint)
+        error = (error + joint) / 2 if gated else joint
+    learn(learner, tail, error)
+    learn(learner, head, error)

@@ -94,7 +94,7 @@ class EndExamples:
         self.runs = list(ids)
 
     def draw(self, seed: int) -> Array:
-        """Examples for `SplitLearner.fit_ends`, in a random order.
+        """Examples for `learner.fit_ends`, in a random order.
 
         The columns are: the previous, left, right and following runs; the sentence's length and
         effects so far; and whether the sentence ends at the gap.

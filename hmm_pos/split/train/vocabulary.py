@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, unpack
+from hmm_pos._util.arrays import Array, ranks, tally, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
-from hmm_pos.split import defaults
 from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
 from hmm_pos.split.tables import TRAITS_COLUMN
+from hmm_pos.text.facts import facts
 
 UNKNOWN_TAG = 255  # the same as in split/model.pxd
 
@@ -28,12 +28,14 @@ def word_tables(counts: Counts, tokens: Counter[str], terminals: list[str]) -> T
 
     listed = [*tokens, *(w for words in traits.values() for w in words)]
     keys, rows = np.unique(word_keys([*counts.words, *listed]), return_inverse=True)
-    own, at = rows[:size], size + len(tokens)
+    word_rows, at = rows[:size], size + len(tokens)
     table = np.zeros((len(keys), TRAITS_COLUMN + 1))
     for column, values in enumerate((totals, totals * lower, inner * upper)):
-        table[:, column] = np.bincount(own, values, len(keys))
+        table[:, column] = np.bincount(word_rows, values, len(keys))
     np.add.at(table[:, 0], rows[size:at], list(tokens.values()))
-    table[:, 3] = _commonest(own[word], state_tags(counts)[state], seen, len(keys))
+    pairs, pair_counts = tally(word_rows[word] << 8 | state_tags(counts)[state], seen)
+    commonest = pairs[ranks(pairs >> 8, pair_counts) == 0]
+    table[commonest >> 8, 3] = commonest & 0xFF
     # Both casings are scaled down together, so that the commoner stays so.
     table[:, 1:3] *= 255 / np.maximum(255, table[:, 1:3].max(axis=1, keepdims=True, initial=0))
     packed = np.minimum(np.ceil(table), 255).astype("u1")
@@ -54,15 +56,6 @@ def state_tags(counts: Counts) -> Array:
     return np.array([ids[state.upos or state.tag] for state in counts.states], "i8")
 
 
-def _commonest(rows: Array, tags: Array, seen: Array, size: int) -> Array:
-    pairs, inverse = np.unique(rows << 8 | tags, return_inverse=True)
-    pairs = pairs[np.lexsort((-np.bincount(inverse, seen), pairs >> 8))]
-    found, first = np.unique(pairs >> 8, return_index=True)
-    result = np.zeros(size)
-    result[found] = pairs[first] & 0xFF
-    return result
-
-
 def _traits(counts: Counts, totals: Array) -> dict[Trait, list[str]]:
     written = dict(zip(counts.words, totals.tolist(), strict=True))
 
@@ -76,15 +69,16 @@ def _traits(counts: Counts, totals: Array) -> dict[Trait, list[str]]:
     counts_per_word = totals.sum() / 5000
     dotted = {w[:-1].lower() for w in counts.words if w[-1:] == "." and w[-2:-1].isalpha()}
     shortened = [w for w in dotted if 2 * seen(w + ".") > seen(w)]
+    numbered = facts("numbered abbreviation")
     spaced = _spaced_words(written)
     return {
-        Trait.IS_TITLE: [w for w in defaults.TITLES if seen(w + ".") or not is_ordinary(w)],
-        Trait.IS_LEADING: [w for w in defaults.LEADING if not is_ordinary(w)],
+        Trait.IS_TITLE: [w for w in facts("title") if seen(w + ".") or not is_ordinary(w)],
+        Trait.IS_LEADING: [w for w in facts("leading abbreviation") if not is_ordinary(w)],
         Trait.IS_ABBREVIATION: [
-            *(w for w in shortened if w not in defaults.NUMBERED),
-            *(w for w in defaults.ABBREVIATIONS if not is_ordinary(w)),
+            *(w for w in shortened if w not in numbered),
+            *(w for w in facts("abbreviation") if not is_ordinary(w)),
         ],
-        Trait.IS_NUMBERED: defaults.NUMBERED,
+        Trait.IS_NUMBERED: list(numbered),
         Trait.IS_SPACED: spaced,
         Trait.STARTS_SPACED: [w[:i] for w in spaced for i, c in enumerate(w) if c == " "],
     }
