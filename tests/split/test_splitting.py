@@ -5,7 +5,7 @@ import pytest
 import hmm_pos
 
 from support.helpers import TOY, tagged
-from support.spacing import spans, split, trained
+from support.spacing import spans, split, trained, written
 
 
 @pytest.mark.parametrize("model", ["english", "toy"])
@@ -76,6 +76,18 @@ def test_a_corpus_teaches_its_own_sentence_ends():
     assert (
         len(trained("Τρώει ψωμί+; Ήρθε ο γάτος+.", "Τι τρώει+; Θέλει γάλα+.").tokenize(text)) == 1
     )
+
+
+@pytest.mark.parametrize("has_spacing", [True, False])
+def test_a_mark_that_ends_the_corpuss_sentences_is_final(has_spacing):
+    def tokenize(*lines):
+        corpus = [written(line) if has_spacing else list(written(line)) for line in lines] * 9
+        # In a long line, only a final mark ends a sentence before a small letter.
+        text = "Τι τρώει ο σκύλος και τι τρώει ο γάτος και τι θέλει ο σκύλος;\nτρώει ψωμί."
+        return hmm_pos.train(corpus).tokenize(text)
+
+    assert len(tokenize("Τι τρώει ο σκύλος+;", "Τρώει ψωμί+.")) == 2
+    assert len(tokenize("Τι τρώει ο σκύλος+; τρώει ψωμί+.")) == 1
 
 
 def test_text_without_spaces_is_segmented():
