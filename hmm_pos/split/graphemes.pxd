@@ -18,6 +18,7 @@ cpdef enum Kind:
 
 
 cdef enum:
+    LONGEST_RUN = 4096  # bytes; `run_reader` reads a longer run in parts, so that arrays can be fixed
     MARGIN = 4  # graphemes of kind EDGE on each side of a run, so that rules can look past its ends
     RULE_REACH = 32  # the most graphemes that a rule looks along, which keeps the time linear
 

@@ -9,7 +9,6 @@ cdef enum Space:
 
 
 cdef enum:
-    LONGEST_RUN = 4096  # bytes; a longer run is read in parts
     LONGEST_SPACE = 4096  # bytes; more whitespace than this is a paragraph break
     BLOCK = 256  # the most runs that are hashed together
     LOOKAHEAD = 8  # runs that a decision may read beyond the one at hand

@@ -12,7 +12,7 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from hmm_pos.split.forms cimport is_particle
-from hmm_pos.split.graphemes cimport Kind, decode, is_letter, is_word, kind_of, may_close
+from hmm_pos.split.graphemes cimport LONGEST_RUN, Kind, decode, is_letter, is_word, kind_of, may_close
 from hmm_pos._native.memory cimport load, lowest_bit, prefetch
 from hmm_pos.split.run_cache cimport LONGEST_INLINE, LOOK_CLOSER, SEVERAL, RunSlot, holds, probe, slot_hash
 

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint16_t
 
+from hmm_pos.split.graphemes cimport LONGEST_RUN
 from hmm_pos.split.model cimport RunText
 
 
@@ -12,9 +13,9 @@ cdef struct Origin:  # where a byte stands in the run as it is written
 @cython.final
 cdef class Unwrapped:
     cdef RunText graphemes, joined
-    cdef uint8_t* text
-    cdef Origin* origins  # by byte of `text`
-    cdef Py_ssize_t size, text_capacity, origins_capacity
+    cdef uint8_t text[LONGEST_RUN]
+    cdef Origin origins[LONGEST_RUN]  # by byte of `text`
+    cdef Py_ssize_t size
     cdef Py_ssize_t length  # of the run as it is written, in code points
 
     cdef int read(self, const uint8_t* written, Py_ssize_t size) except -1 nogil

@@ -6,10 +6,8 @@ it only broke a word, as in "commit-tee" but not in "well-known".
 
 cimport cython
 from libc.stdint cimport uint32_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove
 
-from hmm_pos._native.memory cimport reserve
 from hmm_pos.dictionary.lookup cimport Readings
 from hmm_pos.split.graphemes cimport RULE_REACH, Grapheme, Kind, letters_from
 from hmm_pos.split.model cimport word_at
@@ -24,13 +22,7 @@ cdef class Unwrapped:
     def __cinit__(self, model):
         self.graphemes, self.joined = RunText(model), RunText(model)
 
-    def __dealloc__(self):
-        free(self.text)
-        free(self.origins)
-
     cdef int read(self, const uint8_t* written, Py_ssize_t size) except -1 nogil:
-        reserve(<void**> &self.text, &self.text_capacity, size, 1)
-        reserve(<void**> &self.origins, &self.origins_capacity, size, sizeof(Origin))
         cdef Py_ssize_t i
         self.size = self.length = 0
         for i in range(size):
