@@ -18,6 +18,7 @@ cpdef enum Kind:
 
 
 cdef enum:
+    LONGEST_RUN = 4096  # bytes; `run_reader` reads a longer run in parts, so that arrays can be fixed
     MARGIN = 4  # graphemes of kind EDGE on each side of a run, so that rules can look past its ends
     RULE_REACH = 32  # the most graphemes that a rule looks along, which keeps the time linear
 
@@ -32,6 +33,7 @@ cdef struct Grapheme:
     int32_t offset, start  # its position in the run, in bytes and in code points
     uint8_t kind
     uint8_t is_raised  # whether it is a superscript digit
+    uint8_t rule, is_cut  # the `Rule` for the gap before it, and whether that gap is cut
     bint after_break  # whether a zero-width space stands before it
 
 
@@ -113,6 +115,7 @@ cdef uint64_t key_with_letter(
 
 
 cdef class Graphemes:
+    cdef const uint8_t* text  # what `read` was given, which its caller keeps alive
     cdef Grapheme* memory
     cdef Grapheme* at
     cdef Py_ssize_t capacity, count
