@@ -3,7 +3,6 @@
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc, realloc
-from libc.string cimport memset
 
 
 cdef extern from *:
@@ -23,13 +22,7 @@ cdef extern from *:
         if (size >= 1 << 21) madvise((char*) start - before, size + before, MADV_HUGEPAGE);
     #endif
     }
-    """
-    void advise_huge "hmm_pos_advise_huge" (void* start, size_t size) noexcept nogil
-    void prefetch "hmm_pos_prefetch" (const void* address) noexcept nogil
 
-
-cdef extern from *:
-    """
     #include <stdint.h>
     #include <string.h>
     #if defined(_MSC_VER)
@@ -48,6 +41,8 @@ cdef extern from *:
         return bytes;
     }
     """
+    void advise_huge "hmm_pos_advise_huge" (void* start, size_t size) noexcept nogil
+    void prefetch "hmm_pos_prefetch" (const void* address) noexcept nogil
     int lowest_bit "hmm_pos_lowest" (uint64_t bits) noexcept nogil
     uint64_t load "hmm_pos_load" (const uint8_t* at) noexcept nogil  # the first byte is lowest
 
@@ -95,16 +90,6 @@ cdef inline int reserve(
                 raise MemoryError()
         items[0] = moved
         capacity[0] = wanted
-    return 0
-
-
-cdef inline int reserve_zeroed(
-    void** items, Py_ssize_t* capacity, Py_ssize_t wanted, size_t item_size
-) except -1 nogil:
-    cdef Py_ssize_t old = capacity[0]
-    if wanted > old:
-        reserve(items, capacity, wanted, item_size)
-        memset(<char*> items[0] + old * item_size, 0, (capacity[0] - old) * item_size)
     return 0
 
 

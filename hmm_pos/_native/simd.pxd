@@ -127,11 +127,6 @@ cdef extern from *:
         _mm_storeu_ps(scores, a);
         return _mm_movemask_ps(_mm_cmpnlt_ps(a, _mm_set1_ps(floor)));
     }
-
-    HMM_POS_INLINE void quad_offset(int32_t* to, const int32_t* from, int32_t start) {
-        _mm_storeu_si128((__m128i*) to,
-                         _mm_add_epi32(_mm_loadu_si128((__m128i*) from), _mm_set1_epi32(start)));
-    }
     #elif defined(__aarch64__) && !defined(HMM_POS_PLAIN_LOOPS)
     #include <arm_neon.h>
     typedef float32x4_t Quad;
@@ -161,10 +156,6 @@ cdef extern from *:
         Quad a = vsubq_f32(vld1q_f32(scores), vdupq_n_f32(top));
         vst1q_f32(scores, a);
         return vaddvq_u32(vbicq_u32((uint32x4_t) {1, 2, 4, 8}, vcltq_f32(a, vdupq_n_f32(floor))));
-    }
-
-    HMM_POS_INLINE void quad_offset(int32_t* to, const int32_t* from, int32_t start) {
-        vst1q_s32(to, vaddq_s32(vld1q_s32(from), vdupq_n_s32(start)));
     }
     #else
     typedef struct { float at[4]; } Quad;
@@ -199,12 +190,13 @@ cdef extern from *:
         EACH bits |= !(scores[i] < floor) << i;
         return bits;
     }
-
-    HMM_POS_INLINE void quad_offset(int32_t* to, const int32_t* from, int32_t start) {
-        EACH to[i] = from[i] + start;
-    }
     #undef EACH
     #endif
+
+    HMM_POS_INLINE void quad_offset(int32_t* to, const int32_t* from, int32_t start) {
+        int32_t sums[4] = {from[0] + start, from[1] + start, from[2] + start, from[3] + start};
+        for (int i = 0; i < 4; i++) to[i] = sums[i];
+    }
     """
     ctypedef void WithAvx2 "HMM_POS_WITH_AVX2 void"
     bint has_avx2() noexcept nogil

@@ -1,6 +1,6 @@
 # Compiled code reads UTF-8. A lone surrogate is encoded as Python's "surrogatepass" does.
 
-from cpython.unicode cimport PyUnicode_DecodeUTF8
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_GET_LENGTH
 from libc.stdint cimport uint8_t, uint32_t
 
 
@@ -35,6 +35,16 @@ cdef inline bytes encoded(str word):
 cdef inline Text text_of(bytes content) noexcept:
     """A view of the bytes, valid while `content` lives."""
     return Text(content, len(content))
+
+
+cdef inline object as_utf8(word, Text* out):
+    """Set `out` to a string's UTF-8. Returns its owner, which for ASCII is the string itself."""
+    if PyUnicode_IS_ASCII(word):
+        out[0] = Text(<char*> PyUnicode_DATA(word), PyUnicode_GET_LENGTH(word))
+        return word
+    content = encoded(<str> word)
+    out[0] = text_of(content)
+    return content
 
 
 cdef inline str decoded(Text text):

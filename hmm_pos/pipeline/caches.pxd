@@ -12,4 +12,3 @@ cdef class Caches:
 
     cdef int tidy(self, size_t limit) except -1 nogil
     cdef size_t size(self) noexcept nogil
-    cdef int clear(self) except -1

@@ -13,10 +13,10 @@ cdef int SWEEPS_FOR_A_MARK = 8  # and then the caches start afresh, in case the 
 @cython.final
 cdef class Caches:
     def __cinit__(self):
-        self.clear()
+        self.words, self.views = WordCache(), {}
 
     cdef int tidy(self, size_t limit) except -1 nogil:
-        """Call it between batches. Returns 1 if `words` is a new cache now."""
+        """Call it between batches."""
         cdef size_t size = self.size()
         if size > limit and self.has_mark and self.n_sweeps < SWEEPS_FOR_A_MARK:
             self.n_sweeps += 1
@@ -27,10 +27,13 @@ cdef class Caches:
                 self.views, self.views_size = {}, 0
             size = self.size() + limit // 16  # a sweep that frees less than this is not enough
         if size > limit or self.words.stamp >> 31:
+            self.has_mark, self.n_sweeps = False, 0
+            self.words.clear()
             with gil:
-                self.clear()
-            return 1
-        if size > limit // 4 * 3 and not self.has_mark:
+                self.views, self.views_size = {}, 0
+                if self.runs is not None:
+                    self.runs.clear()
+        elif size > limit // 4 * 3 and not self.has_mark:
             self.has_mark = True
             self.words.mark()
             if self.runs is not None:
@@ -40,10 +43,3 @@ cdef class Caches:
     cdef size_t size(self) noexcept nogil:
         """In bytes."""
         return self.words.size() + self.views_size + (0 if self.runs is None else self.runs.size())
-
-    cdef int clear(self) except -1:
-        self.words, self.views = WordCache(), {}
-        self.views_size, self.has_mark, self.n_sweeps = 0, False, 0
-        if self.runs is not None:
-            self.runs.clear()
-        return 0

@@ -6,19 +6,18 @@ For raw text, `read_texts` calls `scan`, which fills the worker's batch, and `fl
 import numpy as np
 
 from cpython.buffer cimport PyBuffer_FillInfo
-from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from hmm_pos.tag.emissions.word_cache cimport StringHeader, entry_of, header_of
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
-from hmm_pos._native.memory cimport AHEAD, data, prefetch, reserve
+from hmm_pos._native.memory cimport AHEAD, data, prefetch
+from hmm_pos._native.scratch cimport Scratch, grow
 from hmm_pos.split.scanner cimport Splitter, Word
 from hmm_pos._native.signals cimport check_signals
 from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
-from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, Text, encoded, text_of
+from hmm_pos._native.utf8 cimport Text, as_utf8, text_of
 from hmm_pos.tag.emissions.word_tables cimport KNOWN
 from hmm_pos.pipeline.worker cimport BATCH_WORDS, MorphologyTables, Worker, WorkerPool, state_of
 
@@ -26,27 +25,23 @@ cdef enum:
     STEPS_FOR_A_WORD = 256  # about what a new word costs, as `check_signals` counts
 
 
-cdef class Buffer:
+cdef class Buffer(Scratch):
     """A growing array, which NumPy takes over without a copy."""
 
     cdef char* items
-    cdef Py_ssize_t length, capacity, item_size
+    cdef Py_ssize_t length, item_size
     cdef str dtype
 
     def __cinit__(self, str dtype):
         self.dtype, self.item_size = dtype, int(dtype[1])
-        self.grow(1)
-        self.length = 0
-
-    def __dealloc__(self):
-        free(self.items)
+        self.extend(0)
 
     def __getbuffer__(self, Py_buffer* view, int flags):
         PyBuffer_FillInfo(view, self, self.items, self.length * self.item_size, False, flags)
 
-    cdef inline void* grow(self, Py_ssize_t count) except NULL nogil:
+    cdef inline void* extend(self, Py_ssize_t count) except NULL nogil:
         """The first of `count` new items."""
-        reserve(<void**> &self.items, &self.capacity, self.length + count, self.item_size)
+        grow(self, &self.items, (self.length + count) * self.item_size)
         self.length += count
         return self.items + (self.length - count) * self.item_size
 
@@ -68,15 +63,18 @@ cdef class Collector:
     cdef bint searches
     cdef Buffer state, known, probability, word, lemma, start, end, flags
     cdef Buffer stop, doc, content, offsets
-    cdef Py_ssize_t n_words
+    cdef dict buffers  # those of the above that are wanted, by name
+    cdef Py_ssize_t n_words, settled
     cdef long long steps_done
 
     def __init__(
         self, WorkerPool workers not None, wanted, MorphologyTables morphology, LemmaLookup lemmas
     ):
         def buffer(name, dtype):
-            return Buffer(dtype) if name in wanted else None
+            if name in wanted or name in ("stop", "doc", "content", "offsets"):
+                return self.buffers.setdefault(name, Buffer(dtype))
 
+        self.buffers = {}
         if "lemma" in wanted and lemmas is None:
             raise ValueError("the model has no lemmas")
         self.workers, self.morphology, self.lemmas = workers, morphology, lemmas
@@ -84,47 +82,40 @@ cdef class Collector:
         self.word, self.lemma = buffer("word", "i4"), buffer("lemma", "i4")
         self.start, self.end = buffer("start", "i8"), buffer("end", "i8")
         self.probability, self.flags = buffer("probability", "f8"), buffer("flags", "u1")
-        self.stop, self.doc = Buffer("i8"), Buffer("i8")
-        self.content, self.offsets = Buffer("u1"), Buffer("i8")
-        (<int64_t*> self.offsets.grow(1))[0] = 0
+        self.stop, self.doc = buffer("stop", "i8"), buffer("doc", "i8")
+        self.content, self.offsets = buffer("content", "u1"), buffer("offsets", "i8")
+        (<int64_t*> self.offsets.extend(1))[0] = 0
         self.searches = not {"state", "probability", "lemma"}.isdisjoint(wanted)
 
-    def read_texts(self, Splitter splitter not None, list texts not None, bint lines):
+    def read_texts(self, Splitter splitter not None, list texts not None, bint lines, bint final=True):
         """Each item is a `str`, or UTF-8 `bytes`."""
         cdef Buffer views = Buffer("u1")
-        cdef Text* text = <Text*> views.grow(len(texts) * sizeof(Text) + 1)
+        cdef Text* text = <Text*> views.extend(len(texts) * sizeof(Text))
         cdef Py_ssize_t i, n = len(texts)
         texts = texts[:n]  # our own list keeps the items alive
         for i in range(n):
-            item = texts[i]
-            if isinstance(item, str) and PyUnicode_IS_ASCII(item):
-                text[i] = Text(<char*> PyUnicode_DATA(item), PyUnicode_GET_LENGTH(item))
+            if isinstance(texts[i], str):
+                texts[i] = as_utf8(texts[i], &text[i])
             else:
-                texts[i] = item = encoded(str(item)) if isinstance(item, str) else item
-                text[i] = text_of(<bytes?> item)
+                text[i] = text_of(<bytes?> texts[i])
         self.begin(splitter)
         with nogil:
             for i in range(n):
-                self.scan(text[i], i, lines, True)
+                self.scan(text[i], i, lines, final)
             self.flush()
+        self.settled = self.worker.scanner.settled
         return self.finish()
 
     def read_stream(self, Splitter splitter not None, bytes content not None, bint lines):
         """Read text that more will follow. Returns the arrays, and how many bytes they cover."""
-        cdef Text text = text_of(content)
-        self.begin(splitter)
-        with nogil:
-            self.scan(text, 0, lines, False)
-            self.flush()
-        settled = self.worker.scanner.settled
-        return self.finish(), settled
+        return self.read_texts(splitter, [content], lines, False), self.settled
 
     def read_sentences(self, sentences):
         """Read sentences that are lists of words. All belong to doc 0."""
         self.begin(None)
         for sentence in sentences:
             self.worker.add_sentence(sentence)
-            (<int64_t*> self.doc.grow(1))[0] = 0
+            (<int64_t*> self.doc.extend(1))[0] = 0
             if self.worker.n_words >= BATCH_WORDS:
                 with nogil:
                     self.worker.look_up()
@@ -139,7 +130,7 @@ cdef class Collector:
         cdef const int64_t* end = <int64_t*> data(ends, "i8")
         cdef const int64_t* stop = <int64_t*> data(stops, "i8")
         cdef const char* text = content
-        cdef Py_ssize_t sentence, first = 0, n = len(stops)
+        cdef Py_ssize_t sentence, i, first = 0, n = len(stops)
         if (np.diff(stops, prepend=0, append=len(starts)) < 0).any() or (
             (starts < 0) | (starts > ends) | (ends > len(content))
         ).any():
@@ -147,8 +138,10 @@ cdef class Collector:
         self.begin(None)
         with nogil:
             for sentence in range(n):
-                self.worker.add_spans(text, start + first, end + first, stop[sentence] - first)
-                (<int64_t*> self.doc.grow(1))[0], first = 0, stop[sentence]
+                for i in range(first, stop[sentence]):
+                    self.worker.add_word(Text(text + start[i], end[i] - start[i]))
+                self.worker.end_sentence()
+                (<int64_t*> self.doc.extend(1))[0], first = 0, stop[sentence]
                 if self.worker.n_words >= BATCH_WORDS or sentence == n - 1:
                     self.worker.look_up()
                     self.flush()
@@ -160,23 +153,14 @@ cdef class Collector:
             raise ValueError("only raw text has offsets")
         self.worker = self.workers.acquire(splitter, self.morphology)
         self.worker.caches.words.stamp += 1
-        self.worker.keeps_verdicts = self.probability is not None
+        self.worker.keeps_deltas = self.probability is not None
         return 0
 
     cdef dict finish(self):
         cdef Buffer buffer
         self.workers.release(self.worker)
         self.worker = None
-        buffers = {
-            "state": self.state, "known": self.known, "probability": self.probability,
-            "word": self.word, "lemma": self.lemma, "start": self.start, "end": self.end,
-            "flags": self.flags, "stop": self.stop, "doc": self.doc, "content": self.content,
-            "offsets": self.offsets,
-        }
-        return {
-            name: np.frombuffer(buffer, buffer.dtype)
-            for name, buffer in buffers.items() if buffer is not None
-        }
+        return {name: np.frombuffer(buffer, buffer.dtype) for name, buffer in self.buffers.items()}
 
     cdef int scan(self, Text text, Py_ssize_t doc, bint lines, bint final) except -1 nogil:
         cdef Py_ssize_t i, n
@@ -187,18 +171,18 @@ cdef class Collector:
         while self.worker.add_scanned():
             words, n = self.worker.scanner.words, self.worker.scanner.n_words
             if self.start is not None:
-                numbers = <int64_t*> self.start.grow(n)
+                numbers = <int64_t*> self.start.extend(n)
                 for i in range(n):
                     numbers[i] = words[i].start
             if self.end is not None:
-                numbers = <int64_t*> self.end.grow(n)
+                numbers = <int64_t*> self.end.extend(n)
                 for i in range(n):
                     numbers[i] = words[i].end
             if self.flags is not None:
-                flags = <uint8_t*> self.flags.grow(n)
+                flags = <uint8_t*> self.flags.extend(n)
                 for i in range(n):
                     flags[i] = words[i].flags
-            numbers = <int64_t*> self.doc.grow(self.worker.scanner.n_sentences)
+            numbers = <int64_t*> self.doc.extend(self.worker.scanner.n_sentences)
             for i in range(self.worker.scanner.n_sentences):
                 numbers[i] = doc
             if self.worker.n_words >= BATCH_WORDS:
@@ -209,8 +193,7 @@ cdef class Collector:
         """Decode the worker's batch into the arrays, and start another."""
         cdef Py_ssize_t i, n = self.worker.n_words
         cdef const Column* columns = self.worker.tag_search.columns
-        cdef const Column* best = NULL
-        cdef int64_t* stops = <int64_t*> self.stop.grow(self.worker.n_sentences)
+        cdef int64_t* stops = <int64_t*> self.stop.extend(self.worker.n_sentences)
         cdef uint16_t* states
         cdef uint8_t* known
         cdef int32_t* codes
@@ -222,27 +205,27 @@ cdef class Collector:
         if self.searches or self.known is not None:
             self.worker.recase()
         if self.searches:
-            best = self.worker.decode()
+            self.worker.decode()
         if self.state is not None:
-            states = <uint16_t*> self.state.grow(n)
+            states = <uint16_t*> self.state.extend(n)
             for i in range(n):
-                states[i] = state_of(self.worker, best, i)
+                states[i] = state_of(self.worker, i)
         if self.known is not None:
-            known = <uint8_t*> self.known.grow(n)
+            known = <uint8_t*> self.known.extend(n)
             for i in range(n):
                 known[i] = entry_of(&columns[i]).traits & KNOWN != 0
         if self.word is not None:
-            codes = <int32_t*> self.word.grow(n)
+            codes = <int32_t*> self.word.extend(n)
             for i in range(n):
                 prefetch(header_of(entry_of(&columns[min(i + AHEAD, n - 1)]).string))
                 codes[i] = self.code(entry_of(&columns[i]).string)
         if self.lemma is not None:
-            codes, lemmas = <int32_t*> self.lemma.grow(n), self.lemmas.of_batch(self.worker)
+            codes, lemmas = <int32_t*> self.lemma.extend(n), self.lemmas.of_batch(self.worker)
             for i in range(n):
                 prefetch(header_of(lemmas[min(i + AHEAD, n - 1)]))
                 codes[i] = self.code(lemmas[i])
         if self.probability is not None:
-            self.add_probabilities(<double*> self.probability.grow(n))
+            self.add_probabilities(<double*> self.probability.extend(n))
         return self.worker.start()
 
     cdef inline int32_t code(self, const char* string) except -1 nogil:
@@ -250,8 +233,8 @@ cdef class Collector:
         cdef StringHeader* header = header_of(string)
         if header.stamp != self.worker.caches.words.stamp:
             header.stamp, header.code = self.worker.caches.words.stamp, self.offsets.length - 1
-            memcpy(self.content.grow(header.size), string, header.size)
-            (<int64_t*> self.offsets.grow(1))[0] = self.content.length
+            memcpy(self.content.extend(header.size), string, header.size)
+            (<int64_t*> self.offsets.extend(1))[0] = self.content.length
         return header.code
 
     cdef int add_probabilities(self, double* out) except -1 nogil:

@@ -4,14 +4,13 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
-from libc.stdlib cimport free
 
-from hmm_pos.tag.emissions.word_cache cimport best_id, entry_of, header_of, entry_text
+from hmm_pos.tag.emissions.word_cache cimport best_id, entry_of, entry_text, header_of
 from hmm_pos.tag.lattice cimport Column
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
-from hmm_pos._native.memory cimport reserve_zeroed
+from hmm_pos._native.scratch cimport Scratch, capacity, grow_zeroed
 from hmm_pos._native.utf8 cimport Text, decoded
-from hmm_pos.pipeline.worker cimport BATCH_WORDS, MorphologyTables, Worker, WorkerPool, last_search, state_of
+from hmm_pos.pipeline.worker cimport BATCH_WORDS, MorphologyTables, Worker, WorkerPool, state_of
 
 from hmm_pos._util.arguments import as_sentences, not_sentences
 
@@ -22,17 +21,15 @@ cdef Py_ssize_t GIL_FREE_WORDS = 1024  # for fewer words, releasing the GIL cost
 cdef size_t RESULT_BYTES = 160  # the bytes of a result and its word, beside their characters
 
 
-cdef class Results:
+cdef class Results(Scratch):
     """One decoder's results in one worker, by candidate id; with lemmas, two for each."""
 
     cdef PyObject** items
-    cdef Py_ssize_t capacity
 
     def __dealloc__(self):
-        cdef Py_ssize_t i
-        for i in range(self.capacity):
+        cdef size_t i
+        for i in range(capacity(self.items) // sizeof(PyObject*)):
             Py_XDECREF(self.items[i])
-        free(self.items)
 
 
 cdef class Decoder:
@@ -61,8 +58,7 @@ cdef class Decoder:
         """`allowed` maps positions to tuples of states."""
         cdef Worker worker = self.workers.acquire(None, self.morphology)
         worker.add_sentence(sentence)
-        cdef const Column* columns = decode(self, worker, allowed)
-        result = results(self, worker, cached_results(self, worker), columns, 0, worker.n_words)
+        result = results(self, worker, decode(self, worker, allowed), 0, worker.n_words)
         self.workers.release(worker)
         return result
 
@@ -81,39 +77,34 @@ cdef class Decoder:
         return tagged
 
 
-cdef const Column* decode(Decoder self, Worker worker, dict allowed) except NULL:
-    cdef const Column* columns
+cdef Results decode(Decoder self, Worker worker, dict allowed):
+    """Tag the worker's batch. Returns this decoder's cached results, with room for the new ones."""
     if allowed or worker.n_words < GIL_FREE_WORDS:
         worker.look_up()
         worker.recase()
         if allowed:
             worker.constrain(allowed, False)
-        columns = worker.decode()
+        worker.decode()
     else:
         with nogil:
             worker.look_up()
             worker.recase()
-            columns = worker.decode()
+            worker.decode()
+    cdef size_t count = worker.caches.words.contents.n_candidates[<int> worker.last_search.lookup.search]
     if self.lemmas is not None:
         self.lemmas.of_batch(worker)
-    return columns
-
-
-cdef Results cached_results(Decoder self, Worker worker):
+        count *= 2
     cdef Results cached = worker.caches.views.get(self.name)
     if cached is None:
         cached = worker.caches.views[self.name] = Results()
-    cdef Py_ssize_t count = worker.caches.words.contents.n_candidates[<int> last_search(worker)]
-    worker.caches.views_size -= cached.capacity * sizeof(PyObject*)
-    reserve_zeroed(<void**> &cached.items, &cached.capacity, count << (self.lemmas is not None), sizeof(PyObject*))
-    worker.caches.views_size += cached.capacity * sizeof(PyObject*)
+    worker.caches.views_size -= cached.n_bytes
+    grow_zeroed(cached, &cached.items, count * sizeof(PyObject*))
+    worker.caches.views_size += cached.n_bytes
     return cached
 
 
-cdef list results(
-    Decoder self, Worker worker, Results cached, const Column* columns,
-    Py_ssize_t start, Py_ssize_t end,
-):
+cdef list results(Decoder self, Worker worker, Results cached, Py_ssize_t start, Py_ssize_t end):
+    cdef const Column* columns = worker.last_search.columns
     cdef Py_ssize_t i, at
     cdef bint has_lemmas = self.lemmas is not None
     cdef PyObject** items = cached.items
@@ -122,10 +113,10 @@ cdef list results(
     for i in range(start, end):
         at = best_id(&columns[i])
         if has_lemmas:
-            usual = worker.caches.words.lemmas.items[2 * best_id(&worker.tag_search.columns[i])]
+            usual = worker.caches.words.lemmas[2 * best_id(&worker.tag_search.columns[i])]
             at = 2 * at + (worker.lemmas[i] != usual)
         if items[at] == NULL:
-            result = rendered(self, worker, columns, i)
+            result = rendered(self, worker, i)
             Py_INCREF(result)
             items[at] = <PyObject*> result
         Py_INCREF(<object> items[at])
@@ -133,24 +124,23 @@ cdef list results(
     return sentence
 
 
-cdef object rendered(Decoder self, Worker worker, const Column* columns, Py_ssize_t i):
-    cdef Text text = entry_text(entry_of(&columns[i]))
+cdef object rendered(Decoder self, Worker worker, Py_ssize_t i):
+    cdef Text text = entry_text(entry_of(&worker.last_search.columns[i]))
     worker.caches.views_size += RESULT_BYTES + 2 * text.size
     if type(self.render) is tuple:
-        pair = decoded(text), (<tuple> self.render)[state_of(worker, columns, i)]
+        pair = decoded(text), (<tuple> self.render)[state_of(worker, i)]
         PyObject_GC_UnTrack(<PyObject*> pair)  # it holds no container, so the collector may skip it
         return pair
     lemma = ""
     if self.lemmas is not None:
         lemma = decoded(Text(worker.lemmas[i], header_of(worker.lemmas[i]).size))
-    return self.render(decoded(text), state_of(worker, columns, i), lemma)
+    return self.render(decoded(text), state_of(worker, i), lemma)
 
 
 cdef int flush(Decoder self, Worker worker, list tagged) except -1:
-    cdef const Column* columns = decode(self, worker, None)
-    cdef Results cached = cached_results(self, worker)
+    cdef Results cached = decode(self, worker, None)
     cdef Py_ssize_t i, start = 0
     for i in range(worker.n_sentences):
-        tagged.append(results(self, worker, cached, columns, start, worker.ends[i]))
+        tagged.append(results(self, worker, cached, start, worker.ends[i]))
         start = worker.ends[i]
     return PyErr_CheckSignals()

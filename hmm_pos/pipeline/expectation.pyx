@@ -4,14 +4,16 @@ import numpy as np
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, exp
+from libc.stdint cimport int64_t
 
 from hmm_pos.tag.emissions.word_cache cimport entry_of
 from hmm_pos.tag.lattice cimport Candidate, Column
 from hmm_pos.tag.decoding.zero_probability cimport require_possible
 from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
-from hmm_pos.tag.decoding.expected_counts cimport TripleCounter
 from hmm_pos.tag.emissions.word_tables cimport CAPITALIZED, COUNTED, KNOWN, WordTables
 from hmm_pos.pipeline.worker cimport BATCH_WORDS, Worker, WorkerPool
+
+from hmm_pos._util.arrays import pack, tally
 
 cpdef enum SentencePosition:  # flags for a word that starts or ends its sentence
     FIRST = 1
@@ -27,12 +29,13 @@ def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, 
     """
     cdef Worker worker = workers.acquire(None, None)
     cdef ForwardBackward forward_backward = ForwardBackward(worker.tagging.words.transitions)
-    cdef TripleCounter emissions = TripleCounter()
+    cdef dict emissions = {}
     cdef const Column* column
     cdef const double* posteriors
-    cdef Py_ssize_t i, j, word
+    cdef Py_ssize_t i, j
+    cdef int64_t word
     cdef double log_total = 0
-    forward_backward.trigrams = TripleCounter()
+    forward_backward.expected_rows = {}
     for sentence in sentences:
         PyErr_CheckSignals()
         worker.start()
@@ -45,12 +48,24 @@ def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, 
         posteriors = forward_backward.posteriors
         for i in range(worker.n_words):
             column, word = &worker.tag_search.columns[i], word_ids[sentence[i]]
+            word = word << 32 | FIRST * (i == 0) | LAST * (i == worker.n_words - 1)
             for j in range(column.count):
-                emissions.add(word, column.candidates[j].state,
-                              FIRST * (i == 0) | LAST * (i == worker.n_words - 1), posteriors[j])
+                if posteriors[j] > 0:
+                    key = word | <int64_t> column.candidates[j].state << 16
+                    emissions[key] = emissions.get(key, 0.0) + posteriors[j]
             posteriors += column.count
     workers.release(worker)
-    return log_total, forward_backward.trigrams.table(), emissions.table()
+    emitted = tally(np.array(list(emissions), "i8"), np.array(list(emissions.values())))
+    return log_total, expected_trigrams(forward_backward), emitted
+
+
+cdef object expected_trigrams(ForwardBackward forward_backward):
+    rows, width = forward_backward.expected_rows, forward_backward.transitions.n_symbols
+    counts = np.frombuffer(b"".join(rows.values())).reshape(-1, width)
+    row, before = np.nonzero(counts > 0)
+    second, third = np.array(list(rows), "i8").reshape(-1, 2)[row].T
+    keys = pack(0, before, third) if forward_backward.first_order else pack(before, second, third)
+    return tally(keys, counts[row, before])
 
 
 def emission_masses(WorkerPool workers not None, list words, bint known_only):

@@ -5,12 +5,13 @@ import numpy as np
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcmp
 
-from hmm_pos.tag.emissions.word_cache cimport TAGS, WordEntry, best_id, by_candidate, entry_of, entry_text
+from hmm_pos.tag.emissions.word_cache cimport TAGS, WordEntry, best_id, entry_of, entry_text
 from hmm_pos.tag.lattice cimport Column
-from hmm_pos.pipeline.worker cimport state_of
+from hmm_pos.pipeline.worker cimport tag_state
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
-from hmm_pos._native.memory cimport AHEAD, data, prefetch, reserve
+from hmm_pos._native.memory cimport AHEAD, data, prefetch
+from hmm_pos._native.scratch cimport grow, grow_zeroed
 from hmm_pos.text.spelling cimport Spelling, is_plain, spell, spell_str, word_key
 from hmm_pos._native.utf8 cimport Text, decoded as as_str, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport CASELESS, HAS_CASE
@@ -78,15 +79,15 @@ cdef class LemmaLookup:
         cdef const WordEntry* entry
         cdef const char** cached
         cdef const Column* columns = worker.tag_search.columns
-        reserve(<void**> &worker.lemmas, &worker.lemma_capacity, worker.n_words + 1, sizeof(char*))
-        cdef const char** lemmas = <const char**> by_candidate(
-            &worker.caches.words.lemmas, 2 * <Py_ssize_t> worker.caches.words.contents.n_candidates[<int> TAGS]
-        )
+        cdef size_t n_candidates = worker.caches.words.contents.n_candidates[<int> TAGS]
+        grow(worker, &worker.lemmas, worker.n_words * sizeof(char*))
+        grow_zeroed(worker.caches.words, &worker.caches.words.lemmas, 2 * n_candidates * sizeof(char*))
+        cdef const char** lemmas = worker.caches.words.lemmas
         for sentence in range(worker.n_sentences):
             first = True  # true up to the first word with letters, whose capital says nothing
             for i in range(start, worker.ends[sentence]):
                 prefetch(lemmas + 2 * best_id(&columns[min(i + AHEAD, worker.n_words - 1)]))
-                entry, state = entry_of(&columns[i]), state_of(worker, columns, i)
+                entry, state = entry_of(&columns[i]), tag_state(worker, i)
                 second, other = first, 0
                 if self.roles[state] & HELPS:
                     word = atoms_of(worker.tag_search.lookup, entry).word
@@ -115,11 +116,10 @@ cdef uint64_t other_lemma(
     """The number of an auxiliary's other lemma, if the verb that it helps calls for that; or 0."""
     cdef Py_ssize_t i
     cdef int verb
-    cdef const Column* columns = worker.tag_search.columns
     for i in range(at + 1, min(at + 1 + VERB_REACH, end)):
-        verb = state_of(worker, columns, i)
+        verb = tag_state(worker, i)
         if self.roles[verb] & IS_VERB:
-            return find(&self.listed, auxiliary_key(word, state_of(worker, columns, at), verb))
+            return find(&self.listed, auxiliary_key(word, tag_state(worker, at), verb))
     return 0
 
 

@@ -32,25 +32,24 @@ cdef class Posterior:
 
     cdef WorkerPool workers
     cdef Worker worker
-    cdef const Column* decoded
     cdef readonly double log_total
 
     def __cinit__(self, WorkerPool workers not None, MorphologyTables morphology, sentence,
                   dict allowed=None, bint exact=False, bint narrow=False):
         cdef Worker worker = workers.acquire(None, morphology)
-        worker.keeps_verdicts = True
+        worker.keeps_deltas = True
         worker.add_sentence(sentence)
         worker.look_up()
         worker.recase()
-        if allowed and narrow and worker.tagging.judge is not None:
-            # Tags are scored in the lattice that rescoring makes when it has not been told them.
-            self.decoded = worker.decode()
+        if allowed and narrow and worker.tagging.rescorer is not None:
+            # Rescore first, so that the score deltas do not depend on the tags that are scored.
+            worker.decode()
             worker.constrain(allowed, narrow)
             worker.tag_search.viterbi.best_paths(worker.tag_search.columns, worker.ends, 1)
         else:
             if allowed:
                 worker.constrain(allowed, narrow)
-            self.decoded = worker.decode()
+            worker.decode()
         self.log_total = worker.forward_backward.sum_paths(
             worker.tag_search.columns, worker.n_words,
             INFINITY if exact else SUM_BEAM_FACTOR * worker.tagging.beam,
@@ -64,7 +63,7 @@ cdef class Posterior:
             self.workers.release(self.worker)
 
     def states(self):
-        return [state_of(self.worker, self.decoded, i) for i in range(self.worker.n_words)]
+        return [state_of(self.worker, i) for i in range(self.worker.n_words)]
 
     def tokens(self, token_type, list words, list labels, list classes, LemmaLookup lookup):
         """A `token_type` tuple for each word; `labels` has each state's (tag, pos, morph).
@@ -87,7 +86,7 @@ cdef class Posterior:
             lemma = "" if lemmas == NULL else word
             if lemmas != NULL and lemmas[i] != entry_of(column).string:
                 lemma = decoded(Text(lemmas[i], header_of(lemmas[i]).size))
-            label = labels[state_of(self.worker, self.decoded, i)]
+            label = labels[state_of(self.worker, i)]
             alternatives = tag_probabilities(self.worker, column, posteriors, labels)
             posteriors += column.count
             token = new_tuple(token_type, (

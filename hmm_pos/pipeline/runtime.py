@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,14 +10,12 @@ import numpy as np
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos._util.lazy import lazy
 from hmm_pos._util.tables import Tables
-from hmm_pos.corpus.states import State
-from hmm_pos.corpus.tagsets import TagMap
 from hmm_pos.lemmatize.lemmatizer import Lemmatizer
 from hmm_pos.pipeline.lemma_lookup import LemmaLookup
 from hmm_pos.pipeline.rescoring.split_rescoring import SplitRescorer
-from hmm_pos.pipeline.rescoring.state_atoms import searched_states, state_atoms
+from hmm_pos.pipeline.rescoring.state_atoms import SearchedState, searched_states, state_atoms
 from hmm_pos.pipeline.rescoring.tag_rescoring import TagRescorer
-from hmm_pos.pipeline.worker import MorphologyTables, TaggingTables, TagJudge, WorkerPool
+from hmm_pos.pipeline.worker import BaseTagRescorer, MorphologyTables, TaggingTables, WorkerPool
 from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
 from hmm_pos.split.scanner import Splitter
@@ -42,7 +40,11 @@ class Runtime:
     """
 
     def __init__(
-        self, model: Model, options: "Options", name: str, recorders: Mapping[str, TagJudge] = {}
+        self,
+        model: Model,
+        options: "Options",
+        name: str,
+        recorders: Mapping[str, BaseTagRescorer] = {},
     ) -> None:
         assert model.tables is not None
         self._model, self._options, self._name, self._recorders = model, options, name, recorders
@@ -55,18 +57,23 @@ class Runtime:
         for number, state in enumerate(states[1:], 1):
             self.by_tag.setdefault(state.tag, []).append(number)
         listed = self._lexicon(lexicon) if lexicon else None
-        self.tag_rescorer = self._opened_rescorer("tags", model.groups)
-        judge = recorders.get("tags", self.tag_rescorer)
-        self.tagging = TaggingTables(self._words, self._groups, listed, options, judge)
+        self.tag_rescorer = self._opened_rescorer("tags")
+        rescorer = recorders.get("tags", self.tag_rescorer)
+        self.tagging = TaggingTables(self._words, self._groups, listed, options, rescorer)
         self.workers = WorkerPool(self.tagging)
 
-    def _opened_rescorer(self, task: str, groups: Sequence[int]) -> TagRescorer | None:
+    def _opened_rescorer(self, task: str) -> TagRescorer | None:
         rescorer = unpack_rescorer(self._model, task, self._name)
         if rescorer is None:
             return None
-        searched = searched_states(self._model.states, groups)
+        searched = self.searched if task == "tags" else searched_states(self._model.states)
         with reported_as_damage(self._name):
             return TagRescorer(state_atoms(searched, rescorer.settings["labels"]), rescorer)
+
+    @lazy
+    def searched(self) -> list[SearchedState]:
+        """The states of the first search."""
+        return searched_states(self._model.states, self._groups)
 
     @lazy
     def splitter(self) -> Splitter:
@@ -75,14 +82,8 @@ class Runtime:
         if sentences := unpack_rescorer(self._model, "sentences", self._name):
             tokens = unpack_rescorer(self._model, "tokens", self._name)
             with reported_as_damage(self._name):
-                splitter.rescorer = SplitRescorer(*self.lattice_states(), sentences, tokens)
+                splitter.rescorer = SplitRescorer(self.searched, sentences, tokens)
         return splitter
-
-    def lattice_states(self) -> tuple[list[State], list[str]]:
-        """For each state of the lattice, the commonest state that it stands for, and its UPOS."""
-        states, classes = self._model.states, TagMap(self._model.states).upos
-        firsts = np.unique(self._groups, return_index=True)[1].tolist()
-        return [states[i] for i in firsts], [classes[i] for i in firsts]
 
     @lazy
     def morphology(self) -> MorphologyTables | None:
@@ -92,9 +93,9 @@ class Runtime:
         members: list[list[int]] = [[] for _ in range(max(self._groups))]
         for state, group in enumerate(self._groups[1:], 1):
             members[group - 1].append(state)
-        judge = self._recorders.get("features") or self._opened_rescorer("features", ())
+        rescorer = self._recorders.get("features") or self._opened_rescorer("features")
         words = WordTables(tables | self._model.dictionary, self._options, self._spellings)
-        return MorphologyTables(words, members, judge)
+        return MorphologyTables(words, members, rescorer)
 
     @property
     def has_lemmas(self) -> bool:
@@ -169,10 +170,10 @@ def _with_entries(splitting: Tables, words: list[str]) -> Tables:
         Trait.IS_SPACED: spaced,
         Trait.STARTS_SPACED: [word[:i] for word in spaced for i, c in enumerate(word) if c == " "],
     }
-    listed = {trait: word_keys(own) for trait, own in marked.items()}
+    listed = {trait: word_keys(texts) for trait, texts in marked.items()}
     keys, rows = splitting["split_word_keys"], splitting["split_words"]
     keys = np.append(keys, np.setdiff1d(np.concatenate(list(listed.values())), keys))
     rows = np.pad(rows, ((0, len(keys) - len(rows)), (0, 0)))
-    for trait, own in listed.items():
-        rows[np.isin(keys, own), TRAITS_COLUMN] |= np.uint8(trait)
+    for trait, marked_keys in listed.items():
+        rows[np.isin(keys, marked_keys), TRAITS_COLUMN] |= np.uint8(trait)
     return splitting | {"split_word_keys": keys, "split_words": rows}

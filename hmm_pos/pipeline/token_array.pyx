@@ -7,16 +7,16 @@ translates between ids and strings, so nothing here depends on spaCy.
 import numpy as np
 
 cimport cython
-from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH
+from cpython.unicode cimport PyUnicode_GET_LENGTH
 from libc.stdint cimport int64_t, uint64_t
-from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from hmm_pos._native.memory cimport data, reserve
+from hmm_pos._native.memory cimport data
+from hmm_pos._native.scratch cimport Scratch, grow, grow_zeroed
 from hmm_pos.split.scanner cimport Scanner, Splitter, Word
 from hmm_pos.split.run_cache cimport BEGINS_MULTIWORD, RESPELT
 from hmm_pos.tag.emissions.word_cache cimport WordEntry, entry_text
-from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, Text, decoded, encoded, text_of
+from hmm_pos._native.utf8 cimport Text, as_utf8, decoded
 from hmm_pos.pipeline.worker cimport Worker, WorkerPool
 
 
@@ -43,14 +43,15 @@ cdef class Label:
 
 cdef struct TokenNotes:
     Py_ssize_t start, end  # in the text, in code points
-    Py_ssize_t n_more, head  # its words beyond the first, and which of its words gives its labels
+    Py_ssize_t head  # which of its words gives its labels
+    Py_ssize_t sentence, place  # where that word is in the result of `sentences`
     bint blank  # the token is whitespace
-    bint starts  # a sentence starts with the token
+    bint starts  # the splitter starts a sentence with the token
 
 
 @cython.final
 @cython.no_gc
-cdef class TokenArray:
+cdef class TokenArray(Scratch):
     """One document's tokens. `array` has a `TokenRow` for each, and is changed in place.
 
     `known[id]` must give a word, and whether it is whitespace.
@@ -60,19 +61,18 @@ cdef class TokenArray:
     cdef readonly bint labelled  # whether any token has a tag or a POS
     cdef readonly bint has_boundaries  # whether any token after the first says if it starts a sentence
     cdef bint cuts_any  # whether more than the corpus's multiword tokens may be cut, as "l'eau"
-    cdef Py_ssize_t count
+    cdef Py_ssize_t count, n_sentences
     cdef list words  # by token: its text, or a list of the words that it is cut into
     cdef TokenRow* rows
     cdef TokenNotes* notes
+    cdef char* text
 
     def __cinit__(self, array, known):
         self.array, self.count, self.words = array, len(array), []
         if array.nbytes != self.count * sizeof(TokenRow):
             raise ValueError(f"expected {sizeof(TokenRow) // 8} columns for each token")
         self.rows = <TokenRow*> data(array, "u8")
-        self.notes = <TokenNotes*> calloc(self.count + 1, sizeof(TokenNotes))
-        if self.notes == NULL:
-            raise MemoryError()
+        grow_zeroed(self, &self.notes, self.count * sizeof(TokenNotes))
         cdef Py_ssize_t i
         for i in range(self.count):
             self.has_boundaries |= i > 0 and self.rows[i].start != 0
@@ -80,17 +80,14 @@ cdef class TokenArray:
             word, self.notes[i].blank = known[self.rows[i].word]
             self.words.append(<str?> word)
 
-    def __dealloc__(self):
-        free(self.notes)
-
     @staticmethod
     def of_sentence(list tokens not None):
         """The array of one sentence whose tokens are strings, with spaces between them."""
         array = np.zeros((len(tokens), sizeof(TokenRow) // 8), "i8")
         array[:, 0], array[:, 1], array[:, 2] = range(len(tokens)), True, -1
-        cdef TokenArray own = TokenArray(array.view("u8"), [(str(text), False) for text in tokens])
-        own.cuts_any = True
-        return own
+        cdef TokenArray result = TokenArray(array.view("u8"), [(str(text), False) for text in tokens])
+        result.cuts_any = True
+        return result
 
     def sentences(
         self, WorkerPool workers not None, Splitter splitter not None, bint mark, bint cut
@@ -119,53 +116,46 @@ cdef class TokenArray:
             if mark:
                 row.start = 1 if starts else -1
             if not self.notes[i].blank:
-                self.notes[i].starts = sentence is None
                 if sentence is None:
                     sentence = []
                     sentences.append(sentence)
+                self.notes[i].sentence = len(sentences) - 1
+                self.notes[i].place = len(sentence) + self.notes[i].head
                 if type(self.words[i]) is list:
                     sentence.extend(self.words[i])
                 else:
                     sentence.append(self.words[i])
+        self.n_sentences = len(sentences)
         return sentences
 
     cdef int scan(self, WorkerPool workers, Splitter splitter, bint cut) except -1:
         """Join the tokens into text, and note where the splitter starts sentences and cuts."""
-        cdef char* content = NULL
-        cdef Py_ssize_t i, start, size = 0, capacity = 0, length = 0, at = 0, cut_to = 0
+        cdef Py_ssize_t i, start, size = 0, length = 0, at = 0, cut_to = 0
         cdef Text text
         cdef Worker worker = workers.acquire(splitter, None)
         cdef Scanner scanner = worker.scanner
-        try:
-            for i in range(self.count):
-                word = self.words[i]
-                if PyUnicode_IS_ASCII(word):
-                    text = Text(<char*> PyUnicode_DATA(word), PyUnicode_GET_LENGTH(word))
-                else:
-                    utf8 = encoded(<str> word)
-                    text = text_of(utf8)
-                reserve(<void**> &content, &capacity, size + text.size + 1, 1)
-                memcpy(content + size, text.data, text.size)
-                self.notes[i].start = length
-                size, length = size + text.size, length + PyUnicode_GET_LENGTH(word)
-                self.notes[i].end = length
-                if self.rows[i].space:
-                    content[size] = c" "
-                    size, length = size + 1, length + 1
-            scanner.start(content, size, False, True)
-            while scanner.scan():
-                for i in range(scanner.n_sentences):
-                    start = scanner.words[scanner.ends[i - 1] if i else 0].start
-                    while at < self.count and self.notes[at].end <= start:
-                        at += 1
-                    # A sentence that would start inside a token is left with the one before.
-                    if at < self.count and self.notes[at].start == start:
-                        self.notes[at].starts = True
-                if cut:
-                    cut_to = self.cut_tokens(cut_to, scanner.words, scanner.n_words)
-                worker.start()
-        finally:
-            free(content)
+        for i in range(self.count):
+            owner = as_utf8(self.words[i], &text)
+            grow(self, &self.text, size + text.size + 1)
+            memcpy(self.text + size, text.data, text.size)
+            self.notes[i].start = length
+            size, length = size + text.size, length + PyUnicode_GET_LENGTH(self.words[i])
+            self.notes[i].end = length
+            if self.rows[i].space:
+                self.text[size] = c" "
+                size, length = size + 1, length + 1
+        scanner.start(self.text, size, False, True)
+        while scanner.scan():
+            for i in range(scanner.n_sentences):
+                start = scanner.words[scanner.ends[i - 1] if i else 0].start
+                while at < self.count and self.notes[at].end <= start:
+                    at += 1
+                # A sentence that would start inside a token is left with the one before.
+                if at < self.count and self.notes[at].start == start:
+                    self.notes[at].starts = True
+            if cut:
+                cut_to = self.cut_tokens(cut_to, scanner.words, scanner.n_words)
+            worker.start()
         return workers.release(worker)
 
     cdef Py_ssize_t cut_tokens(self, Py_ssize_t at, const Word* words, Py_ssize_t n_words) except -1:
@@ -186,7 +176,7 @@ cdef class TokenArray:
                 and words[stop - 1].end == token.end
                 and (self.cuts_any or words[first].flags & (BEGINS_MULTIWORD | RESPELT))
             ):
-                token.n_more, token.head = stop - first - 1, head - first
+                token.head = head - first
                 self.words[at] = [
                     decoded(entry_text(<WordEntry*> words[i].entry)) for i in range(first, stop)
                 ]
@@ -195,17 +185,14 @@ cdef class TokenArray:
 
     def places(self):
         """After `sentences`: for each, its tokens' positions, each with that of its head word."""
-        cdef list sentences = []
-        cdef Py_ssize_t i, done = 0
+        cdef list sentences = [[] for _ in range(self.n_sentences)]
+        cdef Py_ssize_t i
         for i in range(self.count):
             if not self.notes[i].blank:
-                if self.notes[i].starts:
-                    sentences.append([])
-                    done = 0
-                sentences[len(sentences) - 1].append((i, done + self.notes[i].head))
-                done += 1 + self.notes[i].n_more
+                sentences[self.notes[i].sentence].append((i, self.notes[i].place))
         return sentences
 
+    @cython.boundscheck(True)
     def write(
         self, list sentences not None, Label blank not None, id_of, bint keep_ids,
         bint overwrite, bint lemmas,
@@ -214,21 +201,13 @@ cdef class TokenArray:
 
         `id_of` gives a string's id. With `keep_ids`, a label remembers its ids for later calls.
         """
-        cdef list labels = sentences[0] if len(sentences) == 1 else [
-            item for sentence in sentences for item in sentence
-        ]
         cdef TokenRow* row
         cdef Label label
-        cdef Py_ssize_t i, done = 0
+        cdef Py_ssize_t i
         for i in range(self.count):
-            row = &self.rows[i]
-            if self.notes[i].blank:
-                label = blank
-            elif done + self.notes[i].n_more >= len(labels):
-                raise ValueError("there are fewer labels than words")
-            else:
-                label = <Label?> labels[done + self.notes[i].head]
-                done += 1 + self.notes[i].n_more
+            row, label = &self.rows[i], blank
+            if not self.notes[i].blank:
+                label = <Label?> sentences[self.notes[i].sentence][self.notes[i].place]
             set_cell(&row.tag, string_id(label.tag, &label.tag_id, id_of, keep_ids), overwrite)
             set_cell(&row.pos, label.pos, overwrite)
             set_cell(&row.morph, label.morph, overwrite)

@@ -1,13 +1,12 @@
-from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t
+cimport cython
+from libc.stdint cimport int16_t, uint16_t, uint32_t
 
-from hmm_pos.tag.emissions.word_cache cimport MORPHOLOGY, TAGS, SearchKind, WordEntry
-from hmm_pos.tag.lattice cimport Column
+from hmm_pos.tag.emissions.word_cache cimport WordEntry
 from hmm_pos.tag.emissions.candidates cimport StateSets
 from hmm_pos.pipeline.caches cimport Caches
-from hmm_pos.pipeline.search cimport Search
+from hmm_pos._native.scratch cimport Scratch
 from hmm_pos.split.scanner cimport DoubtfulGap, Scanner, Splitter
-from hmm_pos.tag.decoding.second_look cimport SecondLook
-from hmm_pos.tag.decoding.viterbi cimport Viterbi
+from hmm_pos.tag.decoding.rescoring_search cimport RescoringSearch
 from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
 from hmm_pos._native.utf8 cimport Text
 from hmm_pos.tag.emissions.word_tables cimport WordTables
@@ -16,20 +15,18 @@ cdef enum:
     BATCH_WORDS = 16384
 
 
-cdef class Worker
+cdef class Worker(Scratch)
 
 
-cdef class TagJudge:
-    cdef float margin  # see `Rivals.margin`
+cdef class BaseTagRescorer:
+    cdef float margin  # see `MaxMarginals.margin`
     cdef Py_ssize_t n_states  # the number of states of the lattice that it was made for
 
-    cdef int rescore(
-        self, Worker worker, Viterbi viterbi, Column* columns, SecondLook look
-    ) except -1 nogil
+    cdef int rescore(self, Worker worker, RescoringSearch search) except -1 nogil
 
 
 cdef class TaggingTables:
-    cdef TagJudge judge
+    cdef BaseTagRescorer rescorer
     cdef WordTables words
     cdef StateSets lexicon
     cdef tuple groups
@@ -43,27 +40,28 @@ cdef class TaggingTables:
 cdef class MorphologyTables:
     cdef WordTables words
     cdef StateSets groups
-    cdef TagJudge judge
+    cdef BaseTagRescorer rescorer
 
 
-cdef class GapJudge:
+cdef class BaseSplitRescorer:
     cdef const int16_t* inner_gap_scores  # see `Scanner.inner_gap_scores`
     cdef int unmarked_margin  # see `Scanner.unmarked_margin`
-    cdef bint judges_tokens  # see `Scanner.rescores_tokens`
+    cdef bint rescores_tokens  # see `Scanner.rescores_tokens`
     cdef Py_ssize_t n_states  # the number of states of the lattice that it was made for
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil
 
 
-cdef class Worker:
+@cython.final
+cdef class Worker(Scratch):
     cdef TaggingTables tagging
-    cdef MorphologyTables morphology
-    cdef bint has_morphology
+    cdef MorphologyTables morphology  # None unless this call wants features
     cdef Scanner scanner
-    cdef GapJudge gap_judge
+    cdef BaseSplitRescorer split_rescorer
     cdef Caches caches
-    cdef bint keeps_verdicts  # `decode` is to leave a rescorer's verdicts in the lattice
-    cdef Search tag_search, morphology_search  # the second is None until it is needed
+    cdef bint keeps_deltas  # `decode` is to leave a rescorer's score deltas in the lattice
+    cdef RescoringSearch tag_search, morphology_search  # the second is None until it is needed
+    cdef RescoringSearch last_search  # the one of those two with which `decode` ends
     cdef ForwardBackward forward_backward
     # The batch: its words as given, and its sentences' ends. Each search has the words' columns.
     cdef char* text
@@ -71,20 +69,17 @@ cdef class Worker:
     cdef Py_ssize_t* ends
     cdef const char** lemmas  # each word's lemma, once `LemmaLookup.of_batch` has run
     cdef Py_ssize_t n_words, n_sentences
-    cdef Py_ssize_t text_capacity, stop_capacity, end_capacity, lemma_capacity
 
     cdef int start(self) except -1 nogil
-    cdef int reserve_batch(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil
     cdef int add_sentence(self, object sentence) except -1
-    cdef int add_spans(
-        self, const char* text, const int64_t* starts, const int64_t* ends, Py_ssize_t count
-    ) except -1 nogil
+    cdef int add_word(self, Text word) except -1 nogil
+    cdef int end_sentence(self) except -1 nogil
     cdef Py_ssize_t add_scanned(self) except -1 nogil
     cdef WordEntry* new_entry(self, Text word, uint32_t hash, bint in_small_letters) except NULL nogil
     cdef int look_up(self) except -1 nogil
     cdef int recase(self) except -1 nogil
     cdef int constrain(self, dict allowed, bint narrow) except -1
-    cdef const Column* decode(self) except NULL nogil
+    cdef int decode(self) except -1 nogil
 
 
 cdef class WorkerPool:
@@ -98,16 +93,13 @@ cdef class WorkerPool:
 cdef WordEntry* with_case(Worker worker, WordEntry* entry, bint ignored) except NULL nogil
 
 
-cdef inline int state_of(Worker worker, const Column* decoded, Py_ssize_t i) noexcept nogil:
-    """Word `i`'s state, given the columns that `decode` returned.
-
-    If the morphology search did not run, this is the commonest state of the winning group.
-    """
-    if decoded == worker.tag_search.columns:
-        return worker.tagging.commonest[decoded[i].best.state]
-    return decoded[i].best.state
+cdef inline int tag_state(Worker worker, Py_ssize_t i) noexcept nogil:
+    """The commonest state of the group that the first search chose for word `i`."""
+    return worker.tagging.commonest[worker.tag_search.columns[i].best.state]
 
 
-cdef inline SearchKind last_search(Worker worker) noexcept nogil:
-    """The search whose columns `decode` returns."""
-    return MORPHOLOGY if worker.has_morphology else TAGS
+cdef inline int state_of(Worker worker, Py_ssize_t i) noexcept nogil:
+    """Word `i`'s state after `decode`. Its features are a guess unless the second search ran."""
+    if worker.morphology is None:
+        return tag_state(worker, i)
+    return worker.morphology_search.columns[i].best.state

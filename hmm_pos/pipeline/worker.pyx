@@ -1,7 +1,7 @@
 """The one way from words to states: UTF-8 and token spans in, each word's best candidate out.
 
 A caller adds sentences to a `Worker`'s batch. `look_up` gives each word its candidates, `recase`
-ignores capitals where they say nothing, and `decode` runs Viterbi and rescores its doubts. Tuples,
+ignores capitals where they say nothing, and `decode` runs Viterbi and then the rescorer. Tuples,
 `Token`s, arrays and files are all made from that decoded batch.
 
 Raw text comes in through `add_scanned` instead, and needs no `look_up`: the worker's scanner calls
@@ -15,21 +15,22 @@ import os
 
 import numpy as np
 
-from cpython.unicode cimport PyUnicode_DATA, PyUnicode_FromObject, PyUnicode_GET_LENGTH
+cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int8_t
-from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from hmm_pos.tag.emissions.word_cache cimport (
-    PADDING, best_id, by_candidate, entry_of, find_entry, hash_of, set_column,
+    MORPHOLOGY, PADDING, TAGS, best_id, entry_of, find_entry, hash_of, set_column,
 )
 from hmm_pos._native.hashing cimport mix
-from hmm_pos.tag.emissions.candidates cimport States
-from hmm_pos._native.memory cimport AHEAD, LINE, data, prefetch, reserve
+from hmm_pos.tag.emissions.candidates cimport CandidateLookup, States
+from hmm_pos.tag.lattice cimport Column
+from hmm_pos._native.memory cimport AHEAD, LINE, data, prefetch
+from hmm_pos._native.scratch cimport grow, grow_zeroed, trim
 from hmm_pos.tag.decoding.zero_probability cimport require_possible
 from hmm_pos.split.scanner cimport Word
-from hmm_pos._native.utf8 cimport PyUnicode_IS_ASCII, encoded, text_of
+from hmm_pos._native.utf8 cimport as_utf8
 from hmm_pos.tag.emissions.word_tables cimport (
     ALL_CAPITALS, CAPITALIZED, CASELESS, COUNTED, HAS_CAPITAL, HAS_CASE,
 )
@@ -51,13 +52,13 @@ cdef class TaggingTables:
 
     def __init__(
         self, WordTables words not None, tuple groups not None, StateSets lexicon, options,
-        TagJudge judge,
+        BaseTagRescorer rescorer,
     ):
         numbers, firsts = np.unique(groups, return_index=True)
         if numbers.tolist() != list(range(words.n_states)) or groups.count(0) > 1 or groups[0]:
             raise ValueError("the states do not match the lattice's")
         self.words, self.groups, self.lexicon = words, groups, lexicon
-        self.judge = checked(judge, words)
+        self.rescorer = checked(rescorer, words)
         self.owner = firsts.astype("u2")
         self.commonest = <uint16_t*> data(self.owner, "u2")
         self.beam = INFINITY if options.beam is None else options.beam
@@ -69,30 +70,28 @@ cdef class MorphologyTables:
     """The tables of the second HMM, which chooses a state within each group that the first chose.
     """
 
-    def __init__(self, WordTables words not None, list groups, TagJudge judge):
+    def __init__(self, WordTables words not None, list groups, BaseTagRescorer rescorer):
         if not all(groups):
             raise ValueError("a state of the lattice stands for none of the model's")
         keys = pair_keys([0] * len(groups), range(1, len(groups) + 1))
         self.words, self.groups = words, StateSets(keys, groups, words.n_states)
-        self.judge = checked(judge, words)
+        self.rescorer = checked(rescorer, words)
 
 
-cdef class TagJudge:
-    """What a worker asks about the doubts of a search. `tag_rescoring` has the subclasses."""
+cdef class BaseTagRescorer:
+    """What a worker asks about a search's ambiguous words. `tag_rescoring` has the subclasses."""
 
-    cdef int rescore(
-        self, Worker worker, Viterbi viterbi, Column* columns, SecondLook look
-    ) except -1 nogil:
+    cdef int rescore(self, Worker worker, RescoringSearch search) except -1 nogil:
         return 0
 
 
-cdef TagJudge checked(TagJudge judge, WordTables words):
-    if judge is not None and judge.n_states != words.n_states:
+cdef BaseTagRescorer checked(BaseTagRescorer rescorer, WordTables words):
+    if rescorer is not None and rescorer.n_states != words.n_states:
         raise ValueError("the rescorer was opened for another model")
-    return judge
+    return rescorer
 
 
-cdef class GapJudge:
+cdef class BaseSplitRescorer:
     """What a worker's scanner asks about a doubtful gap. `split_rescoring` has the subclasses."""
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
@@ -113,42 +112,32 @@ cdef class WorkerPool:
         except IndexError:
             worker = Worker(self.tagging)
         prepare_stages(worker, splitter, morphology)
-        worker.keeps_verdicts = False
+        worker.keeps_deltas = False
         worker.start()
         return worker
 
     cdef int release(self, Worker worker) except -1:
-        cdef Py_ssize_t size = worker.text_capacity + worker.tag_search.scratch_bytes()
-        if worker.morphology_search is not None:
-            size += worker.morphology_search.scratch_bytes()
-        if size > 1 << 24:
-            reset_scratch(worker)
+        trim(worker)
+        trim(worker.forward_backward)
+        trim(worker.tag_search)
+        trim(worker.last_search)
         if len(self.idle) < MOST_IDLE:
             self.idle.append(worker)
         return 0
 
 
-cdef class Worker:
+@cython.final
+cdef class Worker(Scratch):
     def __cinit__(self, TaggingTables tagging not None):
         self.tagging, self.caches = tagging, Caches()
-        self.tag_search = Search(tagging.words, tagging.lexicon, TAGS, tagging.beam)
-        share_cache(self)
-        reset_scratch(self)
-
-    def __dealloc__(self):
-        free_batch(self)
+        lookup = CandidateLookup(tagging.words, tagging.lexicon, self.caches.words, TAGS)
+        self.tag_search = RescoringSearch(lookup, tagging.beam)
+        self.forward_backward = ForwardBackward(tagging.words.transitions)
 
     cdef int start(self) except -1 nogil:
         """Begin an empty batch."""
-        if self.caches.tidy(self.tagging.cache_bytes):
-            with gil:
-                share_cache(self)
         self.n_words = self.n_sentences = 0
-        return self.reserve_batch(1, 1)
-
-    cdef int reserve_batch(self, Py_ssize_t n_words, Py_ssize_t n_sentences) except -1 nogil:
-        self.tag_search.reserve(n_words)
-        return reserve(<void**> &self.ends, &self.end_capacity, n_sentences, sizeof(Py_ssize_t))
+        return self.caches.tidy(self.tagging.cache_bytes)
 
     cdef int add_sentence(self, object sentence) except -1:
         """Append the text of a sentence of strings."""
@@ -156,31 +145,31 @@ cdef class Worker:
         cdef Py_ssize_t first = self.n_words
         cdef Text text
         for word in words:
-            if type(word) is not str:
-                if not isinstance(word, str):
-                    raise not_a_word(word, self.n_words - first)
-                word = PyUnicode_FromObject(word)
-            if PyUnicode_IS_ASCII(word):
-                text = Text(<char*> PyUnicode_DATA(word), PyUnicode_GET_LENGTH(word))
-            else:
-                content = encoded(<str> word)
-                text = text_of(content)
-            add_word(self, text)
-        return end_sentence(self)
+            if not isinstance(word, str):
+                raise not_a_word(word, self.n_words - first)
+            owner = as_utf8(word, &text)
+            self.add_word(text)
+        return self.end_sentence()
 
-    cdef int add_spans(
-        self, const char* text, const int64_t* starts, const int64_t* ends, Py_ssize_t count
-    ) except -1 nogil:
-        cdef Py_ssize_t i
-        for i in range(count):
-            add_word(self, Text(text + starts[i], ends[i] - starts[i]))
-        return end_sentence(self)
+    cdef int add_word(self, Text word) except -1 nogil:
+        cdef Py_ssize_t n = self.n_words, size = self.stops[n - 1] if n else 0
+        grow(self, &self.text, size + word.size + PADDING)
+        grow(self, &self.stops, (n + 1) * sizeof(Py_ssize_t))
+        memcpy(self.text + size, word.data, word.size)
+        self.stops[n], self.n_words = size + word.size, n + 1
+        return 0
+
+    cdef int end_sentence(self) except -1 nogil:
+        reserve_batch(self, self.n_words, self.n_sentences + 1)
+        self.ends[self.n_sentences] = self.n_words
+        self.n_sentences += 1
+        return 0
 
     cdef Py_ssize_t add_scanned(self) except -1 nogil:
         """Append the scanner's next sentences, already looked up, and return how many."""
         cdef Py_ssize_t i, count = self.scanner.scan(), first = self.n_words
         cdef const Word* words = self.scanner.words
-        self.reserve_batch(first + self.scanner.n_words, self.n_sentences + count)
+        reserve_batch(self, first + self.scanner.n_words, self.n_sentences + count)
         cdef Column* columns = self.tag_search.columns + first
         for i in range(self.scanner.n_words):
             set_column(&columns[i], <WordEntry*> words[i].entry)
@@ -237,23 +226,25 @@ cdef class Worker:
     cdef int recase(self) except -1 nogil:
         """Ignore case where it says nothing: in headings, lower-case sentences and first words."""
         cdef Py_ssize_t sentence, i, evidence, end, start = 0
-        cdef int own, traits
+        cdef int word_traits, traits
+        cdef bint is_evidence
         if not self.tagging.recase:
             return 0
         for sentence in range(self.n_sentences):
             end, evidence, traits = self.ends[sentence], 0, 0
             for i in range(start, end):
-                own = entry_of(&self.tag_search.columns[i]).traits
+                word_traits = entry_of(&self.tag_search.columns[i]).traits
                 # The high byte is the word's evidence of a heading. A first capital is no evidence.
-                evidence += <int8_t> (own >> 8) & -<int> (traits & HAS_CASE | own & ALL_CAPITALS != 0)
-                traits |= own
+                is_evidence = traits & HAS_CASE | word_traits & ALL_CAPITALS != 0
+                evidence += <int8_t> (word_traits >> 8) & -<int> is_evidence
+                traits |= word_traits
             if evidence > RECASE_EVIDENCE or not traits & HAS_CAPITAL:
                 set_case(self, start, end, True)
             else:
                 if traits & CASELESS:
                     set_case(self, start, end, False)
-                own = entry_of(&self.tag_search.columns[start]).traits & (CAPITALIZED | ALL_CAPITALS)
-                if own == CAPITALIZED and end > start + 1:
+                word_traits = entry_of(&self.tag_search.columns[start]).traits
+                if word_traits & (CAPITALIZED | ALL_CAPITALS) == CAPITALIZED and end > start + 1:
                     set_case(self, start, start + 1, True)
             start = end
         return 0
@@ -272,32 +263,29 @@ cdef class Worker:
                 continue
             column = &self.tag_search.columns[<Py_ssize_t> position]
             states = sorted({self.tagging.groups[state] for state in states})
-            own = [column.candidates[i].state for i in range(column.count * narrow)]
-            array = np.array([state for state in own if state in states] or states, "u2")
+            usual = [column.candidates[i].state for i in range(column.count * narrow)]
+            array = np.array([state for state in usual if state in states] or states, "u2")
             set_column(column, self.tag_search.lookup.with_states(
                 entry_of(column), States(<uint16_t*> data(array, "u2"), len(array))
             ))
         return 0
 
-    cdef const Column* decode(self) except NULL nogil:
-        """Find the best paths, and return the columns of the last search; see `state_of`.
-
-        If the model has a rescorer, the doubtful words' columns then include its verdicts.
-        """
+    cdef int decode(self) except -1 nogil:
+        """Set the `best` of each column, in each search. `state_of` reads the result."""
         if self.tagging.strict:
             require_possible(
                 self.tagging.words.transitions, self.tag_search.columns, self.ends, self.n_sentences
             )
-        find_paths(self, self.tag_search, self.tagging.judge)
-        if not self.has_morphology:
-            return self.tag_search.columns
+        find_paths(self, self.tag_search, self.tagging.rescorer)
+        if self.morphology is None:
+            return 0
         cdef Py_ssize_t i
         cdef const Column* column
         cdef WordEntry* entry
-        self.morphology_search.reserve(self.n_words + 1)
-        cdef WordEntry** entries = <WordEntry**> by_candidate(
-            &self.caches.words.morphology_entries, self.caches.words.contents.n_candidates[<int> TAGS]
-        )
+        cdef size_t n_candidates = self.caches.words.contents.n_candidates[<int> TAGS]
+        grow(self.morphology_search, &self.morphology_search.columns, self.n_words * sizeof(Column))
+        grow_zeroed(self.caches.words, &self.caches.words.morphology_entries, n_candidates * sizeof(void*))
+        cdef WordEntry** entries = self.caches.words.morphology_entries
         for i in range(self.n_words):
             prefetch(entries + best_id(&self.tag_search.columns[min(i + 2 * AHEAD, self.n_words - 1)]))
             entry = entries[best_id(&self.tag_search.columns[min(i + AHEAD, self.n_words - 1)])]
@@ -310,33 +298,21 @@ cdef class Worker:
                 )
                 entries[best_id(column)] = entry
             set_column(&self.morphology_search.columns[i], entry)
-        find_paths(self, self.morphology_search, self.morphology.judge)
-        return self.morphology_search.columns
+        return find_paths(self, self.morphology_search, self.morphology.rescorer)
 
 
-cdef int find_paths(Worker self, Search search, TagJudge judge) except -1 nogil:
-    """Run Viterbi over the batch, and let the judge, if there is one, rescore what it doubted."""
-    if judge is None:
+cdef int find_paths(Worker self, RescoringSearch search, BaseTagRescorer rescorer) except -1 nogil:
+    """Run Viterbi over the batch, and then the rescorer, if there is one."""
+    if rescorer is None:
         return search.viterbi.best_paths(search.columns, self.ends, self.n_sentences)
-    search.second_look.margin = judge.margin
-    search.viterbi.best_paths(search.columns, self.ends, self.n_sentences, search.second_look)
-    return judge.rescore(self, search.viterbi, search.columns, search.second_look)
+    search.margin = rescorer.margin
+    search.viterbi.best_paths(search.columns, self.ends, self.n_sentences, search)
+    return rescorer.rescore(self, search)
 
 
-cdef inline int add_word(Worker self, Text word) except -1 nogil:
-    cdef Py_ssize_t n = self.n_words, size = self.stops[n - 1] if n else 0
-    reserve(<void**> &self.text, &self.text_capacity, size + word.size + PADDING, 1)
-    reserve(<void**> &self.stops, &self.stop_capacity, n + 1, sizeof(Py_ssize_t))
-    memcpy(self.text + size, word.data, word.size)
-    self.stops[n], self.n_words = size + word.size, n + 1
-    return 0
-
-
-cdef inline int end_sentence(Worker self) except -1 nogil:
-    self.reserve_batch(self.n_words, self.n_sentences + 1)
-    self.ends[self.n_sentences] = self.n_words
-    self.n_sentences += 1
-    return 0
+cdef inline int reserve_batch(Worker self, size_t n_words, size_t n_sentences) except -1 nogil:
+    grow(self.tag_search, &self.tag_search.columns, n_words * sizeof(Column))
+    return grow(self, &self.ends, n_sentences * sizeof(Py_ssize_t))
 
 
 cdef void* resolve_word(void* worker, const char* text, Py_ssize_t size) except NULL nogil:
@@ -351,8 +327,8 @@ cdef void* resolve_word(void* worker, const char* text, Py_ssize_t size) except 
 
 
 cdef int rescore_gap(void* worker, const DoubtfulGap* gap) except -1 nogil:
-    """The scanner's `rescore`: it passes the question on to the worker's `GapJudge`."""
-    return (<Worker> worker).gap_judge.is_end(<Worker> worker, gap)
+    """The scanner's `rescore`: it passes the question on to the worker's `BaseSplitRescorer`."""
+    return (<Worker> worker).split_rescorer.is_end(<Worker> worker, gap)
 
 
 cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphology) except -1:
@@ -361,47 +337,20 @@ cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphol
         self.scanner = Scanner(splitter)
         self.scanner.install(resolve_word, <void*> self)
         self.caches.runs = self.scanner.cache
-        self.gap_judge = splitter.rescorer
-        if self.gap_judge is not None:
-            if self.gap_judge.n_states != self.tagging.words.n_states:
+        self.split_rescorer = splitter.rescorer
+        if self.split_rescorer is not None:
+            if self.split_rescorer.n_states != self.tagging.words.n_states:
                 raise ValueError("the rescorer was opened for another model")
             self.scanner.rescore, self.scanner.rescore_context = rescore_gap, <void*> self
-            self.scanner.rescores_tokens = self.gap_judge.judges_tokens
-            self.scanner.inner_gap_scores = self.gap_judge.inner_gap_scores
-            self.scanner.unmarked_margin = self.gap_judge.unmarked_margin
-    if morphology is not None and self.morphology is None:
-        self.morphology_search = Search(morphology.words, None, MORPHOLOGY, self.tagging.beam)
-        self.morphology = morphology
-        share_cache(self)
-    self.has_morphology = morphology is not None
+            self.scanner.rescores_tokens = self.split_rescorer.rescores_tokens
+            self.scanner.inner_gap_scores = self.split_rescorer.inner_gap_scores
+            self.scanner.unmarked_margin = self.split_rescorer.unmarked_margin
+    if morphology is not None and self.morphology_search is None:
+        lookup = CandidateLookup(morphology.words, None, self.caches.words, MORPHOLOGY)
+        self.morphology_search = RescoringSearch(lookup, self.tagging.beam)
+    self.morphology = morphology
+    self.last_search = self.tag_search if morphology is None else self.morphology_search
     return 0
-
-
-cdef int share_cache(Worker self) except -1:
-    """Have both searches write their entries into the present cache of words."""
-    self.tag_search.lookup.cache = self.caches.words
-    if self.morphology_search is not None:
-        self.morphology_search.lookup.cache = self.caches.words
-    return 0
-
-
-cdef int reset_scratch(Worker self) except -1:
-    """Give back the scratch space, which one long sentence can make large."""
-    free_batch(self)
-    self.tag_search.reset_scratch()
-    if self.morphology_search is not None:
-        self.morphology_search.reset_scratch()
-    self.forward_backward = ForwardBackward(self.tagging.words.transitions)
-    return 0
-
-
-cdef void free_batch(Worker self) noexcept:
-    free(self.text)
-    free(self.stops)
-    free(self.ends)
-    free(self.lemmas)
-    self.text, self.stops, self.ends, self.lemmas = NULL, NULL, NULL, NULL
-    self.text_capacity = self.stop_capacity = self.end_capacity = self.lemma_capacity = 0
 
 
 cdef inline bint is_lowercase_ascii(const char* text, const char* end) noexcept nogil:

@@ -1,11 +1,9 @@
 """From counts to the HMM's tables: states, then transitions, then emissions."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
-from hmm_pos._util.arrays import shares
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
@@ -32,14 +30,12 @@ def build_tables(
     tables then leave out what that choice never needs. The guesser may consult a `dictionary`.
     """
     frequencies = Frequencies(counts, dictionary)
-    listed = (word for word, *_ in counts.tallies.get("listed", ()))
-    vocabulary = Vocabulary(
-        frequencies, options.respell, chain(listed, draft.words if draft else ())
-    )
+    others = [word for word, *_ in counts.tallies.get("listed", ())]
+    others += draft.words if draft else ()
+    vocabulary = Vocabulary(frequencies, options.respell, others)
     contexts = Contexts(vocabulary, options.lexicalized)
-    temperature = options.temperature_for(
-        counts.n_tokens, counts.untagged.n_tokens if counts.untagged else 0
-    )
+    n_untagged = counts.untagged.n_tokens if counts.untagged else 0
+    temperature = options.temperature_for(counts.n_tokens, n_untagged)
     transitions = TransitionEstimator(frequencies, options, temperature)
 
     tables = transitions.tables() | {"temperature": np.array([temperature])}
@@ -58,7 +54,7 @@ def _state_tables(vocabulary: Vocabulary, transitions: TransitionEstimator) -> T
     symbols = transitions.symbols[seen.states, vocabulary.capitals[seen.words]]
     symbol_counts = np.bincount(symbols, seen.counts, transitions.size)
     class_counts = np.column_stack([symbol_counts[transitions.symbols], frequencies.state_counts])
-    types = np.bincount(seen.states, shares(seen.words, seen.counts), size)
+    types = np.bincount(seen.states, seen.shares, size)
     return {
         "class_symbols": np.column_stack([transitions.symbols, transitions.commoner_symbols]),
         "class_log_counts": np.log(np.where(class_counts > 0, class_counts, 1)),

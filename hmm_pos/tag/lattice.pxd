@@ -53,10 +53,9 @@ cdef class EdgeTables:
     cdef Column end  # the column after each sentence, if `has_end`
     cdef bint has_end
     cdef bint first_order  # there are no trigrams
-    cdef Py_ssize_t n_symbols, n_pairs  # n_pairs counts the cells of `scores.pairs`
+    cdef Py_ssize_t n_symbols
     # Each stored context has two sparse rows: for the previous state and for the next.
     # `context_starts` is by context; the lengths and back-offs are by row.
-    cdef Py_ssize_t n_contexts
     cdef const uint32_t* context_starts
     cdef const uint8_t* context_lengths
     cdef const uint8_t* context_backoffs
@@ -68,7 +67,7 @@ cdef class EdgeTables:
     cdef uint32_t* context_places  # by stored context and class: its `Candidate.context`, or 0
     cdef uint32_t contexts_used, contexts_room  # in the units of `Candidate.context`
 
-    cdef uint32_t context(self, int symbol, Py_ssize_t shared, Py_ssize_t own) except 0 nogil
+    cdef uint32_t context(self, int symbol, Py_ssize_t of_class, Py_ssize_t of_word) except 0 nogil
 
 
 cdef union Bits:

@@ -21,9 +21,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport calloc, free
 
 from hmm_pos._native.atomic cimport atomic_add, atomic_read, atomic_write
-from hmm_pos._native.memory cimport (
-    HUGE_PAGE, LINE, advise_huge, aligned, allocate, data, in_odd_lines, reserve_zeroed,
-)
+from hmm_pos._native.memory cimport HUGE_PAGE, LINE, advise_huge, aligned, allocate, data, in_odd_lines
 
 from hmm_pos.tag.tables import CLASSES, CONTEXT_WIDTH
 
@@ -41,28 +39,26 @@ def interleave(lengths, columns):
     cdef int32_t* offset = <int32_t*> data(offsets, "i4")
     cdef const uint16_t* length = <uint16_t*> data(lengths, "u2")
     cdef const uint16_t* column = <uint16_t*> data(columns, "u2")
-    cdef char* taken = NULL
-    cdef Py_ssize_t row, i, at = 0, capacity = 0
+    cdef bytearray taken = bytearray()
+    cdef Py_ssize_t row, i, at = 0
     cdef Py_ssize_t width = int(columns.max(initial=0)) + 1
-    try:
-        for row in range(len(lengths)):
-            if length[row] == 0:
-                continue
-            PyErr_CheckSignals()
-            reserve_zeroed(<void**> &taken, &capacity, at + 2 * width + 1, 1)
-            i = 0
-            at += 1
-            while i < length[row]:
-                if taken[at + column[i]]:
-                    at, i = at + 1, 0
-                else:
-                    i += 1
-            for i in range(length[row]):
-                taken[at + column[i]] = True
-            offset[row] = at
-            column += length[row]
-    finally:
-        free(taken)
+    for row in range(len(lengths)):
+        if length[row] == 0:
+            continue
+        PyErr_CheckSignals()
+        if len(taken) <= at + 2 * width:
+            taken += bytes(at + 2 * width + 1)
+        i = 0
+        at += 1
+        while i < length[row]:
+            if taken[at + column[i]]:
+                at, i = at + 1, 0
+            else:
+                i += 1
+        for i in range(length[row]):
+            taken[at + column[i]] = 1
+        offset[row] = at
+        column += length[row]
     return offsets
 
 
@@ -96,7 +92,7 @@ cdef class EdgeTables:
         steps = np.arange(2 * 255 + 1, dtype="f4") * tables["context_step"][0]
         self.scores.width = min(len(tables["state_tags"]), <int> DENSE)
         self.owners = dict(tables), cells, pairs, starts, steps
-        self.n_symbols, self.n_pairs, self.n_contexts = width, len(pairs), len(lengths)
+        self.n_symbols = width
         self.context_starts = <uint32_t*> data(starts, "u4")
         self.context_lengths = <uint8_t*> data(lengths, "u1")
         self.context_backoffs = <uint8_t*> data(tables["context_backoffs"], "u1")
@@ -108,7 +104,7 @@ cdef class EdgeTables:
         self.scores.pair_offsets = <int32_t*> data(tables["pair_offsets"], "i4")
         self.symbol_scores = <float*> data(tables["symbol_scores"], "f4")
         self.symbol_backoffs = <float*> data(tables["symbol_backoffs"], "f4")
-        make_room_for_contexts(self)
+        make_room_for_contexts(self, n_classes * len(lengths))
         write_context(self, context_of(&self.scores, &self.boundary), 0, 0, 0)
         self.boundary.enter = context_of(&self.scores, &self.boundary).enter
         self.end = Column(&self.boundary, 1, &self.boundary)
@@ -118,19 +114,20 @@ cdef class EdgeTables:
         free(self.context_memory)
         free(self.context_places)
 
-    cdef uint32_t context(self, int symbol, Py_ssize_t shared, Py_ssize_t own) except 0 nogil:
-        """The place of the sum of two stored contexts: a class's (`shared`), and a word's or 0.
+    cdef uint32_t context(self, int symbol, Py_ssize_t of_class, Py_ssize_t of_word) except 0 nogil:
+        """The place of the sum of two stored contexts: a class's, and a word's or 0.
 
         Two threads that both find it missing each expand it, and either copy will do.
         """
-        cdef uint32_t* known = &self.context_places[n_classes * own + shared % n_classes if own else shared]
+        cdef size_t at = n_classes * of_word + of_class % n_classes if of_word else of_class
+        cdef uint32_t* known = &self.context_places[at]
         cdef uint32_t place = atomic_read(known)
         if place == 0:
             place = atomic_add(&self.contexts_used, context_units(self))
             if place > self.contexts_room:
                 with gil:
                     raise MemoryError("the model has too many contexts")
-            write_context(self, <Context*> (self.scores.contexts + place), symbol, shared, own)
+            write_context(self, <Context*> (self.scores.contexts + place), symbol, of_class, of_word)
             atomic_write(known, place)
         return place
 
@@ -140,9 +137,8 @@ cdef inline uint32_t context_units(EdgeTables self) noexcept nogil:
     return in_odd_lines(sizeof(Context) + 2 * self.scores.width) // sizeof(uint64_t)
 
 
-cdef int make_room_for_contexts(EdgeTables self) except -1:
+cdef int make_room_for_contexts(EdgeTables self, size_t count) except -1:
     """Reserve room for each context in each class. Most is never touched, and takes no memory."""
-    cdef size_t count = n_classes * self.n_contexts
     self.contexts_used = context_units(self)  # the boundary's comes first
     self.contexts_room = min((count + 256) * context_units(self), <size_t> 1 << 31)
     cdef size_t size = sizeof(uint64_t) * (<size_t> self.contexts_room + context_units(self))
@@ -157,16 +153,16 @@ cdef int make_room_for_contexts(EdgeTables self) except -1:
 
 
 cdef void write_context(
-    EdgeTables self, Context* out, int symbol, Py_ssize_t shared, Py_ssize_t own
+    EdgeTables self, Context* out, int symbol, Py_ssize_t of_class, Py_ssize_t of_word
 ) noexcept nogil:
     """Expand the sum of two stored contexts into `out`, which is all zeros."""
-    cdef const uint8_t* first = self.context_backoffs + 2 * shared
-    cdef const uint8_t* second = self.context_backoffs + 2 * own
+    cdef const uint8_t* first = self.context_backoffs + 2 * of_class
+    cdef const uint8_t* second = self.context_backoffs + 2 * of_word
     cdef size_t i
     out.enter = self.symbol_scores[symbol] - self.scores.steps[first[0] + second[0]]
     out.leave = self.symbol_backoffs[symbol] - self.scores.steps[first[1] + second[1]]
-    add_context(self, rows_of(out), shared)
-    add_context(self, rows_of(out), own)
+    add_context(self, rows_of(out), of_class)
+    add_context(self, rows_of(out), of_word)
     for i in range(2 * stored_width, 2 * self.scores.width):
         rows_of(out)[i] = rows_of(out)[i - 2]
 

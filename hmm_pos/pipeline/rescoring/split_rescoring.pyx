@@ -20,7 +20,7 @@ from libc.string cimport memset
 
 from hmm_pos._native.memory cimport data
 from hmm_pos.pipeline.rescoring.word_atoms cimport HAS_HYPHEN, IS_MARK, atoms_of, familiarity
-from hmm_pos.pipeline.worker cimport GapJudge, Worker, WorkerPool, with_case
+from hmm_pos.pipeline.worker cimport BaseSplitRescorer, Worker, WorkerPool, with_case
 from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, SCALE, Scorer
 from hmm_pos.split.graphemes cimport N_KINDS
 from hmm_pos.split.run_cache cimport SPACE_AFTER, gap_kind
@@ -91,24 +91,21 @@ cdef struct StateAtoms:  # hashes of names, since a state's number changes from 
     uint32_t tag, state, is_verb
 
 
-cdef class GapReader(GapJudge):
+cdef class GapReader(BaseSplitRescorer):
     """Describes gaps by their atoms.
 
-    `states` and `classes` give each state of the lattice and its UPOS. `inner_gaps` has the log odds
-    of a sentence end inside a run, by the `Kind`s of the two characters, as "IDEOGRAPH IDEOGRAPH".
+    `searched` has the lattice's `SearchedState`s. `inner_gaps` has the log odds of a sentence end
+    inside a run, by the `Kind`s of the two characters, as "IDEOGRAPH IDEOGRAPH".
     """
 
     cdef object owners
     cdef const StateAtoms* by_state
 
-    def __init__(self, states, classes, inner_gaps):
-        by_state = np.array(
-            [
-                (atom_of(upos or state.tag), atom_of("\t".join(state)), upos in ("VERB", "AUX"))
-                for state, upos in zip(states, classes, strict=True)
-            ],
-            "u4",
-        )
+    def __init__(self, searched, inner_gaps):
+        by_state = np.array([
+            (atom_of(upos or state.tag), atom_of("\t".join(state)), upos in ("VERB", "AUX"))
+            for _, upos, state in searched
+        ], "u4")
         scores = np.zeros(N_KINDS * N_KINDS, "i2")
         for name, score in inner_gaps.items():
             before, after = (Kind[part] for part in name.split())
@@ -158,14 +155,14 @@ cdef class GapReader(GapJudge):
         if not added:
             gain += path_score(worker, apart + before, gap.n_after)
 
-        cdef uint32_t* own
+        cdef uint32_t* of_word
         for i in range(max(before - REACH, 0), min(before + REACH, size)):
-            own = atoms + <int> N_GAP_ATOMS + (i - before + REACH) * <int> N_WORD_ATOMS
+            of_word = atoms + <int> N_GAP_ATOMS + (i - before + REACH) * <int> N_WORD_ATOMS
             place = i + added * (i > before)
-            own[<int> TAG] = self.by_state[together[i].best.state].tag
-            own[<int> STATE] = self.by_state[together[i].best.state].state
-            own[<int> TAG_APART] = self.by_state[apart[place].best.state].tag
-            own[<int> STATE_APART] = self.by_state[apart[place].best.state].state
+            of_word[<int> TAG] = self.by_state[together[i].best.state].tag
+            of_word[<int> STATE] = self.by_state[together[i].best.state].state
+            of_word[<int> TAG_APART] = self.by_state[apart[place].best.state].tag
+            of_word[<int> STATE_APART] = self.by_state[apart[place].best.state].state
         atoms[<int> GAIN] = <int> floor(max(-8.0, min(gain, 6.0)) + 8)
         for i in range(1, min(gap.n_before, <Py_ssize_t> VERB_REACH) + 1):
             entry = with_case(worker, <WordEntry*> (gap.next_word - i).entry, False)
@@ -189,13 +186,13 @@ cdef class SplitRescorer(GapReader):
     cdef int margin  # if the words alone score this far from the threshold, no tags are needed
     cdef int trust  # the weight of the first pass's score, times SCALE
 
-    def __init__(self, states, classes, sentences, tokens):
-        super().__init__(states, classes, sentences.settings["inner_gaps"])
+    def __init__(self, searched, sentences, tokens):
+        super().__init__(searched, sentences.settings["inner_gaps"])
         tagged = [template for template in sentences.templates if NEEDS_TAGS.search(template)]
         untagged = [template for template in sentences.templates if template not in tagged]
         self.by_words = Scorer(sentences._replace(templates=untagged), ATOMS)
         self.by_tags = Scorer(sentences._replace(templates=tagged), ATOMS)
-        self.judges_tokens = tokens is not None
+        self.rescores_tokens = tokens is not None
         self.tokens = None if tokens is None else Scorer(tokens, ATOMS)
         self.threshold = round(SCALE * max(-100, min(sentences.settings["threshold"], 100)))
         # The threshold is near 0 if the corpus marks nearly all its ends. The rescorer then finds
@@ -226,13 +223,11 @@ cdef class GapRecorder(GapReader):
     """Stands in for the rescorer in training: it notes each gap, and answers as the corpus does."""
 
     cdef readonly bytearray atoms  # a row of 32-bit values for each gap
-    # By gap: the first pass's log odds, the corpus's answer, and whether the doubt was about a token.
-    cdef readonly list priors, answers, are_tokens
+    cdef readonly list gaps  # (first pass's log odds, corpus's answer, whether about a token)
     cdef object starts, multiword_starts
 
     def __cinit__(self):
-        self.atoms, self.priors, self.answers = bytearray(), [], []
-        self.are_tokens, self.judges_tokens = [], True
+        self.atoms, self.gaps, self.rescores_tokens = bytearray(), [], True
 
     def read(self, WorkerPool workers not None, Splitter splitter not None, passage):
         """Scan a `Passage`, with a splitter whose rescorer is this recorder."""
@@ -245,17 +240,14 @@ cdef class GapRecorder(GapReader):
             worker.start()
         workers.release(worker)
 
-    cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
+    cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 with gil:
         cdef uint32_t atoms[N_ATOMS]
         self.describe_words(worker, gap, atoms)
         self.describe_tags(worker, gap, atoms)
-        with gil:
-            self.atoms += (<char*> atoms)[:sizeof(atoms)]
-            self.priors.append(<double> prior_of(gap) / <int> SCALE)
-            self.are_tokens.append(gap.n_parts > 0)
-            starts = self.multiword_starts if gap.n_parts else self.starts
-            self.answers.append(gap.next_word.start in starts)
-            return self.answers[len(self.answers) - 1]
+        answer = gap.next_word.start in (self.multiword_starts if gap.n_parts else self.starts)
+        self.atoms += (<char*> atoms)[:sizeof(atoms)]
+        self.gaps.append((<double> prior_of(gap) / <int> SCALE, answer, gap.n_parts > 0))
+        return answer
 
 
 cdef inline int prior_of(const DoubtfulGap* gap) noexcept nogil:
@@ -279,9 +271,9 @@ cdef inline WordEntry* in_place(Worker worker, WordEntry* entry, bint opens) exc
 cdef int describe_word(Worker worker, const Word* word, uint32_t* atoms) except -1 nogil:
     """Write a word's atoms, except its tags and states."""
     cdef const WordEntry* entry = with_case(worker, <WordEntry*> word.entry, False)
-    cdef const WordAtoms* own = atoms_of(worker.tag_search.lookup, entry)
-    atoms[<int> WORD], atoms[<int> SUFFIX] = own.word, own.suffixes[1]
-    atoms[<int> SHAPE] = own.shape & ~HAS_HYPHEN if not own.shape & IS_MARK else own.shape
+    cdef const WordAtoms* spelling = atoms_of(worker.tag_search.lookup, entry)
+    atoms[<int> WORD], atoms[<int> SUFFIX] = spelling.word, spelling.suffixes[1]
+    atoms[<int> SHAPE] = spelling.shape & ~HAS_HYPHEN if not spelling.shape & IS_MARK else spelling.shape
     atoms[<int> SPACING] = 1 + (word.flags & SPACE_AFTER != 0)
     atoms[<int> FAMILIARITY] = familiarity(entry)
     return 0

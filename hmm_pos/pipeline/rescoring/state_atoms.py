@@ -34,7 +34,7 @@ class SearchedState(NamedTuple):
 
     state: State  # with only the features that the whole group has
     upos: str
-    usual_parts: list[str]  # those of the group's commonest state
+    commonest: State  # of the group
 
 
 def searched_states(states: Sequence[State], groups: Sequence[int] = ()) -> list[SearchedState]:
@@ -47,7 +47,7 @@ def searched_states(states: Sequence[State], groups: Sequence[int] = ()) -> list
         feats = states[first].feats.split("|")
         shared = set(feats).intersection(*(states[i].feats.split("|") for i in others))
         state = states[first]._replace(feats="|".join(part for part in feats if part in shared))
-        found.append(SearchedState(state, classes[first], states[first].parts))
+        found.append(SearchedState(state, classes[first], states[first]))
     return found
 
 
@@ -66,19 +66,19 @@ def state_atoms(searched: Sequence[SearchedState], names: Sequence[str]) -> Arra
     """A `StateAtoms` struct for each state, as a row of bytes."""
     numbers = dict(zip(names, range(FIRST_NAMED_LABEL, N_LABELS), strict=False))
     rows = []
-    for own in searched:
-        labels = [numbers[name] for name in _names(own) if name in numbers][:_MOST_LABELS]
-        values = {part.partition("=")[0]: part for part in own.state.parts}
+    for item in searched:
+        labels = [numbers[name] for name in _names(item) if name in numbers][:_MOST_LABELS]
+        values = {part.partition("=")[0]: part for part in item.state.parts}
         inflection = [
             atom_of(values[name]) % 127 + 1 if name in values else 0 for name in _AGREEING
         ]
         rows.append((
-            atom_of(own.state.tag.partition("|")[0]),
-            atom_of(own.upos or own.state.tag),
-            atom_of("\t".join(own.state)),
+            atom_of(item.state.tag.partition("|")[0]),
+            atom_of(item.upos or item.state.tag),
+            atom_of("\t".join(item.state)),
             int.from_bytes(inflection, "little"),
             sum({1 << label // BLOCK for label in labels}),
-            sum(is_kind << i for i, is_kind in enumerate(_kinds(own))),
+            sum(is_kind << i for i, is_kind in enumerate(_kinds(item))),
             len(labels),
             labels + [0] * (_MOST_LABELS - len(labels)),
         ))  # fmt: skip
@@ -89,14 +89,14 @@ def atom_of(name: str) -> int:
     return zlib.crc32(name.encode("utf-8", "surrogatepass"))
 
 
-def _names(own: SearchedState) -> list[str]:
-    names = ["\t".join(own.state), own.state.tag, own.upos, *own.state.parts]
+def _names(item: SearchedState) -> list[str]:
+    names = ["\t".join(item.state), item.state.tag, item.upos, *item.state.parts]
     return [name for name in dict.fromkeys(names) if name]
 
 
-def _kinds(own: SearchedState) -> tuple[bool, ...]:
+def _kinds(item: SearchedState) -> tuple[bool, ...]:
     """In the order of `KINDS`."""
-    upos, parts = own.upos, own.usual_parts
+    upos, parts = item.upos, item.commonest.parts
     names = {part.partition("=")[0] for part in parts}
     return (
         upos in ("VERB", "AUX"),

@@ -1,4 +1,4 @@
-"""Describes a word that the HMM is in doubt about, for `hmm_pos.rescore` to weigh.
+"""Describes an ambiguous word, for `hmm_pos.rescore` to weigh.
 
 Its *atoms* are single facts: the words near it, their first tags, and the nearest verb, noun and so
 on. Each of its choices has *labels*: the state and its parts, and what it agrees with.
@@ -7,9 +7,10 @@ Model files name atoms, and keep weights for their values and for labels. So the
 must never change.
 """
 
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
-from hmm_pos._native.memory cimport load, lowest_bit, reserve_zeroed
+from hmm_pos._native.memory cimport load, lowest_bit
+from hmm_pos._native.scratch cimport grow_zeroed
 from hmm_pos.pipeline.rescoring.word_atoms cimport CASING, atoms_of, familiarity
 from hmm_pos.tag.emissions.word_cache cimport WordAtoms, WordEntry, entry_of
 from hmm_pos.tag.emissions.word_tables cimport CASELESS
@@ -43,24 +44,25 @@ for steps in range(FAR_REACH + 1):
 
 
 cdef int take_notes(
-    const StateAtoms* by_state, Worker worker, const Column* columns, SecondLook look, Batch* out
+    const StateAtoms* by_state, Worker worker, RescoringSearch search, BatchNotes* out
 ) except -1 nogil:
-    """Gather what `describe` reads of the batch. `columns` are those of the search that had it."""
+    """Gather what `describe` reads of the batch."""
     cdef Py_ssize_t i, n = worker.n_words
-    reserve_zeroed(<void**> &look.notes, &look.note_capacity, n * (sizeof(WordNote) + 1) + 2 * FAR_REACH, 1)
-    cdef WordNote* notes = <WordNote*> look.notes
+    grow_zeroed(search, &search.notes, n * (sizeof(WordNote) + 1) + 2 * FAR_REACH)
+    cdef WordNote* notes = <WordNote*> search.notes
     cdef uint8_t* kinds = <uint8_t*> (notes + n) + <int> FAR_REACH
     cdef const Column* words = worker.tag_search.columns
-    cdef const Doubt* doubt
+    cdef const Column* columns = search.columns
+    cdef const AmbiguousWord* word
     cdef uint16_t state
     for i in range(n):
         state = columns[i].best.state
         notes[i] = WordNote(atoms_of(worker.tag_search.lookup, entry_of(&words[i])).word, state, 0)
         kinds[i] = by_state[state].kinds
-    for i in range(look.n_doubts):
-        doubt = &look.doubts[i]
-        notes[doubt.word].rival = columns[doubt.word].candidates[doubt.rival.index].state
-    out[0] = Batch(by_state, words, notes, kinds)
+    for i in range(search.n_ambiguous):
+        word = &search.ambiguous[i]
+        notes[word.position].rival = columns[word.position].candidates[word.rival.index].state
+    out[0] = BatchNotes(by_state, words, notes, kinds)
     return 0
 
 
@@ -71,34 +73,36 @@ cdef Wanted wanted_by(templates):
         if atom >= FIRST_FAR_ATOM:
             side, kind = divmod((atom - FIRST_FAR_ATOM) // N_FAR_ATOMS, N_KINDS)
             wanted.far[side] |= 1 << kind
-        elif atom >= N_OWN_ATOMS:
-            wanted.near |= 1 << (atom - N_OWN_ATOMS) // N_NEAR_ATOMS
+        elif atom >= N_SENTENCE_ATOMS:
+            wanted.near |= 1 << (atom - N_SENTENCE_ATOMS) // N_NEAR_ATOMS
         elif atom in (FINITE_BEFORE, FINITE_AFTER):
             wanted.far[atom - FINITE_BEFORE] |= 1 << BOUNDARY
     return wanted
 
 
-cdef void describe(const Batch* batch, const Doubt* doubt, Wanted wanted, Description* out) noexcept nogil:
-    """Describe one doubt. Masks stand in for branches, which would often be mispredicted."""
-    cdef Py_ssize_t i, at = doubt.word
+cdef void describe(
+    const BatchNotes* batch, const AmbiguousWord* word, Wanted wanted, Description* out
+) noexcept nogil:
+    """Describe one word. Masks stand in for branches, which would often be mispredicted."""
+    cdef Py_ssize_t i, at = word.position
     cdef uint32_t* atoms = out.atoms
     cdef bint exists
     for i in range(-REACH, REACH + 1):
-        exists = (doubt.start <= at + i) & (at + i < doubt.end)
+        exists = (word.start <= at + i) & (at + i < word.end)
         if wanted.near >> (i + REACH) & 1:
             describe_near(batch, at + i * exists, -<uint32_t> exists,
-                          atoms + <int> N_OWN_ATOMS + (i + REACH) * <int> N_NEAR_ATOMS)
+                          atoms + <int> N_SENTENCE_ATOMS + (i + REACH) * <int> N_NEAR_ATOMS)
     atoms[<int> RIVAL_STATE] = batch.by_state[batch.notes[at].rival].state
-    atoms[<int> MARGIN] = <int> (-1.5 * doubt.rival.prior)
-    atoms[<int> FIRST_WORD] = batch.notes[doubt.start].word & -<uint32_t> (at > doubt.start)
-    atoms[<int> LAST_SHAPE] = entry_of(&batch.words[doubt.end - 1]).atoms.shape & ~CASING
-    describe_side(batch, at, 0, at - doubt.start, wanted.far[0], out)
-    describe_side(batch, at, 1, doubt.end - 1 - at, wanted.far[1], out)
+    atoms[<int> MARGIN] = <int> (-1.5 * word.rival.prior)
+    atoms[<int> FIRST_WORD] = batch.notes[word.start].word & -<uint32_t> (at > word.start)
+    atoms[<int> LAST_SHAPE] = entry_of(&batch.words[word.end - 1]).atoms.shape & ~CASING
+    describe_side(batch, at, 0, at - word.start, wanted.far[0], out)
+    describe_side(batch, at, 1, word.end - 1 - at, wanted.far[1], out)
     out.partners[N_PARTNERS] = out.partners[N_PARTNERS + 1] = 0
 
 
 cdef inline void describe_near(
-    const Batch* batch, Py_ssize_t i, uint32_t mask, uint32_t* atoms
+    const BatchNotes* batch, Py_ssize_t i, uint32_t mask, uint32_t* atoms
 ) noexcept nogil:
     """Write the `NearAtom`s of word `i`, or with the `mask` 0 zeros. Ignored case is hidden."""
     cdef const WordEntry* entry = entry_of(&batch.words[i])
@@ -117,7 +121,7 @@ cdef inline void describe_near(
 
 
 cdef inline void describe_side(
-    const Batch* batch, Py_ssize_t at, int side, Py_ssize_t room, uint32_t wanted, Description* out
+    const BatchNotes* batch, Py_ssize_t at, int side, Py_ssize_t room, uint32_t wanted, Description* out
 ) noexcept nogil:
     """Write the far atoms and the partners of one side, where the sentence has `room` words."""
     cdef Py_ssize_t kind, distance, step = 2 * side - 1
@@ -148,17 +152,3 @@ cdef inline void describe_side(
 cdef inline uint32_t bits_of(uint64_t kinds, int kind, bint forwards) noexcept nogil:
     """For each of eight words, a bit that says whether it is of this kind, in either order."""
     return (kinds >> kind & ONES) * (0x0102040810204080ULL if forwards else 0x8040201008040201ULL) >> 56
-
-
-cdef int labels_of(const StateAtoms* state, bint is_usual, const Description* word, uint16_t* out) noexcept nogil:
-    """Write the labels of a choice, at most `MOST_LABELS`, and return how many there are."""
-    cdef int i, count = state.n_labels
-    cdef uint32_t verdict
-    memcpy(out, state.labels, sizeof(state.labels))
-    out[count] = USUAL
-    count += is_usual
-    for i in range(N_PARTNERS):
-        verdict = agreement(state.inflection, word.partners[i])
-        out[count] = USUAL + 2 * i + verdict
-        count += verdict != 0
-    return count

@@ -36,9 +36,8 @@ def with_missing_tables(model: Model, counts: Counts, options: Options) -> Model
         lazy_sets["lemmas"] = lemma_tables(counts, model.states, model.dictionary, model.groups)
     if "splitting" not in lazy_sets:
         lazy_sets["splitting"] = splitting_tables(counts)
-    for name in (
-        lazy_sets.keys() - model.lazy_sets.keys()
-    ):  # the counts may have come from a damaged file
+    # The counts may have come from a damaged file.
+    for name in lazy_sets.keys() - model.lazy_sets.keys():
         LAZY_SETS[name].check(cast(Tables, lazy_sets[name]), len(model.states))
     return model._replace(lazy_sets=lazy_sets)
 
@@ -77,9 +76,8 @@ def with_hmm_tables(
     model = model._replace(states=states, groups=groups, tables=tables, lazy_sets={})
     if morphology:  # from the corpus alone: other sources give a word's tag, but not its features
         corpus = Counts.assemble(counts.words, counts.states, counts.tables, {})
-        model.lazy_sets[MORPHOLOGY] = build_tables(
-            corpus, options, model.dictionary, groups=groups
-        )[1]
+        _, tables = build_tables(corpus, options, model.dictionary, groups=groups)
+        model.lazy_sets[MORPHOLOGY] = tables
     return model
 
 

@@ -15,13 +15,13 @@ from hmm_pos.options import Options
 from hmm_pos.pipeline.train.held_out import Fold, first_pass, is_clear_gain, right_words
 from hmm_pos.storage.model_file import Model
 
-_DEVIATIONS = 2.0  # of chance, in a gain that is clear
+_DEVIATIONS = 2.0  # a gain is clear if it is this many standard deviations of chance
 # A dictionary with fewer entries, and with fewer of the corpus's words, cannot be judged.
 _LEAST_ENTRIES, _LEAST_WORDS = 2000, 50
-_LEAST_SHARE = 0.2  # of the corpus's words, which a dictionary of the same language has
+_LEAST_SHARE = 0.2  # a dictionary of the corpus's language has at least this share of its words
 
 
-def tried(model: Model, counts: Counts, options: Options, folds: list[Fold]) -> Tables:
+def useful_dictionary(model: Model, counts: Counts, options: Options, folds: list[Fold]) -> Tables:
     """The model's dictionary if it helps; a copy that the guesser ignores; or else nothing."""
     dictionary = model.dictionary
     lookup = Dictionary(dictionary)
@@ -33,13 +33,11 @@ def tried(model: Model, counts: Counts, options: Options, folds: list[Fold]) -> 
     if folds:
         fold = folds[0]  # the second fold would double the time
         bare = first_pass(model._replace(dictionary={}), fold.other_counts, options)
-        before, after = (
-            right_words([own], options) for own in (fold._replace(first_pass=bare), fold)
-        )
+        before = right_words([fold._replace(first_pass=bare)], options)
+        after = right_words([fold], options)
         if "lemmas" in fold.other_counts.tallies:
-            helps_lemmas = is_clear_gain(
-                _right_lemmas(fold, {}), _right_lemmas(fold, dictionary), _DEVIATIONS
-            )
+            was_right, is_right = _right_lemmas(fold, {}), _right_lemmas(fold, dictionary)
+            helps_lemmas = is_clear_gain(was_right, is_right, _DEVIATIONS)
         helps_tags = is_clear_gain(before, after, 0 if helps_lemmas else _DEVIATIONS)
     if helps_tags or helps_lemmas:
         return dictionary if helps_tags else for_lemmas
@@ -59,9 +57,5 @@ def _right_lemmas(fold: Fold, dictionary: Tables) -> Array:
     if not tables:
         return np.zeros(len(held_out), bool)
     lemmatize = Lemmatizer(tables | dictionary).lemmatize
-    return np.array(
-        [
-            lemmatize(word, numbers.get(State(*layers), 0)) == lemma
-            for word, *layers, lemma in held_out
-        ]
-    )
+    found = [lemmatize(word, numbers.get(State(*layers), 0)) for word, *layers, _ in held_out]
+    return np.array([lemma == key[-1] for lemma, key in zip(found, held_out, strict=True)])

@@ -21,7 +21,7 @@ from hmm_pos.pipeline.collector import Collector
 from hmm_pos.pipeline.rescoring.state_atoms import searched_states
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.pipeline.train.build import with_hmm_tables
-from hmm_pos.pipeline.worker import TagJudge
+from hmm_pos.pipeline.worker import BaseTagRescorer
 from hmm_pos.storage.model_file import Model
 
 N_FOLDS = 2  # five take three times as long, and gain 0.05 points
@@ -46,7 +46,7 @@ class Fold(NamedTuple):
         state_of = cache(lambda layers: parse_token(("", *layers), 0)[1])
         return [state_of(token[1:4]) for sentence in self.sentences for token in sentence]
 
-    def tagged(self, options: Options, recorders: Mapping[str, TagJudge] = {}) -> Array:
+    def tagged(self, options: Options, recorders: Mapping[str, BaseTagRescorer] = {}) -> Array:
         """The number of the first pass's state for each word of the sentences."""
         runtime = Runtime(self.first_pass, options, "the model", recorders)
         collector = Collector(runtime.workers, ["state"], runtime.morphology, None)
@@ -58,13 +58,15 @@ def held_out_folds(model: Model, counts: Counts, options: Options, least: int) -
     """The folds of the sample that `counts` carry, or none if it has under `least` sentences."""
     packed = list(folds(counts.passages, N_FOLDS))
     parts = [[passage.sentences() for passage in fold] for fold in packed]
-    if not all(parts) or sum(len(own) for part in parts for own in part) < least:
+    if not all(parts) or sum(len(passage) for part in parts for passage in part) < least:
         return []
     found = []
     for number, (fold, part) in enumerate(zip(packed, parts, strict=True)):
         report("Estimating without held-out passages", 0.35 + 0.3 * number / N_FOLDS)
-        repeated = (own * passage.repeats for passage, own in zip(fold, part, strict=True))
-        others = counts.without(Counts((s for own in repeated for s in own), sample=False))
+        held_out = []
+        for passage, sentences in zip(fold, part, strict=True):
+            held_out += sentences * passage.repeats
+        others = counts.without(Counts(held_out, sample=False))
         found.append(Fold(part, others, first_pass(model, others, options)))
     return found
 

@@ -6,7 +6,7 @@ from hmm_pos._util.progress import report
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
 from hmm_pos.pipeline.train.build import with_hmm_tables, with_missing_tables
-from hmm_pos.pipeline.train.dictionary_trial import tried
+from hmm_pos.pipeline.train.dictionary_trial import useful_dictionary
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, held_out_folds
 from hmm_pos.pipeline.train.order_trial import with_best_order
 from hmm_pos.pipeline.train.self_training import self_trained
@@ -25,7 +25,7 @@ def learnt_model(
     tries_dictionary: bool = False,
     tries_bigrams: bool = False,
 ) -> Model:
-    """The model of `counts`. Any rescorers that `model` has are trained on.
+    """The model of `counts`. Rescorers that `model` has are trained further, not replaced.
 
     `untagged` gives the sentences of the untagged text, as a model splits it. With
     `tries_dictionary`, the model keeps its dictionary only as far as that helps. With
@@ -40,7 +40,8 @@ def learnt_model(
     folds = held_out_folds(model, counts, options, least)
     if tries_dictionary:
         report("Trying the dictionary", 0.6)
-        if (dictionary := tried(model, counts, options, folds)) is not model.dictionary:
+        dictionary = useful_dictionary(model, counts, options, folds)
+        if dictionary is not model.dictionary:
             model = model._replace(dictionary=dictionary)
             return learnt_model(model, counts, options, untagged, tries_bigrams=tries_bigrams)
     if options.rescore and tries_bigrams:
@@ -52,9 +53,8 @@ def learnt_model(
         report("Learning from the untagged text", 0.75)
         with_text, folds = self_trained(model, kept, options, untagged(model), folds)
         if with_text is not kept:  # the tables for features, lemmas and splitting ignore the text
-            model = with_hmm_tables(model, with_text, options)._replace(
-                counts=with_text, lazy_sets=model.lazy_sets
-            )
+            retrained = with_hmm_tables(model, with_text, options)
+            model = retrained._replace(counts=with_text, lazy_sets=model.lazy_sets)
     if options.rescore:
         report("Learning to rescore tags", 0.8)
         model = with_tag_rescorers(model, options, folds)

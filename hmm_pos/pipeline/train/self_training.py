@@ -15,7 +15,6 @@ from hmm_pos.options import Options
 from hmm_pos.pipeline.collector import Collector
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.pipeline.train.held_out import Fold, first_pass, is_clear_gain, right_words
-from hmm_pos.pipeline.worker import WorkerPool
 from hmm_pos.storage.model_file import Model
 from hmm_pos.text.redaction import concealed
 
@@ -63,8 +62,8 @@ def _tried(
     least_accuracy = is_right.mean() + _LEAST_GAIN * (1 - is_right.mean())
     for trust in _TRUSTS:
         trial = []
-        for fold, own in zip(folds, guessed, strict=True):
-            counts = fold.other_counts.with_untagged(own, trust)
+        for fold, text_counts in zip(folds, guessed, strict=True):
+            counts = fold.other_counts.with_untagged(text_counts, trust)
             trial.append(fold._replace(first_pass=first_pass(model, counts, options)))
         is_right_now = right_words(trial, options)
         is_clear = is_clear_gain(is_right, is_right_now, _LEAST_DEVIATIONS)
@@ -114,10 +113,10 @@ class _Text(dict[str, int]):
         return self._tagged(first_pass(model, counts, options, draft), options)
 
     def _tagged(self, model: Model, options: Options) -> Counts:
-        workers = Runtime(model, options, "the model").workers
-        return Counts.of_numbers(self._words, model.states, self._chunks(workers))
+        return Counts.of_numbers(self._words, model.states, self._chunks(model, options))
 
-    def _chunks(self, workers: WorkerPool) -> Iterator[tuple[Array, Array]]:
+    def _chunks(self, model: Model, options: Options) -> Iterator[tuple[Array, Array]]:
+        workers = Runtime(model, options, "the model").workers
         self._file.seek(0)
         for _ in range(self.n_chunks):
             numbers = np.load(self._file)
@@ -125,7 +124,6 @@ class _Text(dict[str, int]):
             ends = np.flatnonzero(numbers == 0).tolist()
             states = np.zeros(len(numbers), "i8")
             sentences = (words[start + 1 : end] for start, end in pairwise(ends))
-            states[numbers != 0] = Collector(workers, ["state"], None, None).read_sentences(
-                sentences
-            )["state"]
+            collector = Collector(workers, ["state"], None, None)
+            states[numbers != 0] = collector.read_sentences(sentences)["state"]
             yield numbers, states

@@ -3,15 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
+from functools import cache
+from itertools import chain, pairwise
 
 import numpy as np
 
 from hmm_pos.corpus.passages import Passage
 from hmm_pos.corpus.sentence import Sentence, written
 from hmm_pos.options import Options
-from hmm_pos.pipeline.rescoring import split_templates
 from hmm_pos.pipeline.rescoring.split_rescoring import APART, ATOMS, GapRecorder
+from hmm_pos.pipeline.rescoring.templates import templates_for
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, Fold
 from hmm_pos.rescore.rescorer import Rescorer
@@ -33,21 +34,17 @@ _UNMARKED_THRESHOLD = -0.9
 # Inside a run, a kind of gap is rescored if it ends at least this many sentences, and if at least
 # this share of such gaps are ends.
 _LEAST_INNER_ENDS, _LEAST_INNER_SHARE = 5, 0.02
-# By task: the templates, and the number of weights.
-_TASKS = {
-    "sentences": (split_templates.SENTENCES, 1 << 18),
-    "tokens": (split_templates.TOKENS, 1 << 15),
-}
+_N_WEIGHTS = {"sentences": 1 << 18, "tokens": 1 << 15}  # by task
 
 
 def with_split_rescorers(model: Model, options: Options, folds: list[Fold]) -> Model:
-    """The model with weights fitted to the doubtful gaps of these folds, starting from its own."""
-    spaced = [[own for own in fold.passages if own[0].spaces is not None] for fold in folds]
-    if sum(len(own) for part in spaced for own in part) < LEAST_SENTENCES:
+    """The model with weights learnt from the doubtful gaps of these folds, added to its own."""
+    spaced = [[p for p in fold.passages if p[0].spaces is not None] for fold in folds]
+    if sum(map(len, chain(*spaced))) < LEAST_SENTENCES:
         return model
-    earlier = {task: unpack_rescorer(model, task, "the model") for task in _TASKS}
+    earlier = {task: unpack_rescorer(model, task, "the model") for task in _N_WEIGHTS}
     kept = earlier["sentences"].settings if earlier["sentences"] else {}
-    inner_gaps = _inner_gaps(own for part in spaced for own in part) | kept.get("inner_gaps", {})
+    inner_gaps = _inner_gaps(chain(*spaced)) | kept.get("inner_gaps", {})
     recorders, passages = [], []
     for fold, part in zip(folds, spaced, strict=True):
         texts = [*map(Passage.of, part), *fold.texts]
@@ -58,14 +55,14 @@ def with_split_rescorers(model: Model, options: Options, folds: list[Fold]) -> M
     margin = round(_MARGINS[0] + unmarked * (_MARGINS[1] - _MARGINS[0]), 2)
     settings = kept or {"threshold": threshold, "trust": _TRUST, "margin": margin}
     rescorers = dict(model.rescorers)
-    for task, (templates, size) in _TASKS.items():
+    for task, size in _N_WEIGHTS.items():
         examples = _examples(recorders, task == "tokens", settings["trust"])
         if task == "tokens" and len(examples.golds) < _LEAST_TOKENS:
             continue
-        old = earlier[task] or Rescorer.blank(templates, size)
+        old = earlier[task] or Rescorer.blank(templates_for(task), size)
         fitting = _FITTING._replace(damping=_UPDATE_DAMPING) if earlier[task] else _FITTING
-        own = settings | {"inner_gaps": inner_gaps} if task == "sentences" else {}
-        rescorers[task] = fitted(old, ATOMS, examples, fitting)._replace(settings=own)
+        saved = settings | {"inner_gaps": inner_gaps} if task == "sentences" else {}
+        rescorers[task] = fitted(old, ATOMS, examples, fitting)._replace(settings=saved)
     return model._replace(rescorers=rescorers)
 
 
@@ -81,34 +78,31 @@ def _inner_gaps(passages: Iterable[list[Sentence]]) -> dict[str, float]:
 
     A kind of gap is named for the kinds of character on each side, as in "IDEOGRAPH IDEOGRAPH".
     """
-    gaps, ends = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    gaps, ends, kind = Counter[str](), Counter[str](), cache(kind_of)
     for sentences in passages:
         text, placed = written(sentences)
         starts = {tokens[0].start for tokens in placed}
         for before, after in pairwise(token for tokens in placed for token in tokens):
             if before.start < before.end == after.start < after.end:
-                gaps[pair := (text[after.start - 1], text[after.start])] += 1
-                ends[pair] += after.start in starts
-    totals: dict[str, list[int]] = {}
-    for pair, count in gaps.items():
-        total = totals.setdefault(" ".join(map(kind_of, pair)), [0, 0])
-        total[:] = total[0] + ends[pair], total[1] + count
+                name = f"{kind(text[after.start - 1])} {kind(text[after.start])}"
+                gaps[name] += 1
+                ends[name] += after.start in starts
     return {
-        kind: round(math.log(n_ends / (count - n_ends + 1)), 2)
-        for kind, (n_ends, count) in totals.items()
-        if n_ends >= max(_LEAST_INNER_ENDS, _LEAST_INNER_SHARE * count)
+        name: round(math.log(ends[name] / (count - ends[name] + 1)), 2)
+        for name, count in gaps.items()
+        if ends[name] >= max(_LEAST_INNER_ENDS, _LEAST_INNER_SHARE * count)
     }
 
 
 def _recorded(
     fold: Fold, texts: list[Passage], options: Options, inner_gaps: dict[str, float]
 ) -> GapRecorder:
-    """The doubtful gaps of a fold's texts, as a first pass sees them that never counted them."""
-    first_pass = fold.first_pass._replace(
-        lazy_sets={"splitting": splitting_tables(fold.other_counts)}
+    """The doubtful gaps of a fold's texts, as found by a first pass that never counted those."""
+    splitting = splitting_tables(fold.other_counts)
+    runtime = Runtime(
+        fold.first_pass._replace(lazy_sets={"splitting": splitting}), options, "the model"
     )
-    runtime = Runtime(first_pass, options, "the model")
-    runtime.splitter.rescorer = recorder = GapRecorder(*runtime.lattice_states(), inner_gaps)
+    runtime.splitter.rescorer = recorder = GapRecorder(runtime.searched, inner_gaps)
     for passage in texts:
         recorder.read(runtime.workers, runtime.splitter, passage)
     return recorder
@@ -117,10 +111,8 @@ def _recorded(
 def _examples(recorders: list[GapRecorder], of_tokens: bool, trust: float) -> Examples:
     """The recorded gaps of one task, each as a choice between "together" and "apart"."""
     atoms = np.frombuffer(b"".join(recorder.atoms for recorder in recorders), "u4")
-    priors, answers, are_tokens = (
-        np.array([value for recorder in recorders for value in getattr(recorder, name)])
-        for name in ("priors", "answers", "are_tokens")
-    )
+    gaps = [gap for recorder in recorders for gap in recorder.gaps]
+    priors, answers, are_tokens = np.reshape(gaps, (-1, 3)).T
     chosen = np.flatnonzero(are_tokens == of_tokens)
     return Examples(
         atoms.reshape(-1, len(ATOMS))[chosen],

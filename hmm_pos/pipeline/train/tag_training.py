@@ -12,10 +12,10 @@ import numpy as np
 from hmm_pos._util.arrays import Array, starts_of
 from hmm_pos.corpus.states import State
 from hmm_pos.options import Options
-from hmm_pos.pipeline.rescoring import tag_templates
 from hmm_pos.pipeline.rescoring.state_atoms import label_names, searched_states, state_atoms
 from hmm_pos.pipeline.rescoring.tag_atoms import ATOMS
 from hmm_pos.pipeline.rescoring.tag_rescoring import RECORDED_CHOICE, TagRecorder
+from hmm_pos.pipeline.rescoring.templates import templates_for
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, Fold
 from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.rescore.selection import useful_templates
@@ -28,9 +28,9 @@ _SETTINGS: dict[str, Any] = {"trust": 0.6, "labels": []}  # see `TagRescorer`
 _MARGIN, _STRENGTH, _RATE, _DROPOUT = (2.2, 2.4), (0.66, 0.95), (0.021, 0.02), (0.15, 0.1)
 _N_TEMPLATES = {"tags": (28, 31), "features": (16, 16)}
 _HALFWAY = 100_000  # examples
-# A bigram model of many states doubts every other word, so its rescorer must do less for each.
+# In a bigram model of many states half the words are ambiguous, so its rescorer must be cheaper.
 _LEAN_MARGIN, _LEAN_TEMPLATES = 1.5, 24
-_TRAINING_MARGIN = 6.0  # and beam. Words that tagging would not doubt still teach much.
+_TRAINING_MARGIN = 6.0  # also the least beam. It is wide, because clear cases teach much too.
 _PASSES = 4
 _UPDATE_DAMPING = 100  # so that a little new text does not undo what much old text taught
 # A trial shows which templates help. It sees half the data, so its scores get the weight 0.5.
@@ -40,41 +40,38 @@ _WEIGHTS_FOR_A_CHOICE, _WEIGHT_RANGE = 8, (1 << 16, 1 << 20)
 
 
 def with_tag_rescorers(model: Model, options: Options, folds: list[Fold]) -> Model:
-    """The model with weights fitted to the doubtful words of these folds, starting from its own.
+    """The model with weights learnt from the ambiguous words of these folds, added to its own.
 
     It gets a new rescorer only if that corrects more held-out words than it spoils.
     """
     if sum(len(fold.sentences) for fold in folds) < LEAST_SENTENCES:
         return model
-    searches = [_Search(model, task) for task in ("tags", "features")[: 1 + bool(model.groups)]]
+    tasks = ["tags", "features"] if model.groups else ["tags"]
+    trainers = [_RescorerTrainer(model, task) for task in tasks]
     wide = replace(options, beam=options.beam and max(options.beam, _TRAINING_MARGIN))
     for fold in folds:
-        recorders = {search.task: search.recorder(fold.first_pass) for search in searches}
+        recorders = {trainer.task: trainer.recorder(fold.first_pass) for trainer in trainers}
         fold.tagged(wide, recorders)
-        for search in searches:
-            search.add(recorders.pop(search.task), fold.first_pass, fold.gold_states)
-    trained = {search.task: search.trained() for search in searches}
-    return model._replace(
-        rescorers={**model.rescorers, **{task: own for task, own in trained.items() if own}}
-    )
+        for trainer in trainers:
+            trainer.add(recorders.pop(trainer.task), fold.first_pass, fold.gold_states)
+    trained = {trainer.task: found for trainer in trainers if (found := trainer.trained())}
+    return model._replace(rescorers={**model.rescorers, **trained})
 
 
-class _Search:
-    """One search of the model, and the examples that its rescorer is to learn from."""
+class _RescorerTrainer:
+    """Gathers examples from one search of the model, and trains its rescorer on them."""
 
     def __init__(self, model: Model, task: str) -> None:
         self.task, self._earlier = task, unpack_rescorer(model, task, "the model")
         searched = searched_states(model.states, self._groups_of(model))
         self._is_lean = model.options["order"] == 2 and len(searched) > MANY_STATES
-        self._settings = self._earlier.settings if self._earlier else _SETTINGS
-        self._settings = self._settings | {
-            "labels": label_names(searched, self._settings["labels"])
-        }
+        settings = self._earlier.settings if self._earlier else _SETTINGS
+        self._settings = settings | {"labels": label_names(searched, settings["labels"])}
         self._by_state = state_atoms(searched, self._settings["labels"])
         self._numbers = dict(zip(model.states, self._groups_of(model), strict=True))
         # A bare tag that has layers elsewhere in the corpus stands for each state with that tag.
-        self._firsts = {own.state.tag: i for i, own in reversed(list(enumerate(searched)))}
-        self._tags = np.array([self._firsts[own.state.tag] for own in searched])
+        self._firsts = {s.state.tag: i for i, s in reversed(list(enumerate(searched)))}
+        self._tags = np.array([self._firsts[s.state.tag] for s in searched])
         self._parts: list[Examples] = []  # by fold
 
     def _groups_of(self, model: Model) -> list[int]:
@@ -84,23 +81,23 @@ class _Search:
         """For each state of this search in a first pass, its number in the model's."""
         firsts = np.unique(self._groups_of(first_pass), return_index=True)[1].tolist()
         states = (first_pass.states[i] for i in firsts)
-        return np.array([self._numbers.get(own, self._firsts[own.tag]) for own in states])
+        return np.array([self._numbers.get(state, self._firsts[state.tag]) for state in states])
 
     def recorder(self, first_pass: Model) -> TagRecorder:
         return TagRecorder(self._by_state[self._renumbering(first_pass)], _TRAINING_MARGIN)
 
     def add(self, recorder: TagRecorder, first_pass: Model, gold: list[State]) -> None:
-        """Keep the recorded doubts whose choices include the `gold` state of their word."""
+        """Keep the recorded words whose choices include their `gold` state."""
         choices = np.frombuffer(recorder.choices, RECORDED_CHOICE)
         words, states = choices["word"], self._renumbering(first_pass)[choices["state"]]
-        _, firsts, doubts = np.unique(words, return_index=True, return_inverse=True)
+        _, firsts, owners = np.unique(words, return_index=True, return_inverse=True)
         exact = np.array([self._numbers.get(state, -1) for state in gold])[words]
         is_right = states == exact
         if self.task == "tags":
             tags = np.array([self._firsts[state.tag] for state in gold])[words]
             is_right |= (exact < 0) & (self._tags[states] == tags)
         golds = np.full(len(firsts), -1)
-        solved, places = np.unique(doubts[is_right], return_index=True)
+        solved, places = np.unique(owners[is_right], return_index=True)
         golds[solved] = np.flatnonzero(is_right)[places] - firsts[solved]
         examples = Examples(
             np.frombuffer(recorder.atoms, "u4").reshape(-1, len(ATOMS)),
@@ -126,7 +123,7 @@ class _Search:
             start, fitting = self._earlier, fitting._replace(damping=_UPDATE_DAMPING)
         else:
             size = np.clip(_WEIGHTS_FOR_A_CHOICE * len(examples.priors), *_WEIGHT_RANGE)
-            blank = Rescorer.blank(tag_templates.TAGS, int(size))
+            blank = Rescorer.blank(templates_for("tags"), int(size))
             templates = self._tried_templates(blank, fitting, round(n_templates))
             if not templates:
                 return None

@@ -4,5 +4,5 @@
 few tag sequences. Start at `viterbi`. It is arranged for speed; `hmm_pos.explain.grid_cells` has
 the same recurrence in a few lines of NumPy.
 
-For rescoring, `rivals` finds the candidates that nearly won, and `second_look` searches again.
+`max_marginals` finds the candidates that nearly won, and `rescoring_search` searches those again.
 """

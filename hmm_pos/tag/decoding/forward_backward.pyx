@@ -9,11 +9,10 @@ than a double can hold may still be the only one to reach the end.
 """
 
 from libc.math cimport INFINITY, exp, log
-from libc.stdlib cimport free
 from libc.string cimport memset
 
 from hmm_pos.tag.lattice cimport Scores, column_at, pair_of, pair_score, trigram_score
-from hmm_pos._native.memory cimport reserve
+from hmm_pos._native.scratch cimport grow
 from hmm_pos._native.signals cimport check_signals
 
 cdef enum:
@@ -37,7 +36,7 @@ cdef inline double log_value(LogSum total) noexcept nogil:
     return total.top if total.scaled == 1 else total.top + log(total.scaled)
 
 
-cdef class ForwardBackward:
+cdef class ForwardBackward(Scratch):
     """Scratch space for one thread.
 
     A node is a pair of candidates or, if no transition looks two states back, a single one.
@@ -45,10 +44,6 @@ cdef class ForwardBackward:
 
     def __cinit__(self, EdgeTables transitions not None):
         self.transitions, self.first_order = transitions, transitions.first_order
-
-    def __dealloc__(self):
-        free(self.nodes)
-        free(self.posteriors)
 
     cdef double sum_paths(self, const Column* columns, Py_ssize_t n, float beam) except? -1 nogil:
         """Return the log of the sum over all paths, and fill `posteriors`.
@@ -66,9 +61,9 @@ cdef class ForwardBackward:
         cdef long long done = 0
         for i in range(n):
             size += columns[i].count
-        reserve(<void**> &self.posteriors, &self.posterior_capacity, size, sizeof(double))
+        grow(self, &self.posteriors, size * sizeof(double))
         memset(self.posteriors, 0, size * sizeof(double))
-        reserve(<void**> &self.nodes, &self.node_capacity, 1, sizeof(ForwardNode))
+        grow(self, &self.nodes, sizeof(ForwardNode))
         memset(self.nodes, 0, sizeof(ForwardNode))
         self.nodes.candidate = self.nodes.previous = boundary
         self.nodes.pair = pair_of(scores, boundary, boundary)
@@ -82,7 +77,7 @@ cdef class ForwardBackward:
             if needed > 1 << 30:
                 with gil:
                     raise MemoryError("the lattice is too big; set max_candidates")
-            reserve(<void**> &self.nodes, &self.node_capacity, needed, sizeof(ForwardNode))
+            grow(self, &self.nodes, needed * sizeof(ForwardNode))
             check_signals(&done, <long long> (last - first) * column.count)
             end = forward_step(self, first, last, column, place)
             first, last = last, prune(self, last, end, beam, before, column, &highest)
@@ -172,6 +167,7 @@ cdef double backward_pass(ForwardBackward self, int32_t first, int32_t last) exc
     cdef ForwardNode* source
     cdef int32_t i, j
     cdef double share
+    cdef double* expected = NULL
     cdef long long done = 0
     cdef LogSum total = LogSum(-INFINITY, 0)
     for i in range(first, last):
@@ -184,13 +180,22 @@ cdef double backward_pass(ForwardBackward self, int32_t first, int32_t last) exc
             continue
         check_signals(&done, node.last - node.first)
         self.posteriors[node.place] += node.posterior
+        if self.expected_rows is not None:
+            expected = expected_row(self, node)
         for j in range(node.first, node.last):
             source, share = &nodes[j], node.posterior
             if node.last - node.first > 1:
                 share *= exp(incoming_score(self, source, node) - node.incoming)
             source.posterior += share
-            if self.trigrams is not None:
-                self.trigrams.add(
-                    source.previous.state, source.candidate.state, node.candidate.state, share
-                )
+            if expected != NULL:
+                expected[(source.candidate if self.first_order else source.previous).state] += share
     return log_value(total)
+
+
+cdef double* expected_row(ForwardBackward self, const ForwardNode* node) except NULL with gil:
+    """The expected count of each state just before the node's state, or its pair of states."""
+    key = node.previous.state, node.candidate.state
+    row = self.expected_rows.get(key)
+    if row is None:
+        row = self.expected_rows[key] = bytearray(self.transitions.n_symbols * sizeof(double))
+    return <double*> <char*> <bytearray> row

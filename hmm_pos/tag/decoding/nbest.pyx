@@ -11,10 +11,10 @@ numbered `first * count + second`.
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, exp, log1p
 from libc.stdint cimport int32_t, uint16_t
-from libc.stdlib cimport free, qsort
+from libc.stdlib cimport qsort
 
 from hmm_pos.tag.lattice cimport EdgeTables, column_at, edge_score
-from hmm_pos._native.memory cimport reserve
+from hmm_pos._native.scratch cimport Scratch, grow
 from hmm_pos.tag.decoding.zero_probability cimport is_possible
 
 cdef enum:
@@ -26,40 +26,22 @@ cdef struct PrefixNode:  # a node, and the log of the sum over a prefix's paths 
     double score
 
 
-cdef struct PathStep:  # the last tag of a prefix
-    int32_t before  # the shorter prefix's place in its level
-    int32_t state  # any state that has the tag
-
-
 cdef struct Prefix:
     double priority
     Py_ssize_t start, end  # the range of its nodes, which are grouped by their second candidate
-    PathStep step
+    Py_ssize_t before  # the place of the prefix that it extends
+    int32_t state  # any state that has its last tag
 
 
-cdef struct SearchLevel:
-    Prefix* prefixes
-    PrefixNode* nodes
-    Py_ssize_t n_prefixes, n_nodes, prefix_capacity, node_capacity
-
-
-cdef class NBestSearch:
+cdef class NBestSearch(Scratch):
     cdef EdgeTables transitions
     cdef const uint16_t* tags
     cdef const Column* columns
-    cdef Py_ssize_t n_words
-    cdef SearchLevel now, following
     cdef double* completions  # by node of each level: the best score from it to the end
-    cdef PathStep* steps  # the last tags of each level's prefixes, to trace the sequences back
-    cdef Py_ssize_t completion_capacity, step_capacity
-
-    def __dealloc__(self):
-        free(self.now.prefixes)
-        free(self.now.nodes)
-        free(self.following.prefixes)
-        free(self.following.nodes)
-        free(self.completions)
-        free(self.steps)
+    cdef Prefix* prefixes  # those of each level in turn
+    cdef PrefixNode* sources  # the nodes of the level before
+    cdef PrefixNode* nodes
+    cdef Py_ssize_t n_words, n_prefixes, n_nodes
 
     cdef inline const Column* column(self, Py_ssize_t i) noexcept:
         return column_at(self.transitions, self.columns, self.n_words, i)
@@ -80,7 +62,7 @@ cdef class NBestSearch:
         cdef double best
         for level in range(n_levels):
             start += self.size(level)
-        reserve(<void**> &self.completions, &self.completion_capacity, start, sizeof(double))
+        grow(self, &self.completions, start * sizeof(double))
         for level in range(n_levels - 1, -1, -1):
             start -= self.size(level)
             count = self.column(level).count
@@ -96,38 +78,36 @@ cdef class NBestSearch:
                 self.completions[start + node] = best
         return 0
 
-    cdef int extend(self, int32_t before, Py_ssize_t level, int c, const double* completions) except -1:
-        """Add to `following` a prefix of `now`, with the tag of candidate `c`."""
+    cdef int extend(
+        self, Py_ssize_t before, Py_ssize_t level, int c, const double* completions
+    ) except -1:
+        """Add the prefix that continues another with the tag of candidate `c`, if it is possible."""
         cdef const Column* column = self.column(level)
-        cdef const Prefix* prefix = &self.now.prefixes[before]
-        cdef const PrefixNode* source
-        cdef SearchLevel* out = &self.following
-        cdef Py_ssize_t i, start = out.n_nodes
+        cdef Prefix prefix = self.prefixes[before]
+        cdef const PrefixNode* node
+        cdef Py_ssize_t i, start = self.n_nodes
         cdef int state = column.candidates[c].state
         cdef double score, priority = -INFINITY
         for c in range(c, column.count):
             if self.tags[column.candidates[c].state] != self.tags[state]:
                 continue
-            reserve(<void**> &out.nodes, &out.node_capacity,
-                    out.n_nodes + prefix.end - prefix.start, sizeof(PrefixNode))
+            grow(self, &self.nodes, (self.n_nodes + prefix.end - prefix.start) * sizeof(PrefixNode))
             for i in range(prefix.start, prefix.end):
-                source = &self.now.nodes[i]
-                score = source.score + self.edge(level, source.first, source.second, c)
-                if i > prefix.start and source.second == self.now.nodes[i - 1].second:
-                    out.n_nodes -= 1
-                    score = log_add(score, out.nodes[out.n_nodes].score)
-                out.nodes[out.n_nodes] = PrefixNode(source.second, c, score)
-                out.n_nodes += 1
-        for i in range(start, out.n_nodes):
-            source = &out.nodes[i]
-            score = source.score + completions[source.first * column.count + source.second]
-            priority = score if i == start else log_add(priority, score)
-        if not is_possible(priority):
-            out.n_nodes = start
-            return 0
-        reserve(<void**> &out.prefixes, &out.prefix_capacity, out.n_prefixes + 1, sizeof(Prefix))
-        out.prefixes[out.n_prefixes] = Prefix(priority, start, out.n_nodes, PathStep(before, state))
-        out.n_prefixes += 1
+                node = &self.sources[i]
+                score = node.score + self.edge(level, node.first, node.second, c)
+                if i > prefix.start and node.second == self.sources[i - 1].second:
+                    self.n_nodes -= 1
+                    score = log_add(score, self.nodes[self.n_nodes].score)
+                self.nodes[self.n_nodes] = PrefixNode(node.second, c, score)
+                self.n_nodes += 1
+        for i in range(start, self.n_nodes):
+            node = &self.nodes[i]
+            score = node.score + completions[node.first * column.count + node.second]
+            priority = log_add(priority, score)
+        if is_possible(priority):
+            grow(self, &self.prefixes, (self.n_prefixes + 1) * sizeof(Prefix))
+            self.prefixes[self.n_prefixes] = Prefix(priority, start, self.n_nodes, before, state)
+            self.n_prefixes += 1
         return 0
 
     cdef bint is_first_of_tag(self, const Column* column, int c) noexcept:
@@ -157,40 +137,34 @@ cdef list best_sequences(
 ):
     """Up to `n` (tags, log score) pairs, best first. `tags` is by lattice state."""
     cdef NBestSearch self = NBestSearch()
-    cdef Py_ssize_t level, i, at, n_steps = 0, n_levels = n_words + words.transitions.has_end
+    cdef Py_ssize_t level, i, at, first = 0, last, n_levels = n_words + words.transitions.has_end
     cdef Py_ssize_t width = n if len(set(tags)) == len(tags) else 2 * n + SLACK
     cdef int c
-    cdef list starts = [], sequences = [], sequence
+    cdef list sequences = [], sequence
     self.transitions, self.tags = words.transitions, words.state_tags
     self.columns, self.n_words = columns, n_words
     self.score_completions(n_levels)
     cdef const double* completions = self.completions
-    reserve(<void**> &self.now.nodes, &self.now.node_capacity, 1, sizeof(PrefixNode))
-    reserve(<void**> &self.now.prefixes, &self.now.prefix_capacity, 1, sizeof(Prefix))
-    self.now.nodes[0], self.now.prefixes[0] = PrefixNode(0, 0, 0), Prefix(0, 0, 1, PathStep(0, 0))
-    self.now.n_prefixes = 1
+    grow(self, &self.nodes, sizeof(PrefixNode))
+    grow(self, &self.sources, sizeof(PrefixNode))
+    grow(self, &self.prefixes, sizeof(Prefix))
+    self.nodes[0], self.prefixes[0], self.n_prefixes = PrefixNode(0, 0, 0), Prefix(0, 0, 1, 0, 0), 1
     for level in range(n_levels):
-        self.following.n_prefixes = self.following.n_nodes = 0
+        self.sources, self.nodes = self.nodes, self.sources
+        last, self.n_nodes = self.n_prefixes, 0
         for c in range(self.column(level).count):
             if self.is_first_of_tag(self.column(level), c):
-                for i in range(self.now.n_prefixes):
+                for i in range(first, last):
                     PyErr_CheckSignals()
                     self.extend(i, level, c, completions)
         completions += self.size(level)
-        self.now, self.following = self.following, self.now
-        qsort(self.now.prefixes, self.now.n_prefixes, sizeof(Prefix), by_priority)
-        self.now.n_prefixes = min(self.now.n_prefixes, width)
-        reserve(<void**> &self.steps, &self.step_capacity, n_steps + self.now.n_prefixes,
-                sizeof(PathStep))
-        starts.append(n_steps)
-        for i in range(self.now.n_prefixes):
-            self.steps[n_steps + i] = self.now.prefixes[i].step
-        n_steps += self.now.n_prefixes
-    for i in range(min(n, self.now.n_prefixes)):
+        qsort(self.prefixes + last, self.n_prefixes - last, sizeof(Prefix), by_priority)
+        first, self.n_prefixes = last, min(self.n_prefixes, last + width)
+    for i in range(first, min(first + n, self.n_prefixes)):
         PyErr_CheckSignals()
         sequence, at = [], i
-        for start in reversed(starts):
-            sequence.append(tags[self.steps[<Py_ssize_t> start + at].state])
-            at = self.steps[<Py_ssize_t> start + at].before
-        sequences.append((sequence[::-1][:n_words], self.now.prefixes[i].priority))
+        while at > 0:
+            sequence.append(tags[self.prefixes[at].state])
+            at = self.prefixes[at].before
+        sequences.append((sequence[::-1][:n_words], self.prefixes[i].priority))
     return sequences

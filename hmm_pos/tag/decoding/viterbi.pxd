@@ -1,7 +1,8 @@
 from libc.stdint cimport int32_t, uint16_t
 
+from hmm_pos._native.scratch cimport Scratch
 from hmm_pos.tag.lattice cimport Candidate, Column, EdgeTables
-from hmm_pos.tag.decoding.rivals cimport Rivals
+from hmm_pos.tag.decoding.max_marginals cimport MaxMarginals
 from hmm_pos.tag.decoding.transition_rows cimport TransitionRows
 
 cdef enum:  # the kinds of step; a step of kind 1 to 4 has that many candidates
@@ -35,27 +36,23 @@ cdef struct BackPointer:  # the end of a path that was within the beam
     int32_t index  # which of its step's candidates the path ends in
 
 
-cdef struct ScratchArray:
-    void* items
-    Py_ssize_t capacity
-
-
-cdef class Viterbi:
+cdef class Viterbi(Scratch):
     cdef EdgeTables transitions
     cdef float beam
     cdef TransitionRows rows
-    cdef ScratchArray steps, nodes, blocks, new_blocks
+    cdef Step* steps
+    cdef BackPointer* nodes
+    cdef PathBlock* blocks
+    cdef PathBlock* new_blocks
     # For each candidate: 1 + the index of the first new block that continues from it, or 0.
     # In a bigram model, all of a word's candidates share the place of the first.
-    cdef ScratchArray successors
-    cdef ScratchArray paths  # the paths to extend, by their next step's kind: 4 * block + place
+    cdef int32_t* successors
+    cdef int32_t* paths  # the paths to extend, by their next step's kind: 4 * block + place
     cdef Py_ssize_t n_nodes, n_blocks, n_candidates
     # Blocks are numbered from 1 across all steps. These are the first numbers in the two arrays.
     cdef Py_ssize_t first_block, first_new_block
     cdef Column outside  # a dummy column, in which `trace_back` sets the boundaries' `best`
 
     cdef int best_paths(
-        self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n, Rivals rivals=*
+        self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n, MaxMarginals marginals=*
     ) except -1 nogil
-    cdef Py_ssize_t scratch_bytes(self) noexcept nogil
-    cdef void free_scratch(self) noexcept nogil

@@ -18,12 +18,12 @@ In a bigram model one such word is enough, and paths that end in the same candid
 
 from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t, uint32_t
-from libc.stdlib cimport free
 from libc.string cimport memset
 
 from hmm_pos.tag.lattice cimport Scores, context_of
-from hmm_pos._native.memory cimport prefetch, reserve
-from hmm_pos.tag.decoding.rivals cimport Arc
+from hmm_pos._native.memory cimport prefetch
+from hmm_pos._native.scratch cimport grow, trim
+from hmm_pos.tag.decoding.max_marginals cimport Arc
 from hmm_pos.tag.decoding.transition_rows cimport (
     BIGRAM_ROWS, FEW_SYMBOLS, MANY_SYMBOLS, History, Layout, edge_scores, find_history, history_size,
 )
@@ -35,7 +35,6 @@ from hmm_pos._native.signals cimport check_signals
 
 cdef enum:
     GROUP_WORDS = 768  # words searched together: enough for long loops, few enough to stay cached
-    MAX_IDLE_BYTES = 1 << 23  # scratch space kept between calls; only a long sentence needs more
     MAX_ITEMS = 1 << 28
 
 cdef int32_t PLACES[16][4]  # for each mask of four bits, the positions of those that are set
@@ -47,87 +46,52 @@ for bits in range(16):
 
 
 cdef struct Mode:  # mostly constants once inlined
-    bint notes_arcs  # there are `Rivals` to find
+    bint notes_arcs  # the `MaxMarginals` are wanted
     Layout layout
 
 
-cdef class Viterbi:
+cdef class Viterbi(Scratch):
     """Scratch space for one thread."""
 
     def __cinit__(self, EdgeTables transitions not None, float beam):
         self.transitions, self.beam = transitions, beam
         self.rows = TransitionRows(transitions)
 
-    def __dealloc__(self):
-        self.free_scratch()
-
-    cdef Py_ssize_t scratch_bytes(self) noexcept nogil:
-        return (
-            self.steps.capacity * sizeof(Step) + self.nodes.capacity * sizeof(BackPointer)
-            + (self.blocks.capacity + self.new_blocks.capacity) * sizeof(PathBlock)
-            + (self.successors.capacity + self.paths.capacity) * sizeof(int32_t)
-        )
-
-    cdef void free_scratch(self) noexcept nogil:
-        free_array(&self.steps)
-        free_array(&self.nodes)
-        free_array(&self.blocks)
-        free_array(&self.new_blocks)
-        free_array(&self.successors)
-        free_array(&self.paths)
-
     cdef int best_paths(
-        self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n, Rivals rivals=None
+        self, Column* columns, const Py_ssize_t* ends, Py_ssize_t n, MaxMarginals marginals=None
     ) except -1 nogil:
         """Set the `best` of each column of `n` sentences, which stop at `ends`.
 
-        If `rivals` is given, it is filled with the words whose best candidate won narrowly.
+        If `marginals` is given, it is filled with the words whose best candidate won narrowly.
         """
         cdef Py_ssize_t i, n_steps, first = 0, start = 0
         cdef long long done = 0
         cdef int status = 0
-        if rivals is not None:
-            rivals.n_doubts = rivals.n_choices = rivals.n_arcs = 0
+        if marginals is not None:
+            marginals.n_ambiguous = marginals.n_choices = marginals.n_arcs = 0
         for i in range(n):
             if ends[i] - start + i - first >= GROUP_WORDS or i == n - 1:
                 n_steps = start_stretches(self, columns, start, ends + first, i + 1 - first)
                 if has_avx2():
-                    advance_all_with_avx2(self, rivals, &done, &status)
+                    advance_all_with_avx2(self, marginals, &done, &status)
                     if status < 0:
                         return -1
                 else:
-                    advance_all(self, rivals, &done)
+                    advance_all(self, marginals, &done)
                 trace_back(self, n_steps)
-                if rivals is not None:
-                    find_rivals(self, rivals, columns, start, ends + first, i + 1 - first)
+                if marginals is not None:
+                    find_ambiguous(self, marginals, columns, start, ends + first, i + 1 - first)
                 first, start = i + 1, ends[i]
-        if self.scratch_bytes() > MAX_IDLE_BYTES:
-            self.free_scratch()
+        trim(self)
         return 0
 
 
-cdef void free_array(ScratchArray* array) noexcept nogil:
-    free(array.items)
-    array[0] = ScratchArray(NULL, 0)
-
-
-cdef inline void* reserved(ScratchArray* array, Py_ssize_t count, size_t size) except NULL nogil:
-    """The array's items, after growing it, if need be, to hold more than `count`."""
-    if count >= array.capacity:
-        grow(array, count, size)
-    return array.items
-
-
-cdef int grow(ScratchArray* array, Py_ssize_t count, size_t size) except -1 nogil:
-    check_size(count)
-    return reserve(&array.items, &array.capacity, count + 1, size)
-
-
-cdef inline int check_size(Py_ssize_t count) except -1 nogil:
+cdef inline int make_room(Scratch owner, void* field, Py_ssize_t count, size_t size) except -1 nogil:
+    """Grow an array for `count` items, as long as 32 bits can number them."""
     if count >= MAX_ITEMS:
         with gil:
             raise MemoryError("the lattice is too big; set beam or max_candidates")
-    return 0
+    return grow(owner, field, (count + 1) * size)
 
 
 cdef Py_ssize_t start_stretches(
@@ -138,8 +102,10 @@ cdef Py_ssize_t start_stretches(
     Returns the number of steps.
     """
     cdef Py_ssize_t sentence, i, n_words = ends[n - 1] - start, n_candidates = 0, n_stretches = 0
-    cdef Step* steps = <Step*> reserved(&self.steps, n_words + 3 * n, sizeof(Step))
-    cdef int32_t* firsts = <int32_t*> reserved(&self.paths, n_words, sizeof(int32_t))
+    make_room(self, &self.steps, n_words + 3 * n, sizeof(Step))
+    make_room(self, &self.paths, n_words, sizeof(int32_t))
+    cdef Step* steps = self.steps
+    cdef int32_t* firsts = self.paths
     cdef Candidate* boundary = &self.transitions.boundary
     cdef Step edge = Step(&self.outside, boundary, -INFINITY, 0, 0, 1, LAST)
     cdef Step* step = steps
@@ -166,12 +132,15 @@ cdef Py_ssize_t start_stretches(
             step += 1
         start = ends[sentence]
     step[0] = edge
-    cdef void* successors = reserved(&self.successors, n_candidates, sizeof(int32_t))
-    memset(successors, 0, n_candidates * sizeof(int32_t))
-    (<BackPointer*> reserved(&self.nodes, 1, sizeof(BackPointer)))[0] = BackPointer(0, 0)
+    make_room(self, &self.successors, n_candidates, sizeof(int32_t))
+    make_room(self, &self.nodes, 1, sizeof(BackPointer))
+    make_room(self, &self.blocks, 0, sizeof(PathBlock))  # `advance` swaps it with `new_blocks`
+    make_room(self, &self.new_blocks, n_stretches, sizeof(PathBlock))
+    memset(self.successors, 0, n_candidates * sizeof(int32_t))
+    self.nodes[0] = BackPointer(0, 0)
     self.n_nodes, self.n_blocks, self.n_candidates = 1, n_stretches, n_candidates
     self.first_new_block = 1
-    cdef PathBlock* block = <PathBlock*> reserved(&self.new_blocks, n_stretches, sizeof(PathBlock))
+    cdef PathBlock* block = self.new_blocks
     cdef Step* before
     for i in range(n_stretches):
         before = steps + firsts[i] - 1
@@ -184,36 +153,39 @@ cdef Py_ssize_t start_stretches(
     return step + 1 - steps
 
 
-cdef inline int advance_all(Viterbi self, Rivals rivals, long long* done) except -1 nogil:
+cdef inline int advance_all(Viterbi self, MaxMarginals marginals, long long* done) except -1 nogil:
     while self.n_blocks:
         check_signals(done, 16 * <long long> self.n_blocks)  # 4 paths, 4 edges each
-        if self.rows.layout == FEW_SYMBOLS and rivals is None:
+        if self.rows.layout == FEW_SYMBOLS and marginals is None:
             advance(self, None, Mode(False, FEW_SYMBOLS))
         elif self.rows.layout == FEW_SYMBOLS:
-            advance(self, rivals, Mode(True, FEW_SYMBOLS))
+            advance(self, marginals, Mode(True, FEW_SYMBOLS))
         elif self.rows.layout == BIGRAM_ROWS:
-            advance(self, rivals, Mode(rivals is not None, BIGRAM_ROWS))
+            advance(self, marginals, Mode(marginals is not None, BIGRAM_ROWS))
         else:
-            advance(self, rivals, Mode(rivals is not None, MANY_SYMBOLS))
+            advance(self, marginals, Mode(marginals is not None, MANY_SYMBOLS))
     return 0
 
 
-ctypedef int (*Unchecked)(Viterbi, Rivals, long long*) noexcept nogil
+ctypedef int (*Unchecked)(Viterbi, MaxMarginals, long long*) noexcept nogil
 
 
-cdef WithAvx2 advance_all_with_avx2(Viterbi self, Rivals rivals, long long* done, int* status) noexcept nogil:
+cdef WithAvx2 advance_all_with_avx2(
+    Viterbi self, MaxMarginals marginals, long long* done, int* status
+) noexcept nogil:
     """A `status` of -1 means that an exception is set, which the caller must pass on."""
-    status[0] = (<Unchecked> advance_all)(self, rivals, done)
+    status[0] = (<Unchecked> advance_all)(self, marginals, done)
 
 
-cdef inline int advance(Viterbi self, Rivals rivals, Mode mode) except -1 nogil:
+cdef inline int advance(Viterbi self, MaxMarginals marginals, Mode mode) except -1 nogil:
     """Keep the paths that are within the beam, and take each one step further."""
     self.blocks, self.new_blocks = self.new_blocks, self.blocks
     self.first_block, self.first_new_block = self.first_new_block, self.first_new_block + self.n_blocks
     cdef Py_ssize_t i, kind, size = 4 * self.n_blocks + 4
-    cdef int32_t* paths = <int32_t*> reserved(&self.paths, KINDS * size, sizeof(int32_t))
+    make_room(self, &self.paths, KINDS * size, sizeof(int32_t))
+    cdef int32_t* paths = self.paths
     cdef int32_t* ends[KINDS]
-    cdef PathBlock* block = <PathBlock*> self.blocks.items
+    cdef PathBlock* block = self.blocks
     cdef int bits
     cdef float floor = -self.beam
     for kind in range(KINDS):
@@ -224,21 +196,21 @@ cdef inline int advance(Viterbi self, Rivals rivals, Mode mode) except -1 nogil:
         quad_offset(ends[kind], PLACES[bits], 4 * i)
         ends[kind] += SIZES[bits]
         block += 1
-    reserved(&self.nodes, self.n_nodes + size, sizeof(BackPointer))
-    reserved(&self.new_blocks, size, sizeof(PathBlock))
+    make_room(self, &self.nodes, self.n_nodes + size, sizeof(BackPointer))
+    make_room(self, &self.new_blocks, size, sizeof(PathBlock))
     self.n_blocks = 0
     if mode.notes_arcs:
-        reserve_arcs(rivals, rivals.n_arcs + size)
-    extend(self, paths, ends[LAST], LAST, rivals, mode)
-    extend(self, paths + size, ends[1], 1, rivals, mode)
-    extend(self, paths + 2 * size, ends[2], 2, rivals, mode)
-    extend(self, paths + 3 * size, ends[3], 3, rivals, mode)
-    extend(self, paths + 4 * size, ends[4], 4, rivals, mode)
-    return extend(self, paths + MANY * size, ends[MANY], MANY, rivals, mode)
+        make_room(marginals, &marginals.arcs, marginals.n_arcs + size, sizeof(Arc))
+    extend(self, paths, ends[LAST], LAST, marginals, mode)
+    extend(self, paths + size, ends[1], 1, marginals, mode)
+    extend(self, paths + 2 * size, ends[2], 2, marginals, mode)
+    extend(self, paths + 3 * size, ends[3], 3, marginals, mode)
+    extend(self, paths + 4 * size, ends[4], 4, marginals, mode)
+    return extend(self, paths + MANY * size, ends[MANY], MANY, marginals, mode)
 
 
 cdef inline int extend(
-    Viterbi self, const int32_t* path, const int32_t* end, int kind, Rivals rivals, Mode mode
+    Viterbi self, const int32_t* path, const int32_t* end, int kind, MaxMarginals marginals, Mode mode
 ) except -1 nogil:
     """Continue paths to each candidate of the next step. `kind` is a constant once inlined.
 
@@ -247,10 +219,10 @@ cdef inline int extend(
     """
     if path == end:
         return 0
-    cdef const PathBlock* blocks = <PathBlock*> self.blocks.items
-    cdef PathBlock* new_blocks = <PathBlock*> self.new_blocks.items
-    cdef BackPointer* nodes = <BackPointer*> self.nodes.items
-    cdef int32_t* successors = <int32_t*> self.successors.items
+    cdef const PathBlock* blocks = self.blocks
+    cdef PathBlock* new_blocks = self.new_blocks
+    cdef BackPointer* nodes = self.nodes
+    cdef int32_t* successors = self.successors
     cdef bint notes_arcs = mode.notes_arcs
     cdef Layout layout = mode.layout
     cdef float scale = self.transitions.scores.steps[1]
@@ -263,7 +235,7 @@ cdef inline int extend(
     cdef Quad scores
     cdef size_t place, index, history_end, successor, first, width, i
     cdef float score
-    cdef Py_ssize_t n_arcs = rivals.n_arcs if notes_arcs else 0
+    cdef Py_ssize_t n_arcs = marginals.n_arcs if notes_arcs else 0
     while path < end:
         block, place = blocks + (<size_t> path[0] >> 2), path[0] & 3
         previous, step, index = block.candidates + place, block.step + 1, block.first + place
@@ -278,7 +250,7 @@ cdef inline int extend(
                     self.rows, &history, layout, step.candidates, 1, 0, 0, 0, scale
                 ))
             if notes_arcs:
-                note_arc(&rivals.arcs[n_arcs], scores, score, 4 * self.first_block + path[0], 0, index)
+                note_arc(&marginals.arcs[n_arcs], scores, score, 4 * self.first_block + path[0], 0, index)
                 n_arcs += 1
             score = quad_max(scores, 1, -INFINITY)
             if step.winner == 0 or score > step.top:
@@ -286,9 +258,10 @@ cdef inline int extend(
         else:
             width = (step.count + 3) // 4 if kind == MANY else 1
             if kind == MANY:
-                new_blocks = <PathBlock*> reserved(&self.new_blocks, n_blocks + width, sizeof(PathBlock))
+                make_room(self, &self.new_blocks, n_blocks + width, sizeof(PathBlock))
+                new_blocks = self.new_blocks
                 if notes_arcs:
-                    reserve_arcs(rivals, n_arcs + width)
+                    make_room(marginals, &marginals.arcs, n_arcs + width, sizeof(Arc))
             history_end = block.step.first if layout == BIGRAM_ROWS else index
             successor = successors[history_end]
             first = successor - 1 if successor else n_blocks
@@ -309,7 +282,7 @@ cdef inline int extend(
                 quad_keep_best(new_blocks[first + i].scores, new_blocks[first + i].backs, scores, node)
                 if notes_arcs:
                     note_arc(
-                        &rivals.arcs[n_arcs], scores, score, 4 * self.first_block + path[0],
+                        &marginals.arcs[n_arcs], scores, score, 4 * self.first_block + path[0],
                         self.first_new_block + first + i, index,
                     )
                     n_arcs += 1
@@ -318,13 +291,8 @@ cdef inline int extend(
         path += 1
     self.n_nodes, self.n_blocks = node, n_blocks
     if notes_arcs:
-        rivals.n_arcs = n_arcs
+        marginals.n_arcs = n_arcs
     return 0
-
-
-cdef inline int reserve_arcs(Rivals rivals, Py_ssize_t count) except -1 nogil:
-    check_size(count)
-    return reserve(<void**> &rivals.arcs, &rivals.arc_capacity, count, sizeof(Arc))
 
 
 cdef inline void note_arc(
@@ -339,25 +307,25 @@ cdef void trace_back(Viterbi self, Py_ssize_t n_steps) noexcept nogil:
 
     Between stretches the node is 0, which chooses the first candidate and leads to itself.
     """
-    cdef const BackPointer* nodes = <BackPointer*> self.nodes.items
+    cdef const BackPointer* nodes = self.nodes
     cdef const BackPointer* node = nodes
-    cdef const Step* step = <Step*> self.steps.items + n_steps
-    while step > <Step*> self.steps.items:
+    cdef const Step* step = self.steps + n_steps
+    while step > self.steps:
         step -= 1
         step.column.best = step.candidates + node.index
         node = nodes + (node.back | step.winner)
 
 
-cdef int find_rivals(
-    Viterbi self, Rivals rivals, const Column* columns, Py_ssize_t start, const Py_ssize_t* ends,
+cdef int find_ambiguous(
+    Viterbi self, MaxMarginals marginals, const Column* columns, Py_ssize_t start, const Py_ssize_t* ends,
     Py_ssize_t n,
 ) except -1 nogil:
-    """Add the doubts of the `n` sentences that were just searched."""
-    cdef const Step* step = <Step*> self.steps.items
+    """Add the ambiguous words of the `n` sentences that were just searched."""
+    cdef const Step* step = self.steps
     cdef Py_ssize_t sentence
-    rivals.backward_pass(self.first_new_block, self.n_candidates)
+    marginals.backward_pass(self.first_new_block, self.n_candidates)
     for sentence in range(n):
-        rivals.add_doubts(columns, start, ends[sentence], rivals.max_marginals + step[2].first)
+        marginals.find_ambiguous(columns, start, ends[sentence], marginals.scores + step[2].first)
         step += 2 + ends[sentence] - start
         start = ends[sentence]
     return 0

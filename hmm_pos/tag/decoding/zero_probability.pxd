@@ -8,4 +8,4 @@ cdef inline bint is_possible(double score) noexcept nogil:
 
 cdef int require_possible(
     EdgeTables transitions, const Column* columns, const Py_ssize_t* ends, Py_ssize_t n
-) except -1 nogil
+) except -1 with gil

@@ -2,66 +2,49 @@
 
 from reprlib import repr as brief
 
-from libc.stdlib cimport free
-
-from hmm_pos._native.memory cimport allocate
 from hmm_pos.tag.emissions.word_cache cimport entry_of, entry_text
-from hmm_pos.tag.lattice cimport Candidate, Scores, column_at, pair_of, pair_score
+from hmm_pos.tag.lattice cimport Candidate, column_at, edge_score
 from hmm_pos._native.utf8 cimport decoded
 from hmm_pos.tag.emissions.word_tables cimport COUNTED, KNOWN
 
 
 class ImpossibleSentenceError(ValueError):
-    """The model gives every tag sequence of a sentence a probability of 0."""
+    """A strict model gives every tag sequence of a sentence a probability of 0.
+
+    The message names the word at which the last possible path ends, and what to check.
+    """
 
 
 cdef int require_possible(
     EdgeTables transitions, const Column* columns, const Py_ssize_t* ends, Py_ssize_t n
-) except -1 nogil:
+) except -1 with gil:
     """Check the `n` sentences that stop at `ends`, under first-order transitions."""
-    cdef Py_ssize_t i, place, start = 0, size = 2 * transitions.n_symbols
-    cdef const Candidate** scratch = <const Candidate**> allocate(size, sizeof(void*))
-    try:
-        for i in range(n):
-            place = dead_end(transitions, columns + start, ends[i] - start, scratch)
-            if place >= 0 and ends[i] > start:
-                with gil:
-                    raise impossible_sentence_error(columns + start, ends[i] - start, place)
-            start = ends[i]
-    finally:
-        free(scratch)
+    cdef Py_ssize_t i, start = 0
+    for i in range(n):
+        if ends[i] > start:
+            require_path(transitions, columns + start, ends[i] - start)
+        start = ends[i]
     return 0
 
 
-cdef Py_ssize_t dead_end(
-    EdgeTables transitions, const Column* columns, Py_ssize_t n, const Candidate** scratch
-) noexcept nogil:
-    """The first column that no path reaches, or -1. `scratch` holds two columns of candidates."""
-    cdef const Scores* scores = &transitions.scores
-    cdef const Candidate** reached = scratch
-    cdef const Candidate** reached_before = scratch + transitions.n_symbols
-    cdef const Candidate* previous
-    cdef const Candidate* candidate
+cdef int require_path(EdgeTables transitions, const Column* columns, Py_ssize_t n) except -1:
+    cdef const Candidate* before = &transitions.boundary
     cdef const Column* column
-    cdef Py_ssize_t i
-    cdef int j, k, before, count = 1
-    reached[0] = &transitions.boundary
+    cdef Py_ssize_t i, j, k
+    cdef list sources, reached = [0]  # the candidates of a word that some path comes to
     for i in range(n + transitions.has_end):
-        column, before, count = column_at(transitions, columns, n, i), count, 0
-        reached, reached_before = reached_before, reached
-        for j in range(min(column.count, transitions.n_symbols)):
-            candidate = &column.candidates[j]
-            for k in range(before):
-                previous = reached_before[k]
-                if is_possible(
-                    pair_score(scores, pair_of(scores, previous, candidate), previous, candidate)
-                ):
-                    reached[count] = candidate
-                    count += 1
+        column, sources, reached = column_at(transitions, columns, n, i), reached, []
+        for j in range(column.count):
+            for k in sources:
+                if is_possible(edge_score(
+                    &transitions.scores, &transitions.boundary, &before[k], &column.candidates[j]
+                )):
+                    reached.append(j)
                     break
-        if count == 0 or (i < n and not entry_of(column).traits & (KNOWN | COUNTED)):
-            return i
-    return -1
+        if not reached or (i < n and not entry_of(column).traits & (KNOWN | COUNTED)):
+            raise impossible_sentence_error(columns, n, i)
+        before = column.candidates
+    return 0
 
 
 cdef object impossible_sentence_error(const Column* columns, Py_ssize_t n, Py_ssize_t place):

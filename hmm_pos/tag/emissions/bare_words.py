@@ -8,18 +8,15 @@ from collections import Counter
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, CountTable, expand, pack, shares, unpack
+from hmm_pos._util.arrays import Array, CountTable, locate, pack, unpack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
-from hmm_pos.tag.emissions.unknown_words import guesser_tables, guesses
+from hmm_pos.tag.emissions.unknown_words import guessed_within_tags
 from hmm_pos.tag.emissions.vocabulary import Vocabulary
 from hmm_pos.tag.states.bare_tags import tag_ids
 from hmm_pos.tag.states.frequencies import Frequencies
 from hmm_pos.tag.states.word_states import WordStates
-from hmm_pos.tag.tables import with_schema_types
-from hmm_pos.unknown.guesser import Guesser
 
-_LEAST_SHARE = 0.05  # a state is dropped below this share of its tag's likeliest state
 _PRIOR_WORDS = 20  # the states' overall shares weigh as much as this many of the guesser's words
 _LEAST_MISMATCHES = 50  # tokens; fewer are no proof of a different tag set
 
@@ -50,50 +47,25 @@ def with_guessed_layers(counts: Counts, options: Options) -> Counts:
     if not new.any():
         return counts
     keys = np.unique(pack(words[new], states[new], 0))
-    split = _guessed(
-        counts, options, CountTable(*(part[has_layers] for part in counts.before)), keys
-    )
-    starts = np.searchsorted(split.words, np.arange(len(keys) + 1))
-    tables = [counts.trigrams]
+    known = CountTable(pack(words, states, 0)[has_layers], counts.before.counts[has_layers])
+    split, tables = _guessed(counts, options, known, keys), [counts.trigrams]
     for side in counts.before, counts.after:
-        words, states, neighbors = unpack(side.keys)
-        moved = np.isin(pack(words, states, 0), keys)
-        which, rows = expand(starts, keys.searchsorted(pack(words[moved], states[moved], 0)))
-        shared = pack(words[moved][which], split.states[rows], neighbors[moved][which])
-        amounts = side.counts[moved][which] * shares(split.words, split.counts)[rows]
-        tables.append(
-            CountTable(
-                np.append(side.keys[~moved], shared), np.append(side.counts[~moved], amounts)
-            )
-        )
+        tables.append(split.divide(side, 1, locate(keys, pack(*unpack(side.keys)[:2], 0))))
     return Counts.assemble(counts.words, counts.states, tables, counts.tallies, counts.untagged)
 
 
 def _guessed(counts: Counts, options: Options, known: CountTable, keys: Array) -> WordStates:
     """For each (word, bare state) of `keys`, by its place there: the likely layered states."""
-    words, states, _ = unpack(known.keys)
-    side, none = (
-        CountTable(pack(words, states, 0), known.counts),
-        CountTable(known.keys[:0], known.counts[:0]),
-    )
-    frequencies = Frequencies(
-        Counts.assemble(counts.words, counts.states, [none, side, side], counts.tallies)
-    )
-    vocabulary = Vocabulary(frequencies, options.respell)
-    tables = guesser_tables(options.unknown, vocabulary, frequencies.tagged, False)
-    guesser = Guesser(
-        with_schema_types(tables | {"class_symbols": np.zeros((len(frequencies.states), 3))}),
-        options,
-    )
-    numbers = {state: i for i, state in enumerate(counts.states)}
-    own, tags = np.array([numbers[state] for state in frequencies.states]), tag_ids(counts.states)
+    none = CountTable(known.keys[:0], known.counts[:0])
+    layered = Counts.assemble(counts.words, counts.states, [none, known, known], counts.tallies)
+    frequencies = Frequencies(layered)
     words, bare, _ = unpack(keys)
+    tags = np.array([frequencies.tag_ids[counts.states[state].tag] for state in bare.tolist()])
     seen = frequencies.tagged
-    usual = np.bincount(seen.states, shares(seen.words, seen.counts), len(own))  # by word types
-    parts = []
-    for start, guessed in guesses(guesser, vocabulary, words):
-        guessed = guessed + _PRIOR_WORDS * usual / usual.sum() ** 2
-        masses = guessed * (tags[own] == tags[bare[start : start + len(guessed)], None])
-        rows, states = np.nonzero(masses >= _LEAST_SHARE * masses.max(axis=1, keepdims=True))
-        parts.append((start + rows, own[states], masses[rows, states]))
-    return WordStates(*map(np.concatenate, zip(*parts, strict=True)))
+    usual = np.bincount(seen.states, seen.shares, len(frequencies.states))  # by word types
+    prior = _PRIOR_WORDS * usual / usual.sum() ** 2
+    vocabulary = Vocabulary(frequencies, options.respell)
+    guessed = guessed_within_tags(vocabulary, options, words, tags, prior)
+    numbers = {state: i for i, state in enumerate(counts.states)}
+    renumbered = np.array([numbers[state] for state in frequencies.states])
+    return guessed._replace(states=renumbered[guessed.states])

@@ -9,6 +9,7 @@ from hmm_pos.unknown.guesser cimport Guess
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos.tag.lattice cimport Candidate, context_of
 from hmm_pos._native.memory cimport data, prefetch
+from hmm_pos._native.scratch cimport grow_zeroed
 from hmm_pos.text.spelling cimport HIDDEN, is_plain, spell, word_key
 from hmm_pos._native.utf8 cimport Text, decoded, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport (
@@ -41,23 +42,22 @@ cdef class StateSets:
         return States(self.states + (value >> 16), value & 0xFFFF)
 
 
-cdef class CandidateLookup:
+cdef class CandidateLookup(Scratch):
     """Looks words up for one thread, and writes their entries into that thread's cache.
 
     A word in the `lexicon` gets the lexicon's states in place of its own candidates.
     """
 
-    def __cinit__(self, WordTables words not None, StateSets lexicon, int search):
-        self.search = <SearchKind> search
+    def __cinit__(self, WordTables words not None, StateSets lexicon, WordCache cache, int search):
+        self.cache, self.search = cache, <SearchKind> search
         self.words, self.lexicon, self.guesses = words, lexicon, Guesses(words.guesser)
-        self.masses_owner = np.zeros(words.n_states, "f4")
-        self.masses = <float*> data(self.masses_owner, "f4")
+        grow_zeroed(self, &self.masses, words.n_states * sizeof(float))
 
     cdef bint is_unknown(self, Text word) noexcept nogil:
         """True only if the model has the word under no spelling, casings aside."""
         if self.lexicon is not None or candidate_range(&self.words.vocabulary, word_key(word)).count:
             return False
-        return has_one_spelling(self, word)
+        return is_plain(word, self.words.unchanged)
 
     cdef const Spelling* spelling_of(self, Text word) except NULL nogil:
         """The word as the corpus would spell it. The result lasts until the next call."""
@@ -91,7 +91,7 @@ cdef class CandidateLookup:
         """A copy of an entry with exactly these states, whether or not they were candidates."""
         cdef WordEntry* copy = self.cache.allocate(entry, states.count, self.search)
         cdef Candidate* out = candidates_of(copy)
-        cdef const Candidate* own = candidates_of(entry)
+        cdef const Candidate* old = candidates_of(entry)
         cdef int i, j, state, n_guesses = -1
         cdef bint counted = entry.traits & COUNTED != 0
         cdef float scale = self.words.guesser.unknown_mass
@@ -100,8 +100,8 @@ cdef class CandidateLookup:
         for i in range(copy.count):
             state = states.items[i]
             for j in range(entry.count):
-                if own[j].state == state:
-                    out[i] = own[j]
+                if old[j].state == state:
+                    out[i] = old[j]
                     break
             else:
                 if n_guesses < 0:
@@ -167,11 +167,6 @@ cdef inline bint is_among(int state, States states) noexcept nogil:
     return False
 
 
-cdef inline bint has_one_spelling(CandidateLookup self, Text word) noexcept nogil:
-    """True if the model surely has no other spelling to try for the word."""
-    return is_plain(word, self.words.unchanged)
-
-
 cdef int find_candidate_range(CandidateLookup self, Text word, bint caseless, CandidateRange* span) except -1 nogil:
     """Set `span` to the vocabulary's record of a word.
 
@@ -192,7 +187,7 @@ cdef int spell_out(CandidateLookup self, Text word, bint caseless, CandidateRang
 
     Unless `span` is NULL, also look the word up with its case ignored or under other spellings.
     """
-    cdef bint is_only_spelling = has_one_spelling(self, word)
+    cdef bint is_only_spelling = is_plain(word, self.words.unchanged)
     cdef bint by_caseless_key = caseless and span != NULL
     self.respelt_key = 0
     if is_only_spelling or by_caseless_key:
@@ -243,7 +238,7 @@ cdef WordEntry* apply_lexicon(CandidateLookup self, WordEntry* entry) except NUL
     """A copy of the entry with the lexicon's states, or the entry itself if it is not listed."""
     cdef States states = self.lexicon.find(word_key(entry_text(entry)))
     cdef bint caseless = entry.traits & CASELESS != 0
-    if states.count == 0 and (caseless or not has_one_spelling(self, entry_text(entry))):
+    if states.count == 0 and (caseless or not is_plain(entry_text(entry), self.words.unchanged)):
         spell_out(self, entry_text(entry), False, NULL)
         if self.respelt_key:
             states = self.lexicon.find(self.respelt_key)

@@ -47,14 +47,14 @@ class Contexts:
 
     def ids(self, words: Array, states: Array) -> Array:
         """The context of each word in each state: its own, its ending's, or 0 for neither."""
-        own, ending = self._own(words, states)
-        return np.where(own > 0, own, ending)
+        of_word, ending = self._numbers(words, states)
+        return np.where(of_word > 0, of_word, ending)
 
-    def _own(self, words: Array, states: Array) -> tuple[Array, Array]:
-        own = locate(self._word_pairs, pack(self._vocabulary.families[words], states, 0))
+    def _numbers(self, words: Array, states: Array) -> tuple[Array, Array]:
+        of_word = locate(self._word_pairs, pack(self._vocabulary.families[words], states, 0))
         ending = locate(self._ending_pairs, pack(self._endings[words], states, 0))
         return (
-            np.where(own >= 0, self._first_word + own, 0),
+            np.where(of_word >= 0, self._first_word + of_word, 0),
             np.where((ending >= 0) & ~self._frequent[words], self._first_ending + ending, 0),
         )
 
@@ -65,9 +65,8 @@ class Contexts:
         for number, side in enumerate([frequencies.before, frequencies.after]):
             words, states, neighbors = unpack(side.keys)
             if neighbors.max() >= CONTEXT_WIDTH:
-                side = tally(
-                    pack(words, states, np.minimum(neighbors, CONTEXT_WIDTH - 1)), side.counts
-                )
+                neighbors = np.minimum(neighbors, CONTEXT_WIDTH - 1)
+                side = tally(pack(words, states, neighbors), side.counts)
             rows = self._rows(side).scaled(_STEPS)
             backoffs.append(np.clip(np.rint(-rows.backoffs), 0, 255))
             ratios = np.rint(rows.backoffs[rows.rows] + rows.values)
@@ -91,15 +90,14 @@ class Contexts:
         keys, counts = side if self._lexicalized else (side.keys[:0], side.counts[:0])
         words, states, neighbors = unpack(keys)
         classes = CLASSES * states + self._frequent[words]
-        own, ending = self._own(words, states)
+        of_word, ending = self._numbers(words, states)
         prior = np.bincount(neighbors, counts) / max(counts.sum(), 1)
         _, by_state = self._smooth(states, neighbors, counts, prior[neighbors], _STATE_K)
-        cased, _ = self._smooth(
-            classes + 2 * self._vocabulary.capitals[words], neighbors, counts, by_state, _CLASS_K
-        )
+        capitals = self._vocabulary.capitals[words]
+        cased, _ = self._smooth(classes + 2 * capitals, neighbors, counts, by_state, _CLASS_K)
         hidden, by_class = self._smooth(classes + 2 * HIDDEN, neighbors, counts, by_state, _CLASS_K)
         parts = [cased, hidden]
-        for contexts, k in (own, _WORD_K * self._n_states**0.25), (ending, _ENDING_K):
+        for contexts, k in (of_word, _WORD_K * self._n_states**0.25), (ending, _ENDING_K):
             used = contexts > 0
             rows, _ = self._smooth(contexts[used], neighbors[used], counts[used], by_class[used], k)
             parts.append(rows)

@@ -14,7 +14,7 @@ from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
 from hmm_pos.tag.emissions.contexts import Contexts
 from hmm_pos.tag.emissions.from_untagged import neighbor_hints
-from hmm_pos.tag.emissions.from_word_list import Listing, has_tag, within_tags
+from hmm_pos.tag.emissions.from_word_list import has_tag, listed_hints, within_tags
 from hmm_pos.tag.emissions.unknown_words import guesser_tables
 from hmm_pos.tag.emissions.unseen_tags import companion_rates, with_companions, with_siblings
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
@@ -46,33 +46,21 @@ def word_tables(
     """The guesser's tables and the words' candidates. `build_tables` explains the arguments."""
     frequencies = vocabulary.frequencies
     seen, is_listed = frequencies.tagged, np.zeros(len(vocabulary.words), bool)
-
-    def guesser_without(words: Array | None = None) -> Guesser:
-        own = guesser_tables(options.unknown, vocabulary, seen, False, words)
-        return Guesser(with_schema_types(tables | own) | frequencies.dictionary, options)
-
     if "listed" in counts.tallies:
-        listing = Listing(counts, vocabulary)
-        seen = seen.plus(listing.hints(guesser_without()))
-        is_listed[listing.words] = True
+        hints = listed_hints(counts, vocabulary, options)
+        seen, is_listed[hints.words] = seen.plus(hints), True
     if draft or counts.untagged:
-        hints = (
-            neighbor_hints(vocabulary, draft, guesser_without)
-            if draft
-            else _untagged_hints(vocabulary)
-        )
-        seen = seen.plus(
-            hints.where(~is_listed[hints.words] | has_tag(hints, seen, frequencies.state_tags))
-        )
+        if draft:
+            hints = neighbor_hints(vocabulary, draft, seen, options)
+        else:
+            hints = _untagged_hints(vocabulary)
+        fits_list = ~is_listed[hints.words] | has_tag(hints, seen, frequencies.state_tags)
+        seen = seen.plus(hints.where(fits_list))
     frequent_only = bool(groups) and len(vocabulary.words) > LARGE
-    tables |= guesser_tables(
-        options.unknown, vocabulary, seen, options.recase, frequent_only=frequent_only
-    )
+    tables |= guesser_tables(options.unknown, vocabulary, seen, options.recase, None, frequent_only)
     tables = with_schema_types(tables)
     if frequent_only:
-        seen = seen.where(
-            _needs_record(vocabulary, seen, tables["state_shares"], groups)[seen.words]
-        )
+        seen = _worth_storing(vocabulary, seen, tables["state_shares"], groups)
     tables |= _candidates(vocabulary, seen, is_listed, contexts, tables, options)
     return tables if groups else pruned_harder(tables, options)
 
@@ -94,18 +82,17 @@ def pruned_harder(tables: Tables, options: Options) -> Tables:
     return tables | {name: tables[name][kept] for name in names} | {"word_lengths": lengths}
 
 
-def _needs_record(
+def _worth_storing(
     vocabulary: Vocabulary, seen: WordStates, type_shares: Array, groups: Sequence[int]
-) -> Array:
-    """By word, whether the morphology HMM must store it.
+) -> WordStates:
+    """The counts of the words that the morphology HMM must store.
 
     It must if the word is frequent, or if its family had a state other than a group's default.
     """
-    rules = shares(np.array(groups), type_shares + 1e-12) > DEFAULT_STATE_SHARE
-    others = np.bincount(vocabulary.families[seen.words], ~rules[seen.states])
-    return np.asarray(
-        ((others > 0) | (vocabulary.family_counts > FREQUENT_ABOVE))[vocabulary.families]
-    )
+    is_default = shares(np.array(groups), type_shares + 1e-12) > DEFAULT_STATE_SHARE
+    families = vocabulary.families[seen.words]
+    has_others = np.bincount(families, ~is_default[seen.states]) > 0
+    return seen.where(has_others[families] | (vocabulary.family_counts[families] > FREQUENT_ABOVE))
 
 
 def _untagged_hints(vocabulary: Vocabulary) -> WordStates:
@@ -129,17 +116,20 @@ def _candidates(
     frequencies = vocabulary.frequencies
     guesser, features = Guesser(tables | frequencies.dictionary, options), SpellingFeatures(tables)
     companions = companion_rates(frequencies.tagged, options.known_smoothing)
-    counted_families = (np.bincount(vocabulary.families, vocabulary.counts) > 0)[
-        vocabulary.families
-    ]
+    family_tokens = np.bincount(vocabulary.families, vocabulary.counts)
 
     def candidate_tables(
-        keys: Array, words: Array, texts: list[str], own: WordStates, listed: Array, caseless: bool
+        keys: Array,
+        words: Array,
+        texts: list[str],
+        given: WordStates,
+        listed: Array,
+        caseless: bool,
     ) -> Tables:
-        wanted = np.bincount(own.words, minlength=len(words)) > 0
+        wanted = np.bincount(given.words, minlength=len(words)) > 0
         keys, words, listed = keys[wanted], words[wanted], listed[wanted]
-        own = own._replace(words=(np.cumsum(wanted) - 1)[own.words])
-        spellings, seen = [texts[i] for i in np.flatnonzero(wanted).tolist()], own
+        given = given._replace(words=(np.cumsum(wanted) - 1)[given.words])
+        spellings, seen = [texts[i] for i in np.flatnonzero(wanted).tolist()], given
         if options.known_smoothing:
             seen = with_companions(seen, companions)
             seen = with_siblings(seen, frequencies.states, options.known_smoothing)
@@ -149,10 +139,10 @@ def _candidates(
         )
         found = WordStates(np.repeat(np.arange(len(words)), lengths), states, masses)
         if listed.any():
-            found = within_tags(found, own, listed, frequencies.state_tags)
+            found = within_tags(found, given, listed, frequencies.state_tags)
         log_masses = np.log(np.maximum(found.counts, 1e-30))
         # Words from outside the corpus have their masses rounded, to take a third of the space.
-        rounded = ~counted_families[words[found.words]]
+        rounded = family_tokens[vocabulary.families[words[found.words]]] == 0
         log_masses[rounded] = np.rint(4 * log_masses[rounded]) / 4
         if options.lexicalized and len(vocabulary.words) > LARGE:  # round each to fit a byte
             log_masses = np.rint(8 * np.maximum(log_masses, -12)) / 8

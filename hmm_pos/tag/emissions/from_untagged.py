@@ -7,16 +7,15 @@ and the text share.
 """
 
 from collections import Counter
-from collections.abc import Callable
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, CountTable, expand, first_seen_ids, shares, tally, unpack
+from hmm_pos._util.arrays import Array, CountTable, first_seen_ids, tally, unpack
 from hmm_pos.corpus.counts import Counts
+from hmm_pos.options import Options
 from hmm_pos.tag.emissions.unknown_words import guesses
 from hmm_pos.tag.emissions.vocabulary import Vocabulary
 from hmm_pos.tag.states.word_states import WordStates
-from hmm_pos.unknown.guesser import Guesser
 
 _WEIGHT = 4.0  # the number of tokens that a word's predicted states count for
 _RARE, _MOST_EXAMPLES, _FOLDS = 30, 5000, 3
@@ -27,38 +26,30 @@ _LEAST_SHARE = 0.01  # a state is dropped below this share of the word's likelie
 
 
 def neighbor_hints(
-    vocabulary: Vocabulary, text: Counts, guesser_without: Callable[[Array], Guesser]
+    vocabulary: Vocabulary, text: Counts, seen: WordStates, options: Options
 ) -> WordStates:
-    """States for the words of `text`, which the vocabulary must have.
-
-    `guesser_without(words)` gives a guesser that has not learnt from those words.
-    """
+    """States for the words of `text`, which the vocabulary must have. Guessers learn `seen`."""
     distribution = _Distribution(vocabulary, text)
     counts = vocabulary.counts[distribution.words]
     examples = distribution.words[(counts > 0) & (counts <= _RARE)]
     examples = examples[:: len(examples) // _MOST_EXAMPLES + 1]
     if len(examples) < 10 * _FOLDS:
-        return vocabulary.frequencies.tagged.where(slice(0))
+        return seen.where(slice(0))
     folds = [examples[vocabulary.families[examples] % _FOLDS == i] for i in range(_FOLDS)]
     blocks = [
-        guessed for fold in folds for _, guessed in guesses(guesser_without(fold), vocabulary, fold)
+        guessed for fold in folds for _, guessed in guesses(vocabulary, seen, options, fold, True)
     ]
-    examples = np.concatenate(folds)
-    seen = vocabulary.frequencies.tagged
-    seen = seen._replace(counts=shares(seen.words, seen.counts))
-    targets = _dense(seen, examples, blocks[0].shape[1])
+    examples, tagged = np.concatenate(folds), vocabulary.frequencies.tagged
+    targets = _dense(tagged._replace(counts=tagged.shares), examples, blocks[0].shape[1])
     weights = _fit(distribution.features(examples), _scores(np.concatenate(blocks)), targets)
 
     parts = []
-    for start, guessed in guesses(guesser_without(examples[:0]), vocabulary, distribution.words):
-        words = distribution.words[start : start + len(guessed)]
+    for places, guessed in guesses(vocabulary, seen, options, distribution.words):
+        words = distribution.words[places]
         probabilities = _softmax(_scores(guessed) + distribution.features(words) @ weights)
         probabilities[:, 0] = 0  # the boundary
-        rows, states = np.nonzero(
-            probabilities >= _LEAST_SHARE * probabilities.max(axis=1, keepdims=True)
-        )
-        parts.append((words[rows], states, _WEIGHT * probabilities[rows, states]))
-    return WordStates(*map(np.concatenate, zip(*parts, strict=True)))
+        parts.append(WordStates.likeliest(words, _WEIGHT * probabilities, _LEAST_SHARE))
+    return WordStates.joined(parts)
 
 
 class _Distribution:
@@ -83,20 +74,20 @@ class _Distribution:
         self._small = (np.bincount(families, inside * (1 - vocabulary.capitals)) / total)[families]
         lower = [word.lower() for word in vocabulary.spellings]
         self._relatives = _relatives(lower)
-        own = WordStates.add_up(families[ids[words]], columns[states], text.before.counts)
-        self._own = own._replace(counts=shares(own.words, own.counts))
+        tagged = WordStates.add_up(families[ids[words]], columns[states], text.before.counts)
+        self._tagged = tagged._replace(counts=tagged.shares)
         names = [lower[word] for word in np.unique(families, return_index=True)[1].tolist()]
         self._kin = [self._by_stem([name[:size] for name in names]) for size in _STEMS]
 
     def _by_stem(self, stems: list[str]) -> tuple[Array, WordStates]:
         """The number of each family's stem, and each stem's states."""
         groups = first_seen_ids(stems)
-        return groups, WordStates.add_up(groups[self._own.words], *self._own[1:])
+        return groups, WordStates.add_up(groups[self._tagged.words], *self._tagged[1:])
 
     def _of_kin(self, families: Array, stems: Array, states: WordStates) -> Array:
         """The states of the other words with the same stem."""
-        own = _dense(self._own, families, self._width)
-        rows = np.maximum(_dense(states, stems[families], self._width) - own, 0)
+        itself = _dense(self._tagged, families, self._width)
+        rows = np.maximum(_dense(states, stems[families], self._width) - itself, 0)
         return np.asarray(np.sqrt(rows / (rows.sum(axis=1, keepdims=True) + 1)))
 
     def _side(self, side: CountTable, ids: Array, columns: Array) -> WordStates:
@@ -141,8 +132,7 @@ def _relatives(words: list[str]) -> WordStates:
 
 
 def _dense(table: WordStates, rows: Array, width: int) -> Array:
-    starts = np.searchsorted(table.words, np.column_stack([rows, rows + 1]).ravel())
-    which, entries = expand(starts, 2 * np.arange(len(rows)))
+    which, entries = table.rows_of(rows)
     matrix = np.zeros((len(rows), width), "f4")
     matrix[which, table.states[entries]] = table.counts[entries]
     return matrix

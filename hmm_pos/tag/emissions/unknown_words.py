@@ -6,6 +6,7 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array, starts_of
 from hmm_pos._util.tables import Tables
+from hmm_pos.options import Options
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.tag.tables import with_schema_types
@@ -19,6 +20,7 @@ from hmm_pos.unknown.guesser import Guesser
 _ENOUGH_EXAMPLES, _MOST_EXAMPLES = 10_000, 30_000
 _OFTEN = 0.08  # above this share of tokens seen once, the slower MORPHEMES template is worth it
 _CELLS = 1 << 20  # guesses are made in blocks of this many (word, state) cells
+_LEAST_WITHIN_TAG = 0.05  # a state is dropped below this share of its tag's likeliest state
 
 
 def guesser_tables(
@@ -54,9 +56,8 @@ def guesser_tables(
     chosen = _example_words(vocabulary, seen, rare)
     if left_out is not None and len(left_out) < chosen.sum():
         chosen[left_out] = False
-    examples = _examples(
-        method, SpellingFeatures(tables | dictionary), vocabulary, seen, chosen, recase
-    )
+    features = SpellingFeatures(tables | dictionary)
+    examples = _examples(method, features, vocabulary, seen, chosen, recase)
     weights = method.fit(examples, vocabulary)
     if template >= SPELLING and len(vocabulary.words) > LARGE:  # so that each fits a byte
         weights = weights._replace(values=np.rint(16 * weights.values.clip(-7.9, 7.9)) / 16)
@@ -68,13 +69,33 @@ def guesser_tables(
     }  # fmt: skip
 
 
-def guesses(guesser: Guesser, vocabulary: Vocabulary, words: Array) -> Iterator[tuple[int, Array]]:
-    """Blocks of P(state | spelling), never 0, each with the position of its first word."""
-    state_counts = vocabulary.frequencies.state_counts
-    step = _CELLS // max(len(state_counts), 256)
+def guesses(
+    vocabulary: Vocabulary, seen: WordStates, options: Options, words: Array, unseen: bool = False
+) -> Iterator[tuple[Array, Array]]:
+    """Blocks of places in `words`, each with P(state | spelling) for those words, never 0.
+
+    A guesser is fitted to `seen` for this. With `unseen`, it does not learn from these words.
+    """
+    frequencies, counts = vocabulary.frequencies, vocabulary.frequencies.state_counts
+    tables = guesser_tables(options.unknown, vocabulary, seen, False, words if unseen else None)
+    tables = with_schema_types(tables | {"class_symbols": np.zeros((len(counts), 3))})
+    guesser = Guesser(tables | frequencies.dictionary, options)
+    step = _CELLS // max(len(counts), 256)
     for start in range(0, len(words), step):
-        spellings = [vocabulary.spellings[word] for word in words[start : start + step].tolist()]
-        yield start, guess_all(guesser, spellings) + 1e-6 * state_counts / state_counts.sum()
+        places = np.arange(start, min(start + step, len(words)))
+        spellings = [vocabulary.spellings[word] for word in words[places].tolist()]
+        yield places, guess_all(guesser, spellings) + 1e-6 * counts / counts.sum()
+
+
+def guessed_within_tags(
+    vocabulary: Vocabulary, options: Options, words: Array, tags: Array, prior: Array | float = 0
+) -> WordStates:
+    """For each pair of a word and a tag, by its place: the likely states that have the tag."""
+    frequencies, parts = vocabulary.frequencies, []
+    for places, guessed in guesses(vocabulary, frequencies.tagged, options, words):
+        masses = (guessed + prior) * (frequencies.state_tags == tags[places, None])
+        parts.append(WordStates.likeliest(places, masses, _LEAST_WITHIN_TAG))
+    return WordStates.joined(parts)
 
 
 def _example_words(vocabulary: Vocabulary, seen: WordStates, rare: int) -> Array:
@@ -84,9 +105,8 @@ def _example_words(vocabulary: Vocabulary, seen: WordStates, rare: int) -> Array
     if not chosen.any():
         chosen = totals > 0
     others = np.unique(seen.words[totals[seen.words] == 0])
-    n_others = (
-        min(_MOST_EXAMPLES - chosen.sum(), len(others)) if chosen.sum() < _ENOUGH_EXAMPLES else 0
-    )
+    room = _MOST_EXAMPLES - chosen.sum() if chosen.sum() < _ENOUGH_EXAMPLES else 0
+    n_others = min(room, len(others))
     chosen[others[np.arange(n_others, dtype="i8") * len(others) // max(n_others, 1)]] = True
     return chosen
 
@@ -119,8 +139,8 @@ def _examples(
         sizes.append(sizes[-1] + len(spellings))
     keys, lengths, owners, states, counts = map(np.concatenate, zip(*parts, strict=True))
     feature_keys, feature_ids = np.unique(keys, return_inverse=True)
-    own = frequencies.tagged
-    once = own.where(method.seen_once(own.counts, totals[own.words]))
+    tagged = frequencies.tagged
+    once = tagged.where(method.seen_once(tagged.counts, totals[tagged.words]))
     had, states = states, np.union1d(states, once.states[guessable[once.states]])
     outputs = np.searchsorted(states, had)
     return Examples(

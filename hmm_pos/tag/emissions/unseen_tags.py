@@ -6,7 +6,7 @@ see how often it had a state that the rest of its word's tokens lack.
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, expand, first_seen_ids, pack, shares
+from hmm_pos._util.arrays import first_seen_ids, pack
 from hmm_pos.corpus.states import State
 from hmm_pos.tag.states.word_states import WordStates
 
@@ -18,29 +18,24 @@ _LEAST_SIBLING = 0.02  # a state receives counts only if it has this share of it
 _MOST_STATES = 64  # a word with more says nothing about any pair of them
 
 
-def _rows_of(table: WordStates, keys: Array) -> tuple[Array, Array]:
-    return expand(np.searchsorted(table.words, np.arange(keys.max(initial=0) + 2)), keys)
-
-
 def companion_rates(seen: WordStates, weight: float) -> WordStates:
     """By pair of states: the tokens of the second to expect of a word that has the first."""
     totals = np.bincount(seen.words, seen.counts)[seen.words]
     repeated = (totals > 1.5) & (np.bincount(seen.words)[seen.words] <= _MOST_STATES)
     once = np.flatnonzero(repeated & np.isclose(seen.counts, 1))
-    which, rest = _rows_of(seen, seen.words[once])
+    which, rest = seen.rows_of(seen.words[once])
     once, rest = once[which][once[which] != rest], rest[once[which] != rest]
-    pairs = WordStates.add_up(
-        seen.states[rest], seen.states[once], seen.counts[rest] / (totals[rest] - 1)
-    )
+    rest_shares = seen.counts[rest] / (totals[rest] - 1)
+    pairs = WordStates.add_up(seen.states[rest], seen.states[once], rest_shares)
     words = np.bincount(seen.states, repeated * seen.counts / totals) + _PRIOR_WORDS
     return pairs._replace(counts=weight * pairs.counts / words[pairs.words])
 
 
 def with_companions(seen: WordStates, rates: WordStates) -> WordStates:
     """The counts, plus those that `companion_rates` expects of each word's other states."""
-    which, pairs = _rows_of(rates, seen.states)
+    which, pairs = rates.rows_of(seen.states)
     words = seen.words[which]
-    expected = shares(seen.words, seen.counts)[which] * rates.counts[pairs]
+    expected = seen.shares[which] * rates.counts[pairs]
     worthwhile = expected > _LEAST_SHARE * np.bincount(seen.words, seen.counts)[words]
     added = WordStates(words, rates.states[pairs], expected).where(worthwhile)
     return seen.plus(added)
@@ -66,11 +61,9 @@ def with_siblings(seen: WordStates, states: list[State], weight: float) -> WordS
     variety = np.bincount(group, differing) / (np.bincount(group, repeated) + _PRIOR_WORDS)
 
     usual = WordStates.add_up(group, seen.states, votes)
-    usual = usual.where(shares(usual.words, usual.counts) >= _LEAST_SIBLING)
+    usual = usual.where(usual.shares >= _LEAST_SIBLING)
     varies = (variety[group] >= _LEAST_VARIETY) & np.isin(group, usual.words)
     moved = varies * seen.counts * np.minimum(weight * _SIBLING_COUNT / totals, _SIBLING_SHARE)
-    which, rows = _rows_of(usual, group)
-    added = moved[which] * shares(usual.words, usual.counts)[rows]
-    return seen._replace(counts=seen.counts - moved).plus(
-        WordStates(seen.words[which], usual.states[rows], added).where(added > 0)
-    )
+    which, rows = usual.rows_of(group)
+    added = WordStates(seen.words[which], usual.states[rows], moved[which] * usual.shares[rows])
+    return seen._replace(counts=seen.counts - moved).plus(added.where(added.counts > 0))

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, expand, pack, ranks, shares, tally, unpack
+from hmm_pos._util.arrays import Array, pack, ranks, shares, tally, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.tag.states.frequencies import Frequencies
 from hmm_pos.tag.states.word_states import WordStates
@@ -35,7 +35,8 @@ class Vocabulary:
         new = sorted(set(self.plain(others)).difference(self.spellings))
         self.words = frequencies.words + new
         self.spellings += new
-        self.counts = np.pad(frequencies.word_counts, (0, len(new)))
+        tagged = frequencies.tagged
+        self.counts = np.rint(np.bincount(tagged.words, tagged.counts, len(self.words)))
         described = spelling.describe(self.spellings)
         _, self.caseless_keys, families, self.endings, self.casings, self.capitals = described
         self.family_keys, self.families = np.unique(families, return_inverse=True)
@@ -109,12 +110,8 @@ class Vocabulary:
                 if form != word and _tagged_alike(tags_by_word[form], tags_by_word[word])
             ]
         form_ids, word_ids = np.array(links, "i8").reshape(-1, 2).T
-        which, rows = expand(starts, word_ids)
-        pooled = WordStates.add_up(
-            np.concatenate([seen.words, form_ids[which]]),
-            np.concatenate([seen.states, seen.states[rows]]),
-            np.concatenate([seen.counts, seen.counts[rows]]),
-        )
+        which, rows = seen.rows_of(word_ids)
+        pooled = seen.plus(seen.where(rows)._replace(words=form_ids[which]))
         like = np.array([*range(len(words)), *(pool[0] for pool in pools.values())])
         return forms, like, spellings, pooled
 

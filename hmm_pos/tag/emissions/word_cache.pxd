@@ -2,7 +2,8 @@ from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
 from hmm_pos.tag.lattice cimport Candidate, Column
-from hmm_pos._native.memory cimport Arena, load, reserve_zeroed
+from hmm_pos._native.memory cimport Arena, load
+from hmm_pos._native.scratch cimport Scratch
 from hmm_pos._native.utf8 cimport Text
 
 cdef enum:
@@ -40,12 +41,7 @@ cdef struct Contents:  # how much a cache holds; see `WordCache.mark`
     uint32_t n_candidates[2]  # by `SearchKind`
 
 
-cdef struct ByCandidate:  # an array of pointers into the cache. The code that fills it grows it.
-    void** items
-    Py_ssize_t capacity
-
-
-cdef class WordCache:
+cdef class WordCache(Scratch):
     # The table of words. A slot has its word's hash in `hashes`, or 0 if it is free.
     cdef uint32_t* hashes
     cdef WordEntry** entries
@@ -53,9 +49,11 @@ cdef class WordCache:
     cdef uint64_t seed
     cdef uint32_t stamp
     cdef Contents contents, marked
-    cdef ByCandidate morphology_entries  # the word's entry in the second search, if this one wins
-    cdef ByCandidate lemmas  # two for a candidate of the first search; see `LemmaLookup.of_batch`
+    # By candidate of the first search. The code that fills these two grows them.
+    cdef WordEntry** morphology_entries  # the word's entry in the second search, if this one wins
+    cdef const char** lemmas  # two for a candidate; see `LemmaLookup.of_batch`
 
+    cdef int clear(self) except -1 nogil
     cdef size_t size(self) noexcept nogil
     cdef void mark(self) noexcept nogil
     cdef int forget_after_mark(self) except -1 nogil
@@ -89,12 +87,6 @@ cdef inline void set_column(Column* column, const WordEntry* entry) noexcept nog
     column.candidates, column.count = candidates_of(entry), entry.count
 
 
-cdef inline void** by_candidate(ByCandidate* array, Py_ssize_t count) except NULL nogil:
-    """The array's items, of which there are then at least `count`."""
-    reserve_zeroed(<void**> &array.items, &array.capacity, count + 1, sizeof(void*))
-    return array.items
-
-
 cdef inline uint64_t head_of(Text word) noexcept nogil:
     """A word's first eight bytes, with zeros beyond its end."""
     cdef Py_ssize_t size = min(word.size, 8)
@@ -113,12 +105,12 @@ cdef inline uint32_t hash_of(WordCache cache, Text word) noexcept nogil:
 
 cdef inline WordEntry* find_entry(WordCache cache, Text word, uint32_t hash) noexcept nogil:
     cdef size_t at = hash & cache.mask
-    cdef Text own
+    cdef Text cached
     while cache.hashes[at]:
         if cache.hashes[at] == hash:
-            own = entry_text(cache.entries[at])
-            if own.size == word.size and head_of(own) == head_of(word) and (
-                word.size <= 8 or memcmp(own.data, word.data, word.size) == 0
+            cached = entry_text(cache.entries[at])
+            if cached.size == word.size and head_of(cached) == head_of(word) and (
+                word.size <= 8 or memcmp(cached.data, word.data, word.size) == 0
             ):
                 return cache.entries[at]
         at = (at + 1) & cache.mask

@@ -7,32 +7,37 @@ Entries never move, and are never freed one by one. A full cache forgets all tha
 import os
 
 from libc.stdlib cimport free
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from hmm_pos._native.memory cimport allocate, arena_alloc, arena_free, free_after, is_after
+from hmm_pos._native.scratch cimport capacity
 
 cdef enum:
     FIRST_SLOTS = 256
 
 
-cdef class WordCache:
+cdef class WordCache(Scratch):
     def __cinit__(self):
         self.seed = int.from_bytes(os.urandom(8), "little")  # no fixed text can cause collisions
-        self.stamp = 1
-        rebuild(self, FIRST_SLOTS, False)
+        self.clear()
 
     def __dealloc__(self):
         arena_free(&self.contents.arena)
         free(self.hashes)
         free(self.entries)
-        free(self.morphology_entries.items)
-        free(self.lemmas.items)
+
+    cdef int clear(self) except -1 nogil:
+        memset(&self.marked, 0, sizeof(Contents))
+        rebuild(self, FIRST_SLOTS, True)
+        self.free_arrays()
+        arena_free(&self.contents.arena)
+        self.contents, self.stamp = self.marked, 1
+        return 0
 
     cdef size_t size(self) noexcept nogil:
         """In bytes."""
         cdef size_t slots = (self.mask + 1) * (sizeof(uint32_t) + sizeof(WordEntry*))
-        cdef size_t pointers = self.morphology_entries.capacity + self.lemmas.capacity
-        return self.contents.size + slots + pointers * sizeof(void*)
+        return self.contents.size + slots + self.n_bytes
 
     cdef void mark(self) noexcept nogil:
         self.marked = self.contents
@@ -41,8 +46,8 @@ cdef class WordCache:
         """Forget the later words, and whatever has since been found out about the earlier ones."""
         cdef uint32_t* kept = self.marked.n_candidates
         rebuild(self, self.mask + 1, True)
-        forget_pointers(self, &self.morphology_entries, kept[<int> TAGS])
-        forget_pointers(self, &self.lemmas, 2 * <Py_ssize_t> kept[<int> TAGS])
+        forget_pointers(self, <void**> self.morphology_entries, kept[<int> TAGS])
+        forget_pointers(self, <void**> self.lemmas, 2 * <size_t> kept[<int> TAGS])
         free_after(&self.contents.arena, &self.marked.arena)
         self.contents = self.marked
         return 0
@@ -108,8 +113,8 @@ cdef int rebuild(WordCache self, size_t size, bint forgets) except -1 nogil:
     return 0
 
 
-cdef void forget_pointers(WordCache self, ByCandidate* array, Py_ssize_t n_kept) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(array.capacity):
-        if i >= n_kept or is_late(self, array.items[i]):
-            array.items[i] = NULL
+cdef void forget_pointers(WordCache self, void** pointers, size_t n_kept) noexcept nogil:
+    cdef size_t i
+    for i in range(capacity(pointers) // sizeof(void*)):
+        if i >= n_kept or is_late(self, pointers[i]):
+            pointers[i] = NULL

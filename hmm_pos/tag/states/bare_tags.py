@@ -11,18 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_pos._util.arrays import (
-    Array,
-    CountTable,
-    expand,
-    first_seen_ids,
-    locate,
-    pack,
-    run_starts,
-    shares,
-    tally,
-    unpack,
-)
+from hmm_pos._util.arrays import Array, CountTable, first_seen_ids, locate, pack, run_starts, unpack
 from hmm_pos.corpus.states import State
 from hmm_pos.tag.states.word_states import WordStates
 
@@ -69,16 +58,7 @@ class _Sharer(NamedTuple):
 
         fields = unpack(table.keys)
         group = np.where(self.bare[fields[field]], locate(keys, self._keys(fields, clue)), -1)
-        moved = np.flatnonzero(group >= 0)
-        starts = np.searchsorted(split.words, np.arange(len(keys) + 1))
-        which, entries = expand(starts, group[moved])
-        new_fields = [values[moved[which]] for values in fields]
-        new_fields[field] = split.states[entries]
-        new_counts = table.counts[moved[which]] * shares(split.words, split.counts)[entries]
-        return tally(
-            np.concatenate([table.keys[group < 0], pack(*new_fields)]),
-            np.concatenate([table.counts[group < 0], new_counts]),
-        )
+        return split.divide(table, field, group)
 
     def _keys(self, fields: _Fields, clue: _Clue) -> Array:
         """A key for each row, equal for the rows that the clue takes to be similar."""
@@ -102,18 +82,17 @@ def share_bare_tags(states: Sequence[State], tables: list[CountTable]) -> list[C
     if not sharer.bare.any():
         return tables
     trigrams, before, after = tables
-    own = WordStates.add_up(*unpack(before.keys)[:2], before.counts)
-    return [
-        _share_trigrams(trigrams, sharer, own),
-        _share_side(before, sharer, own),
-        _share_side(after, sharer, own),
-    ]
+    word_states = WordStates.of_side(before)
+    before, after = (_share_side(side, sharer, word_states) for side in (before, after))
+    return [_share_trigrams(trigrams, sharer, word_states), before, after]
 
 
-def _share_side(side: CountTable, sharer: _Sharer, own: WordStates) -> CountTable:
+def _share_side(side: CountTable, sharer: _Sharer, word_states: WordStates) -> CountTable:
     """Share out the bare tags in rows of (word, state, the state on one side of it)."""
-    by_token = _Evidence((own.words, own.states, own.states), own.counts)
-    by_type = by_token._replace(weights=shares(own.words, own.counts))
+    by_token = _Evidence(
+        (word_states.words, word_states.states, word_states.states), word_states.counts
+    )
+    by_type = by_token._replace(weights=word_states.shares)
     # A word's own state follows its layered counts. Failing those, each word type with the
     # tag has one vote: by tokens, every new verb would take after "is" and "has".
     side = sharer.share(side, 1, by_token, (_SAME, _TAG, _ANY))
@@ -123,7 +102,7 @@ def _share_side(side: CountTable, sharer: _Sharer, own: WordStates) -> CountTabl
     return sharer.share(side, 2, by_token, _TAG_ALONE[2])
 
 
-def _share_trigrams(trigrams: CountTable, sharer: _Sharer, own: WordStates) -> CountTable:
+def _share_trigrams(trigrams: CountTable, sharer: _Sharer, word_states: WordStates) -> CountTable:
     """A trigram's fields are 2 * state + capital. The capital is kept, as if part of the tag."""
     sharer = _Sharer((2 * sharer.tags[:, None] + [0, 1]).ravel(), np.repeat(sharer.bare, 2))
     seen = _Evidence(unpack(trigrams.keys), trigrams.counts)
@@ -131,8 +110,8 @@ def _share_trigrams(trigrams: CountTable, sharer: _Sharer, own: WordStates) -> C
         for clue in clues:
             trigrams = sharer.share(trigrams, field, seen, clue)
     # What is left follows the tag's states wherever they occur, with or without a capital.
-    either = np.concatenate([2 * own.states, 2 * own.states + 1])
-    anywhere = _Evidence((either, either, either), np.tile(own.counts, 2))
+    either = np.concatenate([2 * word_states.states, 2 * word_states.states + 1])
+    anywhere = _Evidence((either, either, either), np.tile(word_states.counts, 2))
     for field, clue in enumerate(_TAG_ALONE):
         trigrams = sharer.share(trigrams, field, anywhere, clue)
     return trigrams

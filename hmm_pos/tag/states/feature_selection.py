@@ -1,12 +1,12 @@
 """Which features stay in the lattice.
 
-A feature multiplies the states, and thins every count. It earns that only by saying something
-about the tags on both sides of a word, as a pronoun's case does. One that speaks of one side
-only repeats that neighbour, as an English past tense repeats its subject's person. Such features
-are chosen afterwards, within the winning states.
+A feature multiplies the states, and thins every count. It stays only if it helps to predict the
+tags on both sides of a word, as a pronoun's case does. A feature that predicts only one side merely
+copies that neighbour, as an English past tense copies its subject's person. Such features are
+chosen afterwards, within the winning states.
 
-Where features say much that the word does not, they also agree with each other in ways that
-this measure misses, so there all of them stay.
+All features stay if together they predict much that the word alone does not. They then also agree
+with each other, in ways that this measure misses.
 """
 
 import numpy as np
@@ -27,13 +27,11 @@ def lattice_states(counts: Counts) -> dict[State, State]:
     """For each state, itself with only the features that help to find tags."""
     unchanged = {state: state for state in counts.states}
     features = {state: _named_features(state) for state in counts.states}
-    names = sorted({name for own in features.values() for name in own})
+    names = sorted({name for parts in features.values() for name in parts})
     if not names:
         return unchanged
-    tags, classes = (
-        first_seen_ids(s[:2] for s in counts.states),
-        first_seen_ids(s.upos for s in counts.states),
-    )
+    tags = first_seen_ids(state[:2] for state in counts.states)
+    classes = first_seen_ids(state.upos for state in counts.states)
     sides = [_Side(side, tags) for side in (counts.before, counts.after)]
     if sum(side.new_gain(np.arange(len(tags))) for side in sides) > _RICH_GAIN * counts.n_tokens:
         return unchanged
@@ -43,14 +41,15 @@ def lattice_states(counts: Counts) -> dict[State, State]:
 
     stays = {}  # by name, and then by UPOS
     for name in names:
-        values = first_seen_ids((s[:2], own.get(name)) for s, own in features.items())
+        values = first_seen_ids((s[:2], parts.get(name)) for s, parts in features.items())
         gains = np.min([np.bincount(classes, side.gains(values)) for side in sides], axis=0)
         added = np.maximum(sizes(values) - sizes(tags), 1)
         stays[name] = gains > _LEAST_GAIN * counts.n_tokens * added
     coarse = dict(unchanged)
-    for (state, own), number in zip(features.items(), classes, strict=True):
-        if own:
-            coarse[state] = state._replace(feats="|".join(own[n] for n in own if stays[n][number]))
+    for (state, parts), number in zip(features.items(), classes, strict=True):
+        if parts:
+            kept = (part for name, part in parts.items() if stays[name][number])
+            coarse[state] = state._replace(feats="|".join(kept))
     return coarse if _LEAST_SAVING * len(set(coarse.values())) <= len(coarse) else unchanged
 
 
@@ -69,16 +68,13 @@ class _Side:
         self._counts = side.counts
         self._n_tag, self._n_word = self._others(self._tags), self._others(self._words, self._tags)
         prior = (self._others(self._neighbors) + 1) / side.counts.sum()
-        self._by_tag = (self._others(self._tags, self._neighbors) + _TAG_K * prior) / (
-            self._n_tag + _TAG_K
-        )
+        together = self._others(self._tags, self._neighbors)
+        self._by_tag = (together + _TAG_K * prior) / (self._n_tag + _TAG_K)
         self._baseline = self._predicted(self._tags)
 
     def _predicted(self, value: Array) -> Array:
-        lent = _VALUE_K * self._by_tag
-        return np.asarray(
-            (self._others(value, self._neighbors) + lent) / (self._others(value) + _VALUE_K)
-        )
+        together = self._others(value, self._neighbors)
+        return np.asarray((together + _VALUE_K * self._by_tag) / (self._others(value) + _VALUE_K))
 
     def _others(self, first: Array, second: Array | int = 0) -> Array:
         """For each row, the count of the other tokens that have the same key or pair of keys."""

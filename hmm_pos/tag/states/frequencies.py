@@ -39,7 +39,7 @@ class Frequencies:
         state_ids[order] = np.arange(len(order))
         self.states = [counts.states[i] for i in order]
         tables = renumber(tables, np.arange(len(self.words)), state_ids)
-        self.tagged = self.word_states = _word_states(tables[1])
+        self.tagged = self.word_states = WordStates.of_side(tables[1])
         self.guessed = self.tagged.where(slice(0))
         if counts.untagged and counts.trust:
             more = self._untagged(counts.untagged, untagged_weight(counts))
@@ -47,8 +47,11 @@ class Frequencies:
                 tally(*map(np.concatenate, zip(*pair, strict=True)))
                 for pair in zip(tables, more, strict=True)
             ]
-            self.guessed, self.word_states = _word_states(more[1]), _word_states(tables[1])
+            self.guessed, self.word_states = map(WordStates.of_side, (more[1], tables[1]))
         self.trigrams, self.before, self.after = tables
+        self.state_tags = tag_ids(self.states)
+        self.tag_ids = dict(zip((state.tag for state in self.states), self.state_tags, strict=True))
+        self.state_counts = np.bincount(*self.word_states[1:], len(self.states))
 
     def _untagged(self, text: Counts, weight: float) -> list[CountTable]:
         """The untagged text's tables, weighted, without the words that weigh next to nothing."""
@@ -57,10 +60,8 @@ class Frequencies:
         numbers = {state[:1]: i for i, state in reversed(list(enumerate(self.states)))}
         numbers |= {state: i for i, state in enumerate(self.states)}
         state_ids = np.array([numbers.get(state, numbers[state[:1]]) for state in text.states])
-        totals = weight * np.bincount(
-            unpack(text.before.keys)[0], text.before.counts, len(text.words)
-        )
-        heavy = totals >= _LEAST_WORD
+        totals = np.bincount(unpack(text.before.keys)[0], text.before.counts, len(text.words))
+        heavy = weight * totals >= _LEAST_WORD
         ids = {word: i for i, word in enumerate(self.words)}
         word_ids = np.full(len(heavy), -1)
         word_ids[heavy] = [ids.setdefault(word, len(ids)) for word in compress(text.words, heavy)]
@@ -76,20 +77,6 @@ class Frequencies:
     def headwords(self) -> tuple[Array, Array]:
         return headword_rows(Dictionary(self.dictionary), self._counts)
 
-    @lazy
-    def state_tags(self) -> Array:
-        return tag_ids(self.states)
-
-    @lazy
-    def state_counts(self) -> Array:
-        return np.bincount(self.word_states.states, self.word_states.counts, len(self.states))
-
-    @lazy
-    def word_counts(self) -> Array:
-        """Each word's count in the tagged corpus."""
-        counts: Array = np.rint(np.bincount(self.tagged.words, self.tagged.counts, len(self.words)))
-        return counts
-
 
 def untagged_weight(counts: Counts) -> float:
     """What a token of untagged text counts for. It fades as the tagged corpus grows.
@@ -100,7 +87,3 @@ def untagged_weight(counts: Counts) -> float:
     tagged, untagged = counts.n_tokens, counts.untagged.n_tokens
     full = min(_WEIGHT, _MOST_RATIO * tagged / untagged) / (1 + (tagged / _HALVED_AT) ** 2)
     return counts.trust * full
-
-
-def _word_states(side: CountTable) -> WordStates:
-    return WordStates.add_up(*unpack(side.keys)[:2], side.counts)

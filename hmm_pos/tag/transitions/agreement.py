@@ -25,12 +25,12 @@ def with_agreement(bigrams: Rows, level: NgramLevel, states: list[State]) -> Row
     """
     size = min(len(states), _MOST_SYMBOLS)
     ids: dict[str, int] = {}
-    own = [[ids.setdefault(part, len(ids)) for part in state.parts] for state in states[:size]]
+    part_ids = [[ids.setdefault(part, len(ids)) for part in state.parts] for state in states[:size]]
     if level.counts.sum() > _FEW_TOKENS * len(states) or not 0 < len(ids) < size:
         return bigrams
     # The boundary has no parts, so it gets the last column to itself.
     has_part = np.zeros((size, len(ids) + 1))
-    for symbol, parts in enumerate(own):
+    for symbol, parts in enumerate(part_ids):
         has_part[symbol, parts or -1] = 1
 
     counts = np.zeros((size, size))
