@@ -87,11 +87,12 @@ cdef class Collector:
         (<int64_t*> self.offsets.extend(1))[0] = 0
         self.searches = not {"state", "probability", "lemma"}.isdisjoint(wanted)
 
-    def read_texts(self, Splitter splitter not None, list texts not None, bint lines, bint final=True):
-        """Each item is a `str`, or UTF-8 `bytes`."""
+    def read_texts(self, Splitter splitter not None, list texts not None, bint lines, final=True):
+        """Each item is a `str`, or UTF-8 `bytes`. Unless `final`, more text will follow."""
         cdef Buffer views = Buffer("u1")
         cdef Text* text = <Text*> views.extend(len(texts) * sizeof(Text))
         cdef Py_ssize_t i, n = len(texts)
+        cdef bint is_final = final
         texts = texts[:n]  # our own list keeps the items alive
         for i in range(n):
             if isinstance(texts[i], str):
@@ -101,7 +102,7 @@ cdef class Collector:
         self.begin(splitter)
         with nogil:
             for i in range(n):
-                self.scan(text[i], i, lines, final)
+                self.scan(text[i], i, lines, is_final)
             self.flush()
         self.settled = self.worker.scanner.settled
         return self.finish()

@@ -90,7 +90,8 @@ cdef Results decode(Decoder self, Worker worker, dict allowed):
             worker.look_up()
             worker.recase()
             worker.decode()
-    cdef size_t count = worker.caches.words.contents.n_candidates[<int> worker.last_search.lookup.search]
+    cdef int search = worker.last_search.lookup.search
+    cdef size_t count = worker.caches.words.contents.n_candidates[search]
     if self.lemmas is not None:
         self.lemmas.of_batch(worker)
         count *= 2

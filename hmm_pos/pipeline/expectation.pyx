@@ -8,7 +8,6 @@ from libc.stdint cimport int64_t
 
 from hmm_pos.tag.emissions.word_cache cimport entry_of
 from hmm_pos.tag.lattice cimport Candidate, Column
-from hmm_pos.tag.decoding.zero_probability cimport require_possible
 from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
 from hmm_pos.tag.emissions.word_tables cimport CAPITALIZED, COUNTED, KNOWN, WordTables
 from hmm_pos.pipeline.worker cimport BATCH_WORDS, Worker, WorkerPool
@@ -43,7 +42,7 @@ def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, 
         worker.look_up()
         worker.recase()
         if strict:
-            require_possible(forward_backward.transitions, worker.tag_search.columns, worker.ends, 1)
+            worker.require_possible()
         log_total += forward_backward.sum_paths(worker.tag_search.columns, worker.n_words, INFINITY)
         posteriors = forward_backward.posteriors
         for i in range(worker.n_words):

@@ -79,9 +79,9 @@ cdef class LemmaLookup:
         cdef const WordEntry* entry
         cdef const char** cached
         cdef const Column* columns = worker.tag_search.columns
-        cdef size_t n_candidates = worker.caches.words.contents.n_candidates[<int> TAGS]
+        cdef size_t size = 2 * sizeof(char*) * worker.caches.words.contents.n_candidates[<int> TAGS]
         grow(worker, &worker.lemmas, worker.n_words * sizeof(char*))
-        grow_zeroed(worker.caches.words, &worker.caches.words.lemmas, 2 * n_candidates * sizeof(char*))
+        grow_zeroed(worker.caches.words, &worker.caches.words.lemmas, size)
         cdef const char** lemmas = worker.caches.words.lemmas
         for sentence in range(worker.n_sentences):
             first = True  # true up to the first word with letters, whose capital says nothing

@@ -7,12 +7,12 @@ from libc.math cimport INFINITY
 
 from hmm_pos.tag.emissions.word_cache cimport entry_of, header_of
 from hmm_pos.tag.lattice cimport (
-    Candidate, Column, EdgeTables, column_at, context_of, edge_score, pair_of, trigram_score,
+    Candidate, Column, EdgeTables, column_at, context_of, edge_score, is_possible, pair_of,
+    trigram_score,
 )
 from hmm_pos._native.memory cimport data
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos.tag.decoding.nbest cimport best_sequences
-from hmm_pos.tag.decoding.zero_probability cimport is_possible
 from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
 from hmm_pos._native.utf8 cimport Text, decoded
 from hmm_pos.tag.emissions.word_tables cimport KNOWN

@@ -85,8 +85,8 @@ cdef class TokenArray(Scratch):
         """The array of one sentence whose tokens are strings, with spaces between them."""
         array = np.zeros((len(tokens), sizeof(TokenRow) // 8), "i8")
         array[:, 0], array[:, 1], array[:, 2] = range(len(tokens)), True, -1
-        cdef TokenArray result = TokenArray(array.view("u8"), [(str(text), False) for text in tokens])
-        result.cuts_any = True
+        result = TokenArray(array.view("u8"), [(str(text), False) for text in tokens])
+        (<TokenArray> result).cuts_any = True
         return result
 
     def sentences(

@@ -20,7 +20,6 @@ cdef class Worker(Scratch)
 
 cdef class BaseTagRescorer:
     cdef float margin  # see `MaxMarginals.margin`
-    cdef Py_ssize_t n_states  # the number of states of the lattice that it was made for
 
     cdef int rescore(self, Worker worker, RescoringSearch search) except -1 nogil
 
@@ -47,7 +46,6 @@ cdef class BaseSplitRescorer:
     cdef const int16_t* inner_gap_scores  # see `Scanner.inner_gap_scores`
     cdef int unmarked_margin  # see `Scanner.unmarked_margin`
     cdef bint rescores_tokens  # see `Scanner.rescores_tokens`
-    cdef Py_ssize_t n_states  # the number of states of the lattice that it was made for
 
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil
 
@@ -79,6 +77,7 @@ cdef class Worker(Scratch):
     cdef int look_up(self) except -1 nogil
     cdef int recase(self) except -1 nogil
     cdef int constrain(self, dict allowed, bint narrow) except -1
+    cdef int require_possible(self) except -1 with gil
     cdef int decode(self) except -1 nogil
 
 

@@ -21,22 +21,22 @@ from libc.stdint cimport int8_t
 from libc.string cimport memcpy, memset
 
 from hmm_pos.tag.emissions.word_cache cimport (
-    MORPHOLOGY, PADDING, TAGS, best_id, entry_of, find_entry, hash_of, set_column,
+    MORPHOLOGY, PADDING, TAGS, best_id, entry_of, entry_text, find_entry, hash_of, set_column,
 )
 from hmm_pos._native.hashing cimport mix
 from hmm_pos.tag.emissions.candidates cimport CandidateLookup, States
-from hmm_pos.tag.lattice cimport Column
+from hmm_pos.tag.lattice cimport Column, EdgeTables, column_at
 from hmm_pos._native.memory cimport AHEAD, LINE, data, prefetch
 from hmm_pos._native.scratch cimport grow, grow_zeroed, trim
-from hmm_pos.tag.decoding.zero_probability cimport require_possible
 from hmm_pos.split.scanner cimport Word
-from hmm_pos._native.utf8 cimport as_utf8
+from hmm_pos._native.utf8 cimport as_utf8, decoded
 from hmm_pos.tag.emissions.word_tables cimport (
-    ALL_CAPITALS, CAPITALIZED, CASELESS, COUNTED, HAS_CAPITAL, HAS_CASE,
+    ALL_CAPITALS, CAPITALIZED, CASELESS, COUNTED, HAS_CAPITAL, HAS_CASE, KNOWN,
 )
 
 from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos._native.hashing import pair_keys
+from hmm_pos.tag.decoding.zero_probability import impossible_sentence
 
 cdef size_t CACHE_BYTES = 72 << 20
 cdef int RECASE_EVIDENCE = 24  # a sentence whose capitals weigh more is a heading; see `traits_of`
@@ -58,7 +58,7 @@ cdef class TaggingTables:
         if numbers.tolist() != list(range(words.n_states)) or groups.count(0) > 1 or groups[0]:
             raise ValueError("the states do not match the lattice's")
         self.words, self.groups, self.lexicon = words, groups, lexicon
-        self.rescorer = checked(rescorer, words)
+        self.rescorer = rescorer
         self.owner = firsts.astype("u2")
         self.commonest = <uint16_t*> data(self.owner, "u2")
         self.beam = INFINITY if options.beam is None else options.beam
@@ -67,15 +67,12 @@ cdef class TaggingTables:
 
 
 cdef class MorphologyTables:
-    """The tables of the second HMM, which chooses a state within each group that the first chose.
-    """
+    """The second HMM, which chooses a state within the group that the first chose."""
 
     def __init__(self, WordTables words not None, list groups, BaseTagRescorer rescorer):
-        if not all(groups):
-            raise ValueError("a state of the lattice stands for none of the model's")
         keys = pair_keys([0] * len(groups), range(1, len(groups) + 1))
         self.words, self.groups = words, StateSets(keys, groups, words.n_states)
-        self.rescorer = checked(rescorer, words)
+        self.rescorer = rescorer
 
 
 cdef class BaseTagRescorer:
@@ -83,12 +80,6 @@ cdef class BaseTagRescorer:
 
     cdef int rescore(self, Worker worker, RescoringSearch search) except -1 nogil:
         return 0
-
-
-cdef BaseTagRescorer checked(BaseTagRescorer rescorer, WordTables words):
-    if rescorer is not None and rescorer.n_states != words.n_states:
-        raise ValueError("the rescorer was opened for another model")
-    return rescorer
 
 
 cdef class BaseSplitRescorer:
@@ -270,21 +261,39 @@ cdef class Worker(Scratch):
             ))
         return 0
 
+    cdef int require_possible(self) except -1 with gil:
+        """Raise unless a strict model has a path through each sentence."""
+        cdef EdgeTables transitions = self.tagging.words.transitions
+        cdef const Column* columns
+        cdef const Column* column
+        cdef const Column* before
+        cdef Py_ssize_t sentence, i, j, n, start = 0
+        for sentence in range(self.n_sentences):
+            columns, n = self.tag_search.columns + start, self.ends[sentence] - start
+            before, reached = &transitions.end, [0]
+            for i in range(n + transitions.has_end if n else 0):
+                column = column_at(transitions, columns, n, i)
+                before, reached = column, transitions.reachable(before, reached, column)
+                is_unknown = i < n and not entry_of(column).traits & (KNOWN | COUNTED)
+                if is_unknown or not reached:
+                    words = [decoded(entry_text(entry_of(&columns[j]))) for j in range(n)]
+                    raise impossible_sentence(words, i, is_unknown)
+            start += n
+        return 0
+
     cdef int decode(self) except -1 nogil:
         """Set the `best` of each column, in each search. `state_of` reads the result."""
         if self.tagging.strict:
-            require_possible(
-                self.tagging.words.transitions, self.tag_search.columns, self.ends, self.n_sentences
-            )
+            self.require_possible()
         find_paths(self, self.tag_search, self.tagging.rescorer)
         if self.morphology is None:
             return 0
         cdef Py_ssize_t i
         cdef const Column* column
         cdef WordEntry* entry
-        cdef size_t n_candidates = self.caches.words.contents.n_candidates[<int> TAGS]
+        cdef size_t size = sizeof(void*) * self.caches.words.contents.n_candidates[<int> TAGS]
         grow(self.morphology_search, &self.morphology_search.columns, self.n_words * sizeof(Column))
-        grow_zeroed(self.caches.words, &self.caches.words.morphology_entries, n_candidates * sizeof(void*))
+        grow_zeroed(self.caches.words, &self.caches.words.morphology_entries, size)
         cdef WordEntry** entries = self.caches.words.morphology_entries
         for i in range(self.n_words):
             prefetch(entries + best_id(&self.tag_search.columns[min(i + 2 * AHEAD, self.n_words - 1)]))
@@ -339,8 +348,6 @@ cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphol
         self.caches.runs = self.scanner.cache
         self.split_rescorer = splitter.rescorer
         if self.split_rescorer is not None:
-            if self.split_rescorer.n_states != self.tagging.words.n_states:
-                raise ValueError("the rescorer was opened for another model")
             self.scanner.rescore, self.scanner.rescore_context = rescore_gap, <void*> self
             self.scanner.rescores_tokens = self.split_rescorer.rescores_tokens
             self.scanner.inner_gap_scores = self.split_rescorer.inner_gap_scores

@@ -68,6 +68,7 @@ cdef class EdgeTables:
     cdef uint32_t contexts_used, contexts_room  # in the units of `Candidate.context`
 
     cdef uint32_t context(self, int symbol, Py_ssize_t of_class, Py_ssize_t of_word) except 0 nogil
+    cdef list reachable(self, const Column* before, list sources, const Column* column)
 
 
 cdef union Bits:
@@ -140,3 +141,8 @@ cdef inline const Column* column_at(
 ) noexcept nogil:
     """A sentence's column, or the boundary's on either side of it."""
     return &columns[i] if 0 <= i < n else &transitions.end
+
+
+cdef inline bint is_possible(double score) noexcept nogil:
+    """False for any sum that includes an impossible step (see strict.py)."""
+    return score > -1e29

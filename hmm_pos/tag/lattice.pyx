@@ -21,7 +21,9 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport calloc, free
 
 from hmm_pos._native.atomic cimport atomic_add, atomic_read, atomic_write
-from hmm_pos._native.memory cimport HUGE_PAGE, LINE, advise_huge, aligned, allocate, data, in_odd_lines
+from hmm_pos._native.memory cimport (
+    HUGE_PAGE, LINE, advise_huge, aligned, allocate, data, in_odd_lines,
+)
 
 from hmm_pos.tag.tables import CLASSES, CONTEXT_WIDTH
 
@@ -130,6 +132,19 @@ cdef class EdgeTables:
             write_context(self, <Context*> (self.scores.contexts + place), symbol, of_class, of_word)
             atomic_write(known, place)
         return place
+
+    cdef list reachable(self, const Column* before, list sources, const Column* column):
+        """In a bigram model: the candidates that can follow the `sources` of the column before."""
+        cdef Py_ssize_t i, j
+        cdef list reached = []
+        for i in range(column.count):
+            for j in sources:
+                if is_possible(edge_score(
+                    &self.scores, &self.boundary, &before.candidates[j], &column.candidates[i]
+                )):
+                    reached.append(i)
+                    break
+        return reached
 
 
 cdef inline uint32_t context_units(EdgeTables self) noexcept nogil:

@@ -111,7 +111,7 @@ cdef class GapReader(BaseSplitRescorer):
             before, after = (Kind[part] for part in name.split())
             if max(before, after) < N_KINDS:
                 scores[gap_kind(before, after)] = round(SCALE * max(-10, min(score, 10))) or 1
-        self.owners, self.n_states = (by_state, scores), len(by_state)
+        self.owners = by_state, scores
         self.by_state = <StateAtoms*> data(by_state, "u4")
         self.inner_gap_scores = <int16_t*> data(scores, "i2")
 
@@ -273,7 +273,7 @@ cdef int describe_word(Worker worker, const Word* word, uint32_t* atoms) except 
     cdef const WordEntry* entry = with_case(worker, <WordEntry*> word.entry, False)
     cdef const WordAtoms* spelling = atoms_of(worker.tag_search.lookup, entry)
     atoms[<int> WORD], atoms[<int> SUFFIX] = spelling.word, spelling.suffixes[1]
-    atoms[<int> SHAPE] = spelling.shape & ~HAS_HYPHEN if not spelling.shape & IS_MARK else spelling.shape
+    atoms[<int> SHAPE] = spelling.shape & (~0 if spelling.shape & IS_MARK else ~HAS_HYPHEN)
     atoms[<int> SPACING] = 1 + (word.flags & SPACE_AFTER != 0)
     atoms[<int> FAMILIARITY] = familiarity(entry)
     return 0

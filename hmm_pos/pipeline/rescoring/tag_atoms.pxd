@@ -19,7 +19,7 @@ cdef enum NearAtom:
     N_NEAR_ATOMS
 
 
-# The atoms of the nearest word of some kind: [-verb] before the ambiguous word, and [+verb] after it.
+# The atoms of the nearest word of some kind: [-verb] before this word, and [+verb] after it.
 cdef enum FarAtom:
     FAR_WORD, FAR_TAG, FAR_STATE
     DISTANCE  # 1 to 4 exactly, and then in wider classes

@@ -121,7 +121,8 @@ cdef inline void describe_near(
 
 
 cdef inline void describe_side(
-    const BatchNotes* batch, Py_ssize_t at, int side, Py_ssize_t room, uint32_t wanted, Description* out
+    const BatchNotes* batch, Py_ssize_t at, int side, Py_ssize_t room, uint32_t wanted,
+    Description* out,
 ) noexcept nogil:
     """Write the far atoms and the partners of one side, where the sentence has `room` words."""
     cdef Py_ssize_t kind, distance, step = 2 * side - 1

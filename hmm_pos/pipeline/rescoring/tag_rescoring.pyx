@@ -1,8 +1,8 @@
 """Rescoring the HMM's ambiguous words: which of its rival states does this word have?
 
 Viterbi finds the words whose best candidate won narrowly (`tag.decoding.max_marginals`), and
-`tag_atoms` describes each. `TagRescorer` weighs the features to give each choice a `ScoreDelta`, and
-the lattice is searched again. In training, `TagRecorder` collects the descriptions.
+`tag_atoms` describes each. `TagRescorer` weighs the features to give each choice a `ScoreDelta`,
+and the lattice is searched again. In training, `TagRecorder` collects the descriptions.
 """
 
 import numpy as np
@@ -50,7 +50,7 @@ cdef class TagReader(BaseTagRescorer):
     def __init__(self, by_state, float margin, templates=ATOMS):
         if by_state.shape[1:] != (sizeof(StateAtoms),):
             raise ValueError("these are not the atoms of states")
-        self.owner, self.n_states, self.margin = by_state, len(by_state), margin
+        self.owner, self.margin = by_state, margin
         self.by_state = <StateAtoms*> data(by_state, "u1")
         self.wanted = wanted_by(templates)
 

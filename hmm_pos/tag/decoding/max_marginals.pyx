@@ -53,7 +53,8 @@ cdef class MaxMarginals(Scratch):
             quad_store(first, quad_load(scores))
             close = quad_prune(first, scores[best], -self.margin) & ((1 << min(count, 4)) - 1)
             if (close & (close - 1) != 0) | (count > 4):
-                add_word(self, AmbiguousWord(i, self.n_choices, count, start, end, Choice(0, 0)), best, scores)
+                word = AmbiguousWord(i, self.n_choices, count, start, end, Choice(0, 0))
+                add_word(self, word, best, scores)
             scores += count
         return 0
 

@@ -13,9 +13,8 @@ from libc.math cimport INFINITY, exp, log1p
 from libc.stdint cimport int32_t, uint16_t
 from libc.stdlib cimport qsort
 
-from hmm_pos.tag.lattice cimport EdgeTables, column_at, edge_score
+from hmm_pos.tag.lattice cimport EdgeTables, column_at, edge_score, is_possible
 from hmm_pos._native.scratch cimport Scratch, grow
-from hmm_pos.tag.decoding.zero_probability cimport is_possible
 
 cdef enum:
     SLACK = 32
@@ -81,7 +80,7 @@ cdef class NBestSearch(Scratch):
     cdef int extend(
         self, Py_ssize_t before, Py_ssize_t level, int c, const double* completions
     ) except -1:
-        """Add the prefix that continues another with the tag of candidate `c`, if it is possible."""
+        """Extend a prefix by the tag of candidate `c`, and add the result if it is possible."""
         cdef const Column* column = self.column(level)
         cdef Prefix prefix = self.prefixes[before]
         cdef const PrefixNode* node

@@ -31,11 +31,12 @@ cdef class RescoringSearch(MaxMarginals):
         grow(self, &self.entries, size)
         cdef char* space = self.entries
         for i in range(self.n_ambiguous):
-            column = &self.columns[self.ambiguous[i].position]
+            word = &self.ambiguous[i]
+            column = &self.columns[word.position]
             copies = candidates_of(<WordEntry*> memcpy(space, entry_of(column), entry_size(column)))
             space += entry_size(column)
             column.best, column.candidates = copies + (column.best - column.candidates), copies
-            for j in range(self.ambiguous[i].first, self.ambiguous[i].first + self.ambiguous[i].count):
+            for j in range(word.first, word.first + word.count):
                 copies[self.choices[j].index].enter += self.deltas[j].change
         return 0
 
@@ -97,8 +98,9 @@ cdef inline Column rescored(RescoringSearch self, const AmbiguousWord* word) noe
 
 cdef inline bint favours_rival(RescoringSearch self, const AmbiguousWord* word) noexcept nogil:
     cdef Py_ssize_t i
-    cdef float to_beat = self.deltas[word.first].change + self.deltas[word.first].support
+    cdef float gain, to_beat = self.deltas[word.first].change + self.deltas[word.first].support
     for i in range(word.first + 1, word.first + word.count):
-        if self.deltas[i].change + self.deltas[i].support - to_beat > -SHARE_TO_REOPEN * self.choices[i].prior:
+        gain = self.deltas[i].change + self.deltas[i].support - to_beat
+        if gain > -SHARE_TO_REOPEN * self.choices[i].prior:
             return True
     return False

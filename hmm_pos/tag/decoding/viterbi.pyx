@@ -86,7 +86,7 @@ cdef class Viterbi(Scratch):
         return 0
 
 
-cdef inline int make_room(Scratch owner, void* field, Py_ssize_t count, size_t size) except -1 nogil:
+cdef inline int make_room(Scratch owner, void* field, size_t count, size_t size) except -1 nogil:
     """Grow an array for `count` items, as long as 32 bits can number them."""
     if count >= MAX_ITEMS:
         with gil:
@@ -210,7 +210,8 @@ cdef inline int advance(Viterbi self, MaxMarginals marginals, Mode mode) except 
 
 
 cdef inline int extend(
-    Viterbi self, const int32_t* path, const int32_t* end, int kind, MaxMarginals marginals, Mode mode
+    Viterbi self, const int32_t* path, const int32_t* end, int kind, MaxMarginals marginals,
+    Mode mode,
 ) except -1 nogil:
     """Continue paths to each candidate of the next step. `kind` is a constant once inlined.
 
@@ -317,8 +318,8 @@ cdef void trace_back(Viterbi self, Py_ssize_t n_steps) noexcept nogil:
 
 
 cdef int find_ambiguous(
-    Viterbi self, MaxMarginals marginals, const Column* columns, Py_ssize_t start, const Py_ssize_t* ends,
-    Py_ssize_t n,
+    Viterbi self, MaxMarginals marginals, const Column* columns, Py_ssize_t start,
+    const Py_ssize_t* ends, Py_ssize_t n,
 ) except -1 nogil:
     """Add the ambiguous words of the `n` sentences that were just searched."""
     cdef const Step* step = self.steps

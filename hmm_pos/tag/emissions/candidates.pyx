@@ -3,6 +3,7 @@
 import numpy as np
 
 from libc.math cimport expf, logf
+from libc.string cimport memset
 
 from hmm_pos.tag.emissions.word_cache cimport candidates_of, entry_text
 from hmm_pos.unknown.guesser cimport Guess
@@ -11,7 +12,7 @@ from hmm_pos.tag.lattice cimport Candidate, context_of
 from hmm_pos._native.memory cimport data, prefetch
 from hmm_pos._native.scratch cimport grow_zeroed
 from hmm_pos.text.spelling cimport HIDDEN, is_plain, spell, word_key
-from hmm_pos._native.utf8 cimport Text, decoded, encoded, text_of
+from hmm_pos._native.utf8 cimport decoded, encoded, text_of
 from hmm_pos.tag.emissions.word_tables cimport (
     CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, CandidateRange, candidate_range, traits_of,
 )
@@ -92,8 +93,8 @@ cdef class CandidateLookup(Scratch):
         cdef WordEntry* copy = self.cache.allocate(entry, states.count, self.search)
         cdef Candidate* out = candidates_of(copy)
         cdef const Candidate* old = candidates_of(entry)
-        cdef int i, j, state, n_guesses = -1
-        cdef bint counted = entry.traits & COUNTED != 0
+        cdef int i, j, state
+        cdef bint has_guesses = False, counted = entry.traits & COUNTED != 0
         cdef float scale = self.words.guesser.unknown_mass
         if counted:
             scale = self.words.guesser.known_smoothing
@@ -104,11 +105,11 @@ cdef class CandidateLookup(Scratch):
                     out[i] = old[j]
                     break
             else:
-                if n_guesses < 0:
+                if not has_guesses:
                     spell_out(self, entry_text(entry), False, NULL)
-                    n_guesses = guess_masses(self, entry.traits & CASELESS, counted)
+                    has_guesses = guess_masses(self, entry.traits & CASELESS, counted)
                 set_guessed_candidate(self, copy, i, state, forced_mass(self, state, scale))
-        clear_masses(self, n_guesses)
+        clear_masses(self)
         return copy
 
     cdef WordEntry* within(self, const WordEntry* word, States states) except NULL nogil:
@@ -117,7 +118,8 @@ cdef class CandidateLookup(Scratch):
         cdef CandidateRange span
         find_candidate_range(self, entry_text(word), caseless, &span)
         cdef WordEntry* entry
-        cdef int i, j, count = 0, n_guesses = 0
+        cdef int i, j, count = 0
+        cdef bint has_guesses = False
         cdef float mass, best = 0
         for i in range(span.start, span.start + span.count):
             count += is_among(self.words.states[i], states)
@@ -132,20 +134,17 @@ cdef class CandidateLookup(Scratch):
         if span.count:
             spell_out(self, entry_text(word), False, NULL)
         if states.count > 1 and not (word.traits & COUNTED and has_default_state(self, states)):
-            n_guesses = guess_masses(self, caseless, False)
+            has_guesses = guess_masses(self, caseless, False)
         for i in range(states.count):
             best = max(best, forced_mass(self, states.items[i], 1))
-        best *= self.words.guesser.min_ratio if n_guesses else 1
-        # The guesses are still needed to clear `masses`, so the choices go after them.
-        cdef Guess* choices = self.guesses.choices
+        best *= self.words.guesser.min_ratio if has_guesses else 1
         for i in range(states.count):
             mass = forced_mass(self, states.items[i], 1)
             if not mass < best:
-                choices[n_guesses + count] = Guess(states.items[i], mass)
+                self.guesses.choices[count] = Guess(states.items[i], mass)
                 count += 1
-        clear_masses(self, n_guesses)
-        for i in range(count):
-            choices[i] = choices[n_guesses + i]
+        if has_guesses:
+            clear_masses(self)
         return guessed_entry(self, word, caseless, count)
 
 
@@ -252,14 +251,14 @@ cdef WordEntry* apply_lexicon(CandidateLookup self, WordEntry* entry) except NUL
     return entry
 
 
-cdef int guess_masses(CandidateLookup self, bint caseless, bint known) noexcept nogil:
-    """Put the guesses for `self.spelling` into `self.masses`. Returns their number."""
+cdef bint guess_masses(CandidateLookup self, bint caseless, bint known) noexcept nogil:
+    """Put the guesses for `self.spelling` into `self.masses`. Says if there are any."""
     cdef int i, count = self.words.guesser.guess(
         self.guesses, &self.spelling, caseless, known, EVERY_GUESS
     )
     for i in range(count):
         self.masses[self.guesses.choices[i].state] = self.guesses.choices[i].mass
-    return count
+    return count > 0
 
 
 cdef inline float forced_mass(CandidateLookup self, int state, float scale) noexcept nogil:
@@ -267,11 +266,8 @@ cdef inline float forced_mass(CandidateLookup self, int state, float scale) noex
     return FORCED_MASS * self.words.state_shares[state] + scale * self.masses[state]
 
 
-cdef void clear_masses(CandidateLookup self, int count) noexcept nogil:
-    """Clear what `guess_masses` wrote, given the number that it returned."""
-    cdef int i
-    for i in range(count):
-        self.masses[self.guesses.choices[i].state] = 0
+cdef inline void clear_masses(CandidateLookup self) noexcept nogil:
+    memset(self.masses, 0, self.words.n_states * sizeof(float))
 
 
 cdef WordEntry* guessed_entry(CandidateLookup self, const WordEntry* word, bint caseless, int n) except NULL nogil:
@@ -335,5 +331,4 @@ cdef void smooth_over_tags(CandidateLookup self, WordEntry* entry) noexcept nogi
         gain = weight * logf(0.5 + 0.5 * total / n_tags / masses[tags[candidates[i].state]])
         candidates[i].emission += gain
         candidates[i].enter += gain
-    for i in range(entry.count):
-        masses[tags[candidates[i].state]] = 0
+    clear_masses(self)

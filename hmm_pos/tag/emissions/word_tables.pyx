@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from libc.stdint cimport uint8_t
-
 from hmm_pos.unknown.features cimport Family
 from hmm_pos._native.hashing cimport build_index
 from hmm_pos._native.memory cimport data
