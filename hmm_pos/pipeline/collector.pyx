@@ -19,7 +19,9 @@ from hmm_pos._native.signals cimport check_signals
 from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
 from hmm_pos._native.utf8 cimport Text, as_utf8, text_of
 from hmm_pos.tag.emissions.word_tables cimport KNOWN
-from hmm_pos.pipeline.worker cimport BATCH_WORDS, MorphologyTables, Worker, WorkerPool, state_of
+from hmm_pos.pipeline.worker cimport (
+    BATCH_WORDS, MorphologyTables, Worker, WorkerPool, add_word, state_of,
+)
 
 cdef enum:
     STEPS_FOR_A_WORD = 256  # about what a new word costs, as `check_signals` counts
@@ -140,7 +142,7 @@ cdef class Collector:
         with nogil:
             for sentence in range(n):
                 for i in range(first, stop[sentence]):
-                    self.worker.add_word(Text(text + start[i], end[i] - start[i]))
+                    add_word(self.worker, Text(text + start[i], end[i] - start[i]))
                 self.worker.end_sentence()
                 (<int64_t*> self.doc.extend(1))[0], first = 0, stop[sentence]
                 if self.worker.n_words >= BATCH_WORDS or sentence == n - 1:

@@ -1,10 +1,10 @@
-cimport cython
 from libc.stdint cimport int16_t, uint16_t, uint32_t
+from libc.string cimport memcpy
 
-from hmm_pos.tag.emissions.word_cache cimport WordEntry
+from hmm_pos.tag.emissions.word_cache cimport PADDING, WordEntry
 from hmm_pos.tag.emissions.candidates cimport StateSets
 from hmm_pos.pipeline.caches cimport Caches
-from hmm_pos._native.scratch cimport Scratch
+from hmm_pos._native.scratch cimport Scratch, grow
 from hmm_pos.split.scanner cimport DoubtfulGap, Scanner, Splitter
 from hmm_pos.tag.decoding.rescoring_search cimport RescoringSearch
 from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
@@ -50,7 +50,6 @@ cdef class BaseSplitRescorer:
     cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil
 
 
-@cython.final
 cdef class Worker(Scratch):
     cdef TaggingTables tagging
     cdef MorphologyTables morphology  # None unless this call wants features
@@ -70,7 +69,6 @@ cdef class Worker(Scratch):
 
     cdef int start(self) except -1 nogil
     cdef int add_sentence(self, object sentence) except -1
-    cdef int add_word(self, Text word) except -1 nogil
     cdef int end_sentence(self) except -1 nogil
     cdef Py_ssize_t add_scanned(self) except -1 nogil
     cdef WordEntry* new_entry(self, Text word, uint32_t hash, bint in_small_letters) except NULL nogil
@@ -90,6 +88,15 @@ cdef class WorkerPool:
 
 
 cdef WordEntry* with_case(Worker worker, WordEntry* entry, bint ignored) except NULL nogil
+
+
+cdef inline int add_word(Worker worker, Text word) except -1 nogil:
+    cdef Py_ssize_t n = worker.n_words, size = worker.stops[n - 1] if n else 0
+    grow(worker, &worker.text, size + word.size + PADDING)
+    grow(worker, &worker.stops, (n + 1) * sizeof(Py_ssize_t))
+    memcpy(worker.text + size, word.data, word.size)
+    worker.stops[n], worker.n_words = size + word.size, n + 1
+    return 0
 
 
 cdef inline int tag_state(Worker worker, Py_ssize_t i) noexcept nogil:

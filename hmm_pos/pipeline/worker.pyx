@@ -15,19 +15,18 @@ import os
 
 import numpy as np
 
-cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int8_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from hmm_pos.tag.emissions.word_cache cimport (
-    MORPHOLOGY, PADDING, TAGS, best_id, entry_of, entry_text, find_entry, hash_of, set_column,
+    MORPHOLOGY, TAGS, best_id, entry_of, entry_text, find_entry, hash_of, set_column,
 )
 from hmm_pos._native.hashing cimport mix
 from hmm_pos.tag.emissions.candidates cimport CandidateLookup, States
 from hmm_pos.tag.lattice cimport Column, EdgeTables, column_at
 from hmm_pos._native.memory cimport AHEAD, LINE, data, prefetch
-from hmm_pos._native.scratch cimport grow, grow_zeroed, trim
+from hmm_pos._native.scratch cimport grow_zeroed, trim
 from hmm_pos.split.scanner cimport Word
 from hmm_pos._native.utf8 cimport as_utf8, decoded
 from hmm_pos.tag.emissions.word_tables cimport (
@@ -117,7 +116,6 @@ cdef class WorkerPool:
         return 0
 
 
-@cython.final
 cdef class Worker(Scratch):
     def __cinit__(self, TaggingTables tagging not None):
         self.tagging, self.caches = tagging, Caches()
@@ -139,16 +137,8 @@ cdef class Worker(Scratch):
             if not isinstance(word, str):
                 raise not_a_word(word, self.n_words - first)
             owner = as_utf8(word, &text)
-            self.add_word(text)
+            add_word(self, text)
         return self.end_sentence()
-
-    cdef int add_word(self, Text word) except -1 nogil:
-        cdef Py_ssize_t n = self.n_words, size = self.stops[n - 1] if n else 0
-        grow(self, &self.text, size + word.size + PADDING)
-        grow(self, &self.stops, (n + 1) * sizeof(Py_ssize_t))
-        memcpy(self.text + size, word.data, word.size)
-        self.stops[n], self.n_words = size + word.size, n + 1
-        return 0
 
     cdef int end_sentence(self) except -1 nogil:
         reserve_batch(self, self.n_words, self.n_sentences + 1)
