@@ -66,8 +66,9 @@ class _RescorerTrainer:
         searched = searched_states(model.states, self._groups_of(model))
         self._is_lean = model.options["order"] == 2 and len(searched) > MANY_STATES
         settings = self._earlier.settings if self._earlier else _SETTINGS
-        self._settings = settings | {"labels": label_names(searched, settings["labels"])}
-        self._by_state = state_atoms(searched, self._settings["labels"])
+        labels = label_names(searched, settings["labels"])
+        self._settings: dict[str, Any] = settings | {"labels": labels}
+        self._by_state = state_atoms(searched, labels)
         self._numbers = dict(zip(model.states, self._groups_of(model), strict=True))
         # A bare tag that has layers elsewhere in the corpus stands for each state with that tag.
         self._firsts = {s.state.tag: i for i, s in reversed(list(enumerate(searched)))}
