@@ -17,7 +17,7 @@ from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.states import State
 
 _LEAST_TOKENS = 5  # of a word in each treebank, for a difference in its labels to be a convention
-_STRAY_SHARE = 0.03  # a label with a smaller share of a word's tokens is a slip
+_STRAY_SHARE = 0.03  # a label with a smaller share of a word's tokens is an error
 _OPEN_CLASSES = {"ADJ", "ADV", "INTJ", "NOUN", "PROPN", "VERB"}
 
 Features = dict[str, str]
@@ -81,7 +81,7 @@ class _Translator:
     def lemma(self, word: str, upos: str, lemma: str) -> str:
         if not lemma or (upos in _OPEN_CLASSES and (upos, lemma) in self._lemmas):
             return lemma  # it may be a homograph's
-        return self._agreed(word, lemma, lambda other, own: own * (other.upos == upos), 2)
+        return self._agreed(word, lemma, lambda other, text: text * (other.upos == upos), 2)
 
     def state(self, word: str, given: State, upos: str, guessed: State) -> State:
         """The main treebank's state that is most like the `given` one, with its values."""

@@ -1,27 +1,17 @@
 """The contract of an unknown-word method."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import Method
-from hmm_pos.corpus.states import State
 
+if TYPE_CHECKING:
+    from hmm_pos.tag.emissions.vocabulary import Vocabulary
 
-class StateCounts(Protocol):
-    states: list[State]
-
-    @property
-    def state_counts(self) -> Array: ...
-
-
-class Corpus(Protocol):
-    """What a method may ask of the whole corpus, beyond its rare words."""
-
-    @property
-    def frequencies(self) -> StateCounts: ...
+Corpus: TypeAlias = "Vocabulary"  # what a method may ask of the whole corpus, beyond its rare words
 
 
 class Examples(NamedTuple):
@@ -50,7 +40,12 @@ class Weights(NamedTuple):
 
 @dataclass(frozen=True)
 class UnknownWords(Method):
-    """A method chooses a feature template from `features.pyx`, and implements `fit`."""
+    """The base of unknown-word methods. A subclass is a frozen dataclass that implements `fit`.
+
+    Attributes:
+        name: The method's name as an option. Defining the class registers it.
+        template: Which features a word has: one of the templates in `hmm_pos.unknown.features`.
+    """
 
     option = "unknown"
     registry: ClassVar[dict[str, Any]] = {}
@@ -64,6 +59,15 @@ class UnknownWords(Method):
         raise NotImplementedError
 
     def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
+        """Learn to guess a word's state from its features.
+
+        Args:
+            examples: The rare words, with their features and states.
+            vocabulary: The whole corpus's words and frequencies.
+
+        Returns:
+            The weights of the features.
+        """
         raise NotImplementedError
 
     def seen_once(self, with_state: Array, in_all: Array) -> Array:

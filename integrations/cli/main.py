@@ -1,7 +1,6 @@
 """The commands, and what becomes of their errors."""
 
 import gc
-import os
 import signal
 import sys
 from typing import Annotated
@@ -14,10 +13,9 @@ from .compare import compare
 from .console import discard_output, is_closed_pipe, say
 from .evaluate import evaluate
 from .languages import download, languages
-from .phrases import phrases
 from .review import review
 from .show import explain, info
-from .tag import tag
+from .tag import phrases, tag
 from .train import train
 
 app = typer.Typer(
@@ -46,8 +44,6 @@ def overview(
 
 
 def main() -> None:
-    # No command has big matrices to multiply, and BLAS's threads are slow to start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Tagging makes a list for each sentence, and no cycles for the collector to find.
     gc.set_threshold(100_000)
     # A signal becomes an exception, so that a half-written file is removed on the way out.

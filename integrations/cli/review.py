@@ -12,15 +12,19 @@ import hmm_pos
 from hmm_pos._util.escaping import printable
 from hmm_pos._util.progress import counted, progress
 from hmm_pos.formats.core.source import extension
+from hmm_pos.formats.table.sheet import sentence_rows, sheet
+from hmm_pos.formats.untagged import has_tags
 from hmm_pos.streaming.output import is_standard_output, open_output
 
-from ..sources import NLTK_PREFIX, Reading
+from ..sources import NLTK_PREFIX, Reading, read_texts
 from . import flags, guard
 from .console import print_table, say
 
+_CORRECTED = "a file that may hold your corrections"  # as any existing output may
 
-@flags.with_training_options
-@flags.with_reading_options
+
+@flags.group("options", flags.TRAINING)
+@flags.with_reading
 def review(
     sources: Annotated[
         list[str],
@@ -32,13 +36,10 @@ def review(
     ] = 50,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="TSV or CSV; by default, printed."),
+        typer.Option("--output", "-o", metavar="FILE", help="A TSV or CSV file to write."),
     ] = None,
     input_format: Annotated[
-        str | None,
-        typer.Option(
-            help="The format, as for tag. Sentences are then picked even if the file has tags."
-        ),
+        str | None, typer.Option(help="Read this format as `tag` does, ignoring any tags.")
     ] = None,
     folds: Annotated[
         int, typer.Option(metavar="K", min=2, help="How many parts to cut a tagged corpus into.")
@@ -49,26 +50,22 @@ def review(
     options: dict[str, Any],
 ) -> None:
     """Pick the sentences most worth correcting, or list a tagged corpus's likely errors."""
-    from hmm_pos.formats.table.sheet import sentence_rows
-    from hmm_pos.formats.untagged import read_untagged
-
     files = (file for source in sources for file in reading.files(source))
-    guard.check_output(output, chain(files, [model]), _may_hold_work, force)
+    guard.check_output(output, chain(files, [model]), lambda _: _CORRECTED, force)
     if input_format is None and _are_tagged(sources, reading):
         inherited = hmm_pos.load(model).options.to_json() if model and not options else {}
-        _list_errors(sources, reading, n, folds, inherited | options, output)
+        options = inherited | flags.training_options(options, reading)
+        with progress("Sentences", None) as advance:
+            sentences = counted(reading.read(sources), advance)
+            errors = hmm_pos.likely_errors(sentences, n, folds, **options)
+        _list_errors(errors, output)
         return
     if options:
         raise ValueError("training options are for a tagged corpus; a saved model keeps its own")
     tagger = hmm_pos.load(model)
-    texts = chain.from_iterable(
-        read_untagged(source, input_format, reading.encoding, reading.word_column)
-        for source in sources
-    )
+    texts = read_texts(sources, input_format, reading.encoding, reading.word_column)
     with progress("Reading", None) as advance:
         chosen = hmm_pos.worth_correcting(tagger, counted(texts, advance), n)
-    if not chosen:
-        raise ValueError(f"found no text in {', '.join(sources)}; check that it is the right file")
     _write(sentence_rows(chosen), output)
     if not is_standard_output(output):
         say(
@@ -77,13 +74,7 @@ def review(
         )
 
 
-def _may_hold_work(_path: str) -> str:
-    return "a file that may hold your corrections"
-
-
 def _are_tagged(sources: list[str], reading: Reading) -> bool:
-    from hmm_pos.formats.untagged import has_tags
-
     if reading.format or reading.column:
         return True
     kinds = {
@@ -96,17 +87,7 @@ def _are_tagged(sources: list[str], reading: Reading) -> bool:
     return True in kinds
 
 
-def _list_errors(
-    sources: list[str],
-    reading: Reading,
-    n: int,
-    folds: int,
-    options: dict[str, Any],
-    output: Path | None,
-) -> None:
-    with progress("Sentences", None) as advance:
-        options = flags.with_held_out(options, reading)
-        found = hmm_pos.likely_errors(counted(reading.read(sources), advance), n, folds, **options)
+def _list_errors(found: Sequence[Any], output: Path | None) -> None:
     header = ["file", "line", "word", "tag", "suggestion", "probability", "context"]
     rows = [
         [
@@ -124,8 +105,6 @@ def _list_errors(
 
 
 def _write(rows: Iterable[Sequence[str]], output: Path | None) -> None:
-    from hmm_pos.formats.table.sheet import sheet
-
     text = sheet(rows, extension(str(output)) == ".csv")
     if is_standard_output(output):
         text = printable(text, keep="\t\n") if sys.stdout.isatty() else text
