@@ -35,7 +35,7 @@ from hmm_pos.smoothing import WittenBell as WittenBell
 from hmm_pos.storage.container import ModelFileError as ModelFileError
 from hmm_pos.streaming.api import tag_files as tag_files
 from hmm_pos.streaming.job import TaggingReport as TaggingReport
-from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError as ImpossibleSentenceError
+from hmm_pos.tag.decoding.impossible import ImpossibleSentenceError as ImpossibleSentenceError
 from hmm_pos.tagger import Tagger as Tagger
 from hmm_pos.textbook.models import baum_welch as baum_welch
 from hmm_pos.textbook.models import from_probabilities as from_probabilities

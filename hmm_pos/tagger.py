@@ -21,7 +21,7 @@ from hmm_pos.pipeline.opening import opened
 from hmm_pos.pipeline.posterior import Posterior
 from hmm_pos.storage import container, model_file
 from hmm_pos.storage.model_file import Model
-from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError
+from hmm_pos.tag.decoding.impossible import ImpossibleSentenceError
 
 if TYPE_CHECKING:
     from hmm_pos.annotation.table import Annotation

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, InitVar, dataclass, replace
 from typing import Any, NamedTuple
 
-SLIP, ABBREVIATION = "Typo=Yes", "Abbr=Yes"  # the features with which UD marks such words
+TYPO, ABBREVIATION = "Typo=Yes", "Abbr=Yes"  # the features with which UD marks such words
 
 
 class MultiwordToken(NamedTuple):
@@ -34,7 +34,7 @@ class Sentence(list[tuple[str, ...]]):
     # By word, whether whitespace follows. In a multiword token, only the last word may have it.
     spaces: Sequence[bool] | None = None
     multiwords: Sequence[MultiwordToken] = ()
-    # (position, SLIP or ABBREVIATION), for the words whose features do not say so.
+    # (position, TYPO or ABBREVIATION), for the words whose features do not say so.
     marks: Sequence[tuple[int, str]] = ()
     starts_paragraph: bool = False  # or a document
     tags_are_xpos: bool = False  # whether the tags come from CoNLL-U's XPOS column

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hmm_pos.corpus.sentence import SLIP
+from hmm_pos.corpus.sentence import TYPO
 
 MAX_STATES = 8192
 VERB_CLASSES = "VERB", "AUX"
@@ -38,7 +38,7 @@ def commonest_in_group(groups: Sequence[int]) -> list[int]:
 def without_slips(states: Sequence[State]) -> list[int]:
     """By state, the number of the same state without `Typo=Yes`, as typos teach no lemma."""
     numbers = {state: i for i, state in enumerate(states)}
-    feats = ("|".join(pair for pair in state.feats.split("|") if pair != SLIP) for state in states)
+    feats = ("|".join(pair for pair in state.feats.split("|") if pair != TYPO) for state in states)
     return [numbers.get(states[i]._replace(feats=rest), i) for i, rest in enumerate(feats)]
 
 

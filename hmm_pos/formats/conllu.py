@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from reprlib import repr as brief
 
-from hmm_pos.corpus.sentence import ABBREVIATION, SLIP, MultiwordToken, Sentence
+from hmm_pos.corpus.sentence import ABBREVIATION, TYPO, MultiwordToken, Sentence
 from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats.core.base import Batch, Kept, Reader, ReadOptions, in_parts, lemmas_of
 from hmm_pos.formats.core.cells import RANGE, share
@@ -137,7 +137,7 @@ class Conllu(Reader):
         tag = self.names.index(extra[0]) if extra else xpos if by_xpos else upos
         is_plus, name = self.names != FIELDS, self.source.name
         for chunk in self.source.chunks(PARAGRAPHS):
-            may_have_marks = any(mark in chunk.text for mark in (SLIP, ABBREVIATION, _GOES_WITH))
+            may_have_marks = any(mark in chunk.text for mark in (TYPO, ABBREVIATION, _GOES_WITH))
             for lines, words, numbers in self._blocks(chunk):
                 if is_plus:
                     words = [[*fields, "_"] for fields in words]
@@ -173,8 +173,8 @@ class Conllu(Reader):
         """The marks that the tokens lack. A word that is cut in two by mistake is a slip too."""
         feats, relation = self._at["FEATS"], self._at["DEPREL"]
         features = [fields[feats] for fields in words]
-        given = {(i, x) for x in (SLIP, ABBREVIATION) for i, y in enumerate(features) if x in y}
-        cut = {(i, SLIP) for i, after in enumerate(words[1:]) if after[relation] == _GOES_WITH}
+        given = {(i, x) for x in (TYPO, ABBREVIATION) for i, y in enumerate(features) if x in y}
+        cut = {(i, TYPO) for i, after in enumerate(words[1:]) if after[relation] == _GOES_WITH}
         return sorted(cut - given if has_features else cut | given)
 
     def _add_spacing(self, sentence: Sentence, lines: list[Line], words: list[list[str]]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from hmm_pos._util.arrays import first_seen_ids, pack, tally, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, Tally
-from hmm_pos.corpus.sentence import ABBREVIATION, SLIP
+from hmm_pos.corpus.sentence import ABBREVIATION, TYPO
 from hmm_pos.corpus.states import State, commonest_in_group
 from hmm_pos.dictionary.lookup import Dictionary
 from hmm_pos.lemmatize.tables import LONGEST, RecordLevel
@@ -111,7 +111,7 @@ def entries(counts: Counts, labels: StateLabels) -> tuple[list[LemmaEntry], list
 def _marked(counts: Counts) -> tuple[Tally, Tally]:
     """The (word, lemma) pairs that are mostly marked as slips, and as abbreviations."""
     totals: Tally = Counter()
-    by_mark: dict[str, Tally] = {SLIP: Counter(), ABBREVIATION: Counter()}
+    by_mark: dict[str, Tally] = {TYPO: Counter(), ABBREVIATION: Counter()}
     for (word, _, _, feats, lemma), count in counts.tallies.get("lemmas", {}).items():
         totals[word.lower(), lemma.lower()] += count
         for mark in by_mark.keys() & feats.split("|"):

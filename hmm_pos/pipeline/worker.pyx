@@ -35,7 +35,7 @@ from hmm_pos.tag.emissions.word_tables cimport (
 
 from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos._native.hashing import pair_keys
-from hmm_pos.tag.decoding.zero_probability import impossible_sentence
+from hmm_pos.tag.decoding.impossible import impossible_sentence
 
 cdef size_t CACHE_BYTES = 72 << 20
 cdef int RECASE_EVIDENCE = 24  # a sentence whose capitals weigh more is a heading; see `traits_of`

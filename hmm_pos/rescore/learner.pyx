@@ -27,7 +27,7 @@ cdef class RescorerLearner(AdaGrad):
     cdef Templates templates
     cdef uint64_t dropped_below  # a feature is dropped if a random byte is below this
     cdef uint64_t draws  # how many random bytes have been drawn; its hash gives the next
-    # The fields of the `train.Examples` at hand.
+    # The fields of the `train.Decisions` at hand.
     cdef const uint32_t[:, ::1] atoms
     cdef const int64_t[::1] starts, golds
     cdef const float[::1] priors
@@ -65,7 +65,7 @@ cdef class RescorerLearner(AdaGrad):
         return result
 
     def fit(self, examples, const int64_t[::1] order):
-        """Make one pass over `train.Examples`. `order` has the numbers of the examples to visit."""
+        """Make one pass over `train.Decisions`. `order` has the numbers of the examples to visit."""
         self.read(examples)
         cdef double[::1] probabilities = np.zeros(len(self.priors))
         cdef Py_ssize_t i, first, end

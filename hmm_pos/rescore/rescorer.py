@@ -54,8 +54,3 @@ def atom_numbers(templates: Sequence[str], atoms: Sequence[str]) -> list[list[in
     for name in {name for template in templates for name in template.split()} - numbers.keys():
         raise ValueError(f"a template reads {name!r}, which this hmm_pos does not know")
     return [[numbers[name] for name in template.split()] for template in templates]
-
-
-def listed_templates(text: str) -> tuple[str, ...]:
-    """The templates of a text that has a semicolon between each two."""
-    return tuple(" ".join(template.split()) for template in text.split(";"))

@@ -8,13 +8,13 @@ factors can best make up for. This is Optimal Brain Surgeon (Hassibi and Stork, 
 import numpy as np
 
 from hmm_pos._util.arrays import Array
-from hmm_pos.rescore.train import Examples
+from hmm_pos.rescore.train import Decisions
 
 _NEWTON_STEPS = 3
 _PULL = 20.0  # the strength of an L2 penalty that pulls each factor towards 1
 
 
-def useful_templates(examples: Examples, contributions: Array, n_kept: int) -> list[int]:
+def useful_templates(examples: Decisions, contributions: Array, n_kept: int) -> list[int]:
     """The numbers of the `n_kept` templates to keep, in order.
 
     `contributions` is by outcome and template, from weights that never saw these examples.
@@ -35,7 +35,7 @@ def useful_templates(examples: Examples, contributions: Array, n_kept: int) -> l
     return kept
 
 
-def _derivatives(examples: Examples, contributions: Array, factors: Array) -> tuple[Array, Array]:
+def _derivatives(examples: Decisions, contributions: Array, factors: Array) -> tuple[Array, Array]:
     """The gradient and the Hessian of the penalised log loss, with respect to the factors."""
     firsts, sizes = examples.starts[:-1], np.diff(examples.starts)
     scores = examples.priors + contributions @ factors

@@ -14,7 +14,7 @@ from hmm_pos.rescore.scorer import N_LABELS, SCALE
 _MOST_CLIPPED = 10
 
 
-class Examples(NamedTuple):
+class Decisions(NamedTuple):
     """Each example is a choice among some outcomes.
 
     A label is a number that names an outcome, or something that several outcomes share. An
@@ -28,9 +28,9 @@ class Examples(NamedTuple):
     labels: Array  # no outcome has the same one twice
     golds: Array  # by example: which of its outcomes is right, counted from 0
 
-    def checked(self, n_atoms: int) -> "Examples":
+    def checked(self, n_atoms: int) -> "Decisions":
         """These examples, with the types and shapes that the compiled learner takes on trust."""
-        typed = Examples(*map(np.ascontiguousarray, self, ("u4", "i8", "f4", "i4", "u2", "i8")))
+        typed = Decisions(*map(np.ascontiguousarray, self, ("u4", "i8", "f4", "i4", "u2", "i8")))
         sizes = np.diff(typed.starts)
         if not (
             typed.atoms.shape == (len(typed.golds), n_atoms) == (len(sizes), n_atoms)
@@ -44,11 +44,11 @@ class Examples(NamedTuple):
             raise ValueError("the arrays of the examples do not fit together")
         return typed
 
-    def where(self, chosen: Array) -> "Examples":
+    def where(self, chosen: Array) -> "Decisions":
         """The examples that a mask chooses."""
         sizes, n_labels = np.diff(self.starts), np.diff(self.label_starts)
         outcomes = np.repeat(chosen, sizes)
-        return Examples(
+        return Decisions(
             self.atoms[chosen],
             starts_of(sizes[chosen]),
             self.priors[outcomes],
@@ -58,11 +58,11 @@ class Examples(NamedTuple):
         )
 
 
-def joined(parts: Sequence[Examples]) -> Examples:
+def joined(parts: Sequence[Decisions]) -> Decisions:
     atoms, _, priors, _, labels, golds = map(np.concatenate, zip(*parts, strict=True))
     starts = starts_of(np.concatenate([np.diff(part.starts) for part in parts]))
     label_starts = starts_of(np.concatenate([np.diff(part.label_starts) for part in parts]))
-    return Examples(atoms, starts, priors, label_starts, labels, golds)
+    return Decisions(atoms, starts, priors, label_starts, labels, golds)
 
 
 class Fitting(NamedTuple):
@@ -76,19 +76,19 @@ class Fitting(NamedTuple):
     least_error: float = 0.003  # a smaller error makes no step, which keeps the weights sparse
 
 
-def fitted(
-    earlier: Rescorer, atoms: Sequence[str], examples: Examples, fitting: Fitting
+def trained_rescorer(
+    earlier: Rescorer, atoms: Sequence[str], examples: Decisions, fitting: Fitting
 ) -> Rescorer:
     """The `earlier` rescorer, trained on from its weights."""
-    weights = learnt(earlier, atoms, examples, fitting).weights * SCALE
+    weights = trained_learner(earlier, atoms, examples, fitting).weights * SCALE
     # The few largest weights are clipped, so that the others keep their precision.
     sizes = np.sort(np.abs(weights))
     step = int(np.clip(np.ceil(sizes[-_MOST_CLIPPED] / 127), 1, MOST_STEP))
     return earlier._replace(weights=np.rint(weights / step).clip(-127, 127).astype("i1"), step=step)
 
 
-def learnt(
-    earlier: Rescorer, atoms: Sequence[str], examples: Examples, fitting: Fitting
+def trained_learner(
+    earlier: Rescorer, atoms: Sequence[str], examples: Decisions, fitting: Fitting
 ) -> RescorerLearner:
     weights = earlier.weights * (earlier.step / SCALE)
     learner = RescorerLearner(earlier.templates, atoms, weights, fitting)

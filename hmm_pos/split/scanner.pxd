@@ -53,7 +53,7 @@ ctypedef int (*Rescore)(void* context, const DoubtfulGap* gap) except -1 nogil
 
 
 cdef class Splitter(SplitModel):
-    cdef public object rescorer  # a `GapJudge`, which each worker gives its scanner; or None
+    cdef public object rescorer  # a `BaseSplitRescorer`, which each worker gives its scanner; or None
 
 
 cdef class Scanner:

@@ -7,7 +7,7 @@ from typing import Any
 from hmm_pos._util.arguments import as_strings, each_sentence
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.explain.distributions import check_whole
-from hmm_pos.tag.decoding.zero_probability import ImpossibleSentenceError
+from hmm_pos.tag.decoding.impossible import ImpossibleSentenceError
 from hmm_pos.tagger import Tagger, changed, engine_of
 from hmm_pos.text.redaction import concealed
 from hmm_pos.textbook.given_tables import GivenRows, Row, given_counts

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Corpus: TypeAlias = "Vocabulary"  # what a method may ask of the whole corpus, beyond its rare words
 
 
-class Examples(NamedTuple):
+class RareWords(NamedTuple):
     """The rare words that a method learns from. An output is a state that may be guessed."""
 
     starts: Array  # example i has features[starts[i]:starts[i + 1]]
@@ -58,7 +58,7 @@ class UnknownWords(Method):
         """The count up to which a word is rare, and the longest ending to look at."""
         raise NotImplementedError
 
-    def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
+    def fit(self, examples: RareWords, vocabulary: Corpus) -> Weights:
         """Learn to guess a word's state from its features.
 
         Args:

@@ -12,7 +12,7 @@ import numpy as np
 from hmm_pos._util.arrays import Array, locate, pack, shares, tally, unpack
 from hmm_pos._util.method import check_number
 from hmm_pos.unknown import features
-from hmm_pos.unknown.base import Corpus, Examples, UnknownWords, Weights
+from hmm_pos.unknown.base import Corpus, RareWords, UnknownWords, Weights
 
 _IMPOSSIBLE = -60.0  # a weight that no evidence overcomes
 _CAPITAL, _EMPTY_ENDING = 0, 1  # where the endings templates put these two features
@@ -20,7 +20,7 @@ _CAPITAL, _EMPTY_ENDING = 0, 1  # where the endings templates put these two feat
 _Entries = tuple[Array, Array, Array]  # features, outputs, weights
 
 
-def _counts_at(examples: Examples, place: int) -> tuple[Array, Array, Array, Array]:
+def _counts_at(examples: RareWords, place: int) -> tuple[Array, Array, Array, Array]:
     """The (feature, output, count) triples at one place of the template, and the feature before."""
     long_enough = np.diff(examples.starts)[examples.owners] > place
     at = examples.starts[examples.owners[long_enough]] + place
@@ -34,7 +34,7 @@ def _full_rows(rows: Array, width: int, weights: Array) -> _Entries:
     return np.repeat(rows, width), np.tile(np.arange(width), len(rows)), weights.ravel()
 
 
-def _ending_chain(examples: Examples, theta: float | None = None) -> list[_Entries]:
+def _ending_chain(examples: RareWords, theta: float | None = None) -> list[_Entries]:
     """Rows that add up to log P(state | longest known ending) / P(state | empty ending).
 
     The shorter ending has the weight `theta`, as in TnT, or else Witten-Bell's.
@@ -53,7 +53,7 @@ def _ending_chain(examples: Examples, theta: float | None = None) -> list[_Entri
     return chain
 
 
-def _likelihoods(examples: Examples, place: int) -> _Entries:
+def _likelihoods(examples: RareWords, place: int) -> _Entries:
     """log P(feature | state) for a feature with few values, adding half a count to each."""
     rows, outputs, counts, _ = _counts_at(examples, place)
     values, rows = np.unique(rows, return_inverse=True)
@@ -62,7 +62,7 @@ def _likelihoods(examples: Examples, place: int) -> _Entries:
     return _full_rows(values, table.shape[1], np.log(table / table.sum(axis=0)))
 
 
-def _good_turing_prior(examples: Examples, vocabulary: Corpus) -> _Entries:
+def _good_turing_prior(examples: RareWords, vocabulary: Corpus) -> _Entries:
     """P(state | unknown) in proportion to n_1(state), or to the tag prior if that is all 0."""
     mass = examples.singletons
     if not mass.any():
@@ -72,7 +72,7 @@ def _good_turing_prior(examples: Examples, vocabulary: Corpus) -> _Entries:
     return _full_rows(roots, len(mass), np.tile(logs, len(roots)))
 
 
-def _weights(examples: Examples, parts: list[_Entries]) -> Weights:
+def _weights(examples: RareWords, parts: list[_Entries]) -> Weights:
     rows, outputs, values = map(np.concatenate, zip(*parts, strict=True))
     keys, values = tally(pack(rows, outputs, 0), values)
     return Weights(*unpack(keys)[:2], values, np.zeros(len(examples.states)))
@@ -109,7 +109,7 @@ class GoodTuringUnknown(_GoodTuring):
     def unknown_mass(self, singletons: float) -> float:
         return super().unknown_mass(singletons) / self.n0
 
-    def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
+    def fit(self, examples: RareWords, vocabulary: Corpus) -> Weights:
         return _weights(examples, [_good_turing_prior(examples, vocabulary)])
 
 
@@ -138,7 +138,7 @@ class GoodTuringSuffix(_ByEnding, _GoodTuring):
     name = "good-turing-suffix"
     template = features.ENDINGS
 
-    def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
+    def fit(self, examples: RareWords, vocabulary: Corpus) -> Weights:
         prior = _good_turing_prior(examples, vocabulary)
         return _weights(examples, [prior, *_ending_chain(examples)])
 
@@ -156,7 +156,7 @@ class Weischedel(_ByEnding, _GoodTuring):
     template = features.ENDINGS_BY_HYPHEN
     max_length: int = 3
 
-    def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
+    def fit(self, examples: RareWords, vocabulary: Corpus) -> Weights:
         cased = examples.owners < examples.n_cased
         with_case = examples._replace(
             owners=examples.owners[cased],
@@ -185,7 +185,7 @@ class Suffix(_ByEnding):
     template = features.ENDINGS_BY_CAPITAL
     max_length: int = 10
 
-    def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
+    def fit(self, examples: RareWords, vocabulary: Corpus) -> Weights:
         totals = vocabulary.frequencies.state_counts[1:]
         spread = np.std(totals / totals.sum(), ddof=1) if len(totals) > 1 else 0
         theta = max(spread, 1e-3)  # equally common tags would leave no smoothing at all

@@ -10,7 +10,7 @@ from hmm_pos._util.arrays import Array, expand, pack, shares, starts_of, unpack
 from hmm_pos._util.method import check_number
 from hmm_pos.corpus.states import State
 from hmm_pos.unknown import features
-from hmm_pos.unknown.base import Corpus, Examples, UnknownWords, Weights
+from hmm_pos.unknown.base import Corpus, RareWords, UnknownWords, Weights
 from hmm_pos.unknown.fitting import fit_softmax
 
 _FULL_ROW_COUNT = 20  # a rarer feature has weights only for the outputs it was seen with
@@ -55,7 +55,7 @@ class LogLinear(UnknownWords):
     def settings(self) -> tuple[int, int]:
         return self.rare, 0
 
-    def fit(self, examples: Examples, vocabulary: Corpus) -> Weights:
+    def fit(self, examples: RareWords, vocabulary: Corpus) -> Weights:
         n_examples, n_states = len(examples.starts) - 1, len(examples.states)
         states = [vocabulary.frequencies.states[i] for i in examples.states]
         links = _shared_parts(states if n_examples < _FEW_EXAMPLES * n_states else [])
@@ -95,7 +95,7 @@ def _shared_parts(states: list[State]) -> Array:
     return np.array(links, "u2").reshape(-1, 2)
 
 
-def _weight_slots(examples: Examples, links: Array, width: int) -> tuple[Array, Array]:
+def _weight_slots(examples: RareWords, links: Array, width: int) -> tuple[Array, Array]:
     """The outputs that each feature has a weight for, as a ragged array: starts, and outputs."""
     counts = np.bincount(examples.features, minlength=len(examples.feature_keys))
     which, at = expand(examples.starts, examples.owners)

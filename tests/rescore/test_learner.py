@@ -9,7 +9,7 @@ import pytest
 
 from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.rescore.scorer import N_LABELS, SCALE, Templates
-from hmm_pos.rescore.train import Examples, Fitting, fitted, joined, shuffled
+from hmm_pos.rescore.train import Decisions, Fitting, joined, shuffled, trained_rescorer
 
 ATOMS, TEMPLATES, N_ROWS = ("a", "b", "c"), ("a", "b c", "c a b"), 4000
 BLANK = Rescorer.blank(TEMPLATES, N_ROWS + N_LABELS)
@@ -34,7 +34,7 @@ def as_arrays(rows):
     starts = np.cumsum([0, *map(len, outcomes)])
     label_starts = np.cumsum([0, *map(len, labels)])
     flat = [label for own in labels for label in own]
-    return Examples(*map(np.array, (atoms, starts, priors, label_starts, flat, golds)))
+    return Decisions(*map(np.array, (atoms, starts, priors, label_starts, flat, golds)))
 
 
 def slots(atoms, label):
@@ -62,7 +62,7 @@ def test_the_weights_are_those_of_plain_adagrad(seed):
                     gradient = error + FITTING.l2 * weights[slot]
                     squares[slot] += gradient**2
                     weights[slot] -= FITTING.rate * gradient / math.sqrt(squares[slot])
-    found = fitted(BLANK, ATOMS, as_arrays(rows), FITTING)
+    found = trained_rescorer(BLANK, ATOMS, as_arrays(rows), FITTING)
     most = 127 * found.step / SCALE
     assert max(map(abs, weights)) > 0.3
     expected = np.clip(weights, -most, most)
@@ -90,7 +90,7 @@ def test_examples_can_be_chosen_and_joined():
 def test_examples_that_do_not_fit_together_never_reach_the_kernel(change):
     examples = change(as_arrays(random_examples(random.Random(0))))
     with pytest.raises(ValueError, match="do not fit"):
-        fitted(BLANK, ATOMS, examples, FITTING)
+        trained_rescorer(BLANK, ATOMS, examples, FITTING)
 
 
 def test_a_template_names_only_known_atoms():

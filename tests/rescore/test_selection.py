@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from hmm_pos.rescore.selection import useful_templates
-from hmm_pos.rescore.train import Examples
+from hmm_pos.rescore.train import Decisions
 
 N_EXAMPLES = 4000
 
@@ -17,6 +17,6 @@ def test_noise_and_a_repeated_template_are_dropped(seed):
     contributions = np.zeros((2 * N_EXAMPLES, 4))
     contributions[1::2] = np.column_stack([strong / 2, noise, strong / 2, weak])
     starts, priors = 2 * np.arange(N_EXAMPLES + 1), np.zeros(2 * N_EXAMPLES)
-    examples = Examples(None, starts, priors, None, None, golds)
+    examples = Decisions(None, starts, priors, None, None, golds)
     assert useful_templates(examples, contributions, 2) in ([0, 3], [2, 3])
     assert useful_templates(examples, contributions, 4) == [0, 1, 2, 3]

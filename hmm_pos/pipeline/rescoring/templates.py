@@ -1,6 +1,6 @@
 """The feature templates of new rescorers, as tuned on dev splits.
 
-A saved model has its own, so these may change freely. Each costs time at every doubtful place.
+A saved model keeps its templates, so these may change freely. Each one costs time in tagging.
 """
 
 from hmm_pos.data import rows_of

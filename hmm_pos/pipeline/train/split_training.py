@@ -16,7 +16,7 @@ from hmm_pos.pipeline.rescoring.templates import templates_for
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, Fold
 from hmm_pos.rescore.rescorer import Rescorer
-from hmm_pos.rescore.train import Examples, Fitting, fitted
+from hmm_pos.rescore.train import Decisions, Fitting, trained_rescorer
 from hmm_pos.split.train.estimate import splitting_tables
 from hmm_pos.storage.model_file import Model, unpack_rescorer
 from hmm_pos.text.characters import kind_of
@@ -62,7 +62,7 @@ def with_split_rescorers(model: Model, options: Options, folds: list[Fold]) -> M
         old = earlier[task] or Rescorer.blank(templates_for(task), size)
         fitting = _FITTING._replace(damping=_UPDATE_DAMPING) if earlier[task] else _FITTING
         saved = settings | {"inner_gaps": inner_gaps} if task == "sentences" else {}
-        rescorers[task] = fitted(old, ATOMS, examples, fitting)._replace(settings=saved)
+        rescorers[task] = trained_rescorer(old, ATOMS, examples, fitting)._replace(settings=saved)
     return model._replace(rescorers=rescorers)
 
 
@@ -108,13 +108,13 @@ def _recorded(
     return recorder
 
 
-def _examples(recorders: list[GapRecorder], of_tokens: bool, trust: float) -> Examples:
+def _examples(recorders: list[GapRecorder], of_tokens: bool, trust: float) -> Decisions:
     """The recorded gaps of one task, each as a choice between "together" and "apart"."""
     atoms = np.frombuffer(b"".join(recorder.atoms for recorder in recorders), "u4")
     gaps = [gap for recorder in recorders for gap in recorder.gaps]
     priors, answers, are_tokens = np.reshape(gaps, (-1, 3)).T
     chosen = np.flatnonzero(are_tokens == of_tokens)
-    return Examples(
+    return Decisions(
         atoms.reshape(-1, len(ATOMS))[chosen],
         2 * np.arange(len(chosen) + 1),
         np.column_stack([np.zeros(len(chosen)), trust * priors[chosen]]).ravel(),

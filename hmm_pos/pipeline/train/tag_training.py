@@ -19,7 +19,7 @@ from hmm_pos.pipeline.rescoring.templates import templates_for
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, Fold
 from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.rescore.selection import useful_templates
-from hmm_pos.rescore.train import Examples, Fitting, fitted, joined, learnt
+from hmm_pos.rescore.train import Decisions, Fitting, joined, trained_learner, trained_rescorer
 from hmm_pos.storage.model_file import Model, unpack_rescorer
 from hmm_pos.tag.tables import MANY_STATES
 
@@ -73,7 +73,7 @@ class _RescorerTrainer:
         # A bare tag that has layers elsewhere in the corpus stands for each state with that tag.
         self._firsts = {s.state.tag: i for i, s in reversed(list(enumerate(searched)))}
         self._tags = np.array([self._firsts[s.state.tag] for s in searched])
-        self._parts: list[Examples] = []  # by fold
+        self._parts: list[Decisions] = []  # by fold
 
     def _groups_of(self, model: Model) -> list[int]:
         return model.groups if self.task == "tags" and model.groups else [*range(len(model.states))]
@@ -100,7 +100,7 @@ class _RescorerTrainer:
         golds = np.full(len(firsts), -1)
         solved, places = np.unique(owners[is_right], return_index=True)
         golds[solved] = np.flatnonzero(is_right)[places] - firsts[solved]
-        examples = Examples(
+        examples = Decisions(
             np.frombuffer(recorder.atoms, "u4").reshape(-1, len(ATOMS)),
             np.append(firsts, len(choices)),
             np.float32(self._settings["trust"]) * choices["prior"],
@@ -130,7 +130,7 @@ class _RescorerTrainer:
                 return None
             start = blank._replace(templates=templates)
         settings = {"margin": margin, "strength": strength} | self._settings
-        return fitted(start, ATOMS, examples, fitting)._replace(settings=settings)
+        return trained_rescorer(start, ATOMS, examples, fitting)._replace(settings=settings)
 
     def _tried_templates(self, blank: Rescorer, fitting: Fitting, count: int) -> tuple[str, ...]:
         """The templates that help most with held-out words; none if rescoring does not help."""
@@ -141,7 +141,7 @@ class _RescorerTrainer:
         is_sampled = np.arange(len(is_early)) % (len(is_early) // _MOST_TESTED + 1) == 0
         tested, contributions = [], []
         for half in is_early, ~is_early:
-            learner = learnt(blank, ATOMS, examples.where(~half), fitting)
+            learner = trained_learner(blank, ATOMS, examples.where(~half), fitting)
             tested.append(examples.where(half & is_sampled))
             contributions.append(learner.contributions(tested[-1]))
         examples, added = joined(tested), np.concatenate(contributions)
@@ -150,7 +150,7 @@ class _RescorerTrainer:
         return tuple(blank.templates[i] for i in useful_templates(examples, added, count))
 
 
-def _gain(examples: Examples, added: Array) -> int:
+def _gain(examples: Decisions, added: Array) -> int:
     """How many more words come out right, when a trial rescorer adds so much to each outcome."""
     if not len(examples.golds):
         return 0

@@ -10,7 +10,7 @@ from hmm_pos.options import Options
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.tag.tables import with_schema_types
-from hmm_pos.unknown.base import Examples, UnknownWords, Weights
+from hmm_pos.unknown.base import RareWords, UnknownWords, Weights
 from hmm_pos.unknown.features import MORPHEMES, SPELLING, SpellingFeatures
 from hmm_pos.unknown.fitting import guess_all
 from hmm_pos.unknown.guesser import Guesser
@@ -118,7 +118,7 @@ def _examples(
     hinted: WordStates,
     chosen: Array,
     recase: bool,
-) -> Examples:
+) -> RareWords:
     frequencies, totals = vocabulary.frequencies, vocabulary.counts
     seen = frequencies.tagged.plus(hinted.where((chosen & (totals == 0))[hinted.words]))
     types = np.bincount(seen.states, chosen[seen.words])
@@ -143,7 +143,7 @@ def _examples(
     once = tagged.where(method.seen_once(tagged.counts, totals[tagged.words]))
     had, states = states, np.union1d(states, once.states[guessable[once.states]])
     outputs = np.searchsorted(states, had)
-    return Examples(
+    return RareWords(
         starts=starts_of(lengths),
         features=feature_ids.astype("i8"),
         feature_keys=feature_keys,
