@@ -105,7 +105,7 @@ def class_blocks(name, cls):
     blocks, properties, methods = described(name, cls), [], []
     if any(block.startswith("| Parameter") for block in blocks):
         blocks.insert(0, f"```python\n{signature(name, cls)[0]}\n```")
-    for key, member in vars(cls).items():
+    for key, member in vars(cls).items() if cls is not hmm_pos.Counts else ():  # all are internal
         function = getattr(member, "fget", None) or getattr(member, "_build", None)
         if key.startswith("_") or not getattr(function or member, "__doc__", None):
             continue

@@ -1,7 +1,7 @@
 """From a table's lines to sentences, each with the comments, markup and headers around it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import itemgetter
 from reprlib import repr as brief
 
@@ -33,6 +33,7 @@ class LineParser:
         layout, has_words = self._layout, False
         separator, width, word = layout.dialect.separator, layout.width, layout.word
         may_split = not isinstance(layout.dialect, Spaces | TextTabs) and layout.position is None
+        groups_of: Callable[[list[str]], object]
         groups_of = itemgetter(*layout.groups) if layout.groups else lambda row: []
         last_groups: object = []
         for rows in layout.dialect.rows(self._source, chunks):
