@@ -128,7 +128,7 @@ def main():
     if times:
         title = "Dev splits" if arguments.dev else "hmm_pos / UDPipe 1 / Stanza 1.0"
         print_table([title, *LAYERS.values()], scores)
-        speeds = "Words a second, first time", "Again"
+        speeds = "Words a second, cold cache", "Warm cache"
         print_table(["hmm_pos", "Training words", "Seconds to train", *speeds], times)
     if "english" in chosen:
         english(split)

@@ -12,6 +12,7 @@ import sys
 from html import escape
 from pathlib import Path
 from pkgutil import resolve_name
+from unittest.mock import MagicMock
 
 import griffe
 import typer
@@ -38,9 +39,16 @@ SECTIONS = {
     "In place of NLTK": "word_tokenize sent_tokenize pos_tag pos_tag_sents WordNetLemmatizer",
     "Integrations": """
         hmm_pos.integrations.nltk:HMMTagger hmm_pos.integrations.nltk:tagged_sentences
+        hmm_pos.integrations.transformers:fine_tune
     """,
     "Errors": "FormatError ModelFileError ImpossibleSentenceError",
 }
+INTERNAL = re.compile(
+    r"\w+\._.*|Counts\..*|Options\.(resolve|temp.*)|.*\.(summary|n_lemmas|.*json_obj)"
+)
+TELLS_RESULT = re.compile(r"^(\*\*Returns|\*\*Yields|Return|Make)|and return")
+# The teacher's docstring is read without its large libraries.
+MOCKED = "huggingface_hub huggingface_hub.utils safetensors safetensors.torch torch transformers"
 
 
 def cell(text):
@@ -71,7 +79,8 @@ def described(name, thing, parameters=()):
     """The blocks of Markdown for a docstring, which must describe these parameters."""
     docstring = griffe.Docstring(inspect.getdoc(thing) or "")
     blocks, lacking = [], set(parameters)
-    for section in docstring.parse("google", warnings=False, returns_named_value=False):
+    style = {"returns_named_value": False, "returns_multiple_items": False}
+    for section in docstring.parse("google", warnings=False, **style):
         kind, value = section.kind.value, section.value
         if kind == "text":
             blocks.append(value)
@@ -80,7 +89,9 @@ def described(name, thing, parameters=()):
             rows = [[f"`{item.name}`", item.description] for item in value]
             blocks.append(table([kind.title()[:-1], "Meaning"], rows))
         elif kind in ("returns", "yields"):
-            blocks.append(f"**{kind.title()}:** " + " ".join(item.description for item in value))
+            # Griffe takes whatever stands before a colon for a type.
+            parts = [value[0].annotation, value[0].description]
+            blocks.append(f"**{kind.title()}:** " + ": ".join(map(str, filter(None, parts))))
         elif kind == "raises":
             rows = [[f"`{item.annotation}`", item.description] for item in value]
             blocks.append(table(["Raises", "When"], rows))
@@ -95,7 +106,7 @@ def function_blocks(name, function):
     call, parameters = signature(name, function)
     blocks = described(name, function, parameters)
     has_result = function.__annotations__.get("return") not in (None, "None")
-    if parameters and has_result and not any(x.startswith(("**Ret", "**Yie")) for x in blocks):
+    if parameters and has_result and not any(map(TELLS_RESULT.search, blocks)):
         sys.exit(f"{name}: the docstring must describe the result")
     return [f"```python\n{call}\n```", *blocks]
 
@@ -105,9 +116,9 @@ def class_blocks(name, cls):
     blocks, properties, methods = described(name, cls), [], []
     if any(block.startswith("| Parameter") for block in blocks):
         blocks.insert(0, f"```python\n{signature(name, cls)[0]}\n```")
-    for key, member in vars(cls).items() if cls is not hmm_pos.Counts else ():  # all are internal
+    for key, member in vars(cls).items():
         function = getattr(member, "fget", None) or getattr(member, "_build", None)
-        if key.startswith("_") or not getattr(function or member, "__doc__", None):
+        if INTERNAL.fullmatch(f"{name}.{key}") or not getattr(function or member, "__doc__", None):
             continue
         if function:
             properties.append([f"`{key}`", inspect.getdoc(function)])
@@ -128,6 +139,8 @@ def api_page():
         yield f"## {title}"
         for path in names.split():
             module, _, name = path.rpartition(":")
+            if module.endswith("transformers"):
+                sys.modules.update(dict.fromkeys(MOCKED.split(), MagicMock()))
             thing = resolve_name(f"{module or 'hmm_pos'}:{name}")
             yield f"### {name}"
             if "integrations" in module:
@@ -135,21 +148,29 @@ def api_page():
             yield from (class_blocks if inspect.isclass(thing) else function_blocks)(name, thing)
 
 
+def flag_row(command, parameter):
+    """A flag or an argument as it is typed, and its help."""
+    if not parameter.help:
+        sys.exit(f"hmm-pos {command}: {parameter.name} needs its help")
+    typed = parameter.metavar or parameter.name.upper()
+    help_text = parameter.help + " Required." * parameter.required
+    if parameter.param_type_name == "option":
+        typed = ", ".join([*parameter.opts, *parameter.secondary_opts])
+        if not parameter.is_flag:
+            typed += f" {parameter.metavar or 'VALUE'}"
+            help_text += f" By default, {parameter.default}." * (parameter.default is not None)
+    return [f"`{typed}`", help_text]
+
+
 def commands_page():
     yield "# Commands"
     yield NOTICE
-    yield "This page has the text of `hmm-pos COMMAND --help`."
+    yield "This page has the help of each command, which `hmm-pos COMMAND --help` also prints."
     yield "[How the commands behave](cli.md) has the formats, rules and limits."
     for name, command in typer.main.get_command(app).commands.items():
-        context = typer.Context(command, info_name=name)
-        records = [each.get_help_record(context) for each in command.params]
-        if not all(text for _, text in filter(None, records)):
-            sys.exit(f"hmm-pos {name}: each argument and flag needs its help")
-        yield f"## {name}"
-        yield f"```text\nhmm-pos {name} {' '.join(command.collect_usage_pieces(context))}\n```"
+        yield f"## hmm-pos {name}"
         yield command.help
-        rows = [[f"`{flag}`", text.replace("<", "&lt;")] for flag, text in filter(None, records)]
-        if rows:
+        if rows := [flag_row(name, parameter) for parameter in command.params]:
             yield table(["Argument or flag", "Meaning"], rows)
 
 
