@@ -2,6 +2,7 @@
 site_name: hmm_pos
 site_description: Raw text to words, part-of-speech tags and lemmas
 use_directory_urls: false
+extra_css: [style.css]
 
 theme:
   name: material

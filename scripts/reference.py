@@ -133,6 +133,7 @@ def api_page():
         sys.exit(f"add {', '.join(sorted(lacking))} to SECTIONS")
     yield "# Python API"
     yield NOTICE
+    yield "<!-- fmt:off -->"  # ruff would reformat the signatures
     yield "Import these names from `hmm_pos`, unless an entry says otherwise."
     yield "[The tagger in Python](python.md) has the rules and limits that apply to them all."
     for title, names in SECTIONS.items():
