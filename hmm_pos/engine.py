@@ -26,7 +26,7 @@ R = TypeVar("R")
 
 class Engine:
     def __init__(self, model: Model, options: Options, name: str) -> None:
-        self.model, self._options, self._name = model, options, name
+        self.model, self.options, self.name = model, options, name
         self.runtime = Runtime(model, options, name)
 
     def decoder(
@@ -61,13 +61,13 @@ class Engine:
     @lazy
     def noun_phrase(self) -> str:
         """The pattern of noun phrases that suits the model."""
-        from hmm_pos.phrases import noun_phrases
+        from hmm_pos.phrases import finder
 
         if not self.tag_map.known:
             raise ValueError("this model has no UPOS to find noun phrases by; give a pattern")
         if {"DT", "NN", "NNP", "PRP"} <= self.runtime.by_tag.keys():
-            return noun_phrases.PENN
-        return noun_phrases.by_word_order(unpack_counts(self.model.counts, self._name))
+            return finder.PENN
+        return finder.by_word_order(unpack_counts(self.model.counts, self.name))
 
     def states_named(self, tag: str) -> tuple[int, ...]:
         """The states of one of the model's tags, or else of a UPOS, which may have none."""
@@ -97,9 +97,8 @@ class Engine:
     @property
     def tag_templates(self) -> dict[str, tuple[str, ...]]:
         """The templates of the rescorers of "tags" and of "features", where the model has them."""
-        found = {
-            task: unpack_rescorer(self.model, task, self._name) for task in ("tags", "features")
-        }
+        tasks = "tags", "features"
+        found = {task: unpack_rescorer(self.model, task, self.name) for task in tasks}
         return {task: rescorer.templates for task, rescorer in found.items() if rescorer}
 
     @lazy
@@ -117,4 +116,4 @@ class Engine:
     def distributions(self) -> "Distributions":
         from hmm_pos.explain.distributions import Distributions
 
-        return Distributions(self.model, self._options, self.runtime, self._name)
+        return Distributions(self.model, self.options, self.runtime, self.name)

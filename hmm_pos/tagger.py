@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from hmm_pos._util.arguments import as_words, not_one_of
+from hmm_pos._util.arguments import as_words, check_whole, not_one_of
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.atomic import replacing
 from hmm_pos._util.lazy import lazy
+from hmm_pos.annotation.table import Annotation
 from hmm_pos.corpus.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.corpus.provenance import about_files, noting_files, without_score
 from hmm_pos.corpus.sentence import in_tags_of
@@ -24,13 +25,13 @@ from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.decoding.impossible import ImpossibleSentenceError
 
 if TYPE_CHECKING:
-    from hmm_pos.annotation.table import Annotation
     from hmm_pos.explain.probabilities import ProbabilityTable
     from hmm_pos.explain.sampling import Sampler
     from hmm_pos.explain.trellis import Trellis
 
 Tags = str | Iterable[str]
 Allowed = Mapping[int, Tags]
+AllowedStates = dict[int, tuple[int, ...]]  # by position, the numbers of the states
 TaggedWords = list[tuple[str, str]]
 
 TAGSETS = (None, "upos", "universal")
@@ -108,12 +109,10 @@ class Tagger:
             tagged = decoder.tag(words)
         else:
             words = as_words(words)
-            tagged = decoder.tag(words, self._constraints(allowed, len(words)))
-        return (
-            self._upos(tagged)
-            if tagset == "upos" and self._engine.tag_map.needs_context
-            else tagged
-        )
+            tagged = decoder.tag(words, self._constraints(allowed, words))
+        if tagset == "upos" and self._engine.tag_map.needs_context:
+            return self._with_upos(tagged)
+        return tagged
 
     def tag_sents(
         self, sentences: Iterable[Iterable[str]], tagset: str | None = None
@@ -129,7 +128,7 @@ class Tagger:
         """
         tagged = self._decoder_for(tagset).tag_sents(sentences)
         if tagset == "upos" and self._engine.tag_map.needs_context:
-            return [self._upos(sentence) for sentence in tagged]
+            return list(map(self._with_upos, tagged))
         return tagged
 
     def lemmatize(
@@ -150,12 +149,10 @@ class Tagger:
         """
         if tags is None:
             return self._lemma_decoder.tag(words)
-        words, given = as_words(words), as_words(tags)
-        if len(given) != len(words):
-            raise ValueError(f"got {len(words)} words and {len(given)} tags; give one tag a word")
+        words = as_words(words)
         allowed = {
             i: states
-            for i, tag in enumerate(given)
+            for i, tag in _by_position(tags, words).items()
             if tag and (states := sum(map(self._engine.states_named, _as_tags(tag)), ()))
         }
         return self._lemma_decoder.tag(words, allowed)
@@ -200,7 +197,7 @@ class Tagger:
         threads: int = 1,
         lines: bool = False,
         ids: Iterable[Any] | None = None,
-    ) -> "Annotation":
+    ) -> Annotation:
         """Split, tag and lemmatise one or many raw texts. This is the fastest way in.
 
         Args:
@@ -227,7 +224,7 @@ class Tagger:
         threads: int = 1,
         lines: bool = False,
         ids: Iterable[Any] | None = None,
-    ) -> "Annotation":
+    ) -> Annotation:
         """Find phrases in one or many raw texts.
 
         Args:
@@ -280,8 +277,7 @@ class Tagger:
         Raises:
             ValueError: `n` is not from 1 to 100,000.
         """
-        if isinstance(n, bool) or not hasattr(n, "__index__") or not 1 <= n <= MAX_N_BEST:
-            raise ValueError(f"n must be a whole number from 1 to {MAX_N_BEST:,}; got {n!r}")
+        check_whole("n", n, 1, MAX_N_BEST)
         words = as_words(words)
         try:
             posterior = self._posterior(words, allowed, exact=True)
@@ -306,9 +302,7 @@ class Tagger:
             ValueError: There is not one tag for each word, or the model lacks a tag.
         """
         words = as_words(words)
-        allowed = None if tags is None else dict(enumerate(as_words(tags)))
-        if allowed is not None and len(allowed) != len(words):
-            raise ValueError(f"got {len(words)} words and {len(allowed)} tags; give one tag a word")
+        allowed = None if tags is None else _by_position(tags, words)
         try:
             return self._posterior(words, allowed, exact=True, narrow=True).log_total
         except ImpossibleSentenceError:
@@ -329,7 +323,6 @@ class Tagger:
             A `Trellis`, which is a `Grid` if `grid` is given.
         """
         from hmm_pos.explain.grid import Grid
-        from hmm_pos.explain.grid_cells import grid_cells
         from hmm_pos.explain.rescoring import changes
         from hmm_pos.explain.trellis import Trellis
 
@@ -339,14 +332,13 @@ class Tagger:
             words = [word for sentence in self.tokenize(words) for word in sentence]
         words = as_words(words)
         posterior = self._posterior(words, allowed)
-        constraints = None if allowed is None else self._constraints(allowed, len(words))
-        runtime, names = self._engine.runtime, self._engine.distributions.state_names
-        rescored = changes(self._model, runtime, names, words, constraints, posterior.states())
-        path = self._tokens(words, posterior), posterior.terms(), rescored
+        groups = self._model.groups or range(len(self.states))
+        final = [groups[state] for state in posterior.states()]
+        rescored = changes(self._engine.runtime, words, self._constraints(allowed, words), final)
+        path = self._tokens(words, posterior), posterior, rescored
         if grid:
-            model = self._engine.distributions
             algorithm = grid if isinstance(grid, str) else "viterbi"
-            return Grid(*path, grid_cells(model, posterior, len(words), algorithm), model.tags)
+            return Grid(*path, self._engine.distributions, algorithm)
         return Trellis(*path)
 
     def transition_table(self, after: str | None = None) -> "ProbabilityTable":
@@ -484,23 +476,23 @@ class Tagger:
 
         return Sampler(self._engine.distributions)
 
-    def _constraints(self, allowed: Allowed, n_words: int) -> dict[int, tuple[int, ...]]:
-        """Turn `allowed` into what a decoder takes: the state numbers for each position."""
+    def _constraints(self, allowed: Allowed | None, words: list[str]) -> AllowedStates | None:
+        """Turn `allowed` into what a decoder takes."""
+        if allowed is None:
+            return None
         if not isinstance(allowed, Mapping) or not all(hasattr(i, "__index__") for i in allowed):
             raise TypeError(
                 "allowed must map positions to tags, as in {1: 'VBP', 2: ['NN', 'VB']}; "
                 "for words, use with_lexicon"
             )
         for position in allowed:
-            if not -n_words <= position < n_words:
+            if not -len(words) <= position < len(words):
                 raise ValueError(
-                    f"allowed has the position {position!r}, but the sentence has {n_words} "
+                    f"allowed has the position {position!r}, but the sentence has {len(words)} "
                     "words; positions count from 0"
                 )
-        return {
-            i % n_words: self._engine.runtime.states_for(_as_tags(tags))
-            for i, tags in allowed.items()
-        }
+        states_for = self._engine.runtime.states_for
+        return {i % len(words): states_for(_as_tags(tags)) for i, tags in allowed.items()}
 
     def _decoder_for(self, tagset: str | None) -> "Decoder[Any]":
         if tagset not in self._decoders:
@@ -514,32 +506,28 @@ class Tagger:
         return self._engine.decoder(lambda word, state, lemma: lemma, features=False, lemmas=True)
 
     def _labels_in(self, tagset: str | None) -> list[str] | range:
+        """Each state's label. Where UPOS depends on context, that is a number for `_with_upos`."""
         if tagset is None:
-            return [state.tag for state in self._model.states]
+            return [state.tag for state in self.states]
         if tagset not in TAGSETS:
             raise not_one_of("tagset", tagset, TAGSETS)
-        if not self._engine.tag_map.known:
+        if not (tag_map := self._engine.tag_map).known:
             raise ValueError(
                 f"this model's tags have no known mapping to {tagset!r}; "
                 "train on (word, tag, upos, feats) tokens, or leave tagset out"
             )
         if tagset == "universal":
-            return self._engine.tag_map.universal
-        # If UPOS depends on context, the decoder gives state numbers, and `_upos` maps them.
-        return (
-            range(len(self._model.states))
-            if self._engine.tag_map.needs_context
-            else self._engine.tag_map.upos
-        )
+            return tag_map.universal
+        return range(len(self.states)) if tag_map.needs_context else tag_map.upos
 
-    def _upos(self, numbered: list[tuple[str, int]]) -> TaggedWords:
+    def _with_upos(self, numbered: list[tuple[str, int]]) -> TaggedWords:
         words = [word for word, _ in numbered]
         classes = self._engine.tag_map.upos_in_context(words, [state for _, state in numbered])
         return list(zip(words, classes, strict=True))
 
     @lazy
     def _labels(self) -> list[tuple[str, str, str]]:
-        layers = zip(self._model.states, self._engine.tag_map.upos, strict=True)
+        layers = zip(self.states, self._engine.tag_map.upos, strict=True)
         return [(state.tag, upos, state.feats) for state, upos in layers]
 
     def _tokens(self, words: list[str], posterior: Posterior) -> list[Token]:
@@ -549,22 +537,22 @@ class Tagger:
         return posterior.tokens(Token, words, self._labels, classes, self._engine.runtime.lemmas)
 
     def _posterior(
-        self,
-        words: list[str],
-        allowed: Allowed | None = None,
-        exact: bool = False,
-        narrow: bool = False,
+        self, words: list[str], allowed: Allowed | None, exact: bool = False, narrow: bool = False
     ) -> Posterior:
-        constraints = None if allowed is None else self._constraints(allowed, len(words))
-        morphology = None if exact else self._engine.runtime.morphology
-        return Posterior(
-            self._engine.runtime.workers, morphology, words, constraints, exact, narrow
-        )
+        runtime, constraints = self._engine.runtime, self._constraints(allowed, words)
+        morphology = None if exact else runtime.morphology
+        return Posterior(runtime.workers, morphology, words, constraints, exact, narrow)
 
 
 def engine_of(tagger: Tagger) -> Engine:
     """The tagger's inner workings, for the rest of the package and for the integrations."""
     return tagger._engine
+
+
+def _by_position(tags: Iterable[Any], words: list[str]) -> dict[int, Any]:
+    if len(given := as_words(tags)) != len(words):
+        raise ValueError(f"got {len(words)} words and {len(given)} tags; give one tag a word")
+    return dict(enumerate(given))
 
 
 def _as_tags(tags: Tags) -> tuple[str, ...]:

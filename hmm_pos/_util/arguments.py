@@ -73,6 +73,13 @@ def _describe(value: object) -> str:
     return "None" if value is None else f"the {type(value).__name__} {brief(value)}"
 
 
+def check_whole(name: str, value: Any, least: int, most: int | None = None) -> None:
+    is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
+    if not is_whole or value < least or (most is not None and value > most):
+        bounds = f", at least {least}" if most is None else f" from {least} to {most:,}"
+        raise ValueError(f"{name} must be a whole number{bounds}; got {value!r}")
+
+
 def is_int64(value: object) -> bool:
     """Whether a column of 64-bit integers can hold this value, such as a record's id."""
     return type(value) is int and abs(value) < 1 << 63

@@ -5,14 +5,15 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from hmm_pos._util.arguments import check_whole
+
 T = TypeVar("T")
 MAX_THREADS = 256
 _SLOW_TASK, _N_SLOW_TASKS = 0.002, 4  # seconds; so many such tasks make a job worth its threads
 
 
 def check_threads(threads: int) -> None:
-    if type(threads) is bool or not hasattr(threads, "__index__") or not 0 < threads <= MAX_THREADS:
-        raise ValueError(f"threads must be a whole number from 1 to {MAX_THREADS}; got {threads!r}")
+    check_whole("threads", threads, 1, MAX_THREADS)
 
 
 def run_in_order(

@@ -1,47 +1,18 @@
 """One sentence's whole Viterbi, forward or backward grid, as a table and as a picture."""
 
 import math
-from typing import NamedTuple
 
-from hmm_pos._util.display import aligned
-from hmm_pos._util.escaping import shortened, width
+from hmm_pos._util.escaping import shortened
 from hmm_pos.corpus.states import Token
 from hmm_pos.explain import layout
-from hmm_pos.explain.layout import blocks, label
+from hmm_pos.explain.distributions import Distributions
+from hmm_pos.explain.grid_cells import CellKey, GridCell, GridColumn, grid_cells
 from hmm_pos.explain.probabilities import END, START
 from hmm_pos.explain.rescoring import Change
-from hmm_pos.explain.trellis import Terms, Trellis
+from hmm_pos.explain.trellis import Trellis
+from hmm_pos.pipeline.posterior import Posterior
 
-CellKey = str | tuple[str, str]  # a tag; in a trigram model, the previous word's and this one's
-
-_GAP, _HEIGHT, _ROW, _TOP = 56, 22, 34, 52  # pixels
-
-
-class GridCell(NamedTuple):
-    """The best path that ends here: the natural log of its score, and the cell before.
-
-    In a forward grid the score is the sum over all such paths. In a backward grid it is the sum
-    over all paths from here to the end. Neither has a cell before.
-    """
-
-    score: float
-    back: CellKey | None
-    on_path: bool = False
-
-    @property
-    def probability(self) -> float:
-        return math.exp(self.score)
-
-
-GridColumn = dict[CellKey, GridCell]
-
-
-class Cells(NamedTuple):
-    """What one of the three algorithms computes for a sentence."""
-
-    algorithm: str  # "viterbi", "forward" or "backward"
-    columns: list[GridColumn]
-    total: float  # the natural log of the best path's score, or of the sum over all paths
+_GAP, _ROW, _TOP = 56, 34, 52  # pixels
 
 
 class Grid(Trellis):
@@ -56,63 +27,49 @@ class Grid(Trellis):
     def __init__(
         self,
         tokens: list[Token],
-        terms: Terms,
+        posterior: Posterior,
         changes: list[Change],
-        cells: Cells,
-        tags: list[str],
+        model: Distributions,
+        algorithm: str,
     ) -> None:
-        super().__init__(tokens, terms, changes)
-        self._algorithm, self._log_total = cells.algorithm, cells.total
-        self._ranks = {tag: i for i, tag in enumerate([START, *tags, END])}
-        self.columns = [
-            {key: column[key] for key in sorted(column, key=self._rank)} for column in cells.columns
-        ]
+        super().__init__(tokens, posterior, changes)
+        columns, self._log_total = grid_cells(model, posterior, len(tokens), algorithm)
+        self._algorithm = algorithm
+        self._ranks = {tag: i for i, tag in enumerate([START, *model.tags, END])}
+        self.columns = [{key: x[key] for key in sorted(x, key=self._rank)} for x in columns]
         words = [shortened(token.word, layout.LONGEST_WORD) for token in tokens]
         self._headings = [*words, END][: len(self.columns)]
 
     def __str__(self) -> str:
-        texts = [{key: _text(cell) for key, cell in column.items()} for column in self._shown()]
-        margin = max((width(_name(key)) for column in texts for key in column), default=0)
-        widths = [
-            max(map(width, [" " + heading, *column.values()]))
-            for heading, column in zip(self._headings, texts, strict=True)
-        ]
-        parts = []
-        for block in blocks(widths, margin):
-            keys = sorted({key for i in block for key in texts[i]}, key=self._rank)
-            rows = [[_name(key), *(texts[i].get(key, "") for i in block)] for key in keys]
-            parts.append(aligned([["", *(" " + self._headings[i] for i in block)], *rows]))
+        shown = self._shown()
+        rows = [["", *(" " + heading for heading in self._headings)]]
+        for key in sorted({key for column in shown for key in column}, key=self._rank):
+            rows.append([_name(key), *(_text(x[key]) if key in x else "" for x in shown)])
         key = "Each cell: the score of the best path to it, ← where that came from. *: the winner."
-        return "\n\n".join([*parts, "\n".join(self._notes(key)), super().__str__()])
+        return "\n\n".join([*layout.wrapped(rows), "\n".join(self._notes(key)), super().__str__()])
 
     __repr__ = __str__
 
     def to_svg(self) -> str:
-        lines: list[str] = []
+        arrows: list[str] = []
         shapes: list[str] = []
         left, ends = 8.0, dict[CellKey, tuple[float, float]]()
         for heading, column in zip(self._headings, self._shown(), strict=True):
             texts = [f"{_name(key)} {_number(cell.score)}" for key, cell in column.items()]
-            size = max(map(width, [heading, *texts])) * layout.CHARACTER + 10
-            middle = left + size / 2
-            shapes.append(label(middle, 24, heading, style='font-weight="bold"'))
+            size = layout.box_width([heading, *texts])
+            shapes.append(layout.label(left + size / 2, 24, heading, style='font-weight="bold"'))
             heights = [_TOP + _ROW * row for row in range(len(column))]
             for cell, text, y in zip(column.values(), texts, heights, strict=True):
                 if cell.back is not None and cell.back in ends:
-                    lines.append(_arrow(left, y, *ends[cell.back], cell.on_path))
-                shapes.append(
-                    f'<rect x="{left:.0f}" y="{y - _HEIGHT / 2:.0f}" width="{size:.0f}" rx="6" '
-                    f'height="{_HEIGHT}" fill="{layout.PATH if cell.on_path else layout.BOX}"/>'
-                )
-                shapes.append(label(middle, y + 4, text, "white" if cell.on_path else layout.INK))
+                    arrows.append(_arrow(left, y, *ends[cell.back], cell.on_path))
+                shapes.append(layout.box(left, y, size, text, cell.on_path))
             ends = {key: (left + size, y) for key, y in zip(column, heights, strict=True)}
             left += size + _GAP
         bottom = _TOP + _ROW * max(map(len, self._shown()), default=0)
         key = "Boxes: the score of the best path to each. Arrows: back pointers. Blue: the winner."
-        for note in self._notes(key):
-            shapes.append(label(8, bottom, note, layout.FAINT, "start", 11))
-            bottom += 16
-        return layout.picture(max(left - _GAP + 8, 650), bottom, lines + shapes)
+        notes = list(layout.notes(bottom, self._notes(key)))
+        bottom += layout.TEXT_HEIGHT * len(notes)
+        return layout.picture(left - _GAP + 8, bottom, arrows + shapes + notes)
 
     _repr_svg_ = to_svg
 

@@ -8,13 +8,31 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos.explain.distributions import Distributions
-from hmm_pos.explain.grid import CellKey, Cells, GridCell, GridColumn
 from hmm_pos.explain.probabilities import END, START
 from hmm_pos.pipeline.posterior import Posterior
+
+CellKey = str | tuple[str, str]  # a tag; in a trigram model, the previous word's and this one's
+GridColumn = dict[CellKey, "GridCell"]
 
 _MOST_CELLS = 200_000
 _TIE = 1e-5  # in natural logs: what float32 edge scores cannot tell apart
 _UNREACHED = -1e8  # a finite log weight, so that a cell that no path reaches has a mean too
+
+
+class GridCell(NamedTuple):
+    """The best path that ends here: the natural log of its score, and the cell before.
+
+    In a forward grid the score is the sum over all such paths. In a backward grid it is the sum
+    over all paths from here to the end. Neither has a cell before.
+    """
+
+    score: float
+    back: CellKey | None
+    on_path: bool = False
+
+    @property
+    def probability(self) -> float:
+        return math.exp(self.score)
 
 
 class _Step(NamedTuple):
@@ -27,8 +45,10 @@ class _Step(NamedTuple):
     edges: Array  # as `Posterior.edges` gives them
 
 
-def grid_cells(model: Distributions, posterior: Posterior, n_words: int, algorithm: str) -> Cells:
-    """A column for each word, and one for the end if that is scored.
+def grid_cells(
+    model: Distributions, posterior: Posterior, n_words: int, algorithm: str
+) -> tuple[list[GridColumn], float]:
+    """A column for each word, and one for the end if that is scored; and the total log score.
 
     A cell is a tag or, in a trigram model, a pair of tags. A tag may have several states. Its
     forward cell is then their sum, and its backward cell their mean, weighted by the forward
@@ -41,7 +61,7 @@ def grid_cells(model: Distributions, posterior: Posterior, n_words: int, algorit
     steps = [_Step([[(START, START) if pairs else START]], zero, zero, zero)]
     for i in range(n_words + options.end_transition if n_words else 0):
         states, best, edges = posterior.edges(i, options.order)
-        new_tags = [model.lattice_states[state].tag or END for state in states]
+        new_tags = [model.states[state].tag or END for state in states]
         # Axis 0 is what the back pointer chooses among.
         before = steps[-1].scores
         offers = before[:, :, None] + edges if pairs else (before.T + edges[0])[:, None, :]
@@ -63,14 +83,14 @@ def grid_cells(model: Distributions, posterior: Posterior, n_words: int, algorit
     last = steps[-1].scores.ravel()
     total = float(np.logaddexp.reduce(last) if sums else last.max())
     if algorithm == "backward":
-        return Cells(algorithm, _backward_cells(steps[1:]), total)
+        return _backward_cells(steps[1:]), total
     if sums:
         columns = [_summed(step.keys, step.scores) for step in steps[1:]]
     else:
         columns = _best_cells(steps, (chosen[0] * pairs, chosen[1]), pairs)
     impossible = dict.fromkeys(model.tags if options.strict else (), GridCell(-math.inf, None))
     columns[:n_words] = [impossible | column for column in columns[:n_words]]
-    return Cells(algorithm, columns, total)
+    return columns, total
 
 
 def _summed(keys: list[list[CellKey]], scores: Array) -> GridColumn:

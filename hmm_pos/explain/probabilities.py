@@ -1,36 +1,33 @@
 """A labelled table of probabilities."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from hmm_pos._util.display import aligned, html_table
-from hmm_pos._util.escaping import printable, shortened, width
-from hmm_pos.explain.layout import LONGEST_TAG, LONGEST_WORD, blocks
+from hmm_pos._util.display import html_table
+from hmm_pos._util.escaping import printable, shortened
+from hmm_pos.explain.layout import LONGEST_TAG, LONGEST_WORD, wrapped
 
 START, END = "(start)", "(end)"
 MOST_SHOWN = 64  # the most rows, and the most columns, that are printed
 
 
-class _Row(dict[str, float]):
+class Row(dict[str, float]):
     def __missing__(self, column: str) -> float:
         return 0.0
 
 
+@dataclass(eq=False, repr=False)
 class ProbabilityTable(Mapping[str, dict[str, float]]):
     """`table[row][column]`, which is 0 where there is no entry. Print it, or let Jupyter show it.
 
     A big table is shown in part. A table of chosen words is shown without its rows of zeros.
     """
 
-    def __init__(
-        self,
-        title: str,
-        rows: Mapping[str, Mapping[str, float]],
-        columns: list[str],
-        chosen: bool = False,
-    ) -> None:
-        self.title, self.columns, self._chosen = title, columns, chosen
-        self._rows = {name: _Row(row) for name, row in rows.items()}
+    title: str
+    _rows: dict[str, Row]
+    columns: list[str]
+    _chosen: bool = False
 
     def __getitem__(self, row: str) -> dict[str, float]:
         return self._rows[row]
@@ -49,12 +46,7 @@ class ProbabilityTable(Mapping[str, dict[str, float]]):
 
     def __str__(self) -> str:
         rows, note = self._cells()
-        margin, *widths = (max(map(width, column)) for column in zip(*rows, strict=True))
-        parts = [
-            aligned([[row[0], *(row[1 + i] for i in block)] for row in rows])
-            for block in blocks(widths, margin)
-        ]
-        return printable(self.title) + "\n" + "\n\n".join(parts) + (note and "\n" + note)
+        return printable(self.title) + "\n" + "\n\n".join(wrapped(rows)) + (note and "\n" + note)
 
     __repr__ = __str__
 

@@ -1,7 +1,7 @@
 """What the rescorer changed in one sentence, and the features that weighed most."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +9,9 @@ import numpy as np
 from hmm_pos._util.escaping import shortened
 from hmm_pos.corpus.states import State
 from hmm_pos.explain.layout import LONGEST_TAG, LONGEST_WORD
-from hmm_pos.pipeline.rescoring.state_atoms import KINDS, SearchedState, searched_states
+from hmm_pos.pipeline.rescoring.state_atoms import KINDS, SearchedState
 from hmm_pos.pipeline.rescoring.tag_atoms import ATOMS
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.storage.model_file import Model
 
 _MOST_FEATURES = 3
 _ATOM = re.compile(r"(\w+)\[([-+]?)(\w+)]")
@@ -38,24 +37,18 @@ class Change(NamedTuple):
 
 
 def changes(
-    model: Model,
-    runtime: Runtime,
-    names: Sequence[str],
-    words: list[str],
-    allowed: Mapping[int, tuple[int, ...]] | None,
-    states: Sequence[int],
+    runtime: Runtime, words: list[str], allowed: dict[int, tuple[int, ...]] | None, final: list[int]
 ) -> list[Change]:
-    """`states` are those that the words got in the end, and `names` names the lattice's states."""
+    """`final` has the lattice's state that each word got in the end."""
     if runtime.tag_rescorer is None:
         return []
     first_states, doubts = runtime.tag_rescorer.weigh(runtime.workers, words, allowed)
-    searched = searched_states(model.states, model.groups)
-    first_pass = [
-        (word, searched[i], names[i]) for word, i in zip(words, first_states, strict=True)
-    ]
+    searched = runtime.searched
+    n_states = Counter(each.state.tag for each in searched)
+    facts = [_facts(w, searched[i], n_states) for w, i in zip(words, first_states, strict=True)]
     found = []
     for at, (nearest, atoms, weights) in doubts.items():
-        before, after = first_states[at], model.groups[states[at]] if model.groups else states[at]
+        before, after = first_states[at], final[at]
         if after == before:
             continue
         gains = weights.get(after, weights[before]) - weights[before]
@@ -63,11 +56,23 @@ def changes(
         for i in np.argsort(-gains, kind="stable")[:_MOST_FEATURES].tolist():
             if gains[i] > 0:
                 template = runtime.tag_rescorer.template_texts[i].split()
-                shown = (_shown(atom, first_pass, at, nearest, atoms) for atom in template)
+                shown = (_shown(atom, facts, at, nearest, atoms) for atom in template)
                 features.append((", ".join(shown), float(gains[i])))
         old, new = _contrasted(searched[before].state, searched[after].state)
         found.append(Change(at, words[at], old, new, features))
     return found
+
+
+def _facts(word: str, searched: SearchedState, n_states: Counter[str]) -> dict[str, str]:
+    """The readable atoms of a word in the first pass. `n_states` counts each tag's states."""
+    state = searched.state
+    return {f"suffix{size}": word[-size:] for size in range(1, 5)} | {
+        "word": word,
+        "prefix": word[:3],
+        "tag": state.tag,
+        "class": searched.upos or state.tag,
+        "state": "/".join(filter(None, state)) if n_states[state.tag] > 1 else state.tag,
+    }
 
 
 def _contrasted(first: State, second: State) -> tuple[str, str]:
@@ -86,17 +91,13 @@ def _contrasted(first: State, second: State) -> tuple[str, str]:
 
 
 def _shown(
-    atom: str,
-    first_pass: list[tuple[str, SearchedState, str]],
-    at: int,
-    nearest: list[bytes],
-    atoms: list[int],
+    atom: str, facts: list[dict[str, str]], at: int, nearest: list[bytes], atoms: list[int]
 ) -> str:
     """An atom's name and, where that is more than a hash or a class of numbers, its value."""
     if atom in ("finite_before", "finite_after"):
         return f"{atom}={('no', 'in another clause', 'yes')[atoms[ATOMS.index(atom)]]}"
     if atom == "last_shape":
-        return f"{atom}=like {shortened(first_pass[-1][0], LONGEST_WORD)}"
+        return f"{atom}=like {shortened(facts[-1]['word'], LONGEST_WORD)}"
     name, place = ("word", 0) if atom == "first_word" else ("", at)
     if parts := _ATOM.fullmatch(atom):
         name, sign, where = parts.groups()
@@ -105,15 +106,7 @@ def _shown(
             place = at + int(f"{sign}{distance}") if distance else -1
         else:
             place = at + int(sign + where)
-    if not 0 <= place < len(first_pass):
+    if not 0 <= place < len(facts):
         return f"{atom}=none"
-    word, searched, state_name = first_pass[place]
-    values = {f"suffix{size}": word[-size:] for size in range(1, 5)} | {
-        "word": word,
-        "prefix": word[:3],
-        "tag": searched.state.tag,
-        "class": searched.upos or searched.state.tag,
-        "state": state_name,
-        "distance": str(abs(place - at)),
-    }
+    values = facts[place] | {"distance": str(abs(place - at))}
     return f"{atom}={shortened(values[name], LONGEST_WORD)}" if name in values else atom

@@ -5,8 +5,9 @@ from random import Random
 
 import numpy as np
 
+from hmm_pos._util.arguments import check_whole
 from hmm_pos._util.arrays import Array, unpack
-from hmm_pos.explain.distributions import Distributions, check_whole
+from hmm_pos.explain.distributions import Distributions
 
 _USUAL_LENGTH = 10  # the sentence length for a model that knows nothing of how sentences end
 _LONGEST = 100_000  # a sentence that has not ended by then may never end

@@ -1,31 +1,18 @@
 """One sentence's trellis, as a table and as a picture."""
 
 import os
-from collections.abc import Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 from hmm_pos._util.atomic import replacing
 from hmm_pos._util.display import aligned
-from hmm_pos._util.escaping import shortened, width
+from hmm_pos._util.escaping import shortened
 from hmm_pos.corpus.states import Token
-from hmm_pos.explain.layout import (
-    BOX,
-    CHARACTER,
-    EDGE,
-    FAINT,
-    INK,
-    LONGEST_TAG,
-    LONGEST_WORD,
-    PATH,
-    label,
-    picture,
-)
+from hmm_pos.explain import layout
 from hmm_pos.explain.rescoring import Change
+from hmm_pos.pipeline.posterior import Posterior
 
 _MOST_TAGS = 4  # the most tags shown for one word
-# The picture, in pixels.
-_LINE_WIDTH, _MARGIN, _GAP, _NODE_HEIGHT, _ROW = 960, 84, 26, 22, 30
+_LINE_WIDTH, _MARGIN, _GAP, _ROW = 960, 84, 26, 30  # pixels
 
 
 class TrellisStep(NamedTuple):
@@ -36,9 +23,6 @@ class TrellisStep(NamedTuple):
     emission: float
     context: float
     rescoring: float
-
-
-Terms = list[tuple[float, float, float, float]]  # by step, in the order of `TrellisStep`
 
 
 class Trellis:
@@ -53,10 +37,10 @@ class Trellis:
             and `features`.
     """
 
-    def __init__(self, tokens: list[Token], terms: Terms, changes: list[Change]) -> None:
-        self.changes = changes
+    def __init__(self, tokens: list[Token], posterior: Posterior, changes: list[Change]) -> None:
+        self.changes, terms = changes, posterior.terms()
         self.steps = [TrellisStep(token, *term) for token, term in zip(tokens, terms, strict=False)]
-        self.end = terms[-1][:3] if len(terms) > len(tokens) else None  # the end, if it is scored
+        self.end = terms[-1][:3] if len(terms) > len(tokens) else None
         self.score = sum(map(sum, terms))
         self._terms = ["transition", "emission"]
         for i, name in (2, "context"), (3, "rescoring"):
@@ -64,37 +48,33 @@ class Trellis:
                 self._terms.append(name)
 
     def __str__(self) -> str:
-        shown = len(self._terms)
         rows = [["word", "tag", "P(tag)", *self._terms, "other candidates"]]
         for step in self.steps:
             token = step.token
-            rivals = [f"{_name(tag)} {p:.3f}" for tag, p in _shown(token) if tag != token.tag]
-            word = shortened(token.word, LONGEST_WORD) + ("" if token.known else " (unknown)")
-            numbers = [f"{getattr(step, name):.2f}" for name in self._terms]
-            rows.append(
-                [word, _name(token.tag), f"{token.probability:.3f}", *numbers, ", ".join(rivals)]
-            )
+            word = _word(token) + ("" if token.known else " (unknown)")
+            (_, tag, probability), *rivals = _shown(token)
+            others = ", ".join(f"{name} {p:.3f}" for _, name, p in rivals)
+            rows.append([word, tag, f"{probability:.3f}", *self._numbers(step), others])
         if self.end is not None:
             terms = {"transition": f"{self.end[0]:.2f}", "context": f"{self.end[2]:.2f}"}
             rows.append(["(end)", "", "", *(terms.get(name, "") for name in self._terms), ""])
-        return "\n".join([aligned(rows, range(2, 3 + shown)), self._total(), *self._changed()])
+        return "\n".join([aligned(rows, range(2, 3 + len(self._terms))), *self._summary()])
 
     __repr__ = __str__
 
     def to_svg(self) -> str:
         """The picture, as the text of an SVG file."""
         shapes: list[str] = []
-        top, right = 0.0, 560.0
-        for steps in self._lines():
-            top, end = self._draw_line(steps, top, shapes)
+        top = right = 0.0
+        for line in layout.lines(list(map(_width, self.steps)), _GAP, _LINE_WIDTH - _MARGIN):
+            top, end = self._draw(self.steps[line], top, shapes)
             right = max(right, end)
         key = "Blue: the winning path. Boxes: tags and their probabilities. Italic: unknown words."
-        end_note = (
-            "" if self.end is None else f", of which {sum(self.end):.2f} for the sentence's end"
-        )
-        notes = [key, self._total() + end_note, *self._changed()]
-        shapes += [label(8, top + 12 + 16 * i, x, FAINT, "start", 11) for i, x in enumerate(notes)]
-        return picture(max(right, 650), top + 6 + 16 * len(notes), shapes)
+        notes = [key, *self._summary()]
+        if self.end is not None:
+            notes[1] += f", of which {sum(self.end):.2f} for the sentence's end"
+        shapes += layout.notes(top + 12, notes)
+        return layout.picture(right, top + 6 + layout.TEXT_HEIGHT * len(notes), shapes)
 
     _repr_svg_ = to_svg
 
@@ -112,81 +92,52 @@ class Trellis:
         with replacing(path) as file:
             file.write(self.to_svg().encode())
 
-    def _total(self) -> str:
-        return f"Score of the path, in natural logs: {self.score:.2f}"
+    def _numbers(self, step: TrellisStep) -> list[str]:
+        return [f"{getattr(step, name):.2f}" for name in self._terms]
 
-    def _changed(self) -> list[str]:
-        return [line for change in self.changes for line in str(change).split("\n")]
+    def _summary(self) -> list[str]:
+        changed = (line for change in self.changes for line in str(change).split("\n"))
+        return [f"Score of the path, in natural logs: {self.score:.2f}", *changed]
 
-    def _lines(self) -> Iterator[list[TrellisStep]]:
-        """The steps, wrapped like text."""
-        line: list[TrellisStep] = []
-        used = 0.0
-        for step in self.steps:
-            if line and used + _column_width(step) > _LINE_WIDTH - _MARGIN:
-                yield line
-                line, used = [], 0
-            line.append(step)
-            used += _column_width(step) + _GAP
-        if line:
-            yield line
-
-    def _draw_line(
-        self, steps: list[TrellisStep], top: float, shapes: list[str]
-    ) -> tuple[float, float]:
-        """Add one line's shapes, and return its bottom and right edges."""
-        lefts = list(accumulate((_column_width(step) + _GAP for step in steps), initial=_MARGIN))
+    def _draw(self, steps: list[TrellisStep], top: float, shapes: list[str]) -> tuple[float, float]:
+        """Add the shapes of one line of steps, and return its bottom and right edges."""
         terms_top = top + 48 + _ROW * max(len(_shown(step.token)) for step in steps)
-        previous: list[tuple[float, float, bool]] = []
-        for step, left in zip(steps, lefts, strict=False):
-            token, size = step.token, _column_width(step)
+        left, previous = float(_MARGIN), list[tuple[float, float, bool]]()
+        for step in steps:
+            token, size, nodes = step.token, _width(step), []
             middle = left + size / 2
             style = 'font-weight="bold"' + ("" if token.known else ' font-style="italic"')
-            shapes.append(label(middle, top + 24, shortened(token.word, LONGEST_WORD), style=style))
-            nodes = []
-            for row, (tag, probability) in enumerate(sorted(_shown(token))):
+            shapes.append(layout.label(middle, top + 24, _word(token), style=style))
+            for row, (tag, name, probability) in enumerate(sorted(_shown(token))):
                 y, wins = top + 48 + row * _ROW, tag == token.tag
-                for x0, y0, won in previous:
-                    color, weight = (PATH, 2.5) if won and wins else (EDGE, 0.8)
-                    shapes.append(
-                        f'<path d="M{x0:.0f} {y0:.0f}L{left:.0f} {y:.0f}" stroke="{color}" '
-                        f'stroke-width="{weight}"/>'
-                    )
-                shapes.append(
-                    f'<rect x="{left:.0f}" y="{y - _NODE_HEIGHT / 2:.0f}" width="{size:.0f}" '
-                    f'height="{_NODE_HEIGHT}" rx="6" fill="{PATH if wins else BOX}"/>'
-                )
-                shapes.append(
-                    label(middle, y + 4, _caption(tag, probability), "white" if wins else INK)
-                )
+                shapes += (_edge(x0, y0, left, y, won and wins) for x0, y0, won in previous)
+                shapes.append(layout.box(left, y, size, f"{name} {probability:.2f}", wins))
                 nodes.append((left + size, y, wins))
-            previous = nodes
-            for row, name in enumerate(self._terms):
-                shapes.append(
-                    label(middle, terms_top + 16 * row, f"{getattr(step, name):.2f}", FAINT)
-                )
-        for row, name in enumerate(self._terms):
-            shapes.append(label(8, terms_top + 16 * row, name, FAINT, "start", 11))
-        return terms_top + 16 * len(self._terms) + 4, lefts[-1] - _GAP + 8
+            for row, number in enumerate(self._numbers(step)):
+                y = terms_top + layout.TEXT_HEIGHT * row
+                shapes.append(layout.label(middle, y, number, layout.FAINT))
+            left, previous = left + (size + _GAP), nodes
+        shapes += layout.notes(terms_top, self._terms)
+        return terms_top + layout.TEXT_HEIGHT * len(self._terms) + 4, left - _GAP + 8
 
 
-def _shown(token: Token) -> list[tuple[str, float]]:
-    """The winner and its likeliest rivals."""
+def _shown(token: Token) -> list[tuple[str, str, float]]:
+    """The winner and its likeliest rivals: each tag, its shortened name, and its probability."""
     rivals = [item for item in token.alternatives.items() if item[0] != token.tag]
-    return [(token.tag, token.probability), *rivals[: _MOST_TAGS - 1]]
+    shown = [(token.tag, token.probability), *rivals[: _MOST_TAGS - 1]]
+    return [(tag, shortened(tag, layout.LONGEST_TAG), probability) for tag, probability in shown]
 
 
-def _name(tag: str) -> str:
-    return shortened(tag, LONGEST_TAG)
+def _word(token: Token) -> str:
+    return shortened(token.word, layout.LONGEST_WORD)
 
 
-def _caption(tag: str, probability: float) -> str:
-    return f"{_name(tag)} {probability:.2f}"
+def _width(step: TrellisStep) -> float:
+    captions = (f"{name} {probability:.2f}" for _, name, probability in _shown(step.token))
+    return layout.box_width([_word(step.token), *captions])
 
 
-def _column_width(step: TrellisStep) -> float:
-    texts = [
-        shortened(step.token.word, LONGEST_WORD),
-        *(_caption(*item) for item in _shown(step.token)),
-    ]
-    return max(map(width, texts)) * CHARACTER + 10
+def _edge(x0: float, y0: float, x: float, y: float, wins: bool) -> str:
+    color, weight = (layout.PATH, 2.5) if wins else (layout.EDGE, 0.8)
+    ends = f"M{x0:.0f} {y0:.0f}L{x:.0f} {y:.0f}"
+    return f'<path d="{ends}" stroke="{color}" stroke-width="{weight}"/>'

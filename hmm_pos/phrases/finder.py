@@ -1,4 +1,4 @@
-"""From tagged words to the phrases that fit a pattern."""
+"""From tagged words to the phrases that fit a pattern, with no Python object for a word."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache, reduce
@@ -7,22 +7,41 @@ from operator import and_
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array
+from hmm_pos._util.arrays import Array, starts_of, unpack
 from hmm_pos.annotation.columns import Coded
+from hmm_pos.annotation.joining import grouped
 from hmm_pos.annotation.table import Part
+from hmm_pos.corpus.counts import Counts
+from hmm_pos.corpus.tagsets import TagMap
+from hmm_pos.data import rows_of
 from hmm_pos.phrases.matching import longest_matches
-from hmm_pos.phrases.noun_phrases import PATTERNS, PENN
 from hmm_pos.phrases.pattern import Pattern
-from hmm_pos.phrases.strings import as_written, is_among, joined, outlines, strings_of
 from hmm_pos.split.run_cache import WordFlag
 
+# The patterns of simple noun phrases, which follow spaCy's noun chunks.
+PATTERNS: dict[str, str] = {}
+for _name, _pattern, _ in rows_of("noun_phrases.tsv"):
+    PATTERNS[_name] = _pattern.format_map(PATTERNS)
+PENN = PATTERNS["penn"]
+_LEAST_RATIO = 0.4  # of adjectives after a noun to those before one, where both belong to it
 HYPHENS = "-", "\N{HYPHEN}", "\N{NON-BREAKING HYPHEN}"
 _NOMINAL, _PARTICLES = ("ADJ", "NOUN", "PROPN"), ("ADP", "ADV", "PART")
 
 
+def by_word_order(counts: Counts) -> str:
+    """The pattern over UPOS that suits the side of a noun on which a corpus has its adjectives."""
+    classes = np.array(TagMap(counts.states).upos)
+    _, states, following = unpack(counts.after.keys)
+    n_before, n_after = (
+        counts.after.counts[(classes == left)[states] & (classes == right)[following]].sum()
+        for left, right in (("ADJ", "NOUN"), ("NOUN", "ADJ"))
+    )
+    return PATTERNS["adjectives_last" if n_after > _LEAST_RATIO * n_before else "adjectives_first"]
+
+
 @lru_cache(8)
 def noun_phrase_finder(pattern: str) -> "PhraseFinder":
-    """The finder for one of the patterns of `noun_phrases`."""
+    """The finder for one of `PATTERNS`."""
     unless = Pattern(PATTERNS["penn_adverbials"]) if pattern == PENN else None
     return PhraseFinder(Pattern(pattern), unless)
 
@@ -35,7 +54,7 @@ class PhraseFinder:
         tests = (test for term in pattern.terms for test in term if test.column == "lemma")
         self._lemmas = {lemma for test in tests for lemma in test.values}
         cased = [case(lemma) for lemma in self._lemmas for case in (str, str.capitalize, str.upper)]
-        self._outlines = outlines(Coded.of(cased, np.empty(0, "i4")))
+        self._outlines = _outlines(Coded.of(cased, np.empty(0, "i4")))
         self._terms_of_label = cache(self._terms_of)
 
     def spans(
@@ -57,9 +76,9 @@ class PhraseFinder:
             # Before a noun, a compound is also an adjective. One like "set-up" is also a noun.
             classes = columns["upos"]._replace(codes=columns["upos"].codes[lasts])
             is_compound = firsts < lasts
-            modifies = np.append((is_among(classes, _NOMINAL) | is_compound)[1:], False)
+            modifies = np.append((_is_among(classes, _NOMINAL) | is_compound)[1:], False)
             terms[is_compound & modifies[: len(terms)]] |= self._terms_as("ADJ", "JJ")
-            terms[is_compound & is_among(classes, _PARTICLES)] |= self._terms_as("NOUN", "NN")
+            terms[is_compound & _is_among(classes, _PARTICLES)] |= self._terms_as("NOUN", "NN")
         starts, ends = longest_matches(self.pattern, terms, stops)
         return firsts[starts], lasts[ends - 1] + 1
 
@@ -77,12 +96,12 @@ class PhraseFinder:
         found = Part(starts.searchsorted(tagged.stops), tagged.docs, {})
         if "start" in arrays:
             found.columns.update(start=arrays["start"][starts], end=arrays["end"][ends - 1])
-            found.columns["phrase"] = as_written(found, texts)
+            found.columns["phrase"] = _as_written(found, texts)
         else:
-            found.columns["phrase"] = joined(words, is_spaced, starts, ends)
+            found.columns["phrase"] = _joined(words, is_spaced, starts, ends)
         if "lemma" in coded:
             lemmas, is_apart = _lemmas(coded, flags, is_spaced)
-            found.columns["lemma"] = joined(lemmas, is_apart, starts, ends)
+            found.columns["lemma"] = _joined(lemmas, is_apart, starts, ends)
         return found
 
     def _terms_by_word(self, columns: Mapping[str, Coded]) -> Array:
@@ -97,11 +116,9 @@ class PhraseFinder:
         if name != "lemma":
             by_label = [self._terms_of_label(name, label) for label in column.strings().tolist()]
             return np.array(by_label, "u8").take(column.codes)
-        terms = np.full(
-            len(column.offsets), self._terms_of_label(name, ""), "u8"
-        )  # for unnamed lemmas
-        near = np.flatnonzero(np.isin(outlines(column), self._outlines, kind="table"))
-        for code, lemma in zip(near.tolist(), strings_of(column, near).strings(), strict=True):
+        terms = np.full(len(column.offsets), self._terms_of_label(name, ""), "u8")  # any other
+        near = np.flatnonzero(np.isin(_outlines(column), self._outlines, kind="table"))
+        for code, lemma in zip(near.tolist(), _strings_of(column, near).strings(), strict=True):
             if lemma.casefold() in self._lemmas:
                 terms[code] = self._terms_of_label(name, lemma.casefold())
         return terms.take(column.codes)
@@ -123,7 +140,7 @@ def _compounds(words: Coded, is_spaced: Array, stops: Array) -> tuple[Array, Arr
     """The first and last word of each hyphenated compound, and of each word outside one."""
     is_joined = ~is_spaced  # to the next word
     is_joined[stops[stops > 0] - 1] = False
-    is_link = is_among(words, HYPHENS)
+    is_link = _is_among(words, HYPHENS)
     is_link &= is_joined & np.roll(is_joined, 1) & ~np.roll(is_link, 1) & ~np.roll(is_link, -1)
     lasts = np.flatnonzero(~(is_link | np.roll(is_link, -1)))
     return np.append(0, lasts + 1)[:-1], lasts
@@ -136,11 +153,55 @@ def _lemmas(columns: Mapping[str, Coded], flags: Array, is_spaced: Array) -> tup
     apart from its neighbours, so that French "l'eau" gives "le eau".
     """
     words, lemmas = columns["word"], columns["lemma"]  # these number the same strings
-    is_hyphen = is_among(words, HYPHENS) & ~is_spaced
+    is_hyphen = _is_among(words, HYPHENS) & ~is_spaced
     if "upos" in columns:
         in_compound = np.roll(is_hyphen, 1) | np.roll(is_hyphen, -1)
-        is_kept = in_compound & is_among(columns["upos"], ["VERB"])
+        is_kept = in_compound & _is_among(columns["upos"], ["VERB"])
         lemmas = lemmas._replace(codes=np.where(is_kept, words.codes, lemmas.codes))
     changes = (lemmas.codes != words.codes) | (flags > int(WordFlag.SPACE_AFTER))
     is_apart = (changes | np.roll(changes, -1)) & ~(is_hyphen | np.roll(is_hyphen, -1))
     return lemmas, is_spaced | is_apart
+
+
+def _outlines(column: Coded) -> Array:
+    """By string, a number made of its size and its outer bytes, so that few need be decoded."""
+    content = np.append(column.content, 0) & 31
+    starts, ends = column.offsets[:-1], column.offsets[1:]
+    return np.asarray((ends - starts) % 32 * 1024 + content[starts] * 32 + content[ends - 1])
+
+
+def _strings_of(column: Coded, codes: Array) -> Coded:
+    """A column of only these strings, with a row for each."""
+    return grouped([column._replace(codes=codes.astype("i4"))])
+
+
+def _is_among(column: Coded, values: Sequence[str]) -> Array:
+    """By row, whether it has one of a few short strings."""
+    is_found, sizes = np.zeros(len(column.offsets), bool), np.diff(column.offsets)
+    for value in values:
+        wanted = np.frombuffer(value.encode(), "u1")
+        codes = np.flatnonzero(sizes == len(wanted))
+        letters = column.content[column.offsets[codes, None] + np.arange(len(wanted))]
+        is_found[codes] |= (letters == wanted).all(axis=1)
+    return is_found.take(column.codes)
+
+
+def _as_written(found: Part, texts: Sequence[str]) -> Coded:
+    """The text between each row's "start" and "end"."""
+    text, docs = "".join(texts), np.repeat(found.docs, np.diff(found.stops, prepend=0))
+    spans = np.column_stack([np.asarray(found.columns[name]) for name in ("start", "end")])
+    offsets = np.append(spans + np.cumsum([0, *map(len, texts)])[docs, None], len(text))
+    content = np.frombuffer(text.encode("utf-8", "surrogatepass"), "u1")
+    if len(content) > len(text):  # from code points to bytes
+        offsets = np.flatnonzero(np.append(content & 0xC0 != 0x80, True))[offsets]
+    return _strings_of(Coded(content, offsets.astype("i8"), docs), 2 * np.arange(len(docs)))
+
+
+def _joined(column: Coded, is_spaced: Array, starts: Array, ends: Array) -> Coded:
+    """The strings of each span's words together, with a space after those that have one."""
+    bounds = starts_of(ends - starts).astype("i8")
+    rows = np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], ends - starts)
+    spaces = is_spaced[rows].astype("i4")
+    spaces[bounds[1:] - 1] = 0
+    cells = [column._replace(codes=column.codes[rows]), Coded.of(["", " "], spaces)]
+    return grouped(cells, bounds[1:])

@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from hmm_pos._util.arguments import as_sentences
+from hmm_pos._util.arguments import as_sentences, check_whole
 from hmm_pos.corpus.counts import Counts, TaggedSentences
 from hmm_pos.corpus.sentence import place_of
 from hmm_pos.corpus.typos import warn_of_typos
 from hmm_pos.evaluation.folds import trained_folds
-from hmm_pos.review.sentences import check_count
 
 _CONTEXT = 4  # words on each side
 # Added to the probability of the corpus's tag, which is 0 if the model never tried that tag.
@@ -58,7 +57,7 @@ def likely_errors(
     Returns:
         The likely errors, the likeliest first.
     """
-    check_count(n)
+    check_whole("n", n, 1)
     corpus = [s if isinstance(s, list | str) else list(s) for s in as_sentences(sentences)]
     counts = Counts(corpus, sample=False)  # refuses what is not a corpus
     warn_of_typos(counts, counts.first_seen)

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from hmm_pos._util.arguments import check_whole
 from hmm_pos.corpus.sampling import greedy_order
 from hmm_pos.corpus.states import Token
 from hmm_pos.tagger import Tagger, engine_of
@@ -55,7 +56,7 @@ def worth_correcting(tagger: Tagger, untagged: Untagged, n: int = 50) -> list[Do
     Returns:
         Sentences that differ in their doubtful words, the least sure first.
     """
-    check_count(n)
+    check_whole("n", n, 1)
     pool: list[_Candidate] = []
     pooled: set[tuple[str, ...]] = set()
     doubt: Counter[str] = Counter()  # about each word, over the whole text
@@ -70,11 +71,6 @@ def worth_correcting(tagger: Tagger, untagged: Untagged, n: int = 50) -> list[Do
     chosen = list(islice(_varied(pool, doubt), n))
     chosen.sort(key=lambda each: (-sum(each.doubts) / len(each.doubts), each.number))
     return [Doubtful(each.number, tagger.analyze(each.words)) for each in chosen]
-
-
-def check_count(n: int) -> None:
-    if isinstance(n, bool) or not hasattr(n, "__index__") or n < 1:
-        raise ValueError(f"n must be a whole number from 1; got {n!r}")
 
 
 def _key(word: str) -> str:

@@ -1,7 +1,7 @@
 """Probability tables, checked and turned into the counts that stand for them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from reprlib import repr as brief
 from typing import Any
 
@@ -27,26 +27,26 @@ def given_counts(
     first, last = _row(start, "start"), _row({} if end is None else end, "end")
     following, emitted = _rows(transitions, "transitions"), _rows(emissions, "emissions")
     _check_tags(first, following, emitted, last)
+    # The start and the end are transitions too, from and to a boundary with the tag "".
+    steps = {"": first} | {t: following.get(t, {}) | {"": last.get(t, 0)} for t in emitted}
     if excerpt:
-        _complete(first, following, emitted, last, end is not None)
-    tags = sorted(emitted)
-    following = {tag: following.get(tag, {}) for tag in tags}
-    _check_sums(first, following, emitted, None if end is None else last)
+        _complete(emitted)
+        if _complete(steps) and OTHER not in emitted:  # this tag emits itself, and is never left
+            emitted[OTHER], steps[OTHER] = {OTHER: 1}, {OTHER if end is None else "": 1}
+    _check_sums(steps, emitted, end is not None)
 
-    ids = {tag: i for i, tag in enumerate(tags, 1)}
+    tags = sorted(emitted)
+    ids = {tag: i for i, tag in enumerate(["", *tags])}
     words = sorted({word for row in emitted.values() for word, p in row.items() if p})
     word_ids = {word: i for i, word in enumerate(words)}
-    pairs = [(0, 0, 2 * ids[tag], p) for tag, p in first.items()]
-    pairs += [(0, 2 * ids[a], 2 * ids[b], p) for a in tags for b, p in following[a].items()]
-    pairs += [(0, 2 * ids[tag], 0, p) for tag, p in last.items()]
+    pairs = _table((0, 2 * ids[a], 2 * ids[b], p) for a in ids for b, p in steps[a].items())
     # The tables say nothing of a word's neighbours, so its own state takes their place.
-    seen = _table(
-        [(word_ids[w], ids[t], ids[t], p) for t in tags for w, p in emitted[t].items() if p]
-    )
-    return Counts.assemble(words, [BOUNDARY, *map(State, tags)], [_table(pairs), seen, seen], {})
+    seen = ((word_ids[w], ids[t], ids[t], p) for t in tags for w, p in emitted[t].items() if p)
+    sides = _table(seen)
+    return Counts.assemble(words, [BOUNDARY, *map(State, tags)], [pairs, sides, sides], {})
 
 
-def _table(entries: list[tuple[int, int, int, float]]) -> CountTable:
+def _table(entries: Iterable[tuple[int, int, int, float]]) -> CountTable:
     first, second, third, shares = map(np.array, zip(*(e for e in entries if e[3]), strict=True))
     return CountTable(pack(first, second, third), _OBSERVATIONS * shares)
 
@@ -102,37 +102,19 @@ def _check_tags(first: Row, following: GivenRows, emitted: GivenRows, last: Row)
                 )
 
 
-def _complete(
-    first: dict[str, float],
-    following: dict[str, dict[str, float]],
-    emitted: dict[str, dict[str, float]],
-    last: dict[str, float],
-    has_end: bool,
-) -> None:
-    """Give what each row lacks to OTHER, a tag that emits only itself and is never left."""
-
-    def add_remainder(row: dict[str, float], ending: float = 0) -> bool:
-        rest = 1 - ending - math.fsum(row.values())
-        if rest > _TOLERANCE:
-            row[OTHER] = row.get(OTHER, 0) + rest
-        return rest > _TOLERANCE
-
-    for row in emitted.values():
-        add_remainder(row)
-    filled = [
-        add_remainder(first),
-        *(add_remainder(following.setdefault(t, {}), last.get(t, 0)) for t in emitted),
-    ]
-    if any(filled) and OTHER not in emitted:
-        emitted[OTHER], following[OTHER] = {OTHER: 1}, {OTHER: 1 - has_end}
-        last[OTHER] = has_end
+def _complete(rows: dict[str, dict[str, float]]) -> bool:
+    """Give what each row lacks to OTHER, and say whether any lacked something."""
+    short = [row for row in rows.values() if 1 - math.fsum(row.values()) > _TOLERANCE]
+    for row in short:
+        row[OTHER] = row.get(OTHER, 0) + (1 - math.fsum(row.values()))
+    return bool(short)
 
 
-def _check_sums(first: Row, following: GivenRows, emitted: GivenRows, last: Row | None) -> None:
-    sums = {"start": math.fsum(first.values())}
-    for tag, row in following.items():
-        name = f"transitions[{brief(tag)}]" + ("" if last is None else f" with end[{brief(tag)}]")
-        sums[name] = math.fsum([*row.values(), (last or {}).get(tag, 0)])
+def _check_sums(steps: GivenRows, emitted: GivenRows, has_end: bool) -> None:
+    sums = {"start": math.fsum(steps[""].values())}
+    for tag in sorted(emitted):
+        name = f"transitions[{brief(tag)}]" + f" with end[{brief(tag)}]" * has_end
+        sums[name] = math.fsum(steps[tag].values())
     sums |= {f"emissions[{brief(tag)}]": math.fsum(row.values()) for tag, row in emitted.items()}
     wrong = {name: total for name, total in sums.items() if abs(total - 1) > _TOLERANCE}
     if not wrong:
