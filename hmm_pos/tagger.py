@@ -26,7 +26,6 @@ from hmm_pos.tag.decoding.impossible import ImpossibleSentenceError
 
 if TYPE_CHECKING:
     from hmm_pos.explain.probabilities import ProbabilityTable
-    from hmm_pos.explain.sampling import Sampler
     from hmm_pos.explain.trellis import Trellis
 
 Tags = str | Iterable[str]
@@ -382,7 +381,7 @@ class Tagger:
         Raises:
             ValueError: The model cannot make a sentence of this length.
         """
-        return self._sampler.sample(n, seed, length)
+        return self._engine.distributions.sampler.sample(n, seed, length)
 
     def update(self, sentences: TaggedSentences | Counts) -> "Tagger":
         """Add tagged sentences to a model. The errors are those of `train`.
@@ -469,12 +468,6 @@ class Tagger:
             f"<Tagger: {len(self.tags)} tags, order {options.order}, "
             f"{options.smoothing.name} smoothing, {options.unknown.name} unknown words>"
         )
-
-    @lazy
-    def _sampler(self) -> "Sampler":
-        from hmm_pos.explain.sampling import Sampler
-
-        return Sampler(self._engine.distributions)
 
     def _constraints(self, allowed: Allowed | None, words: list[str]) -> AllowedStates | None:
         """Turn `allowed` into what a decoder takes."""

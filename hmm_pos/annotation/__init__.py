@@ -1,5 +1,5 @@
 """Tagging many texts at once, into columns.
 
-`texts` cuts the input into pieces of work, an `annotator.Annotator` tags each piece, and a
-`table.Annotation` joins the results. Start at `Annotator.table`.
+An `annotator.Annotator` cuts the input into pieces of work and tags each, and a `table.Annotation`
+joins the results. Start at `Annotator.table`.
 """

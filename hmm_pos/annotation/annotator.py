@@ -1,23 +1,24 @@
 """Running a model over texts or sentences, to get the columns that a caller asks for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import partial
 from itertools import chain
-from typing import Any, cast
+from reprlib import repr as brief
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.arguments import is_int64, not_one_of
 from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.columns import Coded, LabelSet, Spans
 from hmm_pos.annotation.table import LABELS, Annotation, Part
-from hmm_pos.annotation.texts import TextBatch, as_ids, as_text, pieces
 from hmm_pos.annotation.threads import check_threads, run_in_order
 from hmm_pos.corpus.states import State
 from hmm_pos.corpus.tagsets import UPOS_TAGS, TagMap
 from hmm_pos.pipeline.collector import Collector
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.split.scanner import Scanner
+from hmm_pos.split.scanner import Scanner, Splitter
 
 COLUMNS = (
     "doc", "sentence", "start", "end", "word", "lemma", "tag", "upos", "feats", "known",
@@ -27,6 +28,14 @@ COLUMNS = (
 View = tuple[Sequence[str], Callable[[Part, Sequence[str]], Part]]
 _TITLES = {"upos": "UPOS", "feats": "features", "lemma": "lemmas"}
 _TAIL = 4096  # how many bytes before the end `late_cut` starts to look
+_PIECE = 1 << 19  # characters: enough to keep a thread busy, and few enough to share out evenly
+_LEAST_WEIGHT = 16  # an empty text is as much work as this many characters
+
+
+class _Piece(NamedTuple):
+    texts: list[str]
+    doc: int  # the number of the first text
+    start: int = 0  # for a part of a long text, its offset in that text
 
 
 class Layers:
@@ -106,11 +115,11 @@ class Annotator:
 
         def tasks() -> Iterator[Callable[[], Part]]:
             nonlocal n_texts
-            for piece in pieces(texts, self._runtime.splitter, self._lines):
+            for piece in _pieces(texts, self._runtime.splitter, self._lines):
                 n_texts = piece.doc + len(piece.texts)
                 yield partial(self._piece, piece, view)
 
-        ids = None if ids is None else as_ids(ids)
+        ids = None if ids is None else _as_ids(ids)
         run_in_order(tasks(), parts.append, threads)
         if ids is not None and len(ids) != n_texts:
             raise ValueError(f"got {n_texts:,} texts and {len(ids):,} ids; give one id a text")
@@ -147,7 +156,7 @@ class Annotator:
         lemmas = self._runtime.lemmas if "lemma" in self._wanted else None
         return Collector(self._runtime.workers, self._wanted, morphology, lemmas)
 
-    def _piece(self, piece: TextBatch, view: View | None) -> Part:
+    def _piece(self, piece: _Piece, view: View | None) -> Part:
         part = self.texts(piece.texts)
         if view:
             part = view[1](part, piece.texts)
@@ -170,3 +179,71 @@ class Annotator:
             codes = np.fromiter(map(labels.numbers.get, classes), "i2")
             part.columns["upos"] = labels.column(codes)
         return part
+
+
+def as_text(value: Any, doc: int | None = None) -> str:
+    """The value as a string, or "" for a dataframe's missing value."""
+    if hasattr(value, "as_py"):  # an Arrow scalar
+        value = value.as_py()
+    if isinstance(value, str):
+        return value
+    is_nan = isinstance(value, float) and value != value
+    if value is None or is_nan or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, bytes):
+        fix = "decode it first, as in content.decode('utf-8')"
+    elif isinstance(value, list | tuple):
+        fix = "for words that are already split, use tag or tag_sents"
+    else:
+        fix = "pass the text itself, as a string"
+    which = "the text" if doc is None else f"text {doc:,}"
+    raise TypeError(f"{which} is the {type(value).__name__} {brief(value)}, not a string; {fix}")
+
+
+def _as_ids(ids: Any) -> Any:
+    """The ids as a column of pandas or Arrow, whose type is kept, or else as a NumPy array."""
+    ids = _in_order(ids, "id")
+    if hasattr(ids, "to_numpy") or isinstance(ids, np.ndarray):
+        return copy(ids)
+    ids = list(ids)
+    return np.fromiter(ids, "i8" if all(map(is_int64, ids)) else object, len(ids))
+
+
+def _in_order(values: Any, what: str) -> Any:
+    """A list or a column as it is, and a single value in a list. Tables and sets are refused."""
+    if hasattr(values, "columns") or isinstance(values, Mapping | set | frozenset):
+        raise TypeError(
+            f"expected {what}s in order, got a {type(values).__name__}; "
+            f"pass a list, or one column, as in frame[{what!r}]"
+        )
+    is_single = isinstance(values, str | bytes) or not isinstance(values, Iterable)
+    return [values] if is_single else values
+
+
+def _pieces(texts: Any, splitter: Splitter, lines: bool) -> Iterator[_Piece]:
+    """Group the texts into pieces of work. A long text is cut where no result changes."""
+    piece, size = _Piece([], 0), 0
+    for doc, text in enumerate(_in_order(texts, "text")):
+        if type(text) is not str:
+            text = as_text(text, doc)
+        if len(text) > 2 * _PIECE:
+            yield piece
+            yield from _cut_up(text, doc, Scanner(splitter), lines)
+            piece, size = _Piece([], doc + 1), 0
+            continue
+        piece.texts.append(text)
+        size += len(text) + _LEAST_WEIGHT
+        if size > _PIECE:
+            yield piece
+            piece, size = _Piece([], doc + 1), 0
+    yield piece
+
+
+def _cut_up(text: str, doc: int, scanner: Scanner, lines: bool) -> Iterator[_Piece]:
+    content, offset, start = text.encode("utf-8", "surrogatepass"), 0, 0
+    while offset < len(content):
+        cut = scanner.next_cut(content, min(offset + _PIECE, len(content)), lines)
+        cut = len(content) if cut < 0 else cut
+        part = content[offset:cut].decode("utf-8", "surrogatepass")
+        yield _Piece([part], doc, start)
+        offset, start = cut, start + len(part)

@@ -45,9 +45,6 @@ class Annotation:
     def __len__(self) -> int:
         return sum(int(part.stops[-1]) for part in self._parts if len(part.stops))
 
-    def __contains__(self, name: object) -> bool:
-        return name in self.columns
-
     def __iter__(self) -> Iterator[str]:
         return iter(self.columns)
 
@@ -132,7 +129,7 @@ class Annotation:
         return html_table(self._head(), self._size())
 
     def _size(self) -> str:
-        unit = ("phrase" if "phrase" in self else "word") + "s" * (len(self) != 1)
+        unit = ("phrase" if "phrase" in self.columns else "word") + "s" * (len(self) != 1)
         return f"the first {_ROWS_SHOWN} of " * (len(self) > _ROWS_SHOWN) + f"{len(self):,} {unit}"
 
     def _head(self) -> list[Sequence[str]]:

@@ -6,8 +6,7 @@ NLTK's words follow fixed rules, the same for every language, so no model has a 
 import re
 from functools import cache
 
-from hmm_pos.annotation.annotator import Annotator
-from hmm_pos.annotation.texts import as_text
+from hmm_pos.annotation.annotator import Annotator, as_text
 from hmm_pos.catalogue.languages import hint_for, language_named
 from hmm_pos.loading import load_named
 from hmm_pos.tagger import engine_of

@@ -5,8 +5,7 @@ from typing import Any
 
 from hmm_pos.corpus.counts import Counts, TaggedSentences
 from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.evaluation.gold import parsed
-from hmm_pos.evaluation.tags import Evaluation, compare
+from hmm_pos.evaluation.tags import Evaluation, compare, parsed
 from hmm_pos.tagger import Tagger
 from hmm_pos.training import train
 

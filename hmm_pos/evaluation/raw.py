@@ -1,15 +1,15 @@
-"""Scoring from raw text, by the measures of Universal Dependencies."""
+"""Scoring from raw text, by the measures of Universal Dependencies' CoNLL 2018 shared task."""
 
 import logging
 from collections import Counter
+from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 from hmm_pos.corpus.counts import TaggedSentences
 from hmm_pos.corpus.sentence import Sentence, in_tags_of, written
 from hmm_pos.data import word_set
-from hmm_pos.evaluation.alignment import PlacedWord, align
-from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
+from hmm_pos.evaluation.tags import NO_GOLD, Score, as_tagger, check_tag_sets, parsed
 from hmm_pos.split.run_cache import WordFlag
 from hmm_pos.tagger import Tagger, engine_of
 
@@ -17,33 +17,17 @@ _LAYERS = ("tag", "upos", "feats", "lemma")  # in the order of a token's parts
 _MOST_MISSING_LEMMAS = 0.05  # a greater share of the gold is reported
 _UNIVERSAL_FEATURES = word_set("universal_features")
 
+
+class PlacedWord(NamedTuple):
+    """A word, with the span of its token."""
+
+    start: int
+    end: int
+    in_multiword: bool
+    form: str
+
+
 _Words = list[PlacedWord]
-
-
-class Score(NamedTuple):
-    """The counts behind one layer's `precision`, `recall` and `f1`.
-
-    Attributes:
-        right: How many items agree with the gold.
-        found: How many the tagger gave.
-        gold: How many the gold has.
-    """
-
-    right: int
-    found: int
-    gold: int
-
-    @property
-    def precision(self) -> float:
-        return self.right / max(self.found, 1)
-
-    @property
-    def recall(self) -> float:
-        return self.right / max(self.gold, 1)
-
-    @property
-    def f1(self) -> float:
-        return 2 * self.right / max(self.found + self.gold, 1)
 
 
 class RawEvaluation(dict[str, Score]):
@@ -161,3 +145,67 @@ def _agree(layer: str, gold: str, found: str) -> bool:
 
 def _universal(feats: str) -> list[str]:
     return sorted(f for f in feats.split("|") if f.partition("=")[0] in _UNIVERSAL_FEATURES)
+
+
+def align(gold: _Words, found: _Words) -> Iterator[tuple[int, int]]:
+    """The positions of the words that match: by span or, around multiword tokens, by form."""
+    i = j = 0
+    while i < len(gold) and j < len(found):
+        left, right = gold[i], found[j]
+        if left.in_multiword or right.in_multiword:
+            end = left.end if left.in_multiword else right.end
+            if not left.in_multiword and left.start < right.start:
+                i += 1
+            elif not right.in_multiword and right.start < left.start:
+                j += 1
+            stops = _stretch(gold, found, i, j, end)
+            for a, b in _common(_forms(gold[i : stops[0]]), _forms(found[j : stops[1]])):
+                yield i + a, j + b
+            i, j = stops
+        elif left[:2] == right[:2]:
+            yield i, j
+            i, j = i + 1, j + 1
+        elif left.start <= right.start:
+            i += 1
+        else:
+            j += 1
+
+
+def _stretch(gold: _Words, found: _Words, i: int, j: int, end: int) -> tuple[int, int]:
+    """Each side's first position after the text up to `end`, which multiword tokens extend."""
+
+    def inside(words: _Words, at: int) -> bool:
+        if at >= len(words):
+            return False
+        return words[at].start < end if words[at].in_multiword else words[at].end <= end
+
+    while inside(gold, i) or inside(found, j):
+        if j >= len(found) or (i < len(gold) and gold[i].start <= found[j].start):
+            word, i = gold[i], i + 1
+        else:
+            word, j = found[j], j + 1
+        if word.in_multiword:
+            end = max(end, word.end)
+    return i, j
+
+
+def _forms(words: _Words) -> list[str]:
+    return [(w.form if w.in_multiword else "".join(w.form.split())).lower() for w in words]
+
+
+def _common(left: list[str], right: list[str]) -> Iterator[tuple[int, int]]:
+    """The positions of a longest common subsequence."""
+    best = [[0] * (len(right) + 1) for _ in range(len(left) + 1)]
+    for i in reversed(range(len(left))):
+        for j in reversed(range(len(right))):
+            same = left[i] == right[j]
+            best[i][j] = best[i + 1][j + 1] + 1 if same else max(best[i + 1][j], best[i][j + 1])
+    i = j = 0
+    while i < len(left) and j < len(right):
+        if left[i] == right[j]:
+            yield i, j
+            i, j = i + 1, j + 1
+        elif best[i][j] == best[i + 1][j]:
+            i += 1
+        else:
+            j += 1

@@ -2,16 +2,45 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple, cast
 
+from hmm_pos._util.arguments import as_sentences
 from hmm_pos.corpus.counts import TaggedSentences
-from hmm_pos.corpus.sentence import in_tags_of
-from hmm_pos.evaluation.gold import NO_GOLD, as_tagger, check_tag_sets, parsed
-from hmm_pos.evaluation.raw import Score
+from hmm_pos.corpus.sentence import Sentence, in_tags_of
+from hmm_pos.corpus.states import lemma_of, parse_token
 from hmm_pos.tagger import Tagger, engine_of
 
 N_BINS = 10
+_LEAST_MISMATCHES = 20  # fewer mismatched tokens are no proof of a different tag set
+NO_GOLD = "no gold sentences to evaluate on; check that the data is not empty"
+
+
+class Score(NamedTuple):
+    """The counts behind one layer's `precision`, `recall` and `f1`.
+
+    Attributes:
+        right: How many items agree with the gold.
+        found: How many the tagger gave.
+        gold: How many the gold has.
+    """
+
+    right: int
+    found: int
+    gold: int
+
+    @property
+    def precision(self) -> float:
+        return self.right / max(self.found, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.right / max(self.gold, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.right / max(self.found + self.gold, 1)
 
 
 class TagScore(NamedTuple):
@@ -29,6 +58,11 @@ class Bin(NamedTuple):
     probability: float
     accuracy: float
     tokens: int
+
+
+def _accuracy_of(*kinds: str) -> float:
+    """A property of `Evaluation`: the share of the items of these kinds that are right."""
+    return cast(float, property(lambda self: self._rate(*kinds)))
 
 
 @dataclass(repr=False)
@@ -55,6 +89,14 @@ class Evaluation:
     _totals: Counter[Any] = field(default_factory=Counter)
     _probabilities: Counter[Any] = field(default_factory=Counter)  # summed by bin
     _sentences: Counter[tuple[int, int]] = field(default_factory=Counter)  # by (hits, tokens)
+
+    accuracy = _accuracy_of("known", "unknown")
+    known_accuracy = _accuracy_of("known")
+    unknown_accuracy = _accuracy_of("unknown")
+    sentence_accuracy = _accuracy_of("sentence")
+    upos_accuracy = _accuracy_of("upos")
+    feats_accuracy = _accuracy_of("feats")
+    lemma_accuracy = _accuracy_of("lemma")
 
     def __add__(self, other: "Evaluation") -> "Evaluation":
         return Evaluation(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
@@ -90,37 +132,9 @@ class Evaluation:
         return self._sentences.total()
 
     @property
-    def accuracy(self) -> float:
-        return self._rate("known", "unknown")
-
-    @property
-    def known_accuracy(self) -> float:
-        return self._rate("known")
-
-    @property
-    def unknown_accuracy(self) -> float:
-        return self._rate("unknown")
-
-    @property
-    def sentence_accuracy(self) -> float:
-        return self._rate("sentence")
-
-    @property
-    def upos_accuracy(self) -> float:
-        return self._rate("upos")
-
-    @property
-    def feats_accuracy(self) -> float:
-        return self._rate("feats")
-
-    @property
     def n_lemmas(self) -> int:
         """How many words have a gold lemma; 0 if the model has no lemmas."""
         return self._totals["lemma"]
-
-    @property
-    def lemma_accuracy(self) -> float:
-        return self._rate("lemma")
 
     @property
     def summary(self) -> str:
@@ -234,3 +248,35 @@ def compare(tagger: Tagger, gold: TaggedSentences, tagset: str | None = None) ->
     if not gold_has_feats:
         del result._hits["feats"], result._totals["feats"]
     return result
+
+
+def as_tagger(tagger: Any) -> Tagger:
+    tagger = getattr(tagger, "model", tagger)  # the NLTK wrapper keeps its tagger in `model`
+    if not isinstance(tagger, Tagger):
+        raise TypeError("evaluate takes a tagger from hmm_pos.train or hmm_pos.load, then the gold")
+    return tagger
+
+
+def parsed(sentences: Iterable[Any]) -> Iterator[Sentence]:
+    """The sentences that are not empty, as (word, tag, upos, feats, lemma), with their spacing."""
+    for number, given in enumerate(as_sentences(sentences), 1):
+        tokens: list[Any] = [given] if isinstance(given, str) else list(given)
+        pairs = [parse_token(token, number) for token in tokens]
+        sentence = given if isinstance(given, Sentence) else Sentence(tokens)
+        sentence.check_lengths(number)
+        lemmas = sentence.lemmas or map(lemma_of, tokens)
+        whole = [(word, *state, lemma) for (word, state), lemma in zip(pairs, lemmas, strict=True)]
+        if whole:
+            yield replace(sentence, tokens=whole, lemmas=None, tags_are_xpos=False)
+
+
+def check_tag_sets(confusion: Counter[tuple[str, str]]) -> None:
+    """Refuse (gold, predicted) pairs that mostly come from two tag sets."""
+    expected, found = ({pair[side] for pair in confusion} for side in (0, 1))
+    apart = sum(n for (a, b), n in confusion.items() if a not in found and b not in expected)
+    if apart > max(confusion.total() / 2, _LEAST_MISMATCHES):
+        a, b = min((p for p in confusion if p[0] != p[1]), key=lambda p: (-confusion[p], p))
+        raise ValueError(
+            f"the gold tags, such as {a!r}, are from another tag set than the tagger's, such as "
+            f"{b!r}; choose another model, column or tagset"
+        )

@@ -4,15 +4,16 @@ from collections import defaultdict
 from typing import Any
 
 from spacy.attrs import LEMMA, MORPH, ORTH, POS, SENT_START, SPACY, TAG
+from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
 from hmm_pos import Tagger
+from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.pipeline.token_array import Label, TokenArray
 from hmm_pos.tagger import engine_of
 from hmm_pos.text.characters import kind_of
 
-from .labels import POS_IDS, features
 from .tokenizer import untrained
 
 # The columns of a `TokenArray`, in its order.
@@ -20,6 +21,7 @@ _COLUMNS: list[Any] = list(map(int, (ORTH, SPACY, SENT_START, TAG, POS, LEMMA, M
 ARE_WORDS = "hmm_pos_words"  # a key of `user_data`: the doc's tokens are a corpus's words
 _BLANK_KINDS = ("SPACE", "INVISIBLE", "JOINER", "BREAK")
 _MOST_CACHED, _LONGEST_CACHED = 1 << 16, 100  # words, and characters in a word
+POS_IDS = {upos: int(IDS[upos]) for upos in (*UPOS_TAGS, "SPACE")}  # spaCy refuses any other
 
 
 class _WordsById(dict[int, tuple[str, bool]]):
@@ -36,6 +38,12 @@ class _WordsById(dict[int, tuple[str, bool]]):
         if len(word) <= _LONGEST_CACHED:
             self[orth] = entry
         return entry
+
+
+def features(feats: str) -> dict[str, str]:
+    """Parse features for spaCy, which needs one "=" in each. A missing value becomes "Yes"."""
+    parts = [feature.partition("=") for feature in feats.split("|") if feature]
+    return {name: value.replace("=", ":") or "Yes" for name, _, value in parts}
 
 
 def sentences_of(doc: Doc) -> list[list[Token]]:

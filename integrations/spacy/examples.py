@@ -18,8 +18,7 @@ from hmm_pos.corpus.states import parse_token
 from hmm_pos.formats.corpus import SPLITS, splits_of
 
 from ..sources import NLTK_PREFIX, Reading, with_prefix
-from .annotator import ARE_WORDS, sentences_of
-from .labels import POS_IDS, feats_of, features
+from .annotator import ARE_WORDS, POS_IDS, features, sentences_of
 
 # Keys of `user_data`, where the corpus reader keeps what a doc has no attribute for.
 _MULTIWORDS, _FILE = "hmm_pos_multiwords", "hmm_pos_file"
@@ -135,6 +134,11 @@ class TrainingSentences:
         yield from stand_ins
 
 
+def _feats_of(token: Token) -> str:
+    """The token's features in UD's order, which puts "Number" before "NumType"."""
+    return "|".join(sorted(str(token.morph).split("|"), key=str.lower))
+
+
 def _stand_in(token: Token) -> str:
     return token.pos_ or str(token.morph) or ("_" if token.has_morph() else "")
 
@@ -145,7 +149,7 @@ def _runs(doc: Doc, tag_of: Callable[[Token], str]) -> Iterator[Sentence]:
             if not tagged:
                 continue
             run = list(group)
-            sentence = Sentence((t.text, tag_of(t), t.pos_, feats_of(t)) for t in run)
+            sentence = Sentence((t.text, tag_of(t), t.pos_, _feats_of(t)) for t in run)
             sentence.file = doc.user_data.get(_FILE, "")
             if any(token.lemma for token in run):
                 sentence.lemmas = [token.lemma_ for token in run]

@@ -103,8 +103,7 @@ def make_hmm_tagger(
     deferred: bool,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Any:
-    from .component import HMMTagger
-    from .recipe import Recipe
+    from .component import HMMTagger, Recipe
 
     if isinstance(lexicon, list):  # in a dictionary, spaCy takes "@bob" for a function's registry
         lexicon = dict(lexicon)

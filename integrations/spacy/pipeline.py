@@ -10,7 +10,7 @@ from spacy.util import dict_to_dot, dot_to_dict, get_lang_class
 import hmm_pos
 from hmm_pos.catalogue.languages import hint_for
 
-from .recipe import language_of
+from .tokenizer import language_of
 
 Names = str | Iterable[str]
 

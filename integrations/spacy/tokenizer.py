@@ -12,12 +12,17 @@ from spacy.tokens import Doc
 from spacy.util import dot_to_object
 
 import hmm_pos
+from hmm_pos.catalogue.languages import language_named
 from hmm_pos.loading import load_named
 from hmm_pos.tagger import engine_of
 
-from .recipe import language_of
-
 _LONGEST_CASE = 3  # tokens
+
+
+def language_of(lang: str | None) -> str | None:
+    """The code of the model for a spaCy language. Its multi-language "xx" gets English."""
+    language = language_named("en" if lang == "xx" else lang or "")
+    return language.code if language else None
 
 
 @cache

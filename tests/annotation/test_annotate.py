@@ -8,7 +8,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from hmm_pos.annotation import texts as cutting
+from hmm_pos.annotation import annotator
 from hmm_pos.annotation.annotator import COLUMNS
 from hmm_pos.tagger import engine_of
 
@@ -63,7 +63,7 @@ def test_threads_and_pieces_change_nothing(english, monkeypatch, threads, lines)
     generator = random.Random(1)
     texts = [random_text(generator, generator.choice([5, 50, 900])) for _ in range(80)]
     expected = rows(english.annotate(texts, lines=lines))
-    monkeypatch.setattr(cutting, "_PIECE", 200)
+    monkeypatch.setattr(annotator, "_PIECE", 200)
     assert rows(english.annotate(iter(texts), threads=threads, lines=lines)) == expected
 
 

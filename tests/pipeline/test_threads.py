@@ -119,7 +119,7 @@ print(os.waitpid(child, 0)[1])
         "hmm_pos.pipeline.runtime lemmas",
         "hmm_pos.engine distributions",
         "concurrent.futures.thread <module>",
-        "hmm_pos.explain.sampling <module>",
+        "hmm_pos.explain.distributions <module>",
     ],
 )
 def test_a_fork_while_another_thread_builds_or_imports_something(tmp_path, place):
