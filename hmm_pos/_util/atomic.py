@@ -36,8 +36,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield file
         return
     check_writable(path)
-    mode = _mode_of(path)
-    if mode is not None and not stat.S_ISREG(mode):  # a pipe or a device must stay what it is
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device must stay what it is
         with open(path, "wb") as file:
             yield file
         return
@@ -47,30 +46,23 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         os.fsync(file.fileno())
 
 
-def _mode_of(path: str | os.PathLike[str]) -> int | None:
-    try:
-        return os.stat(path).st_mode
-    except FileNotFoundError:
-        return None
-
-
 @contextmanager
 def staged(path: str | os.PathLike[str], target: str, label: str = "") -> Iterator[BinaryIO]:
     """A hidden file that becomes `target` if the block completes, with any old one's permissions.
 
     Errors name `path`. The hidden file's name has `label`, so that a leftover can be recognised.
     """
-    name, mode = f".hmm-pos-{label}{os.urandom(6).hex()}.tmp", _mode_of(target)
+    name = f".hmm-pos-{label}{os.urandom(6).hex()}.tmp"
     temporary = os.path.join(os.path.dirname(target), name)
     try:
         with open(temporary, "xb") as file:
-            if mode is not None:
-                os.chmod(temporary, stat.S_IMODE(mode))
+            with suppress(FileNotFoundError):
+                os.chmod(temporary, stat.S_IMODE(os.stat(target).st_mode))
             yield file
         os.replace(temporary, target)
     except BaseException as error:
         with suppress(OSError):
             os.unlink(temporary)
-        if isinstance(error, OSError) and error.filename == temporary:
+        if isinstance(error, OSError) and error.filename in (temporary, target):
             error.filename = os.fspath(path)
         raise

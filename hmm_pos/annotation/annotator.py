@@ -110,17 +110,11 @@ class Annotator:
     ) -> Annotation:
         """A row for each word, or else the rows of a `view`."""
         check_threads(threads)
-        parts: list[Part] = []
-        n_texts = 0
-
-        def tasks() -> Iterator[Callable[[], Part]]:
-            nonlocal n_texts
-            for piece in _pieces(texts, self._runtime.splitter, self._lines):
-                n_texts = piece.doc + len(piece.texts)
-                yield partial(self._piece, piece, view)
-
         ids = None if ids is None else _as_ids(ids)
-        run_in_order(tasks(), parts.append, threads)
+        pieces = _pieces(texts, self._runtime.splitter, self._lines)
+        results: list[tuple[Part, int]] = []
+        run_in_order((partial(self._piece, each, view) for each in pieces), results.append, threads)
+        parts, n_texts = [part for part, _ in results], results[-1][1]
         if ids is not None and len(ids) != n_texts:
             raise ValueError(f"got {n_texts:,} texts and {len(ids):,} ids; give one id a text")
         return Annotation(view[0] if view else self._columns, parts, ids)
@@ -156,14 +150,15 @@ class Annotator:
         lemmas = self._runtime.lemmas if "lemma" in self._wanted else None
         return Collector(self._runtime.workers, self._wanted, morphology, lemmas)
 
-    def _piece(self, piece: _Piece, view: View | None) -> Part:
+    def _piece(self, piece: _Piece, view: View | None) -> tuple[Part, int]:
+        """The piece's rows, and the number of texts up to its end."""
         part = self.texts(piece.texts)
         if view:
             part = view[1](part, piece.texts)
         for name, column in part.columns.items():
             if piece.start and name in ("start", "end"):
                 np.add(column, piece.start, out=cast(Array, column))
-        return part._replace(docs=part.docs + piece.doc)
+        return part._replace(docs=part.docs + piece.doc), piece.doc + len(piece.texts)
 
     def _part(self, arrays: dict[str, Array]) -> Part:
         part = Part(arrays["stop"], arrays["doc"], {})

@@ -11,7 +11,7 @@ from hmm_pos._util.arguments import as_words, check_whole, not_one_of
 from hmm_pos._util.arrays import Array, pack, starts_of, tally, unpack
 from hmm_pos._util.lazy import lazy
 from hmm_pos.corpus.counts import Counts
-from hmm_pos.explain.probabilities import END, MOST_SHOWN, START, ProbabilityTable, Row
+from hmm_pos.explain.probabilities import END, MOST_SHOWN, START, ProbabilityTable, SparseRow
 from hmm_pos.options import Options
 from hmm_pos.pipeline.expectation import emission_masses
 from hmm_pos.pipeline.runtime import Runtime
@@ -103,7 +103,7 @@ class Distributions:
         rows /= rows.sum(axis=1, keepdims=True).clip(1e-320)
         columns = [*self.tags, END][: len(self.tags) + options.end_transition]
         table = {
-            label: Row(zip(columns, np.roll(row, -1).tolist(), strict=False))
+            label: SparseRow(zip(columns, np.roll(row, -1).tolist(), strict=False))
             for label, row in zip(labels, rows, strict=True)
             if label != START or after in (None, START)
         }
@@ -124,7 +124,7 @@ class Distributions:
         keys, masses = tally(pack(places, self.symbol_tags[symbols], 0), masses)
         places, tags, _ = unpack(keys)
         shares = masses / np.bincount(self.symbol_tags, self._sizes)[tags]
-        table = {tag: Row() for tag in self.tags}
+        table = {tag: SparseRow() for tag in self.tags}
         for place, tag, share in zip(places.tolist(), tags.tolist(), shares.tolist(), strict=True):
             table[self.tags[tag - 1]][listed[place]] = share
         return ProbabilityTable("Emissions: P(column | row)", table, columns, words is not None)

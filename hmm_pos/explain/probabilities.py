@@ -12,7 +12,7 @@ START, END = "(start)", "(end)"
 MOST_SHOWN = 64  # the most rows, and the most columns, that are printed
 
 
-class Row(dict[str, float]):
+class SparseRow(dict[str, float]):
     def __missing__(self, column: str) -> float:
         return 0.0
 
@@ -25,7 +25,7 @@ class ProbabilityTable(Mapping[str, dict[str, float]]):
     """
 
     title: str
-    _rows: dict[str, Row]
+    _rows: dict[str, SparseRow]
     columns: list[str]
     _chosen: bool = False
 

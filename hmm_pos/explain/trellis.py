@@ -60,7 +60,8 @@ class Trellis:
             rows.append(["(end)", "", "", *(terms.get(name, "") for name in self._terms), ""])
         return "\n".join([aligned(rows, range(2, 3 + len(self._terms))), *self._summary()])
 
-    __repr__ = __str__
+    def __repr__(self) -> str:
+        return str(self)
 
     def to_svg(self) -> str:
         """The picture, as the text of an SVG file."""
@@ -76,7 +77,8 @@ class Trellis:
         shapes += layout.notes(top + 12, notes)
         return layout.picture(right, top + 6 + layout.TEXT_HEIGHT * len(notes), shapes)
 
-    _repr_svg_ = to_svg
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture to a file.

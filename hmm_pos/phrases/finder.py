@@ -116,7 +116,8 @@ class PhraseFinder:
         if name != "lemma":
             by_label = [self._terms_of_label(name, label) for label in column.strings().tolist()]
             return np.array(by_label, "u8").take(column.codes)
-        terms = np.full(len(column.offsets), self._terms_of_label(name, ""), "u8")  # any other
+        # Only a lemma that looks like one of the pattern's is decoded. The others count as "".
+        terms = np.full(len(column.offsets), self._terms_of_label(name, ""), "u8")
         near = np.flatnonzero(np.isin(_outlines(column), self._outlines, kind="table"))
         for code, lemma in zip(near.tolist(), _strings_of(column, near).strings(), strict=True):
             if lemma.casefold() in self._lemmas:

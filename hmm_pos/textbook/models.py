@@ -89,7 +89,7 @@ def baum_welch(
     word_ids = {word: numbers[form] for word, form in forms.items()}
 
     options = _plain_options(tagger)
-    # While the text's own words are the vocabulary, no guesser is asked: build the cheapest.
+    # Between iterations every word is known, so use the guesser that is cheapest to train.
     interim = dict(options, unknown="good-turing") if update_emissions else options
     # Scores that are not probabilities cannot be compared with those that follow.
     unlisted = int(not (_is_plain(tagger) and known.issuperset(words)))

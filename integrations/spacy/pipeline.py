@@ -1,5 +1,6 @@
 """`spacy.load("hmm_pos")`: a ready pipeline that stands in for one such as `en_core_web_sm`."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,6 +10,7 @@ from spacy.util import dict_to_dot, dot_to_dict, get_lang_class
 
 import hmm_pos
 from hmm_pos.catalogue.languages import hint_for
+from hmm_pos.data import rows_of
 
 from .tokenizer import language_of
 
@@ -16,15 +18,6 @@ Names = str | Iterable[str]
 
 # The components of spaCy's own pipelines whose work our tagger does.
 _TAGGERS = {"tagger", "morphologizer", "lemmatizer", "parser", "senter"}
-# Where spaCy's English differs from UD's: what a token has, and what it is given.
-_ENGLISH_RULES: list[tuple[dict[str, Any], dict[str, str]]] = [
-    ({"TAG": "NNP", "POS": {"NOT_IN": ["PROPN"]}}, {"POS": "PROPN", "MORPH": "Number=Sing"}),
-    ({"TAG": "NNPS"}, {"POS": "PROPN"}),
-    ({"TAG": "WP$"}, {"POS": "DET"}),
-    ({"TAG": "WRB"}, {"POS": "SCONJ"}),
-    ({"ORTH": "%"}, {"TAG": "NN", "POS": "NOUN"}),
-    ({"TAG": "ADD"}, {"POS": "X"}),
-]
 
 
 def load_pipeline(
@@ -51,8 +44,8 @@ def load_pipeline(
         nlp.add_pipe("hmm_tagger", "tagger", config=tagger)
     if "attribute_ruler" not in excluded and code == "en":
         ruler: Any = nlp.add_pipe("attribute_ruler")
-        for token, attributes in _ENGLISH_RULES:
-            ruler.add([[token]], attributes)
+        for token, attributes in rows_of("spacy_english.tsv"):  # where spaCy differs from UD
+            ruler.add([[json.loads(token)]], json.loads(attributes))
     enabled |= {"tagger"} if enabled & _TAGGERS else set()
     for component in nlp.pipe_names:
         if component in disabled or (enabled and component not in enabled):

@@ -189,7 +189,7 @@ def test_a_trigram_grid_has_pairs(monkeypatch):
         assert cell.score == pytest.approx(tagger.log_score(WORDS[:3], ["PRP", b, c]), rel=1e-5)
         assert cell.back == ("PRP", b)
     assert tagger.explain([], grid=True).columns == []
-    monkeypatch.setattr("hmm_pos.explain.grid_cells._MOST_CELLS", 1000)
+    monkeypatch.setattr("hmm_pos.explain.grid._MOST_CELLS", 1000)
     with pytest.raises(ValueError, match="1,000 cells"):
         tagger.explain(["zorb"] * 1000, grid=True)
 
