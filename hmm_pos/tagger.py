@@ -235,7 +235,7 @@ class Tagger:
 
         Returns:
             A table with a row for each phrase. Its columns are "doc", "sentence", "start", "end",
-            "phrase" and, if the model has lemmas, "lemma".
+            "phrase", "lemma" if the model has lemmas, and "id" if `ids` are given.
 
         Raises:
             ValueError: The pattern is wrong. The message points at the place.
@@ -315,8 +315,8 @@ class Tagger:
         Args:
             words: The sentence, as a string or as a list of words.
             allowed: As for `tag`.
-            grid: True, "forward" or "backward" adds every cell of the Viterbi, forward or
-                backward algorithm.
+            grid: "viterbi", "forward" or "backward" adds every cell of that algorithm. True means
+                "viterbi".
 
         Returns:
             A `Trellis`, which is a `Grid` if `grid` is given.
@@ -334,11 +334,16 @@ class Tagger:
         groups = self._model.groups or range(len(self.states))
         final = [groups[state] for state in posterior.states()]
         rescored = changes(self._engine.runtime, words, self._constraints(allowed, words), final)
-        path = self._tokens(words, posterior), posterior, rescored
-        if grid:
-            algorithm = grid if isinstance(grid, str) else "viterbi"
-            return Grid(*path, self._engine.distributions, algorithm)
-        return Trellis(*path)
+        tokens = self._tokens(words, posterior)
+        if not grid:
+            return Trellis(tokens, posterior, rescored)
+        if grid == "backward" and self._options.strict:
+            # A book's backward grid also has the cells of tags that cannot emit their word.
+            tags = {tag for token in tokens for tag in token.alternatives}
+            every_tag: Allowed = dict.fromkeys(range(len(words)), tags)
+            posterior = self._posterior(words, {**every_tag, **(allowed or {})})
+        algorithm = grid if isinstance(grid, str) else "viterbi"
+        return Grid(tokens, posterior, rescored, self._engine.distributions, algorithm)
 
     def transition_table(self, after: str | None = None) -> "ProbabilityTable":
         """Get the probabilities of transitions.

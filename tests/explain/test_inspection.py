@@ -114,8 +114,9 @@ def test_each_backward_cell_is_the_sum_of_all_paths_from_it(seed):
     hmm = from_probabilities(**tables)
     words = [word for word, _ in hmm.sample(1, seed, length=4)[0]]
     columns = hmm.explain(words, grid="backward").columns
-    for i, word in enumerate(words):
-        assert set(columns[i]) == {tag for tag in "XYZ" if tables["emissions"][tag][word]}
+    emitting = {tag for tag in "XYZ" for word in words if tables["emissions"][tag][word]}
+    for i in range(4):
+        assert set(columns[i]) == emitting
         for tag, cell in columns[i].items():
             rest = (
                 paths(tables | {"start": tables["transitions"][tag]}, words[i + 1 :])
