@@ -6,7 +6,7 @@ hash of their words, so the samples of two parts of a corpus merge into a sample
 
 import marshal
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from copy import copy
 from typing import Any, NamedTuple
 
@@ -65,10 +65,6 @@ def merged(passages: Iterable[tuple[int, PackedPassage]], n_reserved: int = 0) -
         elif n_tokens < MOST_TOKENS - n_reserved:
             sample[key], n_tokens = passage, n_tokens + passage.n_tokens
     return sample
-
-
-def folds(sample: Sample, count: int) -> Iterator[list[PackedPassage]]:
-    return (list(sample.values())[i::count] for i in range(count))
 
 
 class PassageSampler:

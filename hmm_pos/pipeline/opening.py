@@ -4,8 +4,7 @@ from hmm_pos._util.arrays import Array
 from hmm_pos._util.method import UnknownMethodError
 from hmm_pos.options import Options
 from hmm_pos.storage.container import ModelFileError
-from hmm_pos.storage.lazy_tables import LAZY_SETS
-from hmm_pos.storage.model_file import Model, decode, reported_as_damage, unpack_counts
+from hmm_pos.storage.model_file import LAZY_SETS, Model, decode, reported_as_damage, unpack_counts
 
 
 def opened(content: bytes | Array, name: str, current_only: bool = False) -> tuple[Model, Options]:

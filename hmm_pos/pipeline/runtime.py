@@ -20,8 +20,13 @@ from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Trait
 from hmm_pos.split.scanner import Splitter
 from hmm_pos.split.tables import TRAITS_COLUMN
-from hmm_pos.storage.lazy_tables import MORPHOLOGY
-from hmm_pos.storage.model_file import Model, reported_as_damage, unpack_lazy, unpack_rescorer
+from hmm_pos.storage.model_file import (
+    MORPHOLOGY,
+    Model,
+    reported_as_damage,
+    unpack_lazy,
+    unpack_rescorer,
+)
 from hmm_pos.tag.emissions.candidates import StateSets
 from hmm_pos.tag.emissions.word_tables import WordTables
 from hmm_pos.text import typography

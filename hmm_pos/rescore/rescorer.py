@@ -27,10 +27,6 @@ class Rescorer(NamedTuple):
     step: int  # a weight times this is log odds times `scorer.SCALE`
     settings: dict[str, Any]  # whatever else the caller saves with it, such as a threshold
 
-    @classmethod
-    def blank(cls, templates: Sequence[str], n_weights: int) -> "Rescorer":
-        return cls(tuple(templates), np.zeros(n_weights, "i1"), 1, {})
-
     def to_tables(self) -> Tables:
         description = json.dumps([self.templates, self.step, self.settings], sort_keys=True)
         return {

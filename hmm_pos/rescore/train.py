@@ -1,4 +1,4 @@
-"""From examples of doubtful places to a rescorer's weights."""
+"""From examples of doubtful places to a rescorer's templates and weights."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,11 +7,14 @@ import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, starts_of
+from hmm_pos.data import rows_of
 from hmm_pos.rescore.learner import RescorerLearner
 from hmm_pos.rescore.rescorer import MOST_STEP, Rescorer
 from hmm_pos.rescore.scorer import N_LABELS, SCALE
 
 _MOST_CLIPPED = 10
+_NEWTON_STEPS = 3
+_PULL = 20.0  # the strength of an L2 penalty that pulls each factor towards 1
 
 
 class Decisions(NamedTuple):
@@ -76,6 +79,12 @@ class Fitting(NamedTuple):
     least_error: float = 0.003  # a smaller error makes no step, which keeps the weights sparse
 
 
+def blank_rescorer(task: str, n_weights: int) -> Rescorer:
+    """A rescorer with a task's templates. A saved one keeps its own, so they may change freely."""
+    templates = tuple(text for name, text in rows_of("rescorer_templates.tsv") if name == task)
+    return Rescorer(templates, np.zeros(n_weights, "i1"), 1, {})
+
+
 def trained_rescorer(
     earlier: Rescorer, atoms: Sequence[str], examples: Decisions, fitting: Fitting
 ) -> Rescorer:
@@ -101,3 +110,40 @@ def shuffled(count: int, seed: int) -> Array:
     """The numbers below `count` in a random order, which is the same in every version of NumPy."""
     order = np.argsort(pair_keys(pair_keys(np.arange(count), seed), seed), kind="stable")
     return order.astype("i8")
+
+
+def useful_templates(examples: Decisions, contributions: Array, n_kept: int) -> list[int]:
+    """The numbers of the `n_kept` templates to keep, in order. Each one costs time in tagging.
+
+    `contributions` is by outcome and template, from weights that never saw these examples. Each
+    template's contribution gets a factor. The templates are then dropped one at a time: each time,
+    the one that the others' factors can best make up for. This is Optimal Brain Surgeon (Hassibi
+    and Stork, 1993).
+    """
+    count = contributions.shape[1]
+    factors = np.ones(count)
+    for _ in range(_NEWTON_STEPS):
+        gradient, hessian = _derivatives(examples, contributions, factors)
+        factors -= np.linalg.solve(hessian, gradient)
+    kept = list(range(count))
+    while len(kept) > n_kept:
+        inverse = np.linalg.inv(hessian[np.ix_(kept, kept)])
+        losses = np.maximum(factors, 0) ** 2 / (2 * inverse.diagonal())
+        worst = int(losses.argmin())
+        factors -= factors[worst] / inverse[worst, worst] * inverse[worst]
+        factors = np.delete(factors, worst)
+        del kept[worst]
+    return kept
+
+
+def _derivatives(examples: Decisions, contributions: Array, factors: Array) -> tuple[Array, Array]:
+    """The gradient and the Hessian of the penalised log loss, with respect to the factors."""
+    firsts, sizes = examples.starts[:-1], np.diff(examples.starts)
+    scores = examples.priors + contributions @ factors
+    masses = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), sizes))
+    probabilities = masses / np.repeat(np.add.reduceat(masses, firsts), sizes)
+    weighted = probabilities[:, None] * contributions
+    means = np.add.reduceat(weighted, firsts)
+    gradient = (means - contributions[firsts + examples.golds]).sum(axis=0)
+    hessian = weighted.T @ contributions - means.T @ means
+    return gradient + _PULL * (factors - 1), hessian + _PULL * np.eye(len(factors))

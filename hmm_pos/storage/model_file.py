@@ -15,12 +15,20 @@ from hmm_pos._util.zstandard import zstd
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State
 from hmm_pos.dictionary import tables as dictionary_layout
+from hmm_pos.lemmatize import tables as lemma_layout
 from hmm_pos.rescore.rescorer import Rescorer
+from hmm_pos.split import tables as split_layout
 from hmm_pos.storage import container
 from hmm_pos.storage.container import ModelFileError, damaged
-from hmm_pos.storage.lazy_tables import LAZY_SETS, MORPHOLOGY
 from hmm_pos.tag import tables as table_layout
 
+MORPHOLOGY = "features"  # the name in a file for the second HMM, which chooses morphology
+# The versions of the sets of tables that only some uses need. Each stays packed until it is used.
+LAZY_SETS = {
+    MORPHOLOGY: table_layout.VERSION,
+    "lemmas": lemma_layout.VERSION,
+    "splitting": split_layout.VERSION,
+}
 # An array is compressed if that leaves less than this share of its size. The share is low for the
 # tables that every start-up reads.
 _COMPRESS_BELOW = {
@@ -33,7 +41,7 @@ _COMPRESS_BELOW = {
 _COUNT_TABLES = ("trigrams", "before", "after")
 _DENSE_TABLES = 700 * 10**6  # bytes that a strict model with the most tags unpacks to
 _FORMAT_2_SMALL = 150_000  # tagged tokens
-DAMAGE = (
+_DAMAGE = (
     ValueError,
     TypeError,
     LookupError,
@@ -84,7 +92,7 @@ def _contents(model: Model) -> tuple[dict[str, Any], dict[str, Array]]:
         "about": model.about,
         "tags_are_xpos": model.tags_are_xpos,
         "tables_version": table_layout.VERSION,
-        "extra_versions": {name: schema.version for name, schema in LAZY_SETS.items()},
+        "extra_versions": LAZY_SETS,
         "states": model.states,
         "groups": model.groups,
         "rescorers": sorted(model.rescorers),
@@ -122,10 +130,8 @@ def decode(content: bytes | Array, name: str) -> Model:
             return lasting
         states = _states(header["states"])
         versions = header.get("extra_versions", {})
-        lazy_sets: dict[str, Tables | Array] = {n: arrays.pop(n) for n in versions}
-        lazy_sets = {
-            n: lazy_sets[n] for n, schema in LAZY_SETS.items() if versions.get(n) == schema.version
-        }
+        packed: dict[str, Tables | Array] = {n: arrays.pop(n) for n in versions}
+        lazy_sets = {n: packed[n] for n in LAZY_SETS if versions.get(n) == LAZY_SETS[n]}
         groups, are_xpos = header.get("groups", []), header.get("tags_are_xpos") is True
         if groups and (len(groups) != len(states) or groups[0] or min(groups[1:]) != 1):
             raise ValueError("the groups of states are wrong")
@@ -152,8 +158,16 @@ def unpack_lazy(model: Model, which: str, name: str) -> Tables:
         return content
     with reported_as_damage(name):
         tables = container.unpack(content, name)[1] if len(content) else {}
-        LAZY_SETS[which].check(tables, len(model.states))
+        check_lazy(which, tables, len(model.states))
     return tables
+
+
+def check_lazy(which: str, tables: Tables, n_states: int) -> None:
+    """Raise ValueError unless a lazy set is safe to index. All but "splitting" may be empty."""
+    if which == "splitting":
+        split_layout.check(tables)
+    elif tables:
+        (lemma_layout if which == "lemmas" else table_layout).check(tables, n_states)
 
 
 def unpack_rescorer(model: Model, task: str, name: str) -> Rescorer | None:
@@ -171,7 +185,7 @@ def reported_as_damage(name: str) -> Iterator[None]:
         yield
     except ModelFileError:
         raise
-    except DAMAGE as error:
+    except _DAMAGE as error:
         raise damaged(name, error) from None
 
 

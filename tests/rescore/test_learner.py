@@ -12,7 +12,7 @@ from hmm_pos.rescore.scorer import N_LABELS, SCALE, Templates
 from hmm_pos.rescore.train import Decisions, Fitting, joined, shuffled, trained_rescorer
 
 ATOMS, TEMPLATES, N_ROWS = ("a", "b", "c"), ("a", "b c", "c a b"), 4000
-BLANK = Rescorer.blank(TEMPLATES, N_ROWS + N_LABELS)
+BLANK = Rescorer(tuple(TEMPLATES), np.zeros(N_ROWS + N_LABELS, "i1"), 1, {})
 FITTING = Fitting(passes=2, rate=0.3, l2=0.01, dropout=0, damping=1)
 
 

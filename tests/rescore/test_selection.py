@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from hmm_pos.rescore.selection import useful_templates
-from hmm_pos.rescore.train import Decisions
+from hmm_pos.rescore.train import Decisions, useful_templates
 
 N_EXAMPLES = 4000
 

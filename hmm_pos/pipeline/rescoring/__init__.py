@@ -2,5 +2,5 @@
 
 `tag_rescoring` reconsiders Viterbi's ambiguous words. `split_rescoring` lets the splitter consult
 the HMM, which is why it lies here and not in `hmm_pos.split`. The modules named `atoms` give the
-facts that both read, and `templates` says which facts a new rescorer combines.
+facts that both read, and `data/rescorer_templates.tsv` says which facts a new rescorer combines.
 """

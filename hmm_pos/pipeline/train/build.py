@@ -1,7 +1,7 @@
 """Runs each stage's estimator on the counts, and gathers the tables into a `Model`.
 
 Start at `with_missing_tables`. The *lazy sets* are the tables for splitting, morphology and lemmas,
-which a loaded model unpacks only on first use (see `hmm_pos.storage.lazy_tables`).
+which a loaded model unpacks only on first use.
 """
 
 from collections.abc import Mapping
@@ -13,8 +13,7 @@ from hmm_pos.corpus.states import State
 from hmm_pos.lemmatize.estimate import lemma_tables
 from hmm_pos.options import Options
 from hmm_pos.split.train.estimate import splitting_tables
-from hmm_pos.storage.lazy_tables import LAZY_SETS, MORPHOLOGY
-from hmm_pos.storage.model_file import Model
+from hmm_pos.storage.model_file import MORPHOLOGY, Model, check_lazy
 from hmm_pos.tag.emissions.bare_words import with_guessed_layers
 from hmm_pos.tag.emissions.default_words import with_default_words
 from hmm_pos.tag.emissions.from_word_list import with_listed_tags
@@ -38,7 +37,7 @@ def with_missing_tables(model: Model, counts: Counts, options: Options) -> Model
         lazy_sets["splitting"] = splitting_tables(counts)
     # The counts may have come from a damaged file.
     for name in lazy_sets.keys() - model.lazy_sets.keys():
-        LAZY_SETS[name].check(cast(Tables, lazy_sets[name]), len(model.states))
+        check_lazy(name, cast(Tables, lazy_sets[name]), len(model.states))
     return model._replace(lazy_sets=lazy_sets)
 
 

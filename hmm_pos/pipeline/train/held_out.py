@@ -8,12 +8,10 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.progress import report
 from hmm_pos.corpus.counts import Counts
-from hmm_pos.corpus.passages import Passage, folds
+from hmm_pos.corpus.passages import Passage
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.states import State, parse_token
 from hmm_pos.options import Options
@@ -56,7 +54,7 @@ class Fold(NamedTuple):
 
 def held_out_folds(model: Model, counts: Counts, options: Options, least: int) -> list[Fold]:
     """The folds of the sample that `counts` carry, or none if it has under `least` sentences."""
-    packed = list(folds(counts.passages, N_FOLDS))
+    packed = [list(counts.passages.values())[i::N_FOLDS] for i in range(N_FOLDS)]
     parts = [[passage.sentences() for passage in fold] for fold in packed]
     if not all(parts) or sum(len(passage) for part in parts for passage in part) < least:
         return []
@@ -79,20 +77,3 @@ def first_pass(
     coarse = {model.states[i]: searched[group].state for i, group in enumerate(model.groups)}
     blank = model._replace(rescorers={})
     return with_hmm_tables(blank, counts, options, draft, draft is None, coarse)
-
-
-def right_words(folds: list[Fold], options: Options) -> Array:
-    """For each word of the folds: whether the first pass gives it the corpus's tag and features."""
-    is_right = []
-    for fold in folds:
-        found = fold.tagged(options)
-        for number, gold in zip(found.tolist(), fold.gold_states, strict=True):
-            state = fold.first_pass.states[number]
-            is_right.append(state == gold if gold.upos else state.tag == gold.tag)
-    return np.array(is_right)
-
-
-def is_clear_gain(was_right: Array, is_right: Array, deviations: float) -> bool:
-    """Whether more is right now, by more than so many standard deviations of chance."""
-    gain, n_changed = is_right.sum() - was_right.sum(), (is_right != was_right).sum()
-    return bool(gain > deviations * n_changed**0.5)

@@ -1,7 +1,5 @@
 """Learning from untagged text: the model tags it, and keeps the counts of its own tags."""
 
-import logging
-import tempfile
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import IO
@@ -14,69 +12,20 @@ from hmm_pos.corpus.counts import Counts
 from hmm_pos.options import Options
 from hmm_pos.pipeline.collector import Collector
 from hmm_pos.pipeline.runtime import Runtime
-from hmm_pos.pipeline.train.held_out import Fold, first_pass, is_clear_gain, right_words
+from hmm_pos.pipeline.train.held_out import first_pass
 from hmm_pos.storage.model_file import Model
 from hmm_pos.text.redaction import concealed
 
-_TRUSTS = 0.3, 1.0  # the shares of the text that are tried, besides none
-_LEAST_DEVIATIONS = 1.0  # a gain is clear if it is this many standard deviations of chance
-# A fold's first pass has less tagged text than the model, and no rescorer, so it gains more from
-# untagged text. Text that mends less than this share of its errors does not help the model.
-_LEAST_GAIN = 0.03
 _CHUNK_TOKENS = 1 << 18
 _LEAST_SENTENCES = 20  # this many sentences, if all have one word, are taken for a mistake
 
 
-def self_trained(
-    model: Model,
-    counts: Counts,
-    options: Options,
-    sentences: Iterable[list[str]],
-    folds: list[Fold],
-) -> tuple[Counts, list[Fold]]:
-    """The counts and the folds, with what the sentences teach. `model` is that of the counts alone.
-
-    The text is trusted as far as it helps on the folds, or in full if the corpus has too few
-    sentences for any.
-    """
-    with tempfile.TemporaryFile() as file:
-        text = _Text(file, sentences)
-        if not text.n_chunks:
-            return counts, folds
-        trust, folds = _tried(text, model, options, folds) if folds else (1, [])
-        if trust == 0:
-            logging.getLogger("hmm_pos").warning(
-                "the untagged text is not used, and not stored: it did not help to tag held-out "
-                "passages of the corpus"
-            )
-            return counts, folds
-        return counts.with_untagged(text.counted(model, counts, options), trust), folds
-
-
-def _tried(
-    text: "_Text", model: Model, options: Options, folds: list[Fold]
-) -> tuple[float, list[Fold]]:
-    """The best trust, and the folds at that trust. More of it must bring a clear gain."""
-    guessed = [text.counted(fold.first_pass, fold.other_counts, options) for fold in folds]
-    chosen, is_right = (0.0, folds), right_words(folds, options)
-    least_accuracy = is_right.mean() + _LEAST_GAIN * (1 - is_right.mean())
-    for trust in _TRUSTS:
-        trial = []
-        for fold, text_counts in zip(folds, guessed, strict=True):
-            counts = fold.other_counts.with_untagged(text_counts, trust)
-            trial.append(fold._replace(first_pass=first_pass(model, counts, options)))
-        is_right_now = right_words(trial, options)
-        is_clear = is_clear_gain(is_right, is_right_now, _LEAST_DEVIATIONS)
-        if is_clear and is_right_now.mean() > least_accuracy:
-            chosen, is_right = (trust, trial), is_right_now
-    return chosen
-
-
-class _Text(dict[str, int]):
+class UntaggedText(dict[str, int]):
     """Untagged sentences in a temporary file, as word numbers with a 0 after each sentence."""
 
-    def __init__(self, file: IO[bytes], sentences: Iterable[list[str]]) -> None:
-        self._file, self._words, self.n_chunks = file, [""], 0
+    def __init__(self, file: IO[bytes], sentences: Iterable[list[str]], options: Options) -> None:
+        self._file, self._options = file, options
+        self._words, self.n_chunks = [""], 0
         numbers, n_sentences, longest = [0], 0, 0
         for sentence in filter(None, sentences):
             for position, word in enumerate(sentence):
@@ -107,16 +56,14 @@ class _Text(dict[str, int]):
             np.save(self._file, np.array(numbers, "i4"))
             self.n_chunks += 1
 
-    def counted(self, model: Model, counts: Counts, options: Options) -> Counts:
+    def counted(self, model: Model, counts: Counts) -> Counts:
         """The text's counts, as tagged by the `model` of `counts` once it has made a draft."""
-        draft = self._tagged(model, options)  # more rounds gained nothing on the dev splits
-        return self._tagged(first_pass(model, counts, options, draft), options)
+        draft = Counts.of_numbers(self._words, model.states, self._tagged_chunks(model))
+        model = first_pass(model, counts, self._options, draft)  # more rounds gain nothing
+        return Counts.of_numbers(self._words, model.states, self._tagged_chunks(model))
 
-    def _tagged(self, model: Model, options: Options) -> Counts:
-        return Counts.of_numbers(self._words, model.states, self._chunks(model, options))
-
-    def _chunks(self, model: Model, options: Options) -> Iterator[tuple[Array, Array]]:
-        workers = Runtime(model, options, "the model").workers
+    def _tagged_chunks(self, model: Model) -> Iterator[tuple[Array, Array]]:
+        workers = Runtime(model, self._options, "the model").workers
         self._file.seek(0)
         for _ in range(self.n_chunks):
             numbers = np.load(self._file)

@@ -1,4 +1,7 @@
-"""Training the splitter's rescorers on held-out passages."""
+"""Training the splitter's rescorers on held-out passages.
+
+Their tasks are "sentences" (does one end before word[1]?) and "tokens" (is word[1] several words?).
+"""
 
 import math
 from collections import Counter
@@ -12,11 +15,9 @@ from hmm_pos.corpus.passages import Passage
 from hmm_pos.corpus.sentence import Sentence, written
 from hmm_pos.options import Options
 from hmm_pos.pipeline.rescoring.split_rescoring import APART, ATOMS, GapRecorder
-from hmm_pos.pipeline.rescoring.templates import templates_for
 from hmm_pos.pipeline.runtime import Runtime
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, Fold
-from hmm_pos.rescore.rescorer import Rescorer
-from hmm_pos.rescore.train import Decisions, Fitting, trained_rescorer
+from hmm_pos.rescore.train import Decisions, Fitting, blank_rescorer, trained_rescorer
 from hmm_pos.split.train.estimate import splitting_tables
 from hmm_pos.storage.model_file import Model, unpack_rescorer
 from hmm_pos.text.characters import kind_of
@@ -59,7 +60,7 @@ def with_split_rescorers(model: Model, options: Options, folds: list[Fold]) -> M
         examples = _examples(recorders, task == "tokens", settings["trust"])
         if task == "tokens" and len(examples.golds) < _LEAST_TOKENS:
             continue
-        old = earlier[task] or Rescorer.blank(templates_for(task), size)
+        old = earlier[task] or blank_rescorer(task, size)
         fitting = _FITTING._replace(damping=_UPDATE_DAMPING) if earlier[task] else _FITTING
         saved = settings | {"inner_gaps": inner_gaps} if task == "sentences" else {}
         rescorers[task] = trained_rescorer(old, ATOMS, examples, fitting)._replace(settings=saved)

@@ -15,11 +15,17 @@ from hmm_pos.options import Options
 from hmm_pos.pipeline.rescoring.state_atoms import label_names, searched_states, state_atoms
 from hmm_pos.pipeline.rescoring.tag_atoms import ATOMS
 from hmm_pos.pipeline.rescoring.tag_rescoring import RECORDED_CHOICE, TagRecorder
-from hmm_pos.pipeline.rescoring.templates import templates_for
 from hmm_pos.pipeline.train.held_out import LEAST_SENTENCES, Fold
 from hmm_pos.rescore.rescorer import Rescorer
-from hmm_pos.rescore.selection import useful_templates
-from hmm_pos.rescore.train import Decisions, Fitting, joined, trained_learner, trained_rescorer
+from hmm_pos.rescore.train import (
+    Decisions,
+    Fitting,
+    blank_rescorer,
+    joined,
+    trained_learner,
+    trained_rescorer,
+    useful_templates,
+)
 from hmm_pos.storage.model_file import Model, unpack_rescorer
 from hmm_pos.tag.tables import MANY_STATES
 
@@ -124,7 +130,7 @@ class _RescorerTrainer:
             start, fitting = self._earlier, fitting._replace(damping=_UPDATE_DAMPING)
         else:
             size = np.clip(_WEIGHTS_FOR_A_CHOICE * len(examples.priors), *_WEIGHT_RANGE)
-            blank = Rescorer.blank(templates_for("tags"), int(size))
+            blank = blank_rescorer("tags", int(size))
             templates = self._tried_templates(blank, fitting, round(n_templates))
             if not templates:
                 return None
