@@ -1,8 +1,19 @@
-"""A language's name as a corpus: its treebanks, all in the conventions of the main one."""
+"""A language's name as a corpus: its treebanks, all in the conventions of the main one.
+
+Two treebanks differ in conventions, and also in what their texts say. Only the first kind of
+difference is removed: a second person that the main treebank never needed is kept.
+
+- A word's UPOS, lemma or feature value becomes the main treebank's if both treebanks have the word
+  and they never agree on it.
+- A word has the features that the main treebank gives such a word. The further treebank supplies
+  their values, and a model of the main treebank supplies those that are missing.
+"""
 
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import pairwise
 
 from hmm_pos._util.arguments import not_one_of
@@ -10,7 +21,6 @@ from hmm_pos._util.errors import FormatError
 from hmm_pos.catalogue.languages import licence_terms
 from hmm_pos.catalogue.spelling import plain_lemma, transliterator
 from hmm_pos.catalogue.treebanks import LanguageRelease, Treebank, ensure_downloaded
-from hmm_pos.corpus.conventions import Usage, in_conventions_of
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.sentence import Sentence, written
 from hmm_pos.corpus.states import State
@@ -25,6 +35,9 @@ _BLOCK = 10  # sentences; every tenth block of an undivided treebank is its test
 _RESTRICTIONS = "-NC", "-ND"
 
 _warn = logging.getLogger("hmm_pos").warning
+_LEAST_TOKENS = 5  # of a word in each treebank, for a difference in its labels to be a convention
+_STRAY_SHARE = 0.03  # a label with a smaller share of a word's tokens is an error
+_OPEN_CLASSES = {"ADJ", "ADV", "INTJ", "NOUN", "PROPN", "VERB"}
 
 
 class LanguageCorpus:
@@ -129,20 +142,38 @@ class LanguageCorpus:
         _warn(f"Going on without UD {treebank.name}. {error}")
 
 
+def _with_upos_alone(sentence: Sentence) -> Sentence:
+    sentence[:] = [(word, upos) for word, _, upos, _ in sentence]
+    sentence.tags_are_xpos = False
+    return sentence
+
+
 class MainTreebank:
     """A treebank's conventions, as its words and a quick model of it show them."""
 
     def __init__(self, sentences: list[Sentence]) -> None:
-        self._usage = Usage(sentences)
+        self._usage = _Usage(sentences)
         self._model = train(Counts(sentences, sample=False), rescore=False)
         self._tags: dict[str, set[str]] = {}  # by UPOS
         for state in self._model.states:
             self._tags.setdefault(state.upos, set()).add(state.tag)
 
     def adopted(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-        """The sentences of a further treebank, in these conventions."""
+        """The sentences of a further treebank, cut and rewritten in these conventions."""
         parts = [part for sentence in sentences for part in self._cut(sentence)]
-        return in_conventions_of(self._usage, self._guess, parts)
+        translator = _Translator(self._usage, parts)
+        upos_of, lemma_of = cache(translator.upos), cache(translator.lemma)
+        state_of = cache(translator.state)
+        for sentence in parts:
+            words, lemmas = [token[0] for token in sentence], _lemmas(sentence)
+            given = [State(*token[1:]) for token in sentence]
+            small = [word.lower() for word in words]
+            classes = list(map(upos_of, small, given, lemmas))
+            states = map(state_of, small, given, classes, self._guess(words, classes))
+            sentence[:] = [(word, *state) for word, state in zip(words, states, strict=True)]
+            if sentence.lemmas is not None:
+                sentence.lemmas = list(map(lemma_of, small, classes, lemmas))
+            yield sentence
 
     def _guess(self, words: list[str], classes: list[str]) -> list[State]:
         allowed = {i: self._tags[upos] for i, upos in enumerate(classes) if upos in self._tags}
@@ -161,7 +192,94 @@ class MainTreebank:
         return [sentence.part(start, stop) for start, stop in pairwise([0, *cuts, len(sentence)])]
 
 
-def _with_upos_alone(sentence: Sentence) -> Sentence:
-    sentence[:] = [(word, upos) for word, _, upos, _ in sentence]
-    sentence.tags_are_xpos = False
-    return sentence
+class _Usage:
+    """How one treebank labels its words, which are taken in small letters."""
+
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        self.words: dict[str, Counter[tuple[State, str]]] = defaultdict(Counter)
+        for sentence in sentences:
+            for (word, *layers), lemma in zip(sentence, _lemmas(sentence), strict=True):
+                self.words[word.lower()][State(*layers), lemma] += 1
+
+    def labels(self, word: str, label: Callable[[State, str], str | None]) -> Counter[str]:
+        """How often a word has each `label` of a state and a lemma. None is not counted."""
+        found: Counter[str] = Counter()
+        for (state, lemma), count in self.words.get(word, Counter()).items():
+            if value := label(state, lemma):
+                found[value] += count
+        return found
+
+
+class _Translator:
+    """Gives the main treebank's label for a word and its label in the further treebank."""
+
+    def __init__(self, main: _Usage, sentences: Iterable[Sentence]) -> None:
+        self._main, self._further = main, _Usage(sentences)
+        self._states: dict[str, Counter[State]] = defaultdict(Counter)  # by UPOS, in word types
+        self._lemmas: set[tuple[str, str]] = set()  # each with its UPOS
+        for analyses in main.words.values():
+            for state, lemma in analyses:
+                self._states[state.upos][state] += 1
+                self._lemmas.add((state.upos, lemma))
+
+    def upos(self, word: str, state: State, lemma: str) -> str:
+        upos = self._agreed(word, state.upos, lambda other, _: other.upos, _LEAST_TOKENS)
+        lemmas = self._main.labels(word, lambda other, lemma: lemma * (other.upos == upos))
+        n_open = len({upos, state.upos} & _OPEN_CLASSES)
+        may_be_homograph = n_open == 2 or (n_open == 1 and lemma and lemma not in lemmas)
+        return state.upos if may_be_homograph else upos
+
+    def lemma(self, word: str, upos: str, lemma: str) -> str:
+        if not lemma or (upos in _OPEN_CLASSES and (upos, lemma) in self._lemmas):
+            return lemma  # it may be a homograph's
+        return self._agreed(word, lemma, lambda other, text: text * (other.upos == upos), 2)
+
+    def state(self, word: str, given: State, upos: str, guessed: State) -> State:
+        """The main treebank's state that is most like the `given` one, with its values."""
+        if upos not in self._states:
+            return given
+        values = {name: self._value(word, upos, name, x) for name, x in _features(given).items()}
+        analyses = self._main.words.get(word, Counter())
+        seen = {state for state, _ in analyses if state.upos == upos}
+
+        def unlikeness(state: State) -> tuple[object, ...]:
+            features = _features(state)
+            shared = features.keys() & values.keys()
+            n_equal = sum(features[name] == values[name] for name in shared)
+            n_unguessed = len(features.items() ^ _features(guessed).items())
+            is_new = state not in seen or n_equal < len(shared)
+            return is_new, len(shared) - 2 * n_equal, n_unguessed, -self._states[upos][state]
+
+        nearest = min(self._states[upos], key=unlikeness)
+        pairs = (f"{name}={values.get(name, x)}" for name, x in _features(nearest).items())
+        return nearest._replace(feats="|".join(pairs) or "_")
+
+    def _value(self, word: str, upos: str, name: str, value: str) -> str:
+        def label(state: State, _: str) -> str | None:
+            return _features(state).get(name) if state.upos == upos else None
+
+        return self._agreed(word, value, label, _LEAST_TOKENS)
+
+    def _agreed(
+        self, word: str, value: str, label: Callable[[State, str], str | None], least: int
+    ) -> str:
+        """The main treebank's usual label of a word if the two never agree, or else `value`."""
+        main, further = self._main.labels(word, label), self._further.labels(word, label)
+        if min(main.total(), further.total() or least) < least:
+            return value
+        usual = main.most_common(1)[0][0]
+        is_shared = _has(main, value) or _has(further, usual)
+        return value if is_shared else usual
+
+
+def _has(labels: Counter[str], label: str) -> bool:
+    return labels[label] > _STRAY_SHARE * labels.total()
+
+
+def _lemmas(sentence: Sentence) -> list[str]:
+    return list(sentence.lemmas or [""] * len(sentence))
+
+
+@cache
+def _features(state: State) -> dict[str, str]:
+    return dict(pair.partition("=")[::2] for pair in state.feats.split("|") if "=" in pair)

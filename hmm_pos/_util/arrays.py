@@ -16,6 +16,9 @@ class CountTable(NamedTuple):
     keys: Array
     counts: Array
 
+    def where(self, mask: Array | slice) -> "CountTable":
+        return CountTable(self.keys[mask], self.counts[mask])
+
 
 def pack(first: Any, second: Any, third: Any) -> Array:
     keys: Array = np.asarray(first, "i8") << 32 | np.asarray(second, "i8") << 16 | third
@@ -42,6 +45,10 @@ def tally(keys: Array, counts: Array | None = None) -> CountTable:
     keys = keys[order]
     starts = run_starts(keys)
     return CountTable(keys[starts], np.add.reduceat(counts[order], starts))
+
+
+def added(tables: Iterable[CountTable]) -> CountTable:
+    return tally(*map(np.concatenate, zip(*tables, strict=True)))
 
 
 def locate(ordered: Array, keys: Array) -> Array:

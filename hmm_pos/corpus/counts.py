@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from hmm_pos._util.arguments import as_sentences
-from hmm_pos._util.arrays import Array, CountTable, pack, tally, unpack
+from hmm_pos._util.arrays import Array, CountTable, added, pack, tally, unpack
 from hmm_pos.corpus.passages import PassageSampler, Sample, merged
 from hmm_pos.corpus.sentence import Sentence, place_of
 from hmm_pos.corpus.spacing import SpacingCounter
@@ -115,7 +115,7 @@ class Counts:
             )
             for words, states, tables, _ in parts
         ]
-        self.trigrams, self.before, self.after = map(_add, zip(*renumbered, strict=True))
+        self.trigrams, self.before, self.after = map(added, zip(*renumbered, strict=True))
         self.tallies = {}
         for name, counted in (item for *_, tallies in parts for item in tallies.items()):
             if counted:
@@ -169,7 +169,7 @@ class Counts:
         """The counts of the corpus less some of its sentences, and without its passages."""
         negated = [CountTable(table.keys, -table.counts) for table in part.tables]
         both = self + Counts.assemble(part.words, part.states, negated, {})
-        trigrams, *sides = (CountTable(*(x[t.counts > 1e-6] for x in t)) for t in both.tables)
+        trigrams, *sides = (table.where(table.counts > 1e-6) for table in both.tables)
         words, states, _ = unpack(sides[0].keys)
         words, states = np.unique(words), np.union1d(states, [0])
         word_ids = words.searchsorted(np.arange(len(both.words)))
@@ -245,11 +245,7 @@ def _with_chunk(
         pack(words[at], states[at], states[at - 1]),
         pack(words[at], states[at], states[at + 1]),
     )
-    return [_add([old, tally(new)]) for old, new in zip(tables, keys, strict=True)]
-
-
-def _add(tables: Iterable[CountTable]) -> CountTable:
-    return tally(*map(np.concatenate, zip(*tables, strict=True)))
+    return [added([old, tally(new)]) for old, new in zip(tables, keys, strict=True)]
 
 
 def _check_state_count(count: int, where: str) -> None:

@@ -1,13 +1,14 @@
 """The lemmas of a corpus and of its word lists, under the model's numbered states."""
 
-from collections import Counter
-from collections.abc import Sequence
+import json
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from hmm_pos._util.arrays import first_seen_ids, pack, tally, unpack
+from hmm_pos._util.arrays import Array, first_seen_ids, pack, tally, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, Tally
 from hmm_pos.corpus.sentence import ABBREVIATION, TYPO
@@ -18,6 +19,7 @@ from hmm_pos.text.redaction import concealed, is_class
 from hmm_pos.text.typography import plain
 
 _LEAST_EXPANSIONS = 3  # an abbreviation's full form is learnt if the corpus gives it so often
+_LEAST_VERBS = 3  # an auxiliary's other lemma needs so many tokens before one state of verb
 
 
 class LemmaEntry(NamedTuple):
@@ -155,3 +157,25 @@ def shared_length(first: str, second: str) -> int:
         return len(second)
     pairs = enumerate(zip(first, second, strict=False))
     return next((i for i, (a, b) in pairs if a != b), len(first))
+
+
+def auxiliary_table(counts: Counts, numbers: Mapping[State, int]) -> Array:
+    """The auxiliaries whose lemma depends on the verb that they help, as JSON.
+
+    English "'s" is *be* in "it's made of wood", and *have* in "it's been raining". Only the verb's
+    state differs. A row has such a word, its state, its other lemma, and the verbs' states.
+    """
+    by_verb: dict[tuple[str, int], dict[int, Counter[str]]] = defaultdict(dict)
+    for (word, lemma, *layers), count in sorted(counts.tallies.get("auxiliaries", {}).items()):
+        state, verb = numbers[State(*layers[:3])], numbers.get(State(*layers[3:]), 0)
+        by_verb[plainly(word), state].setdefault(verb, Counter())[lemma] += count
+    rows = []
+    for (word, state), lemmas in by_verb.items():
+        for other, _ in sum(lemmas.values(), Counter()).most_common(2)[1:]:
+            verbs = [
+                verb
+                for verb, seen in lemmas.items()
+                if verb and seen[other] >= max(_LEAST_VERBS, seen.total() - seen[other] + 1)
+            ]
+            rows += [[word, state, other, verbs]] if verbs else []
+    return np.frombuffer(json.dumps(rows).encode("ascii"), "u1")

@@ -11,10 +11,10 @@ from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import State
 from hmm_pos.dictionary.lookup import Dictionary
-from hmm_pos.lemmatize.auxiliaries import auxiliary_table
 from hmm_pos.lemmatize.entries import (
     LemmaEntry,
     StateLabels,
+    auxiliary_table,
     entries,
     lemmas_from,
     plainly,
@@ -49,7 +49,9 @@ class _Form(NamedTuple):
 class _Records:
     """Gathers the records and the edits that they name."""
 
-    def __init__(self) -> None:
+    def __init__(self, labels: StateLabels) -> None:
+        self.labels = labels
+        self.decided: set[tuple[str, int, int]] = set()  # each (word, level, label) of `_add_words`
         self.rows: list[tuple[str, RecordLevel, int, int]] = []
         self._edits = {(0, ""): 0}
 
@@ -105,12 +107,12 @@ def lemma_tables(
     counted = [form for form in forms if form.entry.weight]
     # A list is no sample of running text, so it teaches only where the corpus cannot.
     teaching_forms = counted or forms
-    records = _Records()
+    records = _Records(labels)
     letters = {letter for entry in known for letter in plainly(entry.word) if not letter.isascii()}
     records.rows += [(letter, RecordLevel.LETTER, 0, 0) for letter in sorted(letters)]
     _add_lemmas(records, forms)
     _add_rules(records, teaching_forms)
-    decided = _add_words(records, labels, teaching_forms)
+    _add_words(records, teaching_forms)
 
     examples = _examples(teaching_forms, counts)
     size = min(1 << (_WEIGHTS_PER_EXAMPLE * len(examples) + 4095).bit_length(), _MOST_WEIGHTS)
@@ -123,10 +125,10 @@ def lemma_tables(
     tables["lemma_weights"] = steps.clip(0, 255).astype("u1")
 
     if len(teaching_forms) < len(forms):
-        _add_listed(records, labels, forms, decided, Lemmatizer(tables | dictionary), dotless)
+        _add_listed(records, forms, Lemmatizer(tables | dictionary), dotless)
         tables |= records.tables()
     taught = [form.entry for form in teaching_forms]
-    _add_exceptions(records, labels, taught + expansions, Lemmatizer(tables | dictionary))
+    _add_exceptions(records, taught + expansions, Lemmatizer(tables | dictionary))
     return tables | records.tables()
 
 
@@ -187,36 +189,25 @@ def _commonest(votes: Iterable[tuple[tuple[str, int], str, float]]) -> dict[tupl
     return dict(ranked)
 
 
-def _add_words(
-    records: _Records, labels: StateLabels, forms: list[_Form]
-) -> set[tuple[str, int, int]]:
-    """Record each word's lemma by group, and by kind and state where those differ.
-
-    Returns each (word, level, label) that has been decided.
-    """
+def _add_words(records: _Records, forms: list[_Form]) -> None:
+    """Record each word's lemma by group, and by kind and state where those differ."""
     given: dict[tuple[str, int], str] = {}  # the lemma of each (word, state) by the levels so far
-    decided: set[tuple[str, int, int]] = set()
     for level in RecordLevel.GROUP, RecordLevel.KIND, RecordLevel.STATE:
         forms = [form for form in forms if form.entry.level <= level]
-        keys = [(form.word, labels.of(form.entry.state, level)) for form in forms]
+        keys = [(form.word, records.labels.of(form.entry.state, level)) for form in forms]
         best = _commonest((k, f.lemma, f.entry.weight) for k, f in zip(keys, forms, strict=True))
         for (word, label), state in dict(zip(keys, (f.entry.state for f in forms))).items():  # noqa: B905
             if given.get((word, state)) != best[word, label]:
                 records.add_lemma(word, level, label, best[word, label])
-            decided.add((word, level, label))
+            records.decided.add((word, level, label))
         given = {(f.word, f.entry.state): best[k] for k, f in zip(keys, forms, strict=True)}
-    return decided
 
 
 def _add_listed(
-    records: _Records,
-    labels: StateLabels,
-    forms: list[_Form],
-    decided: set[tuple[str, int, int]],
-    lemmatizer: Lemmatizer,
-    dotless: bool,
+    records: _Records, forms: list[_Form], lemmatizer: Lemmatizer, dotless: bool
 ) -> None:
     """Record what a list says, unless the corpus has decided it or the rules agree anyway."""
+    labels, decided = records.labels, records.decided
     listed = [form for form in forms if not form.entry.weight]
     in_corpus = {word for word, _, _ in decided}
     recorded: set[str] = set()
@@ -238,10 +229,9 @@ def _add_listed(
                 recorded.add(word)
 
 
-def _add_exceptions(
-    records: _Records, labels: StateLabels, taught: list[LemmaEntry], lemmatizer: Lemmatizer
-) -> None:
+def _add_exceptions(records: _Records, taught: list[LemmaEntry], lemmatizer: Lemmatizer) -> None:
     """Record, as written, the words that do not yet get their commonest lemma."""
+    labels = records.labels
     known = [entry for entry in taught if entry.level <= RecordLevel.KIND]
     known += _in_unaccented_capitals(known, [entry.word for entry in taught])
     by_kind = _commonest(((e.word, labels.kinds[e.state]), e.lemma, e.weight) for e in known)

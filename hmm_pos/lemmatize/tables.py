@@ -48,7 +48,7 @@ SCHEMA: Schema = {
     "lemma_text": ("i4", "character", None),  # the edits' texts, as code points
     "lemma_weights": ("u1", "weight", None),  # by a feature's hash
     "lemma_dotless": ("u1", "scalar", None),  # whether the small I is dotless, as in Turkish
-    "lemma_auxiliaries": ("u1", "byte", None),  # see `auxiliaries`
+    "lemma_auxiliaries": ("u1", "byte", None),  # see `entries.auxiliary_table`
 }
 
 

@@ -7,8 +7,8 @@ out (`ngrams.Estimate`). Start at `base`, and then at `discounting.WittenBell`, 
 from hmm_pos.smoothing.base import Smoothing as Smoothing
 from hmm_pos.smoothing.discounting import MLE as MLE
 from hmm_pos.smoothing.discounting import AddLambda as AddLambda
+from hmm_pos.smoothing.discounting import GoodTuring as GoodTuring
+from hmm_pos.smoothing.discounting import Katz as Katz
 from hmm_pos.smoothing.discounting import KneserNey as KneserNey
 from hmm_pos.smoothing.discounting import WittenBell as WittenBell
-from hmm_pos.smoothing.good_turing import GoodTuring as GoodTuring
-from hmm_pos.smoothing.good_turing import Katz as Katz
 from hmm_pos.smoothing.interpolation import Interpolation as Interpolation

@@ -1,6 +1,7 @@
 """From counts to the HMM's tables: states, then transitions, then emissions."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from hmm_pos.tag.emissions.estimate import word_tables
 from hmm_pos.tag.emissions.vocabulary import Vocabulary
 from hmm_pos.tag.states.frequencies import Frequencies
 from hmm_pos.tag.tables import check, with_schema_types
-from hmm_pos.tag.transitions.estimate import TransitionEstimator
+from hmm_pos.tag.transitions import TransitionEstimator
+from hmm_pos.text.alphabet import alphabet_tables
 
 
 def build_tables(
@@ -32,16 +34,18 @@ def build_tables(
     frequencies = Frequencies(counts, dictionary)
     others = [word for word, *_ in counts.tallies.get("listed", ())]
     others += draft.words if draft else ()
-    vocabulary = Vocabulary(frequencies, options.respell, others)
-    contexts = Contexts(vocabulary, options.lexicalized)
+    vocabulary = Vocabulary(frequencies, options, others)
+    contexts = Contexts(vocabulary)
     n_untagged = counts.untagged.n_tokens if counts.untagged else 0
     temperature = options.temperature_for(counts.n_tokens, n_untagged)
     transitions = TransitionEstimator(frequencies, options, temperature)
 
     tables = transitions.tables() | {"temperature": np.array([temperature])}
     tables |= contexts.tables(options.context_weight / temperature)
-    tables |= _state_tables(vocabulary, transitions) | vocabulary.alphabet_tables()
-    tables |= word_tables(counts, vocabulary, contexts, tables, options, draft, groups)
+    tables |= _state_tables(vocabulary, transitions)
+    # The alphabet is the tagged corpus's. A word list or untagged text may spell otherwise.
+    tables |= alphabet_tables(compress(vocabulary.spellings, vocabulary.counts > 0))
+    tables |= word_tables(vocabulary, contexts, tables, draft, groups)
     tables = with_schema_types(tables)
     check(tables, len(frequencies.states))  # the counts may have come from a damaged file
     return frequencies.states, tables

@@ -37,7 +37,7 @@ def alphabet_tables(words: Iterable[str]) -> Tables:
 
     An accented letter also counts for its accent. Of ASCII, only the digits and punctuation that
     the corpus lacks are listed, with the share 0. The default words "0", "." and "," are no proof
-    that it has any (see `hmm_pos.tag.emissions.default_words`).
+    that it has any (see `hmm_pos.tag.emissions.from_word_list`).
     """
     distinct = {word.lower() for word in words}
     counts = Counter(c for word in distinct if not word.isascii() for c in set(word))

@@ -11,7 +11,7 @@ from nltk.util import everygrams
 
 import hmm_pos
 from hmm_pos import NgramModel
-from hmm_pos.smoothing.good_turing import simple_good_turing
+from hmm_pos.smoothing.discounting import simple_good_turing
 
 from support.helpers import SMOOTHING, TOY
 

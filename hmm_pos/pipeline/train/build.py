@@ -15,8 +15,7 @@ from hmm_pos.options import Options
 from hmm_pos.split.train.estimate import splitting_tables
 from hmm_pos.storage.model_file import MORPHOLOGY, Model, check_lazy
 from hmm_pos.tag.emissions.bare_words import with_guessed_layers
-from hmm_pos.tag.emissions.default_words import with_default_words
-from hmm_pos.tag.emissions.from_word_list import with_listed_tags
+from hmm_pos.tag.emissions.from_word_list import with_default_words, with_listed_tags
 from hmm_pos.tag.estimate import build_tables
 from hmm_pos.tag.states.feature_selection import lattice_states
 from hmm_pos.tag.states.frequencies import Frequencies

@@ -29,7 +29,7 @@ from hmm_pos.smoothing import WittenBell
 from hmm_pos.storage.model_file import Model
 from hmm_pos.tag.emissions.estimate import pruned_harder
 from hmm_pos.tag.tables import MANY_STATES
-from hmm_pos.tag.transitions.estimate import without_trigrams
+from hmm_pos.tag.transitions import without_trigrams
 
 _LEAST_TO_JUDGE = 100  # sentences; with fewer, the folds say too little of text or a dictionary
 # A gain is clear if it is this many standard deviations of chance.

@@ -56,7 +56,7 @@ def with_guessed_layers(counts: Counts, options: Options) -> Counts:
 
 def _guessed(counts: Counts, options: Options, known: CountTable, keys: Array) -> WordStates:
     """For each (word, bare state) of `keys`, by its place there: the likely layered states."""
-    none = CountTable(known.keys[:0], known.counts[:0])
+    none = known.where(slice(0))
     layered = Counts.assemble(counts.words, counts.states, [none, known, known], counts.tallies)
     frequencies = Frequencies(layered)
     words, bare, _ = unpack(keys)
@@ -64,8 +64,8 @@ def _guessed(counts: Counts, options: Options, known: CountTable, keys: Array) -
     seen = frequencies.tagged
     usual = np.bincount(seen.states, seen.shares, len(frequencies.states))  # by word types
     prior = _PRIOR_WORDS * usual / usual.sum() ** 2
-    vocabulary = Vocabulary(frequencies, options.respell)
-    guessed = guessed_within_tags(vocabulary, options, words, tags, prior)
+    vocabulary = Vocabulary(frequencies, options)
+    guessed = guessed_within_tags(vocabulary, words, tags, prior)
     numbers = {state: i for i, state in enumerate(counts.states)}
     renumbered = np.array([numbers[state] for state in frequencies.states])
     return guessed._replace(states=renumbered[guessed.states])

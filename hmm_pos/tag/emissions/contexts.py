@@ -30,13 +30,13 @@ class Contexts:
     capital is SMALL, CAPITAL or HIDDEN. Context 0 belongs to the boundary, and is empty.
     """
 
-    def __init__(self, vocabulary: Vocabulary, lexicalized: bool) -> None:
-        self._vocabulary, self._lexicalized = vocabulary, lexicalized
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary, self._lexicalized = vocabulary, vocabulary.options.lexicalized
         self._n_states = len(vocabulary.frequencies.states)
         self._frequent = (vocabulary.family_counts > FREQUENT_ABOVE)[vocabulary.families]
         self._ending_keys, self._endings = np.unique(vocabulary.endings, return_inverse=True)
         seen = vocabulary.frequencies.word_states
-        seen = seen.where(np.full(len(seen.words), lexicalized))
+        seen = seen.where(np.full(len(seen.words), self._lexicalized))
         least = _LEAST_WORD * (3 if len(vocabulary.frequencies.words) > LARGE else 1)
         self._word_pairs = _common(vocabulary.families, seen, least)
         rare = seen.where(~self._frequent[seen.words])
@@ -87,7 +87,7 @@ class Contexts:
 
     def _rows(self, side: CountTable) -> Rows:
         """One row for each context, from the counts of the previous or of the next state."""
-        keys, counts = side if self._lexicalized else (side.keys[:0], side.counts[:0])
+        keys, counts = side if self._lexicalized else side.where(slice(0))
         words, states, neighbors = unpack(keys)
         classes = CLASSES * states + self._frequent[words]
         of_word, ending = self._numbers(words, states)

@@ -35,33 +35,28 @@ _HARDER_PRUNING = 7  # times `candidate_ratio`; see `pruned_harder`
 
 
 def word_tables(
-    counts: Counts,
     vocabulary: Vocabulary,
     contexts: Contexts,
     tables: Tables,
-    options: Options,
     draft: Counts | None,
     groups: Sequence[int],
 ) -> Tables:
     """The guesser's tables and the words' candidates. `build_tables` explains the arguments."""
-    frequencies = vocabulary.frequencies
+    frequencies, options = vocabulary.frequencies, vocabulary.options
     seen, is_listed = frequencies.tagged, np.zeros(len(vocabulary.words), bool)
-    if "listed" in counts.tallies:
-        hints = listed_hints(counts, vocabulary, options)
+    if "listed" in frequencies.counts.tallies:
+        hints = listed_hints(vocabulary)
         seen, is_listed[hints.words] = seen.plus(hints), True
-    if draft or counts.untagged:
-        if draft:
-            hints = neighbor_hints(vocabulary, draft, seen, options)
-        else:
-            hints = _untagged_hints(vocabulary)
+    if draft or frequencies.counts.untagged:
+        hints = neighbor_hints(vocabulary, draft, seen) if draft else _untagged_hints(vocabulary)
         fits_list = ~is_listed[hints.words] | has_tag(hints, seen, frequencies.state_tags)
         seen = seen.plus(hints.where(fits_list))
     frequent_only = bool(groups) and len(vocabulary.words) > LARGE
-    tables |= guesser_tables(options.unknown, vocabulary, seen, options.recase, None, frequent_only)
+    tables |= guesser_tables(vocabulary, seen, options.recase, None, frequent_only)
     tables = with_schema_types(tables)
     if frequent_only:
         seen = _worth_storing(vocabulary, seen, tables["state_shares"], groups)
-    tables |= _candidates(vocabulary, seen, is_listed, contexts, tables, options)
+    tables |= _candidates(vocabulary, seen, is_listed, contexts, tables)
     return tables if groups else pruned_harder(tables, options)
 
 
@@ -107,27 +102,23 @@ def _candidates(
     is_listed: Array,
     contexts: Contexts,
     tables: Tables,
-    options: Options,
 ) -> Tables:
     """The candidates of each known form, and then of each word with its case ignored.
 
     A word that `is_listed` in the word list takes only the tags that it is `counted` with.
     """
-    frequencies = vocabulary.frequencies
+    frequencies, options = vocabulary.frequencies, vocabulary.options
     guesser, features = Guesser(tables | frequencies.dictionary, options), SpellingFeatures(tables)
     companions = companion_rates(frequencies.tagged, options.known_smoothing)
     family_tokens = np.bincount(vocabulary.families, vocabulary.counts)
+    listed_keys = vocabulary.caseless_keys[is_listed]
 
     def candidate_tables(
-        keys: Array,
-        words: Array,
-        texts: list[str],
-        given: WordStates,
-        listed: Array,
-        caseless: bool,
+        words: Array, texts: list[str], keys: Array, given: WordStates, caseless: bool
     ) -> Tables:
         wanted = np.bincount(given.words, minlength=len(words)) > 0
-        keys, words, listed = keys[wanted], words[wanted], listed[wanted]
+        keys, words = keys[wanted], words[wanted]
+        listed = np.isin(keys, listed_keys) if caseless else is_listed[words]
         given = given._replace(words=(np.cumsum(wanted) - 1)[given.words])
         spellings, seen = [texts[i] for i in np.flatnonzero(wanted).tolist()], given
         if options.known_smoothing:
@@ -159,12 +150,10 @@ def _candidates(
         }
 
     forms, words, texts, seen = vocabulary.cased(counted)
-    cased = candidate_tables(describe(forms)[0], words, texts, seen, is_listed[words], False)
+    cased = candidate_tables(words, texts, describe(forms)[0], seen, False)
     if not options.recase:
         return cased
     words, seen = vocabulary.caseless(counted, _OTHER_CASINGS)
-    keys = vocabulary.caseless_keys[words]
     texts = [vocabulary.spellings[word] for word in words.tolist()]
-    listed = np.isin(keys, vocabulary.caseless_keys[is_listed])
-    caseless = candidate_tables(keys, words, texts, seen, listed, True)
+    caseless = candidate_tables(words, texts, vocabulary.caseless_keys[words], seen, True)
     return {name: np.concatenate([cased[name], caseless[name]]) for name in cased}

@@ -12,7 +12,6 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array, CountTable, first_seen_ids, tally, unpack
 from hmm_pos.corpus.counts import Counts
-from hmm_pos.options import Options
 from hmm_pos.tag.emissions.unknown_words import guesses
 from hmm_pos.tag.emissions.vocabulary import Vocabulary
 from hmm_pos.tag.states.word_states import WordStates
@@ -25,9 +24,7 @@ _L2, _STEPS, _RATE = 2.0, 60, 0.1
 _LEAST_SHARE = 0.01  # a state is dropped below this share of the word's likeliest state
 
 
-def neighbor_hints(
-    vocabulary: Vocabulary, text: Counts, seen: WordStates, options: Options
-) -> WordStates:
+def neighbor_hints(vocabulary: Vocabulary, text: Counts, seen: WordStates) -> WordStates:
     """States for the words of `text`, which the vocabulary must have. Guessers learn `seen`."""
     distribution = _Distribution(vocabulary, text)
     counts = vocabulary.counts[distribution.words]
@@ -36,15 +33,13 @@ def neighbor_hints(
     if len(examples) < 10 * _FOLDS:
         return seen.where(slice(0))
     folds = [examples[vocabulary.families[examples] % _FOLDS == i] for i in range(_FOLDS)]
-    blocks = [
-        guessed for fold in folds for _, guessed in guesses(vocabulary, seen, options, fold, True)
-    ]
+    blocks = [guessed for fold in folds for _, guessed in guesses(vocabulary, seen, fold, True)]
     examples, tagged = np.concatenate(folds), vocabulary.frequencies.tagged
     targets = _dense(tagged._replace(counts=tagged.shares), examples, blocks[0].shape[1])
     weights = _fit(distribution.features(examples), _scores(np.concatenate(blocks)), targets)
 
     parts = []
-    for places, guessed in guesses(vocabulary, seen, options, distribution.words):
+    for places, guessed in guesses(vocabulary, seen, distribution.words):
         words = distribution.words[places]
         probabilities = _softmax(_scores(guessed) + distribution.features(words) @ weights)
         probabilities[:, 0] = 0  # the boundary

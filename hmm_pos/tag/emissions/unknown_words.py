@@ -6,11 +6,10 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array, starts_of
 from hmm_pos._util.tables import Tables
-from hmm_pos.options import Options
 from hmm_pos.tag.emissions.vocabulary import FREQUENT_ABOVE, LARGE, Vocabulary
 from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.tag.tables import with_schema_types
-from hmm_pos.unknown.base import RareWords, UnknownWords, Weights
+from hmm_pos.unknown.base import RareWords, Weights
 from hmm_pos.unknown.features import MORPHEMES, SPELLING, SpellingFeatures
 from hmm_pos.unknown.fitting import guess_all
 from hmm_pos.unknown.guesser import Guesser
@@ -24,7 +23,6 @@ _LEAST_WITHIN_TAG = 0.05  # a state is dropped below this share of its tag's lik
 
 
 def guesser_tables(
-    method: UnknownWords,
     vocabulary: Vocabulary,
     seen: WordStates,
     recase: bool,
@@ -36,6 +34,7 @@ def guesser_tables(
     The words `left_out` are not examples. With `frequent_only`, the guesser's features look only at
     related words that are frequent, which makes the tables smaller.
     """
+    method = vocabulary.options.unknown
     rare, max_ending = method.settings()
     template, keys, rows = method.template, vocabulary.family_keys, vocabulary.family_table(seen)
     if frequent_only:
@@ -57,7 +56,7 @@ def guesser_tables(
     if left_out is not None and len(left_out) < chosen.sum():
         chosen[left_out] = False
     features = SpellingFeatures(tables | dictionary)
-    examples = _examples(method, features, vocabulary, seen, chosen, recase)
+    examples = _examples(features, vocabulary, seen, chosen, recase)
     weights = method.fit(examples, vocabulary)
     if template >= SPELLING and len(vocabulary.words) > LARGE:  # so that each fits a byte
         weights = weights._replace(values=np.rint(16 * weights.values.clip(-7.9, 7.9)) / 16)
@@ -70,16 +69,16 @@ def guesser_tables(
 
 
 def guesses(
-    vocabulary: Vocabulary, seen: WordStates, options: Options, words: Array, unseen: bool = False
+    vocabulary: Vocabulary, seen: WordStates, words: Array, unseen: bool = False
 ) -> Iterator[tuple[Array, Array]]:
     """Blocks of places in `words`, each with P(state | spelling) for those words, never 0.
 
     A guesser is fitted to `seen` for this. With `unseen`, it does not learn from these words.
     """
     frequencies, counts = vocabulary.frequencies, vocabulary.frequencies.state_counts
-    tables = guesser_tables(options.unknown, vocabulary, seen, False, words if unseen else None)
+    tables = guesser_tables(vocabulary, seen, False, words if unseen else None)
     tables = with_schema_types(tables | {"class_symbols": np.zeros((len(counts), 3))})
-    guesser = Guesser(tables | frequencies.dictionary, options)
+    guesser = Guesser(tables | frequencies.dictionary, vocabulary.options)
     step = _CELLS // max(len(counts), 256)
     for start in range(0, len(words), step):
         places = np.arange(start, min(start + step, len(words)))
@@ -88,11 +87,11 @@ def guesses(
 
 
 def guessed_within_tags(
-    vocabulary: Vocabulary, options: Options, words: Array, tags: Array, prior: Array | float = 0
+    vocabulary: Vocabulary, words: Array, tags: Array, prior: Array | float = 0
 ) -> WordStates:
     """For each pair of a word and a tag, by its place: the likely states that have the tag."""
     frequencies, parts = vocabulary.frequencies, []
-    for places, guessed in guesses(vocabulary, frequencies.tagged, options, words):
+    for places, guessed in guesses(vocabulary, frequencies.tagged, words):
         masses = (guessed + prior) * (frequencies.state_tags == tags[places, None])
         parts.append(WordStates.likeliest(places, masses, _LEAST_WITHIN_TAG))
     return WordStates.joined(parts)
@@ -112,13 +111,13 @@ def _example_words(vocabulary: Vocabulary, seen: WordStates, rare: int) -> Array
 
 
 def _examples(
-    method: UnknownWords,
     features: SpellingFeatures,
     vocabulary: Vocabulary,
     hinted: WordStates,
     chosen: Array,
     recase: bool,
 ) -> RareWords:
+    method = vocabulary.options.unknown
     frequencies, totals = vocabulary.frequencies, vocabulary.counts
     seen = frequencies.tagged.plus(hinted.where((chosen & (totals == 0))[hinted.words]))
     types = np.bincount(seen.states, chosen[seen.words])

@@ -2,12 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import compress
 
 import numpy as np
 
 from hmm_pos._util.arrays import Array, pack, ranks, shares, tally, unpack
-from hmm_pos._util.tables import Tables
+from hmm_pos.options import Options
 from hmm_pos.tag.states.frequencies import Frequencies
 from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.text import alphabet, spelling, typography
@@ -25,12 +24,15 @@ class Vocabulary:
     """The corpus's words and then any `others`, with arrays that describe each word.
 
     The arrays describe a word's plain spelling (see `hmm_pos.text.typography`).
-    A family is the words that differ only in case or in their digits.
+    A family is the words that differ only in case or in their digits. The estimators of emissions
+    all take a vocabulary, and find the `frequencies` and the `options` in it.
     """
 
-    def __init__(self, frequencies: Frequencies, respell: bool, others: Iterable[str] = ()) -> None:
+    def __init__(
+        self, frequencies: Frequencies, options: Options, others: Iterable[str] = ()
+    ) -> None:
         self.frequencies = frequencies
-        self.respell = respell
+        self.options = options
         self.spellings = self.plain(frequencies.words)
         new = sorted(set(self.plain(others)).difference(self.spellings))
         self.words = frequencies.words + new
@@ -53,13 +55,9 @@ class Vocabulary:
 
     def plain(self, words: Iterable[str]) -> list[str]:
         spellings = list(words)
-        for i in spelling.not_plain(spellings) if self.respell else ():
+        for i in spelling.not_plain(spellings) if self.options.respell else ():
             spellings[i] = typography.plain(spellings[i])
         return spellings
-
-    def alphabet_tables(self) -> Tables:
-        """The alphabet of the tagged corpus. A word list or untagged text may spell otherwise."""
-        return alphabet.alphabet_tables(compress(self.spellings, self.counts > 0))
 
     def cased(self, seen: WordStates) -> tuple[list[str], Array, list[str], WordStates]:
         """The forms that are looked up with their case, and three things about each form.
@@ -86,11 +84,11 @@ class Vocabulary:
             return result
 
         pools = {plain: members for plain, members in variants.items() if plain not in ids}
-        if self.respell and '"' not in ids and '"' not in pools:
+        if self.options.respell and '"' not in ids and '"' not in pools:
             quotes = [i for i, plain in enumerate(self.spellings) if plain in ("``", "''")]
             pools |= {'"': quotes} if quotes else {}
         spellings = [*self.spellings, *(self.spellings[pool[0]] for pool in pools.values())]
-        capitals = alphabet.unaccented_capitals(self.spellings) if self.respell else {}
+        capitals = alphabet.unaccented_capitals(self.spellings) if self.options.respell else {}
         for form, accented in capitals.items():
             pools[form] = [
                 word

@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, CountTable, tally, unpack
+from hmm_pos._util.arrays import Array, CountTable, added, unpack
 from hmm_pos._util.lazy import lazy
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, renumber
@@ -28,7 +28,7 @@ class Frequencies:
     """
 
     def __init__(self, counts: Counts, dictionary: Tables | None = None) -> None:
-        self.words, self._counts = list(counts.words), counts
+        self.words, self.counts = list(counts.words), counts
         self.dictionary = dictionary if dictionary and dictionary["dictionary_guesses"][0] else {}
         tables = [CountTable(table.keys, table.counts.astype(float)) for table in counts.tables]
         tables = share_bare_tags(counts.states, tables)
@@ -38,15 +38,15 @@ class Frequencies:
         state_ids = np.zeros(len(counts.states), "i8")
         state_ids[order] = np.arange(len(order))
         self.states = [counts.states[i] for i in order]
+        # By state; and by (tag,), which stands for the commonest state with that tag.
+        self.numbers = {state[:1]: i for i, state in reversed(list(enumerate(self.states)))}
+        self.numbers |= {state: i for i, state in enumerate(self.states)}
         tables = renumber(tables, np.arange(len(self.words)), state_ids)
         self.tagged = self.word_states = WordStates.of_side(tables[1])
         self.guessed = self.tagged.where(slice(0))
         if counts.untagged and counts.trust:
             more = self._untagged(counts.untagged, untagged_weight(counts))
-            tables = [
-                tally(*map(np.concatenate, zip(*pair, strict=True)))
-                for pair in zip(tables, more, strict=True)
-            ]
+            tables = list(map(added, zip(tables, more, strict=True)))
             self.guessed, self.word_states = map(WordStates.of_side, (more[1], tables[1]))
         self.trigrams, self.before, self.after = tables
         self.state_tags = tag_ids(self.states)
@@ -55,11 +55,8 @@ class Frequencies:
 
     def _untagged(self, text: Counts, weight: float) -> list[CountTable]:
         """The untagged text's tables, weighted, without the words that weigh next to nothing."""
-        # An update may have given a bare tag layers; it then stands for its commonest state.
-        numbers: dict[tuple[str, ...], int]
-        numbers = {state[:1]: i for i, state in reversed(list(enumerate(self.states)))}
-        numbers |= {state: i for i, state in enumerate(self.states)}
-        state_ids = np.array([numbers.get(state, numbers[state[:1]]) for state in text.states])
+        # An update may have given a bare tag layers.
+        state_ids = np.array([self.numbers.get(s, self.numbers[s[:1]]) for s in text.states])
         totals = np.bincount(unpack(text.before.keys)[0], text.before.counts, len(text.words))
         heavy = weight * totals >= _LEAST_WORD
         ids = {word: i for i, word in enumerate(self.words)}
@@ -67,21 +64,21 @@ class Frequencies:
         word_ids[heavy] = [ids.setdefault(word, len(ids)) for word in compress(text.words, heavy)]
         self.words = list(ids)
         tables = renumber(text.tables, word_ids, state_ids)
-        return [CountTable(keys[keys >= 0], weight * counts[keys >= 0]) for keys, counts in tables]
+        return [CountTable(keys, weight * counts).where(keys >= 0) for keys, counts in tables]
 
     @lazy
     def stems(self) -> tuple[Array, Array]:
-        return stem_rows(self._counts.tallies.get("lemmas", Counter()))
+        return stem_rows(self.counts.tallies.get("lemmas", Counter()))
 
     @lazy
     def headwords(self) -> tuple[Array, Array]:
-        return headword_rows(Dictionary(self.dictionary), self._counts)
+        return headword_rows(Dictionary(self.dictionary), self.counts)
 
 
 def untagged_weight(counts: Counts) -> float:
     """What a token of untagged text counts for. It fades as the tagged corpus grows.
 
-    `pipeline.train.self_training` may also have chosen to trust only a share of the text.
+    `pipeline.train.learning` may also have chosen to trust only a share of the text.
     """
     assert counts.untagged is not None
     tagged, untagged = counts.n_tokens, counts.untagged.n_tokens

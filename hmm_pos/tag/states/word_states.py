@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, CountTable, expand, pack, shares, tally, unpack
+from hmm_pos._util.arrays import Array, CountTable, added, expand, pack, shares, tally, unpack
 
 
 class WordStates(NamedTuple):
@@ -62,7 +62,5 @@ class WordStates(NamedTuple):
         which, rows = self.rows_of(words[moved])
         fields = list(unpack(table.keys[moved[which]]))
         fields[field] = self.states[rows]
-        return tally(
-            np.append(table.keys[words < 0], pack(*fields)),
-            np.append(table.counts[words < 0], table.counts[moved[which]] * self.shares[rows]),
-        )
+        divided = CountTable(pack(*fields), table.counts[moved[which]] * self.shares[rows])
+        return added([table.where(words < 0), divided])
