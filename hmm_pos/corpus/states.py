@@ -29,12 +29,6 @@ class State(NamedTuple):
 BOUNDARY = State("")
 
 
-def commonest_in_group(groups: Sequence[int]) -> list[int]:
-    """By state, the number of the commonest state of its group, which is the first."""
-    firsts: dict[int, int] = {}
-    return [firsts.setdefault(group, state) for state, group in enumerate(groups)]
-
-
 def without_slips(states: Sequence[State]) -> list[int]:
     """By state, the number of the same state without `Typo=Yes`, as typos teach no lemma."""
     numbers = {state: i for i, state in enumerate(states)}

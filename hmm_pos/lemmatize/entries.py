@@ -12,7 +12,7 @@ from hmm_pos._util.arrays import Array, first_seen_ids, pack, tally, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, Tally
 from hmm_pos.corpus.sentence import ABBREVIATION, TYPO
-from hmm_pos.corpus.states import State, commonest_in_group
+from hmm_pos.corpus.states import State
 from hmm_pos.dictionary.lookup import Dictionary
 from hmm_pos.lemmatize.tables import LONGEST, RecordLevel
 from hmm_pos.text.redaction import concealed, is_class
@@ -39,8 +39,9 @@ class StateLabels:
 
     def __init__(self, states: Sequence[State], searched: Sequence[int] = ()) -> None:
         self.states = states
-        commonest = commonest_in_group(searched or range(len(states)))
-        self.numbers = dict(zip(states, commonest, strict=True))
+        firsts: dict[int, int] = {}  # a group's first state is its commonest
+        groups = enumerate(searched or range(len(states)))
+        self.numbers = {states[i]: firsts.setdefault(group, i) for i, group in groups}
         self.kinds: list[int] = first_seen_ids(state[:2] for state in states).tolist()
         classes = (state.upos or state.tag.split("|")[0] for state in states)
         self.groups: list[int] = first_seen_ids(classes).tolist()

@@ -32,7 +32,7 @@ def strict_tables(counts: Counts, end_transition: bool) -> tuple[list[State], Ta
         name: np.zeros((sizes.get(axis, 0), *([width] if width else [])), dtype)
         for name, (dtype, axis, width) in SCHEMA.items()
     }
-    tables |= _transition_tables(frequencies, end_transition) | with_schema_types({
+    tables |= {
         "temperature": np.ones(1),
         "class_symbols": np.repeat(np.arange(size), 3).reshape(size, 3),
         "state_tags": frequencies.state_tags,
@@ -41,8 +41,9 @@ def strict_tables(counts: Counts, end_transition: bool) -> tuple[list[State], Ta
         "guess_states": np.arange(1, size),
         "unknown_bias": np.zeros(size - 1),
         "unknown_mass": np.ones(1),
-    })  # fmt: skip
-    tables |= _emission_tables(frequencies, tables)
+    }
+    tables = with_schema_types(tables | _transition_tables(frequencies, end_transition))
+    tables |= with_schema_types(_emission_tables(frequencies, tables))
     check(tables, size)
     return frequencies.states, tables
 
@@ -56,13 +57,13 @@ def _transition_tables(frequencies: Frequencies, end_transition: bool) -> Tables
     rows, columns = np.nonzero(pairs)
     values = np.full((size, size), IMPOSSIBLE)
     values[rows, columns] = np.log(pairs[rows, columns]) - np.log(pairs.sum(axis=1)[rows])
-    return with_schema_types({
+    return {
         "pair_offsets": size * np.arange(size),
         "pair_lengths": np.full(size, size),
         "pair_columns": np.tile(np.arange(size), size),
         "pair_values": values.ravel(),
         "pair_rows": np.zeros(size * size),
-    })  # fmt: skip
+    }
 
 
 def _emission_tables(frequencies: Frequencies, tables: Tables) -> Tables:
@@ -72,7 +73,7 @@ def _emission_tables(frequencies: Frequencies, tables: Tables) -> Tables:
     # count then becomes 1, whose log adds no rounding error.
     log_unit = np.log(frequencies.state_counts.max())
     log_counts = np.concatenate([[0], np.log(frequencies.state_counts[1:]) - log_unit])
-    return with_schema_types({
+    return {
         "class_log_counts": np.repeat(log_counts, 3).reshape(-1, 3),
         "word_keys": describe(frequencies.words)[0],
         "word_lengths": np.bincount(words),
@@ -80,4 +81,4 @@ def _emission_tables(frequencies: Frequencies, tables: Tables) -> Tables:
         "candidate_states": states[likeliest_first],
         "candidate_log_masses": np.log(counts[likeliest_first]) - log_unit,
         "candidate_contexts": np.zeros(len(words)),
-    })  # fmt: skip
+    }

@@ -6,20 +6,19 @@ from math import sqrt
 import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
-from hmm_pos._util.arrays import Array, unpack
+from hmm_pos._util.arrays import Array, ranks, tally, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, Tally
 from hmm_pos.data import rows_of
 from hmm_pos.rescore.scorer import SCALE
 from hmm_pos.split.graphemes import word_keys
-from hmm_pos.split.model import Role, Stage
+from hmm_pos.split.model import Role, Stage, Trait
 from hmm_pos.split.sentence_features import Ending, Opening
-from hmm_pos.split.tables import N_ENDINGS, N_OPENINGS, N_RULES, with_schema_types
+from hmm_pos.split.tables import N_ENDINGS, N_OPENINGS, N_RULES, TRAITS_COLUMN, with_schema_types
 from hmm_pos.split.train.clitics import fused_words, has_productive_clitics, plain_words
 from hmm_pos.split.train.learner import fit_cuts, fit_ends, open_pairs
-from hmm_pos.split.train.multiword_tokens import Multiwords, TokenEntry, token_tables
+from hmm_pos.split.train.multiword_tokens import Multiwords, TokenEntry, state_tags, token_tables
 from hmm_pos.split.train.sentence_examples import EndExamples
-from hmm_pos.split.train.vocabulary import word_tables
 from hmm_pos.split.word_rules import Rule
 from hmm_pos.text.facts import facts
 
@@ -39,7 +38,7 @@ def splitting_tables(counts: Counts) -> Tables:
     size = 1 << min(19, max(14, (8 * len(runs)).bit_length())) if runs or expanded else 1
     tables = with_schema_types(
         _default_scores(counts)
-        | word_tables(counts, multiwords.forms, _terminals(counts))
+        | _word_tables(counts, multiwords.forms)
         | token_tables(multiwords.entries if expanded or has_spacing else _fused(counts))
         | {"split_weights": np.zeros(size), "split_pair_keys": np.zeros(0)}
     )
@@ -126,3 +125,75 @@ def _token_licences(runs: Tally) -> Array:
     ]
     before, after = (word_keys([pair[side] for pair in halves]) for side in (0, 1))
     return pair_keys(before, after)
+
+
+def _word_tables(counts: Counts, tokens: Counter[str]) -> Tables:
+    """The rows of the corpus's words, and of its multiword `tokens`."""
+    word, state, previous = unpack(counts.before.keys)
+    seen, size = counts.before.counts, len(counts.words)
+    totals = np.bincount(word, seen, size)
+    inner = np.bincount(word, seen * (previous != 0), size)
+    lower = np.array([w[:1].islower() for w in counts.words], bool)
+    upper = np.array([w[:1].isupper() for w in counts.words], bool)
+    traits = _traits(counts, totals)
+
+    listed = [*tokens, *(w for words in traits.values() for w in words)]
+    keys, rows = np.unique(word_keys([*counts.words, *listed]), return_inverse=True)
+    word_rows, at = rows[:size], size + len(tokens)
+    table = np.zeros((len(keys), TRAITS_COLUMN + 1))
+    for column, values in enumerate((totals, totals * lower, inner * upper)):
+        table[:, column] = np.bincount(word_rows, values, len(keys))
+    np.add.at(table[:, 0], rows[size:at], list(tokens.values()))
+    pairs, pair_counts = tally(word_rows[word] << 8 | state_tags(counts)[state], seen)
+    commonest = pairs[ranks(pairs >> 8, pair_counts) == 0]
+    table[commonest >> 8, 3] = commonest & 0xFF
+    # Both casings are scaled down together, so that the commoner stays so.
+    table[:, 1:3] *= 255 / np.maximum(255, table[:, 1:3].max(axis=1, keepdims=True, initial=0))
+    packed = np.minimum(np.ceil(table), 255).astype("u1")
+    for trait, words in traits.items():
+        packed[rows[at : at + len(words)], TRAITS_COLUMN] |= np.uint8(trait)
+        at += len(words)
+    return {"split_word_keys": keys, "split_words": packed}
+
+
+def _traits(counts: Counts, totals: Array) -> dict[Trait, list[str]]:
+    written = dict(zip(counts.words, totals.tolist(), strict=True))
+
+    def seen(word: str) -> float:
+        return float(sum(written.get(w, 0) for w in {word, word.title(), word.upper()}))
+
+    def is_ordinary(word: str) -> bool:
+        """Whether a listed abbreviation is a word of this language, as Spanish "al" is."""
+        return bool(written.get(word, 0) > max(2, counts_per_word, 5 * seen(word + ".")))
+
+    counts_per_word = totals.sum() / 5000
+    dotted = {w[:-1].lower() for w in counts.words if w[-1:] == "." and w[-2:-1].isalpha()}
+    shortened = [w for w in dotted if 2 * seen(w + ".") > seen(w)]
+    numbered = facts("numbered abbreviation")
+    spaced = _spaced_words(written)
+    return {
+        Trait.IS_TITLE: [w for w in facts("title") if seen(w + ".") or not is_ordinary(w)],
+        Trait.IS_LEADING: [w for w in facts("leading abbreviation") if not is_ordinary(w)],
+        Trait.IS_ABBREVIATION: [
+            *(w for w in shortened if w not in numbered),
+            *(w for w in facts("abbreviation") if not is_ordinary(w)),
+        ],
+        Trait.IS_NUMBERED: list(numbered),
+        Trait.IS_TERMINAL: _terminals(counts),
+        Trait.IS_SPACED: spaced,
+        Trait.STARTS_SPACED: [w[:i] for w in spaced for i, c in enumerate(w) if c == " "],
+    }
+
+
+def _spaced_words(written: dict[str, float]) -> list[str]:
+    """The words with spaces, but for those whose parts would meet as often by chance."""
+    total, words = sum(written.values()), []
+    for word, count in written.items():
+        parts = word.split()
+        if len(parts) < 2:
+            continue
+        if all(map(str.isdecimal, parts)) and all(len(part) == 3 for part in parts[1:]):
+            words += ["0" * first + " 000" * groups for first in (1, 2, 3) for groups in (1, 2, 3)]
+        elif count > np.prod([written.get(part, 0) / total for part in parts]) * total:
+            words.append(" ".join(parts))
+    return words

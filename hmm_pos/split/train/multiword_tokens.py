@@ -8,16 +8,16 @@ from typing import TypeVar
 import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
-from hmm_pos._util.arrays import unpack
+from hmm_pos._util.arrays import Array, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.split.graphemes import grapheme_starts, word_keys
 from hmm_pos.split.model import Role
 from hmm_pos.split.tables import LONGEST_SPELLING, SEPARATOR
 from hmm_pos.split.train.clitics import has_productive_clitics, is_plain
-from hmm_pos.split.train.vocabulary import UNKNOWN_TAG, state_tags, tag_ids
 from hmm_pos.text.characters import folded
 
+_UNKNOWN_TAG = 255  # the same as in split/model.pxd
 _LONGEST_ENDING = 3  # as `hmm_pos.split.run_cache` has it
 _MOST_CUTS = 64  # the bits of a row of `split_token_cuts`
 _MARGIN = 1.5  # the lead in counts by which a context overrules a token's usual reading
@@ -29,6 +29,17 @@ _LEAST_TRUSTED, _COMMON_ENDING = 5, 0.05
 TokenWords = tuple[str, ...]
 TokenEntry = tuple[int, str, TokenWords]  # a `Role`, a spelling, and its words if the role has any
 _Key = TypeVar("_Key", str, TokenWords)
+
+
+def _tag_ids(counts: Counts) -> dict[str, int]:
+    """A byte for each part of speech, and 0 for the sentence boundary."""
+    names = sorted({state.upos or state.tag for state in counts.states[1:]})
+    return {"": 0} | {name: i % (_UNKNOWN_TAG - 1) + 1 for i, name in enumerate(names)}
+
+
+def state_tags(counts: Counts) -> Array:
+    ids = _tag_ids(counts)
+    return np.array([ids[state.upos or state.tag] for state in counts.states], "i8")
 
 
 def _plain(word: str) -> str:
@@ -98,7 +109,7 @@ class Multiwords:
         tally = sorted(counts.tallies.get("multiwords", Counter()).items())
         if not tally:
             return
-        tags = tag_ids(counts)
+        tags = _tag_ids(counts)
         analyses: dict[str, Counter[TokenWords]] = defaultdict(Counter)
         expanded: dict[str, Counter[int]] = defaultdict(Counter)  # counts by the tag before
         capitalised: Counter[str] = Counter()
@@ -106,7 +117,7 @@ class Multiwords:
         for (previous, token, *words), count in tally:
             self.forms[token] += count
             analyses[_lower(token)][tuple(map(_lower, words))] += count
-            expanded[_lower(token)][tags.get(previous, UNKNOWN_TAG)] += count
+            expanded[_lower(token)][tags.get(previous, _UNKNOWN_TAG)] += count
             capitalised[_lower(token)] += count * (
                 previous not in ("", "PUNCT") and _is_title(token)
             )
@@ -133,7 +144,7 @@ class Multiwords:
             margin = -_MARGIN if usual else _MARGIN
             whole_after = [
                 tag
-                for tag in sorted({*tags.values(), UNKNOWN_TAG})
+                for tag in sorted({*tags.values(), _UNKNOWN_TAG})
                 if expanded[token][tag] - kept[token][tag] < margin
             ]
             is_always_whole = not usual and len(whole_after) > len(set(tags.values()))

@@ -41,10 +41,10 @@ def guesser_tables(
         frequent = vocabulary.family_counts > FREQUENT_ABOVE
         keys, rows = keys[frequent], rows[frequent]
     elif template == SPELLING and (vocabulary.counts == 1).sum() > _OFTEN * vocabulary.counts.sum():
-        stem_keys, stems = vocabulary.frequencies.stems
+        stem_keys, stems = vocabulary.stems
         template, keys, rows = MORPHEMES, np.append(keys, stem_keys), np.vstack([rows, stems])
     if (dictionary := vocabulary.frequencies.dictionary) and template >= SPELLING:
-        headword_keys, headwords = vocabulary.frequencies.headwords
+        headword_keys, headwords = vocabulary.headwords
         keys, rows = np.append(keys, headword_keys), np.vstack([rows, headwords])
     tables = with_schema_types({
         "template": np.array([template, max_ending]),

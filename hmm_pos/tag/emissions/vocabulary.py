@@ -6,11 +6,20 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from hmm_pos._util.arrays import Array, pack, ranks, shares, tally, unpack
+from hmm_pos._util.lazy import lazy
+from hmm_pos.dictionary.lookup import Dictionary
 from hmm_pos.options import Options
+from hmm_pos.tag.emissions.families import (
+    FAMILY_ROW,
+    N_CASINGS,
+    N_TAGS,
+    as_table,
+    headword_rows,
+    stem_rows,
+)
 from hmm_pos.tag.states.frequencies import Frequencies
 from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.text import alphabet, spelling, typography
-from hmm_pos.text.family_rows import FAMILY_ROW, N_CASINGS, N_TAGS, as_table
 
 FREQUENT_ABOVE = 15  # a word seen more often than this, in all its casings, is frequent
 LARGE = 50_000  # words; the tables of a larger vocabulary give up some detail for their size
@@ -45,6 +54,14 @@ class Vocabulary:
         seen, size = frequencies.word_states, len(self.family_keys)
         totals = np.rint(np.bincount(seen.words, seen.counts, len(self.words)))
         self.family_counts = np.bincount(self.families, totals, size)
+
+    @lazy
+    def stems(self) -> tuple[Array, Array]:
+        return stem_rows(self.frequencies.counts.tallies.get("lemmas", Counter()))
+
+    @lazy
+    def headwords(self) -> tuple[Array, Array]:
+        return headword_rows(Dictionary(self.frequencies.dictionary), self.frequencies.counts)
 
     def ids(self, words: Sequence[str]) -> Array:
         """The number of each word, or else that of a word with the same plain spelling."""

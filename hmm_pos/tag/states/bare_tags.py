@@ -31,13 +31,6 @@ _TRIGRAM_CLUES = [
 ]
 _TAG_ALONE = [(_TAG, _ANY, _ANY), (_ANY, _TAG, _ANY), (_ANY, _ANY, _TAG)]  # by field
 
-_Fields = tuple[Array, Array, Array]
-
-
-class _Evidence(NamedTuple):
-    fields: _Fields
-    weights: Array
-
 
 class _Sharer(NamedTuple):
     """By state: the id of its tag, and whether it is bare although that tag has layered states."""
@@ -45,26 +38,26 @@ class _Sharer(NamedTuple):
     tags: Array
     bare: Array
 
-    def share(self, table: CountTable, field: int, evidence: _Evidence, clue: _Clue) -> CountTable:
+    def share(self, table: CountTable, field: int, evidence: CountTable, clue: _Clue) -> CountTable:
         """Split the rows that are bare in `field` as the evidence that fits the clue is split."""
-        states = evidence.fields[field]
+        states = unpack(evidence.keys)[field]
         usable = ~self.bare[states]
-        keys, groups = np.unique(self._keys(evidence.fields, clue)[usable], return_inverse=True)
-        split = WordStates.add_up(groups, states[usable], evidence.weights[usable])
+        keys, groups = np.unique(self._keys(evidence, clue)[usable], return_inverse=True)
+        split = WordStates.add_up(groups, states[usable], evidence.counts[usable])
         if len(split.words) == 0:
             return table
         largest = np.maximum.reduceat(split.counts, run_starts(split.words))[split.words]
         split = split.where(split.counts >= _LEAST_SHARE * largest)
 
-        fields = unpack(table.keys)
-        group = np.where(self.bare[fields[field]], locate(keys, self._keys(fields, clue)), -1)
+        is_bare = self.bare[unpack(table.keys)[field]]
+        group = np.where(is_bare, locate(keys, self._keys(table, clue)), -1)
         return split.divide(table, field, group)
 
-    def _keys(self, fields: _Fields, clue: _Clue) -> Array:
+    def _keys(self, table: CountTable, clue: _Clue) -> Array:
         """A key for each row, equal for the rows that the clue takes to be similar."""
         parts = [
             self.tags[values] if match is _TAG else values if match is _SAME else 0
-            for values, match in zip(fields, clue, strict=True)
+            for values, match in zip(unpack(table.keys), clue, strict=True)
         ]
         return pack(*parts)
 
@@ -89,29 +82,28 @@ def share_bare_tags(states: Sequence[State], tables: list[CountTable]) -> list[C
 
 def _share_side(side: CountTable, sharer: _Sharer, word_states: WordStates) -> CountTable:
     """Share out the bare tags in rows of (word, state, the state on one side of it)."""
-    by_token = _Evidence(
-        (word_states.words, word_states.states, word_states.states), word_states.counts
-    )
-    by_type = by_token._replace(weights=word_states.shares)
+    words, states, counts = word_states
+    by_token = CountTable(pack(words, states, states), counts)
+    by_type = by_token._replace(counts=word_states.shares)
     # A word's own state follows its layered counts. Failing those, each word type with the
     # tag has one vote: by tokens, every new verb would take after "is" and "has".
     side = sharer.share(side, 1, by_token, (_SAME, _TAG, _ANY))
     side = sharer.share(side, 1, by_type, _TAG_ALONE[1])
     for clue in _NEIGHBOR_CLUES:
-        side = sharer.share(side, 2, _Evidence(unpack(side.keys), side.counts), clue)
+        side = sharer.share(side, 2, side, clue)
     return sharer.share(side, 2, by_token, _TAG_ALONE[2])
 
 
 def _share_trigrams(trigrams: CountTable, sharer: _Sharer, word_states: WordStates) -> CountTable:
     """A trigram's fields are 2 * state + capital. The capital is kept, as if part of the tag."""
     sharer = _Sharer((2 * sharer.tags[:, None] + [0, 1]).ravel(), np.repeat(sharer.bare, 2))
-    seen = _Evidence(unpack(trigrams.keys), trigrams.counts)
+    seen = trigrams
     for field, clues in enumerate(_TRIGRAM_CLUES):
         for clue in clues:
             trigrams = sharer.share(trigrams, field, seen, clue)
     # What is left follows the tag's states wherever they occur, with or without a capital.
     either = np.concatenate([2 * word_states.states, 2 * word_states.states + 1])
-    anywhere = _Evidence((either, either, either), np.tile(word_states.counts, 2))
+    anywhere = CountTable(pack(either, either, either), np.tile(word_states.counts, 2))
     for field, clue in enumerate(_TAG_ALONE):
         trigrams = sharer.share(trigrams, field, anywhere, clue)
     return trigrams

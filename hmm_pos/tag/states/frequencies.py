@@ -1,16 +1,12 @@
 """Counts made ready for estimation, with the states numbered from the commonest down."""
 
-from collections import Counter
 from itertools import compress
 
 import numpy as np
 
-from hmm_pos._util.arrays import Array, CountTable, added, unpack
-from hmm_pos._util.lazy import lazy
+from hmm_pos._util.arrays import CountTable, added, unpack
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, renumber
-from hmm_pos.dictionary.lookup import Dictionary
-from hmm_pos.lemmatize.stems import headword_rows, stem_rows
 from hmm_pos.tag.states.bare_tags import share_bare_tags, tag_ids
 from hmm_pos.tag.states.word_states import WordStates
 
@@ -65,14 +61,6 @@ class Frequencies:
         self.words = list(ids)
         tables = renumber(text.tables, word_ids, state_ids)
         return [CountTable(keys, weight * counts).where(keys >= 0) for keys, counts in tables]
-
-    @lazy
-    def stems(self) -> tuple[Array, Array]:
-        return stem_rows(self.counts.tallies.get("lemmas", Counter()))
-
-    @lazy
-    def headwords(self) -> tuple[Array, Array]:
-        return headword_rows(Dictionary(self.dictionary), self.counts)
 
 
 def untagged_weight(counts: Counts) -> float:

@@ -1,4 +1,8 @@
-"""What the corpus's lemmas tell the guesser: an unknown word often begins with a known stem."""
+"""The guesser's `families` table: its columns, and the rows that lemmas add to it.
+
+A family is the words that differ only in case or in their digits, and `Vocabulary.family_table`
+gives its row. Further rows are for stems, as an unknown word often begins with a known one.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -10,13 +14,21 @@ from hmm_pos._util.arrays import Array, ranks
 from hmm_pos.corpus.counts import Counts, Tally
 from hmm_pos.dictionary.lookup import Dictionary
 from hmm_pos.lemmatize.entries import lemmas_from, shared_length
-from hmm_pos.text.family_rows import FAMILY_ROW, N_CASINGS, as_table
 from hmm_pos.text.spelling import describe
 
 # The shortest stem that may lack none, one or two of its lemma's last letters.
 _LEAST_LENGTHS = 2, 3, 4
 # A feature is inherent if two forms of a lemma differ in it this much less often than any two do.
 _MOST_VARIETY = 0.25
+N_CASINGS, N_TAGS = 2, 3  # a row has the main tags of the family's commonest casings
+# Compiled code reads a row as the struct `Family` in unknown/features.pxd.
+FAMILY_ROW = np.dtype([
+    ("commonest_casing", "u2"),
+    ("tags", "u2", (N_CASINGS, N_TAGS)),
+    ("frequent", "u2"),
+    ("title_surprise", "u2"),
+    ("upper_surprise", "u2"),
+])  # fmt: skip
 
 
 def stem_rows(lemmas: Tally) -> tuple[Array, Array]:
@@ -92,3 +104,8 @@ def _is_inherent(by_lemma: Iterable[list[str]]) -> bool:
     alike = sum(n * n for n in Counter(first for first, _ in pairs).values())
     expected = len(pairs) - alike / max(len(pairs), 1)  # if the forms had been paired at random
     return sum(first != second for first, second in pairs) + 1 < _MOST_VARIETY * expected
+
+
+def as_table(rows: Array) -> Array:
+    """An array of `FAMILY_ROW` as the plain columns that a model stores."""
+    return rows.view("u2").reshape(len(rows), FAMILY_ROW.itemsize // 2)
