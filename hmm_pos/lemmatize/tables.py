@@ -53,7 +53,9 @@ SCHEMA: Schema = {
 
 
 def check(tables: Tables, n_states: int) -> None:
-    """Raise ValueError unless every shape agrees and every index is in range."""
+    """Raise ValueError unless there are no lemma tables, or every index in them is in range."""
+    if not tables:
+        return
     sizes = axis_sizes(tables, SCHEMA, state=n_states, scalar=1)
     require(sizes["part"] == tables["lemma_part_lengths"].sum(dtype="i8"), "lemma_parts", "shape")
     require(sizes["weight"].bit_count() == 1, "lemma_weights", "shape")

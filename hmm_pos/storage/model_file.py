@@ -166,8 +166,10 @@ def check_lazy(which: str, tables: Tables, n_states: int) -> None:
     """Raise ValueError unless a lazy set is safe to index. All but "splitting" may be empty."""
     if which == "splitting":
         split_layout.check(tables)
+    elif which == "lemmas":
+        lemma_layout.check(tables, n_states)
     elif tables:
-        (lemma_layout if which == "lemmas" else table_layout).check(tables, n_states)
+        table_layout.check(tables, n_states)
 
 
 def unpack_rescorer(model: Model, task: str, name: str) -> Rescorer | None:
