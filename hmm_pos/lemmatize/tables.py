@@ -48,13 +48,13 @@ SCHEMA: Schema = {
     "lemma_text": ("i4", "character", None),  # the edits' texts, as code points
     "lemma_weights": ("u1", "weight", None),  # by a feature's hash
     "lemma_dotless": ("u1", "scalar", None),  # whether the small I is dotless, as in Turkish
-    "lemma_auxiliaries": ("u1", "byte", None),  # see `auxiliaries`
+    "lemma_auxiliaries": ("u1", "byte", None),  # see `entries.auxiliary_table`
 }
 
 
 def check(tables: Tables, n_states: int) -> None:
     """Raise ValueError unless there are no lemma tables, or every index in them is in range."""
-    if not any(name in tables for name in SCHEMA):
+    if not tables:
         return
     sizes = axis_sizes(tables, SCHEMA, state=n_states, scalar=1)
     require(sizes["part"] == tables["lemma_part_lengths"].sum(dtype="i8"), "lemma_parts", "shape")

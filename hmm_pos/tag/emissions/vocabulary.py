@@ -2,16 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import compress
 
 import numpy as np
 
 from hmm_pos._util.arrays import Array, pack, ranks, shares, tally, unpack
-from hmm_pos._util.tables import Tables
+from hmm_pos._util.lazy import lazy
+from hmm_pos.dictionary.lookup import Dictionary
+from hmm_pos.options import Options
+from hmm_pos.tag.emissions.families import (
+    FAMILY_ROW,
+    N_CASINGS,
+    N_TAGS,
+    as_table,
+    headword_rows,
+    stem_rows,
+)
 from hmm_pos.tag.states.frequencies import Frequencies
 from hmm_pos.tag.states.word_states import WordStates
 from hmm_pos.text import alphabet, spelling, typography
-from hmm_pos.text.family_rows import FAMILY_ROW, N_CASINGS, N_TAGS, as_table
 
 FREQUENT_ABOVE = 15  # a word seen more often than this, in all its casings, is frequent
 LARGE = 50_000  # words; the tables of a larger vocabulary give up some detail for their size
@@ -25,12 +33,15 @@ class Vocabulary:
     """The corpus's words and then any `others`, with arrays that describe each word.
 
     The arrays describe a word's plain spelling (see `hmm_pos.text.typography`).
-    A family is the words that differ only in case or in their digits.
+    A family is the words that differ only in case or in their digits. The estimators of emissions
+    all take a vocabulary, and find the `frequencies` and the `options` in it.
     """
 
-    def __init__(self, frequencies: Frequencies, respell: bool, others: Iterable[str] = ()) -> None:
+    def __init__(
+        self, frequencies: Frequencies, options: Options, others: Iterable[str] = ()
+    ) -> None:
         self.frequencies = frequencies
-        self.respell = respell
+        self.options = options
         self.spellings = self.plain(frequencies.words)
         new = sorted(set(self.plain(others)).difference(self.spellings))
         self.words = frequencies.words + new
@@ -44,6 +55,14 @@ class Vocabulary:
         totals = np.rint(np.bincount(seen.words, seen.counts, len(self.words)))
         self.family_counts = np.bincount(self.families, totals, size)
 
+    @lazy
+    def stems(self) -> tuple[Array, Array]:
+        return stem_rows(self.frequencies.counts.tallies.get("lemmas", Counter()))
+
+    @lazy
+    def headwords(self) -> tuple[Array, Array]:
+        return headword_rows(Dictionary(self.frequencies.dictionary), self.frequencies.counts)
+
     def ids(self, words: Sequence[str]) -> Array:
         """The number of each word, or else that of a word with the same plain spelling."""
         plain = {word: i for i, word in enumerate(self.spellings)}
@@ -53,13 +72,9 @@ class Vocabulary:
 
     def plain(self, words: Iterable[str]) -> list[str]:
         spellings = list(words)
-        for i in spelling.not_plain(spellings) if self.respell else ():
+        for i in spelling.not_plain(spellings) if self.options.respell else ():
             spellings[i] = typography.plain(spellings[i])
         return spellings
-
-    def alphabet_tables(self) -> Tables:
-        """The alphabet of the tagged corpus. A word list or untagged text may spell otherwise."""
-        return alphabet.alphabet_tables(compress(self.spellings, self.counts > 0))
 
     def cased(self, seen: WordStates) -> tuple[list[str], Array, list[str], WordStates]:
         """The forms that are looked up with their case, and three things about each form.
@@ -86,11 +101,11 @@ class Vocabulary:
             return result
 
         pools = {plain: members for plain, members in variants.items() if plain not in ids}
-        if self.respell and '"' not in ids and '"' not in pools:
+        if self.options.respell and '"' not in ids and '"' not in pools:
             quotes = [i for i, plain in enumerate(self.spellings) if plain in ("``", "''")]
             pools |= {'"': quotes} if quotes else {}
         spellings = [*self.spellings, *(self.spellings[pool[0]] for pool in pools.values())]
-        capitals = alphabet.unaccented_capitals(self.spellings) if self.respell else {}
+        capitals = alphabet.unaccented_capitals(self.spellings) if self.options.respell else {}
         for form, accented in capitals.items():
             pools[form] = [
                 word
