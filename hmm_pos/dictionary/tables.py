@@ -10,21 +10,23 @@ import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, ranks
-from hmm_pos._util.tables import Schema, Tables, axis_sizes, require, within
+from hmm_pos._util.tables import Schema, Spec, Tables, check_schema, require
 from hmm_pos.dictionary.lookup import CHECK_BITS, LONGEST, describe_pairs
 from hmm_pos.text.characters import has_dotless_i
 
 SCHEMA: Schema = {
-    "dictionary_sizes": ("u4", "bucket", None),  # a form's bucket is the top bits of its key
+    # A form's bucket is the top bits of its key.
+    "dictionary_sizes": Spec("u4", "bucket", sums_to="entry"),
     # A check holds the low bits of the form's key, whether it is its own lemma, and its casing.
-    "dictionary_checks": ("u1", "entry", 3),
-    "dictionary_lemmas": ("u4", "entry", None),
-    "dictionary_lengths": ("u1", "lemma", None),
+    "dictionary_checks": Spec("u1", "entry", 3),
+    "dictionary_lemmas": Spec("u4", "entry", values=(0, "lemma")),
+    "dictionary_lengths": Spec("u1", "lemma", values=(1, LONGEST), sums_to="character"),
     # A hash of how the lemma inflects, the logarithm of its number of forms, and its casing.
-    "dictionary_paradigms": ("u2", "lemma", None),
-    "dictionary_text": ("i4", "character", None),  # the lemmas in small letters, as code points
-    "dictionary_dotless": ("u1", "scalar", None),  # whether the small I is dotless, as in Turkish
-    "dictionary_guesses": ("u1", "scalar", None),  # whether the guesser consults the dictionary
+    "dictionary_paradigms": Spec("u2", "lemma"),
+    # The lemmas in small letters, as code points.
+    "dictionary_text": Spec("i4", "character", values=(0, 0x10FFFF)),
+    "dictionary_dotless": Spec("u1", "scalar"),  # whether the small I is dotless, as in Turkish
+    "dictionary_guesses": Spec("u1", "scalar"),  # whether the guesser consults the dictionary
 }
 
 
@@ -71,13 +73,6 @@ def _paradigms(lemmas: Array, edits: Array) -> Array:
 
 def check(tables: Tables) -> None:
     """Raise ValueError unless there is no dictionary, or every index in it is in range."""
-    if not tables:
-        return
-    sizes = axis_sizes(tables, SCHEMA, scalar=1)
-    buckets, lengths = tables["dictionary_sizes"], tables["dictionary_lengths"]
-    require(len(buckets) > 1 and len(buckets).bit_count() == 1, "dictionary_sizes", "shape")
-    require(buckets.sum(dtype="i8") == sizes["entry"], "dictionary_sizes", "sum")
-    require(lengths.sum(dtype="i8") == sizes["character"], "dictionary_lengths", "sum")
-    require(within(tables["dictionary_lemmas"], 0, len(lengths) - 1), "dictionary_lemmas", "values")
-    require(within(lengths, 1, LONGEST), "dictionary_lengths", "values")
-    require(within(tables["dictionary_text"], 0, 0x10FFFF), "dictionary_text", "values")
+    if tables:
+        n_buckets = check_schema(tables, SCHEMA, scalar=1)["bucket"]
+        require(n_buckets > 1 and n_buckets.bit_count() == 1, "dictionary_sizes", "shape")

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from hmm_pos._util.tables import Schema, Tables, axis_sizes, require, within
+from hmm_pos._util.tables import Schema, Spec, Tables, check_schema, require, within
 
 VERSION = 5  # raise it when the estimator, a clue or this layout changes
 LONGEST = 100  # in characters; a longer word is its own lemma, and a longer lemma is not learnt
@@ -38,17 +38,18 @@ class RecordLevel(IntEnum):
 
 
 SCHEMA: Schema = {
-    "lemma_labels": ("u2", "state", 2),  # its kind and its group
-    "lemma_uninflected": ("u1", "state", None),  # whether its words keep their letters
-    "lemma_part_lengths": ("u1", "state", None),  # how many tags and features it has
-    "lemma_parts": ("u2", "part", None),
-    "lemma_keys": ("u8", "record", None),
-    "lemma_values": ("i4", "record", None),
-    "lemma_edits": ("i4", "edit", 3),  # characters to cut; the start and length of the new text
-    "lemma_text": ("i4", "character", None),  # the edits' texts, as code points
-    "lemma_weights": ("u1", "weight", None),  # by a feature's hash
-    "lemma_dotless": ("u1", "scalar", None),  # whether the small I is dotless, as in Turkish
-    "lemma_auxiliaries": ("u1", "byte", None),  # see `entries.auxiliary_table`
+    "lemma_labels": Spec("u2", "state", 2),  # its kind and its group
+    "lemma_uninflected": Spec("u1", "state"),  # whether its words keep their letters
+    "lemma_part_lengths": Spec("u1", "state", sums_to="part"),  # its tags and features
+    "lemma_parts": Spec("u2", "part"),
+    "lemma_keys": Spec("u8", "record"),
+    "lemma_values": Spec("i4", "record"),
+    # The number of characters to cut; the start and the length of the new text.
+    "lemma_edits": Spec("i4", "edit", 3, values=(0, np.inf)),
+    "lemma_text": Spec("i4", "character", values=(0, 0x10FFFF)),  # the edits' code points
+    "lemma_weights": Spec("u1", "weight"),  # by a feature's hash
+    "lemma_dotless": Spec("u1", "scalar"),  # whether the small I is dotless, as in Turkish
+    "lemma_auxiliaries": Spec("u1", "byte"),  # see `entries.auxiliary_table`
 }
 
 
@@ -56,8 +57,7 @@ def check(tables: Tables, n_states: int) -> None:
     """Raise ValueError unless there are no lemma tables, or every index in them is in range."""
     if not tables:
         return
-    sizes = axis_sizes(tables, SCHEMA, state=n_states, scalar=1)
-    require(sizes["part"] == tables["lemma_part_lengths"].sum(dtype="i8"), "lemma_parts", "shape")
+    sizes = check_schema(tables, SCHEMA, state=n_states, scalar=1)
     require(sizes["weight"].bit_count() == 1, "lemma_weights", "shape")
     keys, values, edits = tables["lemma_keys"], tables["lemma_values"], tables["lemma_edits"]
     require(bool((keys[1:] >= keys[:-1]).all()), "lemma_keys", "order")
@@ -66,7 +66,5 @@ def check(tables: Tables, n_states: int) -> None:
     require(within(edit_ids, 0, len(edits) - 1), "lemma_values", "values")
     ends = edits[:, 1].astype(np.int64) + edits[:, 2]
     require(within(edits[:, ::2], 0, LONGEST), "lemma_edits", "values")
-    require(within(edits[:, 1], 0, np.inf), "lemma_edits", "values")
     require(within(ends, 0, len(tables["lemma_text"])), "lemma_edits", "values")
     require(len(tables["lemma_auxiliaries"]) > 0, "lemma_auxiliaries", "shape")
-    require(within(tables["lemma_text"], 0, 0x10FFFF), "lemma_text", "values")

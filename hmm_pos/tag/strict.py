@@ -30,7 +30,7 @@ def strict_tables(counts: Counts, end_transition: bool) -> tuple[list[State], Ta
     # mass of a tag that a word never had.
     tables = {
         name: np.zeros((sizes.get(axis, 0), *([width] if width else [])), dtype)
-        for name, (dtype, axis, width) in SCHEMA.items()
+        for name, (dtype, axis, width, *_) in SCHEMA.items()
     }
     tables |= {
         "temperature": np.ones(1),

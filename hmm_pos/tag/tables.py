@@ -6,7 +6,7 @@ of all rows lie end to end. Scores are natural logs with their weights already a
 
 import numpy as np
 
-from hmm_pos._util.tables import Schema, Tables, axis_sizes, require, within
+from hmm_pos._util.tables import Schema, Spec, Tables, check_schema, require, typed, within
 from hmm_pos.unknown.features import MAX_ENDING, MAX_EXTENSIONS
 
 # Raise this whenever an estimator, a feature or this layout changes: tables of another version
@@ -20,115 +20,82 @@ MANY_STATES = 256  # a search among more states than this is slow
 CONTEXT_WIDTH = 255  # a context tells this many neighbouring states apart; the last is all others
 # A state with this share of its group's word types is the default for the group's rare words.
 DEFAULT_STATE_SHARE = 0.9
+_SCORES = -1e4, 1e4
 
 SCHEMA: Schema = {
-    "temperature": ("f8", "scalar", None),
+    "temperature": Spec("f8", "scalar", values=(0.25, 100)),
     # By state, and then by the word's case (SMALL, CAPITAL or HIDDEN): the transition symbol, and
     # the log of its count.
-    "class_symbols": ("u2", "state", 3),
-    "class_log_counts": ("f4", "state", 3),
-    "state_shares": ("f4", "state", None),  # each state's share of the word types
-    "state_tags": ("u2", "state", None),
+    "class_symbols": Spec("u2", "state", 3, values=(0, "symbol")),
+    "class_log_counts": Spec("f4", "state", 3, values=_SCORES),
+    "state_shares": Spec("f4", "state", values=(0, 1)),  # each state's share of the word types
+    "state_tags": Spec("u2", "state", values=(0, "state")),
     # Transitions: the unigram score of a symbol, its back-off as a context, and its bigrams,
     # each with the row of the trigrams that continue it.
-    "symbol_scores": ("f4", "symbol", None),
-    "symbol_backoffs": ("f4", "symbol", None),
-    "pair_offsets": ("i4", "symbol", None),
-    "pair_lengths": ("u2", "symbol", None),
-    "pair_columns": ("u2", "pair", None),
-    "pair_values": ("f4", "pair", None),
-    "pair_rows": ("i4", "pair", None),
+    "symbol_scores": Spec("f4", "symbol", values=_SCORES),
+    "symbol_backoffs": Spec("f4", "symbol", values=_SCORES),
+    "pair_offsets": Spec("i4", "symbol"),
+    "pair_lengths": Spec("u2", "symbol", sums_to="pair"),
+    "pair_columns": Spec("u2", "pair", values=(0, "symbol")),
+    "pair_values": Spec("f4", "pair", values=(-2e30, 1e4)),  # a strict model's zeros are -1e30
+    "pair_rows": Spec("i4", "pair", values=(0, "row")),
     # Rows of trigrams, row 0 being empty. Offsets say where each lies once all are interleaved.
-    "row_offsets": ("i4", "row", None),
-    "row_lengths": ("u2", "row", None),
-    "row_backoffs": ("f4", "row", None),
-    "row_columns": ("u2", "cell", None),
-    "row_values": ("f4", "cell", None),
+    "row_offsets": Spec("i4", "row"),
+    "row_lengths": Spec("u2", "row", sums_to="cell"),
+    "row_backoffs": Spec("f4", "row", values=_SCORES),
+    "row_columns": Spec("u2", "cell", values=(0, "symbol")),
+    "row_values": Spec("f4", "cell", values=_SCORES),
     # Contexts: first those of the classes, then those of words and endings. Each has a sparse row
     # for the previous state and one for the next. A row has a negated back-off weight and
     # corrections to add to it, both in multiples of `context_step`.
-    "context_step": ("f4", "scalar", None),
-    "context_backoffs": ("u1", "context", 2),
-    "context_lengths": ("u1", "context", 2),
-    "context_columns": ("u1", "neighbor", None),
-    "context_values": ("u1", "neighbor", None),
-    "ending_keys": ("u8", "ending", None),
-    "ending_contexts": ("i4", "ending", None),
+    "context_step": Spec("f4", "scalar", values=(0, 1)),
+    "context_backoffs": Spec("u1", "context", 2),
+    "context_lengths": Spec("u1", "context", 2, sums_to="neighbor"),
+    "context_columns": Spec("u1", "neighbor", values=(0, "state")),
+    "context_values": Spec("u1", "neighbor"),
+    "ending_keys": Spec("u8", "ending"),
+    "ending_contexts": Spec("i4", "ending", values=(0, "context")),
     # Known words and their candidates.
-    "alphabet": ("u2", "character", None),  # see hmm_pos.text.alphabet
-    "alphabet_shares": ("f4", "character", None),
-    "word_keys": ("u8", "word", None),
-    "word_lengths": ("u2", "word", None),
-    "word_traits": ("u2", "word", None),
-    "candidate_states": ("u2", "candidate", None),
-    "candidate_log_masses": ("f4", "candidate", None),
-    "candidate_contexts": ("i4", "candidate", None),
+    "alphabet": Spec("u2", "character"),  # see hmm_pos.text.alphabet
+    "alphabet_shares": Spec("f4", "character", values=_SCORES),
+    "word_keys": Spec("u8", "word"),
+    "word_lengths": Spec("u2", "word", sums_to="candidate"),
+    "word_traits": Spec("u2", "word"),
+    "candidate_states": Spec("u2", "candidate", values=(1, "state")),
+    "candidate_log_masses": Spec("f4", "candidate", values=_SCORES),
+    "candidate_contexts": Spec("i4", "candidate", values=(0, "context")),
     # The guesser: what its features read, then its weights and outputs.
-    "template": ("i4", "setting", None),  # the template, and the longest ending
-    "family_keys": ("u8", "family", None),
-    "families": ("u2", "family", 10),
-    "extensions": ("i4", "extension", 3),
-    "feature_keys": ("u8", "feature", None),
-    "feature_lengths": ("u2", "feature", None),
-    "feature_columns": ("u2", "weight", None),
-    "feature_weights": ("f4", "weight", None),
-    "guess_states": ("u2", "guess", None),
-    "guess_links": ("u2", "link", 2),
-    "unknown_bias": ("f4", "output", None),
-    "unknown_mass": ("f4", "scalar", None),
+    "template": Spec("i4", "setting", values=(0, MAX_ENDING)),  # its number; the longest ending
+    "family_keys": Spec("u8", "family"),
+    "families": Spec("u2", "family", 10),
+    "extensions": Spec("i4", "extension", 3, values=(0, 0x10FFFF)),
+    "feature_keys": Spec("u8", "feature"),
+    "feature_lengths": Spec("u2", "feature", sums_to="weight"),
+    "feature_columns": Spec("u2", "weight", values=(0, "output")),
+    "feature_weights": Spec("f4", "weight", values=_SCORES),
+    "guess_states": Spec("u2", "guess", values=(1, "state")),
+    "guess_links": Spec("u2", "link", 2, values=(0, "output")),
+    "unknown_bias": Spec("f4", "output", values=_SCORES),
+    "unknown_mass": Spec("f4", "scalar", values=(1e-30, 1e30)),
 }
-_LARGEST_SCORE = 1e4
 
 
 def with_schema_types(tables: Tables) -> Tables:
-    return {name: np.ascontiguousarray(array, SCHEMA[name][0]) for name, array in tables.items()}
+    return typed(tables, SCHEMA)
 
 
 def check(tables: Tables, n_states: int) -> None:
     """Raise ValueError unless every shape agrees and every index is in range."""
-    sizes = axis_sizes(tables, SCHEMA, state=n_states, setting=2, scalar=1)
-    for name, (dtype, _, _) in SCHEMA.items():
-        if dtype == "f4" and name not in ("unknown_mass", "pair_values"):
-            require(within(tables[name], -_LARGEST_SCORE, _LARGEST_SCORE), name, "values")
-
-    for name, axis in (
-        ("pair", "pair"),
-        ("row", "cell"),
-        ("context", "neighbor"),
-        ("word", "candidate"),
-        ("feature", "weight"),
-    ):
-        require(tables[f"{name}_lengths"].sum(dtype="i8") == sizes[axis], f"{name}_lengths", "sum")
-    require(2 <= n_states <= sizes["symbol"] <= 2 * n_states, "symbol_scores", "shape")
+    require(n_states >= 2, "symbol_scores", "shape")
+    sizes = check_schema(tables, SCHEMA, state=n_states, setting=2, scalar=1)
+    require(n_states <= sizes["symbol"] <= 2 * n_states, "symbol_scores", "shape")
     require(1 <= sizes["guess"] <= sizes["output"] < 1 << 16, "guess_states", "shape")
     require(sizes["row"] >= 1, "row_offsets", "shape")
     require(sizes["context"] >= CLASSES * n_states, "context_lengths", "shape")
     require(sizes["extension"] <= MAX_EXTENSIONS, "extensions", "shape")
-    ranges = {
-        "temperature": (0.25, 100),
-        "class_symbols": (0, sizes["symbol"] - 1),
-        "state_shares": (0, 1),
-        "state_tags": (0, n_states - 1),
-        "pair_columns": (0, sizes["symbol"] - 1),
-        "pair_values": (-2e30, _LARGEST_SCORE),  # a strict model's zeros are -1e30
-        "pair_rows": (0, sizes["row"] - 1),
-        "row_columns": (0, sizes["symbol"] - 1),
-        "context_step": (0, 1),
-        "context_columns": (0, min(n_states, CONTEXT_WIDTH) - 1),
-        "ending_contexts": (0, sizes["context"] - 1),
-        "word_lengths": (1, n_states),
-        "candidate_states": (1, n_states - 1),
-        "candidate_contexts": (0, sizes["context"] - 1),
-        "template": (0, MAX_ENDING),
-        "extensions": (0, 0x10FFFF),
-        "feature_lengths": (0, sizes["output"]),
-        "feature_columns": (0, sizes["output"] - 1),
-        "guess_states": (1, n_states - 1),
-        "guess_links": (0, sizes["output"] - 1),
-        "unknown_mass": (1e-30, 1e30),
-    }
-    for name, (low, high) in ranges.items():
-        require(within(tables[name], low, high), name, "values")
+    require(within(tables["context_columns"], 0, CONTEXT_WIDTH - 1), "context_columns", "values")
+    require(within(tables["word_lengths"], 1, n_states), "word_lengths", "values")
+    require(within(tables["feature_lengths"], 0, sizes["output"]), "feature_lengths", "values")
     lifts = tables["class_symbols"].T - np.arange(n_states)
     require(bool((lifts >= 0).all()), "class_symbols", "values")
     for name in "pair", "row":

@@ -44,7 +44,7 @@ RANGES = dict.fromkeys(SCORES, (-1e4, 1e4)) | RANGES
 def ones(schema, sizes):
     return {
         name: np.ones((sizes.get(axis, 1), *[width] * bool(width)), dtype)
-        for name, (dtype, axis, width) in schema.items()
+        for name, (dtype, axis, width, *_) in schema.items()
     }
 
 
@@ -149,7 +149,7 @@ def lemmas(**sizes):
     by_state = dict.fromkeys(["labels", "uninflected", "part_lengths", "parts"], STATES)
     sizes = by_state | {"edits": 3} | sizes
     sizes = {f"lemma_{name}": size for name, size in ({"text": 200} | sizes).items()}
-    return ones({n: (t, n, width) for n, (t, _, width) in lemma_tables.SCHEMA.items()}, sizes)
+    return ones({n: spec._replace(axis=n) for n, spec in lemma_tables.SCHEMA.items()}, sizes)
 
 
 def lemmas_pass(made):

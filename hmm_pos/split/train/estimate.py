@@ -7,14 +7,14 @@ import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, ranks, tally, unpack
-from hmm_pos._util.tables import Tables
+from hmm_pos._util.tables import Tables, typed
 from hmm_pos.corpus.counts import Counts, Tally
 from hmm_pos.data import rows_of
 from hmm_pos.rescore.scorer import SCALE
 from hmm_pos.split.graphemes import word_keys
 from hmm_pos.split.model import Role, Stage, Trait
 from hmm_pos.split.sentence_features import Ending, Opening
-from hmm_pos.split.tables import N_ENDINGS, N_OPENINGS, N_RULES, TRAITS_COLUMN, with_schema_types
+from hmm_pos.split.tables import N_ENDINGS, N_OPENINGS, N_RULES, SCHEMA, TRAITS_COLUMN
 from hmm_pos.split.train.clitics import fused_words, has_productive_clitics, plain_words
 from hmm_pos.split.train.learner import fit_cuts, fit_ends, open_pairs
 from hmm_pos.split.train.multiword_tokens import Multiwords, TokenEntry, state_tags, token_tables
@@ -36,12 +36,9 @@ def splitting_tables(counts: Counts) -> Tables:
     # Text that was tokenised before it was kept says nothing about where to cut.
     has_spacing = sum(n for key, n in runs.items() if len(key) > 3) > _LEAST_JOINED * runs.total()
     size = 1 << min(19, max(14, (8 * len(runs)).bit_length())) if runs or expanded else 1
-    tables = with_schema_types(
-        _default_scores(counts)
-        | _word_tables(counts, multiwords.forms)
-        | token_tables(multiwords.entries if expanded or has_spacing else _fused(counts))
-        | {"split_weights": np.zeros(size), "split_pair_keys": np.zeros(0)}
-    )
+    tables = _default_scores(counts) | _word_tables(counts, multiwords.forms)
+    tables |= token_tables(multiwords.entries if expanded or has_spacing else _fused(counts))
+    tables = typed(tables | {"split_weights": np.zeros(size)}, SCHEMA)
     examples = _run_examples(runs) if has_spacing else {}
     for pieces in sorted(multiwords.pieces.values()):
         examples[Stage.WORDS, "", pieces, "", False] = 1
@@ -52,7 +49,7 @@ def splitting_tables(counts: Counts) -> Tables:
     tables["split_pair_keys"] = np.union1d(licences, open_pairs(tables, examples))
     weights = fit_cuts(tables, np.zeros(size), examples)
     weights = fit_ends(tables, weights, EndExamples(runs, gaps))
-    return with_schema_types(tables | {"split_weights": np.rint(weights.clip(-100, 100) * SCALE)})
+    return typed(tables | {"split_weights": np.rint(weights.clip(-100, 100) * SCALE)}, SCHEMA)
 
 
 def _default_scores(counts: Counts) -> Tables:
