@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from hmm_pos._util.arguments import not_one_of
-from hmm_pos._util.method import Method, check_number
+from hmm_pos._util.method import Method, check_numbers, number
 from hmm_pos.smoothing import MLE, Smoothing, WittenBell
 from hmm_pos.unknown import GoodTuringUnknown, LogLinear, UnknownWords
 
@@ -42,17 +42,18 @@ PRESETS: dict[str, dict[str, Any]] = {
 class Options:
     """The resolved options of a model. The manual's page "Options" describes each."""
 
-    order: int = 3
+    order: int = number(3, low=1, high=3)
     smoothing: Smoothing = field(default_factory=WittenBell)
     unknown: UnknownWords = field(default_factory=LogLinear)
     lexicalized: bool = True
-    beam: float | None = 3.5
-    max_candidates: int | None = 20
-    candidate_ratio: float = 0.003
-    known_smoothing: float = 1.0
-    transition_weight: float = 0.75
-    context_weight: float = 0.72
-    temperature: float | None = None
+    beam: float | None = number(3.5, low=0)
+    max_candidates: int | None = number(20, low=1)
+    candidate_ratio: float = number(0.003, low=0, high=1)
+    known_smoothing: float = number(1.0, low=0, high=1000)
+    # These three ranges keep the exponential of any edge score within a double.
+    transition_weight: float = number(0.75, low=0, high=2)
+    context_weight: float = number(0.72, low=0, high=2)
+    temperature: float | None = number(None, low=0.25, high=100)
     end_transition: bool = True
     capital_states: bool = False
     agreement: bool = True
@@ -64,18 +65,7 @@ class Options:
     def __post_init__(self) -> None:
         object.__setattr__(self, "smoothing", Smoothing.parse(self.smoothing))
         object.__setattr__(self, "unknown", UnknownWords.parse(self.unknown))
-        check_number(self, "order", 1, 3, whole=True)
-        if self.beam is not None:
-            check_number(self, "beam", 0)
-        if self.max_candidates is not None:
-            check_number(self, "max_candidates", 1, whole=True)
-        check_number(self, "candidate_ratio", 0, 1)
-        check_number(self, "known_smoothing", 0, 1000)
-        # These three ranges keep the exponential of any edge score within a double.
-        check_number(self, "transition_weight", 0, 2)
-        check_number(self, "context_weight", 0, 2)
-        if self.temperature is not None:
-            check_number(self, "temperature", 0.25, 100)
+        check_numbers(self)
         for name in (each.name for each in fields(self) if each.type is bool):
             if not isinstance(getattr(self, name), bool):
                 raise ValueError(f"{name} must be True or False; got {getattr(self, name)!r}")

@@ -1,8 +1,9 @@
 """What smoothing and unknown-word methods have in common: a name, and parameters."""
 
 import math
-from dataclasses import dataclass, fields
-from typing import Any, ClassVar, TypeVar
+from dataclasses import dataclass, field, fields
+from types import NoneType
+from typing import Any, ClassVar, TypeVar, get_args
 
 from hmm_pos._util.arguments import not_one_of
 
@@ -25,6 +26,9 @@ class Method:
         if "name" in vars(cls):
             cls.registry[cls.name] = cls
 
+    def __post_init__(self) -> None:
+        check_numbers(self)
+
     @classmethod
     def parse(cls: type[M], value: object) -> M:
         """Accept a method, its name, or a dictionary of its name and parameters."""
@@ -37,7 +41,7 @@ class Method:
         if not isinstance(name, str) or name not in cls.registry:
             error = not_one_of(f"value for {cls.option}:", name, sorted(cls.registry))
             raise UnknownMethodError(error)
-        known = [field.name for field in fields(cls.registry[name])]
+        known = [each.name for each in fields(cls.registry[name])]
         for parameter in parameters.keys() - known:
             raise not_one_of(f"parameter for {name}:", parameter, ["name", *known])
         method: M = cls.registry[name](**parameters)
@@ -45,6 +49,20 @@ class Method:
 
     def to_json(self) -> dict[str, Any]:
         return {"name": self.name} | {f.name: getattr(self, f.name) for f in fields(self)}
+
+
+def number(default: float | None, low: float, high: float = math.inf) -> Any:
+    """A dataclass's field, which `check_numbers` keeps in this range."""
+    return field(default=default, metadata={"range": (low, high)})
+
+
+def check_numbers(owner: Any) -> None:
+    """Check each `number` of a frozen dataclass. Its type says if it is whole, or may be None."""
+    for each in fields(owner):
+        allowed = get_args(each.type) or [each.type]
+        is_absent = getattr(owner, each.name) is None and NoneType in allowed
+        if "range" in each.metadata and not is_absent:
+            check_number(owner, each.name, *each.metadata["range"], whole=int in allowed)
 
 
 def check_number(

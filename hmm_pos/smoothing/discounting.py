@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmm_pos._util.arrays import Array
-from hmm_pos._util.method import check_number
+from hmm_pos._util.method import number
 from hmm_pos.smoothing.base import Encoder, Smoothing, back_off, interpolate, unigram_floor
 from hmm_pos.smoothing.ngrams import Estimate, NgramLevel
 
@@ -32,10 +32,7 @@ class AddLambda(Smoothing):
 
     name = "add-lambda"
     backs_off = False
-    lam: float = 0.1
-
-    def __post_init__(self) -> None:
-        check_number(self, "lam", 1e-12)
+    lam: float = number(0.1, low=1e-12)
 
     def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
         added = np.full(len(level.context_keys), self.lam * level.size)
@@ -52,12 +49,8 @@ class WittenBell(Smoothing):
     """
 
     name = "witten-bell"
-    k: float = 8.0
-    bigram_k: float = 10.0
-
-    def __post_init__(self) -> None:
-        check_number(self, "k", 1e-6)
-        check_number(self, "bigram_k", 1e-6)
+    k: float = number(8.0, low=1e-6)
+    bigram_k: float = number(10.0, low=1e-6)
 
     def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
         if level.order == 1:
@@ -77,10 +70,7 @@ class KneserNey(Smoothing):
     """
 
     name = "kneser-ney"
-    discount: float = 0.75
-
-    def __post_init__(self) -> None:
-        check_number(self, "discount", 1e-6, 1)
+    discount: float = number(0.75, low=1e-6, high=1)
 
     def estimate(self, levels: list[NgramLevel], encode: Encoder) -> list[Estimate]:
         continued = []
@@ -162,10 +152,7 @@ class Katz(Smoothing):
     """
 
     name = "katz"
-    k: int = 5
-
-    def __post_init__(self) -> None:
-        check_number(self, "k", 1, 1000, whole=True)
+    k: int = number(5, low=1, high=1000)
 
     def smooth(self, level: NgramLevel, lower: Array) -> Estimate:
         counts = _whole_counts(level)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hmm_pos._util.arrays import Array, locate, pack, shares, tally, unpack
-from hmm_pos._util.method import check_number
+from hmm_pos._util.method import number
 from hmm_pos.unknown import features
 from hmm_pos.unknown.base import Corpus, RareWords, UnknownWords, Weights
 
@@ -98,10 +98,7 @@ class GoodTuringUnknown(_GoodTuring):
 
     name = "good-turing"
     template = features.ENDINGS
-    n0: int = 1
-
-    def __post_init__(self) -> None:
-        check_number(self, "n0", 1, whole=True)
+    n0: int = number(1, low=1)
 
     def settings(self) -> tuple[int, int]:
         return 1, 0
@@ -115,12 +112,8 @@ class GoodTuringUnknown(_GoodTuring):
 
 @dataclass(frozen=True)
 class _ByEnding(UnknownWords):
-    max_length: int = 5
-    rare: int = 10
-
-    def __post_init__(self) -> None:
-        check_number(self, "max_length", 0, features.MAX_ENDING, whole=True)
-        check_number(self, "rare", 1, whole=True)
+    max_length: int = number(5, low=0, high=features.MAX_ENDING)
+    rare: int = number(10, low=1)
 
     def settings(self) -> tuple[int, int]:
         return self.rare, self.max_length
@@ -154,7 +147,7 @@ class Weischedel(_ByEnding, _GoodTuring):
 
     name = "weischedel"
     template = features.ENDINGS_BY_HYPHEN
-    max_length: int = 3
+    max_length: int = number(3, low=0, high=features.MAX_ENDING)
 
     def fit(self, examples: RareWords, vocabulary: Corpus) -> Weights:
         cased = examples.owners < examples.n_cased
@@ -183,7 +176,7 @@ class Suffix(_ByEnding):
 
     name = "suffix"
     template = features.ENDINGS_BY_CAPITAL
-    max_length: int = 10
+    max_length: int = number(10, low=0, high=features.MAX_ENDING)
 
     def fit(self, examples: RareWords, vocabulary: Corpus) -> Weights:
         totals = vocabulary.frequencies.state_counts[1:]

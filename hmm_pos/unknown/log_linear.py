@@ -7,7 +7,7 @@ import numpy as np
 
 from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arrays import Array, expand, pack, shares, starts_of, unpack
-from hmm_pos._util.method import check_number
+from hmm_pos._util.method import number
 from hmm_pos.corpus.states import State
 from hmm_pos.unknown import features
 from hmm_pos.unknown.base import Corpus, RareWords, UnknownWords, Weights
@@ -39,18 +39,11 @@ class LogLinear(UnknownWords):
     n_extensions = 8
     caseless_step = 4
     least_share = 1 / 6000
-    rare: int = 30
-    passes: int = 3
-    rate: float = 0.12
-    l2: float = 0.01
-    dropout: float = 0.1
-
-    def __post_init__(self) -> None:
-        check_number(self, "rare", 1, whole=True)
-        check_number(self, "passes", 1, 100, whole=True)
-        check_number(self, "rate", 1e-6, 2)
-        check_number(self, "l2", 0, 1)
-        check_number(self, "dropout", 0, 0.9)
+    rare: int = number(30, low=1)
+    passes: int = number(3, low=1, high=100)
+    rate: float = number(0.12, low=1e-6, high=2)
+    l2: float = number(0.01, low=0, high=1)
+    dropout: float = number(0.1, low=0, high=0.9)
 
     def settings(self) -> tuple[int, int]:
         return self.rare, 0
