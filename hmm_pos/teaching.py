@@ -4,9 +4,11 @@ Some tagged sentences are held out, to score the model alone, the teacher and th
 """
 
 import logging
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, count
 from reprlib import repr as brief
+from statistics import fmean
 from typing import Any
 
 from hmm_pos._util.progress import Advance, Countdown
@@ -21,6 +23,7 @@ Teacher = Callable[[list[list[str]]], Iterable[Iterable[Sequence[str]]]]
 
 _BATCH = 500  # sentences that the teacher is given at a time
 _MOST_EXAMPLES = 5
+_MOST_NEW_TAGS = 0.05  # as a share of the words; more mean that the tag sets differ
 
 _say = logging.getLogger("hmm_pos").warning
 
@@ -51,7 +54,10 @@ def taught_tagger(
     gold_words = [[token[0] for token in sentence] for sentence in gold]
     teachers_tags = list(_asked(teacher, gold_words, states))
     countdown = Countdown("The teacher is tagging", n_words)
-    labelled = Counts(_asked(teacher, text, states, countdown.advance))
+    tags = {state.tag for state in states}
+    answers = _asked(teacher, text, states, countdown.advance)
+    # A small corpus may lack a rare tag. The sentences that the teacher gives it are left out.
+    labelled = Counts(tokens for tokens in answers if all(token[1] in tags for token in tokens))
     if gold:
         taught = learn(_together(tagged, labelled))
         before, after = (_scores(map(model.analyze, gold_words), gold) for model in (alone, taught))
@@ -61,8 +67,8 @@ def taught_tagger(
             f"  the teacher       {_shown(_scores(teachers_tags, gold))}\n"
             f"  the taught model  {_shown(after)}"
         )
-        if sum(after.values()) <= sum(before.values()):
-            _say("Teaching did not help, so the model is trained on the tagged corpus alone.")
+        if _is_clearly_worse(after, before, sum(map(len, gold))):
+            _say("Teaching did harm, so the model is trained on the tagged corpus alone.")
             return learn(whole)
     else:
         _say("There are too few tagged sentences to hold any out, so teaching is not scored.")
@@ -85,7 +91,7 @@ def _asked(
     teacher: Teacher, sentences: list[list[str]], states: set[State], advance: Advance = int
 ) -> Iterator[TaggedSentence]:
     """The teacher's answers, without lemmas. A token of none of the `states` keeps only its tag."""
-    tags = {state.tag for state in states}
+    tags, n_new, n_words = {state.tag for state in states}, 0, 0
     for start in range(0, len(sentences), _BATCH):
         batch = sentences[start : start + _BATCH]
         try:
@@ -101,8 +107,11 @@ def _asked(
                 f"{len(answers):,}; it must return one list of (word, tag) for each"
             )
         tagged = list(map(_parsed, batch, answers, count(start + 1)))
-        if new := {state.tag: word for word, state in chain(*tagged) if state.tag not in tags}:
-            named = [f"{tag!r} for {word!r}" for tag, word in list(new.items())[:_MOST_EXAMPLES]]
+        new = [(state.tag, word) for word, state in chain(*tagged) if state.tag not in tags]
+        n_new, n_words = n_new + len(new), n_words + sum(map(len, batch))
+        if n_new > _MOST_NEW_TAGS * n_words:
+            examples = list(dict(new).items())[:_MOST_EXAMPLES]
+            named = [f"{tag!r} for {word!r}" for tag, word in examples]
             raise ValueError(
                 f"the teacher gives tags that the corpus lacks, such as {', '.join(named)}; "
                 f"map them to the corpus's tags, {' '.join(sorted(tags))[:500]}"
@@ -137,6 +146,12 @@ def _scores(found: Iterable[Any], gold: list[Any]) -> dict[str, float]:
         layers = {"tags": 0} | layers
     pairs = list(zip(guessed, right, strict=True))
     return {title: sum(a[i] == b[i] for a, b in pairs) / len(pairs) for title, i in layers.items()}
+
+
+def _is_clearly_worse(after: dict[str, float], before: dict[str, float], n_words: int) -> bool:
+    """Whether the mean accuracy fell by more than its standard error."""
+    new, old = fmean(after.values()), fmean(before.values())
+    return new < old - math.sqrt(old * (1 - old) / n_words)
 
 
 def _shown(scores: dict[str, float]) -> str:

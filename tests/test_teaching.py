@@ -31,13 +31,28 @@ def test_the_model_learns_what_the_teacher_knows(caplog):
     assert "the teacher       tags 100.0" in caplog.text and "the model alone" in caplog.text
 
 
-def test_a_teacher_that_does_not_help_leaves_no_trace(caplog):
+def test_a_teacher_that_does_harm_leaves_no_trace(caplog):
     def foolish(sentences):
         return [[(word, "X") for word in words] for words in sentences]
 
     tagger = hmm_pos.train(TAGGED, untagged=UNTAGGED, teacher=foolish)
     assert tagger.to_bytes() == hmm_pos.train(TAGGED).to_bytes()
-    assert "Teaching did not help" in caplog.text
+    assert "Teaching did harm" in caplog.text
+
+
+def test_a_loss_within_noise_does_not_reject_a_teacher():
+    known = {word for sentence in TAGGED for word, _ in sentence}
+    elsewhere = [[word] for word in TAGS if word not in known]  # no help on the held-out words
+    taught = hmm_pos.train(TAGGED, untagged=elsewhere, teacher=wise)
+    assert hmm_pos.evaluate(taught, TEST).accuracy > 0.95
+
+
+def test_a_rare_tag_that_the_corpus_lacks_costs_only_its_sentences():
+    def teacher(sentences):
+        return [[("oh", "Q")] if words == ["oh"] else wise([words])[0] for words in sentences]
+
+    taught = hmm_pos.train(TAGGED, untagged=[*UNTAGGED, ["oh"]], teacher=teacher)
+    assert taught.tags == ("X", "Y", "Z") and taught.counts.n_tokens == 5 * 1500
 
 
 def test_a_taught_model_splits_and_lemmatises_as_its_corpus_does(ud):
