@@ -12,10 +12,10 @@ from hmm_pos._util.arrays import run_starts
 from hmm_pos._util.errors import FormatError
 from hmm_pos._util.escaping import printable
 from hmm_pos.annotation.table import Annotation, Part
+from hmm_pos.formats.column_writers import OUTPUT_COLUMNS, from_annotator
 from hmm_pos.formats.core import rows
 from hmm_pos.formats.core.base import Batch, Target, Writer
 from hmm_pos.formats.core.record_ids import MadeUpId
-from hmm_pos.formats.core.text_columns import OUTPUT_COLUMNS, from_annotator
 
 _GROUP = 1 << 18  # rows
 _DIFFERENCES = "DELTA_BINARY_PACKED"  # faster and smaller than a dictionary, for rising numbers
@@ -26,10 +26,8 @@ class ParquetWriter(Writer):
 
     def __init__(self, target: Target) -> None:
         self._names = target.columns(OUTPUT_COLUMNS)
-        self.columns, self._has_text_ids = (
-            from_annotator(self._names),
-            "string ids" in target.inputs,
-        )
+        self.columns = from_annotator(self._names)
+        self._has_text_ids = "string ids" in target.inputs
         self._sink, self._file = io.BytesIO(), None
         self._schema: Any = None
         self._held: list[Any] = []

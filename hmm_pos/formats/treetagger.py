@@ -10,9 +10,9 @@ import numpy as np
 from hmm_pos._util.arrays import run_starts
 from hmm_pos._util.escaping import printable
 from hmm_pos.annotation.table import Part
+from hmm_pos.formats.column_writers import ColumnWriter
 from hmm_pos.formats.core import rows
-from hmm_pos.formats.core.base import Batch, Target, Writer, as_attribute, source_element
-from hmm_pos.formats.core.text_columns import TextColumns, from_annotator
+from hmm_pos.formats.core.base import Batch, Target, as_attribute
 
 Marks = list[tuple[int, str]]  # each line of markup, with the row that it stands before
 _SPECIAL = re.compile(r"[<>]|&(?!(?:lt|gt|amp|quot|apos);)")
@@ -23,41 +23,21 @@ def _escaped(text: str) -> str:
     return printable(_SPECIAL.sub(lambda match: escape(match[0]), text))
 
 
-class TreeTaggerWriter(Writer):
-    """Puts a sentence in <s>, unless the input `marks_sentences`.
-
-    A record goes in <text>, and so does each other file of several.
-    """
+class TreeTaggerWriter(ColumnWriter):
+    """Puts a sentence in <s>, unless the input `marks_sentences`."""
 
     def __init__(self, target: Target, marks_sentences: bool = False) -> None:
         names = target.columns(("word", "tag", "lemma", "probability"))
-        self._cells = TextColumns(names, _escaped, _SPECIAL_BYTES, empty="_")
-        self.columns, self._names_sources = from_annotator(names), target.names_sources
-        self._is_open = False  # whether a file's <text> is still to be closed
+        super().__init__(names, _escaped, _SPECIAL_BYTES, empty="_")
+        self.in_element = target.names_sources
         self._around = ("", "") if marks_sentences else ("<s>\n", "</s>\n")
 
     def marks(self, batch: Batch, tagged: Part) -> Marks:
-        if batch.ids is None or not len(tagged.stops):
-            return []
-        firsts = run_starts(tagged.docs)
-        bounds = np.append(0, tagged.stops)[np.append(firsts, len(tagged.stops))].tolist()
-        marks: Marks = []
-        source = f' source="{as_attribute(batch.source)}"' * self._names_sources
-        for i, doc in enumerate(tagged.docs[firsts].tolist()):
-            name = as_attribute(batch.ids[doc])
-            marks += (bounds[i], f'<text id="{name}"{source}>'), (bounds[i + 1], "</text>")
-        return marks
+        """The lines of markup that the batch has, besides our <s>."""
+        return []
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        opens = self._names_sources and batch.ids is None and not self._is_open
-        self._is_open |= opens
-        return (source_element(batch) if opens else b"") + self._rows(batch, tagged)
-
-    def end(self, last: bool) -> bytes:
-        return b"</text>\n" * self._is_open
-
-    def _rows(self, batch: Batch, tagged: Part) -> bytes:
-        cells = [*rows.separated(self._cells(batch, tagged), "\t"), "\n"]
+        cells = [*rows.separated(self.cells(batch, tagged), "\t"), "\n"]
         by_row: dict[int, list[str]] = defaultdict(list)
         for row, line in self.marks(batch, tagged):
             by_row[row].append(line + "\n")
@@ -72,6 +52,26 @@ class TreeTaggerWriter(Writer):
         inner = rows.replaced(rows.same("", size), list(lines), rows.strings(list(lines.values())))
         sentences = rows.grouped([inner, *cells], tagged.stops, "", *self._around)
         return rows.joined([outer, sentences]) + last
+
+
+class RecordMarkupWriter(TreeTaggerWriter):
+    """Puts each record in <text>, which also names its file if the output has several."""
+
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        self._names_sources, self.in_element = target.names_sources, False
+
+    def marks(self, batch: Batch, tagged: Part) -> Marks:
+        if batch.ids is None or not len(tagged.stops):
+            return []
+        firsts = run_starts(tagged.docs)
+        bounds = np.append(0, tagged.stops)[np.append(firsts, len(tagged.stops))].tolist()
+        marks: Marks = []
+        source = f' source="{as_attribute(batch.source)}"' * self._names_sources
+        for i, doc in enumerate(tagged.docs[firsts].tolist()):
+            name = as_attribute(batch.ids[doc])
+            marks += (bounds[i], f'<text id="{name}"{source}>'), (bounds[i + 1], "</text>")
+        return marks
 
 
 class TableMarkupWriter(TreeTaggerWriter):

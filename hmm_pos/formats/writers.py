@@ -2,17 +2,22 @@
 
 from dataclasses import replace
 
+from hmm_pos.formats import treetagger
+from hmm_pos.formats.column_writers import (
+    LineWriter,
+    PhraseCounter,
+    PhraseWriter,
+    RowWriter,
+    VerticalWriter,
+)
 from hmm_pos.formats.conllu import Conllu
 from hmm_pos.formats.conllu_writer import ConlluFiller, ConlluWriter
 from hmm_pos.formats.core.base import Reader, Target, Writer
 from hmm_pos.formats.markup.text import MarkedUpText
-from hmm_pos.formats.phrase_writer import PhraseCounter, PhraseWriter
-from hmm_pos.formats.plain import LineWriter, RowWriter, VerticalWriter
 from hmm_pos.formats.records.json_writer import JsonWriter, RecordWriter
 from hmm_pos.formats.records.jsonl import JsonLines
 from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.table.writer import TableWriter
-from hmm_pos.formats.treetagger import TableMarkupWriter, TextMarkupWriter, TreeTaggerWriter
 
 
 def file_writer(reader: Reader, target: Target) -> Writer | None:
@@ -20,10 +25,10 @@ def file_writer(reader: Reader, target: Target) -> Writer | None:
     format = target.format
     if format in ("vrt", "treetagger"):
         if isinstance(reader, TableReader):
-            return TableMarkupWriter(target, reader.layout.marks_sentences)
+            return treetagger.TableMarkupWriter(target, reader.layout.marks_sentences)
         if isinstance(reader, MarkedUpText):
-            return TextMarkupWriter(target, reader.marks_sentences)
-        return None if "records" in reader.traits else TreeTaggerWriter(target)
+            return treetagger.TextMarkupWriter(target, reader.marks_sentences)
+        return None if "records" in reader.traits else treetagger.TreeTaggerWriter(target)
     if target.keeps_tags:
         target = replace(target, layers=["lemma"], conllu_column="", chosen=("lemma",))
     if isinstance(reader, Conllu) and format == "conllu":
@@ -50,7 +55,7 @@ def shared_writer(target: Target) -> Writer:
     if format == "jsonl":
         return JsonWriter(target)
     if format in ("vrt", "treetagger"):
-        return TreeTaggerWriter(target)
+        return treetagger.RecordMarkupWriter(target)
     if format == "parquet":
         from hmm_pos.formats.parquet_writer import ParquetWriter
 

@@ -2,23 +2,20 @@
 
 import logging
 import os
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from hmm_pos._util.arguments import not_one_of
-from hmm_pos._util.progress import progress
 from hmm_pos.annotation.threads import check_threads
 from hmm_pos.formats import detect
-from hmm_pos.formats.core.base import ReadOptions, WouldLoseError
+from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.listing import File, files_in
-from hmm_pos.formats.core.source import extension
 from hmm_pos.formats.corpus import PathLike
 from hmm_pos.streaming import record
-from hmm_pos.streaming.batches import BatchTagger, WordTokenizer
+from hmm_pos.streaming.batches import BatchLemmatizer, BatchTagger, WordTokenizer
 from hmm_pos.streaming.files import tag_into_one
-from hmm_pos.streaming.folder import tag_into_folder
+from hmm_pos.streaming.folder import OutputFolder
 from hmm_pos.streaming.job import Job, TaggingReport
 from hmm_pos.streaming.output import is_standard_output
 from hmm_pos.streaming.scripts import ScriptCheck
@@ -112,44 +109,38 @@ def tag_files(
     to_folder = name is not None and _is_folder(name, has_folder)
     files = _listed(paths, name)
 
-    batch_tagger = BatchTagger(tagger, tagset, lines, tokenizer)
+    kind = BatchLemmatizer if lemmas_only else BatchTagger
+    batch_tagger = kind(tagger, tagset, lines, tokenizer)
     columns = None if columns is None else _names(columns)
-    elements = tuple(name.rpartition(":")[2].lower() for name in _names(select or ()))
-    if phrases is not False and to_folder:
-        output_format = output_format or "tsv"
     target = replace(batch_tagger.target(output_format or "", columns, confidence), force=force)
     if phrases is not False:
         finder = engine_of(tagger).phrase_finder(None if phrases is True else phrases)
-        target = replace(target, phrases=finder, counts_phrases=count)
-    if lemmas_only:
-        engine_of(tagger).layers.require("lemma")
-        target = replace(target, keeps_tags=True, layers=["sentence", "word", "tag", "lemma"])
+        format = output_format or ("tsv" if to_folder else "")
+        target = replace(target, format=format, phrases=finder, counts_phrases=count)
+    elements = tuple(name.rpartition(":")[2].lower() for name in _names(select or ()))
     options = ReadOptions(
         input_format,
         None,
         word_column,
         text_column,
         id_column,
-        lines,
+        lines=lines,
         tagging=True,
         select=elements,
     )
-    is_mixed = len({extension(file.path) for file in files}) > 1
     check = ScriptCheck(tagger, report)
-    job = Job(
-        batch_tagger, options, encoding, target, keep_going, report, has_folder, is_mixed, check
-    )
+    job = Job(batch_tagger, options, encoding, target, keep_going, report, has_folder, check)
 
     if name is not None and to_folder:
         if "-" in paths:
             raise ValueError("standard input has no name for its output; give -o a file's name")
         if not (len(share) == 2 and 0 <= share[0] < share[1]):
             raise ValueError(f"share must be (i, n), with i from 0 to n - 1; got {share!r}")
-        tag_into_folder(job, files, paths, name, share, threads)
+        OutputFolder(job, files, paths, name).fill(share, threads)
     elif share != (0, 1):
         raise ValueError("a share of the work needs a folder as its output; end its name with /")
     else:
-        _into_one(job, files, None if name is None else Path(name), threads)
+        tag_into_one(job, files, None if name is None else Path(name), threads)
         if name is not None and os.path.isfile(name):
             _record_if_among_inputs(Path(name), paths)
     job.report.tagged.sort()
@@ -189,18 +180,3 @@ def _is_folder(output: str, input_is_folder: bool) -> bool:
         return True
     is_new = not (os.path.exists(output) or is_standard_output(Path(output)))
     return input_is_folder and is_new and not detect.names_a_format(output)
-
-
-def _into_one(job: Job, files: list[File], output: Path | None, threads: int) -> None:
-    paths = [file.path for file in files]
-    # A progress bar would garble typed input, or results that may reach the same terminal.
-    is_typed = "-" in paths and sys.stdin.isatty()
-    to_file = not is_standard_output(output) or (sys.stdout.seekable() and not sys.stdout.isatty())
-    size = sum(file.size for file in files)
-    with progress("Tagging", size or None, shown=to_file and not is_typed) as job.advance:
-        try:
-            tag_into_one(job, paths, output, threads)
-        except WouldLoseError as error:
-            raise WouldLoseError(
-                f"writing to {output} would {error}; choose another name, or add --force"
-            ) from None

@@ -1,7 +1,9 @@
 """Tagging one batch of input, to get the columns that a writer asks for."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 
@@ -9,15 +11,18 @@ from hmm_pos._util.arguments import not_one_of
 from hmm_pos._util.arrays import Array
 from hmm_pos.annotation.annotator import Annotator
 from hmm_pos.annotation.table import Part
+from hmm_pos.formats.column_writers import OUTPUT_COLUMNS, from_annotator
+from hmm_pos.formats.core import rows
 from hmm_pos.formats.core.base import Batch, Reader, Target, Writer
-from hmm_pos.formats.core.source import LONG_CHUNK
-from hmm_pos.formats.core.text_columns import OUTPUT_COLUMNS, from_annotator
+from hmm_pos.formats.core.source import LONG_CHUNK, Source
+from hmm_pos.formats.detect import open_reader
 from hmm_pos.formats.text import RawText
 from hmm_pos.tagger import Tagger, engine_of
 
 _RAW_TEXT_COLUMNS = ("start", "end", "flags")
 _FIRST_BYTES = -64  # as a signed byte; in UTF-8, only lower ones continue a character
 ColumnNames = tuple[str, ...]
+Token = tuple[str, ...]  # a word, its tag, and perhaps its UPOS and features
 PendingBatch = tuple[Batch, Callable[[], Part]]  # any thread may make the call that tags the batch
 # Takes texts in UTF-8, and the model's sentences in them. Gives the words of each sentence, and
 # the columns "start", "end" and "flags" for those words.
@@ -32,15 +37,11 @@ class BatchTagger:
     """
 
     def __init__(
-        self,
-        tagger: Tagger,
-        tagset: str | None = None,
-        lines: bool = False,
-        tokenizer: WordTokenizer | None = None,
+        self, tagger: Tagger, tagset: str | None, lines: bool, tokenizer: WordTokenizer | None
     ) -> None:
         tagger.tag([], tagset)  # refuses a wrong tag set before any input is read
         self._engine, self.tag_column = engine_of(tagger), tagset or "tag"
-        self.model, self._lines, self._tokenizer = tagger, lines, tokenizer
+        self._model, self._lines, self._tokenizer = tagger, lines, tokenizer
         self._annotators: dict[ColumnNames, Annotator] = {}
 
     @property
@@ -122,3 +123,45 @@ class BatchTagger:
         if self.tag_column in part.columns:
             part.columns["tag"] = part.columns[self.tag_column]
         return part
+
+
+class BatchLemmatizer(BatchTagger):
+    """Keeps the tags that a file has, and adds only lemmas."""
+
+    def target(self, format: str, columns: Sequence[str] | None, probabilities: bool) -> Target:
+        self._engine.layers.require("lemma")
+        target = super().target(format, columns, probabilities)
+        return replace(target, keeps_tags=True, layers=["sentence", "word", "tag", "lemma"])
+
+    def pending(self, reader: Reader, writer: Writer) -> Iterator[PendingBatch]:
+        """A second reader of the file, which reads it as a corpus, gives the tags."""
+        if not (source := reader.source).is_file:
+            raise source.error(None, "--lemmas-only reads its input twice; name a file")
+        options = replace(reader.options, tagging=False)
+        corpus = open_reader(Source(source.path, source.named_encoding), options)
+        tokens = chain.from_iterable(corpus.sentences())
+        for batch in reader.batches(in_full=writer.needs_full_input):
+            sentences = [list(islice(tokens, len(words))) for words in batch.words]
+            if batch.texts:
+                problem = "lemmas alone are added to tagged words, as in CoNLL-U, a table or"
+                raise source.error(None, f"{problem} word/TAG; drop --lemmas-only")
+            if sum(map(len, sentences)) != sum(map(len, batch.words)):
+                raise source.error(None, "some words have no tag; tag them, or drop --lemmas-only")
+            yield batch, partial(self._lemmatize, sentences, source, batch.ids is not None)
+
+    def _lemmatize(self, sentences: list[list[Token]], source: Source, are_records: bool) -> Part:
+        known = self._engine.runtime.by_tag
+        columns: dict[str, list[str]] = {"word": [], "tag": [], "lemma": []}
+        for sentence in sentences:
+            words = [token[0] for token in sentence]
+            # A treebank's own tag may be strange to the model, and then its UPOS serves.
+            tags = [upos[0] if tag not in known and upos else tag for _, tag, *upos in sentence]
+            try:
+                columns["lemma"] += self._model.lemmatize(words, tags)
+            except ValueError as error:
+                raise source.error(None, str(error)) from None
+            columns["word"] += words
+            columns["tag"] += [token[1] for token in sentence]
+        stops = np.cumsum([len(sentence) for sentence in sentences], dtype="i8")
+        docs = np.arange(len(stops)) * are_records
+        return Part(stops, docs, {name: rows.strings(cells) for name, cells in columns.items()})

@@ -1,23 +1,30 @@
 """The flow from input files to one output: read a batch, tag it, and write it."""
 
-import codecs
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from hmm_pos._util.arguments import require_package
+from hmm_pos._util.progress import progress
 from hmm_pos.annotation.table import Part
 from hmm_pos.annotation.threads import run_in_order
-from hmm_pos.formats import detect
-from hmm_pos.formats.core.base import Adder, Batch, Reader, Target, WouldLoseError, Writer
-from hmm_pos.formats.core.in_place import LineKeeper, is_utf8
+from hmm_pos.formats.core.base import (
+    Adder,
+    Batch,
+    Reader,
+    Target,
+    WouldLoseError,
+    Writer,
+    as_attribute,
+)
+from hmm_pos.formats.core.listing import File
 from hmm_pos.formats.core.record_ids import RecordIds
 from hmm_pos.formats.core.rows import without_empty
-from hmm_pos.formats.core.source import Source, extension
+from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.writers import file_writer, shared_writer
 from hmm_pos.streaming import output
@@ -26,14 +33,31 @@ from hmm_pos.streaming.output import Write
 
 TaggedBatch = tuple[Writer, Batch, Part]
 Task = Callable[[], TaggedBatch]
-_ADDABLE = {"source", "lemma", "tag", "upos", "feats", "known", "probability"}
 
 
-def tag_into_one(job: Job, paths: list[str], destination: Path | None, threads: int) -> None:
+def tag_into_one(job: Job, files: list[File], destination: Path | None, threads: int) -> None:
     """Tag the files into one output. None is standard output."""
-    in_place = output.is_in_place(destination, paths)
+    paths, is_printed = [file.path for file in files], output.is_standard_output(destination)
+    is_one_file = len(paths) == 1 and paths != ["-"]
+    in_place = is_one_file and not is_printed and output.same_file(destination, paths[0])
     if not in_place:
-        output.check_not_an_input(destination, paths, job.target.force)
+        output.check_output(destination, paths, job.target.force)
+    # A progress bar would garble typed input, or results that may reach the same terminal.
+    is_typed = "-" in paths and sys.stdin.isatty()
+    to_file = not is_printed or (sys.stdout.seekable() and not sys.stdout.isatty())
+    size = sum(file.size for file in files)
+    with progress("Tagging", size or None, shown=to_file and not is_typed) as job.advance:
+        try:
+            _tag(job, paths, destination, in_place, threads)
+        except WouldLoseError as error:
+            raise WouldLoseError(
+                f"writing to {destination} would {error}; choose another name, or add --force"
+            ) from None
+
+
+def _tag(
+    job: Job, paths: list[str], destination: Path | None, in_place: bool, threads: int
+) -> None:
     opened: dict[str, Reader] = {}  # readers that cannot be opened again, or need not be
     traits, shapes, good = job.target.inputs, set(), []
     for path in paths:
@@ -49,20 +73,20 @@ def tag_into_one(job: Job, paths: list[str], destination: Path | None, threads: 
     readers = (opened.pop(path) if path in opened else job.open(path) for path in good)
     first = next(readers)
     name = "" if destination is None or (in_place and first.output != "slash") else destination
-    target = target_for(job, replace(job.target, inputs=traits), str(name), first)
+    target = job.target_for(str(name), first, traits)
     target = replace(
         target,
         names_sources=len(paths) > 1 or job.reads_folders,
         only_copy=in_place and not target.force,
         adds_columns=target.adds_columns and (target.format == "jsonl" or len(shapes) == 1),
     )
-    with (
-        job.leaving_out(good[0]) if len(paths) == 1 else nullcontext(),
-        _opened(destination, first, target, in_place) as write,
-    ):
-        write_in_order(tasks_of(job, chain([first], readers), target), write, threads)
-        if target.only_copy and job.report.n_bad_records:
-            raise WouldLoseError("lose its bad records")
+    with job.leaving_out(good[0]) if len(paths) == 1 else nullcontext():
+        writer = file_writer(first, target) if in_place else None
+        is_copy = writer is not None and writer.copies_input
+        with output.opened(destination, first, target, is_copy) as write:
+            write_in_order(tasks_of(job, chain([first], readers), target), write, threads)
+            if target.only_copy and job.report.n_bad_records:
+                raise WouldLoseError("lose its bad records")
         job.report.tagged += good
 
 
@@ -81,41 +105,26 @@ def _previewed(job: Job, path: str) -> Reader:
     return reader
 
 
-def target_for(job: Job, target: Target, name: str, first: Reader) -> Target:
-    """The target of an output of this name, with its format and columns settled."""
-    adds_columns = target.chosen is None or _ADDABLE.issuperset(target.chosen)
-    format = target.format or detect.output_format(name, first, adds_columns)
-    if target.phrases and not target.format and extension(name) in ("", ".txt"):
-        format = "tsv"
-    if target.phrases and format not in ("tsv", "csv"):
-        raise ValueError("phrases are written as tsv or csv; choose one with --output-format")
-    if format == "conllu" and (job.tagger.tag_column != "tag" or target.chosen):
-        flag = "--columns" if target.chosen else "--tagset"
-        raise ValueError(f"CoNLL-U has columns of its own, UPOS among them; drop {flag}")
-    if format == "treetagger" and "lemma" not in target.layers and not target.chosen:
-        raise ValueError("this model has no lemmas; give --output-format vrt")
-    if format == "parquet":
-        require_package("pyarrow", "Parquet")
-    unfilled = () if "texts" in target.inputs else ("start", "end")
-    layers = [name for name in target.layers if name not in unfilled]
-    return replace(target, format=format, layers=layers, adds_columns=adds_columns)
-
-
 def write_in_order(tasks: Iterable[Task], write: Write, threads: int) -> None:
     """Run the tasks of one output, and write what their writers make of the results."""
     previous = Writer()
 
+    def end(last: bool) -> None:
+        if ending := b"</text>\n" if previous.in_element else previous.end(last):
+            write(ending)
+
     def write_batch(tagged: TaggedBatch) -> None:
         nonlocal previous
         writer, batch, part = tagged
-        if writer is not previous and (ending := previous.end(last=False)):
-            write(ending)
+        if writer is not previous:
+            end(last=False)
+            if writer.in_element:
+                write(f'<text source="{as_attribute(batch.source)}">\n'.encode())
         write(writer(batch, part if isinstance(writer, Adder) else without_empty(part)))
         previous = writer
 
     run_in_order(tasks, write_batch, threads, starts_alone=True)
-    if ending := previous.end(last=True):
-        write(ending)
+    end(last=True)
 
 
 def tasks_of(job: Job, readers: Iterable[Reader], target: Target) -> Iterator[Task]:
@@ -134,7 +143,7 @@ def tasks_of(job: Job, readers: Iterable[Reader], target: Target) -> Iterator[Ta
         elif isinstance(writer, Adder) and writer.may_be_present and reader.source.is_file:
             writer.present = _columns_present(job, reader, writer)
         is_checked = False
-        for batch, tag in job.pending(reader, writer):
+        for batch, tag in job.tagger.pending(reader, writer):
             is_checked = is_checked or job.check_script(batch, reader.source.name)
             if batch.ids is not None and writer is shared:
                 batch = batch._replace(ids=ids.filled(batch.ids, reader.source))
@@ -160,28 +169,3 @@ def _columns_present(job: Job, reader: Reader, writer: Adder) -> set[str]:
             again.source.close()
             return set()
     return {name for name, _ in equal or ()}
-
-
-def byte_order_mark(first: Reader, target: Target, is_copy: bool = False) -> bytes:
-    """The input's mark, in a copy and in CSV: Excel needs the one that it wrote."""
-    is_kept = first.source.start == codecs.BOM_UTF8 and (is_copy or target.format == "csv")
-    return codecs.BOM_UTF8 * is_kept
-
-
-@contextmanager
-def _opened(path: Path | None, first: Reader, target: Target, in_place: bool) -> Iterator[Write]:
-    """Gives the function that writes. Unless `target.force`, an existing file loses nothing."""
-    source, writer = first.source, file_writer(first, target) if in_place else None
-    is_copy = writer is not None and writer.copies_input
-    if is_copy and target.only_copy and not is_utf8(source):
-        raise WouldLoseError("change its encoding to UTF-8")
-    may_replace, is_text = target.force or is_copy, target.format != "parquet"
-    with output.writing(path, may_replace, is_text) as write:
-        if not output.is_standard_output(path):
-            write(byte_order_mark(first, target, is_copy))
-        if is_copy:
-            keeper = LineKeeper(Source(source.path, source.encoding))
-            yield lambda content: write(keeper(content))
-            write(keeper.rest())
-        else:
-            yield write

@@ -6,15 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from threading import Lock
 
+from hmm_pos._util.arguments import require_package
 from hmm_pos._util.errors import FormatError
 from hmm_pos.formats import detect
-from hmm_pos.formats.core.base import Reader, ReadOptions, Target, Writer
-from hmm_pos.formats.core.source import CHUNK, Source
-from hmm_pos.streaming.batches import BatchTagger, PendingBatch
-from hmm_pos.streaming.given_tags import lemmatized
-from hmm_pos.streaming.record import BadRecords, Entry
+from hmm_pos.formats.core.base import InputTraits, Reader, ReadOptions, Target
+from hmm_pos.formats.core.source import CHUNK, Source, extension
+from hmm_pos.streaming.batches import BatchTagger
+from hmm_pos.streaming.record import BadRecords
 from hmm_pos.streaming.scripts import ScriptCheck
 
+_ADDABLE = {"source", "lemma", "tag", "upos", "feats", "known", "probability"}
 _BAD_NAME = errno.ENAMETOOLONG, errno.EINVAL  # Windows gives the second
 _MOST_RECORDED = 100  # bad records of a file that a later run names again; it counts the others
 
@@ -49,11 +50,9 @@ class Job:
     keeps_going: bool
     say: Callable[[str], object]
     reads_folders: bool  # so the inputs may be of many kinds, and only some may have columns
-    mixes_extensions: bool
     check_script: ScriptCheck
     advance: Callable[[int], object] = lambda size: None  # told of the bytes that are read
     report: TaggingReport = field(default_factory=TaggingReport)
-    add_entry: Callable[[Entry], object] = lambda entry: None  # to the output folder's record
     # By input: how many bad records it has, and the first few, as in an `Entry`.
     bad_records: dict[str, tuple[int, BadRecords]] = field(default_factory=dict)
     _lock: Lock = field(default_factory=Lock)
@@ -88,15 +87,26 @@ class Job:
                 options = plain
         return detect.open_reader(source, options)
 
-    def pending(self, reader: Reader, writer: Writer) -> Iterator[PendingBatch]:
-        """Each of the reader's batches, with the call that gives its columns."""
-        if not self.target.keeps_tags:
-            return self.tagger.pending(reader, writer)
-        if not reader.source.is_file:
-            raise reader.source.error(None, "--lemmas-only reads its input twice; name a file")
-        options = replace(reader.options, tagging=False)
-        corpus = detect.open_reader(Source(reader.source.path, self.encoding), options)
-        return lemmatized(self.tagger.model, reader, corpus, writer)
+    def target_for(self, name: str, first: Reader, inputs: InputTraits) -> Target:
+        """The target of an output of this name, with its format and columns settled."""
+        target = self.target
+        adds_columns = target.chosen is None or _ADDABLE.issuperset(target.chosen)
+        format = target.format or detect.output_format(name, first, adds_columns)
+        if target.phrases and not target.format and extension(name) in ("", ".txt"):
+            format = "tsv"
+        if target.phrases and format not in ("tsv", "csv"):
+            raise ValueError("phrases are written as tsv or csv; choose one with --output-format")
+        if format == "conllu" and (self.tagger.tag_column != "tag" or target.chosen):
+            flag = "--columns" if target.chosen else "--tagset"
+            raise ValueError(f"CoNLL-U has columns of its own, UPOS among them; drop {flag}")
+        if format == "treetagger" and "lemma" not in target.layers and not target.chosen:
+            raise ValueError("this model has no lemmas; give --output-format vrt")
+        if format == "parquet":
+            require_package("pyarrow", "Parquet")
+        layers = [x for x in target.layers if "texts" in inputs or x not in ("start", "end")]
+        return replace(
+            target, format=format, layers=layers, adds_columns=adds_columns, inputs=inputs
+        )
 
     @contextmanager
     def leaving_out(self, path: str) -> Iterator[None]:
@@ -113,13 +123,6 @@ class Job:
             with self._lock:
                 self.report.bad_files.append(path)
                 self.say(f"Left out {problem}")
-
-    def note_done(self, path: str, entry: Entry) -> None:
-        """Count an input as skipped, and report again what its output lacks."""
-        self.report.skipped.append(path)
-        self.report.n_bad_records += entry.n_bad_records
-        for line, problem in entry.bad_records:
-            self.say(f"Left out a record of {FormatError(path, line, problem)}")
 
     def _note_bad_record(self, error: FormatError) -> None:
         with self._lock:

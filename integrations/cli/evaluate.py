@@ -17,9 +17,10 @@ from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.detect import format_of
+from hmm_pos.streaming.output import check_output
 
 from ..sources import NLTK_PREFIX, Reading, SentenceStream
-from . import flags, guard
+from . import flags
 from .console import print_table, say
 
 _SCORES = {
@@ -70,7 +71,7 @@ def evaluate(
         require_package("matplotlib", "--plot")
         if plot.suffix.lower() not in _PLOT_TYPES:
             raise ValueError(f"cannot draw {plot}; end the name in {', '.join(_PLOT_TYPES)}")
-        guard.check_output(plot, [*gold, model], guard.unless_picture, force)
+        check_output(plot, [*gold, model], force, "picture")
 
     from hmm_pos.evaluation.folds import trained_folds
 

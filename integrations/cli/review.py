@@ -1,7 +1,7 @@
 """`hmm-pos review`."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,18 +9,18 @@ from typing import Annotated, Any
 import typer
 
 import hmm_pos
-from hmm_pos._util.escaping import printable
 from hmm_pos._util.progress import counted, progress
 from hmm_pos.formats.core.source import extension
-from hmm_pos.formats.table.sheet import sentence_rows, sheet
+from hmm_pos.formats.table.dialects import Csv, SheetTabs
 from hmm_pos.formats.untagged import has_tags
-from hmm_pos.streaming.output import is_standard_output, open_output
+from hmm_pos.streaming.output import check_output, is_standard_output, open_output, writing_to
 
 from ..sources import NLTK_PREFIX, Reading, read_texts
-from . import flags, guard
+from . import flags
 from .console import print_table, say
 
-_CORRECTED = "a file that may hold your corrections"  # as any existing output may
+_MAX_RIVALS = 3  # other tags shown for a word
+_MIN_PROBABILITY = 0.01  # of a rival, which is shown with two decimals
 
 
 @flags.group("options", flags.TRAINING)
@@ -51,7 +51,7 @@ def review(
 ) -> None:
     """Pick the sentences most worth correcting, or list a tagged corpus's likely errors."""
     files = (file for source in sources for file in reading.files(source))
-    guard.check_output(output, chain(files, [model]), lambda _: _CORRECTED, force)
+    check_output(output, chain(files, [model]), force, "sheet")
     if input_format is None and _are_tagged(sources, reading):
         inherited = hmm_pos.load(model).options.to_json() if model and not options else {}
         options = inherited | flags.training_options(options, reading)
@@ -66,7 +66,7 @@ def review(
     texts = read_texts(sources, input_format, reading.encoding, reading.word_column)
     with progress("Reading", None) as advance:
         chosen = hmm_pos.worth_correcting(tagger, counted(texts, advance), n)
-    _write(sentence_rows(chosen), output)
+    _write(_sentence_rows(chosen), output)
     if not is_standard_output(output):
         say(
             f"Wrote {output}: {len(chosen):,} sentences. Correct its tag column, and train on it "
@@ -87,6 +87,21 @@ def _are_tagged(sources: list[str], reading: Reading) -> bool:
     return True in kinds
 
 
+def _sentence_rows(sentences: Iterable[tuple[int, list[Any]]]) -> Iterator[Sequence[str]]:
+    """A header, and then a row for each token of the numbered sentences."""
+    yield "sentence", "word", "tag", "probability", "rivals"
+    for number, tokens in sentences:
+        for token in tokens:
+            rivals = [
+                f"{tag} {chance:.2f}"
+                for tag, chance in token.alternatives.items()
+                if tag != token.tag and chance >= _MIN_PROBABILITY
+            ]
+            chance = f"{token.probability:.4f}"
+            yield str(number), token.word, token.tag, chance, ", ".join(rivals[:_MAX_RIVALS])
+        yield ()
+
+
 def _list_errors(found: Sequence[Any], output: Path | None) -> None:
     header = ["file", "line", "word", "tag", "suggestion", "probability", "context"]
     rows = [
@@ -105,10 +120,8 @@ def _list_errors(found: Sequence[Any], output: Path | None) -> None:
 
 
 def _write(rows: Iterable[Sequence[str]], output: Path | None) -> None:
-    text = sheet(rows, extension(str(output)) == ".csv")
-    if is_standard_output(output):
-        text = printable(text, keep="\t\n") if sys.stdout.isatty() else text
-    elif not text.isascii():
+    text = (Csv() if extension(str(output)) == ".csv" else SheetTabs()).table(rows)
+    if not (is_standard_output(output) or text.isascii()):
         text = "\ufeff" + text  # without a byte-order mark, Excel misreads UTF-8
-    with open_output(output) as file:
-        file.write(text.encode("utf-8", "surrogatepass"))
+    with open_output(output) as file, writing_to(file, str(output), True, file.isatty()) as write:
+        write(text.encode("utf-8", "surrogatepass"))

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 import typer
 
 import hmm_pos
+from hmm_pos.streaming.output import check_output
 
-from . import flags, guard
+from . import flags
 from .console import print_table
 
 _LAYERS = ("tag", "upos", "feats", "lemma")
@@ -44,7 +45,7 @@ def explain(
         raise ValueError("one grid is shown at a time; drop --forward or --backward")
     flags.check_lang(lang, model)
     if output is not None:
-        guard.check_output(output, [model], guard.unless_picture, force)
+        check_output(output, [model], force, "picture")
     tagger = hmm_pos.load(model, rescore=not no_rescore)
     if tokens:
         words = sentence.split()

@@ -11,7 +11,7 @@ from hmm_pos.annotation.threads import MAX_THREADS
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.detect import INPUT_FORMATS, OUTPUT_FORMATS
 from hmm_pos.formats.lexicon import lexicon_of
-from hmm_pos.streaming.output import check_not_an_input
+from hmm_pos.streaming.output import check_output
 
 from . import flags
 from .console import discard_output, is_closed_pipe, say
@@ -110,7 +110,7 @@ def _run(
     """Open the model, run `tag_files`, and say what became of the inputs."""
     if output is None or not os.path.isdir(output):
         path = None if output is None else Path(output)
-        check_not_an_input(path, [model, lexicon], options.get("force", False))
+        check_output(path, [model, lexicon], options.get("force", False))
     tagger = hmm_pos.load(model, rescore=not no_rescore)
     if lexicon is not None:
         tagger = _with_lexicon(tagger, lexicon, lexicon_encoding)

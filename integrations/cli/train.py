@@ -14,10 +14,10 @@ from hmm_pos.catalogue import treebanks
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.corpus import corpus_files
 from hmm_pos.formats.lexicon import lexicon_of
-from hmm_pos.streaming.output import open_output
+from hmm_pos.streaming.output import check_output, open_output
 
 from ..sources import Reading, read_texts
-from . import flags, guard
+from . import flags
 from .console import say
 
 
@@ -66,7 +66,7 @@ def train(
             os.stat(path)  # so that a wrong name shows before a long training
     named = [*sources, *(untagged or ()), *filter(None, [options.get("held_out")])]
     inputs = (file for source in named for file in corpus_files(source, reading.format, "all"))
-    guard.check_output(output, chain(inputs, [word_list, dictionary]), guard.unless_model, force)
+    check_output(output, chain(inputs, [word_list, dictionary]), force, "model")
     # The output is opened first, so that a wrong path shows before a long training.
     with open_output(output) as file, training_progress() as advance:
         options = flags.training_options(options, reading)

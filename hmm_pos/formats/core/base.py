@@ -98,6 +98,7 @@ class Writer:
     columns: tuple[str, ...] = ()
     copies_input = False  # the output has each non-blank line of the input, with its cells
     needs_full_input = False  # the batches must be read `in_full`
+    in_element = False  # the file's output is to stand in <text source="...">
 
     def needs(self, batch: Batch) -> tuple[str, ...]:
         """The annotator's columns that are needed to write this batch."""
@@ -109,11 +110,6 @@ class Writer:
     def end(self, last: bool) -> bytes:
         """The bytes that follow a file's last batch. `last` says that no other file follows."""
         return b""
-
-
-def source_element(batch: Batch) -> bytes:
-    """The line of markup that opens a file's words, in an output that several files share."""
-    return f'<text source="{as_attribute(batch.source)}">\n'.encode()
 
 
 def as_attribute(value: object) -> str:

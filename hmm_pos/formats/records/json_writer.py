@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from hmm_pos.annotation.table import Part
+from hmm_pos.formats.column_writers import PER_SENTENCE, STRINGS, ColumnWriter
 from hmm_pos.formats.core import rows
-from hmm_pos.formats.core.base import Adder, Batch, Target, WouldLoseError, Writer
-from hmm_pos.formats.core.text_columns import PER_SENTENCE, STRINGS, TextColumns, from_annotator
+from hmm_pos.formats.core.base import Adder, Batch, Target, WouldLoseError
 from hmm_pos.formats.records.json_array import members
 from hmm_pos.formats.records.jsonl import JsonLines, Written
 from hmm_pos.formats.records.reader import Record
@@ -29,15 +29,14 @@ _ESCAPED = b'"\\' + bytes(range(32))
 _dumps = json.JSONEncoder(ensure_ascii=False).encode
 
 
-class JsonWriter(Writer):
+class JsonWriter(ColumnWriter):
     def __init__(self, target: Target) -> None:
         names = target.columns(("source", "id", *_USUAL))
-        self._cells = TextColumns(names, lambda text: _dumps(text)[1:-1], _ESCAPED, as_text=str)
-        self.columns = from_annotator(names)
+        super().__init__(names, lambda text: _dumps(text)[1:-1], _ESCAPED, as_text=str)
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
         fields: list[rows.RowPart] = []
-        for name, column in self._cells.unrepeated(batch, tagged).items():
+        for name, column in self.unrepeated(batch, tagged).items():
             quote = '"' * (name in STRINGS or name == "source")
             if name == "id" and batch.ids is not None:
                 ids = rows.strings(list(map(_dumps, batch.ids)))

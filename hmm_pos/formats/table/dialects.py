@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from hmm_pos.formats.core.base import one_line
 from hmm_pos.formats.core.source import MAX_UNBROKEN, ROWS, Chunk, Source
 
 _INSIDE = r'[^"]*+(?:""[^"]*+)*'
@@ -49,6 +50,10 @@ class Tabs:
 
     def write(self, value: str) -> str:
         return value
+
+    def table(self, rows: Iterable[Iterable[str]]) -> str:
+        cells = ((self.write(one_line(cell)) for cell in row) for row in rows)
+        return "".join(self.separator.join(row) + "\n" for row in cells)
 
     def rows(self, source: Source, chunks: Iterable[Chunk] | None = None) -> Iterator[Lines]:
         """For each chunk of the file, or of the given `chunks`, the rows that it completes."""

@@ -8,7 +8,7 @@ from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.table import Part
 from hmm_pos.corpus.tagsets import UPOS_TAGS
 from hmm_pos.formats.core import cells, headings
-from hmm_pos.formats.core.base import Adder, Batch, Target, one_line, source_element
+from hmm_pos.formats.core.base import Adder, Batch, Target, one_line
 from hmm_pos.formats.core.rows import column_of, mapped, same, spliced
 from hmm_pos.formats.table.dialects import Csv, SheetTabs, Spaces, Tabs
 from hmm_pos.formats.table.layout import Layout
@@ -28,11 +28,10 @@ class TableWriter(Adder):
             tabs = SheetTabs() if layout.header else Tabs()
             self._dialect = Csv() if target.format == "csv" else tabs
         self._replaced = _old_columns(layout, target) if target.force else {}
-        self._in_element = target.names_sources and layout.marked_up and target.format == "tsv"
-        usual = ("tag", "probability") if self._in_element else ("tag", "probability", "source")
+        self.in_element = target.names_sources and layout.marked_up and target.format == "tsv"
+        usual = ("tag", "probability") if self.in_element else ("tag", "probability", "source")
         self._names = target.columns(usual)
         self.columns = tuple(name for name in self._names if name != "source") or ("word",)
-        self._is_open = False  # whether the file's <text> is still to be closed
         self._in_sentence = False  # whether the last line was a word's
         self.needs_full_input = not self.copies_input or bool(self._replaced)
         self.may_be_present = layout.width > 1 and not (target.force or target.keeps_tags)
@@ -49,16 +48,14 @@ class TableWriter(Adder):
         }
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        opening = source_element(batch) if self._in_element and not self._is_open else b""
-        self._is_open = self._in_element
         source = same(one_line(batch.source), int(tagged.stops.max(initial=0)))
         names = (name for name in self._names if name not in self.present)
         columns = {name: source if name == "source" else column_of(tagged, name) for name in names}
         if (grid := batch.kept.grid) is None:
-            return opening + self._by_line(batch, columns)
+            return self._by_line(batch, columns)
         self._in_sentence, ends = False, grid.spans(self._layout.width - 1)[1]
         added = [part for column in columns.values() for part in ("\t", column)]
-        return opening + spliced(grid.content, [(ends, ends, added)])
+        return spliced(grid.content, [(ends, ends, added)])
 
     def _by_line(self, batch: Batch, columns: dict[str, Coded]) -> bytes:
         dialect, kept = self._dialect, batch.kept.lines
@@ -105,8 +102,6 @@ class TableWriter(Adder):
 
     def end(self, last: bool) -> bytes:
         """A blank line follows the last word between two files, and in a bare list of words."""
-        if self._is_open:
-            return b"</text>\n"
         layout = self._layout
         is_bare = layout.format == "tsv" and layout.width == 1
         is_bare = is_bare and not (layout.header or layout.marked_up)
