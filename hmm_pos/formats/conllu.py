@@ -6,7 +6,7 @@ from reprlib import repr as brief
 
 from hmm_pos.corpus.sentence import ABBREVIATION, TYPO, MultiwordToken, Sentence
 from hmm_pos.corpus.tagsets import UPOS_TAGS
-from hmm_pos.formats.core.base import Batch, Kept, Reader, ReadOptions, in_parts, lemmas_of
+from hmm_pos.formats.core.base import Batch, Reader, ReadOptions, in_parts, lemmas_of
 from hmm_pos.formats.core.cells import RANGE, share
 from hmm_pos.formats.core.source import LONG_CHUNK, PARAGRAPHS, Chunk, Source
 
@@ -210,4 +210,4 @@ class Conllu(Reader):
                     continue
                 words = grid.of_lines(lines)
             sentences = words.sentences(self._at["FORM"])
-            yield Batch(sentences, continues=chunk.continues, kept=Kept(grid=words))
+            yield Batch(sentences, continues=chunk.continues, grid=words)

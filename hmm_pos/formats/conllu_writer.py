@@ -77,8 +77,8 @@ class ConlluFiller(Writer):
             raise reader.source.error(1, f"{problem}; add it, or choose --output-format")
 
     def needs(self, batch: Batch) -> tuple[str, ...]:
-        assert batch.kept.grid is not None
-        if "lemma" in self.columns and not self._lemmas_to_fill(batch.kept.grid).any():
+        assert batch.grid is not None
+        if "lemma" in self.columns and not self._lemmas_to_fill(batch.grid).any():
             return tuple(name for name in self.columns if name != "lemma")
         return self.columns
 
@@ -89,7 +89,7 @@ class ConlluFiller(Writer):
         return np.repeat(counts == 0, np.diff(grid.stops, prepend=0))
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        grid = batch.kept.grid
+        grid = batch.grid
         assert grid is not None
         fields = _predicted(tagged, self._target.conllu_column)
         changes = []

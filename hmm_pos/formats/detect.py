@@ -14,9 +14,8 @@ from hmm_pos.formats.documents import Document
 from hmm_pos.formats.records.jsonl import JsonLines
 from hmm_pos.formats.records.list_cells import ListCells, has_list_cells
 from hmm_pos.formats.table.detect import decide
-from hmm_pos.formats.table.documents import DocumentTable
 from hmm_pos.formats.table.layout import is_markup
-from hmm_pos.formats.table.reader import TableReader
+from hmm_pos.formats.table.reader import DocumentTable, TableReader
 from hmm_pos.formats.text import RawText, Tokens
 
 _TAGGED = ("conllu", "csv", "jsonl", "parquet", "xml", "slash", "trees", *line_formats.FORMATS)
@@ -224,22 +223,3 @@ def _is_table(lines: list[str], tagging: bool, may_hold_prose: bool = False) -> 
     cells = [row.split() for row in rows]
     sizes = set(map(len, cells))
     return len(sizes) == 1 and min(sizes) > 1 and are_known_tags([c[1] for c in cells])
-
-
-def output_format(path: str, reader: Reader, keeps_columns: bool) -> str:
-    """The format that the output's extension names, or else the one most like the input's."""
-    ending, named = extension(path), file_types.by_name(path)
-    if ending in (".vrt", ".vert"):  # a vertical file keeps its columns, and gets one more
-        is_vertical = isinstance(reader, TableReader) and reader.layout.marked_up
-        return "tsv" if is_vertical and keeps_columns else "vrt"
-    if named.format == "columns":
-        return "conllu" if reader.output == "conllu" and ending == ".conll" else "tsv"
-    if named.format and not named.written_as:
-        return named.format
-    is_like_input = ending == reader.source.extension and not named.written_as
-    if ending not in ("", ".txt") and not is_like_input:
-        raise ValueError(
-            f"{path}: {ending} files are not written; end the name with one of "
-            f"{', '.join(dict.fromkeys(OUTPUT_FORMATS.values()))}, or add --output-format"
-        )
-    return reader.output

@@ -40,10 +40,11 @@ def read_lexicon(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> Le
     Raises:
         FormatError: A line has no tags, or the columns are unclear without a header row.
     """
-    return lexicon_of(Source(os.fspath(path), encoding))
+    return lexicon_of(path, encoding, "--encoding")
 
 
-def lexicon_of(source: Source) -> Lexicon:
+def lexicon_of(path: str | os.PathLike[str], encoding: str, encoding_flag: str) -> Lexicon:
+    source = Source(os.fspath(path), encoding, encoding_flag=encoding_flag)
     file_types.refuse_document(source)
     rows = list(rows_of(source))
     table = [cells for _, cells in rows]

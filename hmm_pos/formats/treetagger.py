@@ -12,7 +12,7 @@ from hmm_pos._util.escaping import printable
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats.column_writers import ColumnWriter
 from hmm_pos.formats.core import rows
-from hmm_pos.formats.core.base import Batch, Target, as_attribute
+from hmm_pos.formats.core.base import Batch, Target
 
 Marks = list[tuple[int, str]]  # each line of markup, with the row that it stands before
 _SPECIAL = re.compile(r"[<>]|&(?!(?:lt|gt|amp|quot|apos);)")
@@ -67,9 +67,9 @@ class RecordMarkupWriter(TreeTaggerWriter):
         firsts = run_starts(tagged.docs)
         bounds = np.append(0, tagged.stops)[np.append(firsts, len(tagged.stops))].tolist()
         marks: Marks = []
-        source = f' source="{as_attribute(batch.source)}"' * self._names_sources
+        source = f' source="{rows.as_attribute(batch.source)}"' * self._names_sources
         for i, doc in enumerate(tagged.docs[firsts].tolist()):
-            name = as_attribute(batch.ids[doc])
+            name = rows.as_attribute(batch.ids[doc])
             marks += (bounds[i], f'<text id="{name}"{source}>'), (bounds[i + 1], "</text>")
         return marks
 
@@ -81,7 +81,7 @@ class TableMarkupWriter(TreeTaggerWriter):
 
     def marks(self, batch: Batch, tagged: Part) -> Marks:
         marks, row = [], 0
-        for _, line, cells in batch.kept.lines:
+        for _, line, cells in batch.lines:
             if cells:
                 row += 1
             elif (tag := line.strip())[:1] == "<" and tag[-1] == ">":
@@ -105,7 +105,7 @@ class TextMarkupWriter(TreeTaggerWriter):
         self._n_written, self._is_empty = 0, False  # the output has so many open; the last is bare
 
     def marks(self, batch: Batch, tagged: Part) -> Marks:
-        starts, kept = rows.array_of(tagged, "start") + batch.start, batch.kept.marks
+        starts, kept = rows.array_of(tagged, "start") + batch.start, batch.marks
         places = accumulate(starts.searchsorted([offset for offset, _ in kept]).tolist(), max)
         marks = [(place, line) for place, (_, line) in zip(places, kept, strict=True)]
         if not self._adds_sentences:

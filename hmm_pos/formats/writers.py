@@ -1,8 +1,8 @@
-"""Which writer an output gets."""
+"""Which format and which writer an output gets."""
 
 from dataclasses import replace
 
-from hmm_pos.formats import treetagger
+from hmm_pos.formats import file_types, treetagger
 from hmm_pos.formats.column_writers import (
     LineWriter,
     PhraseCounter,
@@ -13,11 +13,32 @@ from hmm_pos.formats.column_writers import (
 from hmm_pos.formats.conllu import Conllu
 from hmm_pos.formats.conllu_writer import ConlluFiller, ConlluWriter
 from hmm_pos.formats.core.base import Reader, Target, Writer
+from hmm_pos.formats.core.source import extension
+from hmm_pos.formats.detect import OUTPUT_FORMATS
 from hmm_pos.formats.markup.text import MarkedUpText
 from hmm_pos.formats.records.json_writer import JsonWriter, RecordWriter
 from hmm_pos.formats.records.jsonl import JsonLines
 from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.table.writer import TableWriter
+
+
+def output_format(path: str, reader: Reader, keeps_columns: bool) -> str:
+    """The format that the output's extension names, or else the one most like the input's."""
+    ending, named = extension(path), file_types.by_name(path)
+    if ending in (".vrt", ".vert"):  # a vertical file keeps its columns, and gets one more
+        is_vertical = isinstance(reader, TableReader) and reader.layout.marked_up
+        return "tsv" if is_vertical and keeps_columns else "vrt"
+    if named.format == "columns":
+        return "conllu" if reader.output == "conllu" and ending == ".conll" else "tsv"
+    if named.format and not named.written_as:
+        return named.format
+    is_like_input = ending == reader.source.extension and not named.written_as
+    if ending not in ("", ".txt") and not is_like_input:
+        raise ValueError(
+            f"{path}: {ending} files are not written; end the name with one of "
+            f"{', '.join(dict.fromkeys(OUTPUT_FORMATS.values()))}, or add --output-format"
+        )
+    return reader.output
 
 
 def file_writer(reader: Reader, target: Target) -> Writer | None:

@@ -20,9 +20,10 @@ from hmm_pos.formats.text import RawText
 from hmm_pos.tagger import Tagger, engine_of
 
 _RAW_TEXT_COLUMNS = ("start", "end", "flags")
+_ADDABLE = {"source", "lemma", "tag", "upos", "feats", "known", "probability"}
 _FIRST_BYTES = -64  # as a signed byte; in UTF-8, only lower ones continue a character
 ColumnNames = tuple[str, ...]
-Token = tuple[str, ...]  # a word, its tag, and perhaps its UPOS and features
+TaggedWord = tuple[str, ...]  # a word, its tag, and perhaps its UPOS and features
 PendingBatch = tuple[Batch, Callable[[], Part]]  # any thread may make the call that tags the batch
 # Takes texts in UTF-8, and the model's sentences in them. Gives the words of each sentence, and
 # the columns "start", "end" and "flags" for those words.
@@ -62,7 +63,8 @@ class BatchTagger:
             layers.choose(from_annotator(columns) if columns else [])
             chosen = tuple(dict.fromkeys([*columns, *["probability"] * probabilities]))
         tags = set(layers.labels[self.tag_column].names)
-        return Target(format, filled, tags, self._engine.conllu_column, chosen=chosen)
+        column, adds = self._engine.conllu_column, _ADDABLE.issuperset(chosen or ())
+        return Target(format, filled, tags, column, chosen=chosen, adds_columns=adds)
 
     def pending(self, reader: Reader, writer: Writer) -> Iterator[PendingBatch]:
         """Each of the reader's batches, with the call that tags it."""
@@ -149,7 +151,9 @@ class BatchLemmatizer(BatchTagger):
                 raise source.error(None, "some words have no tag; tag them, or drop --lemmas-only")
             yield batch, partial(self._lemmatize, sentences, source, batch.ids is not None)
 
-    def _lemmatize(self, sentences: list[list[Token]], source: Source, are_records: bool) -> Part:
+    def _lemmatize(
+        self, sentences: list[list[TaggedWord]], source: Source, are_records: bool
+    ) -> Part:
         known = self._engine.runtime.by_tag
         columns: dict[str, list[str]] = {"word": [], "tag": [], "lemma": []}
         for sentence in sentences:

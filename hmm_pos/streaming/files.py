@@ -12,18 +12,10 @@ from pathlib import Path
 from hmm_pos._util.progress import progress
 from hmm_pos.annotation.table import Part
 from hmm_pos.annotation.threads import run_in_order
-from hmm_pos.formats.core.base import (
-    Adder,
-    Batch,
-    Reader,
-    Target,
-    WouldLoseError,
-    Writer,
-    as_attribute,
-)
+from hmm_pos.formats.core.base import Adder, Batch, Reader, Target, WouldLoseError, Writer
 from hmm_pos.formats.core.listing import File
 from hmm_pos.formats.core.record_ids import RecordIds
-from hmm_pos.formats.core.rows import without_empty
+from hmm_pos.formats.core.rows import as_attribute, without_empty
 from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.table.reader import TableReader
 from hmm_pos.formats.writers import file_writer, shared_writer

@@ -11,11 +11,11 @@ from hmm_pos._util.errors import FormatError
 from hmm_pos.formats import detect
 from hmm_pos.formats.core.base import InputTraits, Reader, ReadOptions, Target
 from hmm_pos.formats.core.source import CHUNK, Source, extension
+from hmm_pos.formats.writers import output_format
 from hmm_pos.streaming.batches import BatchTagger
 from hmm_pos.streaming.record import BadRecords
 from hmm_pos.streaming.scripts import ScriptCheck
 
-_ADDABLE = {"source", "lemma", "tag", "upos", "feats", "known", "probability"}
 _BAD_NAME = errno.ENAMETOOLONG, errno.EINVAL  # Windows gives the second
 _MOST_RECORDED = 100  # bad records of a file that a later run names again; it counts the others
 
@@ -90,8 +90,7 @@ class Job:
     def target_for(self, name: str, first: Reader, inputs: InputTraits) -> Target:
         """The target of an output of this name, with its format and columns settled."""
         target = self.target
-        adds_columns = target.chosen is None or _ADDABLE.issuperset(target.chosen)
-        format = target.format or detect.output_format(name, first, adds_columns)
+        format = target.format or output_format(name, first, target.adds_columns)
         if target.phrases and not target.format and extension(name) in ("", ".txt"):
             format = "tsv"
         if target.phrases and format not in ("tsv", "csv"):
@@ -104,9 +103,7 @@ class Job:
         if format == "parquet":
             require_package("pyarrow", "Parquet")
         layers = [x for x in target.layers if "texts" in inputs or x not in ("start", "end")]
-        return replace(
-            target, format=format, layers=layers, adds_columns=adds_columns, inputs=inputs
-        )
+        return replace(target, format=format, layers=layers, inputs=inputs)
 
     @contextmanager
     def leaving_out(self, path: str) -> Iterator[None]:

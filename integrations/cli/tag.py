@@ -8,7 +8,6 @@ import typer
 
 import hmm_pos
 from hmm_pos.annotation.threads import MAX_THREADS
-from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.detect import INPUT_FORMATS, OUTPUT_FORMATS
 from hmm_pos.formats.lexicon import lexicon_of
 from hmm_pos.streaming.output import check_output
@@ -131,7 +130,7 @@ def _run(
 
 
 def _with_lexicon(tagger: "hmm_pos.Tagger", path: str, encoding: str) -> "hmm_pos.Tagger":
-    entries = lexicon_of(Source(path, encoding, encoding_flag="--lexicon-encoding"))
+    entries = lexicon_of(path, encoding, "--lexicon-encoding")
     try:
         return tagger.with_lexicon(entries)
     except ValueError as error:

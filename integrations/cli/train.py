@@ -11,7 +11,6 @@ import typer
 import hmm_pos
 from hmm_pos._util.progress import counted, training_progress
 from hmm_pos.catalogue import treebanks
-from hmm_pos.formats.core.source import Source
 from hmm_pos.formats.corpus import corpus_files
 from hmm_pos.formats.lexicon import lexicon_of
 from hmm_pos.streaming.output import check_output, open_output
@@ -71,14 +70,10 @@ def train(
     with open_output(output) as file, training_progress() as advance:
         options = flags.training_options(options, reading)
         if word_list:
-            flag = "--word-list-encoding"
-            options["word_list"] = lexicon_of(
-                Source(str(word_list), word_list_encoding, encoding_flag=flag)
-            )
+            options["word_list"] = lexicon_of(word_list, word_list_encoding, "--word-list-encoding")
         if untagged:
-            flag = "--untagged-encoding"
             options["untagged"] = read_texts(
-                untagged, untagged_format, untagged_encoding, None, flag
+                untagged, untagged_format, untagged_encoding, None, "--untagged-encoding"
             )
         sentences: Iterable[Any] = counted(reading.read(sources), advance)
         if teacher:

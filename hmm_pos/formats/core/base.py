@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
-from hmm_pos._util.escaping import printable
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core.source import Source
 
@@ -38,15 +36,6 @@ class ReadOptions:
     select: tuple[str, ...] = ()  # the elements of HTML or XML to read; all, if empty
 
 
-class Kept(NamedTuple):
-    """What surrounds a batch's words, for a writer that gives it back. A reader fills one field."""
-
-    grid: "ByteGrid | None" = None  # the lines of CoNLL-U, or of a simple table
-    lines: "Sequence[Line]" = ()  # the lines of any other table, or of one that is read in full
-    records: Sequence[dict[str, Any] | None] = ()  # of JSON; None for a bad one
-    marks: Sequence[tuple[int, str]] = ()  # each tag, after its offset in a text read in full
-
-
 class Batch(NamedTuple):
     """Some input to tag: sentences of `words`, or else raw `texts` in UTF-8."""
 
@@ -54,11 +43,15 @@ class Batch(NamedTuple):
     texts: Sequence[bytes] = ()
     ids: Sequence[Any] | None = None  # for each sentence or text, the id of its record
     continues: bool = False  # the last sentence goes on in the next batch
-    kept: Kept = Kept()
     doc: int = 0  # the number of the batch's first record, or else of its file
     start: int = 0  # where the batch's text starts in the file's text, in code points
     runs: "TextRuns | None" = None  # if the file has markup: where its text stands in it
     source: str = ""  # the file's name
+    # What surrounds the words, for a writer that gives it back. A reader fills one of these.
+    grid: "ByteGrid | None" = None  # the lines of CoNLL-U, or of a simple table
+    lines: "Sequence[Line]" = ()  # the lines of any other table, or of one that is read in full
+    records: Sequence[dict[str, Any] | None] = ()  # of JSON; None for a bad one
+    marks: Sequence[tuple[int, str]] = ()  # each tag, after its offset in a text read in full
 
 
 @dataclass(frozen=True)
@@ -110,10 +103,6 @@ class Writer:
     def end(self, last: bool) -> bytes:
         """The bytes that follow a file's last batch. `last` says that no other file follows."""
         return b""
-
-
-def as_attribute(value: object) -> str:
-    return printable(escape(one_line(value)))
 
 
 class Adder(Writer):

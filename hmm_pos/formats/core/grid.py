@@ -39,11 +39,8 @@ class ByteGrid:
     def cut_after(self, count: int) -> str:
         """Keep the first `count` lines, and return the text of the others."""
         size = self.ends[count - 1] + 1
-        self.content, rest, self._cells = (
-            self.content[:size],
-            self.content[size:],
-            self._cells[:count],
-        )
+        self.content, rest = self.content[:size], self.content[size:]
+        self._cells = self._cells[:count]
         return rest.decode("utf-8", "surrogatepass")
 
     def choose(self, is_word: Array, ends_sentence: Array) -> None:

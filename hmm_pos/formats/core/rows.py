@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
+from html import escape
 
 import numpy as np
 
 from hmm_pos._util.arrays import Array
+from hmm_pos._util.escaping import printable
 from hmm_pos.annotation.columns import Coded
 from hmm_pos.annotation.joining import RowPart as RowPart
 from hmm_pos.annotation.joining import each_string
@@ -13,7 +15,11 @@ from hmm_pos.annotation.joining import grouped as grouped
 from hmm_pos.annotation.joining import joined as joined
 from hmm_pos.annotation.strings import decimals, from_objects, to_objects
 from hmm_pos.annotation.table import Part
-from hmm_pos.formats.core.base import Batch
+from hmm_pos.formats.core.base import Batch, one_line
+
+
+def as_attribute(value: object) -> str:
+    return printable(escape(one_line(value)))
 
 
 def separated(cells: Sequence[RowPart], separator: str) -> list[RowPart]:

@@ -58,12 +58,7 @@ def _nested(tag: str, name: str, start: int, open_names: dict[str, None]) -> Ite
     if tag[1] != "/":
         values = [(key, unescape(value)) for key, value in events.attributes_of(tag).items()]
         is_empty = tag.endswith("/>") or name in ("br", "hr", "img")
-        yield (
-            "empty" if is_empty else "opening",
-            events.xml_tag(name, values, is_empty),
-            name,
-            start,
-            0,
-        )
+        written = events.xml_tag(name, values, is_empty)
+        yield "empty" if is_empty else "opening", written, name, start, 0
         if not is_empty:
             open_names[name] = None

@@ -7,11 +7,10 @@ from html import unescape
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from hmm_pos.formats.core.base import Batch, Kept, ReadOptions
+from hmm_pos.formats.core.base import Batch, ReadOptions
 from hmm_pos.formats.core.source import LONG_CHUNK, Source
-from hmm_pos.formats.markup.events import ELEMENTS, Event, EventKind
+from hmm_pos.formats.markup.events import ELEMENTS, Event, EventKind, visible
 from hmm_pos.formats.markup.sgml_parser import sgml_events
-from hmm_pos.formats.markup.visible import visible
 from hmm_pos.formats.markup.words import WORD_IN_TAG
 from hmm_pos.formats.markup.xml_parser import XmlParser
 from hmm_pos.formats.table.layout import has_sentence_markup
@@ -133,7 +132,7 @@ class MarkedUpText(RawText):
         runs = np.array([*self._runs, (self._size, 0, 0)], "i8").T
         if stop is not None:
             del self._runs[: max(bisect_right(self._runs, (stop,)) - 1, 0)]
-        return Batch(texts=[content], start=start, runs=TextRuns(*runs), kept=Kept(marks=marks))
+        return Batch(texts=[content], start=start, runs=TextRuns(*runs), marks=marks)
 
     def _append(self, text: str, start: int, end: int) -> None:
         self._runs.append((self._size, start, end))
@@ -194,12 +193,8 @@ class MarkedUpText(RawText):
         if name == "a":  # two links side by side, as in a menu, are two words
             self._divides |= self._size == self._link_end
             self._link_end = self._size if kind == "closing" else -1
-        if (
-            kind == "empty"
-            and not self._is_html
-            and (word := WORD_IN_TAG.match(written))
-            and word[2]
-        ):
+        word = kind == "empty" and not self._is_html and WORD_IN_TAG.match(written)
+        if word and word[2]:
             self._add_text(unescape(word[2]), start + word.start(2), start + word.end(2))
             self._append(" ", 0, 0)
 

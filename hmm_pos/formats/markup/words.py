@@ -5,15 +5,9 @@ from dataclasses import dataclass
 from reprlib import repr as brief
 
 from hmm_pos.formats.line_formats import WordReader, Words
-from hmm_pos.formats.markup.events import attributes_of
-from hmm_pos.formats.markup.visible import visible
+from hmm_pos.formats.markup.events import ELEMENTS, attributes_of, visible
 from hmm_pos.formats.markup.xml_parser import XmlParser
 
-_MARKS = ("c", "pc", "punc")
-_WORDS = ("w", "wf", "word", "tok", "token", "t", *_MARKS)
-_SENTENCES = ("s", "sent", "sentence")
-_ENDS_SENTENCE = (*_SENTENCES, "p", "u", "head", "div", "text")
-_NOTES = ("desc", "note")
 # Attributes, in order of preference. The BNC's `pos` is a coarse class, and its `c5` the tag.
 _ONLY_TAG = ("c5", "xpos", "pos", "ctag", "upos")
 _TAG = (*_ONLY_TAG, "tag", "ana", "msd", "type")
@@ -43,7 +37,7 @@ class _Element:
 
     @property
     def is_word(self) -> bool:
-        return self.name in _WORDS or bool(self.first(_ONLY_TAG))
+        return self.name in ELEMENTS["word"] or bool(self.first(_ONLY_TAG))
 
 
 class XmlWords(WordReader):
@@ -75,17 +69,17 @@ class XmlWords(WordReader):
                     yield element.line, word, self._tag(element, word), element.first(_LEMMA)
                     for outer in around:
                         outer.has_words = True
-            if name in _ENDS_SENTENCE:
+            if name in ELEMENTS["ends a sentence"]:
                 yield None
 
     def _add_text(self, text: str, around: list[_Element], line: int) -> None:
         for element in reversed(around):
             if element.is_word:
                 element.text += text
-            elif element.name in _SENTENCES and text.strip():
+            elif element.name in ELEMENTS["sentence"] and text.strip():
                 problem = f"{brief(text.strip())} is in a sentence but not in a word; put it in <w>"
                 raise self.source.error(line, problem)
-            elif element.name not in _NOTES:
+            elif element.name not in ELEMENTS["remark"]:
                 continue
             return
         if self.options.tagging and text.strip() and all(outer.name != "head" for outer in around):
@@ -95,7 +89,7 @@ class XmlWords(WordReader):
     def _tag(self, element: _Element, word: str) -> str:
         chosen = self.options.column
         tag = element.first(_TAG if chosen is None else (str(chosen).lower(),))
-        if not (tag or element.name in _MARKS or self.options.tagging):
+        if not (tag or element.name in ELEMENTS["mark"] or self.options.tagging):
             raise self.source.error(
                 element.line,
                 f"the word {word!r} has no {chosen or 'pos'!r} among its attributes, "

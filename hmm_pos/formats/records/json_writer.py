@@ -9,8 +9,7 @@ from hmm_pos.annotation.table import Part
 from hmm_pos.formats.column_writers import PER_SENTENCE, STRINGS, ColumnWriter
 from hmm_pos.formats.core import rows
 from hmm_pos.formats.core.base import Adder, Batch, Target, WouldLoseError
-from hmm_pos.formats.records.json_array import members
-from hmm_pos.formats.records.jsonl import JsonLines, Written
+from hmm_pos.formats.records.jsonl import JsonLines, Written, members
 from hmm_pos.formats.records.reader import Record
 
 _FIELDS = {
@@ -71,15 +70,15 @@ class RecordWriter(Adder):
             (name, key)
             for name, column in self._fields(tagged).items()
             for key in (name, f"predicted_{name}")
-            if [record.get(key) if record else [] for record in batch.kept.records] == column
+            if [record.get(key) if record else [] for record in batch.records] == column
         }
 
     def __call__(self, batch: Batch, tagged: Part) -> bytes:
-        if self._only_copy and not all(isinstance(x, Written | None) for x in batch.kept.records):
+        if self._only_copy and not all(isinstance(x, Written | None) for x in batch.records):
             raise WouldLoseError("turn its lists of tokens into records")
         columns = {k: v for k, v in self._fields(tagged).items() if k not in self.present}
         lines = []
-        for i, record in enumerate(batch.kept.records):
+        for i, record in enumerate(batch.records):
             if record:  # a bad record is None
                 ours = {self._key(name, record): column[i] for name, column in columns.items()}
                 source = {"source_file" if "source" in record else "source": batch.source}

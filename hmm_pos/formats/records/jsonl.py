@@ -2,18 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 from hmm_pos.formats.core import headings
 from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.cells import are_prose
-from hmm_pos.formats.core.source import ROWS, Source
-from hmm_pos.formats.records.json_array import JsonItem, array_items
+from hmm_pos.formats.core.source import MAX_UNBROKEN, ROWS, Source
 from hmm_pos.formats.records.reader import Record, Records, Row, by_column
 
 _FIRST_LINE = re.compile(r"\S.*\n")
+_SPACE = re.compile(r"[ \t\r\n]*")
+_parse = json.JSONDecoder().raw_decode
+JsonItem = tuple[int, str, Any]  # an item's line number, its text and its value
+_INVALID = "not valid JSON from here on; give one array of records, or a record on each line"
 
 
 class Written(Record):
@@ -41,6 +44,53 @@ def _is_array(source: Source, head: list[str]) -> bool:
     return is_whole_file and not headings.find(keys, headings.ONLY_TAG)
 
 
+def _after_space(text: str, start: int) -> int:
+    match = _SPACE.match(text, start)
+    assert match is not None
+    return match.end()
+
+
+def members(text: str) -> Iterator[tuple[str, str]]:
+    """Each key of a valid JSON object, with the text of that key and its value."""
+    at = 0
+    while text[at] != "}" and text[start := _after_space(text, at + 1)] != "}":
+        key, end = _parse(text, start)
+        _, end = _parse(text, _after_space(text, _after_space(text, end) + 1))
+        yield key, text[start:end]
+        at = _after_space(text, end)
+
+
+def _array_items(source: Source, blocks: Iterable[str]) -> Iterator[list[JsonItem]]:
+    """The items of a file that is one array, as they arrive. `json.load` would hold them all."""
+    text, line, expected = "", 1, "["  # the marks that may come next
+    for block in blocks:
+        text, at, items = text + block, 0, []
+        while (start := _after_space(text, at)) < len(text):
+            mark_line = line + text.count("\n", at, start)
+            if text[start] not in expected:
+                raise source.error(mark_line, _INVALID)
+            first = _after_space(text, start + 1)
+            if text[start] == "]" or (expected == "[" and text[first : first + 1] == "]"):
+                at, expected = start + 1, "" if text[start] == "]" else "]"
+                line = mark_line
+                continue
+            try:
+                value, end = _parse(text, first)
+            except (ValueError, RecursionError):  # the rest of the item may be still to come
+                break
+            if end == len(text):  # the rest of a number may be still to come too
+                break
+            line = mark_line + text.count("\n", start, first)
+            items.append((line, " ".join(text[first:end].split("\n")).replace("\r", ""), value))
+            at, line, expected = end, line + text.count("\n", first, end), ",]"
+        text = text[at:]
+        yield items
+        if len(text) > MAX_UNBROKEN:
+            raise source.too_long(line, "a record", "check that it is valid JSON")
+    if expected:
+        raise source.error(line, _INVALID)
+
+
 def _line_items(source: Source) -> Iterator[list[JsonItem]]:
     for chunk in source.chunks(ROWS):
         yield [(n, line.strip(), _parsed(line)) for n, line in chunk.lines() if line.strip()]
@@ -60,7 +110,7 @@ class JsonLines(Records):
         is_single = next(filter(None, map(str.strip, head)), "") == "{"
         self.is_array = is_single or _is_array(source, head)
         blocks = chain("[", source.blocks(), "]") if is_single else source.blocks()
-        items = array_items(source, blocks) if self.is_array else _line_items(source)
+        items = _array_items(source, blocks) if self.is_array else _line_items(source)
         unread = (list(map(self._row, chunk)) for chunk in items)
         held: list[Row] = []
         sample: list[Record] = []

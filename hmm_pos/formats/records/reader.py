@@ -10,7 +10,7 @@ from hmm_pos._util.arguments import is_int64
 from hmm_pos._util.errors import FormatError
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core import headings
-from hmm_pos.formats.core.base import Batch, Kept, Reader, each_on_one_line, in_parts, lemmas_of
+from hmm_pos.formats.core.base import Batch, Reader, each_on_one_line, in_parts, lemmas_of
 from hmm_pos.formats.core.cells import are_entities, are_known_tags
 
 _TAGS = ("postags", *headings.TAG, "labels")  # a data set's `tags` are often its entities
@@ -223,8 +223,7 @@ class Records(Reader):
                 contents.append(content or (b"" if self.is_raw else []))
                 ids.append(None if name == "" else name)
                 as_read.append(None if content is None else written)
-            kept = Kept(records=as_read)
-            batch = Batch(texts=contents) if self.is_raw else Batch(contents, kept=kept)
+            batch = Batch(texts=contents) if self.is_raw else Batch(contents, records=as_read)
             yield batch._replace(ids=ids) if "records" in self.traits else batch
 
     def _content(self, number: int, record: Record) -> Any:

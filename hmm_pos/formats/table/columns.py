@@ -1,6 +1,6 @@
 """Which column of a table is which. Flags decide first, and then headings.
 
-A table without headings gets them from `named_layouts`, or else from `_default_headings`.
+A table without headings gets them from its published format, or else from `_default_headings`.
 """
 
 import re
@@ -160,7 +160,7 @@ def _id_column(layout: Layout, options: ReadOptions) -> int | None:
 
 def _default_headings(layout: Layout, options: ReadOptions, word: int | None) -> list[str]:
     """Headings for a table without them: any ids, the word, and then its tags and its lemma."""
-    names = layout.named.headings.split() if layout.named else []
+    names = layout.published
     if "tag" in names and word in (None, names.index("word")):
         return names
     is_id = [cells.are_ids(layout.column(i)) for i in range(layout.width)]

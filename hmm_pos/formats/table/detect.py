@@ -7,7 +7,7 @@ from hmm_pos._util.errors import FormatError
 from hmm_pos.formats.core import cells, headings
 from hmm_pos.formats.core.base import ReadOptions
 from hmm_pos.formats.core.source import Chunk, Source
-from hmm_pos.formats.table import columns, dialects, named_layouts
+from hmm_pos.formats.table import columns, dialects
 from hmm_pos.formats.table.dialects import Spaces, Tabs, TextTabs
 from hmm_pos.formats.table.layout import Layout, has_sentence_markup, is_markup
 
@@ -29,7 +29,7 @@ def decide(source: Source, head: list[str], options: ReadOptions, is_csv: bool) 
     try:
         if columns.has_header(layout, options):
             layout.take_header()
-        layout.named = next((x for x in named_layouts.LAYOUTS if x.fits(layout.sample)), None)
+        layout.find_published()
         layout.width = len(layout.names) or max(map(len, layout.sample))
         columns.assign(layout, options)
     except columns.UnclearError as error:

@@ -143,10 +143,12 @@ class SheetTabs(HeadedTabs):
     """Tabs as we write them for pandas and spreadsheets: with quotes, and with no formulas."""
 
     special_bytes = b'"=+-@'
+    _needs_quotes = re.compile('"')
 
     def write(self, value: str) -> str:
-        value = _with_apostrophe(value)
-        return '"' + value.replace('"', '""') + '"' if '"' in value else value
+        if _FORMULA.match(value) and not _NEGATIVE.fullmatch(value):
+            value = "'" + value
+        return '"' + value.replace('"', '""') + '"' if self._needs_quotes.search(value) else value
 
 
 class Spaces(Tabs):
@@ -180,7 +182,7 @@ class QuotedSpaces(Spaces):
         return '"' + value.replace('"', '\\"') + '"'
 
 
-class Csv(Tabs):
+class Csv(SheetTabs):
     """CSV, split here because the `csv` module cannot give a cell back as it was written."""
 
     def __init__(self, separator: str = ",") -> None:
@@ -190,7 +192,7 @@ class Csv(Tabs):
         # A valid row, or the first line of one. Then the group "open" has the unfinished cell.
         self._row = re.compile(f'(?:{cell}{separator})*(?:{cell}|(?P<open> *"{_INSIDE}))')
         self.special_bytes = f'"\r\n{separator}=+-@'.encode()
-        self._special = re.compile(f'["\r\n{separator}]')
+        self._needs_quotes = re.compile(f'["\r\n{separator}]')
 
     @classmethod
     def of(cls, lines: list[str]) -> "Csv":
@@ -218,10 +220,6 @@ class Csv(Tabs):
 
     def exact_cells(self, line: str) -> list[str]:
         return list(map(_unquoted, self.split(line))) if '"' in line else self.split(line)
-
-    def write(self, value: str) -> str:
-        value = _with_apostrophe(value)
-        return '"' + value.replace('"', '""') + '"' if self._special.search(value) else value
 
     def rows(self, source: Source, chunks: Iterable[Chunk] | None = None) -> Iterator[Lines]:
         held: list[str] = []  # the lines of a row whose quote is open, with their line ends
@@ -265,10 +263,6 @@ def _unquoted(cell: str) -> str:
     if match := _QUOTED.fullmatch(cell.strip(" ")):
         return " " * (cell.index('"') + 1) + match[1].replace('""', '" ')
     return cell
-
-
-def _with_apostrophe(value: str) -> str:
-    return "'" + value if _FORMULA.match(value) and not _NEGATIVE.fullmatch(value) else value
 
 
 def _without_apostrophe(cell: str) -> str:

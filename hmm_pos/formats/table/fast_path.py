@@ -7,7 +7,7 @@ import numpy as np
 
 from hmm_pos._util.arrays import starts_of
 from hmm_pos.annotation.columns import Spans
-from hmm_pos.formats.core.base import MAX_SENTENCE, Batch, Kept
+from hmm_pos.formats.core.base import MAX_SENTENCE, Batch
 from hmm_pos.formats.core.grid import ByteGrid
 from hmm_pos.formats.core.source import Chunk
 from hmm_pos.formats.table.line_parser import DOUBTFUL_STARTS, LineParser
@@ -77,4 +77,4 @@ class _Lines:
             bounds = len(content) + starts_of(np.array([*map(len, respelt.values())]))
             starts[rows], ends[rows] = bounds[:-1], bounds[1:]
             content += b"".join(respelt.values())
-        return Batch(Spans(content, starts, ends, grid.stops), kept=Kept(grid=grid))
+        return Batch(Spans(content, starts, ends, grid.stops), grid=grid)

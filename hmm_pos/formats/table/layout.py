@@ -1,11 +1,12 @@
 """A table's layout: which column is which, and which lines are comments or markup."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from hmm_pos.formats.core.cells import are_counting
+from hmm_pos.data import rows_of
+from hmm_pos.formats.core import cells
 from hmm_pos.formats.table.dialects import Csv, Spaces, Tabs
-from hmm_pos.formats.table.named_layouts import NamedLayout
 
 _TAGS = re.compile(r"""(?:<[/?!]?[A-Za-z-](?:"[^"]*"|[^<>"\t])*>[ \t]*)+""")
 _UNITS = "s|p|sentence|seg|text|doc|corpus"
@@ -14,6 +15,17 @@ _MARKUP = re.compile(rf"<(?:[/?!]|(?:{_UNITS})>|[^>]*(?:=|/>))")
 _COMMENT = re.compile(r"%%( |$)|#(begin|end) document|# ?new(doc|par)\b|# [\w.: -]+ =|#[\w.]+ = ")
 ENDS_SENTENCE = re.compile(rf"</?(?:{_UNITS})[ >]|-DOCSTART-|#(begin|end) document")
 STARTS_ASIDE = frozenset("#%<-")  # an aside is a line of markup or a comment
+# Published formats whose columns have fixed places. The heading "-" is a column that is not read.
+_PUBLISHED = rows_of("table_layouts.tsv")
+# What a column must hold to fit each of these headings. Any column fits any other heading.
+_TESTS: dict[str, Callable[[list[str]], bool]] = {
+    "doc_id": lambda column: len(set(column)) == 1 or cells.are_runs(column),
+    "id": cells.are_ids,
+    "word_id": lambda column: cells.are_ids(column) and cells.are_counting(column),
+    "word": lambda column: not cells.are_ids(column),
+    "head": cells.are_ids,
+    "relation": lambda column: cells.share(column, lambda cell: cell[0].isalpha()) == 1,
+}
 
 
 @dataclass
@@ -24,7 +36,8 @@ class Layout:
     marked_up: bool = False  # the file has markup, so & and < may be escaped
     has_breaks: bool = False  # blank lines stand between some rows
     marks_sentences: bool = False  # the file puts its sentences in <s>
-    named: NamedLayout | None = None
+    published: list[str] = field(default_factory=list)  # the headings of a published format
+    is_ragged: bool = False  # that format's number of columns may differ from row to row
     width: int = 1
     header: list[str] | None = None
     unnamed: int = 0  # 1 if the header lacks a cell for the first column, as R writes it
@@ -54,12 +67,21 @@ class Layout:
         self.header = header = self.sample[0]
         self.sample = [row for row in self.sample if row != header]
         are_longer = all(len(row) == len(header) + 1 for row in self.sample)
-        self.unnamed = int(are_longer and are_counting(self.column(0)))
+        self.unnamed = int(are_longer and cells.are_counting(self.column(0)))
+
+    def find_published(self) -> None:
+        """Take the headings of the first published format that the sample fits, if any."""
+        width = max(map(len, self.sample), default=0)
+        for _, headings, least_width, ragged in _PUBLISHED:
+            tested = ((i, name) for i, name in enumerate(headings.split()) if name in _TESTS)
+            if width >= int(least_width) and all(_TESTS[x](self.column(i)) for i, x in tested):
+                self.published, self.is_ragged = headings.split(), bool(ragged)
+                return
 
     @property
     def is_simple(self) -> bool:
         """Whether the word comes first, before a tab, and no line depends on another."""
-        return type(self.dialect) is Tabs and not (self.word or self.header or self.named)
+        return type(self.dialect) is Tabs and not (self.word or self.header or self.published)
 
     def is_row(self, line: str) -> bool:
         return bool(line.strip()) and not self.is_aside(line)
@@ -78,9 +100,9 @@ class Layout:
         if self.word > 0 and self.header is None:
             return True
         if isinstance(self.dialect, Spaces):  # "# # B-NP" and "#fun NN" are tokens
-            cells = line.split()
-            wordy = len(cells) > 1 and re.search("[a-z]{4}", cells[1])
-            return cells[0] == "#" and (bool(wordy) or 1 < self.width < len(cells))
+            row = line.split()
+            wordy = len(row) > 1 and re.search("[a-z]{4}", row[1])
+            return row[0] == "#" and (bool(wordy) or 1 < self.width < len(row))
         line = line.rstrip(self.dialect.separator)
         first, _, rest = line.partition(self.dialect.separator)
         is_token = self.width == 2 and re.fullmatch(r"#\S* ([A-Z$]{2,5}|#)", line)  # "#fun NN"

@@ -1,11 +1,11 @@
-"""A token on each line, with any other columns, comments and markup around it."""
+"""The readers of tables: one for a word in each row, and one for a document in each row."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from reprlib import repr as brief
 
 from hmm_pos.corpus.sentence import Sentence
-from hmm_pos.formats.core.base import Batch, Kept, Reader, ReadOptions, each_on_one_line, lemmas_of
+from hmm_pos.formats.core.base import Batch, Reader, ReadOptions, each_on_one_line, lemmas_of
 from hmm_pos.formats.core.source import CHUNK, LINE_END, LONG_CHUNK, ROWS, Chunk, Source
 from hmm_pos.formats.table.dialects import Spaces
 from hmm_pos.formats.table.layout import Layout
@@ -15,6 +15,8 @@ _NO_LEMMA = ("", "_", "-", "<unknown>", "@card@", "@ord@")
 
 
 class TableReader(Reader):
+    """A token on each line, with any other columns, comments and markup around it."""
+
     def __init__(self, source: Source, options: ReadOptions, layout: Layout) -> None:
         super().__init__(source, options)
         self.layout, self.output = layout, layout.format
@@ -74,7 +76,7 @@ class TableReader(Reader):
             )
         first = layout.names or (layout.sample[0] if layout.sample else cells)
         is_too_wide = layout.header and any(cells[len(first) :])
-        may_vary = layout.header or (layout.named and layout.named.ragged)
+        may_vary = layout.header or layout.is_ragged
         if is_too_wide or (not may_vary and _size(cells) != _size(first)):
             raise self.source.error(
                 number,
@@ -101,7 +103,7 @@ class TableReader(Reader):
             if self.layout.header or self.output == "csv":
                 self._check_rows(lines)
                 words = list(map(each_on_one_line, words))
-            yield Batch(list(filter(None, words)), continues=continues, kept=Kept(lines=lines))
+            yield Batch(list(filter(None, words)), continues=continues, lines=lines)
 
     def _check_rows(self, lines: list[Line]) -> None:
         """Refuse a word that runs over lines, and a cell that stands under no heading."""
@@ -127,3 +129,49 @@ def _tree_tagger_sentences(sentence: Sentence) -> list[Sentence]:
     if ends := [i for i, token in enumerate(sentence[:-2], 1) if token[1] == "SENT"]:
         return [sentence.part(*span) for span in pairwise([0, *ends, len(sentence)])]
     return [sentence] if sentence else []
+
+
+class DocumentTable(Reader):
+    """Counts records as pandas does: a row of empty cells is one, and a blank line is not."""
+
+    def __init__(self, source: Source, options: ReadOptions, layout: Layout) -> None:
+        super().__init__(source, options)
+        self.layout, self.output = layout, layout.format
+        self.traits = frozenset({"texts", "records"})
+        if layout.id is not None:
+            self.traits |= {"ids", "string ids"}
+
+    def batches(self, in_full: bool = False) -> Iterator[Batch]:
+        layout, dialect = self.layout, self.layout.dialect
+        is_below_header = layout.header is None
+        blank = " \t".replace(dialect.separator, "") if layout.width > 1 else " \t"
+        for rows in dialect.rows(self.source):
+            records = []
+            for number, line in rows:
+                if not line.strip(blank):
+                    continue
+                cells = dialect.cells(line)
+                if is_below_header:
+                    records.append(self._record(number, line, cells))
+                else:  # only comments and empty rows may stand above the header
+                    is_below_header = cells == layout.header
+            if records:
+                texts, ids = zip(*records, strict=True)
+                yield Batch(texts=texts, ids=ids)
+
+    def _record(self, number: int, line: str, cells: list[str]) -> tuple[bytes, str | None]:
+        layout = self.layout
+        assert layout.text is not None
+        if len(cells) > 1 and cells == layout.header:  # files were joined end to end
+            return b"", None
+        if len(cells) <= max(layout.text, layout.id or 0) or any(cells[layout.width :]):
+            if any(cells):
+                self.source.reject(
+                    number,
+                    f"found {len(cells)} cells, not {layout.width}; put quotes around a text "
+                    "that holds the separator or a newline",
+                )
+            return b"", None
+        exact = layout.dialect.exact_cells(line)
+        record_id = exact[layout.id] if layout.id is not None and cells[layout.id] else None
+        return exact[layout.text].encode("utf-8", "surrogatepass"), record_id

@@ -37,7 +37,7 @@ class TableWriter(Adder):
         self.may_be_present = layout.width > 1 and not (target.force or target.keeps_tags)
 
     def equals(self, batch: Batch, tagged: Part) -> set[tuple[str, object]]:
-        rows = [row for _, _, row in batch.kept.lines if row]
+        rows = [row for _, _, row in batch.lines if row]
         old = list(zip_longest(*rows)) or [()] * self._layout.width
         ours = {name: column_of(tagged, name).objects().tolist() for name in self.columns}
         return {
@@ -51,14 +51,14 @@ class TableWriter(Adder):
         source = same(one_line(batch.source), int(tagged.stops.max(initial=0)))
         names = (name for name in self._names if name not in self.present)
         columns = {name: source if name == "source" else column_of(tagged, name) for name in names}
-        if (grid := batch.kept.grid) is None:
+        if (grid := batch.grid) is None:
             return self._by_line(batch, columns)
         self._in_sentence, ends = False, grid.spans(self._layout.width - 1)[1]
         added = [part for column in columns.values() for part in ("\t", column)]
         return spliced(grid.content, [(ends, ends, added)])
 
     def _by_line(self, batch: Batch, columns: dict[str, Coded]) -> bytes:
-        dialect, kept = self._dialect, batch.kept.lines
+        dialect, kept = self._dialect, batch.lines
         lines = [line for _, line, _ in kept]
         if not self.copies_input:
             lines = [self._converted(line, batch.source) for line in lines]
