@@ -8,7 +8,7 @@ from hmm_pos._util.tables import Tables
 from hmm_pos.catalogue.languages import language_named
 from hmm_pos.dictionary.tables import dictionary_tables
 from hmm_pos.formats.core.source import Source
-from hmm_pos.formats.dictionary import pairs_in
+from hmm_pos.formats.lexicon import pairs_in
 from hmm_pos.text.typography import plain
 
 DictionarySource = str | os.PathLike[str] | Mapping[str, str | Iterable[str]]

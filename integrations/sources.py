@@ -82,11 +82,6 @@ class Reading:
         return read_corpus(source, self.format, split=split, **layout)
 
 
-def read_sources(sources: Sequence[str]) -> SentenceStream:
-    """The sentences to train on. A treebank gives its training split."""
-    return Reading().read(sources)
-
-
 def read_texts(sources: Sequence[str], *options: Any) -> Iterator[Any]:
     """What `read_untagged` gives for each source. Sources without any text are refused."""
     is_empty = True

@@ -1,4 +1,4 @@
-"""Lexicon files: a word on each line, followed by the tags that it may take, and any lemmas."""
+"""Lists of words: a lexicon gives each word's tags and any lemmas, and a dictionary its lemma."""
 
 import os
 import re
@@ -19,6 +19,7 @@ Lexicon = dict[str, list[str] | dict[str, str]]
 _WORDY = re.compile("[a-z]{4}")
 _COMMENT = re.compile(r"%%( |$)|# [A-Za-z][a-z]{3,}:?( |$)(?=.)")  # "# SYM" lists the word "#"
 _SAMPLE = 500  # rows that decide the layout, as for a table
+_LEAST_ROWS = 10  # of a dictionary, that show which column repeats itself
 _ALIKE = 0.6  # difflib's own cut-off for a close match
 _ADD_HEADER = "add a header row that names the columns, as in"
 _NO_LEMMA = ("_", "-", "<unknown>")
@@ -46,7 +47,7 @@ def read_lexicon(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> Le
 def lexicon_of(path: str | os.PathLike[str], encoding: str, encoding_flag: str) -> Lexicon:
     source = Source(os.fspath(path), encoding, encoding_flag=encoding_flag)
     file_types.refuse_document(source)
-    rows = list(rows_of(source))
+    rows = list(_rows_of(source))
     table = [cells for _, cells in rows]
     foreign = file_types.foreign_format(list(map("\t".join, table[:_SAMPLE])))
     word, skipped, lemma, paired = 0, {0}, None, False
@@ -166,7 +167,36 @@ def _is_header(cells: list[str]) -> bool:
     return bool(headings.find(names, headings.WORD) and headings.find(names, headings.TAG))
 
 
-def rows_of(source: Source) -> Iterator[tuple[int, list[str]]]:
+def pairs_in(source: Source) -> list[tuple[str, str]]:
+    """Each form with its lemma. A header row allows any order, and other columns."""
+    file_types.refuse_document(source)
+    rows = list(_rows_of(source))
+    header = next((cells for _, cells in rows[:_LEAST_ROWS] if _places(cells)), None)
+    if header and header != rows[0][1]:
+        raise source.error(rows[0][0], "there is text above the header row; delete it")
+    form, lemma = _places(header or []) or (0, 1)
+    pairs = []
+    for number, cells in rows:
+        is_whole = len(cells) > max(form, lemma) and cells[form] and cells[lemma]
+        if not is_whole or (not header and any(cells[2:])):
+            problem = f"expected a form and its lemma, as in 'geese goose'; found {brief(cells)}"
+            raise source.error(number, f"{problem}. Mend it, or {_ADD_HEADER}: lemma, form")
+        if cells != header:  # files that were joined repeat their header
+            pairs.append((cells[form], cells[lemma]))
+    n_forms, n_lemmas = (len({pair[i] for pair in pairs}) for i in (0, 1))
+    if not header and len(pairs) >= _LEAST_ROWS and n_forms < 0.8 * n_lemmas:
+        problem = "the first column repeats itself, as lemmas do"
+        raise source.error(None, f"{problem}; {_ADD_HEADER}: lemma, form")
+    return pairs
+
+
+def _places(row: list[str]) -> tuple[int, int] | None:
+    """Where a header row has the form and the lemma."""
+    forms, lemmas = headings.find(row, headings.WORD), headings.find(row, headings.LEMMA)
+    return (forms[0], lemmas[0]) if forms and lemmas else None
+
+
+def _rows_of(source: Source) -> Iterator[tuple[int, list[str]]]:
     """The line number and the cells of each row that is neither empty nor a comment."""
     is_csv = source.extension == ".csv"
     dialect = Csv.of([x for x in source.head() if x.strip(",; \t")]) if is_csv else Tabs()

@@ -18,7 +18,7 @@ import hmm_pos
 from hmm_pos.corpus.provenance import about_files, noting_files
 from hmm_pos.loading import load_named
 
-from ..sources import read_sources, with_prefix
+from ..sources import Reading, with_prefix
 from .annotator import DocAnnotator
 from .examples import TrainingSentences, whole_corpus
 from .noun_chunks import NounChunks
@@ -66,7 +66,7 @@ class Recipe:
 
     def build(self) -> hmm_pos.Tagger:
         if self.corpus is not None:
-            model = hmm_pos.train(read_sources([with_prefix(self.corpus)]), **self.options)
+            model = hmm_pos.train(Reading().read([with_prefix(self.corpus)]), **self.options)
         elif self.model is not None:
             model = hmm_pos.load(self.model)
         elif (code := language_of(self.lang)) and not self.options:

@@ -12,7 +12,7 @@ from pyarrow.parquet import write_table
 
 from hmm_pos import FormatError, read_corpus, read_lexicon
 from hmm_pos.formats.core import base
-from hmm_pos.integrations.sources import read_sources
+from hmm_pos.integrations.sources import Reading
 
 from support.files import CLEAN, CONLLU, LEMMAS, SENTENCES, SHAPES, json_lines, table
 
@@ -182,10 +182,10 @@ def test_a_treebank_s_splits_are_kept_apart(tmp_path, name):
         read_corpus(tmp_path)
     assert words(read_corpus(tmp_path, split="dev")) == ["dev"]
     assert words(read_corpus(tmp_path, split="all")) == ["dev", "test", "train"]
-    assert words(read_sources([str(tmp_path)])) == ["train"]
+    assert words(Reading().read([str(tmp_path)])) == ["train"]
     (tmp_path / name.format("train")).unlink()
     with pytest.raises(FormatError, match="no train split"):
-        list(read_sources([str(tmp_path)]))
+        list(Reading().read([str(tmp_path)]))
 
 
 def test_documents_named_like_splits_are_no_treebank(tmp_path):
@@ -353,7 +353,7 @@ def test_a_spacy_file_is_a_corpus(tmp_path):
     layers = [list(map(list, zip(*sentence, strict=True))) for sentence in SENTENCES]
     docs = [Doc(Vocab(), words=w, tags=t, lemmas=x) for w, t, x in layers]
     DocBin(docs=docs).to_disk(tmp_path / "a.spacy")
-    sentences = list(read_sources([str(tmp_path)]))
+    sentences = list(Reading().read([str(tmp_path)]))
     assert (pairs(sentences), [s.lemmas for s in sentences]) == (CLEAN, LEMMAS)
 
 
