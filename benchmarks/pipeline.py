@@ -17,8 +17,7 @@ from timing import race, warm
 
 import hmm_pos
 from hmm_pos.dictionaries import code_of
-from hmm_pos.evaluation import evaluate_raw
-from hmm_pos.evaluation.raw import raw_text
+from hmm_pos.evaluation.raw import evaluate_raw, raw_text
 
 LAYERS = {
     "words": "Words", "sentences": "Sentences", "upos": "UPOS", "feats": "Features",

@@ -13,8 +13,7 @@ from suite import print_table
 
 import hmm_pos
 from hmm_pos.corpus.passages import Passage
-from hmm_pos.evaluation import evaluate_raw
-from hmm_pos.evaluation.raw import Score
+from hmm_pos.evaluation.raw import Score, evaluate_raw
 
 WIDTH = 40  # characters
 

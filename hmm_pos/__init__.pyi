@@ -12,11 +12,11 @@ from hmm_pos.drop_in.tagging import pos_tag as pos_tag
 from hmm_pos.drop_in.tagging import pos_tag_sents as pos_tag_sents
 from hmm_pos.drop_in.tokenizing import sent_tokenize as sent_tokenize
 from hmm_pos.drop_in.tokenizing import word_tokenize as word_tokenize
-from hmm_pos.evaluation import Evaluation as Evaluation
-from hmm_pos.evaluation import RawEvaluation as RawEvaluation
-from hmm_pos.evaluation import cross_validate as cross_validate
-from hmm_pos.evaluation import evaluate as evaluate
-from hmm_pos.evaluation import evaluate_raw as evaluate_raw
+from hmm_pos.evaluation.folds import cross_validate as cross_validate
+from hmm_pos.evaluation.raw import RawEvaluation as RawEvaluation
+from hmm_pos.evaluation.raw import evaluate_raw as evaluate_raw
+from hmm_pos.evaluation.tags import Evaluation as Evaluation
+from hmm_pos.evaluation.tags import evaluate as evaluate
 from hmm_pos.formats.corpus import corpus_files as corpus_files
 from hmm_pos.formats.lexicon import read_lexicon as read_lexicon
 from hmm_pos.language_model import NgramModel as NgramModel

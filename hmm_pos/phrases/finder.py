@@ -8,8 +8,7 @@ from operator import and_
 import numpy as np
 
 from hmm_pos._util.arrays import Array, starts_of, unpack
-from hmm_pos.annotation.columns import Coded
-from hmm_pos.annotation.joining import grouped
+from hmm_pos.annotation.columns import Coded, grouped
 from hmm_pos.annotation.table import Part
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.tagsets import TagMap

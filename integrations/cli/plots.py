@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from hmm_pos._util.atomic import replacing
 from hmm_pos._util.escaping import printable
-from hmm_pos.evaluation import Evaluation
+from hmm_pos.evaluation.tags import Evaluation
 
 _MOST_TAGS = 20
 

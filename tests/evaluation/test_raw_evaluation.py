@@ -10,9 +10,8 @@ from udtools import udeval
 
 import hmm_pos
 from hmm_pos.corpus.sentence import MultiwordToken, Sentence
-from hmm_pos.evaluation import evaluate_raw
 from hmm_pos.evaluation.folds import trained_folds
-from hmm_pos.evaluation.raw import PlacedWord, align, raw_text
+from hmm_pos.evaluation.raw import PlacedWord, align, evaluate_raw, raw_text
 from hmm_pos.split.run_cache import WordFlag
 from hmm_pos.tagger import engine_of
 

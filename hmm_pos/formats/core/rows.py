@@ -8,11 +8,10 @@ import numpy as np
 
 from hmm_pos._util.arrays import Array
 from hmm_pos._util.escaping import printable
-from hmm_pos.annotation.columns import Coded
-from hmm_pos.annotation.joining import RowPart as RowPart
-from hmm_pos.annotation.joining import each_string
-from hmm_pos.annotation.joining import grouped as grouped
-from hmm_pos.annotation.joining import joined as joined
+from hmm_pos.annotation.columns import Coded, each_string
+from hmm_pos.annotation.columns import RowPart as RowPart
+from hmm_pos.annotation.columns import grouped as grouped
+from hmm_pos.annotation.columns import joined as joined
 from hmm_pos.annotation.strings import decimals, from_objects, to_objects
 from hmm_pos.annotation.table import Part
 from hmm_pos.formats.core.base import Batch, one_line
