@@ -6,7 +6,6 @@ from libc.math cimport fabs
 cdef inline double decay(double distance) noexcept nogil:
     """Nearly exp(-|distance|)."""
     cdef double power = 1 + min(fabs(distance), 30.0) / 1024
-    cdef int i
-    for i in range(10):
+    for _ in range(10):
         power *= power
     return 1 / power

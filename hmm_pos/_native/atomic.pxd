@@ -2,7 +2,6 @@
 
 from libc.stdint cimport uint32_t
 
-
 cdef extern from *:
     """
     #include <stdint.h>

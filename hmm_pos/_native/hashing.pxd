@@ -1,4 +1,4 @@
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 
 from hmm_pos._native.memory cimport load, lowest_bit, prefetch
 

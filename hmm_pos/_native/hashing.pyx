@@ -7,6 +7,8 @@ import numpy as np
 
 from hmm_pos._native.memory cimport data, prefetch
 
+from hmm_pos._util.arrays import Array
+
 cdef uint64_t SPILL = 512  # slots beyond the last, so that no search wraps around
 
 
@@ -34,7 +36,7 @@ cdef object build_index(Index* index, object keys, object values):
     return owner
 
 
-def pair_keys(keys, items):
+def pair_keys(keys: Array, items: Array | int) -> Array:
     """`mix`, element by element."""
     result = np.array(keys, "u8")
     items = np.ascontiguousarray(np.broadcast_to(items, result.shape), "u8")

@@ -2,7 +2,6 @@
 
 from libc.stdint cimport uint32_t
 
-
 cdef extern from "Python.h" nogil:
     bint Py_UNICODE_ISALPHA(uint32_t char)
     bint Py_UNICODE_ISALNUM(uint32_t char)

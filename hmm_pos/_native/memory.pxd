@@ -1,9 +1,8 @@
 # Raw access to NumPy arrays, growable C arrays, and arenas.
 
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 from libc.stdlib cimport calloc, free, malloc, realloc
-
 
 cdef extern from *:
     """

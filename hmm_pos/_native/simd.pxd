@@ -11,8 +11,7 @@
 #
 # In a module that imports this one, every `cdef inline` function is really inlined.
 
-from libc.stdint cimport int8_t, int16_t, int32_t
-
+from libc.stdint cimport int16_t, int32_t, int8_t
 
 cdef extern from *:
     """

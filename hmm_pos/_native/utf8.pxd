@@ -1,8 +1,7 @@
 # Compiled code reads UTF-8. A lone surrogate is encoded as Python's "surrogatepass" does.
 
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_GET_LENGTH
-from libc.stdint cimport uint8_t, uint32_t
-
+from libc.stdint cimport uint32_t, uint8_t
 
 cdef extern from "Python.h":
     bint PyUnicode_IS_ASCII(object text)  # if so, its characters are their own UTF-8

@@ -3,6 +3,8 @@
 A column is (content, offsets, codes), and string i is content[offsets[i]:offsets[i + 1]].
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
@@ -11,6 +13,8 @@ from libc.string cimport memcpy
 
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.utf8 cimport Text, decoded, encoded
+
+from hmm_pos._util.arrays import Array
 
 cdef enum:
     MOST_COLUMNS = 32
@@ -25,7 +29,7 @@ cdef struct StringColumn:
     Text after
 
 
-def to_objects(content, offsets):
+def to_objects(content: Array, offsets: Array) -> Array:
     """The strings, in an array of `str`."""
     cdef const char* text = <char*> data(content, "u1")
     cdef const int64_t* at = <int64_t*> data(offsets, "i8")
@@ -34,7 +38,7 @@ def to_objects(content, offsets):
     return np.fromiter(strings, object, n)
 
 
-def from_objects(strings):
+def from_objects(strings: Sequence[str]) -> tuple[Array, Array]:
     """The reverse of `to_objects`: the content and the offsets."""
     cdef list parts = [encoded(str(string)) for string in strings]
     offsets = np.empty(len(parts) + 1, "i8")
@@ -46,7 +50,7 @@ def from_objects(strings):
     return np.frombuffer(b"".join(parts), "u1"), offsets
 
 
-def to_sentences(bytes content not None, starts, ends, stops):
+def to_sentences(content: bytes, starts: Array, ends: Array, stops: Array) -> list[list[str]]:
     """The spans of `content` as lists of `str`. `stops` says where each list ends."""
     cdef const int64_t* start = <int64_t*> data(starts, "i8")
     cdef const int64_t* end = <int64_t*> data(ends, "i8")
@@ -59,7 +63,7 @@ def to_sentences(bytes content not None, starts, ends, stops):
     return sentences
 
 
-def decimals(numbers):
+def decimals(numbers: Array) -> tuple[Array, Array]:
     """Numbers that are not negative, written in decimal, as a column's content and offsets."""
     cdef const int64_t* number = <int64_t*> data(numbers, "i8")
     cdef Py_ssize_t i, size = 0, place, n = len(numbers)
@@ -105,7 +109,10 @@ cdef Text padded(bytes mark, list owners):
     return Text(<bytes> owners[len(owners) - 1], len(mark))
 
 
-def join_rows(list columns, list marks, stops, bytes between, bytes before, bytes after):
+def join_rows(
+    columns: Sequence[tuple[Array, Array, Array]], marks: Sequence[bytes], stops: Array, between: bytes,
+    before: bytes, after: bytes,
+) -> tuple[bytes, Array]:
     """Groups of rows as UTF-8, and the offsets of the groups in it.
 
     A row is marks[0], its string in columns[0], marks[1], and so on to a last mark. `stops` says

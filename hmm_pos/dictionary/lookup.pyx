@@ -9,6 +9,13 @@ from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.letters cimport CAPITALIZED, casing_of, small_letter
 from hmm_pos._native.memory cimport data, prefetch
 
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables
+
+# For the stub, which would lack the members of an enum without a name.
+LONGEST: int
+CHECK_BITS: int
+
 cdef enum:  # the fewest letters in the parts of a compound
     LEAST_FIRST_PART = 2
     LEAST_LAST_PART = 4
@@ -20,7 +27,7 @@ cdef inline uint64_t extended(uint64_t key, uint32_t char, bint dotless) noexcep
     return mix(key, 0x3C3 if char == 0x3C2 else char)  # Greek's final sigma counts as any other
 
 
-cdef inline uint64_t key_of(const uint32_t* chars, int length, bint dotless) noexcept nogil:
+cdef inline uint64_t form_key(const uint32_t* chars, int length, bint dotless) noexcept nogil:
     cdef uint64_t key = 0
     cdef int i
     for i in range(length - 1, -1, -1):
@@ -32,7 +39,7 @@ cdef inline uint64_t key_of(const uint32_t* chars, int length, bint dotless) noe
 cdef class Dictionary:
     """It is read-only, so threads may share one. The tables must have passed `tables.check`."""
 
-    def __init__(self, tables):
+    def __init__(self, tables: Tables):
         buckets, starts = [
             np.concatenate([np.zeros(1, "u4"), tables[name].cumsum(dtype="u4")])
             for name in ("dictionary_sizes", "dictionary_lengths")
@@ -48,7 +55,7 @@ cdef class Dictionary:
 
     cdef uint64_t key_of(self, const uint32_t* chars, int length) noexcept nogil:
         """The key of a form, in any casing. Its place starts to load, for a `find` to come."""
-        cdef uint64_t key = key_of(chars, length, self.dotless)
+        cdef uint64_t key = form_key(chars, length, self.dotless)
         prefetch(self.buckets + (key >> self.shift))
         return key
 
@@ -88,11 +95,11 @@ cdef class Dictionary:
             i += 1
         return i
 
-    def keys_of(self, list forms):
+    def keys_of(self, forms: list[str]) -> Array:
         cdef uint32_t chars[LONGEST]
         return np.array([self.key_of(chars, read(form, chars)) for form in forms], "u8")
 
-    def lemma_of(self, str word):
+    def lemma_of(self, word: str) -> str:
         """The lemma of this very word, or "" if it is not listed. The word's own casing comes first."""
         cdef uint32_t chars[LONGEST]
         cdef Readings found
@@ -112,23 +119,26 @@ cdef int read(str word, uint32_t* out) except -1:
     return min(len(word), <Py_ssize_t> LONGEST)
 
 
-def describe_pairs(list forms, const int64_t[:] lemma_ids, list lemmas, bint dotless):
+def describe_pairs(
+    forms: list[str], lemma_ids: Array, lemmas: list[str], dotless: bool
+) -> tuple[Array, Array, Array, Array]:
     """Each form's key, its flags, and a hash of its edit; and the lemmas' small letters."""
     keys, flags, edits = [np.empty(len(forms), dtype) for dtype in ("u8", "u1", "u8")]
     text = np.frombuffer("".join(lemmas).encode("utf-32-le", "surrogatepass"), "<u4").astype("u4")
-    cdef uint64_t[:] key = keys, edit = edits
-    cdef uint8_t[:] flag = flags
-    cdef uint32_t[:] letters = text
+    cdef uint64_t* key = <uint64_t*> data(keys, "u8")
+    cdef uint64_t* edit = <uint64_t*> data(edits, "u8")
+    cdef uint8_t* flag = <uint8_t*> data(flags, "u1")
+    cdef uint32_t* letters = <uint32_t*> data(text, "u4")
     cdef uint32_t form[LONGEST]
     cdef uint32_t lemma[LONGEST]
     cdef Py_ssize_t i
     cdef int n, m, shared
-    for i in range(len(letters)):
+    for i in range(len(text)):
         letters[i] = small_letter(letters[i], dotless)
-    for i in range(len(forms)):
-        n, m, shared = read(forms[i], form), read(lemmas[lemma_ids[i]], lemma), 0
-        while shared < min(n, m) and key_of(form + shared, 1, dotless) == key_of(lemma + shared, 1, dotless):
+    for i, lemma_id in enumerate(lemma_ids[:len(forms)].tolist()):
+        n, m, shared = read(forms[i], form), read(lemmas[lemma_id], lemma), 0
+        while shared < min(n, m) and extended(0, form[shared], dotless) == extended(0, lemma[shared], dotless):
             shared += 1
-        key[i], flag[i] = key_of(form, n, dotless), 4 * (n == m == shared) | casing_of(form, n)
-        edit[i] = mix(key_of(form + shared, n - shared, dotless), key_of(lemma + shared, m - shared, dotless))
+        key[i], flag[i] = form_key(form, n, dotless), 4 * (n == m == shared) | casing_of(form, n)
+        edit[i] = mix(form_key(form + shared, n - shared, dotless), form_key(lemma + shared, m - shared, dotless))
     return keys, flags, edits, text

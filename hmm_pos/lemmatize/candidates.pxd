@@ -1,7 +1,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from hmm_pos.dictionary.lookup cimport Readings
-from hmm_pos.lemmatize.records cimport Edit, LemmaRecords, RecordRange, CodePoints
+from hmm_pos.lemmatize.records cimport CodePoints, Edit, LemmaRecords, RecordRange
 
 cdef enum:
     MAX_CHOICES = 48

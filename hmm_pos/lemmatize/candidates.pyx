@@ -7,15 +7,15 @@ from libc.stdint cimport int64_t
 from libc.string cimport memcpy
 
 from hmm_pos._native.hashing cimport mix
+from hmm_pos._native.letters cimport (
+    AS_WRITTEN, CAPITALIZED, SMALL, Py_UNICODE_TOUPPER, casing_of, is_lower, is_upper,
+)
 from hmm_pos.dictionary.lookup cimport (
     INFLECTION_SHIFT, MAX_READINGS, SIZE_AND_CASING, first_reading, lemma_casing, lemma_length,
 )
 from hmm_pos.lemmatize.records cimport (
-    EMPTY_STRING, GROUP, HEAD, LEMMA, LONGEST, TAIL,
-    expect, finished, fold, hash_of, label_of, level_of, may_have,
-)
-from hmm_pos._native.letters cimport (
-    AS_WRITTEN, CAPITALIZED, SMALL, Py_UNICODE_TOUPPER, casing_of, is_lower, is_upper,
+    EMPTY_STRING, GROUP, HEAD, LEMMA, LONGEST, TAIL, expect, finished, fold, hash_of, label_of, level_of,
+    may_have,
 )
 
 cdef enum:
@@ -75,7 +75,6 @@ cdef inline uint64_t char_at(const CodePoints* text, int at) noexcept nogil:
 cdef void edit_choices(LemmaRecords records, Query* query, LemmaCandidates* out) noexcept nogil:
     """List the lemmas that edits can make of the word. The word itself is always the first."""
     cdef Edit heads[MAX_HEADS]
-    cdef Edit edit
     cdef RecordRange span
     cdef int64_t i
     cdef int size, h, n_heads = 1, n = query.small.length

@@ -1,5 +1,7 @@
 """Fits the weights of the lemmatiser's clues: softmax regression over each word's candidates."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from libc.math cimport INFINITY, expf
@@ -14,13 +16,17 @@ from hmm_pos.lemmatize.candidates cimport (
 from hmm_pos.lemmatize.records cimport CodePoints, LemmaRecords, fold, hash_of, read
 from hmm_pos.rescore.learner cimport AdaGrad, add_weights, descend
 
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables
+from hmm_pos.rescore.train import Fitting
+
 LETTERS_ONLY_EVERY = 8  # examples
 FIRST_WEIGHTS = {
     IS_LISTED: 4, IS_LISTED_PART: 3, IS_INVENTED: -5, IS_INVENTED_FOR_LISTED: -5, IS_UNSUPPORTED: -4,
 }
 
 
-def fit(tables, list examples, fitting):
+def fit(tables: Tables, examples: Sequence[tuple[str, int, bool, str]], fitting: Fitting) -> Array:
     """The weights. An example is (word, state, whether its case says nothing, lemma)."""
     cdef LemmaRecords records = LemmaRecords(tables)
     cdef AdaGrad learner = AdaGrad(np.zeros(len(tables["lemma_weights"])), fitting)

@@ -1,19 +1,21 @@
 """A word's lemma, given its state: the corpus's if it has one, or else the likeliest edit."""
 
-from hmm_pos.lemmatize import tables as layout
-from hmm_pos.text.typography import plain
-
+from hmm_pos._native.letters cimport AS_WRITTEN, CAPITALIZED, SMALL, Py_UNICODE_ISALNUM, is_alpha, is_lower
+from hmm_pos._native.memory cimport data
+from hmm_pos._native.utf8 cimport Text, next_char
 from hmm_pos.lemmatize.candidates cimport (
     LemmaCandidate, LemmaCandidates, Query, capital, casing_choices, edit_choices, prepare, spell,
 )
 from hmm_pos.lemmatize.records cimport (
-    EXACT_KIND, EXACT_STATE, GROUP, KIND, LEMMA, LETTER, LONGEST, STATE, CodePoints, Edit,
-    RecordRange, fold, level_of, read,
+    EXACT_KIND, EXACT_STATE, GROUP, KIND, LEMMA, LETTER, LONGEST, STATE, CodePoints, Edit, RecordRange, fold,
+    level_of, read,
 )
-from hmm_pos._native.letters cimport AS_WRITTEN, CAPITALIZED, SMALL, Py_UNICODE_ISALNUM, is_alpha, is_lower
-from hmm_pos._native.memory cimport data
-from hmm_pos._native.utf8 cimport Text, next_char
 from hmm_pos.text.spelling cimport is_in_alphabet
+
+from hmm_pos._util.tables import Tables
+from hmm_pos.lemmatize import tables as layout
+from hmm_pos.text.alphabet import Alphabet
+from hmm_pos.text.typography import plain
 
 cdef Edit NO_EDIT = Edit(0, 0, 0)
 cdef int WEIGHT_ZERO = layout.WEIGHT_ZERO
@@ -26,7 +28,7 @@ cdef class Lemmatizer:
     corpus's spelling of it.
     """
 
-    def __init__(self, tables, alphabet=None):
+    def __init__(self, tables: Tables, alphabet: Alphabet | None = None):
         self.records = LemmaRecords(tables)  # which keeps the tables alive
         self.weights = <uint8_t*> data(tables["lemma_weights"], "u1")
         self.mask = len(tables["lemma_weights"]) - 1
@@ -63,7 +65,7 @@ cdef class Lemmatizer:
             out.text, out.size = buffer, encode(&lemma, <uint8_t*> buffer)
         return 0
 
-    def lemmatize(self, str word, int state, bint caseless=False):
+    def lemmatize(self, word: str, int state, caseless: bool = False) -> str:
         if not 0 <= state < self.records.n_states:
             raise IndexError(f"there is no state {state}")
         cdef bytes encoded = word.encode("utf-8", "surrogatepass")

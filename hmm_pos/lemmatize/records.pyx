@@ -5,11 +5,12 @@ import numpy as np
 cimport cython
 from cpython.unicode cimport PyUnicode_AsUCS4
 
-from hmm_pos._util.arrays import starts_of
-from hmm_pos.lemmatize import tables as layout
-
 from hmm_pos._native.letters cimport SMALL, casing_of, small_letter
 from hmm_pos._native.memory cimport data, prefetch
+
+from hmm_pos._util.arrays import Array, starts_of
+from hmm_pos._util.tables import Tables
+from hmm_pos.lemmatize import tables as layout
 
 assert (LONGEST, LABEL_BITS, LEVEL_BITS) == (layout.LONGEST, layout.LABEL_BITS, layout.LEVEL_BITS)
 assert [EXACT_STATE, EXACT_KIND, STATE, KIND, GROUP, LEMMA, HEAD, TAIL, LETTER] == [*layout.RecordLevel]
@@ -17,7 +18,7 @@ assert [EXACT_STATE, EXACT_KIND, STATE, KIND, GROUP, LEMMA, HEAD, TAIL, LETTER] 
 
 @cython.final
 cdef class LemmaRecords:
-    def __init__(self, tables):
+    def __init__(self, tables: Tables):
         keys = tables["lemma_keys"]
         bits = max(len(keys).bit_length() - 2, 1)
         self.shift = 64 - bits
@@ -89,13 +90,13 @@ cdef int read(str word, CodePoints* out) except -1:
     return out.length
 
 
-def hashes(list strings):
+def hashes(strings: list[str]) -> Array:
     """The key of each string's records, with level and label left at 0."""
     cdef CodePoints text
     return np.array([hash_of(text.chars, read(string, &text)) for string in strings], "u8")
 
 
-def folded(str word, bint dotless):
+def folded(word: str, dotless: bool) -> tuple[str, int]:
     """The word in small letters, and its casing: small 0, capitalised 1 or another 2."""
     cdef CodePoints text, small
     read(word, &text)

@@ -3,25 +3,27 @@
 For raw text, `read_texts` calls `scan`, which fills the worker's batch, and `flush`, which tags it.
 """
 
+from collections.abc import Collection, Iterable, Sequence
+
 import numpy as np
 
 from cpython.buffer cimport PyBuffer_FillInfo
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint8_t
 from libc.string cimport memcpy
 
-from hmm_pos.tag.emissions.word_cache cimport StringHeader, entry_of, header_of
-from hmm_pos.tag.lattice cimport Column
-from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos._native.memory cimport AHEAD, data, prefetch
 from hmm_pos._native.scratch cimport Scratch, grow
-from hmm_pos.split.scanner cimport Splitter, Word
 from hmm_pos._native.signals cimport check_signals
-from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
 from hmm_pos._native.utf8 cimport Text, as_utf8, text_of
+from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
+from hmm_pos.pipeline.worker cimport BATCH_WORDS, MorphologyTables, Worker, WorkerPool, add_word, state_of
+from hmm_pos.split.scanner cimport Splitter, Word
+from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
+from hmm_pos.tag.emissions.word_cache cimport StringHeader, entry_of, header_of
 from hmm_pos.tag.emissions.word_tables cimport KNOWN
-from hmm_pos.pipeline.worker cimport (
-    BATCH_WORDS, MorphologyTables, Worker, WorkerPool, add_word, state_of,
-)
+from hmm_pos.tag.lattice cimport Column
+
+from hmm_pos._util.arrays import Array
 
 cdef enum:
     STEPS_FOR_A_WORD = 256  # about what a new word costs, as `check_signals` counts
@@ -34,7 +36,7 @@ cdef class Buffer(Scratch):
     cdef Py_ssize_t length, item_size
     cdef str dtype
 
-    def __cinit__(self, str dtype):
+    def __cinit__(self, dtype: str):
         self.dtype, self.item_size = dtype, int(dtype[1])
         self.extend(0)
 
@@ -70,7 +72,8 @@ cdef class Collector:
     cdef long long steps_done
 
     def __init__(
-        self, WorkerPool workers not None, wanted, MorphologyTables morphology, LemmaLookup lemmas
+        self, workers: WorkerPool, wanted: Collection[str], morphology: MorphologyTables | None,
+        lemmas: LemmaLookup | None,
     ):
         def buffer(name, dtype):
             if name in wanted or name in ("stop", "doc", "content", "offsets"):
@@ -89,31 +92,32 @@ cdef class Collector:
         (<int64_t*> self.offsets.extend(1))[0] = 0
         self.searches = not {"state", "probability", "lemma"}.isdisjoint(wanted)
 
-    def read_texts(self, Splitter splitter not None, list texts not None, bint lines, final=True):
+    def read_texts(
+        self, splitter: Splitter, texts: Sequence[str | bytes], lines: bool, final: bool = True
+    ) -> dict[str, Array]:
         """Each item is a `str`, or UTF-8 `bytes`. Unless `final`, more text will follow."""
         cdef Buffer views = Buffer("u1")
-        cdef Text* text = <Text*> views.extend(len(texts) * sizeof(Text))
-        cdef Py_ssize_t i, n = len(texts)
-        cdef bint is_final = final
-        texts = texts[:n]  # our own list keeps the items alive
+        cdef list owners = list(texts)  # it keeps the items alive
+        cdef Py_ssize_t i, n = len(owners)
+        cdef Text* text = <Text*> views.extend(n * sizeof(Text))
         for i in range(n):
-            if isinstance(texts[i], str):
-                texts[i] = as_utf8(texts[i], &text[i])
+            if isinstance(owners[i], str):
+                owners[i] = as_utf8(owners[i], &text[i])
             else:
-                text[i] = text_of(<bytes?> texts[i])
+                text[i] = text_of(<bytes?> owners[i])
         self.begin(splitter)
         with nogil:
             for i in range(n):
-                self.scan(text[i], i, lines, is_final)
+                self.scan(text[i], i, lines, final)
             self.flush()
         self.settled = self.worker.scanner.settled
         return self.finish()
 
-    def read_stream(self, Splitter splitter not None, bytes content not None, bint lines):
+    def read_stream(self, splitter: Splitter, content: bytes, lines: bool) -> tuple[dict[str, Array], int]:
         """Read text that more will follow. Returns the arrays, and how many bytes they cover."""
         return self.read_texts(splitter, [content], lines, False), self.settled
 
-    def read_sentences(self, sentences):
+    def read_sentences(self, sentences: Iterable[Iterable[str]]) -> dict[str, Array]:
         """Read sentences that are lists of words. All belong to doc 0."""
         self.begin(None)
         for sentence in sentences:
@@ -127,7 +131,7 @@ cdef class Collector:
         self.flush()
         return self.finish()
 
-    def read_spans(self, bytes content not None, starts, ends, stops):
+    def read_spans(self, content: bytes, starts: Array, ends: Array, stops: Array) -> dict[str, Array]:
         """Like `read_sentences`, for words given as byte ranges of UTF-8. It releases the GIL."""
         cdef const int64_t* start = <int64_t*> data(starts, "i8")
         cdef const int64_t* end = <int64_t*> data(ends, "i8")

@@ -1,21 +1,26 @@
 """The view of a worker's batch as lists of Python objects."""
 
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 
-from hmm_pos.tag.emissions.word_cache cimport best_id, entry_of, entry_text, header_of
-from hmm_pos.tag.lattice cimport Column
-from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos._native.scratch cimport Scratch, capacity, grow_zeroed
 from hmm_pos._native.utf8 cimport Text, decoded
+from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos.pipeline.worker cimport BATCH_WORDS, MorphologyTables, Worker, WorkerPool, state_of
+from hmm_pos.tag.emissions.word_cache cimport best_id, entry_of, entry_text, header_of
+from hmm_pos.tag.lattice cimport Column
 
 from hmm_pos._util.arguments import as_sentences, not_sentences
 
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* container)
+
+R = TypeVar("R")
 
 cdef Py_ssize_t GIL_FREE_WORDS = 1024  # for fewer words, releasing the GIL costs more than it gains
 cdef size_t RESULT_BYTES = 160  # the bytes of a result and its word, beside their characters
@@ -32,7 +37,16 @@ cdef class Results(Scratch):
             Py_XDECREF(self.items[i])
 
 
-cdef class Decoder:
+cdef class BaseDecoder:
+    """The fields of `Decoder`. A compiled class cannot be generic."""
+
+    cdef WorkerPool workers
+    cdef object render, name
+    cdef MorphologyTables morphology
+    cdef LemmaLookup lemmas
+
+
+class Decoder(BaseDecoder, Generic[R]):
     """Tags sentences of strings, giving `render(word, state, lemma)` for each word.
 
     For (word, label) pairs, `render` may be the tuple of all states' labels.
@@ -42,19 +56,17 @@ cdef class Decoder:
     Without `lemmas`, each lemma is "".
     """
 
-    cdef WorkerPool workers
-    cdef object render, name
-    cdef MorphologyTables morphology
-    cdef LemmaLookup lemmas
-
     def __init__(
-        self, WorkerPool workers not None, render, MorphologyTables morphology, LemmaLookup lemmas
+        self: BaseDecoder, workers: WorkerPool, render: Callable[[str, int, str], R] | tuple[object, ...],
+        morphology: MorphologyTables | None, lemmas: LemmaLookup | None,
     ):
         self.lemmas = lemmas
         self.workers, self.render, self.morphology = workers, render, morphology
         self.name = object()  # a key for workers' caches, which must not keep the decoder alive
 
-    def tag(self, sentence, dict allowed=None):
+    def tag(
+        self: BaseDecoder, sentence: Iterable[str], allowed: dict[int, tuple[int, ...]] | None = None
+    ) -> list[R]:
         """`allowed` maps positions to tuples of states."""
         cdef Worker worker = self.workers.acquire(None, self.morphology)
         worker.add_sentence(sentence)
@@ -62,7 +74,7 @@ cdef class Decoder:
         self.workers.release(worker)
         return result
 
-    def tag_sents(self, sentences):
+    def tag_sents(self: BaseDecoder, sentences: Iterable[Iterable[str]]) -> list[list[R]]:
         cdef list tagged = []
         cdef Worker worker = self.workers.acquire(None, self.morphology)
         for sentence in as_sentences(sentences):
@@ -77,7 +89,7 @@ cdef class Decoder:
         return tagged
 
 
-cdef Results decode(Decoder self, Worker worker, dict allowed):
+cdef Results decode(BaseDecoder self, Worker worker, dict allowed):
     """Tag the worker's batch. Returns this decoder's cached results, with room for the new ones."""
     if allowed or worker.n_words < GIL_FREE_WORDS:
         worker.look_up()
@@ -104,7 +116,7 @@ cdef Results decode(Decoder self, Worker worker, dict allowed):
     return cached
 
 
-cdef list results(Decoder self, Worker worker, Results cached, Py_ssize_t start, Py_ssize_t end):
+cdef list results(BaseDecoder self, Worker worker, Results cached, Py_ssize_t start, Py_ssize_t end):
     cdef const Column* columns = worker.last_search.columns
     cdef Py_ssize_t i, at
     cdef bint has_lemmas = self.lemmas is not None
@@ -125,7 +137,7 @@ cdef list results(Decoder self, Worker worker, Results cached, Py_ssize_t start,
     return sentence
 
 
-cdef object rendered(Decoder self, Worker worker, Py_ssize_t i):
+cdef object rendered(BaseDecoder self, Worker worker, Py_ssize_t i):
     cdef Text text = entry_text(entry_of(&worker.last_search.columns[i]))
     worker.caches.views_size += RESULT_BYTES + 2 * text.size
     if type(self.render) is tuple:
@@ -138,7 +150,7 @@ cdef object rendered(Decoder self, Worker worker, Py_ssize_t i):
     return self.render(decoded(text), state_of(worker, i), lemma)
 
 
-cdef int flush(Decoder self, Worker worker, list tagged) except -1:
+cdef int flush(BaseDecoder self, Worker worker, list tagged) except -1:
     cdef Results cached = decode(self, worker, None)
     cdef Py_ssize_t i, start = 0
     for i in range(worker.n_sentences):

@@ -1,25 +1,30 @@
 """What a model says of many words at once: their emissions, and their expected counts."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, exp
 from libc.stdint cimport int64_t
 
-from hmm_pos.tag.emissions.word_cache cimport entry_of
-from hmm_pos.tag.lattice cimport Candidate, Column
-from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
-from hmm_pos.tag.emissions.word_tables cimport CAPITALIZED, COUNTED, KNOWN, WordTables
 from hmm_pos.pipeline.worker cimport BATCH_WORDS, Worker, WorkerPool
+from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
+from hmm_pos.tag.emissions.word_cache cimport entry_of
+from hmm_pos.tag.emissions.word_tables cimport CAPITALIZED, COUNTED, KNOWN, WordTables
+from hmm_pos.tag.lattice cimport Candidate, Column
 
-from hmm_pos._util.arrays import pack, tally
+from hmm_pos._util.arrays import Array, CountTable, pack, tally
+
 
 cpdef enum SentencePosition:  # flags for a word that starts or ends its sentence
     FIRST = 1
     LAST = 2
 
 
-def expected_counts(WorkerPool workers not None, list sentences, dict word_ids, bint strict):
+def expected_counts(
+    workers: WorkerPool, sentences: Sequence[Sequence[str]], word_ids: Mapping[str, int], strict: bool
+) -> tuple[float, CountTable, CountTable]:
     """Baum-Welch's E step: forward-backward over the sentences, none of which may be empty.
 
     Returns the log of the product of their scores, and two tables of expected counts. One counts
@@ -67,7 +72,9 @@ cdef object expected_trigrams(ForwardBackward forward_backward):
     return tally(keys, counts[row, before])
 
 
-def emission_masses(WorkerPool workers not None, list words, bint known_only):
+def emission_masses(
+    workers: WorkerPool, words: Sequence[str], known_only: bool
+) -> tuple[Array, Array, Array]:
     """Three arrays, with an item for each candidate: its word's index, its symbol and its mass.
 
     The mass is a smoothed count: the emission probability times the count of the word's class.

@@ -1,24 +1,26 @@
 """The lemmas of a worker's decoded batch. Each is worked out once, and cached with its word."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcmp
 
-from hmm_pos.tag.emissions.word_cache cimport TAGS, WordEntry, best_id, entry_of, entry_text
-from hmm_pos.tag.lattice cimport Column
-from hmm_pos.pipeline.worker cimport tag_state
 from hmm_pos._native.hashing cimport build_index, find, mix
-from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
 from hmm_pos._native.memory cimport AHEAD, data, prefetch
 from hmm_pos._native.scratch cimport grow, grow_zeroed
-from hmm_pos.text.spelling cimport Spelling, is_plain, spell, spell_str, word_key
 from hmm_pos._native.utf8 cimport Text, decoded as as_str, encoded, text_of
-from hmm_pos.tag.emissions.word_tables cimport CASELESS, HAS_CASE
+from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
 from hmm_pos.pipeline.rescoring.word_atoms cimport atoms_of
+from hmm_pos.pipeline.worker cimport tag_state
+from hmm_pos.tag.emissions.word_cache cimport TAGS, WordEntry, best_id, entry_of, entry_text
+from hmm_pos.tag.emissions.word_tables cimport CASELESS, HAS_CASE
+from hmm_pos.tag.lattice cimport Column
+from hmm_pos.text.spelling cimport Spelling, is_plain, spell, spell_str, word_key
 
 from hmm_pos.corpus import states as corpus_states
-from hmm_pos.corpus.states import VERB_CLASSES, without_slips
+from hmm_pos.corpus.states import VERB_CLASSES, State, without_slips
 
 cdef Py_ssize_t VERB_REACH = corpus_states.VERB_REACH
 
@@ -35,7 +37,10 @@ cdef class LemmaLookup:
     `hmm_pos.lemmatize.auxiliaries`, with each word as the corpus spells it.
     """
 
-    def __init__(self, Lemmatizer lemmatizer, listed, states, auxiliaries):
+    def __init__(
+        self, lemmatizer: Lemmatizer | None, listed: Mapping[str, Mapping[str, str]],
+        states: Sequence[State], auxiliaries: Sequence[tuple[str, int, str, list[int]]],
+    ):
         cdef Spelling spelling
         tags = [state.tag for state in states]
         numbers = {tag: i for i, tag in enumerate(tags)}
@@ -50,7 +55,7 @@ cdef class LemmaLookup:
         self.has_listed = len(keyed) > 0
         roles = np.array([IS_VERB * (state.upos in VERB_CLASSES) for state in states], "u1")
         for word, state, lemma, verbs in auxiliaries:
-            spell_str(<str?> word, &spelling)
+            spell_str(word, &spelling)
             roles[state] |= HELPS
             for verb in [0, *verbs]:
                 keyed[auxiliary_key(<uint32_t> spelling.family, state, verb)] = lemma

@@ -1,25 +1,32 @@
 """One sentence's probabilities, n-best sequences and scores: what Viterbi alone does not give."""
 
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
 import numpy as np
 
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 
-from hmm_pos.tag.emissions.word_cache cimport entry_of, header_of
-from hmm_pos.tag.lattice cimport (
-    Candidate, Column, EdgeTables, column_at, context_of, edge_score, is_possible, pair_of,
-    trigram_score,
-)
 from hmm_pos._native.memory cimport data
-from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
-from hmm_pos.tag.decoding.nbest cimport best_sequences
-from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
 from hmm_pos._native.utf8 cimport Text, decoded
-from hmm_pos.tag.emissions.word_tables cimport KNOWN
+from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos.pipeline.worker cimport MorphologyTables, Worker, WorkerPool, state_of
+from hmm_pos.tag.decoding.forward_backward cimport SUM_BEAM_FACTOR
+from hmm_pos.tag.decoding.nbest cimport best_sequences
+from hmm_pos.tag.emissions.word_cache cimport entry_of, header_of
+from hmm_pos.tag.emissions.word_tables cimport KNOWN
+from hmm_pos.tag.lattice cimport (
+    Candidate, Column, EdgeTables, column_at, context_of, edge_score, is_possible, pair_of, trigram_score,
+)
+
+from hmm_pos._util.arrays import Array
 
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* container)
+
+T = TypeVar("T")
+Labels = list[tuple[str, str, str]]  # by state: its tag, pos and morph
 
 cdef object new_tuple = tuple.__new__
 
@@ -34,8 +41,10 @@ cdef class Posterior:
     cdef Worker worker
     cdef readonly double log_total
 
-    def __cinit__(self, WorkerPool workers not None, MorphologyTables morphology, sentence,
-                  dict allowed=None, bint exact=False, bint narrow=False):
+    def __cinit__(
+        self, workers: WorkerPool, morphology: MorphologyTables | None, sentence: Iterable[str],
+        allowed: dict[int, tuple[int, ...]] | None = None, exact: bool = False, narrow: bool = False,
+    ):
         cdef Worker worker = workers.acquire(None, morphology)
         worker.keeps_deltas = True
         worker.add_sentence(sentence)
@@ -62,14 +71,14 @@ cdef class Posterior:
         if self.workers is not None and self.worker is not None:
             self.workers.release(self.worker)
 
-    def states(self):
+    def states(self) -> list[int]:
         return [state_of(self.worker, i) for i in range(self.worker.n_words)]
 
-    def tokens(self, token_type, list words, list labels, list classes, LemmaLookup lookup):
-        """A `token_type` tuple for each word; `labels` has each state's (tag, pos, morph).
-
-        `classes`, if given, has each word's pos instead.
-        """
+    def tokens(
+        self, token_type: type[T], words: Sequence[str], labels: Labels, classes: Sequence[str] | None,
+        lookup: LemmaLookup | None,
+    ) -> list[T]:
+        """A `token_type` tuple for each word. `classes`, if given, replaces each word's pos."""
         cdef const Column* column
         cdef const double* posteriors = self.worker.forward_backward.posteriors
         cdef Py_ssize_t i, n = self.worker.n_words
@@ -97,7 +106,7 @@ cdef class Posterior:
             tokens.append(token)
         return tokens
 
-    def best_sequences(self, Py_ssize_t n, list labels):
+    def best_sequences(self, Py_ssize_t n, labels: Labels) -> list[tuple[list[str], float]]:
         """Up to `n` distinct (tags, log score) pairs, best first."""
         cdef int state
         tags = [labels[self.worker.tagging.commonest[state]][0]
@@ -106,7 +115,7 @@ cdef class Posterior:
             self.worker.tagging.words, self.worker.tag_search.columns, self.worker.n_words, n, tags
         )
 
-    def edges(self, Py_ssize_t i, int order):
+    def edges(self, Py_ssize_t i, int order) -> tuple[list[int], int, Array]:
         """At word `i`, or at the end: the candidates' states, the best path's, and the edge scores.
 
         The scores have an axis for the candidates of each of the last three words. Below `order` 3
@@ -131,7 +140,7 @@ cdef class Posterior:
                     score += 1
         return [third.candidates[c].state for c in range(third.count)], third.best.state, scores
 
-    def terms(self):
+    def terms(self) -> list[tuple[float, float, float, float]]:
         """(transition, emission, context, rescoring) for each step of the best path and its end."""
         cdef EdgeTables transitions = self.worker.tagging.words.transitions
         cdef const Candidate* first = &transitions.boundary

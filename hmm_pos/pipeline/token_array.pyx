@@ -4,6 +4,8 @@ The array is what spaCy's `Doc.to_array` gives: each string in it is a 64-bit id
 translates between ids and strings, so nothing here depends on spaCy.
 """
 
+from collections.abc import Callable, Mapping, Sequence
+
 import numpy as np
 
 cimport cython
@@ -13,11 +15,13 @@ from libc.string cimport memcpy
 
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.scratch cimport Scratch, grow, grow_zeroed
-from hmm_pos.split.scanner cimport Scanner, Splitter, Word
-from hmm_pos.split.run_cache cimport BEGINS_MULTIWORD, RESPELT
-from hmm_pos.tag.emissions.word_cache cimport WordEntry, entry_text
 from hmm_pos._native.utf8 cimport Text, as_utf8, decoded
 from hmm_pos.pipeline.worker cimport Worker, WorkerPool
+from hmm_pos.split.run_cache cimport BEGINS_MULTIWORD, RESPELT
+from hmm_pos.split.scanner cimport Scanner, Splitter, Word
+from hmm_pos.tag.emissions.word_cache cimport WordEntry, entry_text
+
+from hmm_pos._util.arrays import Array
 
 
 cdef struct TokenRow:  # the array's columns, in order; 0 means that a label is not set
@@ -37,7 +41,7 @@ cdef class Label:
     cdef readonly uint64_t pos, morph
     cdef uint64_t tag_id, lemma_id  # 0 until `TokenArray.write` has an id that it may keep
 
-    def __cinit__(self, int state, str tag not None, pos, morph, str lemma not None):
+    def __cinit__(self, int state, tag: str, uint64_t pos, uint64_t morph, lemma: str):
         self.state, self.tag, self.pos, self.morph, self.lemma = state, tag, pos, morph, lemma
 
 
@@ -57,7 +61,7 @@ cdef class TokenArray(Scratch):
     `known[id]` must give a word, and whether it is whitespace.
     """
 
-    cdef readonly object array
+    cdef object owner
     cdef readonly bint labelled  # whether any token has a tag or a POS
     cdef readonly bint has_boundaries  # whether any token after the first says if it starts a sentence
     cdef bint cuts_any  # whether more than the corpus's multiword tokens may be cut, as "l'eau"
@@ -67,8 +71,8 @@ cdef class TokenArray(Scratch):
     cdef TokenNotes* notes
     cdef char* text
 
-    def __cinit__(self, array, known):
-        self.array, self.count, self.words = array, len(array), []
+    def __cinit__(self, array: Array, known: Mapping[int, tuple[str, bool]]):
+        self.owner, self.count, self.words = array, len(array), []
         if array.nbytes != self.count * sizeof(TokenRow):
             raise ValueError(f"expected {sizeof(TokenRow) // 8} columns for each token")
         self.rows = <TokenRow*> data(array, "u8")
@@ -80,8 +84,12 @@ cdef class TokenArray(Scratch):
             word, self.notes[i].blank = known[self.rows[i].word]
             self.words.append(<str?> word)
 
+    @property
+    def array(self) -> Array:
+        return self.owner
+
     @staticmethod
-    def of_sentence(list tokens not None):
+    def of_sentence(tokens: Sequence[str]) -> TokenArray:
         """The array of one sentence whose tokens are strings, with spaces between them."""
         array = np.zeros((len(tokens), sizeof(TokenRow) // 8), "i8")
         array[:, 0], array[:, 1], array[:, 2] = range(len(tokens)), True, -1
@@ -89,9 +97,7 @@ cdef class TokenArray(Scratch):
         (<TokenArray> result).cuts_any = True
         return result
 
-    def sentences(
-        self, WorkerPool workers not None, Splitter splitter not None, bint mark, bint cut
-    ):
+    def sentences(self, workers: WorkerPool, splitter: Splitter, mark: bool, cut: bool) -> list[list[str]]:
         """The words of each sentence, without whitespace.
 
         Boundaries that the array has are kept. If it has none, the splitter decides them all.
@@ -135,7 +141,7 @@ cdef class TokenArray(Scratch):
         cdef Worker worker = workers.acquire(splitter, None)
         cdef Scanner scanner = worker.scanner
         for i in range(self.count):
-            owner = as_utf8(self.words[i], &text)
+            _owner = as_utf8(self.words[i], &text)
             grow(self, &self.text, size + text.size + 1)
             memcpy(self.text + size, text.data, text.size)
             self.notes[i].start = length
@@ -183,7 +189,7 @@ cdef class TokenArray(Scratch):
             first = stop
         return at
 
-    def places(self):
+    def places(self) -> list[list[tuple[int, int]]]:
         """After `sentences`: for each, its tokens' positions, each with that of its head word."""
         cdef list sentences = [[] for _ in range(self.n_sentences)]
         cdef Py_ssize_t i
@@ -194,9 +200,9 @@ cdef class TokenArray(Scratch):
 
     @cython.boundscheck(True)
     def write(
-        self, list sentences not None, Label blank not None, id_of, bint keep_ids,
-        bint overwrite, bint lemmas,
-    ):
+        self, sentences: list[list[Label]], blank: Label, id_of: Callable[[str], int], keep_ids: bool,
+        overwrite: bool, lemmas: bool,
+    ) -> None:
         """Give each word its label from `sentences`, and each whitespace token the label `blank`.
 
         `id_of` gives a string's id. With `keep_ids`, a label remembers its ids for later calls.

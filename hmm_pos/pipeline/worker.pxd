@@ -1,14 +1,14 @@
 from libc.stdint cimport int16_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from hmm_pos.tag.emissions.word_cache cimport PADDING, WordEntry
-from hmm_pos.tag.emissions.candidates cimport StateSets
-from hmm_pos.pipeline.caches cimport Caches
 from hmm_pos._native.scratch cimport Scratch, grow
-from hmm_pos.split.scanner cimport DoubtfulGap, Scanner, Splitter
-from hmm_pos.tag.decoding.rescoring_search cimport RescoringSearch
-from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
 from hmm_pos._native.utf8 cimport Text
+from hmm_pos.pipeline.caches cimport Caches
+from hmm_pos.split.scanner cimport DoubtfulGap, Scanner, Splitter
+from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
+from hmm_pos.tag.decoding.rescoring_search cimport RescoringSearch
+from hmm_pos.tag.emissions.candidates cimport StateSets
+from hmm_pos.tag.emissions.word_cache cimport PADDING, WordEntry
 from hmm_pos.tag.emissions.word_tables cimport WordTables
 
 cdef enum:

@@ -12,6 +12,7 @@ one thread at a time, so nothing here locks or needs the GIL.
 """
 
 import os
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,22 +20,23 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int8_t
 from libc.string cimport memset
 
+from hmm_pos._native.hashing cimport mix
+from hmm_pos._native.memory cimport AHEAD, LINE, data, prefetch
+from hmm_pos._native.scratch cimport grow_zeroed, trim
+from hmm_pos._native.utf8 cimport as_utf8, decoded
+from hmm_pos.split.scanner cimport Word
+from hmm_pos.tag.emissions.candidates cimport CandidateLookup, States
 from hmm_pos.tag.emissions.word_cache cimport (
     MORPHOLOGY, TAGS, best_id, entry_of, entry_text, find_entry, hash_of, set_column,
 )
-from hmm_pos._native.hashing cimport mix
-from hmm_pos.tag.emissions.candidates cimport CandidateLookup, States
-from hmm_pos.tag.lattice cimport Column, EdgeTables, column_at
-from hmm_pos._native.memory cimport AHEAD, LINE, data, prefetch
-from hmm_pos._native.scratch cimport grow_zeroed, trim
-from hmm_pos.split.scanner cimport Word
-from hmm_pos._native.utf8 cimport as_utf8, decoded
 from hmm_pos.tag.emissions.word_tables cimport (
     ALL_CAPITALS, CAPITALIZED, CASELESS, COUNTED, HAS_CAPITAL, HAS_CASE, KNOWN,
 )
+from hmm_pos.tag.lattice cimport Column, EdgeTables, column_at
 
-from hmm_pos._util.arguments import as_words, not_a_word
 from hmm_pos._native.hashing import pair_keys
+from hmm_pos._util.arguments import as_words, not_a_word
+from hmm_pos.options import Options
 from hmm_pos.tag.decoding.impossible import impossible_sentence
 
 cdef size_t CACHE_BYTES = 72 << 20
@@ -50,8 +52,8 @@ cdef class TaggingTables:
     """
 
     def __init__(
-        self, WordTables words not None, tuple groups not None, StateSets lexicon, options,
-        BaseTagRescorer rescorer,
+        self, words: WordTables, groups: tuple[int, ...], lexicon: StateSets | None, options: Options,
+        rescorer: BaseTagRescorer | None,
     ):
         numbers, firsts = np.unique(groups, return_index=True)
         if numbers.tolist() != list(range(words.n_states)) or groups.count(0) > 1 or groups[0]:
@@ -68,7 +70,7 @@ cdef class TaggingTables:
 cdef class MorphologyTables:
     """The second HMM, which chooses a state within the group that the first chose."""
 
-    def __init__(self, WordTables words not None, list groups, BaseTagRescorer rescorer):
+    def __init__(self, words: WordTables, groups: Sequence[Sequence[int]], rescorer: BaseTagRescorer | None):
         keys = pair_keys([0] * len(groups), range(1, len(groups) + 1))
         self.words, self.groups = words, StateSets(keys, groups, words.n_states)
         self.rescorer = rescorer
@@ -91,7 +93,7 @@ cdef class BaseSplitRescorer:
 cdef class WorkerPool:
     """Lends each call a worker that no other is using, with its caches still warm."""
 
-    def __cinit__(self, TaggingTables tagging not None):
+    def __cinit__(self, tagging: TaggingTables):
         self.tagging, self.idle = tagging, []
 
     cdef Worker acquire(self, Splitter splitter, MorphologyTables morphology):
@@ -117,7 +119,7 @@ cdef class WorkerPool:
 
 
 cdef class Worker(Scratch):
-    def __cinit__(self, TaggingTables tagging not None):
+    def __cinit__(self, tagging: TaggingTables):
         self.tagging, self.caches = tagging, Caches()
         lookup = CandidateLookup(tagging.words, tagging.lexicon, self.caches.words, TAGS)
         self.tag_search = RescoringSearch(lookup, tagging.beam)
@@ -136,7 +138,7 @@ cdef class Worker(Scratch):
         for word in words:
             if not isinstance(word, str):
                 raise not_a_word(word, self.n_words - first)
-            owner = as_utf8(word, &text)
+            _owner = as_utf8(word, &text)
             add_word(self, text)
         return self.end_sentence()
 
@@ -293,7 +295,7 @@ cdef class Worker(Scratch):
             entry = entries[best_id(column)]
             if entry == NULL:
                 entry = self.morphology_search.lookup.within(
-                    entry_of(column), self.morphology.groups.find(mix(0, column.best.state))
+                    entry_of(column), self.morphology.groups.get(mix(0, column.best.state))
                 )
                 entries[best_id(column)] = entry
             set_column(&self.morphology_search.columns[i], entry)

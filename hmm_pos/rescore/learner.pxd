@@ -13,7 +13,7 @@ cdef struct Weight:
 
 
 cdef class AdaGrad:
-    cdef readonly object weights  # a view of the values in `table`
+    cdef object owner
     cdef Weight* table
     cdef uint32_t mask  # turns a key into an index of `table`
     cdef double rate, l2, least_error

@@ -1,6 +1,9 @@
 # cython: initializedcheck=False
 """Fits a rescorer's weights: softmax regression by AdaGrad, on top of the first pass's scores."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from cpython.exc cimport PyErr_CheckSignals
@@ -12,15 +15,24 @@ from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport data
 from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, N_LABELS, Templates
 
+from hmm_pos._util.arrays import Array
+
+if TYPE_CHECKING:
+    from hmm_pos.rescore.train import Decisions, Fitting
+
 
 cdef class AdaGrad:
-    """Trains on from `weights`, which are log odds. `fitting` is a `train.Fitting`."""
+    """Trains on from `weights`, which are log odds."""
 
-    def __init__(self, weights, fitting):
-        table = np.column_stack([weights, np.full(len(weights), fitting.damping)]).astype("f4")
-        self.table, self.weights = <Weight*> data(table, "f4"), table[:, 0]
+    def __init__(self, weights: Array, fitting: Fitting):
+        self.owner = np.column_stack([weights, np.full(len(weights), fitting.damping)]).astype("f4")
+        self.table = <Weight*> data(self.owner, "f4")
         self.mask = (1 << (len(weights) - 1).bit_length()) - 1
         self.rate, self.l2, self.least_error = fitting.rate, fitting.l2, fitting.least_error
+
+    @property
+    def weights(self) -> Array:
+        return self.owner[:, 0]
 
 
 cdef class RescorerLearner(AdaGrad):
@@ -40,7 +52,7 @@ cdef class RescorerLearner(AdaGrad):
     cdef int n_rows, n_telling
     cdef double by_label[N_LABELS]
 
-    def __init__(self, templates, atoms, weights, fitting):
+    def __init__(self, templates: Sequence[str], atoms: Sequence[str], weights: Array, fitting: Fitting):
         super().__init__(weights, fitting)
         self.templates = Templates(templates, atoms, len(weights))
         self.dropped_below = int(256 * fitting.dropout)
@@ -50,7 +62,7 @@ cdef class RescorerLearner(AdaGrad):
         self.atoms, self.starts, self.priors, self.label_starts, self.labels, self.golds = checked
         return 0
 
-    def contributions(self, examples):
+    def contributions(self, examples: Decisions) -> Array:
         """By outcome and template: what the template's feature adds to the outcome's score."""
         self.read(examples)
         result = np.zeros((len(self.priors), self.templates.count), "f4")
@@ -64,21 +76,21 @@ cdef class RescorerLearner(AdaGrad):
                         out[outcome, template] += self.table[self.rows[template] + self.labels[i]].value
         return result
 
-    def fit(self, examples, const int64_t[::1] order):
-        """Make one pass over `train.Decisions`. `order` has the numbers of the examples to visit."""
+    def fit(self, examples: Decisions, order: Array) -> None:
+        """Make one pass over the examples. `order` has the numbers of those to visit."""
         self.read(examples)
         cdef double[::1] probabilities = np.zeros(len(self.priors))
-        cdef Py_ssize_t i, first, end
-        for i in range(len(order)):
+        cdef Py_ssize_t i, example, first, end
+        for i, example in enumerate(order.tolist()):
             if i % 4096 == 0:
                 PyErr_CheckSignals()
-            if not 0 <= order[i] < len(self.golds):
+            if not 0 <= example < len(self.golds):
                 raise IndexError("the order names an example that does not exist")
-            first, end = self.starts[order[i]], self.starts[order[i] + 1]
-            self.choose_features(&self.atoms[order[i], 0])
+            first, end = self.starts[example], self.starts[example + 1]
+            self.choose_features(&self.atoms[example, 0])
             self.choose_labels(first, end)
             self.predict(first, end, &probabilities[0])
-            self.learn(first, end, &probabilities[0], first + self.golds[order[i]])
+            self.learn(first, end, &probabilities[0], first + self.golds[example])
 
     cdef void choose_features(self, const uint32_t* atoms) noexcept nogil:
         """Fill `rows` with an example's features. Some are dropped, so that none is relied on."""

@@ -1,4 +1,4 @@
-from libc.stdint cimport int8_t, int16_t, int32_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, int8_t, uint32_t, uint64_t
 
 cpdef enum:
     SCALE = 256  # scores are whole numbers, log odds times this, so every platform gets the same

@@ -6,19 +6,25 @@ overlap, and features that collide share a weight. Model files depend on all of 
 """
 
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
 
 from hmm_pos._native.memory cimport LINE, data, lowest_bit, prefetch
 from hmm_pos._native.simd cimport ByteSums, WithAvx2, add_bytes, has_avx2, no_sums, store_sums
 
-from hmm_pos.rescore.rescorer import atom_numbers
+from hmm_pos.rescore.rescorer import Rescorer, atom_numbers
+
+# For the stub, which would lack the members of an enum without a name.
+SCALE: int
+N_LABELS: int
+BLOCK: int
 
 
 cdef class Templates:
     """Turns a row of atoms into features. `atoms` names the row's values, in order."""
 
-    def __cinit__(self, templates, atoms, n_weights):
+    def __cinit__(self, templates: Sequence[str], atoms: Sequence[str], Py_ssize_t n_weights):
         if len(templates) > MOST_TEMPLATES:
             raise ValueError(f"a rescorer has at most {MOST_TEMPLATES} templates")
         if not N_LABELS < n_weights < 1 << 31:
@@ -64,7 +70,7 @@ cdef inline const int32_t* hash_group(
 cdef class Scorer:
     """Adds up the weights of a trained `Rescorer`. Threads may share it."""
 
-    def __cinit__(self, rescorer, atoms):
+    def __cinit__(self, rescorer: Rescorer, atoms: Sequence[str]):
         self.owner, self.step = rescorer.weights, rescorer.step
         self.templates = Templates(rescorer.templates, atoms, len(self.owner))
         self.weights = <int8_t*> data(self.owner, "i1")

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 from libc.string cimport strchr
 
 from hmm_pos._native.hashing cimport mix

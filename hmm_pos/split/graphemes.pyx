@@ -4,6 +4,8 @@ A code is a polynomial in the folded characters, modulo 2**48. So a ligature, a 
 a soft hyphen gives the same key as the plain spelling, and no text has to be normalised.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from libc.stdlib cimport free
@@ -11,6 +13,7 @@ from libc.string cimport memset
 
 from hmm_pos._native.memory cimport data, reserve
 
+from hmm_pos._util.arrays import Array
 from hmm_pos.text import characters
 
 cdef enum:
@@ -123,7 +126,7 @@ cdef class Graphemes:
         return self.read(encoded, len(encoded))
 
 
-def word_keys(words):
+def word_keys(words: Sequence[str]) -> Array:
     """The key of each word."""
     keys = np.empty(len(words), "u8")
     cdef uint64_t* key = <uint64_t*> data(keys, "u8")
@@ -135,7 +138,7 @@ def word_keys(words):
     return keys
 
 
-def grapheme_starts(str word):
+def grapheme_starts(word: str) -> list[int]:
     """Where each grapheme of a word starts, in code points."""
     cdef Graphemes graphemes = Graphemes()
     graphemes.read_string(word)

@@ -1,6 +1,6 @@
 # The splitting tables as the scanner reads them. `hmm_pos.split.tables` has the schema.
 
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t, uint8_t
 
 from hmm_pos._native.hashing cimport Index, find, mix
 from hmm_pos._native.memory cimport prefetch

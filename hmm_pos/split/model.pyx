@@ -6,11 +6,12 @@ from hmm_pos._native.hashing cimport build_index
 from hmm_pos._native.memory cimport data
 
 from hmm_pos._util.arrays import starts_of
+from hmm_pos._util.tables import Tables
 from hmm_pos.split.tables import SCHEMA, TRAITS_COLUMN
 
 
 cdef class SplitModel:
-    def __cinit__(self, tables):
+    def __cinit__(self, tables: Tables):
         self.dictionary = Dictionary(tables) if "dictionary_text" in tables else None
         tables = {name: np.require(tables[name], requirements=["C", "A"]) for name in SCHEMA}
         self.cut_scores = <int16_t*> data(tables["split_cut_scores"], "i2")
@@ -39,5 +40,5 @@ cdef class SplitModel:
 cdef class RunText(Graphemes):
     """The graphemes of the run last read, with the model that knows its words."""
 
-    def __cinit__(self, SplitModel model not None):
+    def __cinit__(self, model: SplitModel):
         self.model = model

@@ -1,9 +1,9 @@
-from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcmp
 
 from hmm_pos.split.graphemes cimport N_KINDS
-from hmm_pos.split.sentence_features cimport Edges
 from hmm_pos.split.model cimport RunText, SplitModel
+from hmm_pos.split.sentence_features cimport Edges
 from hmm_pos.split.wrapping cimport Unwrapped
 
 # The callback that turns a word's text into its entry. `scanner.pxd` explains it.

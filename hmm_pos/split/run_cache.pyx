@@ -60,7 +60,7 @@ cdef bint is_new(RunText run, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
 
 @cython.final
 cdef class RunCache:
-    def __cinit__(self, model):
+    def __cinit__(self, model: SplitModel):
         self.model, self.graphemes, self.unwrapped = model, RunText(model), Unwrapped(model)
         self.clear()
 

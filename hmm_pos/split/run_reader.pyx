@@ -11,11 +11,10 @@ cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from hmm_pos._native.memory cimport load, lowest_bit, prefetch
 from hmm_pos.split.forms cimport is_particle
 from hmm_pos.split.graphemes cimport LONGEST_RUN, Kind, decode, is_letter, is_word, kind_of, may_close
-from hmm_pos._native.memory cimport load, lowest_bit, prefetch
 from hmm_pos.split.run_cache cimport LONGEST_INLINE, LOOK_CLOSER, SEVERAL, RunSlot, holds, probe, slot_hash
-
 
 cdef enum:
     WINDOW = 2 * BLOCK  # bytes
@@ -58,12 +57,12 @@ cdef Py_ssize_t find_keys(
     cdef uint16_t ends[WINDOW + 16]
     cdef uint16_t* last = ends
     cdef RunKey* key = keys
-    cdef Py_ssize_t i, j, size, start = 0
+    cdef Py_ssize_t i, size, start = 0
     cdef uint64_t bits, low, high, hash
     for i in range((min(room, <Py_ssize_t> WINDOW) + 63) >> 6):
         bits = blanks(text + 64 * i)
         while True:  # sixteen blanks at a time, so that their number is seldom a branch
-            for j in range(16):
+            for _ in range(16):
                 last[0] = 64 * i + lowest_bit(bits | 1ULL << 63)
                 last += bits != 0
                 bits &= bits - 1
@@ -123,7 +122,7 @@ cdef inline Py_ssize_t take_known(
 
 @cython.final
 cdef class RunReader:
-    def __cinit__(self, RunCache cache not None):
+    def __cinit__(self, cache: RunCache):
         self.cache = cache
 
     cdef void restart(self, Py_ssize_t offset, Py_ssize_t start) noexcept nogil:
@@ -347,9 +346,9 @@ cdef int resumes_unspaced(RunReader self, Py_ssize_t offset, bint needs_script) 
 
 cdef bint starts_particle(RunReader self, Py_ssize_t offset) noexcept nogil:
     """Whether the hiragana here are a particle. A line may be wrapped after the first."""
-    cdef int i, first, second
+    cdef int first, second
     offset += peek(self, offset, &first)
-    for i in range(3):
+    for _ in range(3):
         offset += peek(self, offset, &second)
         if second not in (c"\n", c"\r"):
             break

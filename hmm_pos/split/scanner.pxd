@@ -16,11 +16,11 @@
 
 from libc.stdint cimport int16_t, uint8_t
 
+from hmm_pos.split.model cimport SplitModel
 from hmm_pos.split.run_cache cimport (
-    Details, BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT, SPACE_AFTER, Resolve, Run, RunCache,
+    BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT, SPACE_AFTER, Details, Resolve, Run, RunCache,
 )
 from hmm_pos.split.run_reader cimport PlacedRun, RunReader
-from hmm_pos.split.model cimport SplitModel
 from hmm_pos.split.sentence_ends cimport GapScore, Progress, Verdict
 
 cdef enum:

@@ -99,7 +99,7 @@ cdef void* no_entry(void* context, const char* utf8, Py_ssize_t size) except NUL
 cdef class Scanner:
     """Scans one text at a time, for one thread."""
 
-    def __cinit__(self, Splitter splitter not None):
+    def __cinit__(self, splitter: Splitter):
         self.cache = RunCache(splitter)
         self.reader = RunReader(self.cache)
         self.finished = True
@@ -412,7 +412,7 @@ cdef class Scanner:
                 self.end_sentence(at)
         return 0
 
-    def next_cut(self, bytes text not None, Py_ssize_t offset, bint lines=False):
+    def next_cut(self, text: bytes, Py_ssize_t offset, lines: bool = False) -> int:
         """The first place after `offset` at which the text can be cut and scanned apart, or -1.
 
         That is just after a blank line, or after a line that ends a sentence whatever follows.

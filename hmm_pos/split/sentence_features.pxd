@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 
 from hmm_pos.rescore.scorer cimport SCALE
 from hmm_pos.split.model cimport N_OPENINGS, FeatureKeys, RunText, SplitModel

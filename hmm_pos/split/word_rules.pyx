@@ -1,8 +1,8 @@
 """The default rules for the gaps inside a run, corrected by the vocabulary."""
 
 from hmm_pos.split.forms cimport (
-    ABBREVIATED, BEFORE_NUMBER, MOST_PARTS, NOT_SHORT,
-    address_end, before_closers, face_length, footnote_start, is_protected, shortening,
+    ABBREVIATED, BEFORE_NUMBER, MOST_PARTS, NOT_SHORT, address_end, before_closers, face_length,
+    footnote_start, is_protected, shortening,
 )
 from hmm_pos.split.graphemes cimport (
     RULE_REACH, Grapheme, Kind, among, is_alphanumeric, is_cased, is_letter, is_word, letters_from,

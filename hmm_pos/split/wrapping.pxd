@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint16_t, uint8_t
 
 from hmm_pos.split.graphemes cimport LONGEST_RUN
 from hmm_pos.split.model cimport RunText

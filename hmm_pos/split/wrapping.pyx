@@ -10,7 +10,7 @@ from libc.string cimport memcpy, memmove
 
 from hmm_pos.dictionary.lookup cimport Readings
 from hmm_pos.split.graphemes cimport RULE_REACH, Grapheme, Kind, letters_from
-from hmm_pos.split.model cimport word_at
+from hmm_pos.split.model cimport SplitModel, word_at
 
 cdef enum:
     LISTED_COUNT = 2  # a word of the dictionary counts as if the corpus had it so often
@@ -19,7 +19,7 @@ cdef enum:
 
 @cython.final
 cdef class Unwrapped:
-    def __cinit__(self, model):
+    def __cinit__(self, model: SplitModel):
         self.graphemes, self.joined = RunText(model), RunText(model)
 
     cdef int read(self, const uint8_t* written, Py_ssize_t size) except -1 nogil:

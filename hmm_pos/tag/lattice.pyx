@@ -21,16 +21,17 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport calloc, free
 
 from hmm_pos._native.atomic cimport atomic_add, atomic_read, atomic_write
-from hmm_pos._native.memory cimport (
-    HUGE_PAGE, LINE, advise_huge, aligned, allocate, data, in_odd_lines,
-)
+from hmm_pos._native.memory cimport HUGE_PAGE, LINE, advise_huge, aligned, allocate, data, in_odd_lines
 
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables
+from hmm_pos.options import Options
 from hmm_pos.tag.tables import CLASSES, CONTEXT_WIDTH
 
 cdef size_t stored_width = CONTEXT_WIDTH, n_classes = CLASSES
 
 
-def interleave(lengths, columns):
+def interleave(lengths: Array, columns: Array) -> Array:
     """Offsets at which sparse rows fit into one array, with no two entries in one place.
 
     The transitions are stored so (row displacement): a lookup reads place `offset + column`. Rows
@@ -77,7 +78,7 @@ def _interleaved_cells(offsets, lengths, columns, fields, width):
 cdef class EdgeTables:
     """The tables of the edge score, laid out for lookup."""
 
-    def __init__(self, tables, options):
+    def __init__(self, tables: Tables, options: Options):
         width = len(tables["symbol_scores"])
         offsets, rows = tables["row_offsets"], tables["pair_rows"]
         cells = _interleaved_cells(

@@ -11,9 +11,16 @@ from hmm_pos._native.letters cimport (
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.utf8 cimport encoded, next_char, text_of
 
+from hmm_pos._util.arrays import Array
 from hmm_pos.text.alphabet import ALPHABET_END
 from hmm_pos.text.redaction import LEAST_DIGITS
 
+# For the stub, which would lack the members of an enum without a name.
+UNCASED: int
+LOWER: int
+TITLE: int
+UPPER: int
+HIDDEN: int
 
 cdef int LONG_NUMBER = LEAST_DIGITS
 cdef uint32_t FIRST_AFTER_ALPHABET = ALPHABET_END
@@ -170,7 +177,7 @@ cdef void spell(Text word, Spelling* out) noexcept nogil:
     out.ending = mix(1, piece(out, max(out.length - ENDING_LENGTH, 0), out.length))
 
 
-def describe(list words):
+def describe(words: list[str]) -> tuple[Array, Array, Array, Array, Array, Array]:
     """Arrays by word: key, caseless key, family, ending, casing and whether it is capitalised."""
     keys, caseless_keys, families, endings = np.empty((4, len(words)), "u8")
     casings, capitals = np.empty((2, len(words)), "u1")
@@ -183,7 +190,7 @@ def describe(list words):
     cdef Spelling spelling
     cdef Py_ssize_t i
     for i in range(len(words)):
-        content = encoded(<str?> words[i])
+        content = encoded(words[i])
         spell(text_of(content), &spelling)
         key[i], caseless_key[i] = word_key(text_of(content)), spelling.caseless_key
         family[i], ending[i] = spelling.family, spelling.ending
@@ -191,7 +198,7 @@ def describe(list words):
     return keys, caseless_keys, families, endings, casings, capitals
 
 
-def not_plain(list words):
+def not_plain(words: list[str]) -> list[int]:
     """The positions of the words that may have another spelling."""
     contents = [encoded(<str?> word) for word in words]
     return [i for i, content in enumerate(contents) if not is_plain(text_of(content), NULL)]

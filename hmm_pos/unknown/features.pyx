@@ -12,6 +12,18 @@ from hmm_pos.dictionary.lookup cimport (
 )
 from hmm_pos.text.spelling cimport CAPITAL, HIDDEN, TITLE, join, piece, spell_str
 
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables
+
+# For the stub, which would lack the members of an enum without a name.
+ENDINGS: int
+ENDINGS_BY_CAPITAL: int
+ENDINGS_BY_HYPHEN: int
+SPELLING: int
+MORPHEMES: int
+MAX_ENDING: int
+MAX_EXTENSIONS: int
+
 cdef enum:  # each kind of feature starts its key differently
     BIAS = 2, CASE, ENDING, ADDRESS, SYMBOL, SHAPE, LENGTH, HYPHEN, DIGIT, SUFFIX, CASED_SUFFIX,
     PREFIX, OTHER_TAG, OTHER_MAIN_TAG, STEM, STEM_AND_CUT, NO_STEM, TAIL, EXTENDED, INSIDE,
@@ -28,7 +40,7 @@ cdef inline int main_tag(const Index* index, uint64_t text) noexcept nogil:
 
 
 cdef class SpellingFeatures:
-    def __init__(self, tables):
+    def __init__(self, tables: Tables):
         families = tables["families"]
         self.families = <Family*> data(families, "u2")
         rows = np.arange(1, len(families) + 1, dtype="u8")
@@ -67,7 +79,7 @@ cdef class SpellingFeatures:
                 end = listing(self, word, case, end)
         return end - out
 
-    def extract_all(self, list words, bint caseless):
+    def extract_all(self, words: list[str], caseless: bool) -> tuple[Array, Array]:
         """The features of all words end to end, and how many each word has."""
         keys = np.empty(len(words) * MAX_FEATURES, "u8")
         lengths = np.empty(len(words), "i8")
@@ -76,7 +88,7 @@ cdef class SpellingFeatures:
         cdef Spelling spelling
         cdef Py_ssize_t i, used = 0
         for i in range(len(words)):
-            spell_str(<str?> words[i], &spelling)
+            spell_str(words[i], &spelling)
             length[i] = self.extract(&spelling, caseless, key + used)
             used += length[i]
         return keys[:used], lengths

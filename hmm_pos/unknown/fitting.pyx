@@ -7,19 +7,21 @@ from libc.math cimport expf, fabsf, sqrtf
 from libc.stdint cimport int32_t, int64_t, uint16_t
 from libc.string cimport memset
 
-from hmm_pos.unknown.features cimport MAX_FEATURES
-from hmm_pos.unknown.guesser cimport Guesser, Guesses, Outputs, add_row, interleaved, total_scores
 from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.memory cimport data
 from hmm_pos._native.signals cimport check_signals
 from hmm_pos.text.spelling cimport Spelling, spell_str
+from hmm_pos.unknown.features cimport MAX_FEATURES
+from hmm_pos.unknown.guesser cimport Guesser, Guesses, Outputs, add_row, interleaved, total_scores
+
+from hmm_pos._util.arrays import Array
 
 cdef float SMALL_GRADIENT = 0.004  # updates below this are skipped
 cdef float GUESS_DEPTH = 14  # states more than this many natural logs below the best are left out
 cdef int NEVER_DROPPED = 2  # the first features, which every word has: the bias and the casing
 
 
-def guess_all(Guesser guesser not None, list words):
+def guess_all(guesser: Guesser, words: list[str]) -> Array:
     """The guesser's probability of each state, in a row for each word."""
     rows = np.zeros((len(words), guesser.n_states), "f4")
     cdef float* row = <float*> data(rows, "f4")
@@ -28,15 +30,17 @@ def guess_all(Guesser guesser not None, list words):
     cdef int i
     for word in words:
         PyErr_CheckSignals()
-        spell_str(<str?> word, &spelling)
+        spell_str(word, &spelling)
         for i in range(guesser.guess(out, &spelling, False, True, GUESS_DEPTH)):
             row[out.choices[i].state] = out.choices[i].mass
         row += guesser.n_states
     return rows
 
 
-def fit_softmax(examples, targets, rows, links, int n_states, int width, order,
-                float rate, float l2, float dropout):
+def fit_softmax(
+    examples: tuple[Array, Array], targets: tuple[Array, Array, Array], rows: tuple[Array, Array],
+    links: Array, int n_states, int width, order: Array, float rate, float l2, float dropout,
+) -> Array:
     """Softmax regression by AdaGrad, visiting the examples in `order`. Returns the weights.
 
     Three ragged tables, each led by its start offsets, give the problem: `examples` has each

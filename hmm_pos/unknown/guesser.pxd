@@ -1,8 +1,8 @@
 from libc.stdint cimport int32_t, uint16_t
 
-from hmm_pos.unknown.features cimport SpellingFeatures
 from hmm_pos._native.hashing cimport Index
 from hmm_pos.text.spelling cimport Spelling
+from hmm_pos.unknown.features cimport SpellingFeatures
 
 
 cdef struct Guess:

@@ -4,6 +4,8 @@ Every unknown-word method is held as one sparse row of weights per feature. A gu
 softmax of the sum of the word's rows.
 """
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from cpython.exc cimport PyErr_CheckSignals
@@ -11,11 +13,17 @@ from libc.math cimport expf, logf
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from hmm_pos.unknown.features cimport MAX_FEATURES
 from hmm_pos._native.hashing cimport build_index, find
 from hmm_pos._native.memory cimport data, lowest_bit, prefetch
 from hmm_pos._native.simd cimport WithAvx2, add_floats, has_avx2, quad_prune
 from hmm_pos.text.spelling cimport spell_str
+from hmm_pos.unknown.features cimport MAX_FEATURES
+
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables
+
+if TYPE_CHECKING:
+    from hmm_pos.options import Options
 
 # Guesses are flat, so an unknown word is pruned harder; on the dev splits that costs nothing.
 cdef float UNKNOWN_PRUNING = 3
@@ -44,7 +52,8 @@ cdef tuple with_full_rows(tables):
     cells, rows = np.repeat(is_full, lengths), np.zeros(width * len(places), "f4")
     sizes = np.repeat(lengths[is_full], lengths[is_full])
     in_order = np.flatnonzero(cells) - np.repeat(starts[is_full], lengths[is_full])
-    columns = np.where(sizes == len(tables["unknown_bias"]), in_order, tables["feature_columns"][cells])  # see `add_row`
+    has_every_column = sizes == len(tables["unknown_bias"])  # see `add_row`
+    columns = np.where(has_every_column, in_order, tables["feature_columns"][cells])
     rows[np.repeat(places, lengths[is_full]) + columns] = tables["feature_weights"][cells]
     starts[is_full], lengths[is_full] = places, FULL
     return starts << 16 | lengths, rows
@@ -70,7 +79,7 @@ cdef WithAvx2 add_rows_with_avx2(Guesser self, const uint64_t* spans, int count,
 cdef class Guesses:
     """Where a guesser puts its results. Each thread has its own."""
 
-    def __cinit__(self, Guesser guesser not None):
+    def __cinit__(self, guesser: Guesser):
         scores = np.zeros(padded(guesser.outputs.width), "f4")
         choices = np.zeros((guesser.n_states + guesser.outputs.n_states, 2), "i4")
         self.scores = <float*> data(scores, "f4")
@@ -79,7 +88,7 @@ cdef class Guesses:
 
 
 cdef class Guesser:
-    def __init__(self, tables, options):
+    def __init__(self, tables: Tables, options: Options):
         self.features = SpellingFeatures(tables)
         spans, self.full_row_owner = with_full_rows(tables)
         self.full_rows = <float*> data(self.full_row_owner, "f4")
@@ -182,7 +191,9 @@ cdef class Guesser:
             kept = min(kept + 1, self.max_candidates)
         return kept
 
-    def choose_all(self, list words, bint caseless, starts, states, counts):
+    def choose_all(
+        self, words: list[str], caseless: bool, starts: Array, states: Array, counts: Array
+    ) -> tuple[Array, Array, Array]:
         """The candidates of known words: how many each has, their states and their masses.
 
         Word `i` was seen with `states[starts[i]:starts[i + 1]]`, `counts` times.
@@ -198,7 +209,7 @@ cdef class Guesser:
         cdef bytearray chosen = bytearray()
         for i in range(len(words)):
             PyErr_CheckSignals()
-            spell_str(<str?> words[i], &spelling)
+            spell_str(words[i], &spelling)
             length[i] = self.choose(
                 out, &spelling, caseless,
                 state + start[i], count + start[i], start[i + 1] - start[i],

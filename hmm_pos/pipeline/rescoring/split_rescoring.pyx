@@ -10,6 +10,7 @@ Model files name atoms, and keep weights for their values. So an atom's meaning 
 """
 
 import re
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -29,11 +30,16 @@ from hmm_pos.tag.emissions.word_cache cimport WordAtoms, WordEntry, candidates_o
 from hmm_pos.tag.emissions.word_tables cimport ALL_CAPITALS, CAPITALIZED
 from hmm_pos.tag.lattice cimport Candidate, Column, edge_score
 
-from hmm_pos.pipeline.rescoring.state_atoms import atom_of
+from hmm_pos.corpus.passages import Passage
+from hmm_pos.pipeline.rescoring.state_atoms import SearchedState, atom_of
+from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.split.graphemes import Kind
 
 cpdef enum:
     APART = 1  # the label of the outcome "apart"; the outcome "together" has none
+
+# For the stub, which would lack the members of an enum without a name.
+APART: int
 
 cdef enum:
     WORDS_BEHIND = 4  # how many words before the gap are tagged
@@ -73,7 +79,7 @@ cdef enum:
     N_ATOMS = N_GAP_ATOMS + 2 * REACH * N_WORD_ATOMS
 
 # The names that templates use for a row of atoms: the gap's atoms, and then each word's.
-ATOMS = (
+ATOMS: tuple[str, ...] = tuple([
     *"first_pass ending opening open_marks gain length first_word first_shape".split(),
     *"verb_before verb_after".split(),
     *(
@@ -81,7 +87,7 @@ ATOMS = (
         for place in (*range(-REACH, 0), *range(1, REACH + 1))
         for name in "word shape suffix spacing familiarity tag state tag_apart state_apart".split()
     ),
-)
+])
 assert len(ATOMS) == N_ATOMS
 NEEDS_TAGS = re.compile("tag|state|gain|verb")
 FORMAT_3_MARGIN = 1.75  # such a model has none among its settings
@@ -101,7 +107,7 @@ cdef class GapReader(BaseSplitRescorer):
     cdef object owners
     cdef const StateAtoms* by_state
 
-    def __init__(self, searched, inner_gaps):
+    def __init__(self, searched: Sequence[SearchedState], inner_gaps: Mapping[str, float]):
         by_state = np.array([
             (atom_of(upos or state.tag), atom_of("\t".join(state)), upos in ("VERB", "AUX"))
             for _, upos, state in searched
@@ -186,7 +192,7 @@ cdef class SplitRescorer(GapReader):
     cdef int margin  # if the words alone score this far from the threshold, no tags are needed
     cdef int trust  # the weight of the first pass's score, times SCALE
 
-    def __init__(self, searched, sentences, tokens):
+    def __init__(self, searched: Sequence[SearchedState], sentences: Rescorer, tokens: Rescorer | None):
         super().__init__(searched, sentences.settings["inner_gaps"])
         tagged = [template for template in sentences.templates if NEEDS_TAGS.search(template)]
         untagged = [template for template in sentences.templates if template not in tagged]
@@ -226,10 +232,11 @@ cdef class GapRecorder(GapReader):
     cdef readonly list gaps  # (first pass's log odds, corpus's answer, whether about a token)
     cdef object starts, multiword_starts
 
-    def __cinit__(self):
+    def __init__(self, searched: Sequence[SearchedState], inner_gaps: Mapping[str, float]):
+        super().__init__(searched, inner_gaps)
         self.atoms, self.gaps, self.rescores_tokens = bytearray(), [], True
 
-    def read(self, WorkerPool workers not None, Splitter splitter not None, passage):
+    def read(self, workers: WorkerPool, splitter: Splitter, passage: Passage) -> None:
         """Scan a `Passage`, with a splitter whose rescorer is this recorder."""
         cdef bytes content = passage.text.encode("utf-8", "surrogatepass")
         cdef Worker worker = workers.acquire(splitter, None)

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
 
 from hmm_pos.pipeline.worker cimport Worker
 from hmm_pos.tag.decoding.max_marginals cimport AmbiguousWord

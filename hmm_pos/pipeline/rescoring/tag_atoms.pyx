@@ -19,7 +19,7 @@ from hmm_pos.pipeline.rescoring.state_atoms import KINDS
 from hmm_pos.rescore.rescorer import atom_numbers
 
 # The names that templates use for a row of atoms.
-ATOMS = (
+ATOMS: tuple[str, ...] = tuple([
     *"first_word last_shape finite_before finite_after margin rival_state".split(),
     *(
         f"{name}[{place}]"
@@ -34,7 +34,7 @@ ATOMS = (
         for kind in KINDS
         for name in "word tag state distance".split()
     ),
-)
+])
 assert len(ATOMS) == N_ATOMS
 
 cdef uint64_t ONES = 0x0101010101010101ULL

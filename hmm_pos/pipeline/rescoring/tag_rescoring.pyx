@@ -5,6 +5,8 @@ Viterbi finds the words whose best candidate won narrowly (`tag.decoding.max_mar
 and the lattice is searched again. In training, `TagRecorder` collects the descriptions.
 """
 
+from collections.abc import Iterable, Mapping, Sequence
+
 import numpy as np
 
 from libc.math cimport INFINITY
@@ -16,8 +18,8 @@ from hmm_pos._native.memory cimport data
 from hmm_pos._native.scratch cimport grow
 from hmm_pos._native.signals cimport check_signals
 from hmm_pos.pipeline.rescoring.tag_atoms cimport (
-    N_KINDS, N_PARTNERS, USUAL, BatchNotes, Description, StateAtoms, Wanted, agreement, describe,
-    take_notes, wanted_by,
+    N_KINDS, N_PARTNERS, USUAL, BatchNotes, Description, StateAtoms, Wanted, agreement, describe, take_notes,
+    wanted_by,
 )
 from hmm_pos.pipeline.worker cimport BaseTagRescorer, Worker, WorkerPool
 from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, N_LABELS, SCALE, Scorer
@@ -25,7 +27,9 @@ from hmm_pos.tag.decoding.max_marginals cimport MOST_CHOICES, AmbiguousWord, Cho
 from hmm_pos.tag.decoding.rescoring_search cimport RescoringSearch, ScoreDelta
 from hmm_pos.tag.lattice cimport Candidate
 
+from hmm_pos._util.arrays import Array
 from hmm_pos.pipeline.rescoring.tag_atoms import ATOMS
+from hmm_pos.rescore.rescorer import Rescorer
 
 cdef enum:
     STEPS_FOR_A_CHOICE = 256  # about what rescoring one costs, as `check_signals` counts
@@ -47,7 +51,7 @@ cdef class TagReader(BaseTagRescorer):
     cdef const StateAtoms* by_state
     cdef Wanted wanted
 
-    def __init__(self, by_state, float margin, templates=ATOMS):
+    def __init__(self, by_state: Array, float margin, templates: Sequence[str] = ATOMS):
         if by_state.shape[1:] != (sizeof(StateAtoms),):
             raise ValueError("these are not the atoms of states")
         self.owner, self.margin = by_state, margin
@@ -80,7 +84,7 @@ cdef class TagRescorer(TagReader):
     cdef float trust  # what the first pass's score was multiplied by in training
     cdef float strength  # how much of a delta enters the lattice, where neighbours add theirs
 
-    def __init__(self, by_state, rescorer):
+    def __init__(self, by_state: Array, rescorer: Rescorer):
         super().__init__(by_state, rescorer.settings["margin"], rescorer.templates)
         self.trust, self.strength = rescorer.settings["trust"], rescorer.settings["strength"]
         if not (0 <= self.trust <= 1 and 0 <= self.strength <= 1 and 0 <= self.margin <= 20):
@@ -144,7 +148,9 @@ cdef class TagRescorer(TagReader):
         if word.count > 2:
             add_support(deltas, totals, classes, word.count)
 
-    def weigh(self, WorkerPool workers not None, sentence, dict allowed):
+    def weigh(
+        self, workers: WorkerPool, sentence: Iterable[str], allowed: Mapping[int, tuple[int, ...]] | None
+    ) -> tuple[list[int], dict[int, tuple[list[bytes], list[int], dict[int, Array]]]]:
         """The first pass's states for a sentence, and what the features say of its ambiguous words.
 
         Those are by position. Each has its `Description.nearest`, its atoms, and for each state
@@ -163,7 +169,7 @@ cdef class TagRescorer(TagReader):
         worker.add_sentence(sentence)
         worker.look_up()
         worker.recase()
-        worker.constrain(allowed or {}, False)
+        worker.constrain(dict(allowed or {}), False)
         search.margin, found = self.margin, {}
         memset(&description, 0, sizeof(description))  # no template reads what `describe` leaves out
         search.viterbi.best_paths(search.columns, worker.ends, 1, search)
@@ -194,7 +200,8 @@ cdef class TagRecorder(TagReader):
     cdef readonly bytearray labels  # 16-bit values
     cdef int64_t n_words
 
-    def __cinit__(self):
+    def __init__(self, by_state: Array, float margin):
+        super().__init__(by_state, margin)
         self.atoms, self.choices, self.labels = bytearray(), bytearray(), bytearray()
 
     cdef int rescore(self, Worker worker, RescoringSearch search) except -1 with gil:

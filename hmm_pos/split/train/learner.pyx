@@ -3,6 +3,9 @@
 `tables` has the vocabulary that the features read. Each `fit_` function trains on from `weights`.
 """
 
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from cpython.exc cimport PyErr_CheckSignals
@@ -22,7 +25,13 @@ from hmm_pos.split.word_boundaries cimport (
 )
 from hmm_pos.split.word_rules cimport Rule, apply_rules
 
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables
 from hmm_pos.rescore.train import Fitting, shuffled
+
+if TYPE_CHECKING:
+    from hmm_pos.split.train.estimate import CutExample
+    from hmm_pos.split.train.sentence_examples import EndExamples
 
 CUT_FITTING = Fitting(passes=8, rate=0.5, l2=0.0002, dropout=0, damping=0.3, least_error=0.002)
 END_FITTING = CUT_FITTING._replace(passes=5, rate=0.15, l2=0.001)
@@ -82,7 +91,7 @@ cdef void hold(RunText run, Py_ssize_t start, Py_ssize_t end) noexcept:
         run.n_held += 1
 
 
-def open_pairs(tables, dict examples):
+def open_pairs(tables: Tables, examples: Mapping[CutExample, float]) -> Array:
     """The keys by which `is_open` opens the gaps that the corpus cuts often enough to be asked."""
     cdef RunText run = RunText(SplitModel(tables))
     cdef Py_ssize_t i, end
@@ -107,7 +116,7 @@ def open_pairs(tables, dict examples):
     return np.array([key for key, lead in leads.items() if lead > 0], "u8")
 
 
-def fit_cuts(tables, weights, dict examples):
+def fit_cuts(tables: Tables, weights: Array, examples: Mapping[CutExample, float]) -> Array:
     """Fit the classifier of cuts to each gap of these examples that it decides."""
     cdef RunText run = RunText(SplitModel(tables))
     cdef GapExample gap
@@ -133,8 +142,8 @@ def fit_cuts(tables, weights, dict examples):
     return learner.weights
 
 
-def fit_ends(tables, weights, examples):
-    """Fit the classifier of sentence ends to `EndExamples`."""
+def fit_ends(tables: Tables, weights: Array, examples: EndExamples) -> Array:
+    """Fit the classifier of sentence ends."""
     cdef RunText text = RunText(SplitModel(tables))
     cdef bytearray described = bytearray(len(examples.runs) * sizeof(RunExample))
     cdef RunExample* runs = <RunExample*> <char*> described

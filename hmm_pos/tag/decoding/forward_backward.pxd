@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t
 
 from hmm_pos._native.scratch cimport Scratch
-from hmm_pos.tag.lattice cimport Candidate, Column, Pair, EdgeTables
+from hmm_pos.tag.lattice cimport Candidate, Column, EdgeTables, Pair
 
 cdef enum:  # sums use a wider beam than Viterbi: paths that cannot win still add to a sum
     SUM_BEAM_FACTOR = 2

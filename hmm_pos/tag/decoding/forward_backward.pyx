@@ -11,9 +11,9 @@ than a double can hold may still be the only one to reach the end.
 from libc.math cimport INFINITY, exp, log
 from libc.string cimport memset
 
-from hmm_pos.tag.lattice cimport Scores, column_at, pair_of, pair_score, trigram_score
 from hmm_pos._native.scratch cimport grow
 from hmm_pos._native.signals cimport check_signals
+from hmm_pos.tag.lattice cimport Scores, column_at, pair_of, pair_score, trigram_score
 
 cdef enum:
     HELD_NODES = 4096  # with more nodes, the backward pass runs as soon as all paths meet
@@ -42,7 +42,7 @@ cdef class ForwardBackward(Scratch):
     A node is a pair of candidates or, if no transition looks two states back, a single one.
     """
 
-    def __cinit__(self, EdgeTables transitions not None):
+    def __cinit__(self, transitions: EdgeTables):
         self.transitions, self.first_order = transitions, transitions.first_order
 
     cdef double sum_paths(self, const Column* columns, Py_ssize_t n, float beam) except? -1 nogil:

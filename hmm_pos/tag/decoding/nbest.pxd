@@ -1,5 +1,5 @@
-from hmm_pos.tag.lattice cimport Column
 from hmm_pos.tag.emissions.word_tables cimport WordTables
+from hmm_pos.tag.lattice cimport Column
 
 
 cdef list best_sequences(

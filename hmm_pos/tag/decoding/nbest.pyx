@@ -13,8 +13,8 @@ from libc.math cimport INFINITY, exp, log1p
 from libc.stdint cimport int32_t, uint16_t
 from libc.stdlib cimport qsort
 
-from hmm_pos.tag.lattice cimport EdgeTables, column_at, edge_score, is_possible
 from hmm_pos._native.scratch cimport Scratch, grow
+from hmm_pos.tag.lattice cimport EdgeTables, column_at, edge_score, is_possible
 
 cdef enum:
     SLACK = 32

@@ -18,7 +18,7 @@ cdef float SHARE_TO_REOPEN = 0.25
 cdef class RescoringSearch(MaxMarginals):
     """A worker has one for tags, and one for morphology."""
 
-    def __init__(self, CandidateLookup lookup not None, float beam):
+    def __init__(self, lookup: CandidateLookup, float beam):
         self.lookup, self.viterbi = lookup, Viterbi(lookup.words.transitions, beam)
 
     cdef int apply_deltas(self) except -1 nogil:

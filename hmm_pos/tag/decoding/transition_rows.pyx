@@ -19,7 +19,7 @@ cdef int MOST_BIGRAM_ROWS = 4096  # all of them would take 64 MB
 cdef class TransitionRows:
     """One thread's rows."""
 
-    def __cinit__(self, EdgeTables transitions not None):
+    def __cinit__(self, transitions: EdgeTables):
         self.transitions = transitions
         if transitions.first_order and transitions.n_symbols <= MOST_BIGRAM_ROWS:
             self.layout = BIGRAM_ROWS

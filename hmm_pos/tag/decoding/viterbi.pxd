@@ -1,9 +1,9 @@
 from libc.stdint cimport int32_t, uint16_t
 
 from hmm_pos._native.scratch cimport Scratch
-from hmm_pos.tag.lattice cimport Candidate, Column, EdgeTables
 from hmm_pos.tag.decoding.max_marginals cimport MaxMarginals
 from hmm_pos.tag.decoding.transition_rows cimport TransitionRows
+from hmm_pos.tag.lattice cimport Candidate, Column, EdgeTables
 
 cdef enum:  # the kinds of step; a step of kind 1 to 4 has that many candidates
     LAST = 0  # the last step of its stretch

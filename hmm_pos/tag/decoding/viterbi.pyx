@@ -17,21 +17,21 @@ In a bigram model one such word is enough, and paths that end in the same candid
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint32_t, uint8_t
 from libc.string cimport memset
 
-from hmm_pos.tag.lattice cimport Scores, context_of
 from hmm_pos._native.memory cimport prefetch
 from hmm_pos._native.scratch cimport grow, trim
+from hmm_pos._native.signals cimport check_signals
+from hmm_pos._native.simd cimport (
+    Quad, WithAvx2, has_avx2, quad_add, quad_keep_best, quad_max, quad_of, quad_offset, quad_prune,
+    quad_store,
+)
 from hmm_pos.tag.decoding.max_marginals cimport Arc
 from hmm_pos.tag.decoding.transition_rows cimport (
     BIGRAM_ROWS, FEW_SYMBOLS, MANY_SYMBOLS, History, Layout, edge_scores, find_history, history_size,
 )
-from hmm_pos._native.simd cimport (
-    Quad, WithAvx2, has_avx2, quad_add, quad_keep_best, quad_max, quad_of, quad_offset,
-    quad_prune, quad_store,
-)
-from hmm_pos._native.signals cimport check_signals
+from hmm_pos.tag.lattice cimport Scores, context_of
 
 cdef enum:
     GROUP_WORDS = 768  # words searched together: enough for long loops, few enough to stay cached
@@ -53,7 +53,7 @@ cdef struct Mode:  # mostly constants once inlined
 cdef class Viterbi(Scratch):
     """Scratch space for one thread."""
 
-    def __cinit__(self, EdgeTables transitions not None, float beam):
+    def __cinit__(self, transitions: EdgeTables, float beam):
         self.transitions, self.beam = transitions, beam
         self.rows = TransitionRows(transitions)
 

@@ -1,12 +1,12 @@
 from libc.stdint cimport uint16_t, uint64_t
 
-from hmm_pos.tag.emissions.word_cache cimport SearchKind, WordCache, WordEntry
-from hmm_pos.unknown.guesser cimport Guesses
 from hmm_pos._native.hashing cimport Index
 from hmm_pos._native.scratch cimport Scratch
-from hmm_pos.text.spelling cimport Spelling
 from hmm_pos._native.utf8 cimport Text
+from hmm_pos.tag.emissions.word_cache cimport SearchKind, WordCache, WordEntry
 from hmm_pos.tag.emissions.word_tables cimport WordTables
+from hmm_pos.text.spelling cimport Spelling
+from hmm_pos.unknown.guesser cimport Guesses
 
 
 cdef struct States:  # a set of state numbers
@@ -19,7 +19,7 @@ cdef class StateSets:
     cdef Index index
     cdef const uint16_t* states
 
-    cdef States find(self, uint64_t key) noexcept nogil
+    cdef States get(self, uint64_t key) noexcept nogil
 
 
 cdef class CandidateLookup(Scratch):

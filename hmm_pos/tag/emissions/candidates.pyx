@@ -1,21 +1,23 @@
 """From a word's text to the candidates that the lattice scores."""
 
+from collections.abc import Collection, Sequence
+
 import numpy as np
 
 from libc.math cimport expf, logf
 from libc.string cimport memset
 
-from hmm_pos.tag.emissions.word_cache cimport candidates_of, entry_text
-from hmm_pos.unknown.guesser cimport Guess
 from hmm_pos._native.hashing cimport build_index, find, mix
-from hmm_pos.tag.lattice cimport Candidate, context_of
 from hmm_pos._native.memory cimport data, prefetch
 from hmm_pos._native.scratch cimport grow_zeroed
-from hmm_pos.text.spelling cimport HIDDEN, is_plain, spell, word_key
 from hmm_pos._native.utf8 cimport decoded, encoded, text_of
+from hmm_pos.tag.emissions.word_cache cimport candidates_of, entry_text
 from hmm_pos.tag.emissions.word_tables cimport (
     CAPITALIZED, CASELESS, COUNTED, FREQUENT, KNOWN, CandidateRange, candidate_range, traits_of,
 )
+from hmm_pos.tag.lattice cimport Candidate, context_of
+from hmm_pos.text.spelling cimport HIDDEN, is_plain, spell, word_key
+from hmm_pos.unknown.guesser cimport Guess
 
 from hmm_pos.tag import tables
 
@@ -28,7 +30,7 @@ cdef float EVERY_GUESS = 25  # keeps every guess within this many natural logs o
 cdef class StateSets:
     """A read-only map from keys to sets of states."""
 
-    def __init__(self, keys, sets, int n_states):
+    def __init__(self, keys: Sequence[int], sets: Collection[Collection[int]], int n_states):
         states = np.array([state for members in sets for state in members], "i8")
         sizes = np.array([len(members) for members in sets], "u8")
         if len(keys) != len(sizes) or ((states < 1) | (states >= n_states)).any():
@@ -38,7 +40,7 @@ cdef class StateSets:
         values = (np.cumsum(sizes) - sizes) << 16 | sizes
         self.owners = states, build_index(&self.index, np.array(keys, "u8"), values)
 
-    cdef States find(self, uint64_t key) noexcept nogil:
+    cdef States get(self, uint64_t key) noexcept nogil:
         cdef uint64_t value = find(&self.index, key)
         return States(self.states + (value >> 16), value & 0xFFFF)
 
@@ -49,7 +51,7 @@ cdef class CandidateLookup(Scratch):
     A word in the `lexicon` gets the lexicon's states in place of its own candidates.
     """
 
-    def __cinit__(self, WordTables words not None, StateSets lexicon, WordCache cache, int search):
+    def __cinit__(self, words: WordTables, lexicon: StateSets | None, cache: WordCache, int search):
         self.cache, self.search = cache, <SearchKind> search
         self.words, self.lexicon, self.guesses = words, lexicon, Guesses(words.guesser)
         grow_zeroed(self, &self.masses, words.n_states * sizeof(float))
@@ -77,10 +79,10 @@ cdef class CandidateLookup(Scratch):
             for i in range(span.start, span.start + span.count):
                 prefetch(self.words.transitions.context_places + CLASSES * self.words.context_ids[i])
                 prefetch(self.words.transitions.context_starts + self.words.context_ids[i])
-            entry = self.cache.allocate(word, span.count, self.search)
+            entry = self.cache.entry_like(word, span.count, self.search)
             entry.traits = span.traits
             for i in range(span.count):
-                set_counted_candidate(self, entry, i, span.start + i)
+                set_counted(self, entry, i, span.start + i)
         else:
             i = self.words.guesser.choose(self.guesses, &self.spelling, caseless, NULL, NULL, 0)
             entry = guessed_entry(self, word, caseless, i)
@@ -90,7 +92,7 @@ cdef class CandidateLookup(Scratch):
 
     cdef WordEntry* with_states(self, const WordEntry* entry, States states) except NULL nogil:
         """A copy of an entry with exactly these states, whether or not they were candidates."""
-        cdef WordEntry* copy = self.cache.allocate(entry, states.count, self.search)
+        cdef WordEntry* copy = self.cache.entry_like(entry, states.count, self.search)
         cdef Candidate* out = candidates_of(copy)
         cdef const Candidate* old = candidates_of(entry)
         cdef int i, j, state
@@ -108,7 +110,7 @@ cdef class CandidateLookup(Scratch):
                 if not has_guesses:
                     spell_out(self, entry_text(entry), False, NULL)
                     has_guesses = guess_masses(self, entry.traits & CASELESS, counted)
-                set_guessed_candidate(self, copy, i, state, forced_mass(self, state, scale))
+                set_guessed(self, copy, i, state, forced_mass(self, state, scale))
         clear_masses(self)
         return copy
 
@@ -124,11 +126,11 @@ cdef class CandidateLookup(Scratch):
         for i in range(span.start, span.start + span.count):
             count += is_among(self.words.states[i], states)
         if count:
-            entry = self.cache.allocate(word, count, self.search)
+            entry = self.cache.entry_like(word, count, self.search)
             entry.traits, j = span.traits, 0
             for i in range(span.start, span.start + span.count):
                 if is_among(self.words.states[i], states):
-                    set_counted_candidate(self, entry, j, i)
+                    set_counted(self, entry, j, i)
                     j += 1
             return entry
         if span.count:
@@ -235,16 +237,16 @@ cdef int respell(CandidateLookup self, Text word, bint caseless, CandidateRange*
 
 cdef WordEntry* apply_lexicon(CandidateLookup self, WordEntry* entry) except NULL nogil:
     """A copy of the entry with the lexicon's states, or the entry itself if it is not listed."""
-    cdef States states = self.lexicon.find(word_key(entry_text(entry)))
+    cdef States states = self.lexicon.get(word_key(entry_text(entry)))
     cdef bint caseless = entry.traits & CASELESS != 0
     if states.count == 0 and (caseless or not is_plain(entry_text(entry), self.words.unchanged)):
         spell_out(self, entry_text(entry), False, NULL)
         if self.respelt_key:
-            states = self.lexicon.find(self.respelt_key)
+            states = self.lexicon.get(self.respelt_key)
     if states.count:
         entry.traits |= KNOWN
     elif caseless:
-        states = self.lexicon.find(self.spelling.caseless_key)
+        states = self.lexicon.get(self.spelling.caseless_key)
     if states.count:
         entry = self.with_states(entry, states)
         smooth_over_tags(self, entry)
@@ -272,11 +274,11 @@ cdef inline void clear_masses(CandidateLookup self) noexcept nogil:
 
 cdef WordEntry* guessed_entry(CandidateLookup self, const WordEntry* word, bint caseless, int n) except NULL nogil:
     """An entry for `self.spelling`, with the first `n` choices of the guesser."""
-    cdef WordEntry* entry = self.cache.allocate(word, n, self.search)
+    cdef WordEntry* entry = self.cache.entry_like(word, n, self.search)
     cdef int i
     entry.traits = traits_of(self.words.guesser.features, &self.spelling) | CASELESS * caseless
     for i in range(n):
-        set_guessed_candidate(self, entry, i, self.guesses.choices[i].state, self.guesses.choices[i].mass)
+        set_guessed(self, entry, i, self.guesses.choices[i].state, self.guesses.choices[i].mass)
     return entry
 
 
@@ -299,14 +301,12 @@ cdef inline int fill(
     return 0
 
 
-cdef inline int set_counted_candidate(CandidateLookup self, WordEntry* entry, int i, Py_ssize_t at) except -1 nogil:
-    return fill(self, entry, i, self.words.states[at], self.words.log_masses[at],
-                self.words.context_ids[at])
+cdef inline int set_counted(CandidateLookup self, WordEntry* entry, int i, Py_ssize_t at) except -1 nogil:
+    return fill(self, entry, i, self.words.states[at], self.words.log_masses[at], self.words.context_ids[at])
 
 
-cdef inline int set_guessed_candidate(CandidateLookup self, WordEntry* entry, int i, int state, float mass) except -1 nogil:
-    return fill(self, entry, i, state, logf(mass),
-                find(&self.words.endings, mix(self.spelling.ending, state)))
+cdef inline int set_guessed(CandidateLookup self, WordEntry* entry, int i, int state, float mass) except -1 nogil:
+    return fill(self, entry, i, state, logf(mass), find(&self.words.endings, mix(self.spelling.ending, state)))
 
 
 cdef void smooth_over_tags(CandidateLookup self, WordEntry* entry) noexcept nogil:

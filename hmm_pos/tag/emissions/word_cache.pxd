@@ -1,10 +1,10 @@
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
-from hmm_pos.tag.lattice cimport Candidate, Column
 from hmm_pos._native.memory cimport Arena, load
 from hmm_pos._native.scratch cimport Scratch
 from hmm_pos._native.utf8 cimport Text
+from hmm_pos.tag.lattice cimport Candidate, Column
 
 cdef enum:
     PADDING = 8  # bytes that must be readable from the start of a word that is looked up
@@ -58,7 +58,7 @@ cdef class WordCache(Scratch):
     cdef void mark(self) noexcept nogil
     cdef int forget_after_mark(self) except -1 nogil
     cdef const char* store_string(self, Text text) except NULL nogil
-    cdef WordEntry* allocate(self, const WordEntry* like, int count, SearchKind search) except NULL nogil
+    cdef WordEntry* entry_like(self, const WordEntry* like, int count, SearchKind search) except NULL nogil
     cdef int insert(self, WordEntry* entry, uint32_t hash) except -1 nogil
 
 

@@ -62,7 +62,7 @@ cdef class WordCache(Scratch):
         header[0] = StringHeader(0, 0, text.size)
         return <char*> memcpy(header + 1, text.data, text.size)
 
-    cdef WordEntry* allocate(self, const WordEntry* like, int count, SearchKind search) except NULL nogil:
+    cdef WordEntry* entry_like(self, const WordEntry* like, int count, SearchKind search) except NULL nogil:
         """An entry for the same word, with room for `count` candidates."""
         cdef WordEntry* entry = <WordEntry*> piece(self, sizeof(WordEntry) + count * sizeof(Candidate))
         entry[0] = like[0]

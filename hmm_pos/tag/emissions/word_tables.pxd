@@ -1,11 +1,12 @@
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t, uint16_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
-from hmm_pos.unknown.features cimport SpellingFeatures
-from hmm_pos.unknown.guesser cimport Guesser
 from hmm_pos._native.hashing cimport Index, find
 from hmm_pos.tag.lattice cimport EdgeTables
 from hmm_pos.text.spelling cimport Spelling
+from hmm_pos.unknown.features cimport SpellingFeatures
+from hmm_pos.unknown.guesser cimport Guesser
+
 
 cdef enum:  # an entry's traits; the high byte is its evidence (see `traits_of`)
     CAPITALIZED = 1

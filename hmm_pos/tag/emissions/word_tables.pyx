@@ -1,14 +1,22 @@
 """The read-only tables of words: the vocabulary, the guesser and the contexts."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from hmm_pos.unknown.features cimport Family
 from hmm_pos._native.hashing cimport build_index
 from hmm_pos._native.memory cimport data
-from hmm_pos.text.spelling cimport LOWER, TITLE, UNCASED, UPPER, spell_str, word_key
 from hmm_pos._native.utf8 cimport encoded, text_of
+from hmm_pos.text.spelling cimport LOWER, TITLE, UNCASED, UPPER, spell_str, word_key
+from hmm_pos.unknown.features cimport Family
 
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables
+from hmm_pos.options import Options
 from hmm_pos.text.alphabet import Alphabet
+
+# For the stub, which would lack the members of an enum without a name.
+ONLY_UNTAGGED: int
 
 
 cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcept nogil:
@@ -38,13 +46,13 @@ cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcep
     )
 
 
-def all_traits(SpellingFeatures features not None, list words):
+def all_traits(features: SpellingFeatures, words: list[str]) -> Array:
     traits = np.empty(len(words), "u2")
     cdef uint16_t* out = <uint16_t*> data(traits, "u2")
     cdef Spelling spelling
     cdef Py_ssize_t i
     for i in range(len(words)):
-        spell_str(<str?> words[i], &spelling)
+        spell_str(words[i], &spelling)
         out[i] = traits_of(features, &spelling)
     return traits
 
@@ -52,7 +60,7 @@ def all_traits(SpellingFeatures features not None, list words):
 cdef class WordTables:
     """`spellings(word)` gives a word's plain spelling, and then any stand-ins to try."""
 
-    def __init__(self, tables, options, spellings):
+    def __init__(self, tables: Tables, options: Options, spellings: Callable[[str], tuple[str, ...]] | None):
         self.spellings = spellings
         self.guesser = Guesser(tables, options)
         self.transitions = EdgeTables(tables, options)
@@ -82,7 +90,7 @@ cdef class WordTables:
         self.n_states = len(tables["state_tags"])
         self.emission_weight = 1 / tables["temperature"][0]
 
-    def states_of(self, str word):
+    def states_of(self, word: str) -> list[int]:
         """The candidate states of a word that training saw in exactly this spelling."""
         content = encoded(word)
         cdef CandidateRange span = candidate_range(&self.vocabulary, word_key(text_of(content)))

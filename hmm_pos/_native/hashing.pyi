@@ -1,3 +1,0 @@
-from hmm_pos._util.arrays import Array
-
-def pair_keys(keys: Array, items: Array | int) -> Array: ...

@@ -1,6 +1,0 @@
-from hmm_pos._util.tables import Tables
-from hmm_pos.text.alphabet import Alphabet
-
-class Lemmatizer:
-    def __init__(self, tables: Tables, alphabet: Alphabet | None = None) -> None: ...
-    def lemmatize(self, word: str, state: int, caseless: bool = False) -> str: ...

@@ -1,1 +1,0 @@
-ATOMS: tuple[str, ...]

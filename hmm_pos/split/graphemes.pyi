@@ -1,6 +1,0 @@
-from collections.abc import Sequence
-
-from hmm_pos._util.arrays import Array
-
-def word_keys(words: Sequence[str]) -> Array: ...
-def grapheme_starts(word: str) -> list[int]: ...

@@ -1,9 +1,0 @@
-from hmm_pos._util.tables import Tables
-
-class Splitter:
-    rescorer: object
-    def __init__(self, tables: Tables) -> None: ...
-
-class Scanner:
-    def __init__(self, splitter: Splitter) -> None: ...
-    def next_cut(self, text: bytes, offset: int, lines: bool = False) -> int: ...

@@ -1,3 +1,0 @@
-from hmm_pos._util.arrays import Array
-
-def interleave(lengths: Array, columns: Array) -> Array: ...
