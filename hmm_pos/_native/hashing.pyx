@@ -5,7 +5,7 @@ Words and features are known by their keys alone, so loading a model makes no st
 
 import numpy as np
 
-from hmm_pos._native.memory cimport data, prefetch
+from hmm_pos._native.memory cimport data
 
 from hmm_pos._util.arrays import Array
 

@@ -33,6 +33,10 @@ cdef inline uint32_t small_letter(uint32_t char, bint dotless) noexcept nogil:
     return 0x131 if char == c"I" and dotless else to_lower(char)
 
 
+cdef inline uint32_t capital_letter(uint32_t char, bint dotless) noexcept nogil:
+    return 0x130 if char == c"i" and dotless else Py_UNICODE_TOUPPER(char)
+
+
 cdef enum:  # casings: no capital, a first capital only, or any other
     SMALL, CAPITALIZED, AS_WRITTEN
 

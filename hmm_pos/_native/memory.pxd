@@ -1,8 +1,8 @@
-# Raw access to NumPy arrays, growable C arrays, and arenas.
+# Raw access to NumPy arrays, memory for tables, and arenas.
 
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
 from libc.stdint cimport uint64_t, uint8_t
-from libc.stdlib cimport calloc, free, malloc, realloc
+from libc.stdlib cimport calloc, free, malloc
 
 cdef extern from *:
     """
@@ -44,6 +44,8 @@ cdef extern from *:
     void prefetch "hmm_pos_prefetch" (const void* address) noexcept nogil
     int lowest_bit "hmm_pos_lowest" (uint64_t bits) noexcept nogil
     uint64_t load "hmm_pos_load" (const uint8_t* at) noexcept nogil  # the first byte is lowest
+    # For a container that can be in no cycle, so that the garbage collector skips it.
+    void untrack "PyObject_GC_UnTrack" (object container)
 
 
 cdef enum:
@@ -74,22 +76,6 @@ cdef inline void* data(object array, str dtype) except? NULL:
     cdef void* first = view.buf
     PyBuffer_Release(&view)
     return first
-
-
-cdef inline int reserve(
-    void** items, Py_ssize_t* capacity, Py_ssize_t wanted, size_t item_size
-) except -1 nogil:
-    """Grow an array, if need be, to hold `wanted` items. This may move it."""
-    cdef void* moved
-    if wanted > capacity[0]:
-        wanted += wanted // 2 + 64
-        moved = realloc(items[0], wanted * item_size)
-        if moved == NULL:
-            with gil:
-                raise MemoryError()
-        items[0] = moved
-        capacity[0] = wanted
-    return 0
 
 
 cdef inline void* allocate(size_t count, size_t item_size) except NULL nogil:

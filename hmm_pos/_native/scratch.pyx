@@ -21,8 +21,7 @@ cdef class Scratch:
         if old or self.n_arrays < MOST_ARRAYS:
             block = <char*> realloc(<char*> field[0] - HEADER if old else NULL, HEADER + new)
         if block == NULL:
-            with gil:
-                raise MemoryError()
+            raise MemoryError()
         if not old:
             self.fields[self.n_arrays] = field
             self.n_arrays += 1

@@ -98,8 +98,7 @@ cdef Py_ssize_t total_size(const StringColumn* column, Py_ssize_t n_rows) except
     for i in range(n_rows):
         span = column.offsets + column.codes[i]
         if not (0 <= column.codes[i] < column.n_strings and 0 <= span[0] <= span[1] <= column.size):
-            with gil:
-                raise IndexError("a string lies outside its column")
+            raise IndexError("a string lies outside its column")
         size += span[1] - span[0]
     return size
 

@@ -43,7 +43,6 @@ cdef struct LemmaCandidates:
 
 
 cdef void prepare(LemmaRecords records, Query* query, int state, bint caseless) noexcept nogil
-cdef uint32_t capital(LemmaRecords records, uint32_t small) noexcept nogil
 cdef void edit_choices(LemmaRecords records, Query* query, LemmaCandidates* out) noexcept nogil
 cdef void casing_choices(
     LemmaRecords records, const Query* query, Edit head, Edit tail, LemmaCandidates* out

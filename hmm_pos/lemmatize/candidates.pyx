@@ -8,7 +8,7 @@ from libc.string cimport memcpy
 
 from hmm_pos._native.hashing cimport mix
 from hmm_pos._native.letters cimport (
-    AS_WRITTEN, CAPITALIZED, SMALL, Py_UNICODE_TOUPPER, casing_of, is_lower, is_upper,
+    AS_WRITTEN, CAPITALIZED, SMALL, capital_letter, casing_of, is_lower, is_upper,
 )
 from hmm_pos.dictionary.lookup cimport (
     INFLECTION_SHIFT, MAX_READINGS, SIZE_AND_CASING, first_reading, lemma_casing, lemma_length,
@@ -56,11 +56,7 @@ cdef void spell(
     memcpy(out.chars + head.length + kept, records.text + tail.start, 4 * tail.length)
     out.length = head.length + kept + tail.length
     if casing == CAPITALIZED and out.length:
-        out.chars[0] = capital(records, out.chars[0])
-
-
-cdef uint32_t capital(LemmaRecords records, uint32_t small) noexcept nogil:
-    return 0x130 if records.dotless and small == 105 else <uint32_t> Py_UNICODE_TOUPPER(small)
+        out.chars[0] = capital_letter(out.chars[0], records.dotless)
 
 
 cdef inline void add_clue(LemmaCandidate* choice, uint64_t kind, uint64_t value) noexcept nogil:

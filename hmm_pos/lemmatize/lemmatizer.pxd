@@ -1,14 +1,10 @@
 from libc.stdint cimport uint32_t, uint8_t
 
+from hmm_pos._native.utf8 cimport Text
 from hmm_pos.lemmatize.records cimport LemmaRecords
 
 cdef enum:
     LEMMA_BYTES = 1200  # the buffer that `Lemmatizer.lemma` needs: four bytes for each code point
-
-
-cdef struct Lemma:
-    const char* text  # UTF-8, not ended by NUL: the caller's word, or the caller's buffer
-    Py_ssize_t size
 
 
 cdef class Lemmatizer:
@@ -18,6 +14,4 @@ cdef class Lemmatizer:
     cdef object alphabet  # the corpus's `Alphabet`, or None
     cdef const uint8_t* unchanged  # that alphabet's array, or NULL
 
-    cdef int lemma(
-        self, const char* word, Py_ssize_t size, int state, bint caseless, char* buffer, Lemma* out
-    ) except -1 nogil
+    cdef int lemma(self, Text word, int state, bint caseless, char* buffer, Text* out) except -1 nogil

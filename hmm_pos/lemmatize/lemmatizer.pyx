@@ -1,10 +1,12 @@
 """A word's lemma, given its state: the corpus's if it has one, or else the likeliest edit."""
 
-from hmm_pos._native.letters cimport AS_WRITTEN, CAPITALIZED, SMALL, Py_UNICODE_ISALNUM, is_alpha, is_lower
+from hmm_pos._native.letters cimport (
+    AS_WRITTEN, CAPITALIZED, SMALL, Py_UNICODE_ISALNUM, capital_letter, is_alpha, is_lower,
+)
 from hmm_pos._native.memory cimport data
-from hmm_pos._native.utf8 cimport Text, next_char
+from hmm_pos._native.utf8 cimport decoded, encoded, next_char, text_of
 from hmm_pos.lemmatize.candidates cimport (
-    LemmaCandidate, LemmaCandidates, Query, capital, casing_choices, edit_choices, prepare, spell,
+    LemmaCandidate, LemmaCandidates, Query, casing_choices, edit_choices, prepare, spell,
 )
 from hmm_pos.lemmatize.records cimport (
     EXACT_KIND, EXACT_STATE, GROUP, KIND, LEMMA, LETTER, LONGEST, STATE, CodePoints, Edit, RecordRange, fold,
@@ -36,9 +38,7 @@ cdef class Lemmatizer:
         if alphabet is not None:
             self.unchanged = <uint8_t*> data(alphabet.unchanged, "u1")
 
-    cdef int lemma(
-        self, const char* word, Py_ssize_t size, int state, bint caseless, char* buffer, Lemma* out
-    ) except -1 nogil:
+    cdef int lemma(self, Text word, int state, bint caseless, char* buffer, Text* out) except -1 nogil:
         """Point `out` at the lemma, which is either the word itself or written into `buffer`.
 
         `caseless` says that the word's case means nothing, as at the start of a sentence.
@@ -46,33 +46,33 @@ cdef class Lemmatizer:
         """
         cdef Query query
         cdef CodePoints lemma
-        out.text, out.size = word, size
-        if not decode(Text(word, size), &query.word):
+        out[0] = word
+        if not decode(word, &query.word):
             return 0
         cdef bint is_found = look_up_exactly(self.records, &query, state, &lemma)
         if not is_found and (
             has_new_letter(self.records, &query.word)
-            or self.unchanged != NULL and not is_in_alphabet(Text(word, size), self.unchanged)
+            or self.unchanged != NULL and not is_in_alphabet(word, self.unchanged)
         ):
             with gil:
-                respell(self, word[:size].decode("utf-8", "surrogatepass"), &query.word)
+                respell(self, decoded(word), &query.word)
             is_found = look_up_exactly(self.records, &query, state, &lemma)
         if not is_found:
             prepare(self.records, &query, state, caseless)
             if not choose(self, &query, &lemma):
                 return 0
         if lemma.length:
-            out.text, out.size = buffer, encode(&lemma, <uint8_t*> buffer)
+            out[0] = Text(buffer, encode(&lemma, <uint8_t*> buffer))
         return 0
 
     def lemmatize(self, word: str, int state, caseless: bool = False) -> str:
         if not 0 <= state < self.records.n_states:
             raise IndexError(f"there is no state {state}")
-        cdef bytes encoded = word.encode("utf-8", "surrogatepass")
+        content = encoded(word)
         cdef char buffer[LEMMA_BYTES]
-        cdef Lemma lemma
-        self.lemma(encoded, len(encoded), state, caseless, buffer, &lemma)
-        return lemma.text[:lemma.size].decode("utf-8", "surrogatepass")
+        cdef Text lemma
+        self.lemma(text_of(content), state, caseless, buffer, &lemma)
+        return decoded(lemma)
 
 
 cdef bint look_up_exactly(LemmaRecords records, Query* query, int state, CodePoints* out) noexcept nogil:
@@ -131,7 +131,7 @@ cdef void spell_from_capitals(
         return
     spell(records, query, head, tail, AS_WRITTEN, out)
     for i in range(out.length):
-        out.chars[i] = capital(records, out.chars[i])
+        out.chars[i] = capital_letter(out.chars[i], records.dotless)
 
 
 cdef inline int casing_count(int counts, int casing) noexcept nogil:

@@ -6,7 +6,7 @@ cimport cython
 from cpython.unicode cimport PyUnicode_AsUCS4
 
 from hmm_pos._native.letters cimport SMALL, casing_of, small_letter
-from hmm_pos._native.memory cimport data, prefetch
+from hmm_pos._native.memory cimport data
 
 from hmm_pos._util.arrays import Array, starts_of
 from hmm_pos._util.tables import Tables

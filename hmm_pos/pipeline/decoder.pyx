@@ -8,6 +8,7 @@ from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
 
+from hmm_pos._native.memory cimport untrack
 from hmm_pos._native.scratch cimport Scratch, capacity, grow_zeroed
 from hmm_pos._native.utf8 cimport Text, decoded
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
@@ -16,9 +17,6 @@ from hmm_pos.tag.emissions.word_cache cimport best_id, entry_of, entry_text, hea
 from hmm_pos.tag.lattice cimport Column
 
 from hmm_pos._util.arguments import as_sentences, not_sentences
-
-cdef extern from "Python.h":
-    void PyObject_GC_UnTrack(void* container)
 
 R = TypeVar("R")
 
@@ -142,7 +140,7 @@ cdef object rendered(BaseDecoder self, Worker worker, Py_ssize_t i):
     worker.caches.views_size += RESULT_BYTES + 2 * text.size
     if type(self.render) is tuple:
         pair = decoded(text), (<tuple> self.render)[state_of(worker, i)]
-        PyObject_GC_UnTrack(<PyObject*> pair)  # it holds no container, so the collector may skip it
+        untrack(pair)
         return pair
     lemma = ""
     if self.lemmas is not None:

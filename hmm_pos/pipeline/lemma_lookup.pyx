@@ -10,8 +10,8 @@ from libc.string cimport memcmp
 from hmm_pos._native.hashing cimport build_index, find, mix
 from hmm_pos._native.memory cimport AHEAD, data, prefetch
 from hmm_pos._native.scratch cimport grow, grow_zeroed
-from hmm_pos._native.utf8 cimport Text, decoded as as_str, encoded, text_of
-from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES, Lemma
+from hmm_pos._native.utf8 cimport Text, decoded, encoded, text_of
+from hmm_pos.lemmatize.lemmatizer cimport LEMMA_BYTES
 from hmm_pos.pipeline.rescoring.word_atoms cimport atoms_of
 from hmm_pos.pipeline.worker cimport tag_state
 from hmm_pos.tag.emissions.word_cache cimport TAGS, WordEntry, best_id, entry_of, entry_text
@@ -132,25 +132,23 @@ cdef const char* lemma_of(
     LemmaLookup self, Worker worker, const WordEntry* entry, int state, bint caseless, uint64_t other
 ) except NULL nogil:
     """A word's lemma. Unless it is 0, `other` numbers a string that only the lexicon overrules."""
-    cdef Text word = entry_text(entry)
-    cdef Lemma lemma = Lemma(word.data, word.size)
+    cdef Text word = entry_text(entry), lemma = word
     cdef char buffer[LEMMA_BYTES]
     cdef uint64_t number = 0
     if self.has_listed:
         number = find_listed(self, word, state, caseless)
         if number == 0 and not is_plain(word, worker.tagging.words.unchanged):
             with gil:
-                content = encoded(worker.tagging.words.spellings(as_str(word))[0])
+                content = encoded(worker.tagging.words.spellings(decoded(word))[0])
                 number = find_listed(self, text_of(content), state, caseless)
     number = number or other
     if number:
-        lemma = Lemma(self.content + self.stops[number - 1],
-                      self.stops[number] - self.stops[number - 1])
+        lemma = Text(self.content + self.stops[number - 1], self.stops[number] - self.stops[number - 1])
     elif self.lemmatizer is not None:
-        self.lemmatizer.lemma(word.data, word.size, self.unmarked[state], caseless, buffer, &lemma)
-    if lemma.size == word.size and memcmp(lemma.text, word.data, word.size) == 0:
+        self.lemmatizer.lemma(word, self.unmarked[state], caseless, buffer, &lemma)
+    if lemma.size == word.size and memcmp(lemma.data, word.data, word.size) == 0:
         return entry.string
-    return worker.caches.words.store_string(Text(lemma.text, lemma.size))
+    return worker.caches.words.store_string(lemma)
 
 
 cdef uint64_t find_listed(LemmaLookup self, Text word, int state, bint caseless) noexcept nogil:

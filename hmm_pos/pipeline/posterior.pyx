@@ -5,10 +5,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from cpython.object cimport PyObject
 from libc.math cimport INFINITY
 
-from hmm_pos._native.memory cimport data
+from hmm_pos._native.memory cimport data, untrack
 from hmm_pos._native.utf8 cimport Text, decoded
 from hmm_pos.pipeline.lemma_lookup cimport LemmaLookup
 from hmm_pos.pipeline.worker cimport MorphologyTables, Worker, WorkerPool, state_of
@@ -21,9 +20,6 @@ from hmm_pos.tag.lattice cimport (
 )
 
 from hmm_pos._util.arrays import Array
-
-cdef extern from "Python.h":
-    void PyObject_GC_UnTrack(void* container)
 
 T = TypeVar("T")
 Labels = list[tuple[str, str, str]]  # by state: its tag, pos and morph
@@ -102,7 +98,7 @@ cdef class Posterior:
                 word, label[0], label[1] if classes is None else classes[i], label[2],
                 entry_of(column).traits & KNOWN != 0, alternatives[label[0]], alternatives, lemma,
             ))
-            PyObject_GC_UnTrack(<PyObject*> token)  # it is in no cycle, so the collector may skip it
+            untrack(token)
             tokens.append(token)
         return tokens
 

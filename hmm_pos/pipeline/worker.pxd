@@ -1,15 +1,16 @@
-from libc.stdint cimport int16_t, uint16_t, uint32_t
+from libc.stdint cimport uint16_t
 from libc.string cimport memcpy
 
 from hmm_pos._native.scratch cimport Scratch, grow
 from hmm_pos._native.utf8 cimport Text
 from hmm_pos.pipeline.caches cimport Caches
-from hmm_pos.split.scanner cimport DoubtfulGap, Scanner, Splitter
+from hmm_pos.split.scanner cimport Scanner, Splitter
 from hmm_pos.tag.decoding.forward_backward cimport ForwardBackward
 from hmm_pos.tag.decoding.rescoring_search cimport RescoringSearch
 from hmm_pos.tag.emissions.candidates cimport StateSets
 from hmm_pos.tag.emissions.word_cache cimport PADDING, WordEntry
 from hmm_pos.tag.emissions.word_tables cimport WordTables
+from hmm_pos.tag.lattice cimport Candidate
 
 cdef enum:
     BATCH_WORDS = 16384
@@ -42,19 +43,10 @@ cdef class MorphologyTables:
     cdef BaseTagRescorer rescorer
 
 
-cdef class BaseSplitRescorer:
-    cdef const int16_t* inner_gap_scores  # see `Scanner.inner_gap_scores`
-    cdef int unmarked_margin  # see `Scanner.unmarked_margin`
-    cdef bint rescores_tokens  # see `Scanner.rescores_tokens`
-
-    cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil
-
-
 cdef class Worker(Scratch):
     cdef TaggingTables tagging
     cdef MorphologyTables morphology  # None unless this call wants features
     cdef Scanner scanner
-    cdef BaseSplitRescorer split_rescorer
     cdef Caches caches
     cdef bint keeps_deltas  # `decode` is to leave a rescorer's score deltas in the lattice
     cdef RescoringSearch tag_search, morphology_search  # the second is None until it is needed
@@ -66,16 +58,16 @@ cdef class Worker(Scratch):
     cdef Py_ssize_t* ends
     cdef const char** lemmas  # each word's lemma, once `LemmaLookup.of_batch` has run
     cdef Py_ssize_t n_words, n_sentences
+    cdef const Candidate** reached  # scratch space for `first_impossible`
 
     cdef int start(self) except -1 nogil
     cdef int add_sentence(self, object sentence) except -1
     cdef int end_sentence(self) except -1 nogil
     cdef Py_ssize_t add_scanned(self) except -1 nogil
-    cdef WordEntry* new_entry(self, Text word, uint32_t hash, bint in_small_letters) except NULL nogil
     cdef int look_up(self) except -1 nogil
     cdef int recase(self) except -1 nogil
     cdef int constrain(self, dict allowed, bint narrow) except -1
-    cdef int require_possible(self) except -1 with gil
+    cdef int require_possible(self) except -1 nogil
     cdef int decode(self) except -1 nogil
 
 

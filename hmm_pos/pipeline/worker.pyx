@@ -5,7 +5,7 @@ ignores capitals where they say nothing, and `decode` runs Viterbi and then the 
 `Token`s, arrays and files are all made from that decoded batch.
 
 Raw text comes in through `add_scanned` instead, and needs no `look_up`: the worker's scanner calls
-`resolve_word` for the words of each new run. It also calls `rescore_gap` for each doubtful gap.
+`resolve_word` for the words of each new run. It also lends the worker to the splitter's rescorer.
 
 `TaggingTables` are read-only, and shared. A `Worker` owns the caches and scratch space, and serves
 one thread at a time, so nothing here locks or needs the GIL.
@@ -17,7 +17,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int8_t
+from libc.stdint cimport int8_t, uint32_t
 from libc.string cimport memset
 
 from hmm_pos._native.hashing cimport mix
@@ -32,7 +32,7 @@ from hmm_pos.tag.emissions.word_cache cimport (
 from hmm_pos.tag.emissions.word_tables cimport (
     ALL_CAPITALS, CAPITALIZED, CASELESS, COUNTED, HAS_CAPITAL, HAS_CASE, KNOWN,
 )
-from hmm_pos.tag.lattice cimport Column, EdgeTables, column_at
+from hmm_pos.tag.lattice cimport Column, Scores, column_at, edge_score, is_possible
 
 from hmm_pos._native.hashing import pair_keys
 from hmm_pos._util.arguments import as_words, not_a_word
@@ -81,13 +81,6 @@ cdef class BaseTagRescorer:
 
     cdef int rescore(self, Worker worker, RescoringSearch search) except -1 nogil:
         return 0
-
-
-cdef class BaseSplitRescorer:
-    """What a worker's scanner asks about a doubtful gap. `split_rescoring` has the subclasses."""
-
-    cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
-        return gap.first_pass.score > 0
 
 
 cdef class WorkerPool:
@@ -163,25 +156,6 @@ cdef class Worker(Scratch):
         self.n_sentences += count
         return count
 
-    cdef WordEntry* new_entry(self, Text word, uint32_t hash, bint in_small_letters) except NULL nogil:
-        """Look up a word that the cache lacks, and add it.
-
-        `in_small_letters` says that its sentence has no capitals. An unknown word then needs only
-        the guess that ignores case.
-        """
-        cdef WordEntry blank
-        memset(&blank, 0, sizeof(WordEntry))
-        blank.string = self.caches.words.store_string(word)
-        cdef WordEntry* entry = NULL
-        cdef WordEntry* caseless = NULL
-        if in_small_letters and self.tag_search.lookup.is_unknown(word):
-            entry = caseless = self.tag_search.lookup.look_up(&blank, True)
-        if entry == NULL or entry.traits & (COUNTED | HAS_CASE) != HAS_CASE:
-            entry = self.tag_search.lookup.look_up(&blank, False)
-            entry.other_case = caseless
-        self.caches.words.insert(entry, hash)
-        return entry
-
     cdef int look_up(self) except -1 nogil:
         """Give each word from `add_sentence` its column."""
         cdef Py_ssize_t sentence, i, first = 0, start = 0, opening
@@ -200,7 +174,7 @@ cdef class Worker(Scratch):
                         small = self.tagging.recase and is_lowercase_ascii(
                             self.text + opening, self.text + self.stops[self.ends[sentence] - 1]
                         )
-                    entry = self.new_entry(word, hash, small)
+                    entry = new_entry(self, word, hash, small)
                 set_column(&self.tag_search.columns[i], entry)
                 start = self.stops[i]
             first = self.ends[sentence]
@@ -253,23 +227,17 @@ cdef class Worker(Scratch):
             ))
         return 0
 
-    cdef int require_possible(self) except -1 with gil:
+    cdef int require_possible(self) except -1 nogil:
         """Raise unless a strict model has a path through each sentence."""
-        cdef EdgeTables transitions = self.tagging.words.transitions
         cdef const Column* columns
-        cdef const Column* column
-        cdef const Column* before
         cdef Py_ssize_t sentence, i, j, n, start = 0
         for sentence in range(self.n_sentences):
             columns, n = self.tag_search.columns + start, self.ends[sentence] - start
-            before, reached = &transitions.end, [0]
-            for i in range(n + transitions.has_end if n else 0):
-                column = column_at(transitions, columns, n, i)
-                before, reached = column, transitions.reachable(before, reached, column)
-                is_unknown = i < n and not entry_of(column).traits & (KNOWN | COUNTED)
-                if is_unknown or not reached:
+            i = first_impossible(self, columns, n)
+            if i >= 0:
+                with gil:
                     words = [decoded(entry_text(entry_of(&columns[j]))) for j in range(n)]
-                    raise impossible_sentence(words, i, is_unknown)
+                    raise impossible_sentence(words, i, i < n and is_guessed(&columns[i]))
             start += n
         return 0
 
@@ -302,6 +270,32 @@ cdef class Worker(Scratch):
         return find_paths(self, self.morphology_search, self.morphology.rescorer)
 
 
+cdef inline bint is_guessed(const Column* column) noexcept nogil:
+    return not entry_of(column).traits & (KNOWN | COUNTED)
+
+
+cdef Py_ssize_t first_impossible(Worker self, const Column* columns, Py_ssize_t n) except -2 nogil:
+    """In a bigram model: the first word that is unknown or that no path reaches; `n` for the end; or -1."""
+    cdef const Scores* scores = &self.tagging.words.transitions.scores
+    cdef const Candidate* boundary = &self.tagging.words.transitions.boundary
+    cdef const Column* column
+    cdef Py_ssize_t i, j, k, first = 0, last = 1, end = 1  # reached[first:last] are of the word before
+    grow(self, &self.reached, sizeof(Candidate*))
+    self.reached[0] = boundary
+    for i in range(n + self.tagging.words.transitions.has_end if n else 0):
+        column = column_at(self.tagging.words.transitions, columns, n, i)
+        grow(self, &self.reached, (last + column.count) * sizeof(Candidate*))
+        for j in range(column.count):
+            for k in range(first, last):
+                if is_possible(edge_score(scores, boundary, self.reached[k], &column.candidates[j])):
+                    self.reached[end], end = &column.candidates[j], end + 1
+                    break
+        if end == last or i < n and is_guessed(column):
+            return i
+        first, last = last, end
+    return -1
+
+
 cdef int find_paths(Worker self, RescoringSearch search, BaseTagRescorer rescorer) except -1 nogil:
     """Run Viterbi over the batch, and then the rescorer, if there is one."""
     if rescorer is None:
@@ -316,6 +310,26 @@ cdef inline int reserve_batch(Worker self, size_t n_words, size_t n_sentences) e
     return grow(self, &self.ends, n_sentences * sizeof(Py_ssize_t))
 
 
+cdef WordEntry* new_entry(Worker self, Text word, uint32_t hash, bint in_small_letters) except NULL nogil:
+    """Look up a word that the cache lacks, and add it.
+
+    `in_small_letters` says that its sentence has no capitals. An unknown word then needs only
+    the guess that ignores case.
+    """
+    cdef WordEntry blank
+    memset(&blank, 0, sizeof(WordEntry))
+    blank.string = self.caches.words.store_string(word)
+    cdef WordEntry* entry = NULL
+    cdef WordEntry* caseless = NULL
+    if in_small_letters and self.tag_search.lookup.is_unknown(word):
+        entry = caseless = self.tag_search.lookup.look_up(&blank, True)
+    if entry == NULL or entry.traits & (COUNTED | HAS_CASE) != HAS_CASE:
+        entry = self.tag_search.lookup.look_up(&blank, False)
+        entry.other_case = caseless
+    self.caches.words.insert(entry, hash)
+    return entry
+
+
 cdef void* resolve_word(void* worker, const char* text, Py_ssize_t size) except NULL nogil:
     """The scanner's `resolve`: a word's entry, which the scanner caches with the word's text."""
     cdef char padded[PADDING]
@@ -324,26 +338,15 @@ cdef void* resolve_word(void* worker, const char* text, Py_ssize_t size) except 
     cdef Text word = Text(text, size)
     cdef uint32_t hash = hash_of((<Worker> worker).caches.words, word)
     cdef WordEntry* entry = find_entry((<Worker> worker).caches.words, word, hash)
-    return entry if entry != NULL else (<Worker> worker).new_entry(word, hash, False)
-
-
-cdef int rescore_gap(void* worker, const DoubtfulGap* gap) except -1 nogil:
-    """The scanner's `rescore`: it passes the question on to the worker's `BaseSplitRescorer`."""
-    return (<Worker> worker).split_rescorer.is_end(<Worker> worker, gap)
+    return entry if entry != NULL else new_entry(<Worker> worker, word, hash, False)
 
 
 cdef int prepare_stages(Worker self, Splitter splitter, MorphologyTables morphology) except -1:
     """Give the worker a scanner for `splitter`, and a second search for `morphology`, if given."""
     if splitter is not None and self.scanner is None:
         self.scanner = Scanner(splitter)
-        self.scanner.install(resolve_word, <void*> self)
         self.caches.runs = self.scanner.cache
-        self.split_rescorer = splitter.rescorer
-        if self.split_rescorer is not None:
-            self.scanner.rescore, self.scanner.rescore_context = rescore_gap, <void*> self
-            self.scanner.rescores_tokens = self.split_rescorer.rescores_tokens
-            self.scanner.inner_gap_scores = self.split_rescorer.inner_gap_scores
-            self.scanner.unmarked_margin = self.split_rescorer.unmarked_margin
+        self.scanner.cache.resolve, self.scanner.cache.context = resolve_word, <void*> self
     if morphology is not None and self.morphology_search is None:
         lookup = CandidateLookup(morphology.words, None, self.caches.words, MORPHOLOGY)
         self.morphology_search = RescoringSearch(lookup, self.tagging.beam)

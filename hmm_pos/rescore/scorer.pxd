@@ -28,5 +28,5 @@ cdef class Scorer:
     cdef int step  # see `Rescorer`
 
     cdef void expect(self, const uint32_t* rows) noexcept nogil
-    cdef int score(self, const uint32_t* rows, uint32_t label) noexcept nogil
+    cdef int score(self, const uint32_t* atoms, uint32_t label) noexcept nogil
     cdef void sum_weights(self, const uint32_t* rows, uint64_t blocks, int16_t* by_label) noexcept nogil

@@ -82,10 +82,12 @@ cdef class Scorer:
             prefetch(self.weights + rows[i])
             prefetch(self.weights + rows[i] + LINE)
 
-    cdef int score(self, const uint32_t* rows, uint32_t label) noexcept nogil:
-        """What the features add to the first pass's score of an outcome with this label."""
+    cdef int score(self, const uint32_t* atoms, uint32_t label) noexcept nogil:
+        """What the atoms' features add to the first pass's score of an outcome with this label."""
         cdef const int8_t* weights = self.weights + label
+        cdef uint32_t rows[MOST_TEMPLATES]
         cdef int i, total = 0
+        self.templates.features(atoms, rows)
         for i in range(self.templates.count):
             total += weights[rows[i]]
         return self.step * total

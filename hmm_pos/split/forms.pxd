@@ -20,4 +20,3 @@ cdef Py_ssize_t footnote_start(RunText run) noexcept nogil
 cdef Py_ssize_t face_length(const Grapheme* grapheme) noexcept nogil
 cdef Py_ssize_t address_end(RunText run, Py_ssize_t start) except -1 nogil
 cdef bint is_protected(RunText run, Py_ssize_t i) noexcept nogil
-cdef bint is_particle(Py_UCS4 first, Py_UCS4 second) noexcept nogil

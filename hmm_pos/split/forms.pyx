@@ -228,12 +228,6 @@ cdef bint drops_letter(RunText run, Py_ssize_t i) noexcept nogil:
     return known(run, key_with_letter(run.at, start, i, c"g")).count > DROPPED_LETTER_ODDS * as_written
 
 
-cdef bint is_particle(Py_UCS4 first, Py_UCS4 second) noexcept nogil:
-    """Whether Japanese that begins so ties the quotation before it into a sentence."""
-    # Common first words of a sentence begin with the same letter: ところ, とても, とにかく...
-    return first in "とっをのがに" and not (first == "と" and second in "こてにうり")
-
-
 cdef bint is_part_of_word(RunText run, Py_ssize_t i) noexcept nogil:
     """Whether the mark at `i` belongs to the letters or digits next to it."""
     cdef const Grapheme* mark = run.at + i

@@ -2,6 +2,7 @@ from libc.stdint cimport int32_t, uint64_t, uint8_t
 from libc.string cimport strchr
 
 from hmm_pos._native.hashing cimport mix
+from hmm_pos._native.scratch cimport Scratch
 
 
 # The class of a character. `hmm_pos.text.characters.kind_of` assigns it.
@@ -114,10 +115,10 @@ cdef uint64_t key_with_letter(
 ) noexcept nogil
 
 
-cdef class Graphemes:
+cdef class Graphemes(Scratch):
     cdef const uint8_t* text  # what `read` was given, which its caller keeps alive
     cdef Grapheme* memory
     cdef Grapheme* at
-    cdef Py_ssize_t capacity, count
+    cdef Py_ssize_t count
     cdef int read(self, const uint8_t* text, Py_ssize_t size) except -1 nogil
     cdef int read_string(self, str text) except -1

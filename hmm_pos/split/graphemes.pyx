@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from libc.stdlib cimport free
 from libc.string cimport memset
 
-from hmm_pos._native.memory cimport data, reserve
+from hmm_pos._native.memory cimport data
+from hmm_pos._native.scratch cimport grow
 
 from hmm_pos._util.arrays import Array
 from hmm_pos.text import characters
@@ -66,14 +66,11 @@ cdef inline bint is_stress_mark(int point, int letter) noexcept nogil:
     return point == 0x301 and 0x400 <= letter < 0x500 and letter not in (0x413, 0x41A, 0x433, 0x43A)
 
 
-cdef class Graphemes:
+cdef class Graphemes(Scratch):
     """The graphemes of the run last read: `count` of them from `at`, with a margin on each side."""
 
-    def __dealloc__(self):
-        free(self.memory)
-
     cdef int read(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
-        reserve(<void**> &self.memory, &self.capacity, size + 2 * MARGIN + 1, sizeof(Grapheme))
+        grow(self, &self.memory, (size + 2 * MARGIN + 1) * sizeof(Grapheme))
         memset(self.memory, 0, MARGIN * sizeof(Grapheme))
         cdef Grapheme* graphemes = self.memory + MARGIN
         cdef Grapheme* last = graphemes - 1

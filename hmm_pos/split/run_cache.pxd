@@ -1,6 +1,7 @@
 from libc.stdint cimport int8_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcmp
 
+from hmm_pos._native.scratch cimport Scratch
 from hmm_pos.split.graphemes cimport N_KINDS
 from hmm_pos.split.model cimport RunText, SplitModel
 from hmm_pos.split.sentence_features cimport Edges
@@ -98,7 +99,7 @@ cdef inline bint holds(
     return memcmp(pieces_of(details) + details.count, text, size) == 0
 
 
-cdef class RunCache:
+cdef class RunCache(Scratch):
     cdef SplitModel model
     cdef Resolve resolve
     cdef void* context
@@ -107,18 +108,17 @@ cdef class RunCache:
     cdef uint64_t mask
     cdef Py_ssize_t n_runs
     cdef uint64_t* arena
-    cdef Py_ssize_t arena_size, arena_capacity, marked_size
+    cdef Py_ssize_t arena_size, marked_size
     cdef void* mark_entries[128]  # the entry of each ASCII character that ends a MARKED run
     # Scratch for the run that is being analysed.
     cdef RunText graphemes
     cdef RunWord* pieces
     cdef Unwrapped unwrapped
-    cdef Py_ssize_t n_pieces, pieces_capacity
+    cdef Py_ssize_t n_pieces
 
     cdef int clear(self) except -1 nogil
     cdef size_t size(self) noexcept nogil
     cdef void mark(self) noexcept nogil
     cdef int forget_after_mark(self) except -1 nogil
-    cdef int resize(self, uint64_t size) except -1 nogil
     cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil
     cdef int fetch(self, const uint8_t* text, Py_ssize_t size, int variant, Run* run) except -1 nogil

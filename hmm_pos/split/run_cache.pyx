@@ -5,7 +5,8 @@ from libc.stdlib cimport free
 from libc.string cimport memchr, memcpy
 
 from hmm_pos._native.hashing cimport find, mix
-from hmm_pos._native.memory cimport allocate, reserve
+from hmm_pos._native.memory cimport allocate
+from hmm_pos._native.scratch cimport grow
 from hmm_pos.split.forms cimport before_closers
 from hmm_pos.split.graphemes cimport Grapheme, Kind, is_word, key_of, letters_from
 from hmm_pos.split.model cimport (
@@ -59,20 +60,18 @@ cdef bint is_new(RunText run, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
 
 
 @cython.final
-cdef class RunCache:
+cdef class RunCache(Scratch):
     def __cinit__(self, model: SplitModel):
         self.model, self.graphemes, self.unwrapped = model, RunText(model), Unwrapped(model)
         self.clear()
 
     def __dealloc__(self):
         free(self.slot_memory)
-        free(self.arena)
-        free(self.pieces)
 
     cdef int clear(self) except -1 nogil:
-        free(self.arena)
-        self.arena, self.arena_size, self.arena_capacity, self.marked_size = NULL, 0, 0, 0
-        return self.resize(FIRST_SLOTS)
+        self.free_arrays()
+        self.arena_size = self.marked_size = 0
+        return resize(self, FIRST_SLOTS)
 
     cdef size_t size(self) noexcept nogil:
         """In bytes."""
@@ -83,29 +82,7 @@ cdef class RunCache:
 
     cdef int forget_after_mark(self) except -1 nogil:
         self.arena_size = self.marked_size
-        return self.resize(self.mask + 1)
-
-    cdef int resize(self, uint64_t size) except -1 nogil:
-        """Move the runs that are still in the arena to a new table."""
-        cdef void* memory = allocate(size + 1, sizeof(RunSlot))
-        # The slots are aligned, so that no slot lies across two cache lines.
-        cdef RunSlot* slots = <RunSlot*> ((<size_t> memory + 31) & ~<size_t> 31)
-        cdef RunSlot* old
-        cdef uint64_t i
-        cdef int late
-        # The runs met first are the commonest, so they have the first choice of slots.
-        self.n_runs = 0
-        for late in range(2 if self.arena_size else 0):
-            for i in range(self.mask + 1):
-                old = self.slots + i
-                if (old.high != 0) & (old.run.details < self.arena_size) & (
-                    (old.run.details > self.arena_size // 8) == late
-                ):
-                    self.n_runs += 1
-                    probe(slots, size - 1, slot_hash(old.low, old.high), old.low, old.high)[0] = old[0]
-        free(self.slot_memory)
-        self.slot_memory, self.slots, self.mask = memory, slots, size - 1
-        return 0
+        return resize(self, self.mask + 1)
 
     cdef RunSlot* locate(self, const uint8_t* text, Py_ssize_t size, int variant, RunSlot* key) noexcept nogil:
         """Find the slot where a run belongs, and set `key` to the run's key."""
@@ -136,8 +113,31 @@ cdef class RunCache:
         self.n_runs += slot.high == 0
         slot[0] = RunSlot(key.low, key.high, run[0])
         if 8 * <uint64_t> self.n_runs > (3 if self.mask < CROWDED_FROM else 6) * self.mask:
-            self.resize((4 if self.mask < QUADRUPLED_BELOW else 2) * (self.mask + 1))
+            resize(self, (4 if self.mask < QUADRUPLED_BELOW else 2) * (self.mask + 1))
         return 0
+
+
+cdef int resize(RunCache self, uint64_t size) except -1 nogil:
+    """Move the runs that are still in the arena to a new table."""
+    cdef void* memory = allocate(size + 1, sizeof(RunSlot))
+    # The slots are aligned, so that no slot lies across two cache lines.
+    cdef RunSlot* slots = <RunSlot*> ((<size_t> memory + 31) & ~<size_t> 31)
+    cdef RunSlot* old
+    cdef uint64_t i
+    cdef int late
+    # The runs met first are the commonest, so they have the first choice of slots.
+    self.n_runs = 0
+    for late in range(2 if self.arena_size else 0):
+        for i in range(self.mask + 1):
+            old = self.slots + i
+            if (old.high != 0) & (old.run.details < self.arena_size) & (
+                (old.run.details > self.arena_size // 8) == late
+            ):
+                self.n_runs += 1
+                probe(slots, size - 1, slot_hash(old.low, old.high), old.low, old.high)[0] = old[0]
+    free(self.slot_memory)
+    self.slot_memory, self.slots, self.mask = memory, slots, size - 1
+    return 0
 
 
 cdef int analyse(RunCache self, const uint8_t* written, Py_ssize_t size, int variant, Run* run) except -1 nogil:
@@ -183,7 +183,7 @@ cdef int analyse(RunCache self, const uint8_t* written, Py_ssize_t size, int var
     cdef Py_ssize_t room = (sizeof(Details) + self.n_pieces * sizeof(RunWord) + kept + 7) // 8
     if self.arena_size + room > <Py_ssize_t> 0x7FFFFFFF:
         raise MemoryError("the cache of runs is full; clear it between batches")
-    reserve(<void**> &self.arena, &self.arena_capacity, self.arena_size + room, 8)
+    grow(self, &self.arena, 8 * (self.arena_size + room))
     cdef Details* stored = <Details*> (self.arena + self.arena_size)
     stored[0] = details
     memcpy(pieces_of(stored), self.pieces, self.n_pieces * sizeof(RunWord))
@@ -296,7 +296,7 @@ cdef inline void set_span(RunWord* word, const Grapheme* first, const Grapheme* 
 cdef RunWord* add_word(RunCache self, const uint8_t* form, Py_ssize_t size) except NULL nogil:
     """Add a word with this form, and as yet no span."""
     cdef void* entry = self.resolve(self.context, <const char*> form, size)
-    reserve(<void**> &self.pieces, &self.pieces_capacity, self.n_pieces + 1, sizeof(RunWord))
+    grow(self, &self.pieces, (self.n_pieces + 1) * sizeof(RunWord))
     self.pieces[self.n_pieces] = RunWord(entry, 0, 0, 0, 0, 0, 0)
     self.n_pieces += 1
     return self.pieces + self.n_pieces - 1

@@ -12,7 +12,6 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from hmm_pos._native.memory cimport load, lowest_bit, prefetch
-from hmm_pos.split.forms cimport is_particle
 from hmm_pos.split.graphemes cimport LONGEST_RUN, Kind, decode, is_letter, is_word, kind_of, may_close
 from hmm_pos.split.run_cache cimport LONGEST_INLINE, LOOK_CLOSER, SEVERAL, RunSlot, holds, probe, slot_hash
 
@@ -345,14 +344,15 @@ cdef int resumes_unspaced(RunReader self, Py_ssize_t offset, bint needs_script) 
 
 
 cdef bint starts_particle(RunReader self, Py_ssize_t offset) noexcept nogil:
-    """Whether the hiragana here are a particle. A line may be wrapped after the first."""
+    """Whether the hiragana here are a particle, which ties the quotation before it into a sentence."""
     cdef int first, second
     offset += peek(self, offset, &first)
-    for _ in range(3):
+    for _ in range(3):  # a line may be wrapped after the first
         offset += peek(self, offset, &second)
         if second not in (c"\n", c"\r"):
             break
-    return is_particle(first, second)
+    # Common first words of a sentence begin with the same letter: ところ, とても, とにかく...
+    return <Py_UCS4> first in "とっをのがに" and not (<Py_UCS4> first == "と" and <Py_UCS4> second in "こてにうり")
 
 
 cdef inline bint is_unspaced(int point, int kind) noexcept nogil:

@@ -1,6 +1,6 @@
 # How to turn raw text into words and sentences:
 #
-#     scanner.install(resolve, context)
+#     scanner.cache.resolve, scanner.cache.context = resolve, context  # once
 #     scanner.start(text, size, lines, final)
 #     while scanner.scan():
 #         ...  # scanner.words[:scanner.n_words], scanner.ends[:scanner.n_sentences]
@@ -8,20 +8,19 @@
 # The text must outlive the loop. Between two calls of `scan`, the cache may be cleared.
 # `lines` makes each line one sentence. `final` says that no more text will follow.
 #
-# The scanner knows nothing of the HMM. Its owner (`hmm_pos.pipeline.worker`) gives two callbacks:
+# The scanner knows nothing of the HMM. It calls back to its owner, the `context`, in two ways:
 #
 # - `resolve` turns a word's text into an entry: any pointer, which comes back as `Word.entry`. It is
 #   called only for a run that is new to the cache. A worker's entry has the word's candidate states.
-# - `rescore` decides a `DoubtfulGap`. If it is NULL, the first pass decides alone.
+# - The splitter's `rescorer` decides a `DoubtfulGap`. Without one, the first pass decides alone.
 
 from libc.stdint cimport int16_t, uint8_t
 
+from hmm_pos._native.scratch cimport Scratch
 from hmm_pos.split.model cimport SplitModel
-from hmm_pos.split.run_cache cimport (
-    BEGINS_MULTIWORD, CONTINUES_MULTIWORD, RESPELT, SPACE_AFTER, Details, Resolve, Run, RunCache,
-)
-from hmm_pos.split.run_reader cimport PlacedRun, RunReader
-from hmm_pos.split.sentence_ends cimport GapScore, Progress, Verdict
+from hmm_pos.split.run_cache cimport RunCache
+from hmm_pos.split.run_reader cimport RunReader
+from hmm_pos.split.sentence_ends cimport GapScore
 
 cdef enum:
     # The rescorer may read this many words after a gap. It must be below the reader's LOOKAHEAD.
@@ -48,15 +47,23 @@ cdef struct DoubtfulGap:
     const Word* parts
     Py_ssize_t n_parts
 
-# Returns 1 if the answer to a `DoubtfulGap` is yes. That needs tags, so the scanner's owner gives it.
-ctypedef int (*Rescore)(void* context, const DoubtfulGap* gap) except -1 nogil
+
+cdef class BaseSplitRescorer:
+    cdef bint rescores_tokens  # whether it is also asked if a token is several words
+    # An inner gap lies between two tokens of one run, as after a full stop in Chinese. This is the
+    # score of a sentence end there, by `RunWord.gap_kind`. A gap that scores 0 is not rescored.
+    cdef const int16_t* inner_gap_scores
+    # How much more than other gaps a gap after no mark must score in the first pass, to be rescored.
+    cdef int unmarked_margin
+
+    cdef int is_end(self, void* context, const DoubtfulGap* gap) except -1 nogil
 
 
 cdef class Splitter(SplitModel):
-    cdef public object rescorer  # a `BaseSplitRescorer`, which each worker gives its scanner; or None
+    cdef public BaseSplitRescorer rescorer  # or None
 
 
-cdef class Scanner:
+cdef class Scanner(Scratch):
     # The batch that `scan` made: whole sentences. Sentence i ends before `words[ends[i]]`.
     cdef Word* words
     cdef Py_ssize_t* ends
@@ -66,34 +73,13 @@ cdef class Scanner:
     cdef Py_ssize_t settled
     cdef Py_ssize_t settled_length  # the code points up to the last sentence end
 
-    cdef Rescore rescore  # NULL if there is no rescorer
-    cdef void* rescore_context
-    cdef bint rescores_tokens  # whether `rescore` is also asked if a token is several words
-    # An inner gap lies between two tokens of one run, as after a full stop in Chinese. This is the
-    # score of a sentence end there, by `RunWord.gap_kind`. A gap that scores 0 is not rescored.
-    cdef const int16_t* inner_gap_scores
-    # How much more than other gaps a gap after no mark must score in the first pass, to be rescored.
-    cdef int unmarked_margin
+    cdef BaseSplitRescorer rescorer
     cdef Py_ssize_t* inner_ends  # where sentences start inside the run at hand, in code points
-    cdef Py_ssize_t n_inner_ends, inner_capacity
+    cdef Py_ssize_t n_inner_ends
 
     cdef RunCache cache
     cdef RunReader reader
-    cdef Py_ssize_t words_capacity, ends_capacity
     cdef bint finished
 
-    cdef int install(self, Resolve resolve, void* context) except -1 nogil
     cdef void start(self, const char* text, Py_ssize_t size, bint lines, bint final) noexcept nogil
     cdef Py_ssize_t scan(self) except -1 nogil  # returns n_sentences
-
-    cdef int add_words(self, const PlacedRun* item, int variant, Py_ssize_t skip) except -1 nogil
-    cdef Py_ssize_t join(self, const PlacedRun* item, Py_ssize_t skip) except -1 nogil
-    cdef int end_sentence(self, Py_ssize_t n_words) except -1 nogil
-    cdef int rescore_run(
-        self, const PlacedRun* item, Py_ssize_t skip, Verdict verdict, const GapScore* gap
-    ) except -1 nogil
-    cdef int add_lookahead(self, const PlacedRun* item) except -1 nogil
-    cdef int inner_score(self, const Details* details, Py_ssize_t word) noexcept nogil
-    cdef int judge_token(self, const PlacedRun* item, int variant, const Progress* progress) except -1 nogil
-    cdef DoubtfulGap gap_before(self, Py_ssize_t word, GapScore first_pass) noexcept nogil
-    cdef int add_inner_ends(self, Py_ssize_t first) except -1 nogil

@@ -68,7 +68,6 @@ cdef class EdgeTables:
     cdef uint32_t contexts_used, contexts_room  # in the units of `Candidate.context`
 
     cdef uint32_t context(self, int symbol, Py_ssize_t of_class, Py_ssize_t of_word) except 0 nogil
-    cdef list reachable(self, const Column* before, list sources, const Column* column)
 
 
 cdef union Bits:

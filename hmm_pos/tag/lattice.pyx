@@ -128,24 +128,10 @@ cdef class EdgeTables:
         if place == 0:
             place = atomic_add(&self.contexts_used, context_units(self))
             if place > self.contexts_room:
-                with gil:
-                    raise MemoryError("the model has too many contexts")
+                raise MemoryError("the model has too many contexts")
             write_context(self, <Context*> (self.scores.contexts + place), symbol, of_class, of_word)
             atomic_write(known, place)
         return place
-
-    cdef list reachable(self, const Column* before, list sources, const Column* column):
-        """In a bigram model: the candidates that can follow the `sources` of the column before."""
-        cdef Py_ssize_t i, j
-        cdef list reached = []
-        for i in range(column.count):
-            for j in sources:
-                if is_possible(edge_score(
-                    &self.scores, &self.boundary, &before.candidates[j], &column.candidates[i]
-                )):
-                    reached.append(i)
-                    break
-        return reached
 
 
 cdef inline uint32_t context_units(EdgeTables self) noexcept nogil:

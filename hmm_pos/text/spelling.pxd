@@ -35,7 +35,7 @@ cdef uint64_t word_key(Text word) noexcept nogil
 cdef bint is_plain(Text word, const uint8_t* unchanged) noexcept nogil
 cdef bint is_in_alphabet(Text word, const uint8_t* unchanged) noexcept nogil
 cdef void spell(Text word, Spelling* out) noexcept nogil
-cdef int spell_str(str word, Spelling* out) except -1
+cdef const Spelling* spell_str(str word, Spelling* out) except NULL
 
 
 # Prefixes are hashed as polynomials, so that any piece of a word costs one multiplication.

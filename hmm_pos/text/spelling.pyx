@@ -116,10 +116,10 @@ cdef inline void read_chars(Text word, Spelling* out) noexcept nogil:
                 out.chars[i] = next_char(word, &tail)
 
 
-cdef int spell_str(str word, Spelling* out) except -1:
+cdef const Spelling* spell_str(str word, Spelling* out) except NULL:
     content = encoded(word)
     spell(text_of(content), out)
-    return 0
+    return out
 
 
 cdef void spell(Text word, Spelling* out) noexcept nogil:

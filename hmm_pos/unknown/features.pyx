@@ -88,8 +88,7 @@ cdef class SpellingFeatures:
         cdef Spelling spelling
         cdef Py_ssize_t i, used = 0
         for i in range(len(words)):
-            spell_str(words[i], &spelling)
-            length[i] = self.extract(&spelling, caseless, key + used)
+            length[i] = self.extract(spell_str(words[i], &spelling), caseless, key + used)
             used += length[i]
         return keys[:used], lengths
 

@@ -61,7 +61,6 @@ cdef class Guesser:
     cdef Outputs outputs
     cdef const uint16_t* columns
     cdef const float* weights
-    cdef object full_row_owner
     cdef const float* full_rows
     cdef const uint16_t* states
     cdef const float* unknown_bias

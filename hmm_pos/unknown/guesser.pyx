@@ -90,8 +90,8 @@ cdef class Guesses:
 cdef class Guesser:
     def __init__(self, tables: Tables, options: Options):
         self.features = SpellingFeatures(tables)
-        spans, self.full_row_owner = with_full_rows(tables)
-        self.full_rows = <float*> data(self.full_row_owner, "f4")
+        spans, full_rows = with_full_rows(tables)
+        self.full_rows = <float*> data(full_rows, "f4")
         slots = build_index(&self.index, tables["feature_keys"], spans)
         self.columns = <uint16_t*> data(tables["feature_columns"], "u2")
         self.weights = <float*> data(tables["feature_weights"], "f4")
@@ -103,11 +103,10 @@ cdef class Guesser:
         self.outputs.n_links, self.outputs.links = len(links), <uint16_t*> data(links, "u2")
         self.unknown_mass = tables["unknown_mass"][0]
         self.known_smoothing = options.known_smoothing
-        n_states = len(tables["class_symbols"])
-        self.max_candidates = min(options.max_candidates or n_states, n_states)
+        self.n_states = len(tables["class_symbols"])
+        self.max_candidates = min(options.max_candidates or self.n_states, self.n_states)
         self.min_ratio = options.candidate_ratio if options.max_candidates else 0
-        self.n_states = n_states
-        self.owners = dict(tables), slots, links
+        self.owners = dict(tables), slots, links, full_rows
 
     cdef int guess(
         self, Guesses out, const Spelling* word, bint caseless, bint known, float depth

@@ -21,14 +21,14 @@ from libc.string cimport memset
 
 from hmm_pos._native.memory cimport data
 from hmm_pos.pipeline.rescoring.word_atoms cimport HAS_HYPHEN, IS_MARK, atoms_of, familiarity
-from hmm_pos.pipeline.worker cimport BaseSplitRescorer, Worker, WorkerPool, with_case
-from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, SCALE, Scorer
+from hmm_pos.pipeline.worker cimport Worker, WorkerPool, with_case
+from hmm_pos.rescore.scorer cimport SCALE, Scorer
 from hmm_pos.split.graphemes cimport N_KINDS
 from hmm_pos.split.run_cache cimport SPACE_AFTER, gap_kind
-from hmm_pos.split.scanner cimport MOST_PARTS, WORDS_AHEAD, DoubtfulGap, Splitter, Word
+from hmm_pos.split.scanner cimport MOST_PARTS, WORDS_AHEAD, BaseSplitRescorer, DoubtfulGap, Splitter, Word
 from hmm_pos.tag.emissions.word_cache cimport WordAtoms, WordEntry, candidates_of, set_column
 from hmm_pos.tag.emissions.word_tables cimport ALL_CAPITALS, CAPITALIZED
-from hmm_pos.tag.lattice cimport Candidate, Column, edge_score
+from hmm_pos.tag.lattice cimport Candidate, Column, column_at, edge_score
 
 from hmm_pos.corpus.passages import Passage
 from hmm_pos.pipeline.rescoring.state_atoms import SearchedState, atom_of
@@ -207,22 +207,18 @@ cdef class SplitRescorer(GapReader):
         self.margin = round(SCALE * max(0, min(sentences.settings.get("margin", FORMAT_3_MARGIN), 100)))
         self.trust = round(SCALE * max(0, min(sentences.settings["trust"], 1)))
 
-    cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
+    cdef int is_end(self, void* worker, const DoubtfulGap* gap) except -1 nogil:
         cdef uint32_t atoms[N_ATOMS]
-        cdef uint32_t rows[MOST_TEMPLATES]
-        self.describe_words(worker, gap, atoms)
+        self.describe_words(<Worker> worker, gap, atoms)
         cdef int score = self.trust * prior_of(gap) // SCALE + gap.first_pass.line_hint
         if gap.n_parts:
-            self.describe_tags(worker, gap, atoms)
-            self.tokens.templates.features(atoms, rows)
-            return score + self.tokens.score(rows, APART) > 0
-        self.by_words.templates.features(atoms, rows)
-        score += self.by_words.score(rows, APART) - self.threshold
+            self.describe_tags(<Worker> worker, gap, atoms)
+            return score + self.tokens.score(atoms, APART) > 0
+        score += self.by_words.score(atoms, APART) - self.threshold
         if abs(score) > self.margin:
             return score > 0
-        self.describe_tags(worker, gap, atoms)
-        self.by_tags.templates.features(atoms, rows)
-        return score + self.by_tags.score(rows, APART) > 0
+        self.describe_tags(<Worker> worker, gap, atoms)
+        return score + self.by_tags.score(atoms, APART) > 0
 
 
 cdef class GapRecorder(GapReader):
@@ -234,23 +230,23 @@ cdef class GapRecorder(GapReader):
 
     def __init__(self, searched: Sequence[SearchedState], inner_gaps: Mapping[str, float]):
         super().__init__(searched, inner_gaps)
-        self.atoms, self.gaps, self.rescores_tokens = bytearray(), [], True
+        self.atoms, self.gaps = bytearray(), []
 
     def read(self, workers: WorkerPool, splitter: Splitter, passage: Passage) -> None:
         """Scan a `Passage`, with a splitter whose rescorer is this recorder."""
         cdef bytes content = passage.text.encode("utf-8", "surrogatepass")
         cdef Worker worker = workers.acquire(splitter, None)
         self.starts, self.multiword_starts = set(passage.starts), passage.multiword_starts
-        worker.scanner.rescores_tokens = self.multiword_starts is not None
+        self.rescores_tokens = self.multiword_starts is not None
         worker.scanner.start(content, len(content), False, True)
         while worker.scanner.scan():
             worker.start()
         workers.release(worker)
 
-    cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 with gil:
+    cdef int is_end(self, void* worker, const DoubtfulGap* gap) except -1 with gil:
         cdef uint32_t atoms[N_ATOMS]
-        self.describe_words(worker, gap, atoms)
-        self.describe_tags(worker, gap, atoms)
+        self.describe_words(<Worker> worker, gap, atoms)
+        self.describe_tags(<Worker> worker, gap, atoms)
         answer = gap.next_word.start in (self.multiword_starts if gap.n_parts else self.starts)
         self.atoms += (<char*> atoms)[:sizeof(atoms)]
         self.gaps.append((<double> prior_of(gap) / <int> SCALE, answer, gap.n_parts > 0))
@@ -288,14 +284,13 @@ cdef int describe_word(Worker worker, const Word* word, uint32_t* atoms) except 
 
 cdef double path_score(Worker worker, const Column* columns, Py_ssize_t n) noexcept nogil:
     """The log score of the path that Viterbi chose through one sentence."""
-    cdef const Candidate* boundary = &worker.tagging.words.transitions.boundary
-    cdef const Candidate* first = boundary
-    cdef const Candidate* second = boundary
+    cdef const Candidate* first = &worker.tagging.words.transitions.boundary
+    cdef const Candidate* second = first
     cdef const Candidate* third
     cdef double total = 0
     cdef Py_ssize_t i
     for i in range(n + worker.tagging.words.transitions.has_end):
-        third = <const Candidate*> columns[i].best if i < n else boundary
+        third = column_at(worker.tagging.words.transitions, columns, n, i).best
         total += edge_score(&worker.tagging.words.transitions.scores, first, second, third)
         first, second = second, third
     return total

@@ -75,8 +75,7 @@ cdef class ForwardBackward(Scratch):
             column = column_at(self.transitions, columns, n, i)
             needed = last + (1 if self.first_order else before.count) * column.count
             if needed > 1 << 30:
-                with gil:
-                    raise MemoryError("the lattice is too big; set max_candidates")
+                raise MemoryError("the lattice is too big; set max_candidates")
             grow(self, &self.nodes, needed * sizeof(ForwardNode))
             check_signals(&done, <long long> (last - first) * column.count)
             end = forward_step(self, first, last, column, place)

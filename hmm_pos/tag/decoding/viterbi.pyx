@@ -89,8 +89,7 @@ cdef class Viterbi(Scratch):
 cdef inline int make_room(Scratch owner, void* field, size_t count, size_t size) except -1 nogil:
     """Grow an array for `count` items, as long as 32 bits can number them."""
     if count >= MAX_ITEMS:
-        with gil:
-            raise MemoryError("the lattice is too big; set beam or max_candidates")
+        raise MemoryError("the lattice is too big; set beam or max_candidates")
     return grow(owner, field, (count + 1) * size)
 
 

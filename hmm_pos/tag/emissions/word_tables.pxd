@@ -1,5 +1,4 @@
 from libc.stdint cimport int32_t, uint16_t, uint64_t, uint8_t
-from libc.string cimport memcpy
 
 from hmm_pos._native.hashing cimport Index, find
 from hmm_pos.tag.lattice cimport EdgeTables
@@ -53,6 +52,4 @@ cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcep
 cdef inline CandidateRange candidate_range(const Index* index, uint64_t key) noexcept nogil:
     """The range of a word's candidates. Its count is 0 if the index lacks the key."""
     cdef uint64_t value = find(index, key)
-    cdef CandidateRange span
-    memcpy(&span, &value, sizeof(CandidateRange))
-    return span
+    return CandidateRange(<uint16_t> value, <uint16_t> (value >> 16), value >> 32)

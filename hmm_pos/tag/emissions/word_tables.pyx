@@ -47,14 +47,8 @@ cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcep
 
 
 def all_traits(features: SpellingFeatures, words: list[str]) -> Array:
-    traits = np.empty(len(words), "u2")
-    cdef uint16_t* out = <uint16_t*> data(traits, "u2")
     cdef Spelling spelling
-    cdef Py_ssize_t i
-    for i in range(len(words)):
-        spell_str(words[i], &spelling)
-        out[i] = traits_of(features, &spelling)
-    return traits
+    return np.array([traits_of(features, spell_str(word, &spelling)) for word in words], "u2")
 
 
 cdef class WordTables:
@@ -64,14 +58,8 @@ cdef class WordTables:
         self.spellings = spellings
         self.guesser = Guesser(tables, options)
         self.transitions = EdgeTables(tables, options)
-        cdef const uint16_t* lengths = <uint16_t*> data(tables["word_lengths"], "u2")
-        cdef const uint16_t* traits = <uint16_t*> data(tables["word_traits"], "u2")
-        spans = np.empty(len(tables["word_keys"]), "u8")
-        cdef CandidateRange* span = <CandidateRange*> data(spans, "u8")
-        cdef Py_ssize_t i, start = 0
-        for i in range(len(spans)):
-            span[i] = CandidateRange(traits[i], lengths[i], start)
-            start += lengths[i]
+        lengths = tables["word_lengths"].astype("u8")
+        spans = (lengths.cumsum() - lengths) << 32 | lengths << 16 | tables["word_traits"]
         unchanged = Alphabet(tables).unchanged
         self.unchanged = <uint8_t*> data(unchanged, "u1")
         self.owners = (
