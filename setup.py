@@ -30,10 +30,8 @@ def extension(path: Path) -> Extension:
         return module
     # A fused multiply-add rounds differently, and results must be the same on every processor.
     module.extra_compile_args.append("-ffp-contract=off")
-    if "-O" not in os.environ.get("CFLAGS", ""):
-        module.extra_compile_args.append(
-            "-O3"
-        )  # some Pythons were built with -O2, which unrolls less
+    if "-O" not in os.environ.get("CFLAGS", ""):  # some Pythons use -O2, which unrolls less
+        module.extra_compile_args.append("-O3")
     if not re.search(r"(^|\s)-(g(?!0)|fsanitize)", os.environ.get("CFLAGS", "")):
         module.extra_compile_args.append("-g0")  # overrides the -g that Python was built with
         module.extra_link_args.append("-Wl,-x" if sys.platform == "darwin" else "-s")

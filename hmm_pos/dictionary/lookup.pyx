@@ -125,6 +125,7 @@ def describe_pairs(
     """Each form's key, its flags, and a hash of its edit; and the lemmas' small letters."""
     keys, flags, edits = [np.empty(len(forms), dtype) for dtype in ("u8", "u1", "u8")]
     text = np.frombuffer("".join(lemmas).encode("utf-32-le", "surrogatepass"), "<u4").astype("u4")
+    cdef const int64_t* lemma_id = <int64_t*> data(lemma_ids, "i8")
     cdef uint64_t* key = <uint64_t*> data(keys, "u8")
     cdef uint64_t* edit = <uint64_t*> data(edits, "u8")
     cdef uint8_t* flag = <uint8_t*> data(flags, "u1")
@@ -135,8 +136,8 @@ def describe_pairs(
     cdef int n, m, shared
     for i in range(len(text)):
         letters[i] = small_letter(letters[i], dotless)
-    for i, lemma_id in enumerate(lemma_ids[:len(forms)].tolist()):
-        n, m, shared = read(forms[i], form), read(lemmas[lemma_id], lemma), 0
+    for i in range(len(forms)):
+        n, m, shared = read(forms[i], form), read(lemmas[lemma_id[i]], lemma), 0
         while shared < min(n, m) and extended(0, form[shared], dotless) == extended(0, lemma[shared], dotless):
             shared += 1
         key[i], flag[i] = form_key(form, n, dotless), 4 * (n == m == shared) | casing_of(form, n)

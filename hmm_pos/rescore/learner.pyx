@@ -80,17 +80,18 @@ cdef class RescorerLearner(AdaGrad):
         """Make one pass over the examples. `order` has the numbers of those to visit."""
         self.read(examples)
         cdef double[::1] probabilities = np.zeros(len(self.priors))
-        cdef Py_ssize_t i, example, first, end
-        for i, example in enumerate(order.tolist()):
+        cdef const int64_t[::1] visits = order
+        cdef Py_ssize_t i, first, end
+        for i in range(len(visits)):
             if i % 4096 == 0:
                 PyErr_CheckSignals()
-            if not 0 <= example < len(self.golds):
+            if not 0 <= visits[i] < len(self.golds):
                 raise IndexError("the order names an example that does not exist")
-            first, end = self.starts[example], self.starts[example + 1]
-            self.choose_features(&self.atoms[example, 0])
+            first, end = self.starts[visits[i]], self.starts[visits[i] + 1]
+            self.choose_features(&self.atoms[visits[i], 0])
             self.choose_labels(first, end)
             self.predict(first, end, &probabilities[0])
-            self.learn(first, end, &probabilities[0], first + self.golds[example])
+            self.learn(first, end, &probabilities[0], first + self.golds[visits[i]])
 
     cdef void choose_features(self, const uint32_t* atoms) noexcept nogil:
         """Fill `rows` with an example's features. Some are dropped, so that none is relied on."""

@@ -351,8 +351,9 @@ cdef bint starts_particle(RunReader self, Py_ssize_t offset) noexcept nogil:
         offset += peek(self, offset, &second)
         if second not in (c"\n", c"\r"):
             break
-    # Common first words of a sentence begin with the same letter: ところ, とても, とにかく...
-    return <Py_UCS4> first in "とっをのがに" and not (<Py_UCS4> first == "と" and <Py_UCS4> second in "こてにうり")
+    if <Py_UCS4> first == "と":  # common first words of a sentence begin so too: ところ, とても, とにかく...
+        return <Py_UCS4> second not in "こてにうり"
+    return <Py_UCS4> first in "っをのがに"
 
 
 cdef inline bint is_unspaced(int point, int kind) noexcept nogil:

@@ -3,7 +3,7 @@ from libc.stdint cimport uint16_t, uint64_t
 from hmm_pos._native.hashing cimport Index
 from hmm_pos._native.scratch cimport Scratch
 from hmm_pos._native.utf8 cimport Text
-from hmm_pos.tag.emissions.word_cache cimport SearchKind, WordCache, WordEntry
+from hmm_pos.tag.emissions.word_cache cimport WordCache, WordEntry
 from hmm_pos.tag.emissions.word_tables cimport WordTables
 from hmm_pos.text.spelling cimport Spelling
 from hmm_pos.unknown.guesser cimport Guesses
@@ -26,7 +26,7 @@ cdef class CandidateLookup(Scratch):
     cdef WordTables words
     cdef StateSets lexicon
     cdef WordCache cache
-    cdef SearchKind search
+    cdef int search  # its `SearchKind`
     cdef Guesses guesses
     cdef float* masses  # Scratch space with a number for each state. All 0 between calls.
     # `spell_out` sets these two, for the word that it was last given.

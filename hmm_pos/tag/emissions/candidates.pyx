@@ -52,7 +52,7 @@ cdef class CandidateLookup(Scratch):
     """
 
     def __cinit__(self, words: WordTables, lexicon: StateSets | None, cache: WordCache, int search):
-        self.cache, self.search = cache, <SearchKind> search
+        self.cache, self.search = cache, search
         self.words, self.lexicon, self.guesses = words, lexicon, Guesses(words.guesser)
         grow_zeroed(self, &self.masses, words.n_states * sizeof(float))
 

@@ -58,7 +58,7 @@ cdef class WordCache(Scratch):
     cdef void mark(self) noexcept nogil
     cdef int forget_after_mark(self) except -1 nogil
     cdef const char* store_string(self, Text text) except NULL nogil
-    cdef WordEntry* entry_like(self, const WordEntry* like, int count, SearchKind search) except NULL nogil
+    cdef WordEntry* entry_like(self, const WordEntry* like, int count, int search) except NULL nogil
     cdef int insert(self, WordEntry* entry, uint32_t hash) except -1 nogil
 
 

@@ -62,13 +62,13 @@ cdef class WordCache(Scratch):
         header[0] = StringHeader(0, 0, text.size)
         return <char*> memcpy(header + 1, text.data, text.size)
 
-    cdef WordEntry* entry_like(self, const WordEntry* like, int count, SearchKind search) except NULL nogil:
+    cdef WordEntry* entry_like(self, const WordEntry* like, int count, int search) except NULL nogil:
         """An entry for the same word, with room for `count` candidates."""
         cdef WordEntry* entry = <WordEntry*> piece(self, sizeof(WordEntry) + count * sizeof(Candidate))
         entry[0] = like[0]
         entry.other_case, entry.count = NULL, count
-        entry.first_id = self.contents.n_candidates[<int> search]
-        self.contents.n_candidates[<int> search] += count
+        entry.first_id = self.contents.n_candidates[search]
+        self.contents.n_candidates[search] += count
         return entry
 
     cdef int insert(self, WordEntry* entry, uint32_t hash) except -1 nogil:
