@@ -2,7 +2,6 @@
 
 from libc.stdint cimport uint32_t
 
-
 cdef extern from "Python.h" nogil:
     bint Py_UNICODE_ISALPHA(uint32_t char)
     bint Py_UNICODE_ISALNUM(uint32_t char)
@@ -32,6 +31,10 @@ cdef inline uint32_t to_lower(uint32_t char) noexcept nogil:
 cdef inline uint32_t small_letter(uint32_t char, bint dotless) noexcept nogil:
     """With `dotless`, the small I has no dot, as in Turkish."""
     return 0x131 if char == c"I" and dotless else to_lower(char)
+
+
+cdef inline uint32_t capital_letter(uint32_t char, bint dotless) noexcept nogil:
+    return 0x130 if char == c"i" and dotless else Py_UNICODE_TOUPPER(char)
 
 
 cdef enum:  # casings: no capital, a first capital only, or any other

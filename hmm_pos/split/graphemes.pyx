@@ -4,13 +4,16 @@ A code is a polynomial in the folded characters, modulo 2**48. So a ligature, a 
 a soft hyphen gives the same key as the plain spelling, and no text has to be normalised.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from libc.stdlib cimport free
 from libc.string cimport memset
 
-from hmm_pos._native.memory cimport data, reserve
+from hmm_pos._native.memory cimport data
+from hmm_pos._native.scratch cimport grow
 
+from hmm_pos._util.arrays import Array
 from hmm_pos.text import characters
 
 cdef enum:
@@ -63,14 +66,11 @@ cdef inline bint is_stress_mark(int point, int letter) noexcept nogil:
     return point == 0x301 and 0x400 <= letter < 0x500 and letter not in (0x413, 0x41A, 0x433, 0x43A)
 
 
-cdef class Graphemes:
+cdef class Graphemes(Scratch):
     """The graphemes of the run last read: `count` of them from `at`, with a margin on each side."""
 
-    def __dealloc__(self):
-        free(self.memory)
-
     cdef int read(self, const uint8_t* text, Py_ssize_t size) except -1 nogil:
-        reserve(<void**> &self.memory, &self.capacity, size + 2 * MARGIN + 1, sizeof(Grapheme))
+        grow(self, &self.memory, (size + 2 * MARGIN + 1) * sizeof(Grapheme))
         memset(self.memory, 0, MARGIN * sizeof(Grapheme))
         cdef Grapheme* graphemes = self.memory + MARGIN
         cdef Grapheme* last = graphemes - 1
@@ -123,7 +123,7 @@ cdef class Graphemes:
         return self.read(encoded, len(encoded))
 
 
-def word_keys(words):
+def word_keys(words: Sequence[str]) -> Array:
     """The key of each word."""
     keys = np.empty(len(words), "u8")
     cdef uint64_t* key = <uint64_t*> data(keys, "u8")
@@ -135,7 +135,7 @@ def word_keys(words):
     return keys
 
 
-def grapheme_starts(str word):
+def grapheme_starts(word: str) -> list[int]:
     """Where each grapheme of a word starts, in code points."""
     cdef Graphemes graphemes = Graphemes()
     graphemes.read_string(word)

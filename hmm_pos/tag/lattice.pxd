@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 cdef enum:
     DENSE = 256  # this many of the commonest states and symbols are looked up in dense rows
@@ -68,7 +68,6 @@ cdef class EdgeTables:
     cdef uint32_t contexts_used, contexts_room  # in the units of `Candidate.context`
 
     cdef uint32_t context(self, int symbol, Py_ssize_t of_class, Py_ssize_t of_word) except 0 nogil
-    cdef list reachable(self, const Column* before, list sources, const Column* column)
 
 
 cdef union Bits:

@@ -21,16 +21,17 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport calloc, free
 
 from hmm_pos._native.atomic cimport atomic_add, atomic_read, atomic_write
-from hmm_pos._native.memory cimport (
-    HUGE_PAGE, LINE, advise_huge, aligned, allocate, data, in_odd_lines,
-)
+from hmm_pos._native.memory cimport HUGE_PAGE, LINE, advise_huge, aligned, allocate, data, in_odd_lines
 
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables
+from hmm_pos.options import Options
 from hmm_pos.tag.tables import CLASSES, CONTEXT_WIDTH
 
 cdef size_t stored_width = CONTEXT_WIDTH, n_classes = CLASSES
 
 
-def interleave(lengths, columns):
+def interleave(lengths: Array, columns: Array) -> Array:
     """Offsets at which sparse rows fit into one array, with no two entries in one place.
 
     The transitions are stored so (row displacement): a lookup reads place `offset + column`. Rows
@@ -77,7 +78,7 @@ def _interleaved_cells(offsets, lengths, columns, fields, width):
 cdef class EdgeTables:
     """The tables of the edge score, laid out for lookup."""
 
-    def __init__(self, tables, options):
+    def __init__(self, tables: Tables, options: Options):
         width = len(tables["symbol_scores"])
         offsets, rows = tables["row_offsets"], tables["pair_rows"]
         cells = _interleaved_cells(
@@ -127,24 +128,10 @@ cdef class EdgeTables:
         if place == 0:
             place = atomic_add(&self.contexts_used, context_units(self))
             if place > self.contexts_room:
-                with gil:
-                    raise MemoryError("the model has too many contexts")
+                raise MemoryError("the model has too many contexts")
             write_context(self, <Context*> (self.scores.contexts + place), symbol, of_class, of_word)
             atomic_write(known, place)
         return place
-
-    cdef list reachable(self, const Column* before, list sources, const Column* column):
-        """In a bigram model: the candidates that can follow the `sources` of the column before."""
-        cdef Py_ssize_t i, j
-        cdef list reached = []
-        for i in range(column.count):
-            for j in sources:
-                if is_possible(edge_score(
-                    &self.scores, &self.boundary, &before.candidates[j], &column.candidates[i]
-                )):
-                    reached.append(i)
-                    break
-        return reached
 
 
 cdef inline uint32_t context_units(EdgeTables self) noexcept nogil:

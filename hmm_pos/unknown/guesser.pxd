@@ -1,8 +1,8 @@
 from libc.stdint cimport int32_t, uint16_t
 
-from hmm_pos.unknown.features cimport SpellingFeatures
 from hmm_pos._native.hashing cimport Index
 from hmm_pos.text.spelling cimport Spelling
+from hmm_pos.unknown.features cimport SpellingFeatures
 
 
 cdef struct Guess:
@@ -61,7 +61,6 @@ cdef class Guesser:
     cdef Outputs outputs
     cdef const uint16_t* columns
     cdef const float* weights
-    cdef object full_row_owner
     cdef const float* full_rows
     cdef const uint16_t* states
     cdef const float* unknown_bias

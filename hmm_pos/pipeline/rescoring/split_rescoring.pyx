@@ -10,6 +10,7 @@ Model files name atoms, and keep weights for their values. So an atom's meaning 
 """
 
 import re
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -20,20 +21,25 @@ from libc.string cimport memset
 
 from hmm_pos._native.memory cimport data
 from hmm_pos.pipeline.rescoring.word_atoms cimport HAS_HYPHEN, IS_MARK, atoms_of, familiarity
-from hmm_pos.pipeline.worker cimport BaseSplitRescorer, Worker, WorkerPool, with_case
-from hmm_pos.rescore.scorer cimport MOST_TEMPLATES, SCALE, Scorer
+from hmm_pos.pipeline.worker cimport Worker, WorkerPool, with_case
+from hmm_pos.rescore.scorer cimport SCALE, Scorer
 from hmm_pos.split.graphemes cimport N_KINDS
 from hmm_pos.split.run_cache cimport SPACE_AFTER, gap_kind
-from hmm_pos.split.scanner cimport MOST_PARTS, WORDS_AHEAD, DoubtfulGap, Splitter, Word
+from hmm_pos.split.scanner cimport MOST_PARTS, WORDS_AHEAD, BaseSplitRescorer, DoubtfulGap, Splitter, Word
 from hmm_pos.tag.emissions.word_cache cimport WordAtoms, WordEntry, candidates_of, set_column
 from hmm_pos.tag.emissions.word_tables cimport ALL_CAPITALS, CAPITALIZED
-from hmm_pos.tag.lattice cimport Candidate, Column, edge_score
+from hmm_pos.tag.lattice cimport Candidate, Column, column_at, edge_score
 
-from hmm_pos.pipeline.rescoring.state_atoms import atom_of
+from hmm_pos.corpus.passages import Passage
+from hmm_pos.pipeline.rescoring.state_atoms import SearchedState, atom_of
+from hmm_pos.rescore.rescorer import Rescorer
 from hmm_pos.split.graphemes import Kind
 
 cpdef enum:
     APART = 1  # the label of the outcome "apart"; the outcome "together" has none
+
+# For the stub, which would lack the members of an enum without a name.
+APART: int
 
 cdef enum:
     WORDS_BEHIND = 4  # how many words before the gap are tagged
@@ -73,7 +79,7 @@ cdef enum:
     N_ATOMS = N_GAP_ATOMS + 2 * REACH * N_WORD_ATOMS
 
 # The names that templates use for a row of atoms: the gap's atoms, and then each word's.
-ATOMS = (
+ATOMS: tuple[str, ...] = tuple([
     *"first_pass ending opening open_marks gain length first_word first_shape".split(),
     *"verb_before verb_after".split(),
     *(
@@ -81,7 +87,7 @@ ATOMS = (
         for place in (*range(-REACH, 0), *range(1, REACH + 1))
         for name in "word shape suffix spacing familiarity tag state tag_apart state_apart".split()
     ),
-)
+])
 assert len(ATOMS) == N_ATOMS
 NEEDS_TAGS = re.compile("tag|state|gain|verb")
 FORMAT_3_MARGIN = 1.75  # such a model has none among its settings
@@ -101,7 +107,7 @@ cdef class GapReader(BaseSplitRescorer):
     cdef object owners
     cdef const StateAtoms* by_state
 
-    def __init__(self, searched, inner_gaps):
+    def __init__(self, searched: Sequence[SearchedState], inner_gaps: Mapping[str, float]):
         by_state = np.array([
             (atom_of(upos or state.tag), atom_of("\t".join(state)), upos in ("VERB", "AUX"))
             for _, upos, state in searched
@@ -186,7 +192,7 @@ cdef class SplitRescorer(GapReader):
     cdef int margin  # if the words alone score this far from the threshold, no tags are needed
     cdef int trust  # the weight of the first pass's score, times SCALE
 
-    def __init__(self, searched, sentences, tokens):
+    def __init__(self, searched: Sequence[SearchedState], sentences: Rescorer, tokens: Rescorer | None):
         super().__init__(searched, sentences.settings["inner_gaps"])
         tagged = [template for template in sentences.templates if NEEDS_TAGS.search(template)]
         untagged = [template for template in sentences.templates if template not in tagged]
@@ -201,22 +207,18 @@ cdef class SplitRescorer(GapReader):
         self.margin = round(SCALE * max(0, min(sentences.settings.get("margin", FORMAT_3_MARGIN), 100)))
         self.trust = round(SCALE * max(0, min(sentences.settings["trust"], 1)))
 
-    cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 nogil:
+    cdef int is_end(self, void* worker, const DoubtfulGap* gap) except -1 nogil:
         cdef uint32_t atoms[N_ATOMS]
-        cdef uint32_t rows[MOST_TEMPLATES]
-        self.describe_words(worker, gap, atoms)
+        self.describe_words(<Worker> worker, gap, atoms)
         cdef int score = self.trust * prior_of(gap) // SCALE + gap.first_pass.line_hint
         if gap.n_parts:
-            self.describe_tags(worker, gap, atoms)
-            self.tokens.templates.features(atoms, rows)
-            return score + self.tokens.score(rows, APART) > 0
-        self.by_words.templates.features(atoms, rows)
-        score += self.by_words.score(rows, APART) - self.threshold
+            self.describe_tags(<Worker> worker, gap, atoms)
+            return score + self.tokens.score(atoms, APART) > 0
+        score += self.by_words.score(atoms, APART) - self.threshold
         if abs(score) > self.margin:
             return score > 0
-        self.describe_tags(worker, gap, atoms)
-        self.by_tags.templates.features(atoms, rows)
-        return score + self.by_tags.score(rows, APART) > 0
+        self.describe_tags(<Worker> worker, gap, atoms)
+        return score + self.by_tags.score(atoms, APART) > 0
 
 
 cdef class GapRecorder(GapReader):
@@ -226,24 +228,25 @@ cdef class GapRecorder(GapReader):
     cdef readonly list gaps  # (first pass's log odds, corpus's answer, whether about a token)
     cdef object starts, multiword_starts
 
-    def __cinit__(self):
-        self.atoms, self.gaps, self.rescores_tokens = bytearray(), [], True
+    def __init__(self, searched: Sequence[SearchedState], inner_gaps: Mapping[str, float]):
+        super().__init__(searched, inner_gaps)
+        self.atoms, self.gaps = bytearray(), []
 
-    def read(self, WorkerPool workers not None, Splitter splitter not None, passage):
+    def read(self, workers: WorkerPool, splitter: Splitter, passage: Passage) -> None:
         """Scan a `Passage`, with a splitter whose rescorer is this recorder."""
         cdef bytes content = passage.text.encode("utf-8", "surrogatepass")
         cdef Worker worker = workers.acquire(splitter, None)
         self.starts, self.multiword_starts = set(passage.starts), passage.multiword_starts
-        worker.scanner.rescores_tokens = self.multiword_starts is not None
+        self.rescores_tokens = self.multiword_starts is not None
         worker.scanner.start(content, len(content), False, True)
         while worker.scanner.scan():
             worker.start()
         workers.release(worker)
 
-    cdef int is_end(self, Worker worker, const DoubtfulGap* gap) except -1 with gil:
+    cdef int is_end(self, void* worker, const DoubtfulGap* gap) except -1 with gil:
         cdef uint32_t atoms[N_ATOMS]
-        self.describe_words(worker, gap, atoms)
-        self.describe_tags(worker, gap, atoms)
+        self.describe_words(<Worker> worker, gap, atoms)
+        self.describe_tags(<Worker> worker, gap, atoms)
         answer = gap.next_word.start in (self.multiword_starts if gap.n_parts else self.starts)
         self.atoms += (<char*> atoms)[:sizeof(atoms)]
         self.gaps.append((<double> prior_of(gap) / <int> SCALE, answer, gap.n_parts > 0))
@@ -281,14 +284,13 @@ cdef int describe_word(Worker worker, const Word* word, uint32_t* atoms) except 
 
 cdef double path_score(Worker worker, const Column* columns, Py_ssize_t n) noexcept nogil:
     """The log score of the path that Viterbi chose through one sentence."""
-    cdef const Candidate* boundary = &worker.tagging.words.transitions.boundary
-    cdef const Candidate* first = boundary
-    cdef const Candidate* second = boundary
+    cdef const Candidate* first = &worker.tagging.words.transitions.boundary
+    cdef const Candidate* second = first
     cdef const Candidate* third
     cdef double total = 0
     cdef Py_ssize_t i
     for i in range(n + worker.tagging.words.transitions.has_end):
-        third = <const Candidate*> columns[i].best if i < n else boundary
+        third = column_at(worker.tagging.words.transitions, columns, n, i).best
         total += edge_score(&worker.tagging.words.transitions.scores, first, second, third)
         first, second = second, third
     return total

@@ -1,14 +1,22 @@
 """The read-only tables of words: the vocabulary, the guesser and the contexts."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from hmm_pos.unknown.features cimport Family
 from hmm_pos._native.hashing cimport build_index
 from hmm_pos._native.memory cimport data
-from hmm_pos.text.spelling cimport LOWER, TITLE, UNCASED, UPPER, spell_str, word_key
 from hmm_pos._native.utf8 cimport encoded, text_of
+from hmm_pos.text.spelling cimport LOWER, TITLE, UNCASED, UPPER, spell_str, word_key
+from hmm_pos.unknown.features cimport Family
 
+from hmm_pos._util.arrays import Array
+from hmm_pos._util.tables import Tables
+from hmm_pos.options import Options
 from hmm_pos.text.alphabet import Alphabet
+
+# For the stub, which would lack the members of an enum without a name.
+ONLY_UNTAGGED: int
 
 
 cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcept nogil:
@@ -38,32 +46,20 @@ cdef uint16_t traits_of(SpellingFeatures features, const Spelling* word) noexcep
     )
 
 
-def all_traits(SpellingFeatures features not None, list words):
-    traits = np.empty(len(words), "u2")
-    cdef uint16_t* out = <uint16_t*> data(traits, "u2")
+def all_traits(features: SpellingFeatures, words: list[str]) -> Array:
     cdef Spelling spelling
-    cdef Py_ssize_t i
-    for i in range(len(words)):
-        spell_str(<str?> words[i], &spelling)
-        out[i] = traits_of(features, &spelling)
-    return traits
+    return np.array([traits_of(features, spell_str(word, &spelling)) for word in words], "u2")
 
 
 cdef class WordTables:
     """`spellings(word)` gives a word's plain spelling, and then any stand-ins to try."""
 
-    def __init__(self, tables, options, spellings):
+    def __init__(self, tables: Tables, options: Options, spellings: Callable[[str], tuple[str, ...]] | None):
         self.spellings = spellings
         self.guesser = Guesser(tables, options)
         self.transitions = EdgeTables(tables, options)
-        cdef const uint16_t* lengths = <uint16_t*> data(tables["word_lengths"], "u2")
-        cdef const uint16_t* traits = <uint16_t*> data(tables["word_traits"], "u2")
-        spans = np.empty(len(tables["word_keys"]), "u8")
-        cdef CandidateRange* span = <CandidateRange*> data(spans, "u8")
-        cdef Py_ssize_t i, start = 0
-        for i in range(len(spans)):
-            span[i] = CandidateRange(traits[i], lengths[i], start)
-            start += lengths[i]
+        lengths = tables["word_lengths"].astype("u8")
+        spans = (lengths.cumsum() - lengths) << 32 | lengths << 16 | tables["word_traits"]
         unchanged = Alphabet(tables).unchanged
         self.unchanged = <uint8_t*> data(unchanged, "u1")
         self.owners = (
@@ -82,7 +78,7 @@ cdef class WordTables:
         self.n_states = len(tables["state_tags"])
         self.emission_weight = 1 / tables["temperature"][0]
 
-    def states_of(self, str word):
+    def states_of(self, word: str) -> list[int]:
         """The candidate states of a word that training saw in exactly this spelling."""
         content = encoded(word)
         cdef CandidateRange span = candidate_range(&self.vocabulary, word_key(text_of(content)))
