@@ -12,7 +12,7 @@ cdef class Scratch:
     Two such attributes may swap their arrays, once each has been grown.
     """
 
-    def __dealloc__(self):
+    def __dealloc__(self) -> None:
         self.free_arrays()
 
     cdef int enlarge(self, void** field, size_t size, bint zeroed) except -1 nogil:

@@ -21,7 +21,7 @@ from hmm_pos._util.tables import Tables
 from hmm_pos.rescore.train import Fitting
 
 LETTERS_ONLY_EVERY = 8  # examples
-FIRST_WEIGHTS = {
+cdef dict FIRST_WEIGHTS = {
     IS_LISTED: 4, IS_LISTED_PART: 3, IS_INVENTED: -5, IS_INVENTED_FOR_LISTED: -5, IS_UNSUPPORTED: -4,
 }
 

@@ -29,7 +29,7 @@ cdef class Results(Scratch):
 
     cdef PyObject** items
 
-    def __dealloc__(self):
+    def __dealloc__(self) -> None:
         cdef size_t i
         for i in range(capacity(self.items) // sizeof(PyObject*)):
             Py_XDECREF(self.items[i])

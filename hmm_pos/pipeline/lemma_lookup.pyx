@@ -34,7 +34,7 @@ cdef class LemmaLookup:
 
     A lemma needs only the first search: a word counts as having its group's commonest state.
     With no lemmatiser, a word that is not listed is its own lemma. `auxiliaries` has the rows of
-    `hmm_pos.lemmatize.auxiliaries`, with each word as the corpus spells it.
+    `lemmatize.entries.auxiliary_table`, with each word as the corpus spells it.
     """
 
     def __init__(

@@ -63,7 +63,7 @@ cdef class Posterior:
             self.log_total = -INFINITY
         self.workers, self.worker = workers, worker
 
-    def __dealloc__(self):
+    def __dealloc__(self) -> None:
         if self.workers is not None and self.worker is not None:
             self.workers.release(self.worker)
 

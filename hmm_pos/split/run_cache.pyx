@@ -65,7 +65,7 @@ cdef class RunCache(Scratch):
         self.model, self.graphemes, self.unwrapped = model, RunText(model), Unwrapped(model)
         self.clear()
 
-    def __dealloc__(self):
+    def __dealloc__(self) -> None:
         free(self.slot_memory)
 
     cdef int clear(self) except -1 nogil:

@@ -113,7 +113,7 @@ cdef class EdgeTables:
         self.end = Column(&self.boundary, 1, &self.boundary)
         self.has_end, self.first_order = options.end_transition, options.order < 3
 
-    def __dealloc__(self):
+    def __dealloc__(self) -> None:
         free(self.context_memory)
         free(self.context_places)
 

@@ -1,4 +1,4 @@
-"""Estimates the tables that split raw text from counts. docs/splitting.md describes the method."""
+"""Estimates the tables that split raw text. docs/explanation/splitting.md describes the method."""
 
 from collections import Counter
 from math import sqrt

@@ -31,7 +31,7 @@ cdef class TransitionRows:
             self.layout = MANY_SYMBOLS
             self.bigram_rows = <Bigram**> allocate(COMMON_SYMBOLS, sizeof(Bigram*))
 
-    def __dealloc__(self):
+    def __dealloc__(self) -> None:
         arena_free(&self.arena)
         free(self.whole_rows)
         free(self.bigram_rows)

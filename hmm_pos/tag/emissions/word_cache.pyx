@@ -17,11 +17,11 @@ cdef enum:
 
 
 cdef class WordCache(Scratch):
-    def __cinit__(self):
+    def __cinit__(self) -> None:
         self.seed = int.from_bytes(os.urandom(8), "little")  # no fixed text can cause collisions
         self.clear()
 
-    def __dealloc__(self):
+    def __dealloc__(self) -> None:
         arena_free(&self.contents.arena)
         free(self.hashes)
         free(self.entries)
