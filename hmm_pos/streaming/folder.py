@@ -26,6 +26,7 @@ from hmm_pos.streaming.output import byte_order_mark, writing_to
 from hmm_pos.streaming.record import Entry, digest, file_digest
 
 _LARGE = 1 << 21  # bytes; a file of this size has work for all the threads
+_TINY = 1 << 12  # bytes; smaller files mostly hold the GIL, so that threads would slow them
 _GROUP = 1 << 18  # bytes of small files that a thread takes at once
 _PACKED = (*compression.ENDINGS, ".parquet", ".spacy")  # these may hold far more than their size
 _ANY_INPUT: InputTraits = frozenset({"texts", "records", "ids", "string ids"})
@@ -51,10 +52,11 @@ class OutputFolder:
         with record.claiming(folder, share) as name, record.appending(folder, name) as self._add:
             todo = list(self._unfinished(self._pairs()[share[0] :: share[1]]))
             with progress("Tagging", sum(pair.input.size for pair in todo)) as job.advance:
-                small = (pair for pair in todo if pair.input.size < _LARGE)
+                small = [pair for pair in todo if pair.input.size < _LARGE]
                 groups = in_groups(small, lambda pair: pair.input.size + 1024, _GROUP)
                 tasks = (partial(self._tag_group, group, 1) for group in groups)
-                run_in_order(tasks, lambda _: None, threads, starts_alone=True)
+                are_tiny = sum(pair.input.size for pair in small) < _TINY * len(small)
+                run_in_order(tasks, lambda _: None, 1 if are_tiny else threads, starts_alone=True)
                 self._tag_group([pair for pair in todo if pair.input.size >= _LARGE], threads)
             for pair in todo if (bad := set(job.report.bad_files)) else ():
                 if pair.input.path in bad and os.path.isfile(pair.output):  # it would be stale

@@ -284,6 +284,6 @@ def test_blas_is_limited_to_one_thread_before_numpy_is_imported(monkeypatch):
 
 def test_every_command_and_flag_has_a_sentence_of_help():
     for command in typer.main.get_command(app).commands.values():
-        # An old Typer loses an argument's help under a new Click. scripts/reference.py checks those.
+        # An old Typer loses the help of arguments. scripts/reference.py checks those.
         flags = [item for item in command.params if item.param_type_name == "option"]
         assert all(item.help.endswith(".") for item in [command, *flags])
