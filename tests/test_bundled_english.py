@@ -74,6 +74,13 @@ COINED_VERBS = """
 """.split()  # noqa: SIM905
 
 
+@pytest.mark.parametrize("tag", ["VBG", "NNS"])
+def test_a_new_word_is_not_cut_down_to_a_short_word_that_begins_it(english, tag):
+    for word in "crowdfunding", "taxpaying", "churchgoing", "becomin'", "veterans'", "carsharings":
+        (lemma,) = english.lemmatize([word], [tag])
+        assert len(lemma) >= len(word) - len("ings"), word
+
+
 def test_most_coined_verbs_get_their_lemmas(english):
     right = [
         english.lemmatize([verb.removesuffix("e") + ending], [tag]) == [verb]

@@ -103,7 +103,8 @@ cdef void edit_choices(LemmaRecords records, Query* query, LemmaCandidates* out)
     for i in range(query.records.start, query.records.stop):
         if level_of(records.keys[i]) == GROUP and label_of(records.keys[i]) != query.group:
             offer(records, query, NO_EDIT, records.edits[records.values[i]], BY_OTHER_GROUP, out)
-    for size in range(1, min(LONGEST_TAIL, n - 2) + 1):
+    # A known lemma may be the word's stem, unless more than an ending follows it: "crow-dfunding".
+    for size in range(1, min(records.longest_ending, n - 2) + 1):
         if may_have(records, starts[n - size]):
             offer(records, query, NO_EDIT, Edit(size, 0, 0), BY_STEM, out)
     cdef bint uses_dictionary = records.dictionary is not None and not query.letters_only

@@ -51,6 +51,7 @@ cdef class LemmaRecords:
     cdef const int64_t* part_starts
     cdef const uint16_t* parts  # the numbers of each state's tag and features, end to end
     cdef int shift, n_states
+    cdef int longest_ending  # the most letters that a rule removes without putting others back
     cdef bint dotless  # whether the small I is the dotless one, as in Turkish
     cdef Dictionary dictionary  # or None
     cdef int dictionary_start  # where its lemmas start in `text`

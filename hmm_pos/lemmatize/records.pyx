@@ -15,6 +15,8 @@ from hmm_pos.lemmatize import tables as layout
 assert (LONGEST, LABEL_BITS, LEVEL_BITS) == (layout.LONGEST, layout.LABEL_BITS, layout.LEVEL_BITS)
 assert [EXACT_STATE, EXACT_KIND, STATE, KIND, GROUP, LEMMA, HEAD, TAIL, LETTER] == [*layout.RecordLevel]
 
+cdef int SHORT_ENDING = 4  # letters; any language may have an ending of this length
+
 
 @cython.final
 cdef class LemmaRecords:
@@ -42,6 +44,8 @@ cdef class LemmaRecords:
         self.part_starts = <int64_t*> data(part_starts, "i8")
         self.uninflected = <uint8_t*> data(tables["lemma_uninflected"], "u1")
         self.parts = <uint16_t*> data(tables["lemma_parts"], "u2")
+        rules = tables["lemma_edits"][tables["lemma_values"][layout.levels_of(keys) == TAIL]]
+        self.longest_ending = rules[rules[:, 2] == 0, 0].max(initial=SHORT_ENDING)
         self.n_states = len(tables["lemma_labels"])
         self.dotless = tables["lemma_dotless"][0]
         self.owners = dict(tables), buckets, filter, part_starts, text

@@ -9,6 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from hmm_pos._util.arrays import Array
 from hmm_pos._util.tables import Schema, Spec, Tables, check_schema, require, within
 
 VERSION = 5  # raise it when the estimator, a clue or this layout changes
@@ -53,6 +54,10 @@ SCHEMA: Schema = {
 }
 
 
+def levels_of(keys: Array) -> Array:
+    return np.asarray(keys.astype("u4") >> LABEL_BITS & (1 << LEVEL_BITS) - 1)
+
+
 def check(tables: Tables, n_states: int) -> None:
     """Raise ValueError unless there are no lemma tables, or every index in them is in range."""
     if not tables:
@@ -61,8 +66,7 @@ def check(tables: Tables, n_states: int) -> None:
     require(sizes["weight"].bit_count() == 1, "lemma_weights", "shape")
     keys, values, edits = tables["lemma_keys"], tables["lemma_values"], tables["lemma_edits"]
     require(bool((keys[1:] >= keys[:-1]).all()), "lemma_keys", "order")
-    levels = keys.astype("u4") >> LABEL_BITS & (1 << LEVEL_BITS) - 1
-    edit_ids = values * (levels != int(RecordLevel.LEMMA))
+    edit_ids = values * (levels_of(keys) != int(RecordLevel.LEMMA))
     require(within(edit_ids, 0, len(edits) - 1), "lemma_values", "values")
     ends = edits[:, 1].astype(np.int64) + edits[:, 2]
     require(within(edits[:, ::2], 0, LONGEST), "lemma_edits", "values")
