@@ -1,8 +1,8 @@
 """`read_corpus`: tagged sentences from a file, a folder, or the name of a treebank or language."""
 
-import logging
 from collections.abc import Iterator
 
+from hmm_pos._util.progress import warn
 from hmm_pos.catalogue import treebanks
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.formats.core.base import ReadOptions
@@ -48,5 +48,5 @@ def read_corpus(
         sentences, credit = read_treebank(str(path), split, options), treebanks.credit(path)
     else:
         return read_files(corpus_files(path, format, split), options, encoding)
-    logging.getLogger("hmm_pos").warning(credit)
+    warn(credit)
     return sentences

@@ -9,7 +9,6 @@ difference is removed: a second person that the main treebank never needed is ke
   their values, and a model of the main treebank supplies those that are missing.
 """
 
-import logging
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +17,7 @@ from itertools import pairwise
 
 from hmm_pos._util.arguments import not_one_of
 from hmm_pos._util.errors import FormatError
+from hmm_pos._util.progress import warn
 from hmm_pos.catalogue.languages import licence_terms
 from hmm_pos.catalogue.spelling import plain_lemma, transliterator
 from hmm_pos.catalogue.treebanks import LanguageRelease, Treebank, ensure_downloaded
@@ -33,8 +33,6 @@ SPLITS = ("train", "test", "all")
 COLUMNS = (None, "all", "upos")
 _BLOCK = 10  # sentences; every tenth block of an undivided treebank is its test split
 _RESTRICTIONS = "-NC", "-ND"
-
-_warn = logging.getLogger("hmm_pos").warning
 _LEAST_TOKENS = 5  # of a word in each treebank, for a difference in its labels to be a convention
 _STRAY_SHARE = 0.03  # a label with a smaller share of a word's tokens is an error
 _OPEN_CLASSES = {"ADJ", "ADV", "INTJ", "NOUN", "PROPN", "VERB"}
@@ -139,7 +137,7 @@ class LanguageCorpus:
 
     def _go_on_without(self, treebank: Treebank, error: Exception) -> None:
         self.lacking.append(treebank)
-        _warn(f"Going on without UD {treebank.name}. {error}")
+        warn(f"Going on without UD {treebank.name}. {error}")
 
 
 def _with_upos_alone(sentence: Sentence) -> Sentence:

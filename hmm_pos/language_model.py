@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from hmm_pos._util.arguments import as_strings, as_words, each_sentence
+from hmm_pos._util.arguments import as_strings, as_words, check_whole, each_sentence
 from hmm_pos._util.arrays import Array
-from hmm_pos._util.method import check_number
 from hmm_pos.smoothing import Smoothing
 from hmm_pos.smoothing.ngrams import count_levels, find_grams, windows
 
@@ -53,8 +52,8 @@ class NgramModel:
         Raises:
             ValueError: There are no sequences, or an argument is out of range.
         """
-        model = cls(order, Smoothing.parse(smoothing))
-        check_number(model, "order", 1, MAX_ORDER, whole=True)
+        check_whole("order", order, 1, MAX_ORDER)
+        model = cls(int(order), Smoothing.parse(smoothing))
         model._fit(sequences)
         return model
 

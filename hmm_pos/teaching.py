@@ -3,7 +3,6 @@
 Some tagged sentences are held out, to score the model alone, the teacher and the taught model.
 """
 
-import logging
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, count
@@ -11,7 +10,7 @@ from reprlib import repr as brief
 from statistics import fmean
 from typing import Any
 
-from hmm_pos._util.progress import Advance, Countdown
+from hmm_pos._util.progress import Advance, Countdown, warn
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.passages import merged
 from hmm_pos.corpus.sampling import held_out, sampled
@@ -24,8 +23,6 @@ Teacher = Callable[[list[list[str]]], Iterable[Iterable[Sequence[str]]]]
 _BATCH = 500  # sentences that the teacher is given at a time
 _MOST_EXAMPLES = 5
 _MOST_NEW_TAGS = 0.05  # as a share of the words; more mean that the tag sets differ
-
-_say = logging.getLogger("hmm_pos").warning
 
 
 def taught_tagger(
@@ -61,17 +58,17 @@ def taught_tagger(
     if gold:
         taught = learn(_together(tagged, labelled))
         before, after = (_scores(map(model.analyze, gold_words), gold) for model in (alone, taught))
-        _say(
+        warn(
             f"On {sum(map(len, gold)):,} held-out words:\n"
             f"  the model alone   {_shown(before)}\n"
             f"  the teacher       {_shown(_scores(teachers_tags, gold))}\n"
             f"  the taught model  {_shown(after)}"
         )
         if _is_clearly_worse(after, before, sum(map(len, gold))):
-            _say("Teaching did harm, so the model is trained on the tagged corpus alone.")
+            warn("Teaching did harm, so the model is trained on the tagged corpus alone.")
             return learn(whole)
     else:
-        _say("There are too few tagged sentences to hold any out, so teaching is not scored.")
+        warn("There are too few tagged sentences to hold any out, so teaching is not scored.")
     name = getattr(teacher, "name", None) or getattr(teacher, "__name__", type(teacher).__name__)
     note = f"{name}; the {n_words:,} words of text that it tagged are model-labelled"
     return with_about(learn(_together(whole, labelled)), {"teacher": note})

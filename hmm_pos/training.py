@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, cast
 
-from hmm_pos._util.arguments import as_words, each_sentence, not_one_of
+from hmm_pos._util.arguments import as_words, check_whole, each_sentence, not_one_of
 from hmm_pos.corpus.counts import Counts, TaggedSentences, as_counts
 from hmm_pos.corpus.provenance import ABOUT_KEYS, about_files, noting_files
 from hmm_pos.corpus.typos import warn_of_typos
@@ -107,8 +107,7 @@ def _for_teaching(sentences: Any, teacher: Any, untagged: Any, max_untagged: Any
         raise ValueError("a teacher needs text to tag; pass that as untagged")
     if isinstance(sentences, Counts):
         raise TypeError("teaching holds some sentences out, so pass sentences and not Counts")
-    if type(max_untagged) is not int or max_untagged < 1:
-        raise ValueError(f"max_untagged must be a number of words; got {max_untagged!r}")
+    check_whole("max_untagged", max_untagged, 1)
     return [each if isinstance(each, list) else list(each) for each in each_sentence(sentences)]
 
 

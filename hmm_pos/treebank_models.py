@@ -1,11 +1,11 @@
 """The model of a language or of a treebank: trained on first use, and then read from the cache."""
 
-import logging
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hmm_pos import __version__
+from hmm_pos._util.progress import counted, training_progress, warn
 from hmm_pos.catalogue.cache import cache_folder, making
 from hmm_pos.catalogue.languages import licence_terms
 from hmm_pos.catalogue.treebanks import LanguageRelease, Treebank, credit
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 Named = LanguageRelease | Treebank
 
 _LEFT_OUT = 3  # a training split is said to be small if the rest is this many times as large
-
-_warn = logging.getLogger("hmm_pos").warning
 
 
 def model_path(named: Named) -> Path:
@@ -44,7 +42,7 @@ def model_of(named: Named, completes: bool = False) -> tuple[Tagger, str]:
     with making(path, f"the model of {named}") as scratch:
         old, new = cached_model(named), None
         if old is None and path.exists():
-            _warn(f"{path} is damaged or outdated, and is being made again.")
+            warn(f"{path} is damaged or outdated, and is being made again.")
         if isinstance(named, Treebank):
             new = None if old else _treebank_model(named)
         elif old is None or (completes and "lacks" in old.about):
@@ -52,7 +50,7 @@ def model_of(named: Named, completes: bool = False) -> tuple[Tagger, str]:
         if new:
             new.save(scratch / path.name)
             (scratch / path.name).replace(path)
-            _warn(f"Saved the model as {path}")
+            warn(f"Saved the model as {path}")
     return open_model(path), str(path)
 
 
@@ -60,16 +58,16 @@ def _treebank_model(treebank: Treebank) -> Tagger:
     from hmm_pos.formats.corpus import corpus_files, read_treebank, splits_of
 
     source, language = str(treebank), treebank.language
-    _warn(credit(source))
+    warn(credit(source))
     split = "train" if "train" in splits_of(source) else "all"
-    _warn("Training." if split == "train" else "Training on every split, as none is for training.")
+    warn("Training." if split == "train" else "Training on every split, as none is for training.")
     size, whole = (
         sum(Path(file).stat().st_size for file in corpus_files(source, None, name))
         for name in (split, "all")
     )
     if whole - size > _LEFT_OUT * size:
         other = f", or load {language.code}" if language else ""
-        _warn(
+        warn(
             f"The training split is only {size / whole:.0%} of the treebank. To use its test split "
             f"too, run `hmm-pos train {source} --split all -o my.hmm`{other}."
         )
@@ -83,28 +81,27 @@ def _language_model(named: LanguageRelease, old: Tagger | None) -> Tagger | None
     language = named.language
     if old is None:
         listed = (f"UD {row.name} ({licence_terms(row.licence)})" for row in language.treebanks)
-        _warn(f"The model for {language.name} is trained once, on {'; '.join(listed)}.")
+        warn(f"The model for {language.name} is trained once, on {'; '.join(listed)}.")
     corpus = LanguageCorpus(named)
     corpus.fetch_further()
     if old and all(treebank.note["source"] in old.about["source"] for treebank in corpus.further):
         return None
-    _warn("Training.")
+    warn("Training.")
     tagger = _trained(corpus.sentences("train"), language.code)
     facts = _facts(tagger, corpus)
     for name, said in ("score", "It scores"), ("genres", "Its genres are"):
         if name in facts:
-            _warn(f"{said} {facts[name]}.")
+            warn(f"{said} {facts[name]}.")
     if missing := engine_of(tagger).layers.missing:
-        _warn(f"It has no {' or '.join(missing)}, as its treebanks have none.")
+        warn(f"It has no {' or '.join(missing)}, as its treebanks have none.")
     if language.is_small:
-        _warn("Its corpus is small, so expect many errors on other text.")
+        warn("Its corpus is small, so expect many errors on other text.")
     if "lacks" in facts:
-        _warn(f"It lacks {facts['lacks']}; to complete it, run `hmm-pos download {named}`.")
+        warn(f"It lacks {facts['lacks']}; to complete it, run `hmm-pos download {named}`.")
     return with_about(tagger, facts)
 
 
 def _trained(sentences: Iterable[Sentence], code: str | None) -> Tagger:
-    from hmm_pos._util.progress import counted, training_progress
     from hmm_pos.dictionaries import code_of
     from hmm_pos.training import train
 

@@ -1,6 +1,5 @@
 """Training data by name: a file, a folder, a language, or `ud:` or `nltk:` and a corpus."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hmm_pos._util.errors import FormatError
+from hmm_pos._util.progress import warn
 from hmm_pos.catalogue import treebanks
 from hmm_pos.corpora import read_corpus
 from hmm_pos.formats.corpus import corpus_files, is_training_split, splits_of
@@ -38,7 +38,7 @@ class Reading:
     word_column: str | None = None
     split: str | None = None
     purpose: str = "train"
-    report: Callable[[str], object] = logging.getLogger("hmm_pos").warning
+    report: Callable[[str], object] = warn
 
     def files(self, source: str) -> list[str]:
         if treebanks.as_language(source):

@@ -1,5 +1,6 @@
 """Checks on what callers pass, and on the packages that they need."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from reprlib import repr as brief
@@ -73,11 +74,15 @@ def _describe(value: object) -> str:
     return "None" if value is None else f"the {type(value).__name__} {brief(value)}"
 
 
-def check_whole(name: str, value: Any, least: int, most: int | None = None) -> None:
-    is_whole = hasattr(value, "__index__") and not isinstance(value, bool)
-    if not is_whole or value < least or (most is not None and value > most):
-        bounds = f", at least {least}" if most is None else f" from {least} to {most:,}"
-        raise ValueError(f"{name} must be a whole number{bounds}; got {value!r}")
+def check_number(name: str, value: Any, low: float, high: float, whole: bool) -> None:
+    numeric = hasattr(value, "__index__" if whole else "__float__") and not isinstance(value, bool)
+    if not (numeric and low <= value <= high and abs(value) < 1e18):
+        bounds = f", at least {low:,}" if high == math.inf else f" from {low:,} to {high:,}"
+        raise ValueError(f"{name} must be a {'whole ' * whole}number{bounds}; got {value!r}")
+
+
+def check_whole(name: str, value: Any, low: int, high: float = math.inf) -> None:
+    check_number(name, value, low, high, whole=True)
 
 
 def is_int64(value: object) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from types import NoneType
 from typing import Any, ClassVar, TypeVar, get_args
 
-from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.arguments import check_number, not_one_of
 
 M = TypeVar("M", bound="Method")
 
@@ -57,22 +57,14 @@ def number(default: float | None, low: float, high: float = math.inf) -> Any:
 
 
 def check_numbers(owner: Any) -> None:
-    """Check each `number` of a frozen dataclass. Its type says if it is whole, or may be None."""
+    """Check each `number` of a frozen dataclass, and store it as a plain int or float.
+
+    A field's type says whether it is whole, and whether it may be None.
+    """
     for each in fields(owner):
-        allowed = get_args(each.type) or [each.type]
-        is_absent = getattr(owner, each.name) is None and NoneType in allowed
-        if "range" in each.metadata and not is_absent:
-            check_number(owner, each.name, *each.metadata["range"], whole=int in allowed)
-
-
-def check_number(
-    owner: object, name: str, low: float, high: float = math.inf, *, whole: bool = False
-) -> None:
-    """Check a field of a frozen dataclass, and store it as a plain int or float."""
-    value = getattr(owner, name)
-    numeric = hasattr(value, "__index__" if whole else "__float__") and not isinstance(value, bool)
-    if not (numeric and low <= value <= high and abs(value) < 1e18):
-        bounds = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
-        kind = "a whole number" if whole else "a number"
-        raise ValueError(f"{name} must be {kind}, {bounds}; got {value!r}")
-    object.__setattr__(owner, name, int(value) if whole else float(value))
+        allowed, value = get_args(each.type) or [each.type], getattr(owner, each.name)
+        if "range" not in each.metadata or (value is None and NoneType in allowed):
+            continue
+        low, high = each.metadata["range"]
+        check_number(each.name, value, low, high, whole=int in allowed)
+        object.__setattr__(owner, each.name, int(value) if int in allowed else float(value))

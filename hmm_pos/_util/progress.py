@@ -1,4 +1,4 @@
-"""Progress bars, which appear only on a terminal. Rich is imported only when there is one."""
+"""Messages, and progress bars. Rich is imported only when there is a terminal to draw on."""
 
 import logging
 import sys
@@ -12,6 +12,7 @@ from typing import TypeVar
 T = TypeVar("T")
 Advance = Callable[[int], object]
 
+warn = logging.getLogger("hmm_pos").warning  # for every message to the user that is no error
 _follower: ContextVar[Callable[[str, float], None] | None] = ContextVar("follower", default=None)
 
 
@@ -36,7 +37,7 @@ class Countdown:
         if _follower.get():
             report(f"{self._task}, {left}", share)
         elif now > self._next_message:
-            logging.getLogger("hmm_pos").warning(f"{self._task}: {share:.0%} done, {left}.")
+            warn(f"{self._task}: {share:.0%} done, {left}.")
             self._next_message = now + 60
 
 

@@ -1,11 +1,12 @@
 """The folder of downloaded treebanks and of their models, which processes may share."""
 
 import errno
-import logging
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+from hmm_pos._util.progress import warn
 
 _UNWRITABLE = errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.ENOTDIR, errno.EEXIST
 
@@ -42,7 +43,7 @@ def making(entry: Path, name: str) -> Iterator[Path]:
             try:
                 stack.enter_context(lock.acquire(timeout=0))
             except Timeout:
-                logging.getLogger("hmm_pos").warning(f"Waiting while another job prepares {name}.")
+                warn(f"Waiting while another job prepares {name}.")
                 stack.enter_context(lock)
             shutil.rmtree(scratch, ignore_errors=True)
             scratch.mkdir()

@@ -1,7 +1,6 @@
 """Treebanks by name, as in "ud:German-GSD", or "ud:German-GSD@2.18" for another release."""
 
 import json
-import logging
 import os
 import re
 from itertools import islice
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hmm_pos._util.errors import FormatError
+from hmm_pos._util.progress import warn
 from hmm_pos.catalogue.cache import cache_folder, is_offline, making
 from hmm_pos.catalogue.languages import (
     Language,
@@ -28,8 +28,6 @@ _NAME = r"(?:UD_)?([A-Za-z]\w*-\w+)"
 _RELEASED = r"[^/]+/(\w[\w-]*-ud-[\w-]+\.conllu|(README|LICENSE)(\.\w+)?)"
 _SIZES = ".hmm_pos.sizes.json"  # of a treebank's files and note
 _NAMING = "name a treebank as https://universaldependencies.org lists it, as in ud:German-GSD"
-
-_warn = logging.getLogger("hmm_pos").warning
 
 
 class Treebank(NamedTuple):
@@ -173,7 +171,7 @@ def _renew(treebank: Treebank, name: str) -> None:
     with making(folder, str(treebank)) as scratch:
         if not _is_whole(folder):
             if folder.is_dir():
-                _warn(f"{treebank}: the copy in {folder} is incomplete.")
+                warn(f"{treebank}: the copy in {folder} is incomplete.")
             _move_in(_fetched(treebank, scratch), folder)
 
 
@@ -189,7 +187,7 @@ def _fetched(treebank: Treebank, scratch: Path) -> Path:
     url = f"{base}/UD_{treebank.name}/archive/refs/tags/r{treebank.release}.zip"
     server = re.sub(r"(^|(?<=//))(?!\w+://).*@", "", base)  # without a mirror's password
     otherwise = "set HMM_POS_UD_URL to a mirror, or copy the cache from another machine"
-    _warn(f"Fetching the treebank UD {treebank.name} {treebank.release} from {server}")
+    warn(f"Fetching the treebank UD {treebank.name} {treebank.release} from {server}")
     archive, unpacked = scratch / "archive.zip", scratch / "treebank"
     try:
         download(url, archive)  # GitHub's archives have no fixed checksum to compare

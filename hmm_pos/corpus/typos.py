@@ -1,6 +1,5 @@
 """Rare tags that look like typos for common ones."""
 
-import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -8,6 +7,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from hmm_pos._util.arrays import unpack
+from hmm_pos._util.progress import warn
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.tagsets import STANDARD_TAGS, UPOS_TAGS
 
@@ -42,7 +42,7 @@ def warn_of_typos(counts: Counts, first_seen: Mapping[str, str]) -> None:
                     f"is it a typo for {common!r} ({tags[common]:,} times)?"
                 )
     for hint in list(hints.values())[:_MOST_HINTS]:
-        logging.getLogger("hmm_pos").warning(hint)
+        warn(hint)
 
 
 def _typos(tags: Counter[str]) -> Iterator[tuple[str, str]]:

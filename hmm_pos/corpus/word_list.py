@@ -1,11 +1,11 @@
 """A dictionary's entries, as `Counts` keeps them."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from reprlib import repr as brief
 from typing import Any
 
+from hmm_pos._util.progress import warn
 from hmm_pos.corpus.counts import Counts, Tally
 from hmm_pos.text.redaction import concealed
 
@@ -27,9 +27,7 @@ def with_word_list(counts: Counts, word_list: WordList) -> Counts:
         named = ", ".join(
             f"{tag!r} (for {word!r})" for tag, word in sorted(new.items())[:_MOST_NAMED]
         )
-        logging.getLogger("hmm_pos").warning(
-            f"the word list adds {len(new):,} to the corpus's tags; correct any slips: {named}"
-        )
+        warn(f"the word list adds {len(new):,} to the corpus's tags; correct any slips: {named}")
     return counts.with_tallies({"listed": listed})
 
 

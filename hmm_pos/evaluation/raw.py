@@ -1,11 +1,11 @@
 """Scoring from raw text, by the measures of Universal Dependencies' CoNLL 2018 shared task."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from hmm_pos._util.progress import warn
 from hmm_pos.corpus.counts import TaggedSentences
 from hmm_pos.corpus.sentence import Sentence, in_tags_of, written
 from hmm_pos.data import word_set
@@ -94,7 +94,7 @@ def evaluate_raw(tagger: Tagger, gold: TaggedSentences, tagset: str | None = Non
         result[name] = Score(right, *sizes)
     n_missing = sum(token[4] in ("", "_") for token in tokens) if "lemma" in result else 0
     if n_missing > _MOST_MISSING_LEMMAS * len(tokens):
-        logging.getLogger("hmm_pos").warning(
+        warn(
             f"{n_missing:,} of {len(tokens):,} gold words have no lemma, and UD's measure counts "
             "any lemma as right for those; score from gold words to leave them out"
         )

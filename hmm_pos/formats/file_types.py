@@ -11,16 +11,6 @@ READABLE = (
     "CoNLL-U, a table with a word on each line, word/TAG, word|TAG, bracketed trees, JSON, "
     "Parquet, XML with an element for each word, NEGRA's export format, MeCab's output and .spacy"
 )
-# By the name of a type that is not read. Any other is best saved as text.
-_FIXES = {
-    "an old Office document": "save it as .docx",
-    "a mailbox or a saved message": "save each message as an .eml file",
-    "a spreadsheet": "save it as CSV",
-    "an archive": "unpack it first",
-    "compressed data": "end its name in .gz, .bz2, .xz or .zst",
-    "a picture or a recording": "leave it out",
-    "a model": "give it to --model",
-}
 UNIMORPH = "a UniMorph word list"
 # By name: a line that only this format has, and the least share of a file's lines that are such.
 _SIGNATURES = {
@@ -40,6 +30,7 @@ class FileType(NamedTuple):
     name: str = ""  # for messages; only a type that is no corpus has one
     library: str = ""  # for a document: the package that extracts its text
     start: str = ""  # a pattern for the first bytes of a file whose extension says nothing
+    fix: str = ""  # for a type that is not read: what to do, unless that is to save it as text
 
 
 _TYPES = [FileType(*row) for row in rows_of("file_types.tsv")]
@@ -71,7 +62,7 @@ def foreign_format(lines: list[str]) -> str | None:
 def refuse_document(source: Source, by_content: bool = False) -> None:
     if (found := of_source(source, by_content)).name:
         problem = "is read only as text to tag" if found.library else "is not read"
-        fix = _FIXES.get(found.name, "save its text as a .txt file")
+        fix = found.fix or "save its text as a .txt file"
         raise source.error(None, f"this is {found.name}, which {problem}; {fix}")
 
 

@@ -1,10 +1,10 @@
 """Simplifying a treebank whose tags and features combine in more ways than a model has states."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from hmm_pos._util.progress import warn
 from hmm_pos.corpus.sentence import Sentence
 from hmm_pos.corpus.states import MAX_STATES
 from hmm_pos.corpus.tagsets import UPOS_TAGS
@@ -25,7 +25,7 @@ def within_state_limit(
         yield from sentences
         return
     if keeps_xpos:
-        logging.getLogger("hmm_pos").warning(
+        warn(
             f"The treebank has {len(states):,} combinations of tags and features, and a model can "
             f"have {MAX_STATES:,}, so its XPOS is left out and its tags are UPOS."
         )

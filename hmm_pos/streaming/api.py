@@ -1,12 +1,12 @@
 """`tag_files`: all that `hmm-pos tag` does, for Python."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.progress import warn
 from hmm_pos.annotation.threads import check_threads
 from hmm_pos.formats import detect
 from hmm_pos.formats.core.base import ReadOptions
@@ -20,8 +20,6 @@ from hmm_pos.streaming.job import Job, TaggingReport
 from hmm_pos.streaming.output import is_standard_output
 from hmm_pos.streaming.scripts import ScriptCheck
 from hmm_pos.tagger import Tagger, engine_of
-
-_warn = logging.getLogger("hmm_pos").warning
 
 
 def tag_files(
@@ -47,7 +45,7 @@ def tag_files(
     force: bool = False,
     threads: int = 1,
     share: tuple[int, int] = (0, 1),
-    report: Callable[[str], object] = _warn,
+    report: Callable[[str], object] = warn,
     tokenizer: WordTokenizer | None = None,
 ) -> TaggingReport:
     """Tag files and folders into one file, or into a folder, as `hmm-pos tag` does.

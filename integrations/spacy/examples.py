@@ -1,6 +1,5 @@
 """Converting between spaCy's training examples and tagged sentences."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice, pairwise
@@ -13,6 +12,7 @@ from spacy.training import Corpus, Example
 from spacy.util import resolve_dot_names
 
 from hmm_pos._util.arguments import not_one_of
+from hmm_pos._util.progress import warn
 from hmm_pos.corpus.sentence import MultiwordToken, Sentence
 from hmm_pos.corpus.states import parse_token
 from hmm_pos.formats.corpus import SPLITS, splits_of
@@ -48,7 +48,7 @@ def read_examples(
         has_splits = bool(splits_of(name, reading.format))
     holds_out = not (is_nltk or has_splits) and _serves_as_train_and_dev(source, nlp)
     if holds_out and split == "dev":
-        logging.getLogger("hmm_pos").warning(
+        warn(
             f"Scoring on a tenth of {source}, which is held out from training; "
             "to train on all of it, give --paths.dev"
         )

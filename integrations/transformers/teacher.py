@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import logging
 import os
 import sqlite3
 import time
@@ -16,7 +15,7 @@ from safetensors.torch import load_file
 
 from hmm_pos import __version__
 from hmm_pos._util.arguments import as_strings, each_sentence
-from hmm_pos._util.progress import duration
+from hmm_pos._util.progress import duration, warn
 from hmm_pos.catalogue.cache import cache_folder, making
 from hmm_pos.corpus.counts import TaggedSentences
 from hmm_pos.corpus.sampling import held_out, key_of
@@ -29,8 +28,6 @@ from .network import Network, batches
 _BATCH = 2000  # pieces, in tagging
 _TIMED_STEPS = 5
 _TAGGING_SPEED = 5  # tagging is about this many times as fast as fine-tuning
-
-_say = logging.getLogger("hmm_pos").warning
 
 
 def fine_tune(sentences: TaggedSentences, encoder: str | os.PathLike[str]) -> "EncoderTeacher":
@@ -82,12 +79,12 @@ class EncoderTeacher:
         weights = self.folder / "teacher.safetensors"
         with making(self.folder, "the teacher"):
             self.folder.mkdir(mode=0o700, exist_ok=True)
-            _say(
+            warn(
                 f"The teacher and its tags are kept in {self.folder}. They are made from your "
                 "text, so delete that folder when you are done."
             )
             if weights.exists():
-                _say("The teacher is fine-tuned already.")
+                warn("The teacher is fine-tuned already.")
                 self._network.load_state_dict(load_file(weights), strict=False)
             else:
                 self._fine_tune(n_words)
@@ -120,7 +117,7 @@ class EncoderTeacher:
         states = [numbers[state] for sentence in self._corpus for _, state in sentence]
         tuning = FineTuning(self._network, list(windows), states)
         if (checkpoint := self.folder / "checkpoint.safetensors").exists():
-            _say("Fine-tuning goes on from where it was stopped.")
+            warn("Fine-tuning goes on from where it was stopped.")
             tuning.resume(checkpoint)
         tuning.step()  # the first step is slow, as it allocates
         start = time.monotonic()
@@ -128,7 +125,7 @@ class EncoderTeacher:
         pace = (time.monotonic() - start) / max(n_timed, 1)
         tagging = f", and tagging {n_words:,} words {duration(pace * n_words / _TAGGING_SPEED)}"
         precision = str(self._network.precision).removeprefix("torch.")
-        _say(
+        warn(
             f"On the {self._network.device.type.upper()}, in {precision}, fine-tuning will take "
             f"{duration(pace * tuning.n_words_left)}{tagging if n_words else ''}."
         )

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import logging
 import os
 import re
 import sys
@@ -14,6 +13,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from hmm_pos._util.errors import FormatError
+from hmm_pos._util.progress import warn
 from hmm_pos.formats.core import compression
 
 CHUNK = 1 << 15  # bytes in one read: few enough that their tokens stay in the processor's cache
@@ -80,7 +80,7 @@ class Source:
         self.is_file = path != "-" and os.path.isfile(path)  # only a file can be read again
         self.chunk_size, self._flag = chunk_size, encoding_flag
         self.progress: Callable[[int], object] = lambda size: None  # told of the bytes read
-        self.say: Callable[[str], object] = logging.getLogger("hmm_pos").warning  # to the user
+        self.say: Callable[[str], object] = warn  # to the user
         self.on_bad_record: Callable[[FormatError], object] | None = None  # see `reject`
         self._rejected: set[int] = set()  # lines of the head, which is read twice
         self.start = b""  # the file's first bytes, once they have been read

@@ -4,7 +4,6 @@ Three steps are trials. They keep a dictionary, trigrams or untagged text only i
 held-out passages.
 """
 
-import logging
 import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -12,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hmm_pos._util.arrays import Array
-from hmm_pos._util.progress import report
+from hmm_pos._util.progress import report, warn
 from hmm_pos._util.tables import Tables
 from hmm_pos.corpus.counts import Counts, Tally
 from hmm_pos.corpus.states import State
@@ -42,8 +41,6 @@ _TRUSTS = 0.3, 1.0  # the shares of the untagged text that are tried, besides no
 # A fold's first pass has less tagged text than the model, and no rescorer, so it gains more from
 # untagged text. Text that mends less than this share of its errors does not help the model.
 _LEAST_UNTAGGED_GAIN = 0.03
-
-_warn = logging.getLogger("hmm_pos").warning
 
 
 def learnt_model(
@@ -116,7 +113,7 @@ class _Training:
             helps_tags = _is_clear_gain(before, after, deviations)
         if helps_tags or helps_lemmas:
             return dictionary if helps_tags else for_lemmas
-        _warn(
+        warn(
             f"the dictionary is not used, and not stored: it has {n_found:,} of the corpus's "
             f"{len(words):,} words, and does not help with them; check its language"
         )
@@ -149,7 +146,7 @@ class _Training:
             return
         trust = self._best_trust(text) if self.folds else 1
         if trust == 0:
-            _warn(
+            warn(
                 "the untagged text is not used, and not stored: it did not help to tag held-out "
                 "passages of the corpus"
             )
