@@ -1,29 +1,16 @@
 # In the functions here, `layout` repeats `TransitionRows.layout`, as a constant once inlined.
 
-from libc.stdint cimport int32_t
-
 from hmm_pos._native.memory cimport Arena
 from hmm_pos._native.simd cimport Quad, quad_add, quad_of, quad_scaled
-from hmm_pos.tag.lattice cimport (
-    DENSE, Candidate, EdgeTables, Pair, Scores, context_of, pair_at, rows_of, trigram_score,
-)
-
-cdef enum:
-    COMMON_SYMBOLS = 1024  # only transitions between these have a place in the `bigram_rows`
+from hmm_pos.tag.lattice cimport DENSE, Candidate, EdgeTables, Pair, Scores, context_of, pair_at, rows_of
 
 cdef enum Layout:  # of the cached rows; the top of transition_rows.pyx explains each
     FEW_SYMBOLS, MANY_SYMBOLS, BIGRAM_ROWS
 
 
-cdef struct Bigram:
-    float value
-    int32_t history  # its place in `Scores.pairs` if it has trigrams, and otherwise -1
-
-
 cdef struct History:  # the end of a path, and the transitions after it
     const Candidate* previous  # the last
-    const float* whole  # all the terms of each transition, unless there are MANY_SYMBOLS
-    const Bigram* bigrams  # with MANY_SYMBOLS, if `previous` has a common one
+    const float* row  # all the terms of each transition, unless there are MANY_SYMBOLS
     const Pair* pair  # with MANY_SYMBOLS
 
 
@@ -31,12 +18,10 @@ cdef class TransitionRows:
     cdef EdgeTables transitions
     cdef Layout layout
     cdef Arena arena
-    cdef float** whole_rows  # by the symbols of the history; unseen pairs go by the second
-    cdef Bigram** bigram_rows  # by the symbol before
+    cdef float** rows  # by the symbols of the history; unseen pairs go by the second
 
 
-cdef float* cache_whole_row(TransitionRows self, int first, int second) except NULL nogil
-cdef const Bigram* cache_bigram_row(TransitionRows self, int first) except NULL nogil
+cdef float* cache_row(TransitionRows self, int first, int second) except NULL nogil
 cdef void sparse_edge_scores(
     const Scores* scores, const Pair* history, const Candidate* previous, const Candidate* candidates,
     size_t count, float* out,
@@ -48,26 +33,17 @@ cdef inline int history_size(TransitionRows self) noexcept nogil:
     return 1 if self.layout == BIGRAM_ROWS else 2
 
 
-cdef inline const Bigram* bigram_row(TransitionRows self, int first) except NULL nogil:
-    if self.bigram_rows[first] != NULL:
-        return self.bigram_rows[first]
-    return cache_bigram_row(self, first)
-
-
 cdef inline int find_history(
     TransitionRows self, int symbol, const Candidate* previous, Layout layout, History* out
 ) except -1 nogil:
     out.previous = previous
-    if layout != MANY_SYMBOLS:
-        symbol *= layout == FEW_SYMBOLS
-        out.whole = self.whole_rows[DENSE * <size_t> symbol + previous.symbol]
-        if out.whole == NULL:
-            out.whole = cache_whole_row(self, symbol, previous.symbol)
-    elif (symbol | previous.symbol) < COMMON_SYMBOLS:
-        out.pair = self.transitions.scores.pairs + bigram_row(self, symbol)[previous.symbol].history
-        out.bigrams = bigram_row(self, previous.symbol)
-    else:
-        out.pair, out.bigrams = pair_at(&self.transitions.scores, symbol, previous.symbol), NULL
+    if layout == MANY_SYMBOLS:
+        out.pair = pair_at(&self.transitions.scores, symbol, previous.symbol)
+        return 0
+    symbol *= layout == FEW_SYMBOLS
+    out.row = self.rows[DENSE * <size_t> symbol + previous.symbol]
+    if out.row == NULL:
+        out.row = cache_row(self, symbol, previous.symbol)
     return 0
 
 
@@ -85,19 +61,16 @@ cdef inline Quad edge_scores(
     cdef const Scores* scores = &self.transitions.scores
     cdef const Candidate* previous = history.previous
     cdef float leave = context_of(scores, previous).leave
-    cdef float rare[4]
-    cdef bint is_common = layout == MANY_SYMBOLS and history.bigrams != NULL and (
-        a.symbol | b.symbol | c.symbol | d.symbol
-    ) < COMMON_SYMBOLS
-    if layout == MANY_SYMBOLS and not is_common:
-        sparse_edge_scores(scores, history.pair, previous, a, fourth + 1, rare)
-        return quad_of(rare[0], rare[second], rare[third], rare[fourth])
+    cdef float sparse[4]
+    if layout == MANY_SYMBOLS:
+        sparse_edge_scores(scores, history.pair, previous, a, fourth + 1, sparse)
+        return quad_of(sparse[0], sparse[second], sparse[third], sparse[fourth])
     return quad_add(
         quad_add(quad_of(leave, leave, leave, leave), quad_of(
-            a.enter + transition(scores, history, layout, a),
-            b.enter + transition(scores, history, layout, b) if count > 1 else 0,
-            c.enter + transition(scores, history, layout, c) if count > 2 else 0,
-            d.enter + transition(scores, history, layout, d) if count > 2 else 0,
+            a.enter + history.row[a.symbol],
+            b.enter + history.row[b.symbol] if count > 1 else 0,
+            c.enter + history.row[c.symbol] if count > 2 else 0,
+            d.enter + history.row[d.symbol] if count > 2 else 0,
         )),
         quad_scaled(
             context_steps(scores, previous, a, layout),
@@ -107,14 +80,6 @@ cdef inline Quad edge_scores(
             scale,
         ),
     )
-
-
-cdef inline float transition(
-    const Scores* scores, const History* history, Layout layout, const Candidate* candidate
-) noexcept nogil:
-    if layout != MANY_SYMBOLS:
-        return history.whole[candidate.symbol]
-    return history.bigrams[candidate.symbol].value + trigram_score(scores, history.pair, candidate)
 
 
 cdef inline int context_steps(

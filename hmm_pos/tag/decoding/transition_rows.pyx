@@ -3,15 +3,14 @@
 There are three layouts:
 
 - FEW_SYMBOLS: a row has the bigram and trigram terms after two symbols.
-- MANY_SYMBOLS: such rows would crowd the processor's cache. A row has only the bigram terms after
-  one symbol, and the trigram terms are looked up apart.
+- MANY_SYMBOLS: such rows would crowd the processor's cache, so each term is looked up apart.
 - BIGRAM_ROWS: the model has no trigrams, so a row after one symbol has all the terms.
 """
 
 from libc.stdlib cimport free
 
 from hmm_pos._native.memory cimport allocate, arena_alloc, arena_free, in_odd_lines
-from hmm_pos.tag.lattice cimport pair_of, pair_score, trigram_entry
+from hmm_pos.tag.lattice cimport pair_of, pair_score, trigram_entry, trigram_score
 
 cdef int MOST_BIGRAM_ROWS = 4096  # all of them would take 64 MB
 
@@ -23,26 +22,24 @@ cdef class TransitionRows:
         self.transitions = transitions
         if transitions.first_order and transitions.n_symbols <= MOST_BIGRAM_ROWS:
             self.layout = BIGRAM_ROWS
-            self.whole_rows = <float**> allocate(transitions.n_symbols, sizeof(float*))
+            self.rows = <float**> allocate(transitions.n_symbols, sizeof(float*))
         elif transitions.n_symbols <= DENSE:
             self.layout = FEW_SYMBOLS
-            self.whole_rows = <float**> allocate(DENSE * (DENSE + 1), sizeof(float*))
+            self.rows = <float**> allocate(DENSE * (DENSE + 1), sizeof(float*))
         else:
             self.layout = MANY_SYMBOLS
-            self.bigram_rows = <Bigram**> allocate(COMMON_SYMBOLS, sizeof(Bigram*))
 
     def __dealloc__(self) -> None:
         arena_free(&self.arena)
-        free(self.whole_rows)
-        free(self.bigram_rows)
+        free(self.rows)
 
 
-cdef float* cache_whole_row(TransitionRows self, int first, int second) except NULL nogil:
+cdef float* cache_row(TransitionRows self, int first, int second) except NULL nogil:
     """Store the bigram and trigram terms of each symbol after these two."""
     cdef const Scores* scores = &self.transitions.scores
     cdef const Pair* history = pair_at(scores, first, second)
     cdef bint is_unseen = self.layout == FEW_SYMBOLS and history < scores.pairs
-    cdef float** row = &self.whole_rows[DENSE * (DENSE if is_unseen else first) + second]
+    cdef float** row = &self.rows[DENSE * (DENSE if is_unseen else first) + second]
     cdef int i, width = self.transitions.n_symbols
     cdef float trigram
     if row[0] == NULL:
@@ -50,27 +47,15 @@ cdef float* cache_whole_row(TransitionRows self, int first, int second) except N
         for i in range(width):
             trigram = history.backoff + trigram_entry(scores, history.row, i)
             row[0][i] = pair_at(scores, second, i).value + trigram
-    self.whole_rows[DENSE * first + second] = row[0]
+    self.rows[DENSE * first + second] = row[0]
     return row[0]
-
-
-cdef const Bigram* cache_bigram_row(TransitionRows self, int first) except NULL nogil:
-    cdef const Scores* scores = &self.transitions.scores
-    cdef int i, width = min(self.transitions.n_symbols, <Py_ssize_t> COMMON_SYMBOLS)
-    cdef Bigram* row = <Bigram*> arena_alloc(&self.arena, in_odd_lines(width * sizeof(Bigram)))
-    cdef const Pair* pair
-    for i in range(width):
-        pair = pair_at(scores, first, i)
-        row[i] = Bigram(pair.value, pair - scores.pairs if pair.row or pair.backoff else -1)
-    self.bigram_rows[first] = row
-    return row
 
 
 cdef void sparse_edge_scores(
     const Scores* scores, const Pair* history, const Candidate* previous, const Candidate* candidates,
     size_t count, float* out,
 ) noexcept nogil:
-    """The scores of edges whose symbols are too rare to be in a cached row."""
+    """The scores of the edges to `count` candidates, without a cached row."""
     cdef size_t i
     for i in range(count):
         out[i] = pair_score(scores, pair_of(scores, previous, &candidates[i]), previous, &candidates[i])
