@@ -1,7 +1,7 @@
 """From a table's lines to sentences, each with the comments, markup and headers around it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from reprlib import repr as brief
 
@@ -33,9 +33,8 @@ class LineParser:
         layout, has_words = self._layout, False
         separator, width, word = layout.dialect.separator, layout.width, layout.word
         may_split = not isinstance(layout.dialect, Spaces | TextTabs) and layout.position is None
-        groups_of: Callable[[list[str]], object]
-        groups_of = itemgetter(*layout.groups) if layout.groups else lambda row: []
-        last_groups: object = []
+        groups_of = itemgetter(*layout.groups) if layout.groups else None
+        last_groups: object = None
         for rows in layout.dialect.rows(self._source, chunks):
             done = []
             for number, line in rows:
@@ -46,12 +45,12 @@ class LineParser:
                 if is_plain and line[:1] not in DOUBTFUL_STARTS and len(block) < MAX_SENTENCE:
                     row = line.split(separator)
                     is_word = len(row) == width and row[word] and row != layout.header
-                    if is_word and groups_of(row) == last_groups:
+                    if is_word and (groups_of is None or groups_of(row) == last_groups):
                         block.append((number, line, row))
                         has_words = True
                         continue
                 cells, starts, ends = self.classify(number, line)
-                last_groups = groups_of(cells) if cells and len(cells) == width else []
+                last_groups = groups_of and cells and len(cells) == width and groups_of(cells)
                 if starts and has_words:
                     done.append(block)
                     block, has_words = [], False
