@@ -41,7 +41,7 @@ _PLOT_TYPES = (".png", ".svg", ".pdf")
 @flags.with_reading
 def evaluate(
     gold: flags.Sources,
-    model: flags.Model = None,
+    model: flags.ModelName = None,
     folds: Annotated[
         int | None,
         typer.Option(min=2, help="Cross-validate in this many folds, with the training options."),

@@ -26,7 +26,7 @@ Sources = Annotated[
     ),
 ]
 MODEL_HELP = "A model file, a language (de, German) or ud:German-GSD. By default, English."
-Model = Annotated[str | None, typer.Option("--model", "-m", metavar="MODEL", help=MODEL_HELP)]
+ModelName = Annotated[str | None, typer.Option("--model", "-m", metavar="MODEL", help=MODEL_HELP)]
 Force = Annotated[bool, typer.Option("--force", help="Replace the output, whatever it holds.")]
 Tagset = Annotated[str | None, typer.Option(help="Map the model's tags to upos or universal.")]
 Lang = Annotated[

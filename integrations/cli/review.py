@@ -30,7 +30,7 @@ def review(
         list[str],
         typer.Argument(metavar="SOURCE...", help="Untagged text, or else a tagged corpus."),
     ],
-    model: flags.Model = None,
+    model: flags.ModelName = None,
     n: Annotated[
         int, typer.Option("--number", "-n", min=1, help="How many sentences or errors to list.")
     ] = 50,

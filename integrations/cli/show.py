@@ -18,7 +18,7 @@ _LAYERS = ("tag", "upos", "feats", "lemma")
 
 def explain(
     sentence: Annotated[str, typer.Argument(help="One sentence, in quotes.")],
-    model: flags.Model = None,
+    model: flags.ModelName = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE.svg", help="Save a picture too.")
     ] = None,
@@ -95,7 +95,8 @@ def info(
     counts, options = tagger.counts, tagger.options.to_json()
     if held_out := options["smoothing"].get("held_out"):
         options["smoothing"]["held_out"] = f"{len(held_out):,} sentences"
-    layers = engine_of(tagger).layers
+    engine = engine_of(tagger)
+    layers = engine.layers
     facts: dict[str, Any] = {
         "file": file,
         "bytes": Path(file).stat().st_size,
@@ -109,7 +110,7 @@ def info(
         "states": len(tagger.states) - 1,
         "tags": list(tagger.tags),
     }
-    templates = engine_of(tagger).tag_templates
+    templates = engine.tag_templates
     if as_json:
         print(json.dumps(facts | {"options": options, "templates": templates}, indent=2))
         return
@@ -117,7 +118,11 @@ def info(
     facts["tags"] = f"{len(tagger.tags):,}: {tags[:300]}{' …' if len(tags) > 300 else ''}"
     print_table(["Model", ""], [[name, _shown(value)] for name, value in facts.items()], left=2)
     print()
+    assert engine.model.tables is not None
+    options["temperature"] = float(engine.model.tables["temperature"][0])
     print_table(["Option", ""], [[name, _shown(value)] for name, value in options.items()], left=2)
+    if not templates:
+        print("\nThe model has no rescorer of tags.")
     for task, listed in templates.items():
         line = f"The rescorer of {task} has {len(listed)} templates: {'; '.join(listed)}"
         print("\n" + textwrap.fill(line))

@@ -25,7 +25,7 @@ Inputs = Annotated[
 ]
 # The flags of both commands. Those that `_run` does not take are keywords of `tag_files`.
 _SHARED = {
-    "model": flags.Model,
+    "model": flags.ModelName,
     "output": flag(
         str,
         "A file, or a folder for an output for each input. By default, standard output.",

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -196,6 +197,13 @@ def test_every_training_option_is_a_flag(cli, tmp_path):
     facts = json.loads(cli("info", "m", "--json").stdout)
     assert (facts["tokens"], facts["options"]["smoothing"]["held_out"]) == (55, "10 sentences")
     assert "witten-bell" in cli("info").stdout
+
+
+def test_info_shows_what_training_chose(cli):
+    shown = cli("info", "toy.hmm").stdout
+    assert re.search(r"temperature +1\.36\b", shown)  # the documented limit for a small corpus
+    assert "no rescorer" in shown
+    assert "no rescorer" not in cli("info").stdout
 
 
 def test_evaluate(cli, tmp_path, toy):
