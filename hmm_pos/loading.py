@@ -11,10 +11,10 @@ from hmm_pos.tagger import Tagger, open_model, without_rescorers
 if TYPE_CHECKING:
     from hmm_pos.catalogue.treebanks import LanguageRelease, Treebank
 
-Source = str | os.PathLike[str] | None
+PathOrName = str | os.PathLike[str] | None
 
 
-def load(path: Source = None, *, rescore: bool = True, **from_spacy: Any) -> Tagger:
+def load(path: PathOrName = None, *, rescore: bool = True, **from_spacy: Any) -> Tagger:
     """Open a model.
 
     Args:
@@ -45,7 +45,7 @@ def load(path: Source = None, *, rescore: bool = True, **from_spacy: Any) -> Tag
     return tagger if rescore else without_rescorers(tagger)
 
 
-def load_with_file(source: Source) -> tuple[Tagger, str]:
+def load_with_file(source: PathOrName) -> tuple[Tagger, str]:
     """The model, and the file that holds it. A file wins over a name, but a folder does not."""
     if source is None:
         return _bundled(), BUNDLED

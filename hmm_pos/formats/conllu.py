@@ -20,7 +20,7 @@ _PARAGRAPH = re.compile(r"#\s*new(par|doc)\b")
 _SPACING = re.compile(r"[\t|]Spaces?After=")
 _PLUS = re.compile(r"#\s*global\.columns\s*=(.*)")
 
-Line = str | list[str]  # a word's fields, or any other line whole
+ConlluLine = str | list[str]  # a word's fields, or any other line whole
 
 
 def column_for(tags: Iterable[str], are_xpos: bool) -> str:
@@ -74,10 +74,12 @@ class Conllu(Reader):
         self._has_xpos = filled >= 0.5 or not rows  # treebanks without XPOS may have a stray one
         self._has_spacing = any(_TEXT.match(x) or _SPACING.search(x) for x in head)
 
-    def _blocks(self, chunk: Chunk) -> Iterator[tuple[list[Line], list[list[str]], list[int]]]:
+    def _blocks(
+        self, chunk: Chunk
+    ) -> Iterator[tuple[list[ConlluLine], list[list[str]], list[int]]]:
         """Each sentence's lines, its words' fields, and their line numbers."""
         size, id_at, form = len(self.names), self._at["ID"], self._at["FORM"]
-        lines: list[Line] = []
+        lines: list[ConlluLine] = []
         words: list[list[str]] = []
         numbers: list[int] = []
         for number, line in chunk.lines():
@@ -177,7 +179,9 @@ class Conllu(Reader):
         cut = {(i, TYPO) for i, after in enumerate(words[1:]) if after[relation] == _GOES_WITH}
         return sorted(cut - given if has_features else cut | given)
 
-    def _add_spacing(self, sentence: Sentence, lines: list[Line], words: list[list[str]]) -> None:
+    def _add_spacing(
+        self, sentence: Sentence, lines: list[ConlluLine], words: list[list[str]]
+    ) -> None:
         misc = self._at["MISC"]
         spaces = [_has_space_after(fields[misc]) for fields in words]
         others = [(i, line) for i, line in enumerate(lines) if isinstance(line, str)]

@@ -11,8 +11,8 @@ from hmm_pos._util.arrays import CountTable, pack
 from hmm_pos.corpus.counts import Counts
 from hmm_pos.corpus.states import BOUNDARY, MAX_STATES, State
 
-Row = Mapping[str, float]
-GivenRows = Mapping[str, Row]
+GivenRow = Mapping[str, float]
+GivenRows = Mapping[str, GivenRow]
 
 OTHER = "(other)"  # the word, and the tag, that complete an excerpt
 _OBSERVATIONS = 1000  # each row of probabilities becomes the counts of this many observations
@@ -21,7 +21,11 @@ _MOST_NAMED = 20  # the most rows that an error message names
 
 
 def given_counts(
-    start: Row, transitions: GivenRows, emissions: GivenRows, end: Row | None, excerpt: bool
+    start: GivenRow,
+    transitions: GivenRows,
+    emissions: GivenRows,
+    end: GivenRow | None,
+    excerpt: bool,
 ) -> Counts:
     """Counts whose relative frequencies are the tables."""
     first, last = _row(start, "start"), _row({} if end is None else end, "end")
@@ -83,7 +87,7 @@ def _rows(rows: Any, name: str) -> dict[str, dict[str, float]]:
     return {tag: _row(row, f"{name}[{brief(tag)}]") for tag, row in items}
 
 
-def _check_tags(first: Row, following: GivenRows, emitted: GivenRows, last: Row) -> None:
+def _check_tags(first: GivenRow, following: GivenRows, emitted: GivenRows, last: GivenRow) -> None:
     if not 0 < len(emitted) < MAX_STATES:
         raise ValueError(
             f"emissions has {len(emitted):,} rows; give one for each tag, up to {MAX_STATES - 1:,}"

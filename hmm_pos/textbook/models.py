@@ -15,17 +15,17 @@ from hmm_pos.pipeline.expectation import SentencePosition, expected_counts
 from hmm_pos.tag.decoding.impossible import ImpossibleSentenceError
 from hmm_pos.tagger import Tagger, changed, engine_of
 from hmm_pos.text.redaction import concealed
-from hmm_pos.textbook.given_tables import GivenRows, Row, given_counts
+from hmm_pos.textbook.given_tables import GivenRow, GivenRows, given_counts
 from hmm_pos.training import train
 
 _SPACING = ("runs", "gaps", "multiwords")  # the tallies that do not depend on the tags
 
 
 def from_probabilities(
-    start: Row,
+    start: GivenRow,
     transitions: GivenRows,
     emissions: GivenRows,
-    end: Row | None = None,
+    end: GivenRow | None = None,
     *,
     excerpt: bool = False,
 ) -> Tagger:
