@@ -145,7 +145,9 @@ def test_options_override_their_preset_and_are_saved():
         ({"smoothing": {"name": "katz", "lam": 1}}, "'k'"),
         ({"order": 4}, "from 1 to 3"),
         ({"beam": float("nan")}, "beam must"),
+        ({"beam": float("inf")}, "beam must"),
         ({"max_candidates": 0}, "at least 1"),
+        ({"max_candidates": 10**30}, "max_candidates must"),
         ({"lexicalized": "no"}, "True or False"),
     ],
 )

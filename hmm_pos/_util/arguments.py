@@ -76,7 +76,7 @@ def _describe(value: object) -> str:
 
 def check_number(name: str, value: Any, low: float, high: float, whole: bool) -> None:
     numeric = hasattr(value, "__index__" if whole else "__float__") and not isinstance(value, bool)
-    if not (numeric and low <= value <= high and abs(value) < 1e18):
+    if not (numeric and low <= value <= high):
         bounds = f", at least {low:,}" if high == math.inf else f" from {low:,} to {high:,}"
         raise ValueError(f"{name} must be a {'whole ' * whole}number{bounds}; got {value!r}")
 

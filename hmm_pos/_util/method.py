@@ -67,4 +67,6 @@ def check_numbers(owner: Any) -> None:
             continue
         low, high = each.metadata["range"]
         check_number(each.name, value, low, high, whole=int in allowed)
+        if abs(value) >= 1e18:  # an option must be finite, and fit in 64 bits
+            raise ValueError(f"{each.name} must be a number below 1e18; got {value!r}")
         object.__setattr__(owner, each.name, int(value) if int in allowed else float(value))

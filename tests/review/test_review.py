@@ -2,6 +2,7 @@
 
 import csv
 import random
+import sys
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,12 @@ def test_the_least_sure_come_first_and_only_once(toy):
     assert words(chosen).count(strange) == 1
     means = [sum(t.probability for t in each.tokens) / len(each.tokens) for each in chosen]
     assert means == pytest.approx(sorted(means), abs=1e-6)
+
+
+def test_the_largest_n_asks_for_every_sentence(toy):
+    text = words_of(TOY)
+    everything = hmm_pos.worth_correcting(toy, text, len(text))
+    assert everything and hmm_pos.worth_correcting(toy, text, sys.maxsize) == everything
 
 
 def test_the_choice_is_varied(toy, monkeypatch):
