@@ -50,7 +50,8 @@ class LineParser:
                         has_words = True
                         continue
                 cells, starts, ends = self.classify(number, line)
-                last_groups = groups_of and cells and len(cells) == width and groups_of(cells)
+                if groups_of is not None:
+                    last_groups = groups_of(cells) if cells and len(cells) == width else None
                 if starts and has_words:
                     done.append(block)
                     block, has_words = [], False
